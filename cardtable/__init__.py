@@ -1,0 +1,1 @@
+"""The games: their rules, the players, and matches between them."""

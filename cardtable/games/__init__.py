@@ -1,0 +1,1 @@
+"""Rules, events and seat views. `registry.GAMES` lists the games."""

@@ -1,0 +1,24 @@
+"""The errors that are the caller's to mend. Their messages are written for users."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UsageError(ValueError):
+    """A name, option or file that kibitz cannot work with."""
+
+
+class IllegalMoveError(ValueError):
+    """A move that the rules do not allow."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    choices = list(known)
+    return UsageError(
+        f"there is no {kind} {name!r}{suggestion(name, choices)}; choose from {', '.join(choices)}"
+    )
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), n=1)
+    return f" (did you mean {close[0]!r}?)" if close else ""

@@ -1,0 +1,32 @@
+"""The events that all games share."""
+
+from dataclasses import dataclass
+
+from cardtable.games.cards import Card
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """Something that happened in a hand. `step` orders a hand's events; live play has no file or line."""
+
+    hand_id: int = 0
+    step: int = 0
+    file: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HandStart(Event):
+    """The first event of a hand. Each game adds what is turned up in it."""
+
+    game_id: int
+    rules: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Seat(Event):
+    """Who sat in a seat and what they were dealt, if the log shows it."""
+
+    seat: int
+    player: str
+    cards: tuple[Card, ...] | None

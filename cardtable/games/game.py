@@ -1,0 +1,90 @@
+"""The interface behind which each game sits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from cardtable.games.errors import IllegalMoveError
+from cardtable.games.events import Event
+from cardtable.games.jit import Record
+from cardtable.games.rulesets import Rules, describe_rules, parse_rules
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """All that one seat may know. `public` and `held` are the same facts in the form that kernels take."""
+
+    seat: int
+    legal: tuple[int, ...]
+    held: int
+    public: Record = field(repr=False)
+
+
+SeatView = TypeVar("SeatView", bound=View)
+
+
+class Table(ABC, Generic[SeatView]):
+    """One whole game. The seed alone decides the cards of every hand."""
+
+    def __init__(self, state: Record, players: Sequence[str], seed: int, game_id: int) -> None:
+        self.state = state
+        self.public = state["public"]
+        self.players = tuple(players)
+        self.seed = seed
+        self.game_id = game_id
+        self.events: list[Event] = []
+        self._hand_start = 0
+
+    @property
+    def to_move(self) -> int:
+        return int(self.public["mover"])
+
+    @property
+    def over(self) -> bool:
+        return bool(self.public["over"])
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return tuple(self.public["totals"][: len(self.players)].tolist())
+
+    @abstractmethod
+    def legal_moves(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def view(self, seat: int) -> SeatView: ...
+
+    def play(self, move: int) -> None:
+        """Make the move for the seat whose turn it is, and deal again if it ends the hand."""
+        legal = self.legal_moves()
+        if not isinstance(move, int) or move not in legal:
+            if self.over:
+                raise IllegalMoveError("the game is over")
+            choices = ", ".join(map(str, legal))
+            raise IllegalMoveError(f"{self.players[self.to_move]} may not play {move}, only {choices}")
+        self._apply(int(move))
+
+    @abstractmethod
+    def _apply(self, move: int) -> None: ...
+
+    def _begin_hand(self) -> None:
+        self._hand_start = len(self.events)
+
+    def _emit(self, event: Callable[..., Event], /, **facts: Any) -> None:
+        step = len(self.events) - self._hand_start
+        self.events.append(event(hand_id=int(self.public["number"]), step=step, **facts))
+
+
+@dataclass(frozen=True)
+class Game(Generic[Rules]):
+    name: str
+    title: str
+    rule_sets: Mapping[str, Rules]
+    table: Callable[[Rules, Sequence[str], int, int], Table[Any]]
+    event_tables: Mapping[str, type[Event]]
+
+    def rules(self, text: str = "") -> Rules:
+        return parse_rules(text, self.rule_sets)
+
+    def describe(self, rules: Rules) -> str:
+        return describe_rules(rules, self.rule_sets)

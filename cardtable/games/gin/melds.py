@@ -1,0 +1,118 @@
+"""Melds, deadwood and layoffs, as kernels on bit sets."""
+
+import numpy as np
+
+from cardtable.games.bits import count, lowest, rank_bits
+from cardtable.games.cards import DECK, ONE_RANK, ONE_SUIT
+from cardtable.games.jit import kernel
+
+_NOT_ACES = DECK & ~ONE_RANK
+_NOT_KINGS = DECK & ~(ONE_RANK << 12)
+_SUIT_POINTS = (np.arange(1 << 13)[:, None] >> np.arange(13) & 1) @ np.minimum(np.arange(1, 14), 10)
+
+
+@kernel
+def value(card: int) -> int:
+    return min(card % 13 + 1, 10)
+
+
+@kernel
+def points(cards: int) -> int:
+    low = _SUIT_POINTS[cards & ONE_SUIT] + _SUIT_POINTS[cards >> 13 & ONE_SUIT]
+    return int(low + _SUIT_POINTS[cards >> 26 & ONE_SUIT] + _SUIT_POINTS[cards >> 39 & ONE_SUIT])
+
+
+@kernel
+def above(cards: int) -> int:
+    """The cards one rank higher in the same suits."""
+    return (cards & _NOT_KINGS) << 1
+
+
+@kernel
+def below(cards: int) -> int:
+    return (cards & _NOT_ACES) >> 1
+
+
+@kernel
+def in_runs(cards: int) -> int:
+    middles = cards & above(cards) & below(cards)
+    return middles | middles << 1 | middles >> 1
+
+
+@kernel
+def in_sets(cards: int) -> int:
+    clubs, diamonds, hearts, spades = cards, cards >> 13, cards >> 26, cards >> 39
+    ranks = (clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)) & ONE_SUIT
+    return cards & ranks * ONE_RANK
+
+
+@kernel
+def in_some_meld(hand: int, card: int) -> bool:
+    """Whether `card` would form a meld with cards of `hand`, be it a useful one or not."""
+    together = hand | 1 << card
+    return (in_runs(together) | in_sets(together)) >> card & 1 == 1
+
+
+@kernel
+def best_melds(hand: int) -> tuple[int, int]:
+    """The cards to put in sets and those to put in runs, for the least deadwood.
+
+    Once the sets are chosen the best runs are simply all that remain, so only sets are searched.
+    """
+    candidates, runs = in_sets(hand), in_runs(hand)
+    if not candidates & runs:
+        return candidates, runs
+    best_sets, best_runs = 0, runs
+    sets = candidates
+    while sets:
+        if in_sets(sets) == sets:
+            runs = in_runs(hand & ~sets)
+            if points(sets | runs) > points(best_sets | best_runs):
+                best_sets, best_runs = sets, runs
+        sets = sets - 1 & candidates
+    return best_sets, best_runs
+
+
+@kernel
+def unmelded(hand: int) -> int:
+    sets, runs = best_melds(hand)
+    return hand & ~(sets | runs)
+
+
+@kernel
+def deadwood(hand: int) -> int:
+    return points(unmelded(hand))
+
+
+@kernel
+def is_set(cards: int) -> bool:
+    return count(cards) >= 3 and cards & ~rank_bits(lowest(cards) % 13) == 0
+
+
+@kernel
+def is_run(cards: int) -> bool:
+    return count(cards) >= 3 and count(cards & above(cards)) == count(cards) - 1
+
+
+@kernel
+def can_lay_off(cards: int, sets: int, runs: int) -> int:
+    """Those of `cards` that fit on the knocker's melds, one extending another if need be."""
+    reached, before = runs, 0
+    while reached != before:
+        before = reached
+        reached |= (above(reached) | below(reached)) & cards
+    ranks = (sets | sets >> 13 | sets >> 26 | sets >> 39) & ONE_SUIT
+    return cards & (reached | ranks * ONE_RANK)
+
+
+@kernel
+def best_layoffs(hand: int, sets: int, runs: int) -> int:
+    """The cards to lay off so that what is left has the least deadwood."""
+    candidates = can_lay_off(hand, sets, runs)
+    best, least = 0, deadwood(hand)
+    laid = candidates
+    while laid:
+        if can_lay_off(laid, sets, runs) == laid and deadwood(hand & ~laid) < least:
+            best, least = laid, deadwood(hand & ~laid)
+        laid = laid - 1 & candidates
+    return best

@@ -1,0 +1,58 @@
+"""Gin's rule sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardtable.games.jit import Record
+from cardtable.games.rulesets import RuleSet
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GinRules(RuleSet):
+    players: int = 2
+    knock_limit: int = 10
+    upcard_limit: bool = False  # the first upcard's value is the knock limit
+    layoffs: bool = True
+    gin_bonus: int = 25
+    undercut_bonus: int = 25
+    first_offer: bool = True  # the first upcard is offered to each player in turn
+    keep_drawn: bool = False  # not even a stock card may be discarded on the turn it was drawn
+    longest_run: int = 13
+    stock_floor: int = 2  # the hand ends when the stock is down to this many
+    drop: bool = False  # and then the last mover is scored as if knocking; otherwise it is void
+    restart_void: bool = False  # after a void hand the same player starts again
+    target: int = 100
+    most_turns: int = 200  # then the hand is void
+    most_hands: int = 200  # then the game is drawn
+
+    def __post_init__(self) -> None:
+        self.require("players", 2, 2)
+        self.require("knock_limit", 0, 100)
+        self.require("gin_bonus", 0, 1000)
+        self.require("undercut_bonus", 0, 1000)
+        self.require("longest_run", 5, 13)  # from 5 up, every longer run splits into allowed ones
+        self.require("stock_floor", 0, 30)
+        self.require("target", 1, 10_000)
+        self.require("most_turns", 1, 10_000)
+        self.require("most_hands", 1, 10_000)
+
+    def record(self) -> Record:
+        return self.scalars_into(RULES)
+
+
+EAAI = GinRules(name="eaai", restart_void=True)
+OKLAHOMA = GinRules(name="oklahoma", upcard_limit=True, layoffs=False)
+MONASH = GinRules(
+    name="monash",
+    layoffs=False,
+    undercut_bonus=10,
+    first_offer=False,
+    keep_drawn=True,
+    longest_run=5,
+    stock_floor=0,
+    drop=True,
+)
+RULE_SETS = {rules.name: rules for rules in (EAAI, OKLAHOMA, MONASH)}
+
+RULES = np.dtype([(option, np.int64) for option in EAAI.options()])

@@ -1,0 +1,62 @@
+"""Oh Hell's events. A fact is None where the log neither says nor proves it."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from cardtable.games.cards import Card, Suit
+from cardtable.games.events import Event, HandStart, Seat
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Deal(HandStart):
+    """`order` lists the seats from the first bidder, who also leads, to the last."""
+
+    size: int
+    trump: Suit
+    turned: Card | None
+    leader: int | None
+    order: tuple[int | None, ...]
+    time: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bid(Event):
+    seat: int
+    bid: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Play(Event):
+    """`position` is 0 for the card led. Where positions are unknown, a trick's plays come in seat order."""
+
+    trick: int
+    seat: int
+    card: Card
+    position: int | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trick(Event):
+    trick: int
+    leader: int | None
+    led: Suit | None
+    winner: int | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Score(Event):
+    seat: int
+    tricks: int | None
+    points: int | None
+
+
+OhHellEvent: TypeAlias = Deal | Seat | Bid | Play | Trick | Score
+
+EVENT_TABLES: dict[str, type[Event]] = {
+    "deals": Deal,
+    "seats": Seat,
+    "bids": Bid,
+    "plays": Play,
+    "tricks": Trick,
+    "scores": Score,
+}

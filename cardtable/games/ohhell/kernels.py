@@ -1,0 +1,151 @@
+"""Oh Hell's rules, as kernels. A move is a number of tricks while bidding, and then a card."""
+
+import numpy as np
+
+from cardtable.games.bits import suit_bits
+from cardtable.games.cards import NO_CARD
+from cardtable.games.chance import derive, shuffled_deck
+from cardtable.games.jit import Record, kernel
+from cardtable.games.ohhell.rules import MOST_PLAYERS, RULES
+
+BIDDING, PLAYING, SCORED = range(3)
+NO_BID = -1
+
+PUBLIC = np.dtype(
+    [
+        ("rules", RULES),
+        ("over", np.int64),
+        ("number", np.int64),  # of the hand, from 1
+        ("phase", np.int64),
+        ("mover", np.int64),
+        ("size", np.int64),
+        ("trump", np.int64),
+        ("turned", np.int64),
+        ("first", np.int64),  # the seat that bid first
+        ("bids", np.int64, MOST_PLAYERS),
+        ("taken", np.int64, MOST_PLAYERS),
+        ("voids", np.int64, MOST_PLAYERS),  # the cards of the suits that each seat has failed to follow
+        ("played", np.int64),
+        ("moves", np.int64),  # cards played in this hand
+        ("cards", np.int8, 52),  # in the order played
+        ("seats", np.int8, 52),  # who played each
+        ("led", np.int64),  # these three describe the trick on the table, or the last one
+        ("best", np.int64),
+        ("winner", np.int64),
+        ("totals", np.int64, MOST_PLAYERS),
+        ("exact_bids", np.int64, MOST_PLAYERS),
+    ]
+)
+STATE = np.dtype([("public", PUBLIC), ("hands", np.int64, MOST_PLAYERS)])
+
+
+@kernel
+def height(card: int) -> int:
+    """A card's place in its suit: 0 for the two, 12 for the ace."""
+    return (card + 12) % 13
+
+
+@kernel
+def beats(card: int, best: int, trump: int) -> bool:
+    """Whether `card` takes over a trick that `best` is winning."""
+    if card // 13 == best // 13:
+        return height(card) > height(best)
+    return card // 13 == trump
+
+
+@kernel
+def playable(hand: int, led: int) -> int:
+    following = hand & suit_bits(led)
+    return following if following else hand
+
+
+@kernel
+def points(rules: Record, bid: int, tricks: int) -> int:
+    if bid == tricks:
+        return 10 + (bid * bid if rules.squared else bid)
+    return tricks if rules.trick_points else 0
+
+
+@kernel
+def first_bidder(players: int, size: int) -> int:
+    return -size % players
+
+
+@kernel
+def leading(public: Record) -> bool:
+    return bool(public.moves % public.rules.players == 0)
+
+
+@kernel
+def legal(public: Record, hand: int) -> int:
+    """The moves open to the mover, who holds `hand`, as a bit set."""
+    if public.phase == SCORED:
+        return 0
+    if public.phase == PLAYING:
+        return hand if leading(public) else playable(hand, public.led)
+    bids: int = (1 << public.size + 1) - 1
+    if public.rules.hook and (public.mover + 1) % public.rules.players == public.first:
+        unclaimed = public.size
+        for seat in range(public.rules.players):
+            unclaimed -= max(public.bids[seat], 0)
+        if unclaimed >= 0:
+            bids &= ~(1 << unclaimed)
+    return bids
+
+
+@kernel
+def deal(state: Record, seed: int) -> None:
+    """Start the game's next hand."""
+    public = state.public
+    players = public.rules.players
+    public.size = public.rules.sizes[public.number]
+    public.number += 1
+    deck = shuffled_deck(derive(seed, public.number))
+    for seat in range(players):
+        state.hands[seat] = public.taken[seat] = public.voids[seat] = 0
+        public.bids[seat] = NO_BID
+        for place in range(seat * public.size, (seat + 1) * public.size):
+            state.hands[seat] |= 1 << deck[place]
+    public.turned = deck[51]
+    public.trump = public.turned // 13
+    public.first = public.mover = first_bidder(players, public.size)
+    public.played = public.moves = 0
+    public.best = NO_CARD
+    public.phase = BIDDING
+
+
+@kernel
+def apply(state: Record, move: int) -> None:
+    """Make a legal move."""
+    public = state.public
+    seat, players = public.mover, public.rules.players
+    public.mover = (seat + 1) % players
+    if public.phase == BIDDING:
+        public.bids[seat] = move
+        if public.mover == public.first:
+            public.phase = PLAYING
+        return
+    if leading(public):
+        public.led, public.best, public.winner = move // 13, move, seat
+    elif beats(move, public.best, public.trump):
+        public.best, public.winner = move, seat
+    if move // 13 != public.led:
+        public.voids[seat] |= suit_bits(public.led)
+    state.hands[seat] &= ~(1 << move)
+    public.played |= 1 << move
+    public.cards[public.moves], public.seats[public.moves] = move, seat
+    public.moves += 1
+    if leading(public):
+        public.taken[public.winner] += 1
+        public.mover = public.winner
+        if public.moves == players * public.size:
+            _score(public)
+
+
+@kernel
+def _score(public: Record) -> None:
+    for seat in range(public.rules.players):
+        public.totals[seat] += points(public.rules, public.bids[seat], public.taken[seat])
+        public.exact_bids[seat] += public.bids[seat] == public.taken[seat]
+    public.phase = SCORED
+    public.over = public.number == public.rules.hands

@@ -1,0 +1,61 @@
+"""What a seat knows in Oh Hell."""
+
+from dataclasses import dataclass
+
+from cardtable.games.cards import CARDS, Card, Suit, cards_of
+from cardtable.games.game import View
+from cardtable.games.ohhell.kernels import BIDDING, NO_BID
+
+
+@dataclass(frozen=True, slots=True)
+class OhHellView(View):
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return cards_of(self.held)
+
+    @property
+    def players(self) -> int:
+        return int(self.public["rules"]["players"])
+
+    @property
+    def bidding(self) -> bool:
+        return bool(self.public["phase"] == BIDDING)
+
+    @property
+    def size(self) -> int:
+        return int(self.public["size"])
+
+    @property
+    def turned(self) -> Card:
+        return CARDS[int(self.public["turned"])]
+
+    @property
+    def trump(self) -> Suit:
+        return self.turned.suit
+
+    @property
+    def bids(self) -> tuple[int | None, ...]:
+        return tuple(None if bid == NO_BID else bid for bid in self._by_seat("bids"))
+
+    @property
+    def taken(self) -> tuple[int, ...]:
+        return self._by_seat("taken")
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return self._by_seat("totals")
+
+    @property
+    def plays(self) -> tuple[tuple[int, Card], ...]:
+        """Each seat and card played in this hand, in order."""
+        moves = range(self.public["moves"])
+        return tuple((int(self.public["seats"][move]), CARDS[self.public["cards"][move]]) for move in moves)
+
+    @property
+    def trick(self) -> tuple[tuple[int, Card], ...]:
+        """The plays of the unfinished trick."""
+        plays = self.plays
+        return plays[len(plays) - len(plays) % self.players :]
+
+    def _by_seat(self, field: str) -> tuple[int, ...]:
+        return tuple(self.public[field][: self.players].tolist())

@@ -1,0 +1,1 @@
+"""Matches between bots: mirrored deals, on as many cores as there are."""

@@ -1,0 +1,32 @@
+"""Who sits where, and which seeds they get. All of it follows from the match's seed and the game's index."""
+
+import numpy as np
+
+from cardtable.games.chance import derive
+from cardtable.games.jit import Ints, kernel
+from cardtable.players.roster import MEMORY_SIZE
+
+
+@kernel
+def deal_seed(seed: int, index: int, players: int) -> int:
+    """Each run of `players` games has the same cards."""
+    return derive(seed, 2 * (index // players))
+
+
+@kernel
+def bot_seed(seed: int, index: int, seat: int) -> int:
+    return derive(derive(seed, 2 * index + 1), seat)
+
+
+@kernel
+def entrant_at(seat: int, index: int, players: int) -> int:
+    """The entrants move one seat on from game to game, so that each plays every seat's cards."""
+    return (seat - index) % players
+
+
+@kernel
+def fresh_memories(seed: int, index: int, players: int) -> Ints:
+    memories = np.zeros((players, MEMORY_SIZE), np.int64)
+    for seat in range(players):
+        memories[seat, 0] = bot_seed(seed, index, seat)
+    return memories

@@ -1,0 +1,53 @@
+"""Parallel work as a map over independent chunks."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Self, TypeVar
+
+Chunk = TypeVar("Chunk")
+Answer = TypeVar("Answer")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Processes that start when first needed. With a count of 1 the work is done in this process."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = count or available_cores()
+        self._executor: Executor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+            self._executor = None
+
+    def map(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
+        """The answers in the order of the chunks. Only a few are held at a time."""
+        if self.count == 1:
+            yield from map(work, chunks)
+            return
+        # A forked process hangs once polars has run in its parent.
+        self._executor = self._executor or ProcessPoolExecutor(
+            self.count, get_context("spawn"), _leave_ctrl_c
+        )
+        pending: deque[Future[Answer]] = deque()
+        for chunk in chunks:
+            pending.append(self._executor.submit(work, chunk))
+            if len(pending) > 3 * self.count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _leave_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down

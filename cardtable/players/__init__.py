@@ -1,0 +1,1 @@
+"""The bundled players, and the parameter file that they read."""

@@ -1,0 +1,44 @@
+"""The interface between a game and its bundled players."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from cardtable.games.game import View
+from cardtable.games.jit import Ints, Record
+from cardtable.players.schema import Strategy
+
+SeenBy = TypeVar("SeenBy", bound=View, contravariant=True)
+
+# A bundled player's memory is one array: the state of its random stream first, then its own notes.
+MEMORY_SIZE = 64
+
+
+class Bot(Protocol[SeenBy]):
+    """Anything that picks one of `view.legal`. A bot lives for one game."""
+
+    def choose(self, view: SeenBy) -> int: ...
+
+
+@dataclass(frozen=True)
+class Roster(Generic[SeenBy]):
+    """A game's bundled players. Kernels select one by its number, as numba cannot cache a function argument."""
+
+    kinds: Mapping[str, int]
+    strategy: type[Strategy[Any, Any]]
+    decide: Callable[[int, SeenBy, Record, Ints], int]
+
+
+class BundledBot(Generic[SeenBy]):
+    def __init__(self, roster: Roster[SeenBy], kind: int, policy: Record, seed: int) -> None:
+        self._decide = roster.decide
+        self._kind = kind
+        self._policy = policy
+        self._memory = np.zeros(MEMORY_SIZE, np.int64)
+        self._memory[0] = seed
+
+    def choose(self, view: SeenBy) -> int:
+        move = self._decide(self._kind, view, self._policy, self._memory)
+        return view.legal[view.legal.index(move)]

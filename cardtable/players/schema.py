@@ -1,0 +1,151 @@
+"""The building blocks of the parameter file.
+
+A feature is declared once, as a field of a NamedTuple that a kernel fills. Its key in the file, its comment
+and its untuned weight all come from that field.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Self, TypeVar, get_type_hints
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, create_model, field_validator
+
+from cardtable.games.jit import Floats, Record, kernel, new_record
+
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e6, le=1e6)]
+BySize = tuple[Number, Number, Number]
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """`step` is a change of weight that would be noticed at the table. Search leaves a step of 0 alone."""
+
+    meaning: str
+    untuned: float = 0.0
+    step: float = 0.0
+
+
+def part(kind: type["Section"], meaning: str) -> Any:
+    """A field that holds a section of the given kind, untuned by default."""
+    return Field(kind(), description=meaning)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_its_kind(cls, value: Any, info: ValidationInfo) -> Any:
+        # Tables of weights are made at run time, so annotations can only call them `Weights`.
+        default = cls.model_fields[str(info.field_name)].default
+        return type(default).model_validate(value) if isinstance(default, Weights) else value
+
+    def sections(self) -> Iterator[tuple[str, "Section"]]:
+        return ((name, value) for name, value in self if isinstance(value, Section))
+
+    def record(self) -> Record:
+        """The section for kernels: a record with an array for each table of weights."""
+        values = {name: section.record() for name, section in self.sections()}
+        record = new_record(np.dtype([(name, value.dtype, value.shape) for name, value in values.items()]))
+        for name, value in values.items():
+            record[name] = value
+        return record
+
+    def vector(self) -> Floats:
+        """Every weight in the section, in the order of the file."""
+        return np.concatenate([section.vector() for _, section in self.sections()])
+
+    def steps(self) -> Floats:
+        return np.concatenate([section.steps() for _, section in self.sections()])
+
+    def with_vector(self, vector: Floats) -> Self:
+        changes = {}
+        for name, section in self.sections():
+            mine, vector = np.split(vector, [len(section.vector())])
+            changes[name] = section.with_vector(mine)
+        return self.model_copy(update=changes)
+
+
+class Weights(Section):
+    """A weight, or one for each hand size, for each feature."""
+
+    def record(self) -> Floats:
+        return np.array([value for _, value in self], np.float64)
+
+    def vector(self) -> Floats:
+        return self.record().ravel()
+
+    def steps(self) -> Floats:
+        features = (field.metadata[-1] for field in type(self).model_fields.values())
+        return np.repeat([feature.step for feature in features], len(self.vector()) // len(self.record()))
+
+    def with_vector(self, vector: Floats) -> Self:
+        # Rounded here, so that what is tried at the table is what the file will say.
+        rows = (vector.round(4) + 0.0).reshape(self.record().shape).tolist()
+        return self.model_validate(dict(zip(type(self).model_fields, rows, strict=True)))
+
+
+def weights_of(
+    name: str, features: dict[str, Feature], module: str, *, by_size: bool = False
+) -> type[Weights]:
+    """The section with a weight for each feature. Assign it to `name` in `module`, so that it pickles."""
+    fields: dict[str, Any] = {
+        key: (
+            Annotated[BySize if by_size else Number, feature],
+            Field((feature.untuned,) * 3 if by_size else feature.untuned, description=feature.meaning),
+        )
+        for key, feature in features.items()
+    }
+    return create_model(name, __base__=Weights, __module__=module, **fields)
+
+
+def declared(features: type[tuple[Any, ...]]) -> dict[str, Feature]:
+    """The features that a NamedTuple's fields are annotated with."""
+    return {key: hint.__metadata__[0] for key, hint in get_type_hints(features, include_extras=True).items()}
+
+
+@kernel
+def weigh(weights: Floats, features: Sequence[float]) -> float:
+    total = 0.0
+    for index in range(len(features)):
+        total += weights[index] * features[index]
+    return total
+
+
+@kernel
+def logistic(score: float) -> float:
+    return float(1.0 / (1.0 + np.exp(-score)))
+
+
+class LogFile(Section):
+    name: str
+    sha256: str
+
+
+class Source(Section):
+    """Where a game's values came from."""
+
+    start: str = Field("untuned", description="The parameters that the fit began from")
+    hands: int = Field(0, ge=0, description="Hands fitted on")
+    games: int = Field(0, ge=0, description="The games that they belong to")
+    verdict: str = Field("", description="What tuning found")
+    logs: tuple[LogFile, ...] = ()
+
+
+class Profile(Section):
+    hands: int = Field(ge=0)
+    habits: dict[str, Number] = {}
+
+
+Models = TypeVar("Models", bound=Section)
+Policy = TypeVar("Policy", bound=Section)
+
+
+class Strategy(Section, Generic[Models, Policy]):
+    """One game's part of the parameter file."""
+
+    source: Source = Field(Source(), description="Where these values came from")
+    models: Models
+    policy: Policy
+    opponents: dict[str, Profile] = Field({}, description="The habits of each player in the logs")

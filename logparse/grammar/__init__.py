@@ -1,0 +1,44 @@
+"""Typed parser combinators over parsy.
+
+A grammar is a tree that can be inspected. It builds the parsy parser that defines its meaning and its error
+messages, compiles to polars expressions that read many lines at once, and writes values back as text.
+"""
+
+from logparse.grammar.combinators import (
+    REST,
+    SPACES,
+    chars,
+    chars_except,
+    choice,
+    decimal,
+    integer,
+    literal,
+    one_of,
+    pattern,
+    raw,
+    record,
+    until,
+)
+from logparse.grammar.errors import GrammarError
+from logparse.grammar.lines import Lines, ParsedLines
+from logparse.grammar.nodes import Grammar
+
+__all__ = [
+    "REST",
+    "SPACES",
+    "Grammar",
+    "GrammarError",
+    "Lines",
+    "ParsedLines",
+    "chars",
+    "chars_except",
+    "choice",
+    "decimal",
+    "integer",
+    "literal",
+    "one_of",
+    "pattern",
+    "raw",
+    "record",
+    "until",
+]

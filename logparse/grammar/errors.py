@@ -1,0 +1,56 @@
+"""What a grammar says when text does not fit it."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_MOST_CHOICES = 6
+_NEXT_WORD = re.compile(r"\w{1,20}|.", re.DOTALL)
+
+
+class Expected(NamedTuple):
+    what: str
+    context: str = ""
+
+
+class GrammarError(ValueError):
+    """Text that does not fit. `committed` says that it failed after a commit point."""
+
+    def __init__(
+        self, text: str, index: int, expected: Iterable[Expected | str], committed: bool = False
+    ) -> None:
+        self.expected = frozenset(Expected(one) if isinstance(one, str) else one for one in expected)
+        super().__init__(text, index, self.expected, committed)
+        self.text, self.index, self.committed = text, index, committed
+
+    @property
+    def line(self) -> int:
+        return self.text.count("\n", 0, self.index) + 1
+
+    @property
+    def column(self) -> int:
+        return self.index - self.text.rfind("\n", 0, self.index)
+
+    @property
+    def cause(self) -> str:
+        choices = sorted({one.what for one in self.expected})
+        if len(choices) > _MOST_CHOICES:
+            choices[_MOST_CHOICES:] = [f"{len(choices) - _MOST_CHOICES} more"]
+        wanted = " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
+        contexts = {one.context for one in self.expected}
+        where = f" in {contexts.pop()}" if len(contexts) == 1 and "" not in contexts else ""
+        word = _NEXT_WORD.match(self.text, self.index)
+        found = repr(word[0]) if word and word[0] != "\n" else "the end of the line"
+        return f"expected {wanted}{where}, found {found}"
+
+    def __str__(self) -> str:
+        excerpt = self.text.split("\n")[self.line - 1]
+        return f"line {self.line}, column {self.column}: {self.cause}\n{pointed(excerpt, self.column)}"
+
+
+def pointed(line: str, column: int, width: int = 96) -> str:
+    """The part of `line` around `column`, with a caret under it. Control characters are made harmless."""
+    start = max(0, min(column - 1 - width // 2, len(line) - width))
+    part = "".join(char if char.isprintable() else " " for char in line[start : start + width])
+    before, after = "..." * (start > 0), "..." * (start + width < len(line))
+    return f"    {before}{part}{after}\n    {' ' * (len(before) + column - 1 - start)}^"

@@ -1,0 +1,188 @@
+"""Reading many lines at once, each by the first of some records that fits all of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import polars as pl
+
+from logparse.grammar import bulk
+from logparse.grammar.agreement import DisagreementError, prove_regular
+from logparse.grammar.errors import GrammarError
+from logparse.grammar.nodes import Grammar, Sequence, field_of
+
+T = TypeVar("T", covariant=True)
+
+_TEXT, _ROW = pl.col("text"), "_row"
+
+
+@dataclass(frozen=True)
+class ParsedLines:
+    """The lines' other columns, such as their numbers, stand beside each record's fields.
+
+    `rejected` keeps the `text`, and says whether a line was `committed`: recognised, but then faulty.
+    """
+
+    records: dict[Any, pl.DataFrame]
+    rejected: pl.DataFrame
+
+    def __getitem__(self, kind: Callable[..., Any]) -> pl.DataFrame:
+        return self.records[kind]
+
+
+class Lines(Generic[T]):
+    """The kinds of line in a log.
+
+    `resume` is a regular expression for where a record may start in mid-line. A line that nothing recognises
+    is tried again from there, which recovers a record that another program's output has run into.
+    """
+
+    def __init__(self, *records: Grammar[T], resume: str | None = None) -> None:
+        self.records = [one for one in records if isinstance(one, Sequence) and one.kind]
+        if len(self.records) != len(records) or not records:
+            raise TypeError("each kind of line must be made with record()")
+        self.resume = resume
+
+    def parse(self, line: str) -> T:
+        """Read one line with parsy. If nothing fits, the error is that of the records that got furthest."""
+        try:
+            return self._parse_whole(line)
+        except GrammarError as error:
+            tail = None if error.committed or not self.resume else self._tails(pl.Series([line]))[0]
+            if tail is None or tail == line:
+                raise
+        try:
+            return self._parse_whole(tail)
+        except GrammarError as error:
+            index = error.index + len(line) - len(tail)
+            raise GrammarError(line, index, error.expected, error.committed) from None
+
+    def error(self, line: str) -> GrammarError:
+        """Why a rejected line was rejected."""
+        try:
+            self.parse(line)
+        except GrammarError as error:
+            return error
+        raise ValueError(f"{line!r} fits")
+
+    def show(self, value: Any) -> str:
+        """The line that reads back as `value`, by the first record of its type."""
+        return next(one for one in self.records if one.kind is type(value)).show(value)
+
+    def read(self, lines: pl.DataFrame, *, in_bulk: bool = True) -> ParsedLines:
+        """Read the column `text`. Both executors give the same answer; `in_bulk=False` uses parsy alone."""
+        found: dict[Any, list[pl.DataFrame]] = {one.kind: [] for one in self.records}
+        lines = lines.with_row_index(_ROW)
+        rejected = self._sort_out(lines, found, in_bulk)
+        if self.resume and not rejected["committed"].all():
+            tails = rejected.filter(~pl.col("committed")).drop("committed")
+            tails = tails.with_columns(self._tails(tails["text"])).filter(_TEXT != tails["text"])
+            still = self._sort_out(tails, found, in_bulk)
+            still = still.with_columns(lines["text"].gather(still[_ROW]))
+            rejected = pl.concat([rejected.join(tails, on=_ROW, how="anti"), still])
+        records = {kind: _in_order(frames) for kind, frames in found.items()}
+        return ParsedLines(records, _in_order([rejected.sort(_ROW)]))
+
+    def explain(self) -> str:
+        """Which records are read in bulk, and why the others are not."""
+        return "\n".join(
+            f"{getattr(one.kind, '__name__', one.kind)}: {f'read by parsy: {why}' if why else 'compiled'}"
+            for one, why in zip(self.records, self._obstacles, strict=True)
+        )
+
+    @cached_property
+    def _obstacles(self) -> list[str]:
+        return [_obstacle(one) for one in self.records]
+
+    def _tails(self, texts: pl.Series) -> pl.Series:
+        return texts.str.extract(f"((?:{self.resume}).*)")
+
+    def _parse_whole(self, line: str) -> T:
+        errors = []
+        for one in self.records:
+            try:
+                return one.parse(line)
+            except GrammarError as error:
+                if error.committed:
+                    raise
+                errors.append(error)
+        furthest = max(error.index for error in errors)
+        raise GrammarError(
+            line, furthest, [one for error in errors if error.index == furthest for one in error.expected]
+        )
+
+    def _sort_out(
+        self, lines: pl.DataFrame, found: dict[Any, list[pl.DataFrame]], in_bulk: bool
+    ) -> pl.DataFrame:
+        """Add each record's rows to `found`, and give the lines that are left."""
+        faulty = []
+        for one, obstacle in zip(self.records, self._obstacles, strict=True):
+            execute = _in_bulk if in_bulk and not obstacle and len(lines) else _one_by_one
+            fitting, values, committed = execute(one, lines["text"])
+            found[one.kind].append(lines.drop("text").filter(fitting).hstack(values))
+            faulty.append(lines.filter(committed).with_columns(committed=True))
+            lines = lines.filter(~(fitting | committed))
+        return pl.concat([*faulty, lines.with_columns(committed=False)])
+
+
+def _obstacle(record: Sequence[Any]) -> str:
+    try:
+        prove_regular(record)
+        pl.select(bulk.fits(record, pl.lit("")))
+    except DisagreementError as why:
+        return str(why)
+    except pl.exceptions.ComputeError:
+        return "its regular expression would be too large"
+    return ""
+
+
+def _in_order(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    filled = [frame for frame in frames if len(frame)]
+    whole = pl.concat(filled or frames[:1], how="diagonal_relaxed")
+    missing = {name: dtype for frame in frames for name, dtype in frame.schema.items() if name not in whole}
+    whole = whole.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in missing.items())
+    return (whole.sort(_ROW) if len(filled) > 1 else whole).drop(_ROW)
+
+
+def _in_bulk(record: Sequence[Any], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
+    frame = texts.to_frame()
+    fitting = frame.select(bulk.fits(record, _TEXT)).to_series()
+    values = []
+    if record.fields:
+        pieces = frame.filter(fitting).select(bulk.pieces(record, _TEXT).struct.unnest())
+        values = pieces.select(
+            **{name: bulk.value(part, pl.col(name)) for name, part in record.fields.items()}
+        ).get_columns()
+    commits = bulk.commits(record, _TEXT)
+    return fitting, values, (fitting if commits is None else frame.select(commits).to_series()) & ~fitting
+
+
+def _one_by_one(record: Sequence[Any], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
+    values, fitting, committed = [], [], []
+    for text in texts:
+        try:
+            values.append(record.parse(text))
+            outcome = True, False
+        except GrammarError as error:
+            outcome = False, error.committed
+        fitting.append(outcome[0])
+        committed.append(outcome[1])
+    columns = [
+        pl.Series(name, [_plain(field_of(one, name)) for one in values], part.dtype)
+        for name, part in record.fields.items()
+    ]
+    return pl.Series(fitting, dtype=pl.Boolean), columns, pl.Series(committed, dtype=pl.Boolean)
+
+
+def _plain(value: Any) -> Any:
+    """A value as polars takes it: records as dicts, and cards and enums as bare numbers."""
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return _plain(value._asdict())
+    if isinstance(value, dict):
+        return {name: _plain(member) for name, member in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return int(value) if isinstance(value, int) and not isinstance(value, bool) else value
