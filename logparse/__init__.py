@@ -1,0 +1,1 @@
+"""Text to events and back: the grammar toolkit, the log formats, and the event tables."""

@@ -17,10 +17,11 @@ class Event:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HandStart(Event):
-    """The first event of a hand. Each game adds what is turned up in it."""
+    """The first event of a hand. `time` is in Unix seconds. Each game adds what is turned up in it."""
 
     game_id: int
     rules: str
+    time: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -16,7 +16,6 @@ class Deal(HandStart):
     turned: Card | None
     leader: int | None
     order: tuple[int | None, ...]
-    time: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,130 @@
+"""Reading logs in two passes: `scan` turns files into transcripts, and `Corpus.replay` those into event tables."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import polars as pl
+
+from logparse.batches import Batch, plan_batches
+from logparse.files.blocks import blocks_of
+from logparse.gathering import Gathering
+from logparse.ledger import Ledger
+from logparse.parts import Job, Part, plan_jobs
+from logparse.problems import Findings
+from logparse.registry import GAME_LOGS, Formats
+from logparse.sources import Source
+from logparse.tables import LazyTables, Tables
+
+Answer = TypeVar("Answer")
+Paths: TypeAlias = Iterable[str | os.PathLike[str]]
+# Told what is being done, how much of it is finished, and how much there is.
+Progress: TypeAlias = Callable[[str, int, int], None]
+
+# Below these, starting processes costs more than it saves.
+_WORTH_SHARING_BYTES, _WORTH_SHARING_HANDS = 24 << 20, 100_000
+
+
+class Mapper(Protocol):
+    def __call__(self, work: Callable[[Any], Answer], chunks: Iterable[Any], /) -> Iterator[Answer]: ...
+
+
+@dataclass(frozen=True)
+class Options:
+    """`aliases` renames players. `map` may spread the work over processes."""
+
+    formats: Formats = field(default_factory=Formats)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    map: Mapper = map  # type: ignore[assignment]
+    progress: Progress = lambda *_: None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`inputs` are the files and stores that no output may replace. `fresh` counts the sources read this time."""
+
+    sources: Sequence[Source]
+    parts: Sequence[Part]
+    findings: Findings
+    inputs: Sequence[Path]
+    fresh: int
+    options: Options
+    scratch: Path
+
+    def hands(self, game: str) -> int:
+        """How many hands the transcripts have, before any is found to be a copy or broken."""
+        return sum(part.hands for part in self.parts if part.game == game)
+
+    def replay(self, consume: Callable[[str, Tables], Answer]) -> tuple[dict[str, list[Answer]], Ledger]:
+        """Give each batch's tables to `consume`, which may run in another process, and keep its answers by game."""
+        by_game = [[part for part in self.parts if part.game == game] for game in GAME_LOGS]
+        batches = [batch for parts in by_game if parts for batch in plan_batches(parts)]
+        work = partial(_replay, [source.name for source in self.sources], self.options.aliases, consume)
+        share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
+        findings, answers = Findings(), {}  # type: ignore[var-annotated]
+        findings.absorb(self.findings)
+        for done, (game, answer, found) in enumerate(_mapped(work, batches, self.options, share), 1):
+            findings.absorb(found)
+            if answer:
+                answers.setdefault(game, []).extend(answer)
+            self.options.progress("Replaying hands", done, len(batches))
+        return answers, Ledger.of(self.sources, findings, self.options.formats)
+
+
+@contextmanager
+def scan(
+    paths: Paths, options: Options | None = None, *, store: Path | None = None, prune: bool = False
+) -> Iterator[Corpus]:
+    """Transcribe the logs under `paths`.
+
+    What `store` already holds of unchanged files is used in place of reading them. Its other files stay in the
+    corpus too, unless `prune` is set.
+    """
+    options = options or Options()
+    with TemporaryDirectory(prefix="kibitz-") as folder:
+        scratch = Path(folder)
+        gathered = Gathering(options.formats, scratch, options.progress).gather(paths, store, prune)
+        fresh = [
+            (number, one)
+            for number, one in enumerate(gathered.sources)
+            if one.status == "read" and one.blocks
+        ]
+        for number, source in fresh:
+            whole, cuts = source.blocks[0], options.formats[source.format].cuts
+            source.blocks = blocks_of(whole.data, whole.size, cuts, scratch / f"plain-{number}")
+        jobs = plan_jobs(fresh, options.formats, scratch)
+        parts, findings = gathered.parts, gathered.findings
+        share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
+        for done, (its_parts, found) in enumerate(_mapped(Job.run, jobs, options, share), 1):
+            parts += its_parts
+            findings.absorb(found)
+            options.progress("Parsing logs", done, len(jobs))
+        yield Corpus(gathered.sources, parts, findings, gathered.inputs, len(fresh), options, scratch)
+
+
+def _mapped(
+    work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool
+) -> Iterator[Answer]:
+    return options.map(work, chunks) if share else map(work, chunks)
+
+
+def _replay(
+    names: list[str], aliases: Mapping[str, str], consume: Callable[[str, Tables], Answer], batch: Batch
+) -> tuple[str, list[Answer], Findings]:
+    game, findings = batch.home.game, Findings()
+    tables = GAME_LOGS[game].replay(batch.load(), pl.Series(names, dtype=pl.Categorical), findings)
+
+    def finished(name: str) -> pl.DataFrame:
+        rows = tables[name].with_columns(pl.col("^(hand|game)_id$") + batch.first_id)
+        return rows.with_columns(pl.col("player").replace(aliases)) if aliases and "player" in rows else rows
+
+    any_read = any(what == "read" for _, what in findings.counts)
+    answers = (
+        [consume(game, LazyTables(**{name: partial(finished, name) for name in tables}))] if any_read else []
+    )
+    return game, answers, findings

@@ -1,0 +1,95 @@
+"""Long logs cut into blocks that can be read apart."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from logparse.files.decoding import decode, wide_encoding
+
+BLOCK_SIZE = 4 << 20
+LONGEST_LINE = 100_000  # characters
+
+_WINDOW = 1 << 18
+
+
+@dataclass(frozen=True)
+class Block:
+    data: Path
+    start: int
+    size: int
+    first_line: int
+
+    def text(self) -> str:
+        with self.data.open("rb") as stream:
+            stream.seek(self.start)
+            return decode(stream.read(self.size))
+
+
+def blocks_of(data: Path, size: int, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> list[Block]:
+    """Blocks that each end where the first of `cuts` that is found ends. `spare` is a name for a scratch file."""
+    if size <= BLOCK_SIZE or not cuts:
+        return [Block(data, 0, size, 1)]
+    data = _with_plain_lines(data, spare)
+    blocks, start, line, length, lines = [], 0, 1, 0, 0
+    with data.open("rb") as stream:
+        while chunk := stream.read(BLOCK_SIZE) + stream.readline(LONGEST_LINE):
+            found = (cut.search(chunk, max(len(chunk) - _WINDOW, 0)) for cut in cuts)
+            end = next((match.end() for match in found if match), None) if len(chunk) >= BLOCK_SIZE else None
+            taken = chunk[:end]
+            length, lines = length + len(taken), lines + _count_lines(taken)
+            if end is not None:
+                blocks.append(Block(data, start, length, line))
+                start, line, length, lines = start + length, line + lines, 0, 0
+                stream.seek(start)
+    return [*blocks, Block(data, start, length, line)] if length else blocks
+
+
+def without_long_lines(text: str) -> tuple[str, list[int]]:
+    """The text with each line over the limit emptied, and those lines' numbers from 0."""
+    kept, numbers, copied, position, lines = [], [], 0, 0, 0
+    while position + LONGEST_LINE < len(text):
+        end = text.rfind("\n", position, position + LONGEST_LINE + 1)
+        if end < 0:
+            end = text.find("\n", position) % (len(text) + 1)
+            kept.append(text[copied:position])
+            lines += kept[-1].count("\n")
+            numbers.append(lines)
+            copied = end
+        position = end + 1
+    return "".join([*kept, text[copied:]]), numbers
+
+
+def excerpts(blocks: Sequence[Block], lines: set[int]) -> Iterator[tuple[int, str]]:
+    """The text of the given lines."""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        inside = [
+            line
+            for line in lines
+            if block.first_line <= line and (not following or line < following.first_line)
+        ]
+        texts = block.text().split("\n") if inside else []
+        yield from (
+            (line, texts[line - block.first_line]) for line in inside if line - block.first_line < len(texts)
+        )
+
+
+def _count_lines(data: bytes) -> int:
+    lone_returns = data.count(b"\r") - data.count(b"\r\n")
+    return data.count(b"\n") + (lone_returns and lone_returns - data.count(b"\r\r\n"))
+
+
+def _with_plain_lines(data: Path, spare: Path) -> Path:
+    """The file, or a copy of it in which a line ends with the byte LF."""
+    with data.open("rb") as stream:
+        head = stream.read(_WINDOW)
+        encoding = wide_encoding(head)
+        if not encoding and b"\n" in head:
+            return data
+        stream.seek(0)
+        # Latin-1 carries any bytes through unchanged.
+        with io.TextIOWrapper(stream, encoding or "latin-1", "replace") as text, spare.open("wb") as out:
+            while chunk := text.read(BLOCK_SIZE):
+                out.write(chunk.encode("utf-8" if encoding else "latin-1"))
+    return spare

@@ -1,0 +1,82 @@
+"""Bytes to text, and text to numbered lines."""
+
+import codecs
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import polars as pl
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
+_SAMPLE = 4096
+
+
+@dataclass(frozen=True)
+class LogText:
+    """A log's text, or a block of it from `first_line` on; `head` is always the start of the file.
+
+    `source` numbers the file among those being read, and `path` gives its players their names.
+    """
+
+    source: int
+    path: PurePath
+    text: str
+    first_line: int = 1
+    head: str = ""
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, told by a byte-order mark or by the zeros between letters."""
+    for mark, encoding in _BOMS:
+        if head.startswith(mark):
+            return encoding
+    head = head[:_SAMPLE]
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 3 and min(even, odd) < len(head) / 20:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def is_text(head: bytes) -> bool:
+    head = head[:_SAMPLE]
+    return bool(wide_encoding(head)) or len(head.translate(None, _CONTROL_BYTES)) >= 0.97 * len(head)
+
+
+def decode(data: bytes) -> str:
+    """The text with LF line ends, and without marks that editors and terminals leave."""
+    encoding = wide_encoding(data)
+    try:
+        # Incremental, so that a file cut off within a character is still UTF-8.
+        text = (
+            data.decode(encoding, "replace")
+            if encoding
+            else codecs.getincrementaldecoder("utf-8")().decode(data)
+        )
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii() or "\x1b" in text or "\0" in text or "\x1a" in text:
+        tidied = pl.Series([text]).str.replace_all("\x1b\\[[0-9;]*[A-Za-z]|[\ufeff\u200b\x00\x1a]", "")
+        text = tidied.str.replace_all("\u00a0", " ", literal=True)[0]
+    return text
+
+
+def lines_of(logs: Sequence[LogText]) -> pl.DataFrame:
+    """The `source`, `line` and `text` of each line that is not blank."""
+    files = pl.DataFrame(
+        [(log.source, log.first_line, log.text) for log in logs],
+        schema={"source": pl.Int32, "line": pl.Int32, "text": pl.String},
+        orient="row",
+    )
+    split = files.with_columns(pl.col("text").str.split("\n"))
+    last = pl.col("line") + pl.col("text").list.len()
+    numbered = split.with_columns(line=pl.int_ranges("line", last, dtype=pl.Int32))
+    lines = numbered.explode("text", "line").with_columns(pl.col("text").str.strip_chars_end(" \t\f"))
+    return lines.filter(pl.col("text") != "").select("source", "line", "text")

@@ -1,0 +1,166 @@
+"""Compressed files and archives, copied out to a scratch folder within limits."""
+
+import bz2
+import gzip
+import lzma
+import shutil
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, Any
+
+from logparse.files.finding import STDIN, Found
+
+DEEPEST_NESTING = 4  # a .tar.gz is two layers
+MOST_EXPANSION = 200  # times the packed size; real logs reach about 20
+ALWAYS_ALLOWED = 64 << 20  # bytes
+MOST_MEMBERS = 200_000
+
+_STREAMS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+_SUFFIXES = {".gz": "", ".bz2": "", ".xz": "", ".tgz": ".tar", ".tbz2": ".tar", ".txz": ".tar"}
+_DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
+
+
+@dataclass(frozen=True)
+class Plain:
+    """A file that is not packed. `name` is for messages, `path` for naming players, and `data` holds its bytes."""
+
+    name: str
+    path: PurePath
+    data: Path | None
+    skipped: str = ""
+    error: str = ""
+
+
+class LimitError(Exception):
+    pass
+
+
+class Unpacker:
+    def __init__(self, scratch: Path) -> None:
+        self._names = (scratch / f"unpacked-{number}" for number in count())
+        self._room = self._members = 0
+
+    def unpack(self, found: Found) -> list[Plain]:
+        """The plain files in `found`: itself, if it is not packed."""
+        whole = Plain(printable(str(found.path)), PurePath(printable(str(found.absolute))), found.path)
+        try:
+            if str(found.path) == STDIN:
+                whole = Plain("(stdin)", whole.path.with_name("stdin"), self._spool(sys.stdin.buffer))
+            elif not found.path.is_file():
+                with found.path.open("rb") as pipe:
+                    whole = replace(whole, data=self._spool(pipe))
+            assert whole.data
+            self._room, self._members = max(ALWAYS_ALLOWED, MOST_EXPANSION * whole.data.stat().st_size), 0
+            return list(self._open(whole, whole.data, 0))
+        except OSError as error:
+            return [replace(whole, data=None, error=f"the file cannot be read: {error.strerror}")]
+        except LimitError as error:
+            return [replace(whole, data=None, error=str(error))]
+
+    def _spool(self, stream: IO[bytes]) -> Path:
+        with (copy := next(self._names)).open("wb") as out:
+            shutil.copyfileobj(stream, out)
+        return copy
+
+    def _open(self, file: Plain, data: Path, depth: int) -> Iterator[Plain]:
+        with data.open("rb") as stream:
+            head = stream.read(512)
+        opener = next((opener for magic, opener in _STREAMS.items() if head.startswith(magic)), None)
+        members = (
+            _zip_members
+            if head.startswith(b"PK\3\4")
+            else _tar_members
+            if head[257:262] == b"ustar"
+            else None
+        )
+        if not opener and not members:
+            yield file
+            return
+        if depth == DEEPEST_NESTING:
+            raise LimitError(f"it is packed in more than {DEEPEST_NESTING} layers, which is the limit")
+        try:
+            if opener:
+                suffix = _SUFFIXES.get(file.path.suffix.lower())
+                path = file.path if suffix is None else file.path.with_name(file.path.stem + suffix)
+                with opener(data) as stream:
+                    yield from self._copy_out(replace(file, path=path), stream, depth)
+            elif members:
+                for name, stream in members(data):
+                    yield from self._member(file, name, stream, depth)
+        except _DAMAGE as error:
+            yield replace(file, data=None, error=f"the archive cannot be unpacked: {error}")
+
+    def _member(self, archive: Plain, name: str, stream: IO[bytes] | None, depth: int) -> Iterator[Plain]:
+        self._members += 1
+        if self._members > MOST_MEMBERS:
+            raise LimitError(f"it holds more than {MOST_MEMBERS:,} files, which is the limit")
+        # The name is only ever a label: nothing is written under it.
+        parts = [part for part in PurePosixPath(printable(name)).parts if part not in ("/", "..")]
+        member = Plain("/".join([archive.name, *parts]), archive.path.with_suffix("").joinpath(*parts), None)
+        if stream is None:
+            yield replace(archive, data=None, skipped="a workbook or other document: save it as CSV or text")
+        elif any(part.startswith((".", "__MACOSX")) for part in parts):
+            yield replace(member, skipped="hidden")
+        else:
+            yield from self._copy_out(member, stream, depth)
+
+    def _copy_out(self, file: Plain, stream: Any, depth: int) -> Iterator[Plain]:
+        copy, damage = next(self._names), None
+        with copy.open("wb") as out:
+            try:
+                while block := stream.read1(1 << 20):
+                    self._room -= out.write(block)
+                    if self._room < 0:
+                        raise LimitError(
+                            f"it unpacks to more than {MOST_EXPANSION} times its size, which is the limit"
+                        )
+            except _DAMAGE as error:
+                damage = replace(
+                    file, data=None, error=f"the packed data is damaged, and was read up to there: {error}"
+                )
+        if damage:
+            yield damage
+        if not damage or copy.stat().st_size:
+            yield from self._open(replace(file, data=copy), copy, depth + 1)
+
+
+def printable(name: str) -> str:
+    """A file name that is not valid Unicode, as text that can be stored and shown."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def _zip_members(data: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
+    with zipfile.ZipFile(data) as archive:
+        if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
+            yield "", None
+            return
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if not member.is_dir():
+                with archive.open(member) as stream:
+                    yield member.filename, stream
+
+
+def _tar_members(data: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
+    with tarfile.open(data, "r:") as archive:
+        for member in archive:
+            if member.isfile():
+                yield member.name, archive.extractfile(member)

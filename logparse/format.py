@@ -1,0 +1,89 @@
+"""The interfaces behind which each log format, and each game's replay, sits."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import PurePath
+from typing import Any, TypeAlias, TypeVar
+
+import polars as pl
+
+from cardtable.games.cards import CARD_NAMES
+from cardtable.games.events import Event
+from logparse.files.decoding import LogText
+from logparse.problems import Findings
+from logparse.tables import Tables
+
+# What a log says, in columns, before the rules have checked it. Every frame has a `source` and a `hand`,
+# which is the line that the hand starts on. Each game's `transcript` module gives the frames' schemas.
+Transcript: TypeAlias = Mapping[str, pl.DataFrame]
+
+Kind = TypeVar("Kind", bound=Event)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What a writer may name its files after. `time` is for formats that need one where the game has none."""
+
+    stem: str
+    players: tuple[str, ...]
+    time: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`game` gives the text that one game adds to each file. `opening` starts a new file."""
+
+    game: Callable[[Sequence[Event], Naming], Mapping[str, str]]
+    opening: Callable[[Naming], str] = lambda _: ""
+
+
+@dataclass(frozen=True)
+class Format:
+    """`games` maps each game that it holds to the one rule set that it can hold, or to None for any.
+
+    `recognises` sees the start of a file. `transcribe` is given many files at once and returns a transcript
+    for each game. `companion` names the other file of a pair, in a format that has pairs. A long file is read in
+    blocks, each ending where the first of `cuts` that is found ends: between games, or failing that between hands.
+    """
+
+    name: str
+    description: str
+    games: Mapping[str, str | None]
+    recognises: Callable[[str], bool]
+    transcribe: Callable[[Sequence[LogText], Findings], Mapping[str, Transcript]]
+    writer: Writer | None = None
+    spell: Callable[[int], str] = CARD_NAMES.__getitem__
+    companion: Callable[[PurePath], PurePath] | None = None
+    cuts: Sequence[re.Pattern[bytes]] = ()
+
+
+@dataclass(frozen=True)
+class GameLog:
+    """`replay` checks a transcript against the rules, and makes the event tables of the hands that pass.
+
+    `identity` is equal for the views of one hand, in a game whose hands can have one.
+    """
+
+    frames: Mapping[str, pl.Schema]
+    replay: Callable[[Transcript, pl.Series, Findings], Tables]
+    identity: pl.Expr | None = None
+
+
+def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataFrame:
+    """The schema's columns, from `rows` or `constants`. Those in neither are null."""
+    given = {name: pl.col(name) for name in rows.columns} | {
+        name: value if isinstance(value, pl.Expr) else pl.lit(value) for name, value in constants.items()
+    }
+    columns = (given.get(name, pl.lit(None)).cast(dtype).alias(name) for name, dtype in schema.items())
+    return rows.with_columns(columns).select(schema.names())
+
+
+def hands_of(events: Sequence[Event]) -> Iterator[list[Event]]:
+    return (list(hand) for _, hand in groupby(events, key=lambda event: event.hand_id))
+
+
+def each(kind: type[Kind], events: Sequence[Event]) -> list[Kind]:
+    return [event for event in events if isinstance(event, kind)]

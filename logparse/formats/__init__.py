@@ -1,0 +1,1 @@
+"""One module for each log format. `logparse.registry` lists them."""

@@ -1,0 +1,57 @@
+"""Reading the rows of CSV logs, each file in its own dialect."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from logparse.files.decoding import LogText, lines_of
+from logparse.grammar.delimited import Dialect, Rows, is_blank_row
+from logparse.problems import Cause, Findings
+from logparse.segments import explained
+
+_TITLE_LINES = 20
+
+
+def top_lines(text: str) -> list[str]:
+    return text[:20_000].split("\n", _TITLE_LINES)[:_TITLE_LINES]
+
+
+def read_rows(
+    logs: Sequence[LogText], rows: Rows[Any], data: re.Pattern[str], findings: Findings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that fit, and those that do not with the reason. `data` finds what tells a row from a title."""
+    by_dialect: dict[Dialect, list[LogText]] = defaultdict(list, {rows.standard: []})
+    first_rows, headers = {}, set()
+    for log in logs:
+        dialect, header, first_rows[log.source] = _layout(log.head, rows, data)
+        if missing := rows.missing(dialect):
+            cause = Cause(f"the header has no column named {' or '.join(missing)}")
+            if log.first_line == 1:
+                findings.add(log.source, first_rows[log.source] - 1, "error", cause)
+        else:
+            by_dialect[dialect].append(log)
+            headers.add(header.rstrip())
+    good, bad = [], []
+    for dialect, files in by_dialect.items():
+        grammar = rows.lines(dialect)
+        parsed = grammar.read(lines_of(files))
+        unread = parsed.rejected.filter(~is_blank_row(pl.col("text")), ~pl.col("text").is_in(list(headers)))
+        title = pl.col("line") < pl.col("source").replace_strict(first_rows, return_dtype=pl.Int32)
+        decoration = title | pl.col("text").str.starts_with("```")
+        findings.count("stray", unread.filter(decoration))
+        good.append(parsed[rows.kind].select("source", "line", *rows.columns))
+        bad.append(explained(unread.filter(~decoration).with_columns(faulty=True), grammar))
+    return pl.concat(good).sort("source", "line"), pl.concat(bad).sort("source", "line")
+
+
+def _layout(text: str, rows: Rows[Any], data: re.Pattern[str]) -> tuple[Dialect, str, int]:
+    """A file's dialect, its header, and the line that its rows start on."""
+    for number, line in enumerate(top_lines(text), 1):
+        if dialect := rows.header(line):
+            return dialect, line, number + 1
+        if data.search(line):
+            return rows.headless(line), "", number
+    return rows.standard, "", 1

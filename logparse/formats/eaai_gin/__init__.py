@@ -1,0 +1,18 @@
+"""`eaai-gin`: the EAAI challenge engine's verbose output, a sentence a line, among its bots' own output."""
+
+import re
+
+from cardtable.games.gin.rules import EAAI
+from logparse.format import Format, Writer
+from logparse.formats.eaai_gin.read import recognises, transcribe
+from logparse.formats.eaai_gin.write import write_game
+
+FORMAT = Format(
+    name="eaai-gin",
+    description="The EAAI gin rummy challenge engine's verbose text",
+    games={"gin": EAAI.name},
+    recognises=recognises,
+    transcribe=transcribe,
+    writer=Writer(write_game),
+    cuts=(re.compile(rb"\nPlayer [01] wins\.\r?\n"), re.compile(rb"\n(?=Player 0 is dealt)")),
+)

@@ -1,0 +1,128 @@
+"""The engine's sentences as gin steps."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from cardtable.games.gin.events import Ending
+from cardtable.games.gin.rules import EAAI
+from logparse import names, segments
+from logparse.files.decoding import LogText, lines_of
+from logparse.format import Transcript, conform
+from logparse.formats.eaai_gin import sentences as said
+from logparse.gin import transcript
+from logparse.gin.transcript import steps
+from logparse.grammar import ParsedLines
+from logparse.problems import Cause, Findings
+
+_SIGNATURE = re.compile(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", re.MULTILINE)
+_PLACE = ["source", "hand"]
+
+_PLAYING, _CLOSING = 4, 5
+_AWARDS = (said.Scores, said.ScoresGin, said.Undercuts)
+_IN_PLAY = (said.Declines, said.Draws, said.Discards, said.Holds, said.HoldsMelds)
+_SHOWN = (said.Knocks, said.GoesGin, said.Defends, said.LaysOff, said.LeftWith)
+_STAGES: dict[Any, int | pl.Expr] = {
+    said.Dealt: pl.col("seat"),
+    said.Starts: 2,
+    said.FirstUpcard: 3,
+    **dict.fromkeys(_IN_PLAY + _SHOWN, _PLAYING),
+    **dict.fromkeys(
+        (*_AWARDS, said.Cancelled, said.Forfeits, said.TableHeading, said.Total, said.Wins), _CLOSING
+    ),
+}
+
+
+def recognises(text: str) -> bool:
+    return bool(_SIGNATURE.search(text))
+
+
+def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+    parsed = _without_false_totals(said.SENTENCES.read(lines_of(logs)), findings)
+    records = segments.outline(parsed, _STAGES, [_PLAYING, _CLOSING])
+    all_steps = segments.placed(_steps(parsed).drop("hand"), records).select(transcript.STEPS.names())
+
+    unread = parsed.rejected.with_columns(
+        faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE)
+    )
+    findings.count("stray", unread.filter(~pl.col("faulty")))
+    unread = segments.explained(segments.place_rejected(unread, records, _CLOSING), said.SENTENCES)
+    between = unread.filter("faulty", pl.col("hand").is_null())
+    findings.report(
+        "warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"])
+    )
+
+    pairs = {log.source: names.pair(log.path) for log in logs}
+    players = {
+        f"player_{seat}": pl.col("source").replace_strict(
+            {source: pair[seat] for source, pair in pairs.items()}
+        )
+        for seat in range(2)
+    }
+    totals = segments.placed(parsed[said.Total], records)
+    hands = conform(_games(all_steps, totals), transcript.HANDS, rules=EAAI.name, **players)
+    return {
+        "gin": {
+            "hands": hands,
+            "steps": all_steps,
+            "unread": conform(unread.drop_nulls("hand"), transcript.UNREAD),
+        }
+    }
+
+
+def _without_false_totals(parsed: ParsedLines, findings: Findings) -> ParsedLines:
+    """Two numbers on a line are a total only in their place under the table's heading. Bots print such lines too."""
+    totals = parsed[said.Total].with_columns(heading=(pl.col("line") - 1 - pl.col("seat")).cast(pl.Int32))
+    headings = parsed[said.TableHeading].rename({"line": "heading"})
+    findings.count("stray", totals.join(headings, on=["source", "heading"], how="anti"))
+    real = totals.join(headings, on=["source", "heading"], how="semi", maintain_order="left")
+    return ParsedLines(parsed.records | {said.Total: real}, parsed.rejected)
+
+
+def _steps(parsed: ParsedLines) -> pl.DataFrame:
+    def melds(kind: Any) -> pl.DataFrame:
+        return steps(
+            transcript.MELD,
+            parsed[kind].select("source", "line", "seat", cards="melds").explode("cards"),
+            part=1,
+        )
+
+    flattened = parsed[said.HoldsMelds].with_columns(cards=pl.col("groups").list.eval(pl.element().explode()))
+    return transcript.in_order(
+        [
+            steps(transcript.DEAL, parsed[said.Dealt]),
+            steps(transcript.START, parsed[said.Starts]),
+            steps(transcript.TURN_UP, parsed[said.FirstUpcard]),
+            steps(transcript.DECLINE, parsed[said.Declines]),
+            steps(transcript.DRAW, parsed[said.Draws]),
+            steps(transcript.DISCARD, parsed[said.Discards]),
+            steps(transcript.SHOW_HAND, parsed[said.Holds]),
+            steps(transcript.SHOW_HAND, flattened),
+            steps(transcript.CALL, parsed[said.Knocks].drop("cards"), number=Ending.KNOCK.value),
+            steps(transcript.CALL, parsed[said.GoesGin], number=Ending.GIN.value),
+            *map(melds, (said.Knocks, said.GoesGin, said.Defends)),
+            steps(transcript.SHOW_DEADWOOD, parsed[said.Knocks], part=2),
+            steps(transcript.LAY_OFF, parsed[said.LaysOff]),
+            steps(transcript.SHOW_DEADWOOD, parsed[said.LeftWith]),
+            *(steps(transcript.AWARD, parsed[kind]) for kind in _AWARDS),
+            steps(transcript.VOID, parsed[said.Cancelled]),
+            steps(transcript.FORFEIT, parsed[said.Forfeits]),
+            steps(transcript.WIN, parsed[said.Forfeits], part=1, seat=1 - pl.col("seat")),
+            steps(transcript.WIN, parsed[said.Wins]),
+        ]
+    )
+
+
+def _games(all_steps: pl.DataFrame, totals: pl.DataFrame) -> pl.DataFrame:
+    """Each hand with its `game`. One starts after a win, or where the table starts again from nothing."""
+    awarded = pl.col("number").filter(pl.col("kind") == transcript.AWARD).sum()
+    hands = all_steps.group_by(_PLACE, maintain_order=True).agg(
+        won=(pl.col("kind") == transcript.WIN).any(), awarded=awarded
+    )
+    tables = totals.group_by(_PLACE).agg(pl.col("total").sum(), rows=pl.len()).filter(rows=2)
+    hands = hands.join(tables, on=_PLACE, how="left", maintain_order="left")
+    restarted = (pl.col("total") == pl.col("awarded")) & (pl.col("total").forward_fill().shift() > 0)
+    opens = segments.new_source() | pl.col("won").shift() | restarted.fill_null(False)
+    return hands.with_columns(game=segments.line_of_last(opens, "hand"))

@@ -1,0 +1,163 @@
+"""`kibitz`: our own format, for every game. docs/formats.md defines it."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from cardtable.games.errors import UsageError
+from cardtable.games.events import Event, HandStart, Seat
+from cardtable.games.registry import GAMES, game_named
+from logparse import names, segments
+from logparse.files.decoding import LogText, lines_of
+from logparse.format import Format, Naming, Transcript, Writer, each, hands_of
+from logparse.formats.native import gin, ohhell
+from logparse.formats.native.notation import Notation
+from logparse.grammar import REST, Lines, chars_except, integer, record
+from logparse.problems import Cause, Findings, grammar_cause
+
+VERSION = 1
+NOTATIONS: dict[str, Notation] = {"ohhell": ohhell.NOTATION, "gin": gin.NOTATION}
+
+
+class Version(NamedTuple):
+    version: int
+
+
+class GameHeading(NamedTuple):
+    name: str
+    rules: str
+
+
+class Player(NamedTuple):
+    seat: int
+    player: str
+
+
+HEADINGS = Lines[Any](
+    record(Version, "kibitz {!}{version}", version=integer("the format's version")),
+    record(
+        GameHeading,
+        "game {!}{name} {rules}",
+        name=chars_except(" ", "a game"),
+        rules=chars_except(" ", "a rule set"),
+    ),
+    record(Player, "seat {!}{seat} {player}", seat=integer("a seat", most_digits=1), player=REST),
+    resume=r"\S",
+)
+
+_OPENING = re.compile(
+    r"\A(?:[ \t]*(?:#.*|```\w*)?\n)*+[ \t]*kibitz (?P<version>\d{1,9})[ \t]*$", re.MULTILINE
+)
+_GAME = ["source", "game"]
+
+
+def recognises(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+    readable = []
+    for log in logs:
+        opening = _OPENING.match(log.head)
+        if not opening or int(opening["version"]) <= VERSION:
+            readable.append(log)
+        elif log.first_line == 1:
+            message = f"this log is version {opening['version']}, and this kibitz reads up to {VERSION}: upgrade kibitz"
+            findings.add(log.source, opening[0].count("\n") + 1, "error", Cause(message, len("kibitz v")))
+    lines = lines_of(readable).filter(~pl.col("text").str.contains(r"^\s*(#|```)"))
+    headings = HEADINGS.read(lines)
+    games, body = _games(headings.records, headings.rejected, findings)
+    lost = body.join(games, on=_GAME, how="anti")
+    findings.count("broken", lost.filter(pl.col("text").str.contains(r"^\s*hand ")))
+    return {
+        name: notation.transcribe(
+            body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
+        )
+        for name, notation in NOTATIONS.items()
+        if len(its_games := games.filter(name=name))
+    }
+
+
+def _games(
+    headings: Mapping[Any, pl.DataFrame], others: pl.DataFrame, findings: Findings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The games whose headings are sound, with their `players`; and the hands' lines, each with its `game`."""
+    findings.report("error", others.filter("committed"), grammar_cause(HEADINGS))
+    parts = [headings[GameHeading], headings[Player], others.filter(~pl.col("committed")).drop("committed")]
+    lines = pl.concat(parts, how="diagonal").sort("source", "line")
+    # Seats that follow a hand belong to a new game, even if its first line is damaged.
+    opens = (
+        segments.new_source()
+        | pl.col("name").is_not_null()
+        | (pl.col("seat") == 0) & pl.col("name").shift().is_null()
+    )
+    lines = lines.with_columns(game=segments.line_of_last(opens.fill_null(False)))
+    stated = lines.group_by(_GAME, maintain_order=True).agg(
+        pl.col("name", "rules").first(), pl.col("seat", "player").drop_nulls()
+    )
+    sound = []
+    for source, game, name, rules, seats, players in stated.rows():
+        try:
+            sound.append((source, game, name, *_checked(name, rules, seats, players)))
+        except UsageError as error:
+            findings.add(source, game, "error", Cause(f"{error}; this game's hands cannot be read"))
+    schema = {
+        "source": pl.Int32,
+        "game": pl.Int32,
+        "name": pl.String,
+        "rules": pl.String,
+        "players": pl.List(pl.String),
+    }
+    return pl.DataFrame(sound, schema, orient="row"), lines.drop_nulls("text").select(*_GAME, "line", "text")
+
+
+def _checked(name: str | None, rules: str, seats: list[int], players: list[str]) -> tuple[str, list[str]]:
+    if name is None:
+        raise UsageError("expected a line such as `game gin eaai` before this")
+    rule_set = game_named(name).rules(rules)
+    if seats != list(range(rule_set.players)):
+        raise UsageError(f"expected `seat` lines for 0 to {rule_set.players - 1}, in order")
+    try:
+        decoded = [json.loads(player) if player.startswith('"') else player for player in players]
+        return GAMES[name].describe(rule_set), [player.encode().decode() for player in decoded]
+    except ValueError:
+        raise UsageError("a name in quotes must be a JSON string") from None
+
+
+def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
+    start = each(HandStart, events)[0]
+    name = next(name for name, game in GAMES.items() if type(start) is game.event_tables["deals"])
+    lines, seated = [], None
+    for hand in hands_of(events):
+        players = [seat.player for seat in sorted(each(Seat, hand), key=lambda seat: seat.seat)]
+        if players != seated:
+            lines += ["", HEADINGS.show(GameHeading(name, start.rules))]
+            lines += [HEADINGS.show(Player(seat, _quoted(player))) for seat, player in enumerate(players)]
+            seated = players
+        lines += ["", *map(NOTATIONS[name].lines.show, NOTATIONS[name].write(hand))]
+    return {f"{names.file_stem(naming.stem)}.kibitz": "\n".join(lines) + "\n"}
+
+
+def _quoted(name: str) -> str:
+    """Escaped where the name has a character that reading a log would tidy away."""
+    return json.dumps(name, ensure_ascii=not name.isprintable())
+
+
+def _opening(naming: Naming) -> str:
+    return "".join(
+        [f"{HEADINGS.show(Version(VERSION))}\n", *(f"# {line}\n" for line in naming.note.splitlines())]
+    )
+
+
+FORMAT = Format(
+    name="kibitz",
+    description="Our own: versioned, readable, for every game and rule set",
+    games=dict.fromkeys(NOTATIONS),
+    recognises=recognises,
+    transcribe=transcribe,
+    writer=Writer(write_game, _opening),
+    cuts=(re.compile(rb"\n(?=game )"),),
+)

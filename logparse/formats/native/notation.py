@@ -1,0 +1,31 @@
+"""The interface behind which each game's lines of the `kibitz` format sit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import polars as pl
+
+from cardtable.games.events import Event
+from logparse.format import Transcript
+from logparse.formats.tokens import CARD
+from logparse.grammar import Grammar, Lines, integer, literal
+from logparse.problems import Findings
+
+T = TypeVar("T")
+
+CARDS = CARD.sep_by(" ", 1)
+TIME = (" time " >> integer("a time in seconds")).optional()
+
+
+@dataclass(frozen=True)
+class Notation:
+    """`transcribe` gets the lines of the hands, each with its `game`, and those games' `rules` and `players`."""
+
+    lines: Lines[Any]
+    transcribe: Callable[[pl.DataFrame, pl.DataFrame, Findings], Transcript]
+    write: Callable[[Sequence[Event]], Iterable[Any]]
+
+
+def or_unknown(grammar: Grammar[T]) -> Grammar[T | None]:
+    return grammar | literal("?")

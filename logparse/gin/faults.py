@@ -1,0 +1,86 @@
+"""The referee's faults in plain words, each put on the line that is to blame."""
+
+from typing import Any
+
+import polars as pl
+
+from cardtable.games.gin import kernels
+from logparse.gin import referee, transcript
+from logparse.problems import Cause, Findings
+
+_PLACE = ["source", "hand"]
+
+_MESSAGES = {
+    referee.NOT_TEN: "a deal must be ten different cards",
+    referee.CARD_TWICE: "the {card} is already in play",
+    referee.NOT_HELD: "player {seat} does not hold the {card}",
+    referee.NOT_UPCARD: "the {card} is not the card on top of the pile",
+    referee.MUST_DRAW: "both players declined the {card}, so the draw must be from the stock",
+    referee.MUST_KEEP: "the {card} may not be discarded on the turn it was drawn",
+    referee.WRONG_CARDS: "these are not the ten cards that player {seat} holds after the moves so far",
+    referee.TOO_MUCH_DEADWOOD: "a knock with {deadwood} deadwood is over the limit of {knock_limit}",
+    referee.NOT_GIN: "this is not gin: the hand has {deadwood} deadwood",
+    referee.NOT_A_MELD: "one of these groups is neither a set nor a run that the rules allow",
+    referee.NO_LAYOFF: "the {card} cannot be laid off here",
+    referee.STOCK_REMAINS: "the hand is stopped, though the stock has not run out",
+}
+_NEXT_MOVES = {
+    kernels.OFFERING: "player {mover} to take or decline the first upcard",
+    kernels.DRAWING: "player {mover} to draw",
+    kernels.DISCARDING: "player {mover} to discard",
+    kernels.KNOCKING: "a knock or the next draw",
+    kernels.SCORED: "the hand to end, as the stock has run out",
+}
+
+
+def report(failed: pl.DataFrame, unread: pl.DataFrame, findings: Findings) -> None:
+    """One error for each failed hand, whose row holds the referee's findings and the step at fault.
+
+    A faulty line before that step is the likelier cause. So is another program's line, if a step is missing.
+    """
+    unread = unread.select(*_PLACE, "faulty", "column", "message", unread_line="line")
+    missing = pl.col("fault").is_in([referee.MISSING, referee.UNFINISHED])
+    after = pl.col("unread_line") > pl.col("line")
+    just_before = (pl.col("unread_line") > pl.col("previous_line")) | (pl.col("stage") == referee.DEALING)
+    unfinished = pl.col("fault") == referee.UNFINISHED
+    to_blame = (
+        pl.when("faulty").then(~after | unfinished).otherwise(missing & (after == unfinished) & just_before)
+    )
+    blamed = (
+        failed.join(unread, on=_PLACE)
+        .filter(to_blame)
+        .sort(~pl.col("faulty"), "unread_line")
+        .unique(_PLACE, keep="first")
+        .select(unread.columns)
+    )
+    failed = failed.join(blamed, on=_PLACE, how="left", maintain_order="left")
+    findings.count("broken", failed)
+    at_fault = {"line": pl.coalesce("unread_line", "line"), "source": pl.coalesce("line_source", "source")}
+    findings.report("error", failed.with_columns(**at_fault), _describe)
+
+
+def _describe(row: dict[str, Any]) -> Cause:
+    if row["faulty"]:
+        return Cause(row["message"], row["column"])
+    if row["unread_line"] is not None:
+        return Cause(f"expected {_awaited(row)}, found a line that is not part of the format")
+    if row["fault"] == referee.UNFINISHED:
+        return Cause(f"the hand that starts on line {row['hand']} stops here: expected {_awaited(row)}")
+    if row["fault"] == referee.MISSING:
+        return Cause(f"this cannot come next: expected {_awaited(row)}")
+    card = row["fault_card"] if row["fault_card"] >= 0 else None
+    return Cause(_MESSAGES[row["fault"]].format_map(row | {"card": "{card}"}), card=card)
+
+
+def _awaited(row: dict[str, Any]) -> str:
+    if row["stage"] == referee.DEALING:
+        undealt = [seat for seat in range(2) if not row["seats_dealt"] >> seat & 1]
+        if undealt:
+            return f"player {undealt[0]}'s deal"
+        return "who starts" if row["starter"] < 0 else "the first upcard"
+    if row["stage"] == referee.PLAYING:
+        return _NEXT_MOVES[row["phase"]].format_map(row)
+    if row["stage"] == referee.CLOSED:
+        return "a new deal"
+    unaccounted = row["kind"] == transcript.SHOW_DEADWOOD and row["fault"] == referee.MISSING
+    return "a meld or layoff for each card that is not deadwood" if unaccounted else "the hand's score"

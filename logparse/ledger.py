@@ -1,0 +1,103 @@
+"""The account of a reading: every file and every hand, and every problem."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardtable.games.cards import CARD_NAMES
+from cardtable.games.errors import UsageError
+from logparse.files.blocks import excerpts
+from logparse.problems import Finding, Findings, Problem
+from logparse.registry import Formats
+from logparse.sources import Source, Status
+
+
+@dataclass(frozen=True, slots=True)
+class FileAccount:
+    """`reason` says why a file was not read. `stray_lines` are other programs' output, titles and the like."""
+
+    file: str
+    format: str
+    status: Status
+    reason: str
+    sha256: str
+    hands_read: int
+    hands_duplicate: int
+    hands_broken: int
+    stray_lines: int
+    errors: int
+    warnings: int
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """`problems` describes the first ones of each file; the files' accounts count them all."""
+
+    files: Sequence[FileAccount]
+    problems: Sequence[Problem]
+
+    @classmethod
+    def of(cls, sources: Sequence[Source], findings: Findings, formats: Formats) -> "Ledger":
+        by_source: dict[int, list[Finding]] = defaultdict(list)
+        for finding in findings.described:
+            by_source[finding.source].append(finding)
+        files, problems = [], []
+        for number, source in enumerate(sources):
+            if source.status == "broken":
+                problems.append(Problem(source.name, 1, 1, "error", source.reason))
+            if number in by_source:
+                problems += _problems(source, by_source[number], formats)
+            files.append(_account(source, number, findings))
+        return cls(files, problems)
+
+    def totals(self) -> dict[str, int]:
+        statuses = Counter(file.status for file in self.files)
+        counts = ("hands_read", "hands_duplicate", "hands_broken", "stray_lines", "errors", "warnings")
+        return {
+            **{f"files_{status}": statuses[status] for status in ("read", "duplicate", "skipped", "broken")},
+            **{name: sum(getattr(file, name) for file in self.files) for name in counts},
+        }
+
+
+def _account(source: Source, number: int, findings: Findings) -> FileAccount:
+    read, duplicate, broken, stray, errors, warnings = (
+        findings.counts[number, what] for what in ("read", "duplicate", "broken", "stray", "error", "warning")
+    )
+    status, reason = source.status, source.reason
+    if status == "read" and not read and not duplicate and not source.companion:
+        status, reason = ("broken", "no hand in it is usable") if errors else ("skipped", "it holds no hand")
+    elif status == "read" and not read and errors and not broken:
+        status, reason = "broken", "no hand in it is usable"
+    errors += source.status == "broken"
+    return FileAccount(
+        source.name,
+        source.format,
+        status,
+        reason,
+        source.sha256,
+        read,
+        duplicate,
+        broken,
+        stray,
+        errors,
+        warnings,
+    )
+
+
+def _problems(source: Source, findings: list[Finding], formats: Formats) -> list[Problem]:
+    if source.blocks:
+        try:
+            source.excerpts = dict(excerpts(source.blocks, {finding.line for finding in findings}))
+        except OSError:
+            source.excerpts = {}
+    spell = formats[source.format].spell if source.format in formats else CARD_NAMES.__getitem__
+    return [
+        finding.as_problem(source.name, source.excerpts.get(finding.line, ""), spell)
+        for finding in sorted(findings, key=lambda finding: finding.line)
+    ]
+
+
+def refuse_overwriting(target: Path, inputs: Sequence[Path]) -> None:
+    if target.exists() and any(one.exists() and target.samefile(one) for one in inputs):
+        raise UsageError(f"{target} is one of the inputs, and would be written over: choose another output")

@@ -1,0 +1,118 @@
+"""Transcripts on disk, a few megabytes of log at a time, so that memory does not grow with the input."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+import polars as pl
+
+from logparse.files.blocks import BLOCK_SIZE, LONGEST_LINE, Block, without_long_lines
+from logparse.files.decoding import LogText
+from logparse.format import Transcript
+from logparse.problems import Cause, Findings
+from logparse.registry import GAME_LOGS, Formats
+from logparse.sources import Source
+
+
+@dataclass(frozen=True)
+class Part:
+    """`sources` maps the source numbers in the part's files to today's. Rows of any other source are dead."""
+
+    game: str
+    files: Mapping[str, Path]
+    hands: int
+    sources: Mapping[int, int]
+    has_dead_rows: bool = False
+
+    def frame(self, name: str) -> pl.LazyFrame:
+        path = self.files[name]
+        rows = (
+            pl.scan_parquet(path, glob=False) if path.suffix == ".parquet" else pl.scan_ipc(path, glob=False)
+        )
+        if not self.has_dead_rows and all(old == new for old, new in self.sources.items()):
+            return rows
+        renumbered = pl.col("^(line_)?source$").replace_strict(
+            self.sources, default=None, return_dtype=pl.Int32
+        )
+        return rows.with_columns(renumbered).drop_nulls("source")
+
+    def load(self) -> Transcript:
+        return {name: self.frame(name).collect() for name in self.files}
+
+    def keeping(self, numbers: Mapping[int, int]) -> "Part":
+        """The part with only the sources in `numbers`, renumbered by it."""
+        kept = {stored: numbers[source] for stored, source in self.sources.items() if source in numbers}
+        return Part(
+            self.game, self.files, self.hands, kept, self.has_dead_rows or len(kept) < len(self.sources)
+        )
+
+
+@dataclass(frozen=True)
+class Job:
+    """Blocks of one format, each with its source's number, path and first lines."""
+
+    formats: Formats
+    format: str
+    blocks: Sequence[tuple[int, PurePath, str, Block]]
+    stem: Path
+
+    @property
+    def size(self) -> int:
+        return sum(block.size for *_, block in self.blocks)
+
+    def run(self) -> tuple[list[Part], Findings]:
+        findings = Findings()
+        logs = [log for piece in self.blocks for log in _load(*piece, findings)]
+        parts = []
+        for game, transcript in (
+            self.formats[self.format].transcribe(logs, findings) if logs else {}
+        ).items():
+            files = {
+                name: self.stem.with_name(f"{self.stem.name}-{game}-{name}.arrow")
+                for name in GAME_LOGS[game].frames
+            }
+            for name, path in files.items():
+                transcript[name].write_ipc(path)
+            parts.append(
+                Part(game, files, len(transcript["hands"]), {log.source: log.source for log in logs})
+            )
+        return [part for part in parts if part.hands], findings
+
+
+def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, scratch: Path) -> list[Job]:
+    """Small files share a job, and the two files of a pair always do."""
+    by_format: dict[str, list[tuple[int, Source]]] = {}
+    for number, source in sources:
+        by_format.setdefault(source.format, []).append((number, source))
+    groups = [(name, group) for name, its_sources in by_format.items() for group in _filled(its_sources)]
+    return [
+        Job(formats, name, group, scratch / f"part-{number}") for number, (name, group) in enumerate(groups)
+    ]
+
+
+def _filled(sources: list[tuple[int, Source]]) -> Iterator[list[tuple[int, PurePath, str, Block]]]:
+    units: dict[tuple[object, int], list[tuple[int, PurePath, str, Block]]] = {}
+    for number, source in sources:
+        owner = min(source.path, source.companion) if source.companion else number
+        for place, block in enumerate(source.blocks):
+            units.setdefault((owner, place), []).append((number, source.path, source.head, block))
+    group, size = [], 0  # type: ignore[var-annotated]
+    for (_, place), unit in units.items():
+        if group and (place or size + unit[0][3].size > BLOCK_SIZE):
+            yield group
+            group, size = [], 0
+        group += unit
+        size += sum(block.size for *_, block in unit)
+    yield group
+
+
+def _load(source: int, path: PurePath, head: str, block: Block, findings: Findings) -> Iterator[LogText]:
+    try:
+        text, too_long = without_long_lines(block.text())
+    except OSError as error:
+        findings.add(source, block.first_line, "error", Cause(f"the file cannot be read: {error.strerror}"))
+        return
+    for line in too_long:
+        cause = Cause(f"this line is longer than {LONGEST_LINE:,} characters, which is the limit")
+        findings.add(source, block.first_line + line, "error", cause)
+    yield LogText(source, path, text, block.first_line, head or text[:20_000])

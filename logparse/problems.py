@@ -1,0 +1,131 @@
+"""What is wrong with a log: gathered by source while it is read, then given its file's name and words."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import polars as pl
+
+from logparse.grammar import Lines
+from logparse.grammar.errors import pointed
+
+Severity: TypeAlias = Literal["error", "warning"]
+
+# Past this many of one severity in a file, problems are counted but not described.
+MOST_DESCRIBED = 1000
+_LONGEST_EXCERPT = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """An error costs a hand, or a file that cannot be opened. A warning costs nothing."""
+
+    file: str
+    line: int
+    column: int
+    severity: Severity
+    message: str
+    excerpt: str = ""
+    excerpt_start: int = 1  # the column of the excerpt's first character
+
+    @property
+    def pointer(self) -> str:
+        """The excerpt with a caret under the column."""
+        return pointed(self.excerpt, self.column - self.excerpt_start + 1) if self.excerpt else ""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}\n{self.pointer}".rstrip()
+        )
+
+
+class Cause(NamedTuple):
+    """`{card}` in the message becomes the card as the log spells it, and gives the column if none is set."""
+
+    message: str
+    column: int = 0
+    card: int | None = None
+
+
+class Finding(NamedTuple):
+    source: int
+    line: int
+    severity: Severity
+    cause: Cause
+
+    def as_problem(self, file: str, text: str, spell: Callable[[int], str]) -> Problem:
+        message, column, card = self.cause
+        if card is not None:
+            message = message.replace("{card}", spell(card))
+            column = column or text.rfind(spell(card)) + 1
+        column = max(column, 1)
+        start = max(0, min(column - _LONGEST_EXCERPT // 2, len(text) - _LONGEST_EXCERPT))
+        return Problem(
+            file, self.line, column, self.severity, message, text[start:][:_LONGEST_EXCERPT], start + 1
+        )
+
+
+@dataclass
+class Findings:
+    """`counts` is keyed by source and by one of: read, duplicate, broken, stray, error, warning."""
+
+    described: list[Finding] = field(default_factory=list)
+    counts: Counter[tuple[int, str]] = field(default_factory=Counter)
+
+    def count(self, what: str, rows: pl.DataFrame) -> None:
+        for source, number in rows["source"].value_counts().rows():
+            self.counts[source, what] += number
+
+    def add(self, source: int, line: int, severity: Severity, cause: Cause) -> None:
+        self.counts[source, severity] += 1
+        if self.counts[source, severity] <= MOST_DESCRIBED:
+            self.described.append(Finding(source, line, severity, cause))
+
+    def report(
+        self, severity: Severity, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]
+    ) -> None:
+        """A problem for each row, which has a `source` and a `line`."""
+        if rows.is_empty():
+            return
+        room = {source: MOST_DESCRIBED - self.counts[source, severity] for source in rows["source"].unique()}
+        first = rows.filter(pl.int_range(pl.len()).over("source") < pl.col("source").replace_strict(room))
+        self.described += [
+            Finding(row["source"], row["line"], severity, describe(row)) for row in first.to_dicts()
+        ]
+        self.count(severity, rows)
+
+    def broken(self, hands: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:
+        """An error for each row, which stands for a hand that is lost."""
+        self.report("error", hands, describe)
+        self.count("broken", hands)
+
+    def keeping(self, numbers: Mapping[int, int]) -> "Findings":
+        """The findings of the sources in `numbers`, renumbered by it."""
+        described = [
+            one._replace(source=numbers[one.source]) for one in self.described if one.source in numbers
+        ]
+        counts = {
+            (numbers[source], what): count
+            for (source, what), count in self.counts.items()
+            if source in numbers
+        }
+        return Findings(described, Counter(counts))
+
+    def absorb(self, other: "Findings") -> None:
+        room = Counter({key: MOST_DESCRIBED - self.counts[key] for key in other.counts})
+        for finding in other.described:
+            room[finding.source, finding.severity] -= 1
+            if room[finding.source, finding.severity] >= 0:
+                self.described.append(finding)
+        self.counts.update(other.counts)
+
+
+def grammar_cause(lines: Lines[Any]) -> Callable[[dict[str, Any]], Cause]:
+    """Describes a rejected line in parsy's words."""
+
+    def describe(row: dict[str, Any]) -> Cause:
+        error = lines.error(row["text"])
+        return Cause(error.cause, error.column)
+
+    return describe

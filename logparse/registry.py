@@ -1,0 +1,77 @@
+"""The tables of formats, and of each game's replay."""
+
+import runpy
+import traceback
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from cardtable.games.errors import UsageError, unknown
+from logparse import gin, ohhell
+from logparse.format import Format, GameLog
+from logparse.formats import eaai_gin, monash_gin, monash_ohhell, native
+
+GAME_LOGS: dict[str, GameLog] = {"ohhell": ohhell.LOG, "gin": gin.LOG}
+
+# In the order in which they are tried on a file: the surest signs first.
+BUILT_IN = (native.FORMAT, monash_ohhell.FORMAT, monash_gin.FORMAT, eaai_gin.FORMAT)
+ENTRY_POINTS = "kibitz.formats"
+
+
+@dataclass(frozen=True)
+class Formats:
+    """The formats of the `plugins`, then those of installed packages, then our own. Only the paths are pickled."""
+
+    plugins: tuple[Path, ...] = ()
+
+    def __iter__(self) -> Iterator[Format]:
+        return iter(_by_name(self.plugins).values())
+
+    def __contains__(self, name: str) -> bool:
+        return name in _by_name(self.plugins)
+
+    def __getitem__(self, name: str) -> Format:
+        if name not in self:
+            raise unknown("log format", name, _by_name(self.plugins))
+        return _by_name(self.plugins)[name]
+
+    def detect(self, head: str) -> Format | None:
+        return next((one for one in self if one.recognises(head)), None)
+
+
+@cache
+def _by_name(plugins: tuple[Path, ...]) -> Mapping[str, Format]:
+    offered = [(str(plugin), _run(plugin)) for plugin in plugins]
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            offered.append((point.value, point.load()))
+        except Exception as error:
+            raise UsageError(f"the installed format {point.value} cannot be loaded: {error!r}") from None
+    formats: dict[str, Format] = {}
+    for origin, one in offered:
+        if not isinstance(one, Format):
+            raise UsageError(f"{origin}: a plugin must set FORMAT to a logparse Format")
+        if one.name in formats or any(one.name == ours.name for ours in BUILT_IN):
+            raise UsageError(f"{origin}: there is already a format named {one.name!r}")
+        formats[one.name] = one
+    return formats | {one.name: one for one in BUILT_IN}
+
+
+def _run(plugin: Path) -> object:
+    if not plugin.is_file():
+        raise UsageError(f"{plugin}: there is no such plugin file")
+    try:
+        return runpy.run_path(str(plugin), run_name=f"kibitz_plugin_{plugin.stem}").get("FORMAT")
+    except Exception as error:
+        raise UsageError(f"the plugin cannot be loaded: {blame(error, plugin)}") from None
+
+
+def blame(error: Exception, plugin: Path) -> str:
+    """The error, with the last line of the plugin that it passed through."""
+    lines = [
+        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(plugin)
+    ]
+    line = lines[-1] if lines else getattr(error, "lineno", 1)
+    return f"{plugin}:{line}: {type(error).__name__}: {error}"

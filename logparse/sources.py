@@ -1,0 +1,85 @@
+"""Each file that was met: what it is, and why it is or is not read."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Literal, TypeAlias
+
+from logparse.files.blocks import Block
+from logparse.files.decoding import decode, is_text
+from logparse.files.unpacking import Plain
+from logparse.registry import Formats
+
+Status: TypeAlias = Literal["read", "duplicate", "skipped", "broken"]
+
+HEAD_SIZE = 1 << 20
+
+# In a folder these are passed over unread: they may quote a log without being one.
+_NOT_LOGS = {".md", ".rst", ".html", ".htm", ".py", ".java", ".hs", ".ipynb"}
+
+
+@dataclass
+class Source:
+    """`origin` is the file on disk that this is, or was packed in, and `stamp` its size and time when it was read."""
+
+    name: str
+    path: PurePath
+    origin: str = ""
+    stamp: tuple[int, int] = (0, 0)
+    status: Status = "read"
+    reason: str = ""
+    format: str = ""
+    sha256: str = ""
+    companion: PurePath | None = None
+    head: str = field(default="", repr=False)
+    blocks: list[Block] = field(default_factory=list, repr=False)
+    excerpts: dict[int, str] = field(default_factory=dict, repr=False)  # stand in for the blocks in a store
+
+    def set_aside(self, status: Status, reason: str) -> "Source":
+        self.status, self.reason = status, reason
+        return self
+
+
+def examine(file: Plain, named: bool, formats: Formats) -> Source:
+    """Tell a file's format from its content. A log gets its hash, and one block that holds all of it."""
+    source = Source(file.name, file.path)
+    if file.data is None:
+        return (
+            source.set_aside("broken", file.error)
+            if file.error
+            else source.set_aside("skipped", file.skipped)
+        )
+    if not named and file.path.suffix.lower() in _NOT_LOGS:
+        return source.set_aside("skipped", "a document or a program")
+    try:
+        with file.data.open("rb") as stream:
+            head = stream.read(HEAD_SIZE)
+            if not is_text(head):
+                return source.set_aside("skipped", "not text")
+            text = decode(head)
+            found = formats.detect(text)
+            if found is None:
+                return source.set_aside("skipped", "text in no known format" if text.strip() else "empty")
+            digest = hashlib.sha256(head)
+            while more := stream.read(HEAD_SIZE):
+                digest.update(more)
+            source.blocks = [Block(file.data, 0, stream.tell(), 1)]
+    except OSError as error:
+        return source.set_aside("broken", f"the file cannot be read: {error.strerror}")
+    source.format, source.sha256 = found.name, digest.hexdigest()
+    source.companion = found.companion(file.path) if found.companion else None
+    source.head = text[:20_000] if len(head) == HEAD_SIZE else ""
+    return source
+
+
+def set_aside_copies(sources: list[Source]) -> None:
+    """Byte-identical files count once. Of a pair of files, both must be: short score files are often alike."""
+    hashes = {source.path: source.sha256 for source in sources if source.sha256}
+    first: dict[tuple[str, str], Source] = {}
+    for source in sources:
+        if source.status == "read":
+            original = first.setdefault(
+                (source.sha256, hashes.get(source.companion or PurePath(), "")), source
+            )
+            if original is not source:
+                source.set_aside("duplicate", f"the same bytes as {original.name}")
