@@ -1,0 +1,49 @@
+"""Log analytics for card games.
+
+    reading = kibitz.read("logs")
+    reading.tables["ohhell"]["bids"]    # a polars table
+    for event in reading.events(): ...  # the same, as typed events
+
+Everything heavy is imported when it is first used, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kibitz.shadowing import refuse_shadowed_packages
+
+refuse_shadowed_packages()
+
+from cardtable.games.errors import UsageError  # noqa: E402
+
+if TYPE_CHECKING:
+    from cardtable.players.entrants import Entrant
+    from cardtable.players.parameters import Parameters
+    from kibitz.api import evaluate, match, read, report, save, statistics, tune
+    from stats.selection import Selection
+
+__all__ = [
+    "Entrant",
+    "Parameters",
+    "Selection",
+    "UsageError",
+    "evaluate",
+    "match",
+    "read",
+    "report",
+    "save",
+    "statistics",
+    "tune",
+]
+
+_HOMES = {
+    "Entrant": "cardtable.players.entrants",
+    "Parameters": "cardtable.players.parameters",
+    "Selection": "stats.selection",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'kibitz' has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, "kibitz.api")), name)

@@ -60,8 +60,13 @@ class Corpus:
         """How many hands the transcripts have, before any is found to be a copy or broken."""
         return sum(part.hands for part in self.parts if part.game == game)
 
-    def replay(self, consume: Callable[[str, Tables], Answer]) -> tuple[dict[str, list[Answer]], Ledger]:
-        """Give each batch's tables to `consume`, which may run in another process, and keep its answers by game."""
+    def replay(
+        self, consume: Callable[[str, Tables], Answer], keep: Callable[[Answer], None] | None = None
+    ) -> tuple[dict[str, list[Answer]], Ledger]:
+        """Give each batch's tables to `consume`, which may run in another process.
+
+        Its answers are returned by game or, so that they need not all be held, handed to `keep` as they come.
+        """
         by_game = [[part for part in self.parts if part.game == game] for game in GAME_LOGS]
         batches = [batch for parts in by_game if parts for batch in plan_batches(parts)]
         work = partial(_replay, [source.name for source in self.sources], self.options.aliases, consume)
@@ -70,7 +75,9 @@ class Corpus:
         findings.absorb(self.findings)
         for done, (game, answer, found) in enumerate(_mapped(work, batches, self.options, share), 1):
             findings.absorb(found)
-            if answer:
+            if answer and keep:
+                keep(answer[0])
+            elif answer:
                 answers.setdefault(game, []).extend(answer)
             self.options.progress("Replaying hands", done, len(batches))
         return answers, Ledger.of(self.sources, findings, self.options.formats)

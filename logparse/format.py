@@ -12,6 +12,7 @@ import polars as pl
 from cardtable.games.cards import CARD_NAMES
 from cardtable.games.events import Event
 from logparse.files.decoding import LogText
+from logparse.grammar import Lines
 from logparse.problems import Findings
 from logparse.tables import Tables
 
@@ -47,6 +48,7 @@ class Format:
     `recognises` sees the start of a file. `transcribe` is given many files at once and returns a transcript
     for each game. `companion` names the other file of a pair, in a format that has pairs. A long file is read in
     blocks, each ending where the first of `cuts` that is found ends: between games, or failing that between hands.
+    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show.
     """
 
     name: str
@@ -57,6 +59,7 @@ class Format:
     writer: Writer | None = None
     spell: Callable[[int], str] = CARD_NAMES.__getitem__
     companion: Callable[[PurePath], PurePath] | None = None
+    grammars: Callable[[str], Sequence[Lines[Any]]] = lambda _: ()
     cuts: Sequence[re.Pattern[bytes]] = ()
 
 

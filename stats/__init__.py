@@ -1,0 +1,1 @@
+"""Tables to knowledge: statistics, inference, fitting and tuning."""

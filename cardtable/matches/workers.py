@@ -5,7 +5,8 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import Self, TypeVar
 
 Chunk = TypeVar("Chunk")
@@ -38,7 +39,7 @@ class Workers:
             return
         # A forked process hangs once polars has run in its parent.
         self._executor = self._executor or ProcessPoolExecutor(
-            self.count, get_context("spawn"), _leave_ctrl_c
+            self.count, get_context("spawn"), _prepare_worker
         )
         pending: deque[Future[Answer]] = deque()
         for chunk in chunks:
@@ -49,5 +50,15 @@ class Workers:
             yield pending.popleft().result()
 
 
-def _leave_ctrl_c() -> None:
+def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
+    # There is a worker for each core already. These libraries read the settings when they are first imported.
+    for setting in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(setting, "1")
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -9,14 +9,21 @@ from pathlib import Path
 from cardtable.games.errors import UsageError
 
 
+def refuse_misplaced(path: Path) -> None:
+    """Raise if `path` could not be a plain file."""
+    if path.exists() and not path.is_file():
+        raise UsageError(
+            f"{path} is {'a folder' if path.is_dir() else 'not a plain file'}: give the name of a file"
+        )
+    nearest = next(parent for parent in path.absolute().parents if parent.exists())
+    if not nearest.is_dir():
+        raise UsageError(f"{nearest} is not a folder")
+
+
 def draft_of(path: Path) -> Path:
     """A hidden name beside `path`, whose folder is made if need be."""
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder: give the name of a file")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError):
-        raise UsageError(f"{path.parent} is not a folder") from None
+    refuse_misplaced(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".kibitz-draft-{secrets.token_hex(6)}")
 
 

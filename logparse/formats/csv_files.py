@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from logparse.files.decoding import LogText, lines_of
+from logparse.grammar import Lines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
 from logparse.problems import Cause, Findings
 from logparse.segments import explained
@@ -45,6 +46,11 @@ def read_rows(
         good.append(parsed[rows.kind].select("source", "line", *rows.columns))
         bad.append(explained(unread.filter(~decoration).with_columns(faulty=True), grammar))
     return pl.concat(good).sort("source", "line"), pl.concat(bad).sort("source", "line")
+
+
+def grammar_for(head: str, rows: Rows[Any], data: re.Pattern[str]) -> Lines[Any]:
+    dialect = _layout(head, rows, data)[0]
+    return rows.lines(rows.standard if rows.missing(dialect) else dialect)
 
 
 def _layout(text: str, rows: Rows[Any], data: re.Pattern[str]) -> tuple[Dialect, str, int]:

@@ -13,7 +13,7 @@ from cardtable.games.gin.events import Call, Deal, Discard, Draw, Ending, Result
 from cardtable.games.gin.rules import MONASH
 from logparse.files.decoding import LogText
 from logparse.format import Format, Naming, Transcript, Writer, conform, each, hands_of
-from logparse.formats.csv_files import read_rows, top_lines
+from logparse.formats.csv_files import grammar_for, read_rows, top_lines
 from logparse.formats.tokens import COUNT, EITHER_SEAT, SUIT_FIRST_NAMES, card
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
@@ -276,4 +276,5 @@ FORMAT = Format(
     writer=Writer(write_game),
     spell=SUIT_FIRST_NAMES.__getitem__,
     companion=companion,
+    grammars=lambda head: [grammar_for(head, rows, _DATA) for rows in (TURNS, ROUNDS)],
 )

@@ -17,7 +17,7 @@ from cardtable.games.ohhell.rules import MONASH
 from logparse import names
 from logparse.files.decoding import LogText
 from logparse.format import Format, Naming, Transcript, Writer, conform, each, hands_of
-from logparse.formats.csv_files import read_rows, top_lines
+from logparse.formats.csv_files import grammar_for, read_rows, top_lines
 from logparse.formats.tokens import COUNT, SUIT, SUIT_FIRST_NAMES, card
 from logparse.grammar import integer, one_of
 from logparse.grammar.delimited import PADDING, Column, Rows
@@ -141,6 +141,7 @@ FORMAT = Format(
     recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, _header),
+    grammars=lambda head: [grammar_for(head, ROWS, _TRICK)],
     cuts=(re.compile(b"(?m)^%s(?=%s)" % (_SMALLEST_HAND, _SMALLEST_HAND)), re.compile(b"\n")),
     spell=SUIT_FIRST_NAMES.__getitem__,
 )

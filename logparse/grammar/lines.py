@@ -77,7 +77,7 @@ class Lines(Generic[T]):
         rejected = self._sort_out(lines, found, in_bulk)
         if self.resume and not rejected["committed"].all():
             tails = rejected.filter(~pl.col("committed")).drop("committed")
-            tails = tails.with_columns(self._tails(tails["text"])).filter(_TEXT != tails["text"])
+            tails = tails.with_columns(self._tails(tails["text"])).filter(tails["text"] != _TEXT)
             still = self._sort_out(tails, found, in_bulk)
             still = still.with_columns(lines["text"].gather(still[_ROW]))
             rejected = pl.concat([rejected.join(tails, on=_ROW, how="anti"), still])

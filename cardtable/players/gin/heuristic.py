@@ -5,10 +5,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from cardtable.games.bits import count, lowest
+from cardtable.games.cards import ONE_RANK, ONE_SUIT
 from cardtable.games.gin.kernels import upcard
 from cardtable.games.gin.melds import above, below, deadwood, in_some_meld, points, unmelded, value
-from cardtable.games.cards import ONE_RANK, ONE_SUIT
 from cardtable.games.jit import Floats, Record, kernel
+from cardtable.players.gin import baseline
 from cardtable.players.gin.inference import hand_chances, lateness, pickup_chance, unknown_cards
 from cardtable.players.schema import Feature, weigh
 
@@ -76,6 +77,11 @@ def holding(public: Record, hand: int, unknown: int, chances: Floats) -> Holding
 
 
 @kernel
+def danger(public: Record, card: int, risk: float) -> Danger:
+    return Danger(risk, risk * value(card) / 10, risk * lateness(public))
+
+
+@kernel
 def _would_meld(hand: int) -> int:
     """The cards that would form a meld with two cards of `hand`."""
     up, down = above(hand), below(hand)
@@ -86,8 +92,10 @@ def _would_meld(hand: int) -> int:
 
 @kernel
 def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, policy: Record) -> int:
-    unknown, late = unknown_cards(public, hand), lateness(public)
+    unknown = unknown_cards(public, hand)
     best, best_score = 0, -np.inf
+    # To break up a meld is weighed only if nothing loose can go, or if it costs no more deadwood.
+    allowed &= unmelded(hand) | baseline.discards(hand, allowed)
     while allowed:
         card = lowest(allowed)
         allowed &= allowed - 1
@@ -96,8 +104,7 @@ def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, pol
             score = np.inf
         else:
             risk = pickup_chance(public, chances, card, policy.pickup)
-            danger = Danger(risk, risk * value(card) / 10, risk * late)
-            score = weigh(policy.holding, kept) + weigh(policy.danger, danger)
+            score = weigh(policy.holding, kept) + weigh(policy.danger, danger(public, card, risk))
         if score > best_score:
             best, best_score = 0, score
         if score == best_score:

@@ -5,6 +5,7 @@ import re
 from cardtable.games.gin.rules import EAAI
 from logparse.format import Format, Writer
 from logparse.formats.eaai_gin.read import recognises, transcribe
+from logparse.formats.eaai_gin.sentences import SENTENCES
 from logparse.formats.eaai_gin.write import write_game
 
 FORMAT = Format(
@@ -14,5 +15,6 @@ FORMAT = Format(
     recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game),
+    grammars=lambda _: [SENTENCES],
     cuts=(re.compile(rb"\nPlayer [01] wins\.\r?\n"), re.compile(rb"\n(?=Player 0 is dealt)")),
 )

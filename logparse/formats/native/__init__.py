@@ -159,5 +159,6 @@ FORMAT = Format(
     recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, _opening),
+    grammars=lambda _: [HEADINGS, *(notation.lines for notation in NOTATIONS.values())],
     cuts=(re.compile(rb"\n(?=game )"),),
 )

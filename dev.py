@@ -1,0 +1,115 @@
+"""Set up a virtual environment in .venv if need be, and run one task in it. Needs nothing but Python 3.11 or later.
+
+python dev.py demo         the main job on sample_logs/, into out/
+python dev.py test [ARGS]  the tests; ARGS go to pytest
+python dev.py lint         ruff, mypy and import-linter
+python dev.py samples      write sample_logs/ again
+python dev.py bundle       tune the bundled parameter file again
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+SAMPLES = {
+    "ohhell-monash": "ohhell heuristic heuristic@untuned baseline random --games 12 --seed 101 --log-format monash-ohhell",
+    "ohhell-kibitz": "ohhell heuristic heuristic@untuned baseline random --games 12 --seed 102",
+    "gin-eaai": "gin heuristic baseline --games 8 --seed 103 --log-format eaai-gin",
+    "gin-monash": "gin ladder groups --games 2 --seed 104 --log-format monash-gin",
+    "gin-kibitz": "gin heuristic ladder --games 12 --seed 105",
+}
+
+# Two rounds, so that the second is fitted on better play than a rule of thumb's. No real log goes in.
+BUNDLE = [
+    "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs round-1",
+    "match gin baseline ladder --games 200 --seed 202 --logs round-1",
+    "tune round-1 --start untuned --budget 60 --seed 203 -o round-1.toml",
+    "match ohhell heuristic@round-1.toml baseline baseline baseline --games 1200 --seed 204 --logs round-2",
+    "match ohhell heuristic@round-1.toml baseline baseline --games 90 --seed 205 --logs round-2",
+    "match ohhell heuristic@round-1.toml baseline baseline baseline baseline --games 90 --seed 206 --logs round-2",
+    "match gin heuristic@round-1.toml baseline --games 150 --seed 207 --logs round-2",
+    "match gin baseline ladder --games 250 --seed 208 --logs round-2",
+    "tune round-2 --start round-1.toml --budget 240 --seed 209 -o strategy.toml",
+]
+
+
+def run(program: str, *arguments: str, folder: Path = ROOT) -> None:
+    if status := subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder):
+        sys.exit(status)
+
+
+def set_up(extras: str = "") -> None:
+    """Install the project, unless this same pyproject.toml has been installed already."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = ENVIRONMENT / f"installed{extras}.txt"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing kibitz and its libraries in {ENVIRONMENT}. This happens once.", flush=True)
+    if not shutil.which("pip", path=PROGRAMS):
+        venv.create(ENVIRONMENT, with_pip=True, clear=True)
+    run(
+        "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"
+    )
+    stamp.write_text(wanted)
+
+
+def demo() -> None:
+    set_up()
+    run("kibitz", "run", "sample_logs", "-o", "out")
+
+
+def test(*arguments: str) -> None:
+    set_up("[dev]")
+    if not os.environ.get("KIBITZ_BROWSER") and not any(map(shutil.which, BROWSERS)):
+        # If this fails too, the browser tests say that they were skipped.
+        subprocess.call([str(PROGRAMS / "python"), "-m", "playwright", "install", "chromium"])
+    run("python", "-m", "pytest", *arguments)
+
+
+def lint() -> None:
+    set_up("[dev]")
+    run("ruff", "check", ".")
+    run("ruff", "format", "--check", ".")
+    run("mypy")
+    run("lint-imports")
+
+
+def samples() -> None:
+    set_up()
+    for name, match in SAMPLES.items():
+        shutil.rmtree(ROOT / "sample_logs" / name, ignore_errors=True)
+        run("kibitz", "match", *match.split(), "--logs", f"sample_logs/{name}")
+
+
+def bundle() -> None:
+    set_up()
+    with tempfile.TemporaryDirectory() as folder:
+        for command in BUNDLE:
+            run("kibitz", *command.split(), folder=Path(folder))
+        shutil.copyfile(Path(folder, "strategy.toml"), ROOT / "cardtable" / "players" / "strategy.toml")
+
+
+def main(task: str = "", *arguments: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("kibitz needs Python 3.11 or later.")
+    tasks = {"demo": demo, "lint": lint, "samples": samples, "bundle": bundle}
+    if task == "test":
+        test(*arguments)
+    elif task in tasks and not arguments:
+        tasks[task]()
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

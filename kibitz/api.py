@@ -1,0 +1,105 @@
+"""The Python front door. Each function works in the calling process unless it is given `workers`.
+
+With more than one worker, a script must guard its entry with `if __name__ == "__main__":`.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from cardtable.matches.match import Match
+from cardtable.matches.workers import Workers
+from cardtable.players.entrants import Entrant
+from cardtable.players.parameters import Parameters
+from kibitz import jobs
+from kibitz.defaults import BUDGET
+from logparse import reading
+from logparse.corpus import Options
+from logparse.files.writing import write_text
+from logparse.ledger import refuse_overwriting
+from logparse.reading import Reading
+from logparse.registry import Formats
+from stats import evaluation
+from stats.evaluation import Evaluation
+from stats.selection import Selection
+from stats.standings import Standings
+from stats.summary import Summary, Tallier, summaries
+from stats.tuning.tuner import Tuner, Tuning
+
+AnyPath: TypeAlias = str | os.PathLike[str]
+
+
+def read(
+    *paths: AnyPath,
+    aliases: Mapping[str, str] | None = None,
+    plugins: Sequence[AnyPath] = (),
+    workers: int = 1,
+) -> Reading:
+    """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
+    with Workers(workers) as pool:
+        return reading.read(paths, Options(Formats(tuple(map(Path, plugins))), aliases or {}, pool.map))
+
+
+def statistics(
+    logs: Reading, *, parameters: Parameters | None = None, selection: Selection | None = None
+) -> dict[str, Summary]:
+    """Each game's statistics. The predictions in them come from `parameters`, by default the bundled ones."""
+    tallier = Tallier(parameters or Parameters.load(), selection or Selection())
+    return summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
+
+
+def report(
+    logs: Reading, path: AnyPath, *, tuning: Tuning | None = None, selection: Selection | None = None
+) -> None:
+    """Write the HTML report."""
+    from reports.page import render  # altair is slow to import
+
+    refuse_overwriting(Path(path), [Path(file.file) for file in logs.files if file.format])
+    parameters, selection = Parameters.load(), selection or Selection()
+    found = statistics(logs, parameters=parameters, selection=selection)
+    write_text(Path(path), render(found, logs.ledger, parameters, tuning, selection))
+
+
+def tune(
+    logs: Reading,
+    *,
+    start: Parameters | None = None,
+    player: str | None = None,
+    budget: float = BUDGET,
+    seed: int = 0,
+    workers: int = 1,
+) -> Tuning:
+    """Fit and prove a parameter file. `save` writes it."""
+    start = start or Parameters.load()
+    with Workers(workers) as pool:
+        return Tuner(start, player, budget, seed, pool).tune(
+            logs.tables, statistics(logs, parameters=start), logs.ledger
+        )
+
+
+def save(parameters: Parameters, path: AnyPath) -> None:
+    """Write a parameter file: JSON if the name ends in .json, otherwise TOML."""
+    write_text(Path(path), parameters.text_for(Path(path)))
+
+
+def evaluate(parameters: Parameters, logs: Reading) -> dict[str, Evaluation]:
+    return evaluation.evaluate(parameters, logs.tables, logs.ledger)
+
+
+def match(
+    game: str,
+    players: Sequence[str | Entrant],
+    *,
+    games: int,
+    seed: int = 0,
+    rules: str = "",
+    logs: AnyPath | None = None,
+    log_format: str = "kibitz",
+    workers: int = 1,
+) -> Standings:
+    """Play `games` games in all, with each deal played once from every seat."""
+    rules = jobs.rules_for(game, rules, log_format, Formats())
+    contest = Match.between(game, players, rules=rules, seed=seed)
+    with Workers(workers) as pool:
+        return jobs.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool)[0]

@@ -1,0 +1,50 @@
+"""The command line: wiring only. Commands import what they need when they run, so that `--help` is quick."""
+
+from typing import Annotated
+
+import typer
+
+from kibitz.cli import analysing, logs, playing
+from kibitz.cli.terminal import guarded
+
+app = typer.Typer(
+    help="Read card-game logs, see how everyone plays, and tune a player that does better.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+for command in (
+    analysing.run,
+    logs.parse,
+    analysing.stats,
+    analysing.report,
+    analysing.tune,
+    analysing.evaluate,
+    playing.match,
+    logs.sql,
+    logs.convert,
+    logs.formats,
+):
+    app.command()(guarded(command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"kibitz {version('kibitz')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="kibitz")

@@ -1,0 +1,165 @@
+"""The commands about logs themselves."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from kibitz.cli import options as o
+from kibitz.cli.terminal import NOTHING_USABLE, fail, say, show_json, show_table
+
+if TYPE_CHECKING:
+    from logparse.registry import Formats
+
+_ROWS_SHOWN = 200
+
+
+def parse(
+    paths: o.Paths,
+    out: Annotated[
+        Path, Option("--out", "-o", metavar="DIR", help="The event store to make or bring up to date.")
+    ],
+    to: Annotated[Literal["parquet", "jsonl", "csv"], Option(help="The tables' file format.")] = "parquet",
+    prune: Annotated[
+        bool, Option("--prune", help="Drop the store's files that are not among the paths.")
+    ] = False,
+    alias: o.Alias = None,
+    plugin: o.Plugin = None,
+    strict: o.Strict = False,
+    workers: o.Workers = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write event tables. A second run reads only new or changed files, and DIR is itself a valid PATH."""
+    from kibitz import jobs
+    from kibitz.cli.session import Session
+    from logparse.store import Store
+    from stats.wording import counted
+
+    session = Session(paths, alias, plugin, strict, workers, as_json)
+    with session.open(store=out, prune=prune) as (corpus, _):
+        study = jobs.study(corpus, store=Store(out, corpus, to))
+    session.account(study.ledger)
+    games = {game: {"hands": hands} for game, hands in study.hands.items()}
+    if session.result(
+        study.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}
+    ):
+        held = " and ".join(counted(hands, f"{game} hand") for game, hands in study.hands.items())
+        say(f"Parsed {counted(corpus.fresh, 'new or changed file')}. {out} holds {held}.")
+
+
+def sql(
+    query: Annotated[
+        str, Argument(metavar="QUERY", help="For example: select player, count(*) from gin_seats group by 1")
+    ],
+    paths: o.Paths,
+    csv: Annotated[bool, Option("--csv", help="Print all the rows as CSV.")] = False,
+    alias: o.Alias = None,
+    plugin: o.Plugin = None,
+    strict: o.Strict = False,
+    workers: o.Workers = None,
+    as_json: o.Json = False,
+) -> None:
+    """Query the event tables, which are named as in ohhell_bids and gin_discards."""
+    from kibitz import querying
+    from kibitz.cli.session import Session
+    from logparse.store import TableSaver, for_spreadsheets
+
+    session = Session(paths, alias, plugin, strict, workers, as_json)
+    with session.open() as (corpus, _):
+        saved, ledger = corpus.replay(TableSaver(corpus.scratch))
+        session.account(ledger)
+        rows = querying.query(query, saved)
+    if as_json:
+        session.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
+    elif csv:
+        sys.stdout.write(for_spreadsheets(rows.lazy()).collect().write_csv())
+    else:
+        show_table(rows.columns, rows.head(_ROWS_SHOWN).rows(), left=rows.width)
+        if len(rows) > _ROWS_SHOWN:
+            say(f"... and {len(rows) - _ROWS_SHOWN:,} more rows, which --csv and --json print")
+
+
+def convert(
+    paths: o.Paths,
+    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the new logs.")],
+    to: Annotated[str, Option(metavar="FORMAT", help="The format to write.")] = "kibitz",
+    alias: o.Alias = None,
+    plugin: o.Plugin = None,
+    strict: o.Strict = False,
+    workers: o.Workers = None,
+    as_json: o.Json = False,
+) -> None:
+    """Rewrite logs in another format."""
+    from kibitz import converting
+    from kibitz.cli.session import Session
+    from stats.wording import counted
+
+    session = Session(paths, alias, plugin, strict, workers, as_json)
+    with session.open() as (corpus, _):
+        files, ledger = converting.convert(corpus, to, out)
+    session.account(ledger)
+    if session.result(ledger, {"outputs": {"logs": files}}):
+        say(f"Wrote {counted(len(files), 'file')} in {out}")
+
+
+def formats(
+    check: Annotated[
+        Path | None, Option(metavar="FILE", help="Show line by line how this file is read.")
+    ] = None,
+    explain: Annotated[bool, Option("--explain", help="Show which kinds of line are read in bulk.")] = False,
+    plugin: o.Plugin = None,
+    as_json: o.Json = False,
+) -> None:
+    """List the log formats, or show how one file is read."""
+    from logparse.registry import Formats
+
+    known = Formats(tuple(plugin or ()))
+    if check:
+        _check(check, known, as_json)
+        return
+    rows = [
+        {
+            "name": one.name,
+            "games": list(one.games),
+            "writes": bool(one.writer),
+            "description": one.description,
+        }
+        | ({"explain": "\n".join(lines.explain() for lines in one.grammars(""))} if explain else {})
+        for one in known
+    ]
+    if as_json:
+        show_json({"formats": rows})
+        return
+    cells = (
+        [one.name, ", ".join(one.games), "yes" if one.writer else "no", one.description] for one in known
+    )
+    show_table(["Format", "Games", "Writes", "What it is"], cells, left=4)
+    for row in rows if explain else ():
+        say(f"\n{row['name']}\n{row['explain']}")
+
+
+def _check(path: Path, known: "Formats", as_json: bool) -> None:
+    from dataclasses import asdict
+
+    from kibitz.cli.terminal import progress
+    from logparse.checking import check
+
+    with progress():
+        checks = check(path, known)
+    if as_json:
+        show_json(
+            {"files": [asdict(one.account) | {"lines": list(map(asdict, one.lines))} for one in checks]}
+        )
+    for one in () if as_json else checks:
+        account = one.account
+        say(f"{account.file}: {account.format or 'not a log'}{f' ({account.reason})' * bool(account.reason)}")
+        for line in one.lines:
+            say(f"{line.line:>6}  {line.text}\n{'':8}-> {line.read_as}")
+            for problem in line.problems:
+                say(f"{'':8}{problem.severity} at column {problem.column}: {problem.message}")
+        say(
+            f"Hands: {account.hands_read:,} read, {account.hands_duplicate:,} duplicate, {account.hands_broken:,} broken"
+        )
+    if not any(one.account.hands_read for one in checks):
+        fail("no usable hand was found", NOTHING_USABLE)

@@ -1,0 +1,134 @@
+"""The terminal: results on stdout, progress and problems on stderr. Users' text is never taken for markup."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, NoReturn
+
+import typer
+
+from cardtable.games.errors import UsageError
+
+NOTHING_USABLE, WRONG_CALL = 1, 2
+
+_COMPILING = "Compiling (first run only)"
+_QUIET_SECONDS, _LINE_EVERY_SECONDS = 1.0, 5.0
+
+
+def harmless(text: str) -> str:
+    """Without the control characters by which a log could drive the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def say(text: str = "") -> None:
+    print(harmless(text))
+
+
+def note(text: str) -> None:
+    print(harmless(text), file=sys.stderr)
+
+
+def fail(message: str, status: int) -> NoReturn:
+    note(f"kibitz: {message}")
+    raise typer.Exit(status)
+
+
+def show_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, indent=2, default=str))
+
+
+def show_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1
+) -> None:
+    """The first `left` columns are text and the others figures. Piped output is never wrapped."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for place, heading in enumerate(headings):
+        table.add_column(
+            Text(harmless(heading)), justify="left" if place < left else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(harmless(str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 500)
+    if title:
+        console.print(Text(harmless(title), style="bold"))
+    console.print(table)
+
+
+def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, with the failures that are not our fault turned into a message and an exit status."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            if reconfigure := getattr(stream, "reconfigure", None):
+                reconfigure(errors="backslashreplace")
+        try:
+            command(**arguments)
+            sys.stdout.flush()
+        except UsageError as error:
+            fail(str(error), WRONG_CALL)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BrokenExecutor:
+            fail("a worker process died, perhaps for want of memory: try fewer --workers", NOTHING_USABLE)
+        except OSError as error:
+            fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), NOTHING_USABLE)
+
+    return run
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal, and elsewhere a line now and then. It also tells of numba's compiling."""
+    from numba.core import event
+
+    with _bar() if sys.stderr.isatty() else _lines() as update:
+
+        class Compiling(event.Listener):  # type: ignore[misc]
+            kernels = 0
+
+            def on_start(self, _: object) -> None:
+                self.kernels += 1
+                update(_COMPILING, self.kernels, 0)
+
+            def on_end(self, _: object) -> None:
+                pass
+
+        with event.install_listener("numba:compile", Compiling()):
+            yield update
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[str, int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda what, done, total: bar.update(
+            task, description=what, completed=done, total=(total or 2 * done + 40) + 0.01
+        )
+
+
+@contextmanager
+def _lines() -> Iterator[Callable[[str, int, int], None]]:
+    shown, shown_at = "", time.monotonic()
+
+    def update(what: str, done: int, total: int) -> None:
+        nonlocal shown, shown_at
+        if time.monotonic() - shown_at > (_LINE_EVERY_SECONDS if what == shown else _QUIET_SECONDS):
+            note(f"{what}: {done:,} of {total:,}" if total else f"{what}: kernel {done}")
+            shown, shown_at = what, time.monotonic()
+
+    yield update

@@ -1,0 +1,65 @@
+"""The interface behind which each game's statistics, models and tuning sit."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from cardtable.games.jit import Floats
+from logparse.tables import Tables
+from stats.estimates import Breakdown, Estimate, Measure, Observations
+from stats.regression import Examples
+
+
+@dataclass(frozen=True)
+class Model:
+    """A section of the parameter file's `models`.
+
+    `examples` may use the models listed before this one, and takes only the given player's seats, if there is one.
+    """
+
+    key: str
+    title: str
+    examples: Callable[[Tables, Any, str | None], Examples]
+    fit: Callable[[Examples, Floats], Floats]
+    predict: Callable[[Examples, Floats], Floats]
+
+
+class Finding(NamedTuple):
+    """A sentence worth reading. `weight` runs from 0 to 1 and orders them."""
+
+    weight: float
+    sentence: str
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`count` gives each player's totals, and `observe` what the measures are taken over.
+
+    `propose` makes policies from the starting one, the fitted models and the logs. Tuning raises a player's score
+    less `rivalry` times its opponents' mean, and a second of its budget buys `games_a_second` games.
+    """
+
+    measures: Mapping[str, Measure]
+    breakdowns: Mapping[str, Breakdown]
+    headline: Sequence[str]
+    count: Callable[[Tables], pl.DataFrame]
+    observe: Callable[[Tables, Any], Iterable[Observations]]
+    findings: Callable[[Any], Iterable[Finding]]
+    models: Sequence[Model]
+    scores: Mapping[str, Measure]
+    evaluate: Callable[[Tables, Any], Mapping[str, Estimate | None]]
+    propose: Callable[[Any, Any, Tables, str | None], Sequence[Any]]
+    most_hands_fitted: int
+    rivalry: float
+    games_a_second: int
+
+
+def tenth(chance: pl.Expr) -> pl.Expr:
+    """The band of a calibration chart that a chance falls in."""
+    return (chance * 10).floor().clip(0, 9)
+
+
+BY_TENTH = Breakdown("Predicted chance", lambda band: f"{10 * band}-{10 * band + 10}%")

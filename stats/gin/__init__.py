@@ -1,0 +1,20 @@
+"""Gin's statistics and models."""
+
+from stats.analysis import Analysis
+from stats.gin import findings, measures, models, observing
+
+ANALYSIS = Analysis(
+    measures=measures.MEASURES,
+    breakdowns=measures.BREAKDOWNS,
+    headline=("margin", "wins", "picked_up", "fed_meld", "undercut_knocks", "readability"),
+    count=observing.count,
+    observe=observing.observe,
+    findings=findings.findings,
+    models=models.MODELS,
+    scores=measures.SCORES,
+    evaluate=models.evaluate,
+    propose=models.propose,
+    most_hands_fitted=4000,
+    rivalry=1.0,
+    games_a_second=800,
+)

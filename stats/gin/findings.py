@@ -1,0 +1,68 @@
+"""What stands out in gin statistics. A difference is named only when the intervals do not overlap."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from stats.analysis import Finding
+from stats.gin.positions import RELATIONS
+
+if TYPE_CHECKING:
+    from stats.summary import Summary
+
+_ENOUGH = 30
+
+
+def findings(summary: "Summary") -> Iterator[Finding]:
+    yield from _leader(summary)
+    yield from _safest_discard(summary)
+    everyone = summary.get(None, "picked_up")
+    for player, given in summary.across("picked_up", _ENOUGH).items():
+        if everyone and given.above(everyone):
+            sentence = f"{summary.quote('picked_up', given)} of {player}'s discards are picked up, against {everyone.value:.1%} of everyone's."
+            yield Finding(min(0.45 + given.value - everyone.value, 0.8), sentence, player)
+    for player, lost in summary.across("undercut_knocks", 10).items():
+        if lost.above(0.1):
+            sentence = f"{player} is undercut on {summary.quote('undercut_knocks', lost)} of its knocks."
+            yield Finding(min(0.5 + lost.value * min(lost.n / 100, 1), 0.9), sentence, player)
+    readable = list(summary.across("readability", 10 * _ENOUGH).items())
+    if readable and readable[0][1].above(readable[-1][1]):
+        (open_book, most), (closed, least) = readable[0], readable[-1]
+        yield Finding(
+            0.4,
+            f"{open_book} is the easiest to read, with a readability of {summary.quote('readability', most)}. "
+            f"{closed} is the hardest, at {least.value:.3f}.",
+            open_book,
+        )
+
+
+def _leader(summary: "Summary") -> Iterator[Finding]:
+    margins = summary.across("margin")
+    ahead = next(
+        ((player, one) for player, one in margins.items() if one.n >= _ENOUGH and one.above(0)), None
+    )
+    if ahead:
+        player, margin = ahead
+        yield Finding(
+            1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player
+        )
+    elif margins:
+        player, margin = next(iter(margins.items()))
+        sentence = f"{player} leads by {summary.quote('margin', margin)} points a hand"
+        yield Finding(
+            0.8, f"{sentence}, but these hands are too few to show that anyone is stronger.", player
+        )
+
+
+def _safest_discard(summary: "Summary") -> Iterator[Finding]:
+    kinds = {
+        kind: one for kind, one in summary.split(None, "picked_up", "relation").items() if one.n >= _ENOUGH
+    }
+    if not kinds:
+        return
+    safest, riskiest = (pick(kinds, key=lambda kind: kinds[kind].value) for pick in (min, max))
+    if kinds[riskiest].above(kinds[safest]):
+        yield Finding(
+            0.7,
+            f"The safest discard is {RELATIONS[safest]}: opponents take {summary.quote('picked_up', kinds[safest])} "
+            f"of those, and {kinds[riskiest].value:.1%} when it is {RELATIONS[riskiest]}.",
+        )

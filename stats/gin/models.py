@@ -1,0 +1,110 @@
+"""Gin's models: their examples in the logs, and their scores."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.players.gin.heuristic import Danger, Holding
+from cardtable.players.gin.inference import HandClues, PickupClues
+from cardtable.players.gin.strategy import GinModels, GinPolicy
+from logparse.tables import Tables, numbers
+from stats.analysis import Model
+from stats.estimates import Estimate, area_under_curve, estimate
+from stats.gin import clues
+from stats.gin.positions import Positions, positions_of
+from stats.regression import Examples, fit_linear, fit_logistic, predict_logistic
+
+# A policy's merits are in points of deadwood, and one of those is worth about this much of a hand's result.
+_POINTS_A_MERIT = 0.4
+# Many, because a hand's discards all share one result, and that is mostly luck.
+_PRIOR_DISCARDS = 5000
+
+
+def judged(positions: Positions, models: GinModels) -> tuple[pl.DataFrame, Any]:
+    """The positions' rows with the models' predictions and errors, and their calibration bands."""
+    scores, bands = np.zeros((len(positions.rows), 4)), np.zeros((len(positions.rows), 10, 3), np.float32)
+    clues.judge(positions.records, models.hand.record(), models.pickup.record(), scores, bands)
+    columns = dict(zip(("risk", "cards", "hand_brier", "blind_error"), scores.T, strict=True))
+    return positions.rows.with_columns(**columns), bands
+
+
+def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positions:
+    """With a player named, the positions in which that player is the opponent being read."""
+    positions = positions_of(tables)
+    if player is not None:
+        seats = (
+            tables["seats"]
+            .filter(player=player)
+            .select(2 * pl.col("hand_id") + 1 - pl.col("seat"))
+            .to_series()
+        )
+        condition &= (2 * pl.col("hand_id") + pl.col("seat")).is_in(seats.implode())
+    return positions.where(condition)
+
+
+def _hand_examples(tables: Tables, _: GinModels, player: str | None) -> Examples:
+    positions = _decisions(tables, player, pl.col("visible"))
+    room = 41 * len(positions.rows)
+    features, facts = np.empty((room, len(HandClues._fields))), np.empty((room, 2), np.int64)
+    rows = clues.hand_features(positions.records, features, facts)
+    groups, held = facts[:rows].T
+    games, hands = (numbers(positions.rows[name])[groups] for name in ("game_id", "hand_id"))
+    places = np.bincount(groups, held, len(positions.rows)).astype(float)
+    return Examples(features[:rows], held.astype(float), games, hands, np.ascontiguousarray(groups), places)
+
+
+def _pickup_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:
+    positions = _decisions(tables, player, pl.col("picked_up").is_not_null())
+    features = np.empty((len(positions.rows), len(PickupClues._fields)))
+    clues.pickup_features(positions.records, models.hand.record(), features)
+    taken, games, hands = (numbers(positions.rows[name]) for name in ("picked_up", "game_id", "hand_id"))
+    return Examples(features, taken.astype(float), games, hands)
+
+
+MODELS = (
+    Model("hand", "The opponent's cards", _hand_examples, fit_logistic, predict_logistic),
+    Model("pickup", "Pickups", _pickup_examples, fit_logistic, predict_logistic),
+)
+
+
+def evaluate(tables: Tables, models: GinModels) -> dict[str, Estimate | None]:
+    rows, _ = judged(positions_of(tables), models)
+    visible, followed = rows.filter("visible"), rows.drop_nulls("picked_up")
+
+    def error(column: str, over: str, kind: str = "mean") -> Estimate | None:
+        if visible.is_empty():
+            return None
+        return estimate(
+            visible[column], visible["game_id"], hands=visible["hand_id"], weights=visible[over], kind=kind
+        )
+
+    return {
+        "hand_brier": error("hand_brier", "cards"),
+        "uniform_brier": error("blind_error", "cards"),
+        "brier_ratio": error("hand_brier", "blind_error", "ratio"),
+        "pickup_auc": area_under_curve(
+            followed["risk"], followed["picked_up"].to_numpy(), followed["game_id"]
+        ),
+    }
+
+
+def propose(policy: GinPolicy, fitted: GinModels, tables: Tables, player: str | None) -> list[GinPolicy]:
+    """Believe the fitted models; and also weigh a discard's features by the points that followed them in the logs."""
+    believing = policy.model_copy(update={"hand": fitted.hand, "pickup": fitted.pickup})
+    positions = positions_of(tables).where(pl.col("visible") & (player is None or pl.col("player") == player))
+    results = tables["results"].select("hand_id", "winner", "points")
+    rows = positions.rows.join(results, on="hand_id", how="left", maintain_order="left")
+    net = rows.select(pl.when(pl.col("winner") == pl.col("seat")).then("points").otherwise(-pl.col("points")))
+    features = np.empty((len(rows), len(Holding._fields) + len(Danger._fields)))
+    clues.discard_features(positions.records, fitted.hand.record(), fitted.pickup.record(), features)
+
+    # A discard is chosen among those of one turn, so what merely changes from turn to turn is taken out.
+    columns = pl.DataFrame(np.column_stack([features, net.to_series()]), orient="row")
+    centred = columns.select(pl.all() - pl.all().mean().over(pl.lit(rows["turn"].clip(1, 30)))).to_numpy()
+    examples = Examples(centred[:, :-1], centred[:, -1], numbers(rows["game_id"]), numbers(rows["hand_id"]))
+    start = np.concatenate([policy.holding.vector(), policy.danger.vector()])
+    weights = fit_linear(examples, start * _POINTS_A_MERIT, _PRIOR_DISCARDS) / _POINTS_A_MERIT
+    holding, danger = np.split(weights, [len(Holding._fields)])
+    valued = {"holding": policy.holding.with_vector(holding), "danger": policy.danger.with_vector(danger)}
+    return [believing, believing.model_copy(update=valued)]

@@ -1,0 +1,122 @@
+"""Every logged discard as the position that its player saw, rebuilt with the game's own kernels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.bits import has, rank_bits
+from cardtable.games.gin import GAME, kernels
+from cardtable.games.gin.melds import above, below, unmelded
+from cardtable.games.gin.table import new_state
+from cardtable.games.jit import Ints, Record, kernel
+from logparse.tables import Tables, card_bits, numbers
+
+# A discard's relation to the opponent's play is the first of these that holds.
+RELATIONS = (
+    "near their pickup",
+    "a rank they threw",
+    "beside their discard",
+    "near a card they refused",
+    "a rank off their discard",
+    "unrelated",
+)
+
+POSITION = np.dtype(
+    [
+        ("public", kernels.PUBLIC),
+        ("hand", np.int64),  # eleven cards
+        ("card", np.int64),
+        ("theirs", np.int64),  # the truth, which no prediction may see; 0 if the log never shows it
+        ("relation", np.int64),
+        ("fed_meld", np.int64),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Positions:
+    """`rows` has a row for each of `records`. Its `picked_up` is null where no draw followed."""
+
+    rows: pl.DataFrame
+    records: Any
+
+    def where(self, condition: pl.Expr) -> "Positions":
+        chosen = self.rows.select(condition.fill_null(False)).to_series()
+        return Positions(self.rows.filter(chosen), self.records[chosen.to_numpy()])
+
+
+def positions_of(tables: Tables) -> Positions:
+    deals, turn = tables["deals"], ["hand_id", "turn"]
+    seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
+    draws = tables["draws"].select(*turn, "pickup", drawn="card")
+    next_draws = draws.select("hand_id", pl.col("turn") - 1, picked_up="pickup")
+    rows = (
+        tables["discards"]
+        .select(*turn, "seat", "card", "deadwood")
+        .join(draws, on=turn, maintain_order="left")
+    )
+    rows = rows.join(next_draws, on=turn, how="left", maintain_order="left")
+    rows = rows.join(seats.drop("held"), on=["hand_id", "seat"], maintain_order="left")
+    rows = rows.join(
+        deals.select("hand_id", "game_id").with_row_index("deal"), on="hand_id", maintain_order="left"
+    )
+
+    names = deals["rules"].unique().to_list()
+    states = np.array([new_state(GAME.rules(name)) for name in names], kernels.STATE)
+    states["public"]["rules"]["most_turns"] = np.iinfo(np.int64).max
+    declines = tables["declines"].group_by("hand_id").len("declines")
+    deals = deals.join(declines, on="hand_id", how="left", maintain_order="left")
+    deals = deals.with_columns(pl.col("rules").cast(pl.Enum(names)), pl.col("declines").fill_null(0))
+    dealt = numbers(seats.sort("hand_id", "seat")["held"].fill_null(0)).reshape(-1, 2)
+    hands = np.column_stack(
+        [*(numbers(deals[name]) for name in ("rules", "starter", "upcard", "declines")), dealt]
+    )
+    turns = np.column_stack([numbers(rows[name]) for name in ("deal", "drawn", "pickup", "card")])
+    records = np.zeros(len(rows), POSITION)
+    _rebuild(hands, turns, states, records)
+    facts = {name: pl.Series(records[name]) for name in ("relation", "fed_meld")}
+    return Positions(rows.with_columns(**facts, visible=pl.Series(records["theirs"] != 0)), records)
+
+
+@kernel
+def _relation(public: Record, card: int) -> int:
+    them, bit, rank = 1 - public.mover, 1 << card, rank_bits(card % 13)
+    beside = above(bit) | below(bit)
+    near = (rank | beside, rank, beside, rank | beside, above(rank) | below(rank))
+    seen = (
+        public.known[them],
+        public.thrown[them],
+        public.thrown[them],
+        public.refused[them],
+        public.thrown[them],
+    )
+    for relation in range(len(near)):
+        if near[relation] & seen[relation]:
+            return relation
+    return len(near)
+
+
+@kernel
+def _rebuild(hands: Ints, turns: Ints, states: Any, positions: Any) -> None:
+    for row in range(len(turns)):
+        deal, drawn, pickup, card = turns[row, 0], turns[row, 1], turns[row, 2], turns[row, 3]
+        state = states[hands[deal, 0]]
+        public = state.public
+        opening = row == 0 or deal != turns[row - 1, 0]
+        if opening:
+            state.hands[0], state.hands[1] = hands[deal, 4], hands[deal, 5]
+            kernels.begin(public, hands[deal, 1], hands[deal, 2])
+            for _ in range(hands[deal, 3]):
+                kernels.apply(state, np.int64(kernels.DECLINE))
+        elif public.phase == kernels.KNOCKING:
+            kernels.apply(state, np.int64(kernels.PLAY_ON))
+        state.stock[public.stock_left - 1] = drawn
+        kernels.apply(state, kernels.TAKE if pickup else kernels.STOCK)
+        position, seat = positions[row], public.mover
+        position.public, position.card, position.relation = public, card, _relation(public, card)
+        position.hand, position.theirs = state.hands[seat], state.hands[1 - seat]
+        kernels.apply(state, card)
+        if pickup and not opening:
+            positions[row - 1].fed_meld = not has(unmelded(state.hands[seat]), drawn)

@@ -1,0 +1,20 @@
+"""Oh Hell's statistics and models."""
+
+from stats.analysis import Analysis
+from stats.ohhell import findings, measures, models, observing
+
+ANALYSIS = Analysis(
+    measures=measures.MEASURES,
+    breakdowns=measures.BREAKDOWNS,
+    headline=("points", "exact", "over", "under", "hook_cost"),
+    count=observing.count,
+    observe=observing.observe,
+    findings=findings.findings,
+    models=models.MODELS,
+    scores=measures.SCORES,
+    evaluate=models.evaluate,
+    propose=models.propose,
+    most_hands_fitted=60_000,
+    rivalry=0.0,
+    games_a_second=4000,
+)

@@ -1,0 +1,113 @@
+"""Kernels that apply the players' own features to logged Oh Hell hands."""
+
+from typing import Any
+
+import numpy as np
+
+from cardtable.games.bits import count, lowest, suit_bits
+from cardtable.games.cards import DECK
+from cardtable.games.jit import Floats, Ints, Record, kernel
+from cardtable.games.ohhell.kernels import height
+from cardtable.players.ohhell.inference import VoidClues, void_log_odds
+from cardtable.players.ohhell.tricks import Shape, expected_tricks, shape_of, size_shares
+
+TRICK_FEATURES = 3 * (26 + len(Shape._fields))
+VOID_FEATURES = len(VoidClues._fields)
+
+
+@kernel
+def predicted_tricks(values: Record, held: Ints, trumps: Ints, players: Ints) -> Floats:
+    tricks = np.zeros(len(held))
+    for row in range(len(held)):
+        tricks[row] = expected_tricks(values, held[row], trumps[row], players[row])
+    return tricks
+
+
+@kernel
+def trick_features(held: Ints, trumps: Ints, players: Ints, features: Floats) -> None:
+    """Fill in rows whose product with the trick values is `expected_tricks`."""
+    for row in range(len(held)):
+        shares, shape = (
+            size_shares(count(held[row]), players[row]),
+            shape_of(held[row], trumps[row], players[row]),
+        )
+        for size in range(3):
+            cards = held[row]
+            while cards:
+                card = lowest(cards)
+                cards &= cards - 1
+                features[row, 3 * (height(card) + 13 * (card // 13 != trumps[row])) + size] += shares[size]
+            for index in range(len(shape)):
+                features[row, 3 * (26 + index) + size] = shape[index] * shares[size]
+
+
+@kernel
+def void_features(
+    hands: Ints, held: Ints, watching: Any, plays: Ints, led: Ints, features: Floats, facts: Ints
+) -> int:
+    """A row for each watching seat, opponent and suit that is still in doubt after each trick. Gives their number.
+
+    `hands` has the players, size, trump and turned card, and `plays` the seat and card. `facts` gets the watching
+    seat's row and whether the void was there.
+    """
+    rows = first_seat = play = trick = 0
+    for hand in range(len(hands)):
+        players, size, trump, turned = hands[hand, 0], hands[hand, 1], hands[hand, 2], hands[hand, 3]
+        gone = 1 << turned if turned >= 0 else 0
+        shown, sloughed = np.zeros(players, np.int64), np.zeros(players, np.int64)
+        for done in range(1, size + 1):
+            for _ in range(players):
+                seat, card = plays[play, 0], plays[play, 1]
+                gone |= 1 << card
+                if led[trick] >= 0 and card // 13 != led[trick]:
+                    shown[seat] |= suit_bits(led[trick])
+                    sloughed[seat] |= 1 << card
+                play += 1
+            trick += 1
+            for me in range(players):
+                if not watching[first_seat + me] or done == size:
+                    continue
+                unseen = DECK & ~(gone | held[first_seat + me])
+                for them in range(players):
+                    theirs, possible = held[first_seat + them], unseen & ~shown[them]
+                    for suit in range(4):
+                        cards = suit_bits(suit)
+                        if them == me or not possible & cards:
+                            continue
+                        others_void = 0.0
+                        for other in range(players):
+                            others_void += other != me and shown[other] & cards != 0
+                        played = float(count(theirs & gone & cards))
+                        clues = VoidClues(
+                            base=1.0,
+                            by_chance=void_log_odds(size - done, count(possible & cards), count(possible)),
+                            trump=1.0 * (suit == trump),
+                            played=played,
+                            trumps_played=played * (suit == trump),
+                            discarded=float(count(sloughed[them] & cards)),
+                            others_void=others_void,
+                            progress=done / size,
+                        )
+                        for index in range(len(clues)):
+                            features[rows, index] = clues[index]
+                        facts[rows, 0], facts[rows, 1] = first_seat + me, theirs & ~gone & cards == 0
+                        rows += 1
+        first_seat += players
+    return rows
+
+
+@kernel
+def card_outcomes(hands: Ints, groups: Ints, plays: Ints, winners: Ints, counts: Any) -> None:
+    """Add up, by each seat's group, kind of card (trump first) and height: the cards played and the tricks won."""
+    first_seat = play = trick = 0
+    for hand in range(len(hands)):
+        for _ in range(hands[hand, 1]):
+            for _ in range(hands[hand, 0]):
+                seat, card = plays[play, 0], plays[play, 1]
+                if winners[trick] >= 0:
+                    side = 2 * (card // 13 != hands[hand, 2])
+                    counts[groups[first_seat + seat], height(card), side] += 1
+                    counts[groups[first_seat + seat], height(card), side + 1] += seat == winners[trick]
+                play += 1
+            trick += 1
+        first_seat += hands[hand, 0]

@@ -1,0 +1,71 @@
+"""What stands out in Oh Hell statistics. A difference is named only when the intervals do not overlap."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from stats.analysis import Finding
+
+if TYPE_CHECKING:
+    from stats.summary import Summary
+
+_ENOUGH = 30
+
+
+def findings(summary: "Summary") -> Iterator[Finding]:
+    yield from _bidders(summary)
+    for player in summary.across("exact"):
+        yield from _lean(summary, player)
+        yield from _weakest_size(summary, player)
+    hook = summary.get(None, "hook_cost")
+    if hook and hook.n >= _ENOUGH and hook.above(0):
+        yield Finding(
+            0.55, f"Bidding last, under the hook, costs {summary.quote('hook_cost', hook)} points a hand."
+        )
+    ace, trumps = summary.split(None, "side_wins", "rank").get(12), summary.split(None, "trump_wins", "rank")
+    if ace and 0 in trumps and trumps[0].n >= _ENOUGH:
+        yield Finding(
+            0.5,
+            f"A side ace takes a trick {summary.quote('side_wins', ace)} of the time, and the two of trumps "
+            f"{summary.quote('trump_wins', trumps[0])}. Counting aces and trumps gives each a whole trick.",
+        )
+
+
+def _bidders(summary: "Summary") -> Iterator[Finding]:
+    ranked = summary.across("exact", _ENOUGH) or summary.across("exact")
+    if not ranked:
+        return
+    (best, high), (worst, low) = next(iter(ranked.items())), next(reversed(ranked.items()))
+    sentence = f"{best} makes {summary.quote('exact', high)} of its bids"
+    if high.above(low):
+        yield Finding(1.0, f"{sentence}; {worst} makes only {summary.quote('exact', low)}.", best)
+    else:
+        doubt = ", which these hands cannot tell from the other players' rates" * (len(ranked) > 1)
+        yield Finding(0.8, f"{sentence}{doubt}.", best)
+
+
+def _lean(summary: "Summary", player: str) -> Iterator[Finding]:
+    over, under = summary.get(player, "over"), summary.get(player, "under")
+    if not over or not under:
+        return
+    for more, less, way, advice in ((over, under, "high", "lower"), (under, over, "low", "higher")):
+        if more.above(less):
+            yield Finding(
+                min(0.45 + (more.value - less.value) * min(more.n / 200, 1), 0.95),
+                f"{player} bids too {way} in {summary.quote('over', more)} of hands, and misses the other way in "
+                f"only {less.value:.1%}: its bids should be {advice}.",
+                player,
+            )
+
+
+def _weakest_size(summary: "Summary", player: str) -> Iterator[Finding]:
+    sizes = {size: one for size, one in summary.split(player, "exact", "size").items() if one.n >= _ENOUGH}
+    if not sizes:
+        return
+    worst, best = (pick(sizes, key=lambda size: sizes[size].value) for pick in (min, max))
+    if sizes[best].above(sizes[worst]):
+        yield Finding(
+            0.3 + (sizes[best].value - sizes[worst].value) / 3,
+            f"{player} makes {summary.quote('exact', sizes[worst])} of its bids with {worst} cards, against "
+            f"{sizes[best].value:.1%} with {best}.",
+            player,
+        )

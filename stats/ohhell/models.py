@@ -1,0 +1,140 @@
+"""Oh Hell's models: their examples in the logs, and their scores."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.jit import Floats, Ints
+from cardtable.players.ohhell.inference import RivalClues
+from cardtable.players.ohhell.strategy import OhHellModels, OhHellPolicy
+from logparse.names import FIELD
+from logparse.tables import Tables, numbers
+from stats.analysis import Model
+from stats.estimates import Estimate, estimate
+from stats.ohhell import clues
+from stats.ohhell.seats import seats_of
+from stats.regression import Examples, fit_linear, fit_logistic, predict_linear, predict_logistic
+from stats.selection import sample
+
+# Each watching seat gives some sixty examples of voids a hand, so beyond this many they are sampled.
+MOST_WATCHERS = 15_000
+
+
+def predicted_tricks(seats: pl.DataFrame, models: OhHellModels) -> Floats:
+    return clues.predicted_tricks(models.tricks.record(), *_dealt(seats))
+
+
+def hand_facts(tables: Tables) -> Ints:
+    deals = tables["deals"].with_columns(players=pl.col("order").list.len())
+    return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
+
+
+def play_facts(tables: Tables) -> Ints:
+    return np.column_stack([numbers(tables["plays"][name]) for name in ("seat", "card")])
+
+
+def rivals(seats: pl.DataFrame, models: OhHellModels, player: str | None = None) -> pl.DataFrame:
+    """A row for each named seat and each opponent whose tricks are certain, with the clues to them."""
+    fair = pl.col("size") / pl.col("players")
+    seats = seats.with_columns(fair_share=fair, bid_surplus=(pl.col("bid") - fair).fill_null(0))
+    mine = seats.with_columns(all_bids=pl.col("bid_surplus").sum().over("hand_id")).filter(_watching(player))
+    surplus = (pl.lit(pl.Series(predicted_tricks(mine, models))) - fair) / (pl.col("players") - 1)
+    other_bids = pl.col("all_bids") - pl.col("bid_surplus")
+    mine = mine.select(
+        "player", "game_id", "hand_id", "seat", "fair_share", my_surplus=surplus, other_bids=other_bids
+    )
+    theirs = seats.select(
+        "hand_id", rival="seat", rival_tricks="tricks", their_bid="bid_surplus"
+    ).drop_nulls()
+    pairs = mine.join(theirs, on="hand_id", maintain_order="left").filter(pl.col("seat") != pl.col("rival"))
+    return pairs.with_columns(other_bids=pl.col("other_bids") - pl.col("their_bid"))
+
+
+def voids(
+    tables: Tables, player: str | None = None, most: int = MOST_WATCHERS
+) -> tuple[pl.DataFrame, Ints, Examples]:
+    """The seats of a sample of the games, the watching seat's row for each example, and the examples."""
+    named = tables["seats"].select(_watching(player).sum()).item()
+    tables = sample(tables, most / max(named, 1))
+    seats = seats_of(tables)
+    watching = seats.select(_watching(player)).to_series()
+    room = seats.filter(watching).select((4 * (pl.col("players") - 1) * (pl.col("size") - 1)).sum()).item()
+    features, facts = np.empty((room, clues.VOID_FEATURES)), np.empty((room, 2), np.int64)
+    held, led = numbers(seats["held"]), numbers(tables["tricks"]["led"])
+    rows = clues.void_features(
+        hand_facts(tables), held, numbers(watching), play_facts(tables), led, features, facts
+    )
+    watchers, outcomes = facts[:rows].T
+    games, hands = (numbers(seats[name])[watchers] for name in ("game_id", "hand_id"))
+    return seats, watchers, Examples(features[:rows], outcomes.astype(float), games, hands)
+
+
+def _watching(player: str | None) -> pl.Expr:
+    return pl.col("player") != FIELD if player is None else pl.col("player") == player
+
+
+def _dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
+    return numbers(seats["held"]), numbers(seats["trump"]), numbers(seats["players"])
+
+
+def _examples(rows: pl.DataFrame, features: Floats, outcome: str) -> Examples:
+    return Examples(
+        features, numbers(rows[outcome]).astype(float), numbers(rows["game_id"]), numbers(rows["hand_id"])
+    )
+
+
+def _certain_seats(tables: Tables) -> pl.DataFrame:
+    return seats_of(tables).filter(pl.col("tricks").is_not_null().all().over("hand_id"))
+
+
+def _trick_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
+    seats = _certain_seats(tables)
+    seats = seats if player is None else seats.filter(player=player)
+    features = np.zeros((len(seats), clues.TRICK_FEATURES))
+    clues.trick_features(*_dealt(seats), features)
+    return _examples(seats, features, "tricks")
+
+
+def _rival_examples(tables: Tables, models: OhHellModels, player: str | None) -> Examples:
+    pairs = rivals(seats_of(tables), models, player)
+    return _examples(pairs, pairs.select(RivalClues._fields).to_numpy(), "rival_tricks")
+
+
+MODELS = (
+    Model("tricks", "Tricks from the dealt cards", _trick_examples, fit_linear, predict_linear),
+    Model("rivals", "An opponent's tricks", _rival_examples, fit_linear, predict_linear),
+    Model(
+        "voids",
+        "Hidden voids",
+        lambda tables, _, player: voids(tables, player)[2],
+        fit_logistic,
+        predict_logistic,
+    ),
+)
+
+
+def evaluate(tables: Tables, models: OhHellModels) -> dict[str, Estimate | None]:
+    seats, untuned = _certain_seats(tables), OhHellModels()
+    tricks = _examples(seats, np.empty(0), "tricks")
+    pairs, hidden = _rival_examples(tables, models, None), voids(tables)[2]
+
+    def error(examples: Examples, predictions: Floats, kind: Any = "root") -> Estimate | None:
+        squares = (predictions - examples.outcomes) ** 2
+        return estimate(squares, examples.games, hands=examples.hands, kind=kind) if len(squares) else None
+
+    return {
+        "tricks_rmse": error(tricks, predicted_tricks(seats, models)),
+        "counting_rmse": error(tricks, predicted_tricks(seats, untuned)),
+        "rival_rmse": error(pairs, predict_linear(pairs, models.rivals.vector())),
+        "void_brier": error(hidden, predict_logistic(hidden, models.voids.vector()), "mean"),
+        "chance_void_brier": error(hidden, predict_logistic(hidden, untuned.voids.vector()), "mean"),
+    }
+
+
+def propose(
+    policy: OhHellPolicy, fitted: OhHellModels, _tables: Tables, _player: str | None
+) -> list[OhHellPolicy]:
+    """Bid by what the cards were worth in the logs, or by values half way to that."""
+    halfway = policy.tricks.with_vector((policy.tricks.vector() + fitted.tricks.vector()) / 2)
+    return [policy.model_copy(update={"tricks": tricks}) for tricks in (fitted.tricks, halfway)]

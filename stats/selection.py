@@ -1,0 +1,72 @@
+"""Choosing the hands that statistics are taken over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+
+import polars as pl
+
+from logparse.tables import LazyTables, Tables
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A hand must be of one of `games`, and seat one of `players` and one of `opponents`. An empty list asks nothing.
+
+    The dates are in UTC, and both days are included. A hand with no time passes neither.
+    """
+
+    games: Sequence[str] = ()
+    players: Sequence[str] = ()
+    opponents: Sequence[str] = ()
+    since: date | None = None
+    until: date | None = None
+
+    def describe(self) -> str:
+        lists = {"games": self.games, "players": self.players, "against": self.opponents}
+        parts = [f"{what}: {', '.join(names)}" for what, names in lists.items() if names]
+        return "; ".join(
+            parts + [f"{what} {day}" for what, day in (("since", self.since), ("until", self.until)) if day]
+        )
+
+    def shows(self, player: pl.Expr) -> pl.Expr:
+        """Whether a player's figures are wanted. An opponent's are not, unless they are asked for as a player too."""
+        return player.is_in(list(self.players)) if self.players else ~player.is_in(list(self.opponents))
+
+    def apply(self, game: str, tables: Tables) -> Tables | None:
+        """The tables of the chosen hands, or None if there are none."""
+        if self.games and game not in self.games:
+            return None
+        if not (self.players or self.opponents or self.since or self.until):
+            return tables
+        deals = tables["deals"]
+        if self.since:
+            deals = deals.filter(pl.col("time") >= _midnight(self.since))
+        if self.until:
+            deals = deals.filter(pl.col("time") < _midnight(self.until) + timedelta(days=1).total_seconds())
+        for names in filter(None, (self.players, self.opponents)):
+            seated = tables["seats"].filter(pl.col("player").is_in(list(names)))
+            deals = deals.join(seated, on="hand_id", how="semi")
+        return only(tables, deals["hand_id"]) if len(deals) else None
+
+
+def only(tables: Tables, hand_ids: pl.Series) -> Tables:
+    def rows_of(name: str) -> pl.DataFrame:
+        return tables[name].filter(pl.col("hand_id").is_in(hand_ids.implode()))
+
+    return LazyTables(**{name: partial(rows_of, name) for name in tables})
+
+
+def sample(tables: Tables, share: float) -> Tables:
+    """About that share of the games, spread evenly through them."""
+    if share >= 1:
+        return tables
+    game = pl.col("game_id").rank("dense").cast(pl.Int64) - 1
+    return only(
+        tables, tables["deals"].filter((game * share).floor() > ((game - 1) * share).floor())["hand_id"]
+    )
+
+
+def _midnight(day: date) -> float:
+    return datetime.combine(day, time(), UTC).timestamp()

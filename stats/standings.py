@@ -1,0 +1,68 @@
+"""A match's results, with intervals. The games of one mirrored deal count as one cluster."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from cardtable.games.jit import Floats, Ints
+from cardtable.games.registry import GAMES
+from cardtable.matches.match import Outcome
+from cardtable.matches.registry import ENGINES
+from stats.estimates import Estimate, estimate
+
+
+@dataclass(frozen=True)
+class Standings:
+    """`players` is in the order given. Each has a `win_rate`, a `mean_score`, a `margin` and its game's own rates."""
+
+    outcome: Outcome
+    players: dict[str, dict[str, Estimate]]
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Standings":
+        deals, players = deals_of(outcome), {}
+        for place, entrant in enumerate(outcome.match.entrants):
+            players[entrant.name] = {
+                "win_rate": estimate(outcome["wins"][:, place], deals, kind="rate"),
+                "mean_score": estimate(outcome["score"][:, place], deals),
+                "margin": estimate(merit(outcome, place, rivalry=1), deals),
+            } | {
+                name: estimate(
+                    outcome[cases][:, place], deals, weights=outcome[chances][:, place], kind="rate"
+                )
+                for name, (cases, chances) in ENGINES[outcome.match.game].rates.items()
+            }
+        return cls(outcome, players)
+
+    def as_json(self) -> dict[str, Any]:
+        match = self.outcome.match
+        totals = {tally: self.outcome[tally].sum(axis=0) for tally in ENGINES[match.game].tallies}
+        return {
+            "game": match.game,
+            "rules": GAMES[match.game].describe(match.rules),
+            "seed": match.seed,
+            "games": len(self.outcome.tallies),
+            "players": [
+                {"name": name}
+                | {key: one.value for key, one in figures.items()}
+                | {tally: _plain(counts[place]) for tally, counts in totals.items()}
+                | {"intervals": {key: asdict(one) for key, one in figures.items()}}
+                for place, (name, figures) in enumerate(self.players.items())
+            ],
+        }
+
+
+def deals_of(outcome: Outcome) -> Ints:
+    return np.arange(len(outcome.tallies)) // len(outcome.match.entrants)
+
+
+def merit(outcome: Outcome, place: int, rivalry: float) -> Floats:
+    """In each game, an entrant's score less `rivalry` times the mean of the others'."""
+    scores = outcome["score"]
+    others: Floats = np.delete(scores, place, axis=1).mean(axis=1)
+    return scores[:, place] - rivalry * others
+
+
+def _plain(count: float) -> float:
+    return int(count) if count == int(count) else float(count)

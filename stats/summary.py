@@ -1,0 +1,132 @@
+"""Each player's statistics: tallied batch by batch, then put together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from cardtable.players.parameters import Parameters
+from logparse.tables import Tables
+from stats.analysis import Analysis, Finding
+from stats.estimates import Estimate, cluster_sums, estimates, merged
+from stats.registry import ANALYSES
+from stats.selection import Selection
+
+
+@dataclass(frozen=True)
+class Tally:
+    hands: int
+    games: int
+    counts: pl.DataFrame
+    sums: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Tallier:
+    """Takes a batch's tables to its tally. The predictions that it judges come from `parameters`."""
+
+    parameters: Parameters
+    selection: Selection = field(default_factory=Selection)
+
+    def __call__(self, game: str, all_tables: Tables) -> Tally | None:
+        if (tables := self.selection.apply(game, all_tables)) is None:
+            return None
+        analysis, deals = ANALYSES[game], tables["deals"]
+        observations = analysis.observe(tables, self.parameters[game].models)
+        sums = pl.concat(cluster_sums(one, analysis.measures) for one in observations)
+        shown = self.selection.shows(pl.col("player")).fill_null(True)
+        return Tally(
+            len(deals), deals["game_id"].n_unique(), analysis.count(tables).filter(shown), sums.filter(shown)
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One game's statistics.
+
+    `counts` has a row a player. `estimates` has a row for each player, measure, breakdown (`by`, empty for none) and
+    level, with its `n`, `value`, `low` and `high`. A null player is everyone together.
+    """
+
+    game: str
+    hands: int
+    games: int
+    counts: pl.DataFrame
+    estimates: pl.DataFrame
+
+    @classmethod
+    def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
+        counts = (
+            pl.concat(one.counts for one in tallies).group_by("player").agg(pl.all().cast(pl.Int64).sum())
+        )
+        sums = merged(one.sums for one in tallies)
+        hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
+        return cls(game, hands, games, counts.sort("player"), estimates(sums, ANALYSES[game].measures))
+
+    @property
+    def analysis(self) -> Analysis:
+        return ANALYSES[self.game]
+
+    @cached_property
+    def players(self) -> list[str]:
+        """Best first by the low end of the leading measure, so that a short lucky run does not top the list."""
+
+        def floor(player: str) -> float:
+            leading = self.get(player, self.analysis.headline[0])
+            return -1e9 if leading is None else -1e8 if leading.low is None else leading.low
+
+        return sorted(self.counts["player"], key=floor, reverse=True)
+
+    @cached_property
+    def _index(self) -> dict[str | None, dict[tuple[str, str], dict[int, Estimate]]]:
+        index: dict[str | None, dict[tuple[str, str], dict[int, Estimate]]] = {}
+        for player, measure, by, level, *figures in self.estimates.rows():
+            index.setdefault(player, {}).setdefault((measure, by), {})[level] = Estimate(*figures)
+        return index
+
+    def split(self, player: str | None, measure: str, by: str) -> Mapping[int, Estimate]:
+        return self._index.get(player, {}).get((measure, by), {})
+
+    def get(self, player: str | None, measure: str) -> Estimate | None:
+        return self.split(player, measure, "").get(0)
+
+    def across(self, measure: str, least: int = 1) -> dict[str, Estimate]:
+        """The players who have at least that many cases of a measure, from its highest value to its lowest."""
+        found = {
+            player: one for player in self.players if (one := self.get(player, measure)) and one.n >= least
+        }
+        return dict(sorted(found.items(), key=lambda item: -item[1].value))
+
+    def quote(self, measure: str, estimate: Estimate) -> str:
+        return self.analysis.measures[measure].quote(estimate)
+
+    def findings(self) -> list[Finding]:
+        return sorted(self.analysis.findings(self), key=lambda finding: -finding.weight)
+
+    def as_json(self) -> dict[str, Any]:
+        players = {row.pop("player"): row for row in self.counts.to_dicts()}
+        return {
+            "hands": self.hands,
+            "games": self.games,
+            "players": {player: players[player] | self._json_of(player) for player in self.players},
+            "everyone": self._json_of(None),
+        }
+
+    def _json_of(self, player: str | None) -> dict[str, Any]:
+        measures, breakdowns = {}, {}  # type: ignore[var-annotated]
+        for (measure, by), levels in self._index.get(player, {}).items():
+            if by:
+                label = self.analysis.breakdowns[by].label
+                breakdowns.setdefault(by, {})[measure] = {
+                    label(level): asdict(one) for level, one in levels.items()
+                }
+            else:
+                measures[measure] = asdict(levels[0])
+        return {"measures": measures, "by": breakdowns}
+
+
+def summaries(tallies: Mapping[str, Sequence[Tally | None]]) -> dict[str, Summary]:
+    kept = {game: [one for one in batches if one] for game, batches in tallies.items()}
+    return {game: Summary.of(game, batches) for game, batches in kept.items() if batches}

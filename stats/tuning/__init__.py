@@ -1,0 +1,1 @@
+"""From logs to a parameter file: fit the models, propose a policy, and prove it at the table."""

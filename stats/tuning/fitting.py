@@ -1,0 +1,70 @@
+"""Fitting each model, and keeping it only if it predicts held-out games better."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logparse.tables import Tables
+from stats.analysis import Analysis
+from stats.estimates import Estimate, Measure, estimate
+
+# Of each run of this many games, the last is held out.
+_HOLD_OUT_EVERY = 4
+
+REDUCTION = Measure("Gain", "The fall in mean squared error.", "mean", digits=4)
+
+
+@dataclass(frozen=True)
+class ModelCheck:
+    """Mean squared errors on the held-out games. They are None when there were too few games to hold any out."""
+
+    key: str
+    title: str
+    before: float | None
+    after: float | None
+    reduction: Estimate | None
+    replaced: bool
+
+    def __str__(self) -> str:
+        if self.reduction is None:
+            return f"{self.title}: kept, as there are too few games to hold any out."
+        errors = f"{self.before:.4f} before and {self.after:.4f} after, a gain of {REDUCTION.quote(self.reduction)}"
+        return f"{self.title}: {'replaced' if self.replaced else 'kept'}. Mean squared error on held-out games {errors}."
+
+
+def fit_models(
+    analysis: Analysis, tables: Tables, start: Any, player: str | None
+) -> Iterator[tuple[Any, Any, ModelCheck]]:
+    """After each model: the models to export, the models with every fit taken, and that model's check."""
+    kept = fitted = trained = start
+    for model in analysis.models:
+        section = getattr(start, model.key)
+        examples = model.examples(tables, trained, player)
+        games = np.unique(examples.games)
+        held = np.isin(examples.games, games[::-_HOLD_OUT_EVERY] if len(games) > 1 else [])
+        check = ModelCheck(model.key, model.title, None, None, None, False)
+        if held.any():
+            weights = model.fit(examples.where(~held), section.vector())
+            trained = trained.model_copy(update={model.key: section.with_vector(weights)})
+            unseen = examples.where(held)
+            # The starting weights are judged on features made by the starting models, as they would be used.
+            old = unseen if model is analysis.models[0] else model.examples(tables, start, player).where(held)
+            before = (model.predict(old, section.vector()) - old.outcomes) ** 2
+            after = (model.predict(unseen, weights) - unseen.outcomes) ** 2
+            reduction = estimate(before - after, unseen.games, hands=unseen.hands)
+            check = ModelCheck(
+                model.key,
+                model.title,
+                float(before.mean()),
+                float(after.mean()),
+                reduction,
+                reduction.value > 0,
+            )
+        if model is not analysis.models[0]:
+            examples = model.examples(tables, kept, player)
+        update = {model.key: section.with_vector(model.fit(examples, section.vector()))}
+        fitted = fitted.model_copy(update=update)
+        kept = kept.model_copy(update=update) if check.replaced else kept
+        yield kept, fitted, check

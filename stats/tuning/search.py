@@ -1,0 +1,58 @@
+"""Improving a policy by simulation, with CMA-ES."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cardtable.games.jit import Floats
+from cardtable.players.schema import Section
+
+Policy = TypeVar("Policy", bound=Section)
+
+_FEWEST_GENERATIONS, _MOST_GENERATIONS = 10, 120
+
+
+def search(
+    start: Policy,
+    score: Callable[[Sequence[Policy], int, int], Floats],
+    games: int,
+    boldness: float,
+    seed: int,
+    progress: Callable[[int, int], None],
+) -> Policy:
+    """The policy reached in about `games` games.
+
+    `score` is given a generation's policies, the games for each, and the generation's number. They all meet the same
+    deals, so that luck largely cancels. `boldness` scales the features' own steps.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # it warns on import that it could not draw plots
+        import cma
+
+    steps, origin = start.steps(), start.vector()
+    free = steps > 0
+    generations = int(np.clip(np.sqrt(games) / 8, _FEWEST_GENERATIONS, _MOST_GENERATIONS))
+    population = int(np.clip(np.sqrt(games) / 25, 16, 48))
+    random = np.random.default_rng(seed)
+    options: dict[str, Any] = {"popsize": population, "verbose": -9, "seed": np.nan, "CMA_mirrors": 0}
+    options["randn"] = lambda *shape: random.standard_normal(shape)
+    strategy = cma.CMAEvolutionStrategy(np.zeros(free.sum()), boldness, options)
+
+    def policy_at(point: Floats) -> Policy:
+        vector = origin.copy()
+        vector[free] += steps[free] * point
+        return start.with_vector(vector)
+
+    means = []
+    for generation in range(generations):
+        points = strategy.ask()
+        merits = score(
+            [policy_at(point) for point in points], games // (generations * population), generation
+        )
+        strategy.tell(points, list(-merits))
+        means.append(strategy.mean.copy())
+        progress(generation + 1, generations)
+    # The mean wanders with the luck of each generation's deals, and an average of its last steps wanders less.
+    return policy_at(np.mean(means[-max(generations // 6, 1) :], axis=0))
