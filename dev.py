@@ -57,9 +57,7 @@ def set_up(extras: str = "") -> None:
     print(f"Installing kibitz and its libraries in {ENVIRONMENT}. This happens once.", flush=True)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True, clear=True)
-    run(
-        "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"
-    )
+    run("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}")
     stamp.write_text(wanted)
 
 

@@ -49,9 +49,7 @@ def statistics(
     return summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
 
 
-def report(
-    logs: Reading, path: AnyPath, *, tuning: Tuning | None = None, selection: Selection | None = None
-) -> None:
+def report(logs: Reading, path: AnyPath, *, tuning: Tuning | None = None, selection: Selection | None = None) -> None:
     """Write the HTML report."""
     from reports.page import render  # altair is slow to import
 

@@ -59,13 +59,9 @@ class _Pass:
         )
 
 
-def study(
-    corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, store: Store | None = None
-) -> Study:
+def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, store: Store | None = None) -> Study:
     """Replay the corpus once, for all that is wanted of it. The store is left alone if no hand is usable."""
-    shares = {
-        game: room * one.most_hands_fitted / max(corpus.hands(game), 1) for game, one in ANALYSES.items()
-    }
+    shares = {game: room * one.most_hands_fitted / max(corpus.hands(game), 1) for game, one in ANALYSES.items()}
     yields, ledger = corpus.replay(_Pass(tallier, shares, store.saver if store else None))
     if store and yields:
         store.save({game: [one.saved for one in batches] for game, batches in yields.items()})

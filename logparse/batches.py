@@ -58,15 +58,10 @@ def _moves(parts: Sequence[Part]) -> pl.DataFrame:
     hands = pl.concat(hands.with_columns(at=pl.lit(at, pl.Int32)) for at, hands in enumerate(keys))
     touched = hands.filter(pl.col("identity").is_in(shared.implode()))["at"].unique()
     linked = link_games(hands.filter(pl.col("at").is_in(touched.implode())))
-    return linked.select(*_GAME, "at", to=pl.col("at").min().over("whole_game")).filter(
-        pl.col("at") != pl.col("to")
-    )
+    return linked.select(*_GAME, "at", to=pl.col("at").min().over("whole_game")).filter(pl.col("at") != pl.col("to"))
 
 
 def _select(part: Part, games: pl.DataFrame, wanted: bool) -> Transcript:
     transcript = part.load()
     hands = transcript["hands"].join(games, on=_GAME, how="semi" if wanted else "anti").select(_HAND)
-    return {
-        name: rows.join(hands, on=_HAND, how="semi", maintain_order="left")
-        for name, rows in transcript.items()
-    }
+    return {name: rows.join(hands, on=_HAND, how="semi", maintain_order="left") for name, rows in transcript.items()}

@@ -64,8 +64,4 @@ def _read_as(line: str, grammars: Sequence[Lines[Any]]) -> str:
         except GrammarError as error:
             errors.append(error)
     nearest = max(errors, key=lambda error: error.index, default=None)
-    return (
-        f"no record: at column {nearest.column}, {nearest.cause}"
-        if nearest
-        else "(the format lists no grammar)"
-    )
+    return f"no record: at column {nearest.column}, {nearest.cause}" if nearest else "(the format lists no grammar)"

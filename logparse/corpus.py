@@ -96,11 +96,7 @@ def scan(
     with TemporaryDirectory(prefix="kibitz-") as folder:
         scratch = Path(folder)
         gathered = Gathering(options.formats, scratch, options.progress).gather(paths, store, prune)
-        fresh = [
-            (number, one)
-            for number, one in enumerate(gathered.sources)
-            if one.status == "read" and one.blocks
-        ]
+        fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
         for number, source in fresh:
             whole, cuts = source.blocks[0], options.formats[source.format].cuts
             source.blocks = blocks_of(whole.data, whole.size, cuts, scratch / f"plain-{number}")
@@ -114,9 +110,7 @@ def scan(
         yield Corpus(gathered.sources, parts, findings, gathered.inputs, len(fresh), options, scratch)
 
 
-def _mapped(
-    work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool
-) -> Iterator[Answer]:
+def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool) -> Iterator[Answer]:
     return options.map(work, chunks) if share else map(work, chunks)
 
 
@@ -131,7 +125,5 @@ def _replay(
         return rows.with_columns(pl.col("player").replace(aliases)) if aliases and "player" in rows else rows
 
     any_read = any(what == "read" for _, what in findings.counts)
-    answers = (
-        [consume(game, LazyTables(**{name: partial(finished, name) for name in tables}))] if any_read else []
-    )
+    answers = [consume(game, LazyTables(**{name: partial(finished, name) for name in tables}))] if any_read else []
     return game, answers, findings

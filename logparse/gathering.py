@@ -34,9 +34,7 @@ class Gathering:
         stores = [(one.path, False) for one in found if one.is_store]
         if store and (store / STORE_MANIFEST).exists():
             if any(store.samefile(folder) for folder, _ in stores):
-                raise UsageError(
-                    f"{store} is one of the inputs, and would be written over: choose another output"
-                )
+                raise UsageError(f"{store} is one of the inputs, and would be written over: choose another output")
             stores.append((store, prune))
         held = self._from_stores(stores, stamps)
         self._from_files([one for origin, one in files.items() if origin not in held])
@@ -74,9 +72,7 @@ class Gathering:
             self.sources += examined
             # Naming one file of a pair is naming the pair.
             for companion in (source.companion for source in examined if source.companion):
-                beside = Found(
-                    one.path.with_name(companion.name + one.path.name.removeprefix(examined[0].path.name))
-                )
+                beside = Found(one.path.with_name(companion.name + one.path.name.removeprefix(examined[0].path.name)))
                 if one.named and len(examined) == 1 and beside.absolute not in met and beside.path.is_file():
                     met.add(beside.absolute)
                     files.append(beside)
@@ -90,9 +86,7 @@ class Gathering:
         origin, stamp = "" if str(one.path) == STDIN else printable(str(one.absolute)), _stamp(one)
         if one.skipped or one.error:
             aside = Source(printable(str(one.path)), PurePath(origin), origin, stamp)
-            return [
-                aside.set_aside("broken", one.error) if one.error else aside.set_aside("skipped", one.skipped)
-            ]
+            return [aside.set_aside("broken", one.error) if one.error else aside.set_aside("skipped", one.skipped)]
         plains = unpacker.unpack(one)
         sources = [examine(plain, one.named and len(plains) == 1, self.formats) for plain in plains]
         for source in sources:
@@ -114,12 +108,8 @@ def _stale_origins(
     """The files to forget: those that have changed, and those at hand that might now be read differently."""
     stale = {one.origin for one in content.sources if one.origin and one.stamp != newest[one.origin]}
     with_logs = {one.origin for one in content.sources if one.status == "read"}
-    doubtful = {
-        one.origin for one in content.sources if one.status in ("duplicate", "broken") or not content.current
-    }
+    doubtful = {one.origin for one in content.sources if one.status in ("duplicate", "broken") or not content.current}
     stale |= stamps.keys() & (doubtful | {one.origin for one in content.sources} - with_logs)
     origins = {one.path: one.origin for one in content.sources}
-    parted = (
-        one for one in content.sources if one.companion and origins.get(one.companion, "?") in stale | {"?"}
-    )
+    parted = (one for one in content.sources if one.companion and origins.get(one.companion, "?") in stale | {"?"})
     return stale | {one.origin for one in parted if one.origin in stamps or one.companion in origins}

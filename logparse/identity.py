@@ -13,9 +13,7 @@ def link_games(hands: pl.DataFrame) -> pl.DataFrame:
     identities = hands["identity"].drop_nulls()
     if identities.n_unique() == len(identities):
         return hands
-    first_view = (
-        pl.when(pl.col("identity").is_null()).then("row").otherwise(pl.col("row").min().over("identity"))
-    )
+    first_view = pl.when(pl.col("identity").is_null()).then("row").otherwise(pl.col("row").min().over("identity"))
     hands = hands.with_columns(view_of=first_view, own_game="whole_game")
     while True:
         linked = hands.with_columns(pl.col("whole_game").min().over("view_of"))

@@ -26,9 +26,7 @@ def check_writable(log_format: Format, game: str, rules: str) -> None:
 class LogFolder:
     """A sink for games. Its files appear, whole, when the `with` block ends well."""
 
-    def __init__(
-        self, folder: Path, formats: Formats, name: str, naming: Naming, inputs: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, folder: Path, formats: Formats, name: str, naming: Naming, inputs: Sequence[Path] = ()) -> None:
         writer = formats[name].writer
         self.folder = folder
         self.render: Callable[[Sequence[Event]], Mapping[str, str]] = partial(_render, formats, name, naming)

@@ -82,13 +82,9 @@ def load(folder: Path) -> Content:
             if isinstance(error, OSError)
             else f"{STORE_MANIFEST} is not as written"
         )
-        raise UsageError(
-            f"{folder}: the store is damaged ({cause}): parse the logs again into a new folder"
-        ) from None
+        raise UsageError(f"{folder}: the store is damaged ({cause}): parse the logs again into a new folder") from None
     sources = [
-        Source(
-            **dict(one) | {"path": PurePath(one.path), "companion": one.companion and PurePath(one.companion)}
-        )
+        Source(**dict(one) | {"path": PurePath(one.path), "companion": one.companion and PurePath(one.companion)})
         for one in stored.sources
     ]
     findings = Findings(

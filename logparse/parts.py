@@ -26,14 +26,10 @@ class Part:
 
     def frame(self, name: str) -> pl.LazyFrame:
         path = self.files[name]
-        rows = (
-            pl.scan_parquet(path, glob=False) if path.suffix == ".parquet" else pl.scan_ipc(path, glob=False)
-        )
+        rows = pl.scan_parquet(path, glob=False) if path.suffix == ".parquet" else pl.scan_ipc(path, glob=False)
         if not self.has_dead_rows and all(old == new for old, new in self.sources.items()):
             return rows
-        renumbered = pl.col("^(line_)?source$").replace_strict(
-            self.sources, default=None, return_dtype=pl.Int32
-        )
+        renumbered = pl.col("^(line_)?source$").replace_strict(self.sources, default=None, return_dtype=pl.Int32)
         return rows.with_columns(renumbered).drop_nulls("source")
 
     def load(self) -> Transcript:
@@ -42,9 +38,7 @@ class Part:
     def keeping(self, numbers: Mapping[int, int]) -> "Part":
         """The part with only the sources in `numbers`, renumbered by it."""
         kept = {stored: numbers[source] for stored, source in self.sources.items() if source in numbers}
-        return Part(
-            self.game, self.files, self.hands, kept, self.has_dead_rows or len(kept) < len(self.sources)
-        )
+        return Part(self.game, self.files, self.hands, kept, self.has_dead_rows or len(kept) < len(self.sources))
 
 
 @dataclass(frozen=True)
@@ -64,18 +58,13 @@ class Job:
         findings = Findings()
         logs = [log for piece in self.blocks for log in _load(*piece, findings)]
         parts = []
-        for game, transcript in (
-            self.formats[self.format].transcribe(logs, findings) if logs else {}
-        ).items():
+        for game, transcript in (self.formats[self.format].transcribe(logs, findings) if logs else {}).items():
             files = {
-                name: self.stem.with_name(f"{self.stem.name}-{game}-{name}.arrow")
-                for name in GAME_LOGS[game].frames
+                name: self.stem.with_name(f"{self.stem.name}-{game}-{name}.arrow") for name in GAME_LOGS[game].frames
             }
             for name, path in files.items():
                 transcript[name].write_ipc(path)
-            parts.append(
-                Part(game, files, len(transcript["hands"]), {log.source: log.source for log in logs})
-            )
+            parts.append(Part(game, files, len(transcript["hands"]), {log.source: log.source for log in logs}))
         return [part for part in parts if part.hands], findings
 
 
@@ -85,9 +74,7 @@ def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, scratch: 
     for number, source in sources:
         by_format.setdefault(source.format, []).append((number, source))
     groups = [(name, group) for name, its_sources in by_format.items() for group in _filled(its_sources)]
-    return [
-        Job(formats, name, group, scratch / f"part-{number}") for number, (name, group) in enumerate(groups)
-    ]
+    return [Job(formats, name, group, scratch / f"part-{number}") for number, (name, group) in enumerate(groups)]
 
 
 def _filled(sources: list[tuple[int, Source]]) -> Iterator[list[tuple[int, PurePath, str, Block]]]:

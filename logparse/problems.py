@@ -35,9 +35,7 @@ class Problem:
         return pointed(self.excerpt, self.column - self.excerpt_start + 1) if self.excerpt else ""
 
     def __str__(self) -> str:
-        return (
-            f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}\n{self.pointer}".rstrip()
-        )
+        return f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}\n{self.pointer}".rstrip()
 
 
 class Cause(NamedTuple):
@@ -61,9 +59,7 @@ class Finding(NamedTuple):
             column = column or text.rfind(spell(card)) + 1
         column = max(column, 1)
         start = max(0, min(column - _LONGEST_EXCERPT // 2, len(text) - _LONGEST_EXCERPT))
-        return Problem(
-            file, self.line, column, self.severity, message, text[start:][:_LONGEST_EXCERPT], start + 1
-        )
+        return Problem(file, self.line, column, self.severity, message, text[start:][:_LONGEST_EXCERPT], start + 1)
 
 
 @dataclass
@@ -82,17 +78,13 @@ class Findings:
         if self.counts[source, severity] <= MOST_DESCRIBED:
             self.described.append(Finding(source, line, severity, cause))
 
-    def report(
-        self, severity: Severity, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]
-    ) -> None:
+    def report(self, severity: Severity, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:
         """A problem for each row, which has a `source` and a `line`."""
         if rows.is_empty():
             return
         room = {source: MOST_DESCRIBED - self.counts[source, severity] for source in rows["source"].unique()}
         first = rows.filter(pl.int_range(pl.len()).over("source") < pl.col("source").replace_strict(room))
-        self.described += [
-            Finding(row["source"], row["line"], severity, describe(row)) for row in first.to_dicts()
-        ]
+        self.described += [Finding(row["source"], row["line"], severity, describe(row)) for row in first.to_dicts()]
         self.count(severity, rows)
 
     def broken(self, hands: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:
@@ -102,14 +94,8 @@ class Findings:
 
     def keeping(self, numbers: Mapping[int, int]) -> "Findings":
         """The findings of the sources in `numbers`, renumbered by it."""
-        described = [
-            one._replace(source=numbers[one.source]) for one in self.described if one.source in numbers
-        ]
-        counts = {
-            (numbers[source], what): count
-            for (source, what), count in self.counts.items()
-            if source in numbers
-        }
+        described = [one._replace(source=numbers[one.source]) for one in self.described if one.source in numbers]
+        counts = {(numbers[source], what): count for (source, what), count in self.counts.items() if source in numbers}
         return Findings(described, Counter(counts))
 
     def absorb(self, other: "Findings") -> None:

@@ -32,9 +32,7 @@ class Reading:
     def events(self, game: str | None = None) -> Iterator[Event]:
         """The events of one game or of each in turn, in order, made as they are asked for."""
         games = [game_named(name) for name in ([game] if game else self.tables)]
-        return chain.from_iterable(
-            events_of(one, self.tables[one.name]) for one in games if one.name in self.tables
-        )
+        return chain.from_iterable(events_of(one, self.tables[one.name]) for one in games if one.name in self.tables)
 
 
 def read(paths: Paths, options: Options | None = None) -> Reading:

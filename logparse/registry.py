@@ -70,8 +70,6 @@ def _run(plugin: Path) -> object:
 
 def blame(error: Exception, plugin: Path) -> str:
     """The error, with the last line of the plugin that it passed through."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(plugin)
-    ]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(plugin)]
     line = lines[-1] if lines else getattr(error, "lineno", 1)
     return f"{plugin}:{line}: {type(error).__name__}: {error}"

@@ -49,9 +49,7 @@ def place_rejected(rejected: pl.DataFrame, records: pl.DataFrame, closing_stage:
     within = nearest("stage", "forward") < closing_stage
     lost_opening = nearest("stage", "backward").is_between(1, closing_stage - 1)
     lost_opening &= nearest("hand", "backward").ne_missing(nearest("hand", "forward"))
-    hand = (
-        pl.when(within).then(nearest("hand", "forward")).when(lost_opening).then(nearest("hand", "backward"))
-    )
+    hand = pl.when(within).then(nearest("hand", "forward")).when(lost_opening).then(nearest("hand", "backward"))
     return both.with_columns(hand=hand).filter(pl.col("text").is_not_null()).drop("stage")
 
 

@@ -44,11 +44,7 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
     """Tell a file's format from its content. A log gets its hash, and one block that holds all of it."""
     source = Source(file.name, file.path)
     if file.data is None:
-        return (
-            source.set_aside("broken", file.error)
-            if file.error
-            else source.set_aside("skipped", file.skipped)
-        )
+        return source.set_aside("broken", file.error) if file.error else source.set_aside("skipped", file.skipped)
     if not named and file.path.suffix.lower() in _NOT_LOGS:
         return source.set_aside("skipped", "a document or a program")
     try:
@@ -78,8 +74,6 @@ def set_aside_copies(sources: list[Source]) -> None:
     first: dict[tuple[str, str], Source] = {}
     for source in sources:
         if source.status == "read":
-            original = first.setdefault(
-                (source.sha256, hashes.get(source.companion or PurePath(), "")), source
-            )
+            original = first.setdefault((source.sha256, hashes.get(source.companion or PurePath(), "")), source)
             if original is not source:
                 source.set_aside("duplicate", f"the same bytes as {original.name}")

@@ -28,11 +28,7 @@ class TableSaver:
     needed: bool = True
 
     def __call__(self, game: str, tables: Tables) -> dict[str, Path]:
-        files = {
-            name: self.scratch / f"{game}-{name}-{secrets.token_hex(8)}.parquet"
-            for name in tables
-            if self.needed
-        }
+        files = {name: self.scratch / f"{game}-{name}-{secrets.token_hex(8)}.parquet" for name in tables if self.needed}
         for name, path in files.items():
             tables[name].write_parquet(path, compression="lz4")
         return files
@@ -45,24 +41,16 @@ class Store:
         self.folder, self.corpus, self.to = folder, corpus, to
         for path in (path for kind in get_args(TableFormat) for path in self._tables(kind)):
             refuse_overwriting(path, corpus.inputs)
-        read = [
-            (source.name, str(source.path), source.sha256)
-            for source in corpus.sources
-            if source.status == "read"
-        ]
+        read = [(source.name, str(source.path), source.sha256) for source in corpus.sources if source.status == "read"]
         self._identity = hashlib.sha256(repr((to, read, corpus.options.aliases)).encode()).hexdigest()
         self._earlier = manifest.load(folder) if (folder / STORE_MANIFEST).exists() else None
         games = {part.game for part in corpus.parts}
         whole = all(path.exists() for path in self._tables(to) if path.parent.name in games)
-        unchanged = (
-            self._earlier and self._earlier.current and self._earlier.tables == self._identity and whole
-        )
+        unchanged = self._earlier and self._earlier.current and self._earlier.tables == self._identity and whole
         self.saver = TableSaver(corpus.scratch, needed=not unchanged)
 
     def save(self, saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> None:
-        content = manifest.Content(
-            list(self.corpus.sources), list(self.corpus.parts), self.corpus.findings, ""
-        )
+        content = manifest.Content(list(self.corpus.sources), list(self.corpus.parts), self.corpus.findings, "")
         if self.saver.needed:
             # Saved first with no claim on the tables, so that after a kill they are known to need writing.
             manifest.save(self.folder, content)
@@ -82,17 +70,11 @@ class Store:
         manifest.save(self.folder, replace(content, tables=self._identity))
 
     def _tables(self, kind: str) -> list[Path]:
-        return [
-            self.folder / game.name / f"{name}.{kind}"
-            for game in GAMES.values()
-            for name in game.event_tables
-        ]
+        return [self.folder / game.name / f"{name}.{kind}" for game in GAMES.values() for name in game.event_tables]
 
     def _remove_leftovers(self, written: set[Path]) -> None:
         drafts = [*self.folder.glob(".kibitz-draft-*"), *self.folder.glob("*/.kibitz-draft-*")]
-        earlier = (
-            [path for kind in get_args(TableFormat) for path in self._tables(kind)] if self._earlier else []
-        )
+        earlier = [path for kind in get_args(TableFormat) for path in self._tables(kind)] if self._earlier else []
         for path in {*drafts, *earlier} - written:
             path.unlink(missing_ok=True)
 
@@ -105,9 +87,7 @@ def for_spreadsheets(rows: pl.LazyFrame) -> pl.LazyFrame:
         if isinstance(dtype, pl.List):
             column = column.list.eval(pl.element().cast(pl.String).fill_null("?")).list.join(" ")
         if isinstance(dtype, pl.String | pl.Categorical | pl.List):
-            column = column.cast(pl.String).str.replace(
-                r"^(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])", "'$1"
-            )
+            column = column.cast(pl.String).str.replace(r"^(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])", "'$1")
         columns.append(column)
     return rows.select(columns)
 

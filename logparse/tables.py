@@ -40,11 +40,8 @@ class LazyTables(Mapping[str, pl.DataFrame]):
         return len(self._builders)
 
 
-@cache
 def schema_of(event: type[Event]) -> pl.Schema:
-    return pl.Schema(
-        {name: _BY_NAME.get(name) or _dtype(hint) for name, hint in get_type_hints(event).items()}
-    )
+    return pl.Schema({name: _BY_NAME.get(name) or _dtype(hint) for name, hint in get_type_hints(event).items()})
 
 
 def table(event: type[Event], rows: pl.DataFrame, files: pl.Series) -> pl.DataFrame:
@@ -79,11 +76,7 @@ def known(name: str, values: Any) -> pl.Series:
 
 def card_bits(cards: pl.Expr) -> pl.Expr:
     """A list of cards as a bit set. If a card comes twice, the set has fewer members than the list."""
-    bits = (
-        pl.element()
-        .to_physical()
-        .replace_strict(range(52), [1 << card for card in CARDS], return_dtype=pl.Int64)
-    )
+    bits = pl.element().to_physical().replace_strict(range(52), [1 << card for card in CARDS], return_dtype=pl.Int64)
     return cards.list.eval(bits).list.sum()
 
 

@@ -1,0 +1,1 @@
+"""Knowledge to pages. Nothing here computes a statistic."""

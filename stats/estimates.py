@@ -115,7 +115,7 @@ def _sums(
             "yw": y * w,
             "ww": w * w,
         }
-        moments.append(pl.struct(**{key: one.sum() for key, one in sums.items()}).alias(name))
+        moments.append(pl.struct(one.sum().alias(key) for key, one in sums.items()).alias(name))
     return [
         one.group_by("player", "level")
         .agg(moments)
@@ -147,19 +147,13 @@ def estimates(sums: pl.DataFrame, measures: Mapping[str, Measure]) -> pl.DataFra
     by_hand = (pl.col("clusters") < ENOUGH_GAMES) & (pl.col("hand_n") == pl.col("n")).fill_null(False)
     rows = rows.with_columns(
         value=mean,
-        variance=pl.when(by_hand)
-        .then(pl.max_horizontal(variance(""), variance("hand_")))
-        .otherwise(variance("")),
+        variance=pl.when(by_hand).then(pl.max_horizontal(variance(""), variance("hand_"))).otherwise(variance("")),
         freedom=pl.when(by_hand).then("hand_clusters").otherwise("clusters") - 1,
         kind=pl.col("measure").replace_strict(
             {name: one.kind for name, one in measures.items()}, return_dtype=pl.String
         ),
     )
-    return (
-        _with_intervals(rows)
-        .select(*KEYS, pl.col("n").round().cast(pl.Int64), "value", "low", "high")
-        .sort(KEYS)
-    )
+    return _with_intervals(rows).select(*KEYS, pl.col("n").round().cast(pl.Int64), "value", "low", "high").sort(KEYS)
 
 
 def _with_intervals(rows: pl.DataFrame) -> pl.DataFrame:
@@ -185,9 +179,7 @@ def t_quantile(freedom: Any) -> Any:
     return stdtrit(np.where(freedom > 0, freedom, np.nan), 0.975)
 
 
-def estimate(
-    values: Any, games: Any, *, hands: Any = None, weights: Any = None, kind: Any = "mean"
-) -> Estimate:
+def estimate(values: Any, games: Any, *, hands: Any = None, weights: Any = None, kind: Any = "mean") -> Estimate:
     """One estimate from arrays: `games` says which values belong together."""
     measures = {"y": Measure("", "", kind, None if weights is None else "w")}
     columns = {"y": values, "game_id": games, "hand_id": games if hands is None else hands}
@@ -204,15 +196,11 @@ def area_under_curve(scores: Any, outcomes: Any, games: Any) -> Estimate | None:
     rows = pl.DataFrame({"score": scores, "hit": outcomes.astype(bool), "game": games})
     others_below = pl.col("score").rank() - pl.col("score").rank().over("hit")
     misses = len(rows) - hits
-    rows = rows.with_columns(
-        share=pl.when("hit").then(others_below / misses).otherwise(1 - others_below / hits)
-    )
+    rows = rows.with_columns(share=pl.when("hit").then(others_below / misses).otherwise(1 - others_below / hits))
     area = float(rows.filter("hit")["share"].to_numpy().mean())
     influence = (pl.col("share") - area) / pl.when("hit").then(hits).otherwise(misses)
     by_game = rows.group_by("game").agg(influence.sum())["share"].to_numpy()
     if len(by_game) < ENOUGH_GAMES:
         by_game = rows.select(influence).to_series().to_numpy()
-    reach = float(
-        t_quantile(len(by_game) - 1) * np.sqrt((by_game**2).sum() * len(by_game) / (len(by_game) - 1))
-    )
+    reach = float(t_quantile(len(by_game) - 1) * np.sqrt((by_game**2).sum() * len(by_game) / (len(by_game) - 1)))
     return Estimate(len(rows), area, max(area - reach, 0), min(area + reach, 1))

@@ -31,8 +31,9 @@ class Examples:
 
 
 def _stiffness(features: Floats, prior_rows: float) -> Floats:
-    """The starting weights count as much as this many rows in which the feature is 1, or of its usual size if larger."""
-    return prior_rows * np.maximum(np.einsum("ij,ij->j", features, features) / max(len(features), 1), 1.0)
+    """The starting weights count as this many rows in which the feature is 1, or its usual size if larger."""
+    squares: Floats = np.einsum("ij,ij->j", features, features) / max(len(features), 1)
+    return prior_rows * squares.clip(1)
 
 
 def predict_linear(examples: Examples, weights: Floats) -> Floats:
@@ -46,7 +47,8 @@ def fit_linear(examples: Examples, start: Floats, prior_rows: float = 30) -> Flo
 
 
 def _logistic(scores: Floats) -> Floats:
-    return 1 / (1 + np.exp(-scores.clip(-30, 30)))
+    odds: Floats = np.exp(scores.clip(-30, 30))
+    return odds / (1 + odds)
 
 
 def predict_logistic(examples: Examples, weights: Floats) -> Floats:

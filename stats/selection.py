@@ -63,9 +63,7 @@ def sample(tables: Tables, share: float) -> Tables:
     if share >= 1:
         return tables
     game = pl.col("game_id").rank("dense").cast(pl.Int64) - 1
-    return only(
-        tables, tables["deals"].filter((game * share).floor() > ((game - 1) * share).floor())["hand_id"]
-    )
+    return only(tables, tables["deals"].filter((game * share).floor() > ((game - 1) * share).floor())["hand_id"])
 
 
 def _midnight(day: date) -> float:

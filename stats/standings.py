@@ -28,9 +28,7 @@ class Standings:
                 "mean_score": estimate(outcome["score"][:, place], deals),
                 "margin": estimate(merit(outcome, place, rivalry=1), deals),
             } | {
-                name: estimate(
-                    outcome[cases][:, place], deals, weights=outcome[chances][:, place], kind="rate"
-                )
+                name: estimate(outcome[cases][:, place], deals, weights=outcome[chances][:, place], kind="rate")
                 for name, (cases, chances) in ENGINES[outcome.match.game].rates.items()
             }
         return cls(outcome, players)

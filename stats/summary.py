@@ -14,6 +14,8 @@ from stats.estimates import Estimate, cluster_sums, estimates, merged
 from stats.registry import ANALYSES
 from stats.selection import Selection
 
+FEW_HANDS = 30
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -37,9 +39,7 @@ class Tallier:
         observations = analysis.observe(tables, self.parameters[game].models)
         sums = pl.concat(cluster_sums(one, analysis.measures) for one in observations)
         shown = self.selection.shows(pl.col("player")).fill_null(True)
-        return Tally(
-            len(deals), deals["game_id"].n_unique(), analysis.count(tables).filter(shown), sums.filter(shown)
-        )
+        return Tally(len(deals), deals["game_id"].n_unique(), analysis.count(tables).filter(shown), sums.filter(shown))
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,7 @@ class Summary:
 
     @classmethod
     def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
-        counts = (
-            pl.concat(one.counts for one in tallies).group_by("player").agg(pl.all().cast(pl.Int64).sum())
-        )
+        counts = pl.concat(one.counts for one in tallies).group_by("player").agg(pl.all().cast(pl.Int64).sum())
         sums = merged(one.sums for one in tallies)
         hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
         return cls(game, hands, games, counts.sort("player"), estimates(sums, ANALYSES[game].measures))
@@ -77,7 +75,14 @@ class Summary:
             leading = self.get(player, self.analysis.headline[0])
             return -1e9 if leading is None else -1e8 if leading.low is None else leading.low
 
-        return sorted(self.counts["player"], key=floor, reverse=True)
+        hands = dict(self.counts.select("player", "hands").rows())
+        return sorted(hands, key=lambda one: (floor(one) > -1e9, hands[one] >= FEW_HANDS, floor(one)), reverse=True)
+
+    @property
+    def regulars(self) -> list[str]:
+        """The players with more than a few hands, if there are two to compare."""
+        many = set(self.counts.filter(pl.col("hands") >= FEW_HANDS)["player"])
+        return [player for player in self.players if player in many] if len(many) > 1 else []
 
     @cached_property
     def _index(self) -> dict[str | None, dict[tuple[str, str], dict[int, Estimate]]]:
@@ -94,9 +99,7 @@ class Summary:
 
     def across(self, measure: str, least: int = 1) -> dict[str, Estimate]:
         """The players who have at least that many cases of a measure, from its highest value to its lowest."""
-        found = {
-            player: one for player in self.players if (one := self.get(player, measure)) and one.n >= least
-        }
+        found = {player: one for player in self.players if (one := self.get(player, measure)) and one.n >= least}
         return dict(sorted(found.items(), key=lambda item: -item[1].value))
 
     def quote(self, measure: str, estimate: Estimate) -> str:
@@ -119,9 +122,7 @@ class Summary:
         for (measure, by), levels in self._index.get(player, {}).items():
             if by:
                 label = self.analysis.breakdowns[by].label
-                breakdowns.setdefault(by, {})[measure] = {
-                    label(level): asdict(one) for level, one in levels.items()
-                }
+                breakdowns.setdefault(by, {})[measure] = {label(level): asdict(one) for level, one in levels.items()}
             else:
                 measures[measure] = asdict(levels[0])
         return {"measures": measures, "by": breakdowns}

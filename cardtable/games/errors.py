@@ -14,9 +14,7 @@ class IllegalMoveError(ValueError):
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     choices = list(known)
-    return UsageError(
-        f"there is no {kind} {name!r}{suggestion(name, choices)}; choose from {', '.join(choices)}"
-    )
+    return UsageError(f"there is no {kind} {name!r}{suggestion(name, choices)}; choose from {', '.join(choices)}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

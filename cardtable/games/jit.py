@@ -22,6 +22,9 @@ Floats: TypeAlias = NDArray[np.float64]
 # A numpy structured scalar: kernels read its fields as attributes, Python as items.
 Record: TypeAlias = Any
 
+# numba compiles a kernel again for each constant or narrow integer that it is given, unless that goes through this.
+wide = cast(Callable[[int], int], np.int64)
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ROOT = Path(__file__).resolve().parents[2]

@@ -58,9 +58,7 @@ def parse_rules(text: str, named: Mapping[str, Rules]) -> Rules:
 def describe_rules(rules: Rules, named: Mapping[str, Rules]) -> str:
     """The text that `parse_rules` turns back into `rules`."""
     defaults = named[rules.name].options()
-    changed = (
-        f"{key}={_show_option(value)}" for key, value in rules.options().items() if value != defaults[key]
-    )
+    changed = (f"{key}={_show_option(value)}" for key, value in rules.options().items() if value != defaults[key])
     return ",".join([rules.name, *changed])
 
 

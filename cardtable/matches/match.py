@@ -41,9 +41,7 @@ class Match:
     seed: int
 
     @classmethod
-    def between(
-        cls, game: str, players: Sequence[str | Entrant], *, rules: str = "", seed: int = 0
-    ) -> "Match":
+    def between(cls, game: str, players: Sequence[str | Entrant], *, rules: str = "", seed: int = 0) -> "Match":
         """A match between players given by name, or as an `Entrant` with a bot of your own."""
         rule_set = game_named(game).rules(rules)
         if "players=" in rules and rule_set.players != len(players):

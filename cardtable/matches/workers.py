@@ -38,9 +38,7 @@ class Workers:
             yield from map(work, chunks)
             return
         # A forked process hangs once polars has run in its parent.
-        self._executor = self._executor or ProcessPoolExecutor(
-            self.count, get_context("spawn"), _prepare_worker
-        )
+        self._executor = self._executor or ProcessPoolExecutor(self.count, get_context("spawn"), _prepare_worker)
         pending: deque[Future[Answer]] = deque()
         for chunk in chunks:
             pending.append(self._executor.submit(work, chunk))

@@ -54,6 +54,5 @@ def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
     """The entrants, with a name that is given twice numbered by its place: `baseline#1`."""
     uses = Counter(one.name for one in entrants)
     return [
-        replace(one, name=f"{one.name}#{place}") if uses[one.name] > 1 else one
-        for place, one in enumerate(entrants)
+        replace(one, name=f"{one.name}#{place}") if uses[one.name] > 1 else one for place, one in enumerate(entrants)
     ]

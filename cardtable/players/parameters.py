@@ -36,9 +36,7 @@ class Parameters:
     def load(cls, origin: str | Path | None = None) -> "Parameters":
         """Read a file. None or `bundled` is the file that comes with kibitz; `untuned` is the baseline's rule."""
         if origin == "untuned":
-            return cls(
-                {game: roster.strategy.model_validate({}) for game, roster in ROSTERS.items()}, "untuned"
-            )
+            return cls({game: roster.strategy.model_validate({}) for game, roster in ROSTERS.items()}, "untuned")
         path, name = (BUNDLED, "bundled") if origin in (None, "bundled") else (Path(str(origin)), str(origin))
         return cls(_validate(_read(path), name), name)
 
@@ -50,9 +48,7 @@ class Parameters:
     def text_for(self, path: Path) -> str:
         """The file's content: JSON for a name that ends in .json, otherwise commented TOML."""
         if path.suffix.lower() == ".json":
-            games = {
-                game: strategy.model_dump(serialize_as_any=True) for game, strategy in self.strategies.items()
-            }
+            games = {game: strategy.model_dump(serialize_as_any=True) for game, strategy in self.strategies.items()}
             return json.dumps({"version": VERSION, **games}, indent=2, ensure_ascii=False) + "\n"
         document = tomlkit.document()
         for line in _HEADING.splitlines():
@@ -100,9 +96,7 @@ def _validate(content: Any, name: str) -> dict[str, Strategy[Any, Any]]:
     if type(version) is not int or version < 1:
         raise UsageError(f"{name}: version: expected a whole number from 1, not {version!r}")
     if version > VERSION:
-        raise UsageError(
-            f"{name}: it is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz"
-        )
+        raise UsageError(f"{name}: it is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz")
     strategies, faults = {}, []
     for game, section in content.items():
         if game not in ROSTERS:

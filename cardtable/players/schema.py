@@ -82,13 +82,11 @@ class Weights(Section):
 
     def with_vector(self, vector: Floats) -> Self:
         # Rounded here, so that what is tried at the table is what the file will say.
-        rows = (vector.round(4) + 0.0).reshape(self.record().shape).tolist()
+        rows: Any = (vector.round(4) + 0.0).reshape(self.record().shape).tolist()
         return self.model_validate(dict(zip(type(self).model_fields, rows, strict=True)))
 
 
-def weights_of(
-    name: str, features: dict[str, Feature], module: str, *, by_size: bool = False
-) -> type[Weights]:
+def weights_of(name: str, features: dict[str, Feature], module: str, *, by_size: bool = False) -> type[Weights]:
     """The section with a weight for each feature. Assign it to `name` in `module`, so that it pickles."""
     fields: dict[str, Any] = {
         key: (
@@ -126,10 +124,10 @@ class LogFile(Section):
 class Source(Section):
     """Where a game's values came from."""
 
-    start: str = Field("untuned", description="The parameters that the fit began from")
-    hands: int = Field(0, ge=0, description="Hands fitted on")
-    games: int = Field(0, ge=0, description="The games that they belong to")
-    verdict: str = Field("", description="What tuning found")
+    start: str = Field(default="untuned", description="The parameters that the fit began from")
+    hands: int = Field(default=0, ge=0, description="Hands fitted on")
+    games: int = Field(default=0, ge=0, description="The games that they belong to")
+    verdict: str = Field(default="", description="What tuning found")
     logs: tuple[LogFile, ...] = ()
 
 

@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 def run(
     paths: o.Paths,
-    out: Annotated[
-        Path, Option("--out", "-o", metavar="DIR", help="Gets report.html, strategy.toml and events/.")
-    ],
+    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="Gets report.html, strategy.toml and events/.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
     budget: o.Budget = BUDGET,
@@ -47,9 +45,7 @@ def run(
     outputs = {"report": out / "report.html", "strategy": out / "strategy.toml", "events": out / "events"}
     with session.open(store=outputs["events"], prune=True) as (corpus, pool):
         session.check_outputs(corpus, [outputs["report"], outputs["strategy"]], start)
-        study = jobs.study(
-            corpus, Tallier(parameters), room=jobs.ROOM_TO_FIT, store=Store(outputs["events"], corpus)
-        )
+        study = jobs.study(corpus, Tallier(parameters), room=jobs.ROOM_TO_FIT, store=Store(outputs["events"], corpus))
         session.account(study.ledger)
         tuner = Tuner(parameters, player, budget, seed, pool, corpus.options.progress)
         tuning = tuner.tune(study.samples, study.summaries, study.ledger)
@@ -124,9 +120,7 @@ def report(
         study = jobs.study(corpus, tallier)
         _account(session, study, tallier.selection)
         corpus.options.progress("Drawing the report", 0, 1)
-        write_text(
-            out, render(study.summaries, study.ledger, tallier.parameters, selection=tallier.selection)
-        )
+        write_text(out, render(study.summaries, study.ledger, tallier.parameters, selection=tallier.selection))
     if session.result(study.ledger, {"games": _games(study), "outputs": {"report": out}}):
         say(f"Wrote {out}")
 
@@ -219,9 +213,7 @@ def _account(session: "Session", study: "Study", selection: "Selection") -> None
         undated = " A hand whose log has no time passes no date." * bool(selection.since or selection.until)
         note(f"{chosen:,} of them fit ({selection.describe()}).{undated}")
         if not chosen:
-            session.give_up(
-                study.ledger, "no hand fits; `kibitz stats` with no filter lists the games and players"
-            )
+            session.give_up(study.ledger, "no hand fits; `kibitz stats` with no filter lists the games and players")
 
 
 def _games(study: "Study") -> Mapping[str, object]:

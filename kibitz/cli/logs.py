@@ -17,13 +17,9 @@ _ROWS_SHOWN = 200
 
 def parse(
     paths: o.Paths,
-    out: Annotated[
-        Path, Option("--out", "-o", metavar="DIR", help="The event store to make or bring up to date.")
-    ],
+    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The event store to make or bring up to date.")],
     to: Annotated[Literal["parquet", "jsonl", "csv"], Option(help="The tables' file format.")] = "parquet",
-    prune: Annotated[
-        bool, Option("--prune", help="Drop the store's files that are not among the paths.")
-    ] = False,
+    prune: Annotated[bool, Option("--prune", help="Drop the store's files that are not among the paths.")] = False,
     alias: o.Alias = None,
     plugin: o.Plugin = None,
     strict: o.Strict = False,
@@ -41,9 +37,7 @@ def parse(
         study = jobs.study(corpus, store=Store(out, corpus, to))
     session.account(study.ledger)
     games = {game: {"hands": hands} for game, hands in study.hands.items()}
-    if session.result(
-        study.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}
-    ):
+    if session.result(study.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}):
         held = " and ".join(counted(hands, f"{game} hand") for game, hands in study.hands.items())
         say(f"Parsed {counted(corpus.fresh, 'new or changed file')}. {out} holds {held}.")
 
@@ -104,9 +98,7 @@ def convert(
 
 
 def formats(
-    check: Annotated[
-        Path | None, Option(metavar="FILE", help="Show line by line how this file is read.")
-    ] = None,
+    check: Annotated[Path | None, Option(metavar="FILE", help="Show line by line how this file is read.")] = None,
     explain: Annotated[bool, Option("--explain", help="Show which kinds of line are read in bulk.")] = False,
     plugin: o.Plugin = None,
     as_json: o.Json = False,
@@ -131,9 +123,7 @@ def formats(
     if as_json:
         show_json({"formats": rows})
         return
-    cells = (
-        [one.name, ", ".join(one.games), "yes" if one.writer else "no", one.description] for one in known
-    )
+    cells = ([one.name, ", ".join(one.games), "yes" if one.writer else "no", one.description] for one in known)
     show_table(["Format", "Games", "Writes", "What it is"], cells, left=4)
     for row in rows if explain else ():
         say(f"\n{row['name']}\n{row['explain']}")
@@ -148,9 +138,7 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
     with progress():
         checks = check(path, known)
     if as_json:
-        show_json(
-            {"files": [asdict(one.account) | {"lines": list(map(asdict, one.lines))} for one in checks]}
-        )
+        show_json({"files": [asdict(one.account) | {"lines": list(map(asdict, one.lines))} for one in checks]})
     for one in () if as_json else checks:
         account = one.account
         say(f"{account.file}: {account.format or 'not a log'}{f' ({account.reason})' * bool(account.reason)}")

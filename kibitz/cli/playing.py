@@ -17,9 +17,7 @@ def match(
             help="random, baseline or heuristic; in gin also groups and ladder. heuristic@FILE picks its parameters.",
         ),
     ],
-    games: Annotated[
-        int, Option(min=1, max=10**8, help="Games in all. Each deal is played from every seat.")
-    ] = 1000,
+    games: Annotated[int, Option(min=1, max=10**8, help="Games in all. Each deal is played from every seat.")] = 1000,
     seed: o.Seed = 0,
     rules: Annotated[str, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")] = "",
     logs: Annotated[Path | None, Option(metavar="DIR", help="Write the games' logs here.")] = None,

@@ -22,9 +22,7 @@ def _cell(measure: Measure, estimate: Estimate | None) -> str:
 
 
 def _title(summary: Summary) -> str:
-    return (
-        f"{GAMES[summary.game].title}: {counted(summary.hands, 'hand')} in {counted(summary.games, 'game')}"
-    )
+    return f"{GAMES[summary.game].title}: {counted(summary.hands, 'hand')} in {counted(summary.games, 'game')}"
 
 
 def show_findings(summary: Summary) -> None:
@@ -54,9 +52,7 @@ def show_statistics(summaries: Mapping[str, Summary]) -> None:
         show_table(["Player", "Hands", *(one.title for one in measures.values())], rows, _title(summary))
         show_findings(summary)
         say()
-    say(
-        "Under each figure: its 95% interval and its number of cases. The report and --json have the breakdowns."
-    )
+    say("Under each figure: its 95% interval and its number of cases. The report and --json have the breakdowns.")
 
 
 def show_tuning(tuning: Tuning) -> None:
@@ -99,10 +95,7 @@ def show_standings(standings: Standings) -> None:
     rows = (
         [
             player,
-            *(
-                f"{one.show(figures[name].value)}\n{one.interval(figures[name])}"
-                for name, one in measures.items()
-            ),
+            *(f"{one.show(figures[name].value)}\n{one.interval(figures[name])}" for name, one in measures.items()),
         ]
         for player, figures in standings.players.items()
     )

@@ -31,11 +31,12 @@ class Session:
     @contextmanager
     def open(self, store: Path | None = None, prune: bool = False) -> Iterator[tuple[Corpus, Workers]]:
         aliases, formats = _aliases(self.alias or ()), Formats(tuple(self.plugins or ()))
-        with Workers(self.workers) as pool, progress() as update:
-            with scan(
-                self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune
-            ) as corpus:
-                yield corpus, pool
+        with (
+            Workers(self.workers) as pool,
+            progress() as update,
+            scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus,
+        ):
+            yield corpus, pool
 
     def check_outputs(self, corpus: Corpus, outputs: Sequence[Path], parameters: str) -> None:
         """Fail before the long work if an output is an input, or cannot be written."""
@@ -106,11 +107,7 @@ def _summary(totals: dict[str, int]) -> str:
 def _what_was_seen(ledger: Ledger) -> str:
     if not ledger.files:
         return ": there are no files there"
-    lines = [
-        f"  {file.file}: {file.reason or 'no hand in it is usable'}" for file in ledger.files[:_FILES_SHOWN]
-    ]
+    lines = [f"  {file.file}: {file.reason or 'no hand in it is usable'}" for file in ledger.files[:_FILES_SHOWN]]
     reasons = Counter(file.reason for file in ledger.files[_FILES_SHOWN:])
     lines += [f"  and {number:,} more: {reason}" for reason, number in reasons.most_common(5)]
-    return "\n".join(
-        [f" in {counted(len(ledger.files), 'file')}", *lines, "`kibitz formats` lists what can be read."]
-    )
+    return "\n".join([f" in {counted(len(ledger.files), 'file')}", *lines, "`kibitz formats` lists what can be read."])

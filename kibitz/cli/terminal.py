@@ -42,9 +42,7 @@ def show_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, indent=2, default=str))
 
 
-def show_table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1
-) -> None:
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1) -> None:
     """The first `left` columns are text and the others figures. Piped output is never wrapped."""
     from rich import box
     from rich.console import Console
@@ -53,9 +51,7 @@ def show_table(
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for place, heading in enumerate(headings):
-        table.add_column(
-            Text(harmless(heading)), justify="left" if place < left else "right", overflow="fold"
-        )
+        table.add_column(Text(harmless(heading)), justify="left" if place < left else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(harmless(str(cell))) for cell in row))
     console = Console(width=None if sys.stdout.isatty() else 500)

@@ -64,15 +64,9 @@ def without_long_lines(text: str) -> tuple[str, list[int]]:
 def excerpts(blocks: Sequence[Block], lines: set[int]) -> Iterator[tuple[int, str]]:
     """The text of the given lines."""
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
-        inside = [
-            line
-            for line in lines
-            if block.first_line <= line and (not following or line < following.first_line)
-        ]
+        inside = [line for line in lines if block.first_line <= line and (not following or line < following.first_line)]
         texts = block.text().split("\n") if inside else []
-        yield from (
-            (line, texts[line - block.first_line]) for line in inside if line - block.first_line < len(texts)
-        )
+        yield from ((line, texts[line - block.first_line]) for line in inside if line - block.first_line < len(texts))
 
 
 def _count_lines(data: bytes) -> int:

@@ -53,11 +53,7 @@ def decode(data: bytes) -> str:
     encoding = wide_encoding(data)
     try:
         # Incremental, so that a file cut off within a character is still UTF-8.
-        text = (
-            data.decode(encoding, "replace")
-            if encoding
-            else codecs.getincrementaldecoder("utf-8")().decode(data)
-        )
+        text = data.decode(encoding, "replace") if encoding else codecs.getincrementaldecoder("utf-8")().decode(data)
     except UnicodeDecodeError:
         text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
     if "\r" in text:

@@ -85,13 +85,7 @@ class Unpacker:
         with data.open("rb") as stream:
             head = stream.read(512)
         opener = next((opener for magic, opener in _STREAMS.items() if head.startswith(magic)), None)
-        members = (
-            _zip_members
-            if head.startswith(b"PK\3\4")
-            else _tar_members
-            if head[257:262] == b"ustar"
-            else None
-        )
+        members = _zip_members if head.startswith(b"PK\3\4") else _tar_members if head[257:262] == b"ustar" else None
         if not opener and not members:
             yield file
             return
@@ -130,9 +124,7 @@ class Unpacker:
                 while block := stream.read1(1 << 20):
                     self._room -= out.write(block)
                     if self._room < 0:
-                        raise LimitError(
-                            f"it unpacks to more than {MOST_EXPANSION} times its size, which is the limit"
-                        )
+                        raise LimitError(f"it unpacks to more than {MOST_EXPANSION} times its size, which is the limit")
             except _DAMAGE as error:
                 damage = replace(
                     file, data=None, error=f"the packed data is damaged, and was read up to there: {error}"

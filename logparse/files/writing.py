@@ -12,9 +12,7 @@ from cardtable.games.errors import UsageError
 def refuse_misplaced(path: Path) -> None:
     """Raise if `path` could not be a plain file."""
     if path.exists() and not path.is_file():
-        raise UsageError(
-            f"{path} is {'a folder' if path.is_dir() else 'not a plain file'}: give the name of a file"
-        )
+        raise UsageError(f"{path} is {'a folder' if path.is_dir() else 'not a plain file'}: give the name of a file")
     nearest = next(parent for parent in path.absolute().parents if parent.exists())
     if not nearest.is_dir():
         raise UsageError(f"{nearest} is not a folder")

@@ -109,9 +109,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         player_0=folder + "/opponents",
         player_1=folder + "/owner",
     )
-    ordered = pl.concat([_turn_steps(turns), _round_steps(rounds)]).sort(
-        "source", "hand", maintain_order=True
-    )
+    ordered = pl.concat([_turn_steps(turns), _round_steps(rounds)]).sort("source", "hand", maintain_order=True)
     return {"gin": {"hands": hands, "steps": ordered, "unread": transcript.UNREAD.to_frame()}}
 
 
@@ -157,18 +155,14 @@ def _whole_rounds(
 
     def fault(rows: pl.DataFrame, message: str) -> pl.DataFrame:
         here = pl.coalesce("^line_source$", "source")
-        return rows.select(
-            *_ROUND_OF, "line", line_source=here, column=pl.lit(1), message=pl.format(message, "round")
-        )
+        return rows.select(*_ROUND_OF, "line", line_source=here, column=pl.lit(1), message=pl.format(message, "round"))
 
     last_turns = turns.unique(_ROUND_OF, keep="last", maintain_order=True)
     faults = pl.concat(
         [
             unread.select(*_ROUND_OF, "line", "line_source", "column", "message"),
             fault(last_turns.join(rounds, on=_ROUND_OF, how="anti"), "round {} has no row in the score file"),
-            fault(
-                rounds.join(turns, on=_ROUND_OF, how="anti"), "round {} has no turns in the game's other file"
-            ),
+            fault(rounds.join(turns, on=_ROUND_OF, how="anti"), "round {} has no turns in the game's other file"),
             fault(rounds.filter(~pl.struct(_ROUND_OF).is_first_distinct()), "round {} is scored twice"),
             fault(rounds.filter(pl.min_horizontal("^.*_points$") > 0), "both players score in round {}"),
         ],
@@ -186,12 +180,8 @@ def _whole_rounds(
 
 def _with_round(unread: pl.DataFrame, rows: pl.DataFrame, rounds: pl.DataFrame | None) -> pl.DataFrame:
     """An unreadable row's round: the number that it starts with, or else what its neighbours imply."""
-    both = pl.concat([rows.select("source", "line", "round", "seat"), unread], how="diagonal").sort(
-        "source", "line"
-    )
-    before, after = (
-        pl.col("round").fill_null(strategy=way).over("source") for way in ("forward", "backward")
-    )
+    both = pl.concat([rows.select("source", "line", "round", "seat"), unread], how="diagonal").sort("source", "line")
+    before, after = (pl.col("round").fill_null(strategy=way).over("source") for way in ("forward", "backward"))
     both = both.with_columns(before=before, after=after, last_mover=pl.col("seat").forward_fill())
     both = both.filter(pl.col("text").is_not_null())
     if rounds is None:
@@ -201,11 +191,7 @@ def _with_round(unread: pl.DataFrame, rows: pl.DataFrame, rounds: pl.DataFrame |
         callers = rounds.select("source", before="round", caller="seat").unique(["source", "before"])
         both = both.join(callers, on=["source", "before"], how="left", maintain_order="left")
         whole = pl.col("last_mover") == pl.col("caller")
-        implied = (
-            pl.when(whole.fill_null(True))
-            .then(pl.coalesce("after", pl.col("before") + 1))
-            .otherwise("before")
-        )
+        implied = pl.when(whole.fill_null(True)).then(pl.coalesce("after", pl.col("before") + 1)).otherwise("before")
     stated = pl.col("text").str.extract(r'^"?(\d{1,4})"?[,;\t|]').cast(pl.Int64)
     return both.with_columns(round=pl.coalesce(stated, implied, 1)).select(*unread.columns, "round")
 
@@ -253,9 +239,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
         held, upcard = {seat.seat: list(seat.cards or ()) for seat in seats}, deal.upcard
         for draw, discard in zip(each(Draw, hand), each(Discard, hand), strict=False):
             held[draw.seat] = [card for card in (draw.card, *held[draw.seat]) if card != discard.card]
-            turns.append(
-                Turn(number, held[draw.seat], int(draw.seat == owner), upcard, draw.card, discard.card)
-            )
+            turns.append(Turn(number, held[draw.seat], int(draw.seat == owner), upcard, draw.card, discard.card))
             upcard = discard.card
         action = next((call.kind for call in each(Call, hand)), Ending.DROP)
         mine = result.points * (result.winner == owner)

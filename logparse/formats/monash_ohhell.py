@@ -80,9 +80,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     )
     owners = {log.source: names.owner(log.path) for log in logs}
     owner = pl.col("source").replace_strict(owners, return_dtype=pl.Categorical)
-    claims = conform(
-        rows, CLAIMS, hand=pl.col("line"), seat=pl.col("pos"), player=owner, points=pl.col("score")
-    )
+    claims = conform(rows, CLAIMS, hand=pl.col("line"), seat=pl.col("pos"), player=owner, points=pl.col("score"))
     return {"ohhell": {"hands": hands, "claims": claims}}
 
 

@@ -17,8 +17,6 @@ def card(names: Sequence[str], *, any_case: bool = False) -> Grammar[Card]:
 
 
 CARD = card(CARD_NAMES)
-SUIT = one_of(
-    {respell(str(suit)): suit for respell in (str.upper, str.lower) for suit in Suit}, "a suit: C, D, H or S"
-)
+SUIT = one_of({respell(str(suit)): suit for respell in (str.upper, str.lower) for suit in Suit}, "a suit: C, D, H or S")
 EITHER_SEAT = one_of({"0": 0, "1": 1}, "0 or 1")
 COUNT = integer(most_digits=4)

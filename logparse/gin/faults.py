@@ -43,9 +43,7 @@ def report(failed: pl.DataFrame, unread: pl.DataFrame, findings: Findings) -> No
     after = pl.col("unread_line") > pl.col("line")
     just_before = (pl.col("unread_line") > pl.col("previous_line")) | (pl.col("stage") == referee.DEALING)
     unfinished = pl.col("fault") == referee.UNFINISHED
-    to_blame = (
-        pl.when("faulty").then(~after | unfinished).otherwise(missing & (after == unfinished) & just_before)
-    )
+    to_blame = pl.when("faulty").then(~after | unfinished).otherwise(missing & (after == unfinished) & just_before)
     blamed = (
         failed.join(unread, on=_PLACE)
         .filter(to_blame)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardtable.games.bits import count, has, lowest
 from cardtable.games.gin import kernels, melds
-from cardtable.games.jit import Record, kernel
+from cardtable.games.jit import Record, kernel, wide
 from logparse.gin import transcript
 
 (
@@ -40,10 +40,7 @@ HAND = np.dtype(
     [
         *((given, np.int64) for given in ("first", "last", "rules", "most_turns")),
         *((found, np.int64) for found in ("stage", "phase", "mover", "fault", "fault_at", "fault_card")),
-        *(
-            (found, np.int64)
-            for found in ("starter", "upcard", "knock_limit", "ending", "caller", "deadwood")
-        ),
+        *((found, np.int64) for found in ("starter", "upcard", "knock_limit", "ending", "caller", "deadwood")),
         *((found, np.int64) for found in ("seen", "seats_dealt", "sets", "runs", "due_winner", "due_points")),
         ("loose", np.int64, 2),  # the cards not yet melded or laid off
     ]
@@ -113,7 +110,7 @@ def _play(hand: Record, step: Record, state: Record) -> int:
     if step.kind == transcript.CALL:
         return _call(hand, step, state)
     if public.phase == kernels.KNOCKING:
-        kernels.apply(state, np.int64(kernels.PLAY_ON))
+        kernels.apply(state, wide(kernels.PLAY_ON))
     if step.kind == transcript.VOID:
         hand.stage, hand.ending = CLOSED, kernels.BY_VOID
         return FINE if public.phase == kernels.SCORED or _stalled(hand, public) else STOCK_REMAINS
@@ -130,7 +127,7 @@ def _play(hand: Record, step: Record, state: Record) -> int:
         step.value = melds.deadwood(state.hands[step.seat])
         return FINE
     if step.kind == transcript.DECLINE and public.phase == kernels.OFFERING:
-        kernels.apply(state, np.int64(kernels.DECLINE))
+        kernels.apply(state, wide(kernels.DECLINE))
         return FINE if step.card == hand.upcard else NOT_UPCARD
     if step.kind == transcript.DRAW and public.phase <= kernels.DRAWING:
         return _draw(hand, step, state, allowed)
@@ -170,9 +167,7 @@ def _call(hand: Record, step: Record, state: Record) -> int:
         return MISSING
     hand.deadwood = melds.deadwood(state.hands[step.seat])
     if step.number == kernels.BY_DROP:
-        if not public.rules.drop or (
-            public.stock_left > public.rules.stock_floor and not _stalled(hand, public)
-        ):
+        if not public.rules.drop or (public.stock_left > public.rules.stock_floor and not _stalled(hand, public)):
             return STOCK_REMAINS
     elif public.phase != kernels.KNOCKING:
         return TOO_MUCH_DEADWOOD
@@ -222,9 +217,7 @@ def _award(hand: Record, state: Record) -> int:
             sets, runs = melds.best_melds(hand.loose[caller])
             defence &= ~melds.best_layoffs(defence, sets, runs)
         defender_deadwood = melds.deadwood(defence)
-    if hand.ending != kernels.BY_DROP and hand.deadwood > (
-        0 if hand.ending == kernels.BY_GIN else hand.knock_limit
-    ):
+    if hand.ending != kernels.BY_DROP and hand.deadwood > (0 if hand.ending == kernels.BY_GIN else hand.knock_limit):
         return NOT_GIN if hand.ending == kernels.BY_GIN else TOO_MUCH_DEADWOOD
     if state.hands[defender]:
         undercut, hand.due_points = kernels.settle(state.public.rules, hand.deadwood, defender_deadwood)

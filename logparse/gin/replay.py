@@ -30,24 +30,16 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     findings.count("read", hands)
 
     hands = hands.with_columns(hand_id=pl.int_range(pl.len()), game_id=pl.struct("source", "game").rle_id())
-    facts = hands.select(
-        *_PLACE, "hand_id", "first", "ending", "caller", "deadwood", "due_winner", "due_points"
-    )
+    facts = hands.select(*_PLACE, "hand_id", "first", "ending", "caller", "deadwood", "due_winner", "due_points")
     steps = steps.with_row_index("step").join(facts, on=_PLACE, maintain_order="left")
-    steps = steps.with_columns(
-        pl.col("step") - pl.col("first") + 1, source=pl.coalesce("line_source", "source")
-    )
+    steps = steps.with_columns(pl.col("step") - pl.col("first") + 1, source=pl.coalesce("line_source", "source"))
     _warn(steps, transcript["unread"].filter("faulty").join(hands, on=_PLACE, how="semi"), findings)
     return tabulate(hands, steps, files)
 
 
 def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both frames, with what the referee found."""
-    spans = (
-        steps.with_row_index()
-        .group_by(_PLACE)
-        .agg(first=pl.col("index").min(), last=pl.col("index").max() + 1)
-    )
+    spans = steps.with_row_index().group_by(_PLACE).agg(first=pl.col("index").min(), last=pl.col("index").max() + 1)
     hands = hands.join(spans, on=_PLACE, maintain_order="left")
     names = hands["rules"].unique().to_list()
     states = np.array([new_state(GAME.rules(name)) for name in names], kernels.STATE)
@@ -71,9 +63,7 @@ def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, p
 def _warn(steps: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> None:
     kind, number = pl.col("kind"), pl.col("number")
     not_due = pl.col("seat").ne_missing(pl.col("due_winner")) | (number != pl.col("due_points"))
-    findings.report(
-        "warning", steps.filter(kind == AWARD, pl.col("due_winner") >= 0, not_due), _describe_award
-    )
+    findings.report("warning", steps.filter(kind == AWARD, pl.col("due_winner") >= 0, not_due), _describe_award)
     findings.report(
         "warning",
         steps.filter(kind == SHOW_DEADWOOD, number != pl.col("value")),

@@ -23,9 +23,7 @@ def tabulate(hands: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> Tabl
     forfeit = pl.col("kind") == transcript.FORFEIT
     return LazyTables(
         deals=lambda: table(Deal, hands.with_columns(step=0, line="hand"), files),
-        seats=lambda: of(
-            Seat, transcript.DEAL, player=pl.when(seat=0).then(name_of(0)).otherwise(name_of(1))
-        ),
+        seats=lambda: of(Seat, transcript.DEAL, player=pl.when(seat=0).then(name_of(0)).otherwise(name_of(1))),
         declines=lambda: of(Decline, transcript.DECLINE),
         draws=lambda: of(Draw, transcript.DRAW, pickup=pl.col("value") == 1),
         discards=lambda: of(Discard, transcript.DISCARD, deadwood="value"),

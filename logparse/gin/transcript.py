@@ -30,11 +30,11 @@ from logparse.tables import card_bits
 
 HANDS = pl.Schema(
     {
-        "source": pl.Int32,
-        "hand": pl.Int32,
-        "game": pl.Int32,  # the line that the hand's game starts on
+        "source": pl.Int32(),
+        "hand": pl.Int32(),
+        "game": pl.Int32(),  # the line that the hand's game starts on
         "rules": pl.Categorical(),
-        "time": pl.Int64,
+        "time": pl.Int64(),
         "player_0": pl.Categorical(),
         "player_1": pl.Categorical(),
     }
@@ -43,27 +43,27 @@ HANDS = pl.Schema(
 # In order, hand by hand.
 STEPS = pl.Schema(
     {
-        "source": pl.Int32,
-        "hand": pl.Int32,
-        "line": pl.Int32,
-        "line_source": pl.Int32,  # null unless the line is in another file
-        "kind": pl.Int8,
-        "seat": pl.Int8,
-        "card": pl.Int8,
-        "cards": pl.Int64,
-        "number": pl.Int32,
+        "source": pl.Int32(),
+        "hand": pl.Int32(),
+        "line": pl.Int32(),
+        "line_source": pl.Int32(),  # null unless the line is in another file
+        "kind": pl.Int8(),
+        "seat": pl.Int8(),
+        "card": pl.Int8(),
+        "cards": pl.Int64(),
+        "number": pl.Int32(),
     }
 )
 
 # The lines within hands that could not be read. If a hand then fails, one of them may be why.
 UNREAD = pl.Schema(
     {
-        "source": pl.Int32,
-        "hand": pl.Int32,
-        "line": pl.Int32,
-        "faulty": pl.Boolean,  # it starts like a line of the format; otherwise it is someone else's output
-        "column": pl.Int32,
-        "message": pl.String,
+        "source": pl.Int32(),
+        "hand": pl.Int32(),
+        "line": pl.Int32(),
+        "faulty": pl.Boolean(),  # it starts like a line of the format; otherwise it is someone else's output
+        "column": pl.Int32(),
+        "message": pl.String(),
     }
 )
 
@@ -75,7 +75,7 @@ def steps(kind: int, rows: pl.DataFrame, *, part: int = 0, **columns: Any) -> pl
     if isinstance(rows.schema.get("cards"), pl.List) and "cards" not in columns:
         listed = {} if "number" in rows or "number" in columns else {"number": pl.col("cards").list.len()}
         columns |= {"cards": card_bits(pl.col("cards")), **listed}
-    return conform(rows, STEPS, kind=kind, **columns).with_columns(part=pl.lit(part, pl.Int8))
+    return conform(rows, STEPS, kind=kind, **columns).with_columns(part=pl.lit(part, pl.Int8()))
 
 
 def in_order(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:

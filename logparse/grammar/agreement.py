@@ -56,9 +56,7 @@ def _check(node: Grammar[Any], follow: Starts, on_spine: bool = False, outermost
         case Raw():
             raise DisagreementError("a raw parser or pattern cannot be inspected")
         case Converted(bulk=None):
-            raise DisagreementError(
-                f"the conversion {getattr(node.function, '__name__', '')} has no `bulk` form"
-            )
+            raise DisagreementError(f"the conversion {getattr(node.function, '__name__', '')} has no `bulk` form")
         case Until() if not on_spine:
             raise DisagreementError(f"until({node.ending!r}) is inside a choice, option or list")
         case Chars() if node.least != node.most:
@@ -66,10 +64,7 @@ def _check(node: Grammar[Any], follow: Starts, on_spine: bool = False, outermost
         case Words():
             words = node.meanings
             tails = {
-                long[len(short) :]
-                for short in words
-                for long in words
-                if long != short and long.startswith(short)
+                long[len(short) :] for short in words for long in words if long != short and long.startswith(short)
             }
             _keep_apart(frozenset(map(_spelled, tails)), follow, node.what)
         case Sequence():

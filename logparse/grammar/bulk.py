@@ -93,9 +93,7 @@ def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
             return text
         case Words():
             places = text.cast(pl.Enum(list(node.meanings)), strict=False).to_physical()
-            return places.replace_strict(
-                range(len(node.column)), node.column, default=None, return_dtype=node.dtype
-            )
+            return places.replace_strict(range(len(node.column)), node.column, default=None, return_dtype=node.dtype)
         case Until():
             return text.str.strip_suffix(node.ending)
         case Converted() if node.bulk:
@@ -105,9 +103,7 @@ def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
         case Sequence():
             return _kept_part(node, text)
         case Choice():
-            groups = text.str.extract_groups(
-                f"^(?:{'|'.join(f'({regex(one)})' for one in node.alternatives)})$"
-            )
+            groups = text.str.extract_groups(f"^(?:{'|'.join(f'({regex(one)})' for one in node.alternatives)})$")
             values = (value(one, pl.field(str(place))) for place, one in enumerate(node.alternatives, 1))
             return groups.struct.with_fields(value=pl.coalesce(values).cast(node.dtype)).struct.field("value")
         case Option():

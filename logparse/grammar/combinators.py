@@ -40,7 +40,7 @@ def until(ending: str) -> Grammar[str]:
 
 
 @overload
-def one_of(words: Mapping[str, T], what: str = "") -> Grammar[T]: ...
+def one_of(words: Mapping[str, T], what: str = "") -> Grammar[T]: ...  # type: ignore[overload-overlap]
 @overload
 def one_of(words: Iterable[str], what: str = "") -> Grammar[str]: ...
 def one_of(words: Iterable[str], what: str = "") -> Grammar[Any]:

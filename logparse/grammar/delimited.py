@@ -57,9 +57,7 @@ class Rows(Generic[T]):
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
                 names = [cell.strip().lower() for cell in cells]
                 if len(set(names) & set(self.columns)) > len(self.columns) / 2:
-                    first_uses = (
-                        name in self.columns and name not in names[:at] for at, name in enumerate(names)
-                    )
+                    first_uses = (name in self.columns and name not in names[:at] for at, name in enumerate(names))
                     return Dialect(
                         delimiter, tuple(n if use else None for n, use in zip(names, first_uses, strict=True))
                     )

@@ -16,9 +16,7 @@ class Expected(NamedTuple):
 class GrammarError(ValueError):
     """Text that does not fit. `committed` says that it failed after a commit point."""
 
-    def __init__(
-        self, text: str, index: int, expected: Iterable[Expected | str], committed: bool = False
-    ) -> None:
+    def __init__(self, text: str, index: int, expected: Iterable[Expected | str], committed: bool = False) -> None:
         self.expected = frozenset(Expected(one) if isinstance(one, str) else one for one in expected)
         super().__init__(text, index, self.expected, committed)
         self.text, self.index, self.committed = text, index, committed

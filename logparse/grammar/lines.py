@@ -39,7 +39,7 @@ class Lines(Generic[T]):
     """
 
     def __init__(self, *records: Grammar[T], resume: str | None = None) -> None:
-        self.records = [one for one in records if isinstance(one, Sequence) and one.kind]
+        self.records: list[Sequence[T]] = [one for one in records if isinstance(one, Sequence) and one.kind]
         if len(self.records) != len(records) or not records:
             raise TypeError("each kind of line must be made with record()")
         self.resume = resume
@@ -112,9 +112,7 @@ class Lines(Generic[T]):
             line, furthest, [one for error in errors if error.index == furthest for one in error.expected]
         )
 
-    def _sort_out(
-        self, lines: pl.DataFrame, found: dict[Any, list[pl.DataFrame]], in_bulk: bool
-    ) -> pl.DataFrame:
+    def _sort_out(self, lines: pl.DataFrame, found: dict[Any, list[pl.DataFrame]], in_bulk: bool) -> pl.DataFrame:
         """Add each record's rows to `found`, and give the lines that are left."""
         faulty = []
         for one, obstacle in zip(self.records, self._obstacles, strict=True):

@@ -79,9 +79,7 @@ class Grammar(ABC, Generic[T]):
     def many(self, least: int = 0, most: int | None = None) -> "Grammar[list[T]]":
         return Repeat(self, Text(""), least, most)
 
-    def sep_by(
-        self, separator: "Grammar[Any] | str", least: int = 0, most: int | None = None
-    ) -> "Grammar[list[T]]":
+    def sep_by(self, separator: "Grammar[Any] | str", least: int = 0, most: int | None = None) -> "Grammar[list[T]]":
         return Repeat(self, as_grammar(separator), least, most)
 
     def label(self, what: str) -> "Grammar[T]":
@@ -124,7 +122,7 @@ class Text(Grammar[None]):
             if stream.startswith(self.exactly, index):
                 return Result.success(index + len(self.exactly), None)
             # Point at the first word that differs, not at the start of a long phrase.
-            shared = commonprefix([self.exactly, stream[index : index + len(self.exactly)]])
+            shared = commonprefix([self.exactly, stream[index : index + len(self.exactly)]])  # noqa: RUF071
             start = shared.rfind(" ") + 1
             return Result.failure(index + start, repr(self.exactly[start:].strip() or self.exactly[start:]))
 
@@ -186,10 +184,7 @@ class Words(Grammar[T]):
     @cached_property
     def column(self) -> pl.Series:
         return pl.Series(
-            [
-                int(one) if type(one) is not bool and isinstance(one, int) else one
-                for one in self.meanings.values()
-            ]
+            [int(one) if type(one) is not bool and isinstance(one, int) else one for one in self.meanings.values()]
         )
 
     @property
@@ -212,9 +207,7 @@ class Until(Grammar[str]):
     ending: str
 
     def _build(self) -> Any:
-        return parsy.regex(f"(.*?){re.escape(self.ending)}", group=1).desc(
-            f"text that ends in {self.ending!r}"
-        )
+        return parsy.regex(f"(.*?){re.escape(self.ending)}", group=1).desc(f"text that ends in {self.ending!r}")
 
     @property
     def dtype(self) -> pl.DataType:

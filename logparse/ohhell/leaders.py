@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cardtable.games.bits import count, has, lowest
-from cardtable.games.jit import Ints, Record, kernel
+from cardtable.games.jit import Ints, Record, kernel, wide
 from cardtable.games.ohhell.kernels import beats, first_bidder, playable, points
 
 FINE, CARD_TWICE, REVOKE = range(3)
@@ -41,11 +41,11 @@ def _play_through(hand: Record, cards: Any, leader: int, held: Ints, winners: In
         first = hand.start + trick * hand.players
         led, winner = cards[first + leader] // 13, leader
         for seat in range(hand.players):
-            card = np.int64(cards[first + seat])
+            card = wide(cards[first + seat])
             if not has(playable(held[seat], led), card):
                 return int(trick * hand.players + seat)
             held[seat] &= ~(1 << card)
-            if beats(card, np.int64(cards[first + winner]), hand.trump):
+            if beats(card, wide(cards[first + winner]), hand.trump):
                 winner = seat
         winners[trick] = leader = winner
     return -1
@@ -163,9 +163,7 @@ def settle(hands: Any, cards: Any, dealt: Ints, tricks: Any, taken: Any) -> None
             for trick in range(hand.size):
                 on_lead = winners[trick - 1] if trick else leader
                 _agree(tricks[0], row + trick, on_lead, fresh)
-                _agree(
-                    tricks[1], row + trick, cards[hand.start + trick * hand.players + on_lead] // 13, fresh
-                )
+                _agree(tricks[1], row + trick, cards[hand.start + trick * hand.players + on_lead] // 13, fresh)
                 _agree(tricks[2], row + trick, winners[trick], fresh)
             for seat in range(hand.players):
                 _agree(taken[index], seat, _won_by(seat, hand.size, winners), fresh)

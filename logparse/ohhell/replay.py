@@ -25,18 +25,14 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     records, rules = _records(hands), np.array([one.record() for one in rule_sets], RULES)
     cards = np.array(hands["cards"].explode().to_numpy(), np.int8)
     bids, points = (_by_seat(claims, column, len(hands), width) for column in ("bid", "points"))
-    order = np.column_stack(
-        [numbers(hands["order"].list.get(place, null_on_oob=True)) for place in range(width)]
-    )
+    order = np.column_stack([numbers(hands["order"].list.get(place, null_on_oob=True)) for place in range(width)])
     dealt = np.zeros_like(bids)
     leaders.judge(records, cards, rules, bids, points, order, dealt)
     leaders.narrow(records, order)
 
     good = records["fault"] == leaders.FINE
     facts = {name: pl.Series(records[name]) for name in ("fault", "fault_at")}
-    findings.broken(
-        hands.with_columns(**facts).filter(~good).with_columns(line=_fault_line()), _describe_fault
-    )
+    findings.broken(hands.with_columns(**facts).filter(~good).with_columns(line=_fault_line()), _describe_fault)
     if not good.all():
         claims = claims.filter(good[claims["index"].to_numpy()])
         claims = claims.with_columns(index=(np.cumsum(good, dtype=np.int32) - 1)[claims["index"].to_numpy()])
@@ -73,9 +69,7 @@ def _possible_views(
         hands.select("source", "hand", "players", "size"), on=["source", "hand"], maintain_order="left"
     )
     oversized = pl.col("size") * pl.col("players") > 51
-    faulty = claims.filter(
-        oversized | (pl.col("bid") > pl.col("size")) | (pl.col("seat") >= pl.col("players"))
-    )
+    faulty = claims.filter(oversized | (pl.col("bid") > pl.col("size")) | (pl.col("seat") >= pl.col("players")))
     faulty = faulty.unique(["source", "hand"], keep="first", maintain_order=True)
     findings.broken(faulty.with_columns(line=pl.coalesce("bid_line", "hand")), _describe_claim)
     if faulty.is_empty():
@@ -117,14 +111,8 @@ def _describe_fault(row: dict[str, Any]) -> Cause:
     if row["fault"] == leaders.CARD_TWICE:
         earlier = "was turned for trumps" if card == row["turned"] else "has been played before"
         return Cause(f"the {{card}} in trick {trick} {earlier}", card=card)
-    whoever = (
-        ""
-        if row["order"] and row["order"][0] is not None
-        else "no first leader makes this hand legal: at best, "
-    )
-    return Cause(
-        f"{whoever}the {{card}} in trick {trick} does not follow suit, though its player could", card=card
-    )
+    whoever = "" if row["order"] and row["order"][0] is not None else "no first leader makes this hand legal: at best, "
+    return Cause(f"{whoever}the {{card}} in trick {trick} does not follow suit, though its player could", card=card)
 
 
 def _warn_of_scores(replayed: Replayed, rules: Any, findings: Findings) -> None:
@@ -143,9 +131,7 @@ def _warn_of_scores(replayed: Replayed, rules: Any, findings: Findings) -> None:
 def _warn_of_hooks(replayed: Replayed, rules: Any, bids: Ints, findings: Findings) -> None:
     records = replayed.records
     all_known = (bids >= 0).sum(axis=1) == records["players"]
-    hooked = (
-        all_known & (bids.clip(0).sum(axis=1) == records["size"]) & (rules["hook"][records["rules"]] == 1)
-    )
+    hooked = all_known & (bids.clip(0).sum(axis=1) == records["size"]) & (rules["hook"][records["rules"]] == 1)
     findings.report(
         "warning",
         replayed.hands.filter(hooked).with_columns(line="hand"),

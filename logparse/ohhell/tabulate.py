@@ -74,9 +74,7 @@ def _seats(replayed: Replayed) -> pl.DataFrame:
     players, real = replayed.records["players"], _at_table(replayed)
     index, seat = spread(players)
     claim = np.full(real.shape, -1)
-    claim[replayed.claims["index"].to_numpy(), replayed.claims["seat"].to_numpy()] = np.arange(
-        len(replayed.claims)
-    )
+    claim[replayed.claims["index"].to_numpy(), replayed.claims["seat"].to_numpy()] = np.arange(len(replayed.claims))
     claims = replayed.claims.drop("players", "size", "seat").select(pl.all().gather(known("", claim[real])))
     hands = replayed.hands.select(pl.col("source", "hand", "players", "size").gather(index))
     seated = ((replayed.order >= 0) == real).all(axis=1)
@@ -103,10 +101,7 @@ def _tricks(replayed: Replayed) -> pl.DataFrame:
         lines = hands.select(filled).to_series().explode()
     players = replayed.records["players"][index].astype(np.int32)
     return pl.DataFrame(
-        [
-            known(name, column)
-            for name, column in zip(("leader", "led", "winner"), replayed.tricks, strict=True)
-        ]
+        [known(name, column) for name, column in zip(("leader", "led", "winner"), replayed.tricks, strict=True)]
     ).with_columns(
         source=hands["source"].gather(index),
         line=lines,

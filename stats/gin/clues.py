@@ -36,9 +36,7 @@ def hand_features(positions: Any, features: Floats, facts: Ints) -> int:
 def pickup_features(positions: Any, hand_weights: Floats, features: Floats) -> None:
     for row in range(len(positions)):
         position = positions[row]
-        clues = pickup_clues(
-            position.public, hand_chances(position.public, position.hand, hand_weights), position.card
-        )
+        clues = pickup_clues(position.public, hand_chances(position.public, position.hand, hand_weights), position.card)
         for column in range(len(clues)):
             features[row, column] = clues[column]
 

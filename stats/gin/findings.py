@@ -37,26 +37,18 @@ def findings(summary: "Summary") -> Iterator[Finding]:
 
 def _leader(summary: "Summary") -> Iterator[Finding]:
     margins = summary.across("margin")
-    ahead = next(
-        ((player, one) for player, one in margins.items() if one.n >= _ENOUGH and one.above(0)), None
-    )
+    ahead = next(((player, one) for player, one in margins.items() if one.n >= _ENOUGH and one.above(0)), None)
     if ahead:
         player, margin = ahead
-        yield Finding(
-            1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player
-        )
+        yield Finding(1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player)
     elif margins:
         player, margin = next(iter(margins.items()))
         sentence = f"{player} leads by {summary.quote('margin', margin)} points a hand"
-        yield Finding(
-            0.8, f"{sentence}, but these hands are too few to show that anyone is stronger.", player
-        )
+        yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is stronger.", player)
 
 
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:
-    kinds = {
-        kind: one for kind, one in summary.split(None, "picked_up", "relation").items() if one.n >= _ENOUGH
-    }
+    kinds = {kind: one for kind, one in summary.split(None, "picked_up", "relation").items() if one.n >= _ENOUGH}
     if not kinds:
         return
     safest, riskiest = (pick(kinds, key=lambda kind: kinds[kind].value) for pick in (min, max))

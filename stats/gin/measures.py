@@ -8,18 +8,14 @@ from stats.gin.positions import RELATIONS
 LAST_TURN = 15
 
 MEASURES = {
-    "margin": Measure(
-        "Net points a hand", "Points scored less points conceded, over all hands.", "mean", digits=1
-    ),
+    "margin": Measure("Net points a hand", "Points scored less points conceded, over all hands.", "mean", digits=1),
     "points": Measure("Points a hand", "Points scored, over all hands.", "mean", digits=1),
     "wins": Measure("Games won", "Over the games that ended, by forfeit too. A draw is half a win."),
     "knocks": Measure("Knocks", "Hands that the player ended with a knock that was not gin."),
     "gins": Measure("Gins", "Hands that the player ended with gin."),
     "undercuts": Measure("Undercuts", "Hands that the player won by undercutting."),
     "undercut_knocks": Measure("Knocks undercut", "The player's knocks that lost."),
-    "knock_deadwood": Measure(
-        "Deadwood at a knock", "The deadwood that the player knocked with.", "mean", digits=1
-    ),
+    "knock_deadwood": Measure("Deadwood at a knock", "The deadwood that the player knocked with.", "mean", digits=1),
     "pickups": Measure("Upcards taken", "Draws that took the upcard."),
     "deadwood": Measure("Deadwood", "The least deadwood of the ten cards kept.", "mean", digits=1),
     "picked_up": Measure("Discards picked up", "Of the discards that a draw followed, those that it took."),
@@ -30,9 +26,7 @@ MEASURES = {
     "fed_meld": Measure(
         "Fed a meld", "Discards that were picked up, and were in the taker's best melds after that turn."
     ),
-    "laid_off": Measure(
-        "Laid off", "Discards that were picked up, and later laid off on the discarder's melds."
-    ),
+    "laid_off": Measure("Laid off", "Discards that were picked up, and later laid off on the discarder's melds."),
     "readability": Measure(
         "Readability",
         "The share of a blind guess's squared error about the player's hidden cards that the hand model removes.",

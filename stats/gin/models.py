@@ -33,12 +33,7 @@ def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positi
     """With a player named, the positions in which that player is the opponent being read."""
     positions = positions_of(tables)
     if player is not None:
-        seats = (
-            tables["seats"]
-            .filter(player=player)
-            .select(2 * pl.col("hand_id") + 1 - pl.col("seat"))
-            .to_series()
-        )
+        seats = tables["seats"].filter(player=player).select(2 * pl.col("hand_id") + 1 - pl.col("seat")).to_series()
         condition &= (2 * pl.col("hand_id") + pl.col("seat")).is_in(seats.implode())
     return positions.where(condition)
 
@@ -75,17 +70,13 @@ def evaluate(tables: Tables, models: GinModels) -> dict[str, Estimate | None]:
     def error(column: str, over: str, kind: str = "mean") -> Estimate | None:
         if visible.is_empty():
             return None
-        return estimate(
-            visible[column], visible["game_id"], hands=visible["hand_id"], weights=visible[over], kind=kind
-        )
+        return estimate(visible[column], visible["game_id"], hands=visible["hand_id"], weights=visible[over], kind=kind)
 
     return {
         "hand_brier": error("hand_brier", "cards"),
         "uniform_brier": error("blind_error", "cards"),
         "brier_ratio": error("hand_brier", "blind_error", "ratio"),
-        "pickup_auc": area_under_curve(
-            followed["risk"], followed["picked_up"].to_numpy(), followed["game_id"]
-        ),
+        "pickup_auc": area_under_curve(followed["risk"], followed["picked_up"].to_numpy(), followed["game_id"]),
     }
 
 

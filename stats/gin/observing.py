@@ -53,23 +53,15 @@ def observe(tables: Tables, models: GinModels) -> Iterator[Observations]:
         {"": ["readability"]},
     )
     position, band = np.nonzero(bands[:, :, 0])
-    totals = dict(
-        zip(("cards", "held", "held_predicted"), bands[position, band].T.astype(float), strict=True)
-    )
+    totals = dict(zip(("cards", "held", "held_predicted"), bands[position, band].T.astype(float), strict=True))
     banded = rows.select(pl.col(_WHO).gather(position)).with_columns(held_band=band, **totals)
     yield Observations(banded, {"held_band": ["held", "held_predicted"]})
 
 
 def _results(tables: Tables) -> pl.DataFrame:
     """A row for each seat of each hand."""
-    seats = (
-        tables["seats"]
-        .select(*_SEAT, "player")
-        .join(tables["deals"].select("hand_id", "game_id"), on="hand_id")
-    )
-    seats = seats.join(
-        tables["results"].select("hand_id", "ending", "winner", "points", "undercut"), on="hand_id"
-    )
+    seats = tables["seats"].select(*_SEAT, "player").join(tables["deals"].select("hand_id", "game_id"), on="hand_id")
+    seats = seats.join(tables["results"].select("hand_id", "ending", "winner", "points", "undercut"), on="hand_id")
     seats = seats.join(tables["calls"].select(*_SEAT, "kind", "deadwood"), on=_SEAT, how="left")
     ends = tables["game_ends"].select("hand_id", champion="winner", ended=True).unique("hand_id")
     won, knocked = pl.col("winner").eq_missing(pl.col("seat")), pl.col("kind").eq_missing("knock")

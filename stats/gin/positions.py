@@ -10,7 +10,7 @@ from cardtable.games.bits import has, rank_bits
 from cardtable.games.gin import GAME, kernels
 from cardtable.games.gin.melds import above, below, unmelded
 from cardtable.games.gin.table import new_state
-from cardtable.games.jit import Ints, Record, kernel
+from cardtable.games.jit import Ints, Record, kernel, wide
 from logparse.tables import Tables, card_bits, numbers
 
 # A discard's relation to the opponent's play is the first of these that holds.
@@ -52,16 +52,10 @@ def positions_of(tables: Tables) -> Positions:
     seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
     draws = tables["draws"].select(*turn, "pickup", drawn="card")
     next_draws = draws.select("hand_id", pl.col("turn") - 1, picked_up="pickup")
-    rows = (
-        tables["discards"]
-        .select(*turn, "seat", "card", "deadwood")
-        .join(draws, on=turn, maintain_order="left")
-    )
+    rows = tables["discards"].select(*turn, "seat", "card", "deadwood").join(draws, on=turn, maintain_order="left")
     rows = rows.join(next_draws, on=turn, how="left", maintain_order="left")
     rows = rows.join(seats.drop("held"), on=["hand_id", "seat"], maintain_order="left")
-    rows = rows.join(
-        deals.select("hand_id", "game_id").with_row_index("deal"), on="hand_id", maintain_order="left"
-    )
+    rows = rows.join(deals.select("hand_id", "game_id").with_row_index("deal"), on="hand_id", maintain_order="left")
 
     names = deals["rules"].unique().to_list()
     states = np.array([new_state(GAME.rules(name)) for name in names], kernels.STATE)
@@ -70,9 +64,7 @@ def positions_of(tables: Tables) -> Positions:
     deals = deals.join(declines, on="hand_id", how="left", maintain_order="left")
     deals = deals.with_columns(pl.col("rules").cast(pl.Enum(names)), pl.col("declines").fill_null(0))
     dealt = numbers(seats.sort("hand_id", "seat")["held"].fill_null(0)).reshape(-1, 2)
-    hands = np.column_stack(
-        [*(numbers(deals[name]) for name in ("rules", "starter", "upcard", "declines")), dealt]
-    )
+    hands = np.column_stack([*(numbers(deals[name]) for name in ("rules", "starter", "upcard", "declines")), dealt])
     turns = np.column_stack([numbers(rows[name]) for name in ("deal", "drawn", "pickup", "card")])
     records = np.zeros(len(rows), POSITION)
     _rebuild(hands, turns, states, records)
@@ -109,9 +101,9 @@ def _rebuild(hands: Ints, turns: Ints, states: Any, positions: Any) -> None:
             state.hands[0], state.hands[1] = hands[deal, 4], hands[deal, 5]
             kernels.begin(public, hands[deal, 1], hands[deal, 2])
             for _ in range(hands[deal, 3]):
-                kernels.apply(state, np.int64(kernels.DECLINE))
+                kernels.apply(state, wide(kernels.DECLINE))
         elif public.phase == kernels.KNOCKING:
-            kernels.apply(state, np.int64(kernels.PLAY_ON))
+            kernels.apply(state, wide(kernels.PLAY_ON))
         state.stock[public.stock_left - 1] = drawn
         kernels.apply(state, kernels.TAKE if pickup else kernels.STOCK)
         position, seat = positions[row], public.mover

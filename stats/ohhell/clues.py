@@ -42,9 +42,7 @@ def trick_features(held: Ints, trumps: Ints, players: Ints, features: Floats) ->
 
 
 @kernel
-def void_features(
-    hands: Ints, held: Ints, watching: Any, plays: Ints, led: Ints, features: Floats, facts: Ints
-) -> int:
+def void_features(hands: Ints, held: Ints, watching: Any, plays: Ints, led: Ints, features: Floats, facts: Ints) -> int:
     """A row for each watching seat, opponent and suit that is still in doubt after each trick. Gives their number.
 
     `hands` has the players, size, trump and turned card, and `plays` the seat and card. `facts` gets the watching

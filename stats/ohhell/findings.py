@@ -18,9 +18,7 @@ def findings(summary: "Summary") -> Iterator[Finding]:
         yield from _weakest_size(summary, player)
     hook = summary.get(None, "hook_cost")
     if hook and hook.n >= _ENOUGH and hook.above(0):
-        yield Finding(
-            0.55, f"Bidding last, under the hook, costs {summary.quote('hook_cost', hook)} points a hand."
-        )
+        yield Finding(0.55, f"Bidding last, under the hook, costs {summary.quote('hook_cost', hook)} points a hand.")
     ace, trumps = summary.split(None, "side_wins", "rank").get(12), summary.split(None, "trump_wins", "rank")
     if ace and 0 in trumps and trumps[0].n >= _ENOUGH:
         yield Finding(

@@ -6,9 +6,7 @@ from stats.estimates import Breakdown, Measure
 
 MEASURES = {
     "points": Measure("Points a hand", "The logged score, over the hands where it is known.", "mean"),
-    "wins": Measure(
-        "Games won", "Over the whole games in which every seat's score is known. A tie shares the win."
-    ),
+    "wins": Measure("Games won", "Over the whole games in which every seat's score is known. A tie shares the win."),
     "exact": Measure("Exact bids", "Hands in which the tricks taken equalled the bid."),
     "over": Measure("Overbids", "Hands in which the bid was more than the tricks taken."),
     "under": Measure("Underbids", "Hands in which the bid was less than the tricks taken."),
@@ -22,22 +20,16 @@ MEASURES = {
     "trump_wins": Measure(
         "Trump", "How often a trump of this rank took a trick: its worth in tricks.", weight="trumps"
     ),
-    "side_wins": Measure(
-        "Side card", "How often a card of this rank in another suit took a trick.", weight="sides"
-    ),
+    "side_wins": Measure("Side card", "How often a card of this rank in another suit took a trick.", weight="sides"),
     "tricks": Measure("Tricks taken", "Tricks taken in a hand.", "mean"),
-    "tricks_predicted": Measure(
-        "Tricks predicted", "What the trick model expected of the dealt cards.", "mean"
-    ),
+    "tricks_predicted": Measure("Tricks predicted", "What the trick model expected of the dealt cards.", "mean"),
     "tricks_error": Measure(
         "Own tricks: error",
         "Root mean squared error of the tricks predicted from the player's dealt cards.",
         "root",
     ),
     "rival_tricks": Measure("Opponent's tricks", "Tricks taken by an opponent.", "mean"),
-    "rival_predicted": Measure(
-        "Opponent's tricks predicted", "What the player could expect of them.", "mean"
-    ),
+    "rival_predicted": Measure("Opponent's tricks predicted", "What the player could expect of them.", "mean"),
     "rival_error": Measure(
         "Opponents' tricks: error",
         "Root mean squared error of each opponent's tricks, predicted from the player's own cards and the known bids.",
@@ -48,11 +40,13 @@ MEASURES = {
         "How often, between tricks, an opponent had none of a suit and had not shown it.",
         weight="cases",
     ),
-    "void_predicted": Measure(
-        "Voids predicted", "The chance that the player could give that.", weight="cases"
-    ),
+    "void_predicted": Measure("Voids predicted", "The chance that the player could give that.", weight="cases"),
     "void_brier": Measure(
-        "Voids: Brier score", "Mean squared error of that chance.", "mean", "cases", digits=3
+        "Voids: Brier score",
+        "Mean squared error of the chance that an opponent has none of a suit, between tricks.",
+        "mean",
+        "cases",
+        digits=3,
     ),
 }
 

@@ -41,19 +41,13 @@ def rivals(seats: pl.DataFrame, models: OhHellModels, player: str | None = None)
     mine = seats.with_columns(all_bids=pl.col("bid_surplus").sum().over("hand_id")).filter(_watching(player))
     surplus = (pl.lit(pl.Series(predicted_tricks(mine, models))) - fair) / (pl.col("players") - 1)
     other_bids = pl.col("all_bids") - pl.col("bid_surplus")
-    mine = mine.select(
-        "player", "game_id", "hand_id", "seat", "fair_share", my_surplus=surplus, other_bids=other_bids
-    )
-    theirs = seats.select(
-        "hand_id", rival="seat", rival_tricks="tricks", their_bid="bid_surplus"
-    ).drop_nulls()
+    mine = mine.select("player", "game_id", "hand_id", "seat", "fair_share", my_surplus=surplus, other_bids=other_bids)
+    theirs = seats.select("hand_id", rival="seat", rival_tricks="tricks", their_bid="bid_surplus").drop_nulls()
     pairs = mine.join(theirs, on="hand_id", maintain_order="left").filter(pl.col("seat") != pl.col("rival"))
     return pairs.with_columns(other_bids=pl.col("other_bids") - pl.col("their_bid"))
 
 
-def voids(
-    tables: Tables, player: str | None = None, most: int = MOST_WATCHERS
-) -> tuple[pl.DataFrame, Ints, Examples]:
+def voids(tables: Tables, player: str | None = None, most: int = MOST_WATCHERS) -> tuple[pl.DataFrame, Ints, Examples]:
     """The seats of a sample of the games, the watching seat's row for each example, and the examples."""
     named = tables["seats"].select(_watching(player).sum()).item()
     tables = sample(tables, most / max(named, 1))
@@ -62,9 +56,7 @@ def voids(
     room = seats.filter(watching).select((4 * (pl.col("players") - 1) * (pl.col("size") - 1)).sum()).item()
     features, facts = np.empty((room, clues.VOID_FEATURES)), np.empty((room, 2), np.int64)
     held, led = numbers(seats["held"]), numbers(tables["tricks"]["led"])
-    rows = clues.void_features(
-        hand_facts(tables), held, numbers(watching), play_facts(tables), led, features, facts
-    )
+    rows = clues.void_features(hand_facts(tables), held, numbers(watching), play_facts(tables), led, features, facts)
     watchers, outcomes = facts[:rows].T
     games, hands = (numbers(seats[name])[watchers] for name in ("game_id", "hand_id"))
     return seats, watchers, Examples(features[:rows], outcomes.astype(float), games, hands)
@@ -79,9 +71,7 @@ def _dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
 
 
 def _examples(rows: pl.DataFrame, features: Floats, outcome: str) -> Examples:
-    return Examples(
-        features, numbers(rows[outcome]).astype(float), numbers(rows["game_id"]), numbers(rows["hand_id"])
-    )
+    return Examples(features, numbers(rows[outcome]).astype(float), numbers(rows["game_id"]), numbers(rows["hand_id"]))
 
 
 def _certain_seats(tables: Tables) -> pl.DataFrame:
@@ -132,9 +122,7 @@ def evaluate(tables: Tables, models: OhHellModels) -> dict[str, Estimate | None]
     }
 
 
-def propose(
-    policy: OhHellPolicy, fitted: OhHellModels, _tables: Tables, _player: str | None
-) -> list[OhHellPolicy]:
+def propose(policy: OhHellPolicy, fitted: OhHellModels, _tables: Tables, _player: str | None) -> list[OhHellPolicy]:
     """Bid by what the cards were worth in the logs, or by values half way to that."""
     halfway = policy.tricks.with_vector((policy.tricks.vector() + fitted.tricks.vector()) / 2)
     return [policy.model_copy(update={"tricks": tricks}) for tricks in (fitted.tricks, halfway)]

@@ -48,9 +48,7 @@ def observe(tables: Tables, models: OhHellModels) -> Iterator[Observations]:
 def _bidding(seats: pl.DataFrame) -> Observations:
     surplus, last = pl.col("tricks") - pl.col("bid"), pl.col("seat") == pl.col("last_seat")
     last = pl.coalesce(last, pl.col("position") == pl.col("players") - 1)
-    trump_cards = (
-        pl.col("trump").to_physical().replace_strict(range(4), [ONE_SUIT << 13 * suit for suit in range(4)])
-    )
+    trump_cards = pl.col("trump").to_physical().replace_strict(range(4), [ONE_SUIT << 13 * suit for suit in range(4)])
     otherwise = pl.when(~last).then("points").mean().over("game_id", "seat")
     rows = seats.filter(pl.col("bid").is_not_null() | pl.col("points").is_not_null()).with_columns(
         surplus=surplus,
@@ -67,16 +65,12 @@ def _wins(deals: pl.DataFrame, seats: pl.DataFrame) -> Observations:
     lengths = {name: len(GAME.rules(name).schedule) for name in deals["rules"].unique()}
     length = pl.col("rules").first().cast(pl.String).replace_strict(lengths)
     scored = seats.drop_nulls("points").group_by("game_id", "seat")
-    totals = scored.agg(
-        pl.col("player", "hand_id", "players").first(), pl.col("points").sum(), hands=pl.len()
-    )
+    totals = scored.agg(pl.col("player", "hand_id", "players").first(), pl.col("points").sum(), hands=pl.len())
     whole = totals.join(deals.group_by("game_id").agg(hands=length.cast(pl.UInt32)), on=["game_id", "hands"])
     whole = whole.filter(pl.len().over("game_id") == pl.col("players"))
     best = pl.col("points") == pl.col("points").max().over("game_id")
     return Observations(
-        whole.with_columns(best=best).with_columns(
-            wins=pl.col("best") / pl.col("best").sum().over("game_id")
-        ),
+        whole.with_columns(best=best).with_columns(wins=pl.col("best") / pl.col("best").sum().over("game_id")),
         {"": ["wins"]},
     )
 
@@ -114,9 +108,7 @@ def _rival_tricks(seats: pl.DataFrame, models: OhHellModels) -> Observations:
         rival_predicted=sum(pl.col(name) * weight for name, weight in weights)
     )
     predicted = pl.col("rival_predicted")
-    rows = rows.with_columns(
-        rival_error=(predicted - pl.col("rival_tricks")) ** 2, tricks_band=_half(predicted)
-    )
+    rows = rows.with_columns(rival_error=(predicted - pl.col("rival_tricks")) ** 2, tricks_band=_half(predicted))
     return Observations(rows, {"": ["rival_error"], "tricks_band": ["rival_tricks", "rival_predicted"]})
 
 

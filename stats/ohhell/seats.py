@@ -13,15 +13,11 @@ def seats_of(tables: Tables) -> pl.DataFrame:
     order = pl.col("order")
     hook = pl.col("rules").is_in([name for name in deals["rules"].unique() if GAME.rules(name).hook])
     players = order.list.len().cast(pl.Int32)
-    of_deal = deals.select(
-        "game_id", "size", "trump", hook=hook, players=players, last_seat=order.list.last()
-    )
+    of_deal = deals.select("game_id", "size", "trump", hook=hook, players=players, last_seat=order.list.last())
     places = deals.select("hand_id", seat=order, position=pl.int_ranges(order.list.len(), dtype=pl.Int32))
     known = places.explode("seat", "position").drop_nulls()
     seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
-    seats = seats.hstack(of_deal.select(pl.all().gather(index))).hstack(
-        tables["scores"].select("tricks", "points")
-    )
+    seats = seats.hstack(of_deal.select(pl.all().gather(index))).hstack(tables["scores"].select("tricks", "points"))
     for facts in (tables["bids"].select("hand_id", "seat", "bid"), known):
         seats = seats.join(facts, on=["hand_id", "seat"], how="left", maintain_order="left")
     # With the trick count in doubt, a made bid still shows in its points.

@@ -31,7 +31,9 @@ class ModelCheck:
         if self.reduction is None:
             return f"{self.title}: kept, as there are too few games to hold any out."
         errors = f"{self.before:.4f} before and {self.after:.4f} after, a gain of {REDUCTION.quote(self.reduction)}"
-        return f"{self.title}: {'replaced' if self.replaced else 'kept'}. Mean squared error on held-out games {errors}."
+        return (
+            f"{self.title}: {'replaced' if self.replaced else 'kept'}. Mean squared error on held-out games {errors}."
+        )
 
 
 def fit_models(

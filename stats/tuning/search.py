@@ -48,9 +48,7 @@ def search(
     means = []
     for generation in range(generations):
         points = strategy.ask()
-        merits = score(
-            [policy_at(point) for point in points], games // (generations * population), generation
-        )
+        merits = score([policy_at(point) for point in points], games // (generations * population), generation)
         strategy.tell(points, list(-merits))
         means.append(strategy.mean.copy())
         progress(generation + 1, generations)

@@ -31,13 +31,9 @@ class Trial:
         return "better" if self.gain.above(0) else "unproven"
 
 
-def try_out(
-    game: str, new: Section, old: Section, games: int, seed: int, rivalry: float, workers: Workers
-) -> Trial:
+def try_out(game: str, new: Section, old: Section, games: int, seed: int, rivalry: float, workers: Workers) -> Trial:
     def merits(policy: Section, kind: str, share: float) -> tuple[Floats, Ints]:
-        bouts = [
-            Bout(policy, Bundled(game, kind, old), games // _CHUNKS, seed + chunk) for chunk in range(_CHUNKS)
-        ]
+        bouts = [Bout(policy, Bundled(game, kind, old), games // _CHUNKS, seed + chunk) for chunk in range(_CHUNKS)]
         outcomes = list(workers.map(Bout.play, bouts))
         deals = [deals_of(outcome) * _CHUNKS + chunk for chunk, outcome in enumerate(outcomes)]
         return np.concatenate([merit(outcome, 0, share) for outcome in outcomes]), np.concatenate(deals)

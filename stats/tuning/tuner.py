@@ -134,9 +134,7 @@ class Tuner:
         analysis, start = ANALYSES[game], self.start[game].policy
         untuned = start == Parameters.load("untuned")[game].policy
         # The untuned policy plays as `baseline` does, only slower.
-        opponents = [
-            Bundled(game, kind, start) for kind in (["baseline"] if untuned else ["baseline", "heuristic"])
-        ]
+        opponents = [Bundled(game, kind, start) for kind in (["baseline"] if untuned else ["baseline", "heuristic"])]
         Bout(start, opponents[0], 1, 0).play()  # compiled once, here, for all the workers
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
@@ -150,9 +148,7 @@ class Tuner:
         if not games:
             return proposed, False
         progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")
-        found = search(
-            proposed, partial(score, _SEARCH), games, 1.0 if untuned else 0.4, self._seed(_SEARCH), progress
-        )
+        found = search(proposed, partial(score, _SEARCH), games, 1.0 if untuned else 0.4, self._seed(_SEARCH), progress)
         of_proposed, of_found = score(_CHOICE, [proposed, found], to_choose, 1)
         return (found, True) if of_found > of_proposed else (proposed, False)
 
@@ -174,9 +170,7 @@ def _profiles(summary: Summary) -> dict[str, Profile]:
         player: Profile(
             hands=hands[player],
             habits={
-                name: round(one.value, 4)
-                for name in summary.analysis.measures
-                if (one := summary.get(player, name))
+                name: round(one.value, 4) for name in summary.analysis.measures if (one := summary.get(player, name))
             },
         )
         for player in sorted(hands)

@@ -7,7 +7,7 @@ from cardtable.games.chance import derive, shuffled_deck
 from cardtable.games.gin.events import Ending
 from cardtable.games.gin.melds import best_layoffs, best_melds, deadwood, value
 from cardtable.games.gin.rules import RULES
-from cardtable.games.jit import Record, kernel
+from cardtable.games.jit import Record, kernel, wide
 
 OFFERING, DRAWING, DISCARDING, KNOCKING, SCORED = range(5)
 TAKE, STOCK, DECLINE, KNOCK, PLAY_ON = range(52, 57)
@@ -176,7 +176,7 @@ def _end_turn(state: Record) -> None:
     public = state.public
     out_of_stock = public.stock_left <= public.rules.stock_floor
     if out_of_stock and public.rules.drop:
-        _show(state, np.int64(BY_DROP))
+        _show(state, wide(BY_DROP))
     elif out_of_stock or public.turns >= public.rules.most_turns:
         public.ending, public.winner, public.points = BY_VOID, NOBODY, 0
         _close(public)

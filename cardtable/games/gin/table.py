@@ -62,9 +62,7 @@ class GinTable(Table[GinView]):
         if move == Action.DECLINE:
             self._emit(Decline, seat=seat, card=CARDS[self.public["pile"][0]])
         elif move in (Action.TAKE, Action.STOCK):
-            self._emit(
-                Draw, turn=turn, seat=seat, card=CARDS[self.state["drawn"]], pickup=move == Action.TAKE
-            )
+            self._emit(Draw, turn=turn, seat=seat, card=CARDS[self.state["drawn"]], pickup=move == Action.TAKE)
         elif move < len(CARDS):
             deadwood = melds.deadwood(self._hand(seat))
             self._emit(Discard, turn=turn, seat=seat, card=CARDS[move], deadwood=deadwood)

@@ -36,19 +36,13 @@ def choose(kind: int, public: Record, hand: int, drawn: int, policy: Record, mem
 
 
 @kernel
-def _discard(
-    kind: int, public: Record, hand: int, drawn: int, allowed: int, policy: Record, memory: Ints
-) -> int:
+def _discard(kind: int, public: Record, hand: int, drawn: int, allowed: int, policy: Record, memory: Ints) -> int:
     if kind == GROUPS:
         return pick(memory, groups.discards(hand, allowed))
     if kind == LADDER:
         return pick(memory, ladder.discards(hand, allowed, public.piled))
     allowed = baseline.unrepeated(public.number, drawn, allowed, memory)
-    best = (
-        baseline.discards(hand, allowed)
-        if kind == BASELINE
-        else heuristic.discards(public, hand, allowed, policy)
-    )
+    best = baseline.discards(hand, allowed) if kind == BASELINE else heuristic.discards(public, hand, allowed, policy)
     card = pick(memory, best)
     baseline.remember(drawn, card, memory)
     return card

@@ -49,9 +49,7 @@ class KnockCase(NamedTuple):
     gin_outs: Annotated[float, Feature("For each out that would give gin", step=0.5)]
     their_pickups: Annotated[float, Feature("For each pickup that the opponent holds", step=0.4)]
     last_draws: Annotated[float, Feature("If at most three stock cards can still be drawn", step=1.0)]
-    nearly_home: Annotated[
-        float, Feature("Times how near I am to winning, from 0 at 25 points away to 1", step=1.5)
-    ]
+    nearly_home: Annotated[float, Feature("Times how near I am to winning, from 0 at 25 points away to 1", step=1.5)]
     no_layoffs: Annotated[float, Feature("If the rules allow no layoffs", step=0.5)]
 
 
@@ -71,9 +69,7 @@ def holding(public: Record, hand: int, unknown: int, chances: Floats) -> Holding
             saving += live * (left - points(then))
             gin_outs += live * (count(then) <= 1)
     knockable = 1.0 * (left <= public.knock_limit)
-    return Holding(
-        float(left), left * late, float(count(loose)), outs, outs * late, saving, gin_outs, knockable
-    )
+    return Holding(float(left), left * late, float(count(loose)), outs, outs * late, saving, gin_outs, knockable)
 
 
 @kernel

@@ -37,9 +37,7 @@ class HandClues(NamedTuple):
     live_sets: Annotated[float, Feature("For each set of three that they could hold it in")]
     live_runs: Annotated[float, Feature("For each run of three that they could hold it in")]
     open_sets: Annotated[float, Feature("For each such set whose rank they never let go, times lateness")]
-    open_runs: Annotated[
-        float, Feature("For each such run with no neighbour that they let go, times lateness")
-    ]
+    open_runs: Annotated[float, Feature("For each such run with no neighbour that they let go, times lateness")]
     open_value: Annotated[float, Feature("Times its value and lateness, if it has an open set or run")]
     stranded_value: Annotated[float, Feature("Times its value and lateness, if it fits no meld of theirs")]
 
@@ -48,9 +46,7 @@ class PickupClues(NamedTuple):
     """Log odds that the opponent takes a discard."""
 
     base: Annotated[float, Feature("Added to every discard", 0.0)]
-    meld_odds: Annotated[
-        float, Feature("Times the log odds that it completes or extends a meld of theirs", 1.0)
-    ]
+    meld_odds: Annotated[float, Feature("Times the log odds that it completes or extends a meld of theirs", 1.0)]
     set_chance: Annotated[float, Feature("Times the chance that they hold two of its rank")]
     run_chance: Annotated[float, Feature("Times the chance that they hold two cards of a run with it")]
     pair_chance: Annotated[float, Feature("Times the expected number of its rank and suit neighbours held")]

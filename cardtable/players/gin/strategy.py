@@ -13,22 +13,14 @@ KnockWeights = weights_of("KnockWeights", declared(KnockCase), __name__)
 
 
 class GinModels(Section):
-    hand: Weights = part(
-        HandWeights, "Log odds that the opponent holds a card; lateness is turns / (turns + 12)"
-    )
+    hand: Weights = part(HandWeights, "Log odds that the opponent holds a card; lateness is turns / (turns + 12)")
     pickup: Weights = part(PickupWeights, "Log odds that the opponent takes a discard")
 
 
 class GinPolicy(Section):
-    holding: Weights = part(
-        HoldingWeights, "The merit of the ten cards kept; an out is a card that would meld"
-    )
-    danger: Weights = part(
-        DangerWeights, "Added to that merit for the card discarded; the highest sum is played"
-    )
-    draw: Weights = part(
-        DrawWeights, "The upcard is taken if these add up to more than 0, or if it gives gin"
-    )
+    holding: Weights = part(HoldingWeights, "The merit of the ten cards kept; an out is a card that would meld")
+    danger: Weights = part(DangerWeights, "Added to that merit for the card discarded; the highest sum is played")
+    draw: Weights = part(DrawWeights, "The upcard is taken if these add up to more than 0, or if it gives gin")
     knock: Weights = part(KnockWeights, "A knock is made if these add up to more than 0; gin always is")
     hand: Weights = part(HandWeights, "The hand model that the player believes")
     pickup: Weights = part(PickupWeights, "The pickup model that the player believes")

@@ -15,9 +15,5 @@ def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -
     if kind == RANDOM:
         return pick(memory, moves)
     if public.phase == BIDDING:
-        return (
-            baseline.bid(public, hand, moves)
-            if kind == BASELINE
-            else heuristic.bid(public, hand, moves, policy)
-        )
+        return baseline.bid(public, hand, moves) if kind == BASELINE else heuristic.bid(public, hand, moves, policy)
     return baseline.play(public, moves) if kind == BASELINE else heuristic.play(public, hand, moves, policy)

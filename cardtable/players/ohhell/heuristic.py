@@ -15,11 +15,7 @@ from cardtable.players.schema import Feature, logistic, weigh
 # The cards of its own suit that are higher than each card.
 _HIGHER = np.array(
     [
-        sum(
-            1 << other
-            for other in range(52)
-            if other // 13 == card // 13 and (other + 12) % 13 > (card + 12) % 13
-        )
+        sum(1 << other for other in range(52) if other // 13 == card // 13 and (other + 12) % 13 > (card + 12) % 13)
         for card in range(52)
     ]
 )
@@ -37,13 +33,9 @@ class BidLean(NamedTuple):
 class CardOutlook(NamedTuple):
     base: Annotated[float, Feature("Added to every card", step=0.5)]
     trump: Annotated[float, Feature("If it is a trump", 2.0, 0.5)]
-    higher: Annotated[
-        float, Feature("For each higher card of its suit that the others should hold", -1.0, 0.3)
-    ]
+    higher: Annotated[float, Feature("For each higher card of its suit that the others should hold", -1.0, 0.3)]
     lower: Annotated[float, Feature("For each lower one", step=0.15)]
-    trumps_out: Annotated[
-        float, Feature("For each trump that the others should hold, if it is none", step=0.1)
-    ]
+    trumps_out: Annotated[float, Feature("For each trump that the others should hold, if it is none", step=0.1)]
     guards: Annotated[float, Feature("For each lower card of its suit in my hand", step=0.25)]
     covered: Annotated[float, Feature("For each higher card of its suit in my hand", step=0.25)]
     ruffed: Annotated[float, Feature("If it is no trump and an opponent has shown out of its suit", step=0.4)]

@@ -25,9 +25,7 @@ class RivalClues(NamedTuple):
     """The tricks that an opponent will take, judged once the bids are in."""
 
     fair_share: Annotated[float, Feature("Times the hand size over the number of players", 1.0)]
-    my_surplus: Annotated[
-        float, Feature("Times my expected tricks above a fair share, split among the others")
-    ]
+    my_surplus: Annotated[float, Feature("Times my expected tricks above a fair share, split among the others")]
     their_bid: Annotated[float, Feature("Times the opponent's bid above a fair share, where it is known")]
     other_bids: Annotated[float, Feature("Times the other opponents' known bids above their fair shares")]
 

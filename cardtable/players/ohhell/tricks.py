@@ -16,9 +16,7 @@ _HONOURS = 1 << _ACE | 1 << _QUEEN | 1 << _KING
 
 class Shape(NamedTuple):
     base: Annotated[float, Feature("Added to every hand")]
-    crowding: Annotated[
-        float, Feature("Times how far a fair share of the tricks exceeds that of four players")
-    ]
+    crowding: Annotated[float, Feature("Times how far a fair share of the tricks exceeds that of four players")]
     trump_pairs: Annotated[float, Feature("For each pair of trumps: length is worth more than its cards")]
     side_pairs: Annotated[float, Feature("For each pair of cards in one side suit")]
     ruffing_voids: Annotated[float, Feature("For each void side suit with a trump to ruff it")]

@@ -29,9 +29,7 @@ _STAGES: dict[Any, int | pl.Expr] = {
     said.Starts: 2,
     said.FirstUpcard: 3,
     **dict.fromkeys(_IN_PLAY + _SHOWN, _PLAYING),
-    **dict.fromkeys(
-        (*_AWARDS, said.Cancelled, said.Forfeits, said.TableHeading, said.Total, said.Wins), _CLOSING
-    ),
+    **dict.fromkeys((*_AWARDS, said.Cancelled, said.Forfeits, said.TableHeading, said.Total, said.Wins), _CLOSING),
 }
 
 
@@ -44,21 +42,15 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     records = segments.outline(parsed, _STAGES, [_PLAYING, _CLOSING])
     all_steps = segments.placed(_steps(parsed).drop("hand"), records).select(transcript.STEPS.names())
 
-    unread = parsed.rejected.with_columns(
-        faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE)
-    )
+    unread = parsed.rejected.with_columns(faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE))
     findings.count("stray", unread.filter(~pl.col("faulty")))
     unread = segments.explained(segments.place_rejected(unread, records, _CLOSING), said.SENTENCES)
     between = unread.filter("faulty", pl.col("hand").is_null())
-    findings.report(
-        "warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"])
-    )
+    findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))
 
     pairs = {log.source: names.pair(log.path) for log in logs}
     players = {
-        f"player_{seat}": pl.col("source").replace_strict(
-            {source: pair[seat] for source, pair in pairs.items()}
-        )
+        f"player_{seat}": pl.col("source").replace_strict({source: pair[seat] for source, pair in pairs.items()})
         for seat in range(2)
     }
     totals = segments.placed(parsed[said.Total], records)

@@ -135,9 +135,7 @@ _PARTS: dict[str, Grammar[Any]] = {
 
 
 def _sentence(kind: Any, template: str) -> Grammar[Any]:
-    return record(
-        kind, template, **{name: part for name, part in _PARTS.items() if f"{{{name}}}" in template}
-    )
+    return record(kind, template, **{name: part for name, part in _PARTS.items() if f"{{{name}}}" in template})
 
 
 # The commonest come first. Those that start alike cannot commit: `OWN_LINE` stands in for that.
@@ -168,9 +166,7 @@ SENTENCES = Lines(
         "{deadwood} for {number} total points.",
     ),
     _sentence(Wins, "Player {seat} wins."),
-    _sentence(
-        Cancelled, "The draw pile was reduced {!}to two cards without knocking, so the hand is cancelled."
-    ),
+    _sentence(Cancelled, "The draw pile was reduced {!}to two cards without knocking, so the hand is cancelled."),
     _sentence(Forfeits, "Player {seat} melds {_illegally}"),
     _sentence(Forfeits, "Player {seat} discards {_illegally}"),
     _sentence(Forfeits, "Player {seat} melds {_over_the_limit}"),

@@ -91,9 +91,7 @@ def _showdown(
     yield said.Defends(defender, defence)
     for layoff in each(Layoff, hand):
         fitting = [
-            (melds.is_set(bits), group)
-            for group in on_table
-            if _is_meld(bits := bits_of([*group, layoff.card]))
+            (melds.is_set(bits), group) for group in on_table if _is_meld(bits := bits_of([*group, layoff.card]))
         ]
         _, meld = min(fitting)  # a run before a set, since a later layoff may build on it
         yield said.LaysOff(defender, layoff.card, list(meld))
@@ -110,9 +108,7 @@ def _award(result: Result, winner: int) -> Any:
     if result.ending is Ending.VOID:
         return said.Cancelled()
     if result.undercut:
-        return said.Undercuts(
-            winner, EAAI.undercut_bonus, max(result.points - EAAI.undercut_bonus, 0), result.points
-        )
+        return said.Undercuts(winner, EAAI.undercut_bonus, max(result.points - EAAI.undercut_bonus, 0), result.points)
     if result.ending is Ending.GIN:
         return said.ScoresGin(winner, EAAI.gin_bonus, max(result.points - EAAI.gin_bonus, 0), result.points)
     return said.Scores(winner, result.points)

@@ -48,9 +48,7 @@ HEADINGS = Lines[Any](
     resume=r"\S",
 )
 
-_OPENING = re.compile(
-    r"\A(?:[ \t]*(?:#.*|```\w*)?\n)*+[ \t]*kibitz (?P<version>\d{1,9})[ \t]*$", re.MULTILINE
-)
+_OPENING = re.compile(r"\A(?:[ \t]*(?:#.*|```\w*)?\n)*+[ \t]*kibitz (?P<version>\d{1,9})[ \t]*$", re.MULTILINE)
 _GAME = ["source", "game"]
 
 
@@ -90,9 +88,7 @@ def _games(
     lines = pl.concat(parts, how="diagonal").sort("source", "line")
     # Seats that follow a hand belong to a new game, even if its first line is damaged.
     opens = (
-        segments.new_source()
-        | pl.col("name").is_not_null()
-        | (pl.col("seat") == 0) & pl.col("name").shift().is_null()
+        segments.new_source() | pl.col("name").is_not_null() | (pl.col("seat") == 0) & pl.col("name").shift().is_null()
     )
     lines = lines.with_columns(game=segments.line_of_last(opens.fill_null(False)))
     stated = lines.group_by(_GAME, maintain_order=True).agg(
@@ -147,9 +143,7 @@ def _quoted(name: str) -> str:
 
 
 def _opening(naming: Naming) -> str:
-    return "".join(
-        [f"{HEADINGS.show(Version(VERSION))}\n", *(f"# {line}\n" for line in naming.note.splitlines())]
-    )
+    return "".join([f"{HEADINGS.show(Version(VERSION))}\n", *(f"# {line}\n" for line in naming.note.splitlines())])
 
 
 FORMAT = Format(

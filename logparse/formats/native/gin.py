@@ -108,9 +108,7 @@ _STAGES: dict[Any, int | pl.Expr] = {
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES, [_PLAYING, _CLOSING])
-    moves = parsed[Moves].with_columns(
-        number=pl.col("verb").replace_strict({"draws": 0, "takes": 1}, default=None)
-    )
+    moves = parsed[Moves].with_columns(number=pl.col("verb").replace_strict({"draws": 0, "takes": 1}, default=None))
     all_steps = transcript.in_order(
         [
             steps(transcript.START, parsed[Hand].drop("card")),
@@ -132,12 +130,8 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     unread = segments.explained(unread, LINES)
     between = unread.filter(pl.col("hand").is_null())
-    findings.report(
-        "warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"])
-    )
-    starts = lines.join(
-        records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left"
-    )
+    findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))
+    starts = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
     starts = starts.join(
         parsed[Hand].select("source", "line", "time"),
         on=["source", "line"],
@@ -146,9 +140,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     )
     players = {f"player_{seat}": pl.col("players").list.get(seat) for seat in range(2)}
     return {
-        "hands": conform(
-            starts.join(games, on=["source", "game"], maintain_order="left"), transcript.HANDS, **players
-        ),
+        "hands": conform(starts.join(games, on=["source", "game"], maintain_order="left"), transcript.HANDS, **players),
         "steps": all_steps,
         "unread": conform(unread.drop_nulls("hand"), transcript.UNREAD),
     }

@@ -63,17 +63,13 @@ _PLACE = ["source", "hand"]
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES, [_PLAYING])
-    hands = lines.join(
-        records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left"
-    )
+    hands = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
     hands = hands.select(*_PLACE, "game").join(games, on=["source", "game"], maintain_order="left")
     parts = {kind: segments.placed(parsed[kind], records) for kind in _STAGES}
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     unread = segments.explained(unread, LINES)
     between = unread.filter(pl.col("hand").is_null())
-    findings.report(
-        "warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"])
-    )
+    findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))
 
     faults = pl.concat([unread.drop_nulls("hand"), *_faults(hands, parts)], how="diagonal_relaxed")
     faults = faults.unique(_PLACE, keep="first", maintain_order=True)
@@ -104,17 +100,11 @@ def _faults(hands: pl.DataFrame, parts: dict[Any, pl.DataFrame]) -> Iterator[pl.
         yield lacking.select(*_PLACE, line="hand", message=pl.lit(f"this hand has no `{word}` line"))
         if kind is not Hand:
             uneven = rows.join(seats, on=_PLACE).filter(values.list.len() != pl.col("seats"))
-            message = pl.format(
-                "expected an entry for each of {} seats, found {}", "seats", values.list.len()
-            )
+            message = pl.format("expected an entry for each of {} seats, found {}", "seats", values.list.len())
             yield uneven.select(*_PLACE, "line", message=message)
     stated = values.list.drop_nulls()
     disordered = (stated.list.n_unique() < stated.list.len()) | (stated.list.max() >= values.list.len())
-    yield (
-        parts[Order]
-        .filter(disordered)
-        .select(*_PLACE, "line", message=pl.lit("expected each seat at most once"))
-    )
+    yield (parts[Order].filter(disordered).select(*_PLACE, "line", message=pl.lit("expected each seat at most once")))
     mismatched = parts[Hand].filter(pl.col("turned") // 13 != pl.col("trump"))
     yield mismatched.select(*_PLACE, "line", message=pl.lit("the turned card is not of the trump suit"))
 

@@ -1,0 +1,71 @@
+"""A summary's estimates, arranged as a page's charts and tables."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from reports import charts
+from reports.layout import Chart
+from stats.estimates import Estimate, Measure
+from stats.summary import Summary
+
+# A point on fewer cases than this has an interval so wide that it would hide the others.
+FEWEST_CASES = 5
+MOST_RANKED = 30
+
+_ROW_HEIGHT = 24
+_CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`number` is its place in the page's data."""
+
+    number: int
+    title: str
+    caption: str
+
+
+@dataclass
+class Figures:
+    """All the charts of a page: each specification once, and each figure's rows as short lists."""
+
+    specs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    drawn: list[dict[str, Any]] = field(default_factory=list)
+
+    def ranking(self, summary: Summary, name: str) -> Figure | None:
+        measure, found = summary.analysis.measures[name], summary.across(name)
+        shown = set((summary.regulars or summary.players)[:MOST_RANKED])
+        rows = [_row(measure, 0, player, one) for player, one in found.items() if player in shown]
+        if (key := f"{summary.game}/{name}") not in self.specs:
+            self.specs[key] = charts.ranking(measure)
+        cut = f" Shown: {len(rows)} of {len(found)} players, from the top of the leaderboard." * (
+            len(found) > len(rows)
+        )
+        return self._add(key, rows, measure.title, measure.meaning + cut, _ROW_HEIGHT * len(rows))
+
+    def breakdown(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        measures = {name: summary.analysis.measures[name] for name in chart.measures}
+        by = summary.analysis.breakdowns[chart.by]
+        if (key := f"{summary.game}/{chart.by}/{'+'.join(measures)}") not in self.specs:
+            self.specs[key] = charts.breakdown(chart, list(measures.values()), by)
+        calibration = chart.style == "calibration"
+        predicted = summary.split(player, chart.measures[-1], chart.by)
+        rows = [
+            _row(measures[name], level, by.label(level), one) + [round(predicted[level].value, 4)] * calibration
+            for name in (chart.measures[:1] if calibration else chart.measures)
+            for level, one in summary.split(player, name, chart.by).items()
+            if one.n >= FEWEST_CASES
+        ]
+        return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration)
+
+    def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = 230) -> Figure | None:
+        if not rows:
+            return None
+        self.drawn.append({"spec": spec, "rows": rows, "height": height})
+        return Figure(len(self.drawn) - 1, title, caption)
+
+
+def _row(measure: Measure, level: int, label: str, one: Estimate) -> list[Any]:
+    """In the order of `FIELDS` in report.js."""
+    numbers = [None if number is None else round(number, 4) for number in (one.value, one.low, one.high)]
+    return [measure.title, level, label, measure.quote(one), *numbers]

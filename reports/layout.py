@@ -1,0 +1,32 @@
+"""The interface behind which each game's pages sit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Measures against a breakdown. In a `calibration`, the first is what happened and the second was predicted."""
+
+    title: str
+    measures: Sequence[str]
+    by: str
+    caption: str = ""
+    style: Literal["lines", "rows", "calibration"] = "lines"
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    figures: Sequence[str]
+    charts: Sequence[Chart] = ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`ranked` measures get a chart of all players. `everyone` is what the models' page shows of them all together."""
+
+    ranked: Sequence[str]
+    player: Sequence[Topic]
+    everyone: Sequence[Topic]
