@@ -22,8 +22,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 SAMPLES = {
-    "ohhell-monash": "ohhell heuristic heuristic@untuned baseline random --games 12 --seed 101 --log-format monash-ohhell",
-    "ohhell-kibitz": "ohhell heuristic heuristic@untuned baseline random --games 12 --seed 102",
+    "ohhell-monash": "ohhell heuristic baseline baseline random --games 12 --seed 101 --log-format monash-ohhell",
+    "ohhell-kibitz": "ohhell heuristic baseline baseline random --games 12 --seed 102",
     "gin-eaai": "gin heuristic baseline --games 8 --seed 103 --log-format eaai-gin",
     "gin-monash": "gin ladder groups --games 2 --seed 104 --log-format monash-gin",
     "gin-kibitz": "gin heuristic ladder --games 12 --seed 105",

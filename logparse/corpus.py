@@ -40,7 +40,7 @@ class Options:
 
     formats: Formats = field(default_factory=Formats)
     aliases: Mapping[str, str] = field(default_factory=dict)
-    map: Mapper = map  # type: ignore[assignment]
+    map: Mapper = map
     progress: Progress = lambda *_: None
 
 

@@ -29,14 +29,14 @@ class _Versioned(BaseModel):
 
 class _Source(BaseModel):
     name: str
-    path: str
+    path: PurePath
     origin: str
     stamp: tuple[int, int]
     status: Status
     reason: str
     format: str
     sha256: str
-    companion: str | None
+    companion: PurePath | None
     excerpts: dict[int, str]
 
 
@@ -83,13 +83,8 @@ def load(folder: Path) -> Content:
             else f"{STORE_MANIFEST} is not as written"
         )
         raise UsageError(f"{folder}: the store is damaged ({cause}): parse the logs again into a new folder") from None
-    sources = [
-        Source(**dict(one) | {"path": PurePath(one.path), "companion": one.companion and PurePath(one.companion)})
-        for one in stored.sources
-    ]
-    findings = Findings(
-        [Finding(source, line, severity, Cause(*cause)) for source, line, severity, *cause in stored.problems]
-    )  # type: ignore[arg-type]
+    sources = [Source(**dict(one)) for one in stored.sources]
+    findings = Findings([Finding(*row[:3], Cause(*row[3:])) for row in stored.problems])
     findings.counts.update({(source, what): number for source, what, number in stored.counts})
     return Content(sources, parts, findings, stored.tables, stored.written_by == version("kibitz"))
 
@@ -116,14 +111,7 @@ def save(folder: Path, content: Content) -> None:
 def _described(source: Source) -> _Source:
     facts = {name: getattr(source, name) for name in _Source.model_fields}
     excerpts = {line: text[:_LONGEST_EXCERPT] for line, text in source.excerpts.items()}
-    return _Source(
-        **facts
-        | {
-            "path": str(source.path),
-            "companion": source.companion and str(source.companion),
-            "excerpts": excerpts,
-        }
-    )
+    return _Source.model_validate(facts | {"excerpts": excerpts})
 
 
 def _name_of(file: Path) -> str:

@@ -146,8 +146,6 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
             say(f"{line.line:>6}  {line.text}\n{'':8}-> {line.read_as}")
             for problem in line.problems:
                 say(f"{'':8}{problem.severity} at column {problem.column}: {problem.message}")
-        say(
-            f"Hands: {account.hands_read:,} read, {account.hands_duplicate:,} duplicate, {account.hands_broken:,} broken"
-        )
+        say(f"Hands: {account.hands_read} read, {account.hands_duplicate} duplicate, {account.hands_broken} broken")
     if not any(one.account.hands_read for one in checks):
         fail("no usable hand was found", NOTHING_USABLE)

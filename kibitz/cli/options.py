@@ -48,7 +48,7 @@ Budget = Annotated[
         min=0,
         max=1e6,
         metavar="SECONDS",
-        help="Simulation to improve each game's policy, in about seconds of one core. With 0 it comes from the logs alone.",
+        help="Simulation to improve each game's policy, in about seconds of one core. 0 uses the logs alone.",
         rich_help_panel=_TUNING,
     ),
 ]

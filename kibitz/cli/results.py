@@ -81,9 +81,7 @@ def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:
 
 def warn_of_fitted_logs(evaluations: Mapping[str, Evaluation]) -> None:
     if files := sorted({file for evaluation in evaluations.values() for file in evaluation.fitted_on}):
-        note(
-            f"These scores flatter the file: it was fitted on {counted(len(files), 'log')} among these, such as {files[0]}."
-        )
+        note(f"The scores flatter the file: it was fitted on {len(files)} of these logs, such as {files[0]}.")
 
 
 def show_standings(standings: Standings) -> None:

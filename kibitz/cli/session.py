@@ -45,7 +45,7 @@ class Session:
             refuse_misplaced(output)
 
     def account(self, ledger: Ledger) -> None:
-        """Tell what was read and what was wrong. Exits if nothing is usable, or under --strict if anything was wrong."""
+        """Tell what was read and what was wrong. Exits if nothing is usable, or on any problem under --strict."""
         totals = ledger.totals()
         _show_problems(ledger, totals)
         if not totals["hands_read"]:

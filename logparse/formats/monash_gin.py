@@ -91,7 +91,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     rounds, unread_rounds = read_rows(scores, ROUNDS, _DATA, findings)
     game_of = {score.source: game.source for game, score in zip(games, scores, strict=True)}
     into_game = {
-        "line_source": "source",
+        "line_source": pl.col("source"),
         "source": pl.col("source").replace_strict(game_of, return_dtype=pl.Int32),
     }
     rounds, unread_rounds = rounds.with_columns(**into_game), unread_rounds.with_columns(**into_game)

@@ -18,7 +18,8 @@ def findings(summary: "Summary") -> Iterator[Finding]:
     everyone = summary.get(None, "picked_up")
     for player, given in summary.across("picked_up", _ENOUGH).items():
         if everyone and given.above(everyone):
-            sentence = f"{summary.quote('picked_up', given)} of {player}'s discards are picked up, against {everyone.value:.1%} of everyone's."
+            share = summary.quote("picked_up", given)
+            sentence = f"{share} of {player}'s discards are picked up, against {everyone.value:.1%} of everyone's."
             yield Finding(min(0.45 + given.value - everyone.value, 0.8), sentence, player)
     for player, lost in summary.across("undercut_knocks", 10).items():
         if lost.above(0.1):

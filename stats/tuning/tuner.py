@@ -144,7 +144,7 @@ class Tuner:
         games = int(self.budget * analysis.games_a_second)
         to_choose = max(games // 20, analysis.games_a_second // 2)
         self.progress(f"{GAMES[game].title}: searching for a policy", 0, 1)
-        proposed = proposals[score(_CHOICE, proposals, to_choose).argmax()]
+        proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:
             return proposed, False
         progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")

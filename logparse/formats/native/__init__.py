@@ -100,7 +100,7 @@ def _games(
             sound.append((source, game, name, *_checked(name, rules, seats, players)))
         except UsageError as error:
             findings.add(source, game, "error", Cause(f"{error}; this game's hands cannot be read"))
-    schema = {
+    schema: dict[str, Any] = {
         "source": pl.Int32,
         "game": pl.Int32,
         "name": pl.String,
