@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +62,7 @@ class _Pass:
 def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, store: Store | None = None) -> Study:
     """Replay the corpus once, for all that is wanted of it. The store is left alone if no hand is usable."""
     shares = {game: room * one.most_hands_fitted / max(corpus.hands(game), 1) for game, one in ANALYSES.items()}
+    tallier = tallier and replace(tallier, hands={game: corpus.hands(game) for game in ANALYSES})
     yields, ledger = corpus.replay(_Pass(tallier, shares, store.saver if store else None))
     if store and yields:
         store.save({game: [one.saved for one in batches] for game, batches in yields.items()})

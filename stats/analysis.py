@@ -36,7 +36,8 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Analysis:
-    """`count` gives each player's totals, and `observe` what the measures are taken over.
+    """`observe` gives each player's totals and what the measures are taken over. It may judge the models on the given
+    share of the games alone.
 
     `propose` makes policies from the starting one, the fitted models and the logs. Tuning raises a player's score
     less `rivalry` times its opponents' mean, and a second of its budget buys `games_a_second` games.
@@ -45,8 +46,7 @@ class Analysis:
     measures: Mapping[str, Measure]
     breakdowns: Mapping[str, Breakdown]
     headline: Sequence[str]
-    count: Callable[[Tables], pl.DataFrame]
-    observe: Callable[[Tables, Any], Iterable[Observations]]
+    observe: Callable[[Tables, Any, float], tuple[pl.DataFrame, Sequence[Observations]]]
     findings: Callable[[Any], Iterable[Finding]]
     models: Sequence[Model]
     scores: Mapping[str, Measure]

@@ -33,7 +33,7 @@ class Examples:
 def _stiffness(features: Floats, prior_rows: float) -> Floats:
     """The starting weights count as this many rows in which the feature is 1, or its usual size if larger."""
     squares: Floats = np.einsum("ij,ij->j", features, features) / max(len(features), 1)
-    return prior_rows * squares.clip(1)
+    return squares.clip(1, None) * float(prior_rows)  # type: ignore[no-any-return]
 
 
 def predict_linear(examples: Examples, weights: Floats) -> Floats:

@@ -15,6 +15,8 @@ from stats.registry import ANALYSES
 from stats.selection import Selection
 
 FEW_HANDS = 30
+# More hands than this would not show a model's error any better, and judging them is the slowest work.
+MOST_HANDS_JUDGED = 50_000
 
 
 @dataclass(frozen=True)
@@ -27,19 +29,30 @@ class Tally:
 
 @dataclass(frozen=True)
 class Tallier:
-    """Takes a batch's tables to its tally. The predictions that it judges come from `parameters`."""
+    """Takes a batch's tables to its tally. The predictions that it judges come from `parameters`.
+
+    `hands` says how many each game has in all the batches together.
+    """
 
     parameters: Parameters
     selection: Selection = field(default_factory=Selection)
+    hands: Mapping[str, int] = field(default_factory=dict)
 
     def __call__(self, game: str, all_tables: Tables) -> Tally | None:
         if (tables := self.selection.apply(game, all_tables)) is None:
             return None
         analysis, deals = ANALYSES[game], tables["deals"]
-        observations = analysis.observe(tables, self.parameters[game].models)
+        # Under a selection the hands that remain may be few, however many there were.
+        share = MOST_HANDS_JUDGED / max(self.hands.get(game, 0), len(deals)) if tables is all_tables else 1.0
+        counts, observations = analysis.observe(tables, self.parameters[game].models, share)
         sums = pl.concat(cluster_sums(one, analysis.measures) for one in observations)
         shown = self.selection.shows(pl.col("player")).fill_null(True)
-        return Tally(len(deals), deals["game_id"].n_unique(), analysis.count(tables).filter(shown), sums.filter(shown))
+        return Tally(
+            len(deals),
+            deals["game_id"].n_unique(),
+            counts.cast({"player": pl.String}).filter(shown),
+            sums.filter(shown),
+        )
 
 
 @dataclass(frozen=True)

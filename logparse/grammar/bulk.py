@@ -4,6 +4,7 @@ One expression says which lines fit. Another takes apart text that is known to f
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -50,6 +51,7 @@ def _matches(parts: Iterable[Grammar[Any]], text: pl.Expr, end: str) -> pl.Expr:
     return text.str.contains(f"^{pending}{end}").fill_null(False)
 
 
+@lru_cache(maxsize=4096)
 def regex(node: Grammar[Any]) -> str:
     """A regular expression for the node, with no capturing group."""
     match node:
@@ -91,9 +93,11 @@ def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
             return pl.when(text.is_null()).then(None)
         case Chars() | Matched():
             return text
+        case Words() if node.dtype == pl.Int64 and node.column.to_list() == list(range(len(node.column))):
+            # Words that simply number their values, as cards do, are the quickest to look up.
+            return text.cast(pl.Enum(list(node.meanings)), strict=False).to_physical().cast(node.dtype)
         case Words():
-            places = text.cast(pl.Enum(list(node.meanings)), strict=False).to_physical()
-            return places.replace_strict(range(len(node.column)), node.column, default=None, return_dtype=node.dtype)
+            return text.replace_strict(list(node.meanings), node.column, default=None, return_dtype=node.dtype)
         case Until():
             return text.str.strip_suffix(node.ending)
         case Converted() if node.bulk:
@@ -117,8 +121,23 @@ def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
 
 def pieces(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
     """A struct of the text of each field."""
+    if delimiter := _delimiter(node):
+        return text.str.splitn(delimiter, len(node.fields)).struct.rename_fields(list(node.fields))
     groups = "".join(f"({regex(part)})" if name else regex(part) for name, part in node.parts)
     return text.str.extract_groups(f"^{groups}$").struct.rename_fields(list(node.fields))
+
+
+def _delimiter(node: Sequence[Any]) -> str:
+    """The text between the fields, if splitting at it gives them. That is several times as fast as capturing."""
+    parts = [(name, part) for name, part in node.parts if name or not isinstance(part, Text) or part.exactly]
+    between = {part.exactly if isinstance(part, Text) and not name else "" for name, part in parts[1::2]}
+    delimiter = between.pop() if len(between) == 1 else ""
+    alternating = len(parts) % 2 and all(name for name, _ in parts[::2])
+    return (
+        delimiter
+        if delimiter and alternating and not any(may_hold(part, delimiter[0]) for _, part in parts[:-1:2])
+        else ""
+    )
 
 
 def fields(node: Sequence[Any], text: pl.Expr) -> pl.Expr:

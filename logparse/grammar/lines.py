@@ -15,6 +15,8 @@ from logparse.grammar.nodes import Grammar, Sequence, field_of
 T = TypeVar("T", covariant=True)
 
 _TEXT, _ROW = pl.col("text"), "_row"
+# Lines are taken apart a slice at a time, so that the pieces in between stay in the processor's cache.
+_SLICE_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -86,14 +88,13 @@ class Lines(Generic[T]):
 
     def explain(self) -> str:
         """Which records are read in bulk, and why the others are not."""
-        return "\n".join(
-            f"{getattr(one.kind, '__name__', one.kind)}: {f'read by parsy: {why}' if why else 'compiled'}"
-            for one, why in zip(self.records, self._obstacles, strict=True)
-        )
+        outcomes = (f"read by parsy: {how}" if isinstance(how, str) else "compiled" for how in self._compiled)
+        names = (getattr(one.kind, "__name__", one.kind) for one in self.records)
+        return "\n".join(f"{name}: {outcome}" for name, outcome in zip(names, outcomes, strict=True))
 
     @cached_property
-    def _obstacles(self) -> list[str]:
-        return [_obstacle(one) for one in self.records]
+    def _compiled(self) -> "list[_Compiled | str]":
+        return list(map(_compile, self.records))
 
     def _tails(self, texts: pl.Series) -> pl.Series:
         return texts.str.extract(f"((?:{self.resume}).*)")
@@ -115,24 +116,49 @@ class Lines(Generic[T]):
     def _sort_out(self, lines: pl.DataFrame, found: dict[Any, list[pl.DataFrame]], in_bulk: bool) -> pl.DataFrame:
         """Add each record's rows to `found`, and give the lines that are left."""
         faulty = []
-        for one, obstacle in zip(self.records, self._obstacles, strict=True):
-            execute = _in_bulk if in_bulk and not obstacle and len(lines) else _one_by_one
-            fitting, values, committed = execute(one, lines["text"])
+        for place, one in enumerate(self.records):
+            compiled = self._compiled[place] if in_bulk and len(lines) else ""
+            texts = lines["text"]
+            fitting, values, committed = _one_by_one(one, texts) if isinstance(compiled, str) else compiled(texts)
             found[one.kind].append(lines.drop("text").filter(fitting).hstack(values))
             faulty.append(lines.filter(committed).with_columns(committed=True))
             lines = lines.filter(~(fitting | committed))
         return pl.concat([*faulty, lines.with_columns(committed=False)])
 
 
-def _obstacle(record: Sequence[Any]) -> str:
-    try:
+class _Compiled:
+    """A record's expressions, built once."""
+
+    def __init__(self, record: Sequence[Any]) -> None:
         prove_regular(record)
-        pl.select(bulk.fits(record, pl.lit("")))
+        self.fits, self.commits = bulk.fits(record, _TEXT), bulk.commits(record, _TEXT)
+        self.pieces = bulk.pieces(record, _TEXT).struct.unnest()
+        self.values = {name: bulk.value(part, pl.col(name)) for name, part in record.fields.items()}
+        self.types = {name: part.dtype for name, part in record.fields.items()}
+
+    def __call__(self, texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
+        frame = texts.to_frame()
+        fitting = frame.select(self.fits).to_series()
+        values = pl.DataFrame(schema=self.types)
+        if self.values and fitting.any():
+            slices = frame.filter(fitting).iter_slices(
+                max(_SLICE_BYTES * len(frame) // int(1 + frame.estimated_size()), 1)
+            )
+            values = pl.concat(one.select(self.pieces).select(**self.values) for one in slices)
+        committed = fitting if self.commits is None else frame.select(self.commits).to_series()
+        return fitting, values.get_columns(), committed & ~fitting
+
+
+def _compile(record: Sequence[Any]) -> _Compiled | str:
+    """The record's expressions, or why it has none."""
+    try:
+        compiled = _Compiled(record)
+        compiled(pl.Series("text", [""]))
     except DisagreementError as why:
         return str(why)
     except pl.exceptions.ComputeError:
         return "its regular expression would be too large"
-    return ""
+    return compiled
 
 
 def _in_order(frames: list[pl.DataFrame]) -> pl.DataFrame:
@@ -141,19 +167,6 @@ def _in_order(frames: list[pl.DataFrame]) -> pl.DataFrame:
     missing = {name: dtype for frame in frames for name, dtype in frame.schema.items() if name not in whole}
     whole = whole.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in missing.items())
     return (whole.sort(_ROW) if len(filled) > 1 else whole).drop(_ROW)
-
-
-def _in_bulk(record: Sequence[Any], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
-    frame = texts.to_frame()
-    fitting = frame.select(bulk.fits(record, _TEXT)).to_series()
-    values = []
-    if record.fields:
-        pieces = frame.filter(fitting).select(bulk.pieces(record, _TEXT).struct.unnest())
-        values = pieces.select(
-            **{name: bulk.value(part, pl.col(name)) for name, part in record.fields.items()}
-        ).get_columns()
-    commits = bulk.commits(record, _TEXT)
-    return fitting, values, (fitting if commits is None else frame.select(commits).to_series()) & ~fitting
 
 
 def _one_by_one(record: Sequence[Any], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:

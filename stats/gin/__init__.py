@@ -7,7 +7,6 @@ ANALYSIS = Analysis(
     measures=measures.MEASURES,
     breakdowns=measures.BREAKDOWNS,
     headline=("margin", "wins", "picked_up", "fed_meld", "undercut_knocks", "readability"),
-    count=observing.count,
     observe=observing.observe,
     findings=findings.findings,
     models=models.MODELS,

@@ -18,7 +18,12 @@ _SEAT = ["hand_id", "seat"]
 _SAFETY = ["picked_up", "risk", "fed_meld", "laid_off"]
 
 
-def count(tables: Tables) -> pl.DataFrame:
+def observe(tables: Tables, models: GinModels, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
+    """Every hand is looked at, since the safety of each discard is judged against its predicted risk."""
+    return _counts(tables), list(_observations(tables, models))
+
+
+def _counts(tables: Tables) -> pl.DataFrame:
     draws, pickup = tables["draws"], pl.col("pickup")
     picked_up = draws.filter(pickup, pl.col("turn") > 1).with_columns(seat=1 - pl.col("seat"))
     events = {
@@ -39,7 +44,7 @@ def count(tables: Tables) -> pl.DataFrame:
     )
 
 
-def observe(tables: Tables, models: GinModels) -> Iterator[Observations]:
+def _observations(tables: Tables, models: GinModels) -> Iterator[Observations]:
     results = ["margin", "points", "wins", "knocks", "gins", "undercuts", "undercut_knocks", "knock_deadwood"]
     yield Observations(_results(tables), {"": results})
     rows, bands = judged(positions_of(tables), models)

@@ -7,7 +7,6 @@ ANALYSIS = Analysis(
     measures=measures.MEASURES,
     breakdowns=measures.BREAKDOWNS,
     headline=("points", "exact", "over", "under", "hook_cost"),
-    count=observing.count,
     observe=observing.observe,
     findings=findings.findings,
     models=models.MODELS,

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardtable.games.bits import count, lowest, suit_bits
 from cardtable.games.cards import DECK
-from cardtable.games.jit import Floats, Ints, Record, kernel
+from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.games.ohhell.kernels import height
 from cardtable.players.ohhell.inference import VoidClues, void_log_odds
 from cardtable.players.ohhell.tricks import Shape, expected_tricks, shape_of, size_shares
@@ -42,10 +42,10 @@ def trick_features(held: Ints, trumps: Ints, players: Ints, features: Floats) ->
 
 
 @kernel
-def void_features(hands: Ints, held: Ints, watching: Any, plays: Ints, led: Ints, features: Floats, facts: Ints) -> int:
+def void_features(hands: Ints, held: Ints, watching: Any, plays: Any, led: Ints, features: Floats, facts: Ints) -> int:
     """A row for each watching seat, opponent and suit that is still in doubt after each trick. Gives their number.
 
-    `hands` has the players, size, trump and turned card, and `plays` the seat and card. `facts` gets the watching
+    `hands` has the players, size, trump and turned card, and `plays` the seats and cards. `facts` gets the watching
     seat's row and whether the void was there.
     """
     rows = first_seat = play = trick = 0
@@ -55,7 +55,7 @@ def void_features(hands: Ints, held: Ints, watching: Any, plays: Ints, led: Ints
         shown, sloughed = np.zeros(players, np.int64), np.zeros(players, np.int64)
         for done in range(1, size + 1):
             for _ in range(players):
-                seat, card = plays[play, 0], plays[play, 1]
+                seat, card = wide(plays[0, play]), wide(plays[1, play])
                 gone |= 1 << card
                 if led[trick] >= 0 and card // 13 != led[trick]:
                     shown[seat] |= suit_bits(led[trick])
@@ -95,13 +95,13 @@ def void_features(hands: Ints, held: Ints, watching: Any, plays: Ints, led: Ints
 
 
 @kernel
-def card_outcomes(hands: Ints, groups: Ints, plays: Ints, winners: Ints, counts: Any) -> None:
+def card_outcomes(hands: Ints, groups: Ints, plays: Any, winners: Ints, counts: Any) -> None:
     """Add up, by each seat's group, kind of card (trump first) and height: the cards played and the tricks won."""
     first_seat = play = trick = 0
     for hand in range(len(hands)):
         for _ in range(hands[hand, 1]):
             for _ in range(hands[hand, 0]):
-                seat, card = plays[play, 0], plays[play, 1]
+                seat, card = wide(plays[0, play]), wide(plays[1, play])
                 if winners[trick] >= 0:
                     side = 2 * (card // 13 != hands[hand, 2])
                     counts[groups[first_seat + seat], height(card), side] += 1

@@ -30,8 +30,8 @@ def hand_facts(tables: Tables) -> Ints:
     return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
 
 
-def play_facts(tables: Tables) -> Ints:
-    return np.column_stack([numbers(tables["plays"][name]) for name in ("seat", "card")])
+def play_facts(tables: Tables) -> Any:
+    return np.stack([tables["plays"][name].to_physical().cast(pl.Int8).to_numpy() for name in ("seat", "card")])
 
 
 def rivals(seats: pl.DataFrame, models: OhHellModels, player: str | None = None) -> pl.DataFrame:

@@ -1,7 +1,5 @@
 """Bidding accuracy, the worth of cards, and inference in Oh Hell."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
@@ -16,33 +14,30 @@ from stats.ohhell import clues
 from stats.ohhell import models as fitted
 from stats.ohhell.seats import seats_of
 from stats.regression import predict_logistic
+from stats.selection import sample
 
 _WHO = ["player", "game_id", "hand_id"]
 _ACCURACY = ["exact", "over", "under"]
 
 
-def count(tables: Tables) -> pl.DataFrame:
-    return (
-        seats_of(tables)
-        .group_by("player")
-        .agg(
-            hands=pl.len(),
-            games=pl.col("game_id").n_unique(),
-            bids=pl.col("bid").count(),
-            exact_bids=pl.col("exact").sum(),
-            score=pl.col("points").cast(pl.Int64).sum(),
-        )
+def observe(tables: Tables, models: OhHellModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
+    seats, sampled = seats_of(tables), sample(tables, share)
+    sampled_seats = seats if sampled is tables else seats_of(sampled)
+    counts = seats.group_by("player").agg(
+        hands=pl.len(),
+        games=pl.col("game_id").n_unique(),
+        bids=pl.col("bid").count(),
+        exact_bids=pl.col("exact").sum(),
+        score=pl.col("points").cast(pl.Int64).sum(),
     )
-
-
-def observe(tables: Tables, models: OhHellModels) -> Iterator[Observations]:
-    seats = seats_of(tables)
-    yield _bidding(seats)
-    yield _wins(tables["deals"], seats)
-    yield _cards(tables, seats)
-    yield _own_tricks(seats, models)
-    yield _rival_tricks(seats, models)
-    yield _voids(tables, models)
+    return counts, [
+        _bidding(seats),
+        _wins(tables["deals"], seats),
+        _cards(tables, seats),
+        _own_tricks(sampled_seats, models),
+        _rival_tricks(sampled_seats, models),
+        _voids(sampled, models),
+    ]
 
 
 def _bidding(seats: pl.DataFrame) -> Observations:

@@ -1,25 +1,38 @@
 """A row for each seat of each Oh Hell hand, with all that is known of it."""
 
+from typing import Any
+
+import numpy as np
 import polars as pl
 
+from cardtable.games.jit import Ints
 from cardtable.games.ohhell import GAME
-from logparse.tables import Tables, card_bits, spread
+from logparse.tables import Tables, card_bits, known, numbers, spread
 
 
 def seats_of(tables: Tables) -> pl.DataFrame:
     """In order of hand and seat. `held` is the dealt cards as a bit set."""
-    deals = tables["deals"]
-    index, _ = spread(deals["order"].list.len().to_numpy().astype(int))
-    order = pl.col("order")
+    deals, bids, order = tables["deals"], tables["bids"], pl.col("order")
+    players = numbers(deals["order"].list.len())
+    index, place = spread(players)
+    first_rows = np.cumsum(players) - players
+
+    def by_seat(name: str, rows: Ints, values: Any) -> pl.Series:
+        column = np.full(len(index), -1, np.int32)
+        column[rows] = values
+        return known(name, column)
+
+    ordered = numbers(deals["order"].explode())
+    positions = by_seat("position", (first_rows[index] + ordered)[ordered >= 0], place[ordered >= 0])
+    bid_rows = first_rows[np.searchsorted(numbers(deals["hand_id"]), numbers(bids["hand_id"]))] + numbers(bids["seat"])
     hook = pl.col("rules").is_in([name for name in deals["rules"].unique() if GAME.rules(name).hook])
-    players = order.list.len().cast(pl.Int32)
     of_deal = deals.select("game_id", "size", "trump", hook=hook, players=players, last_seat=order.list.last())
-    places = deals.select("hand_id", seat=order, position=pl.int_ranges(order.list.len(), dtype=pl.Int32))
-    known = places.explode("seat", "position").drop_nulls()
-    seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
-    seats = seats.hstack(of_deal.select(pl.all().gather(index))).hstack(tables["scores"].select("tricks", "points"))
-    for facts in (tables["bids"].select("hand_id", "seat", "bid"), known):
-        seats = seats.join(facts, on=["hand_id", "seat"], how="left", maintain_order="left")
     # With the trick count in doubt, a made bid still shows in its points.
     exact = pl.coalesce(pl.col("tricks") == pl.col("bid"), pl.col("points") >= 10 + pl.col("bid"))
-    return seats.with_columns(exact=exact)
+    return (
+        tables["seats"]
+        .select("hand_id", "seat", pl.col("player").cast(pl.Categorical), held=card_bits(pl.col("cards")))
+        .hstack([*of_deal[index], *tables["scores"].select("tricks", "points"), positions])
+        .with_columns(by_seat("bid", bid_rows, numbers(bids["bid"])))
+        .with_columns(exact=exact)
+    )

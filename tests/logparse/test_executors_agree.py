@@ -35,6 +35,7 @@ def leaf(rng):
             lambda: chars_except(some + ",;", "other characters", rng.randint(0, 1)),
             lambda: one_of({word(rng, 3): rng.randint(0, 9) for _ in range(3)}),
             lambda: one_of([word(rng), word(rng)]),
+            lambda: one_of({word(rng): number for number in range(2)}),
             lambda: integer(signed=rng.random() < 0.5, most_digits=rng.choice([2, 18])),
             lambda: decimal(2),
             lambda: until(word(rng)),

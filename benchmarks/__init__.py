@@ -1,0 +1,1 @@
+"""Measurements, each beside a peer or with an interval. Run one with `python -m benchmarks.NAME`."""

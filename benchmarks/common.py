@@ -1,0 +1,29 @@
+"""What the benchmarks share."""
+
+import argparse
+import os
+import platform
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+REAL_LOGS = Path(__file__).resolve().parents[2] / "shared" / "logs"
+
+
+def arguments(description: str | None, *, logs: bool = False) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--tiny", action="store_true", help="only show that it runs: the figures mean nothing")
+    if logs:
+        parser.add_argument("--logs", type=Path, default=REAL_LOGS, help="a folder with ohhell/ and gin/eaai/ in it")
+    chosen = parser.parse_args()
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    return chosen
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)

@@ -1,0 +1,117 @@
+import hashlib
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import dev
+from tests.support import SAMPLES
+
+
+def python(*arguments, **options):
+    return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **options)
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    """The main job in a real process, with real workers."""
+    folder = tmp_path_factory.mktemp("out")
+    ran = python("-m", "kibitz", "run", SAMPLES, "-o", folder, "--start", "untuned", "--budget", 0.3, "--workers", 2)
+    assert ran.returncode == 0, ran.stderr
+    assert ran.stdout.count("fresh mirrored games") == 2
+    return folder
+
+
+def test_run_writes_a_report_a_strategy_and_events(out, cli):
+    assert sorted(path.name for path in out.iterdir()) == ["events", "report.html", "strategy.toml"]
+    assert "# " in (text := (out / "strategy.toml").read_text(encoding="utf-8"))
+    assert tomllib.loads(text)["ohhell"]["source"]["hands"] == 24 * 19
+    stored, raw = (cli("stats", path, "--json").json["games"] for path in (out / "events", SAMPLES))
+    assert {game: one["hands"] for game, one in stored.items()} == {game: one["hands"] for game, one in raw.items()}
+
+
+def test_the_same_seed_tunes_the_same_file_on_any_number_of_workers(out, cli, tmp_path):
+    options = ["--start", "untuned", "--budget", 0.3, "--workers", 1, "--json"]
+    ran = cli("tune", SAMPLES, "-o", tmp_path / "again.toml", *options)
+    assert ran.json["tuning"]["ohhell"]["policy"]["replaced"]
+    assert (tmp_path / "again.toml").read_bytes() == (out / "strategy.toml").read_bytes()
+
+
+def test_the_tuned_file_plays(out, cli):
+    bots = [f"heuristic@{out / 'strategy.toml'}", "baseline", "baseline", "baseline"]
+    result = cli("match", "ohhell", *bots, "--games", 200, "--seed", 1, "--json").json
+    assert result["games"] == 200
+    assert [player["name"] for player in result["players"]] == [bots[0], "baseline#1", "baseline#2", "baseline#3"]
+    assert sum(player["win_rate"] for player in result["players"]) == pytest.approx(1)
+    tuned, plain = (player["intervals"]["exact_bid_rate"] for player in result["players"][:2])
+    assert tuned["low"] > plain["high"]
+
+
+def test_evaluate_has_its_keys_and_says_when_it_is_flattered(out, cli):
+    ran = cli("evaluate", out / "strategy.toml", SAMPLES, "--json")
+    assert 0.5 < ran.json["ohhell"]["tricks_rmse"] < ran.json["ohhell"]["counting_rmse"]
+    assert ran.json["gin"]["hand_brier"] < ran.json["gin"]["uniform_brier"]
+    assert ran.json["gin"]["pickup_auc"] > 0.7
+    assert "it was fitted on" in ran.err
+    assert "it was fitted on" not in cli("evaluate", "bundled", SAMPLES).err
+
+
+def test_results_as_text(cli):
+    assert "Exact bids" in cli("stats", SAMPLES).out
+    assert "pickup_auc" in cli("evaluate", "untuned", SAMPLES).out
+    assert "Win rate" in cli("match", "gin", "ladder", "groups", "--games", 1).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("match whist baseline baseline", "no game 'whist'"),
+        ("match gin basline baseline", "did you mean 'baseline'"),
+        ("match gin baseline", "players must be 2, not 1"),
+        ("match ohhell ladder baseline baseline", "no ohhell player 'ladder'"),
+        ("match gin heuristic@missing.toml baseline", "missing.toml: cannot be read"),
+        ("match gin baseline baseline --logs x --log-format monash-ohhell", "holds ohhell, not gin"),
+        ("match gin baseline baseline --logs x --log-format eaai-gin --rules monash", "holds only the eaai rules"),
+        ("tune . -o strategy.yaml", "ends in .toml or .json"),
+        ("stats nowhere", "no such file or folder"),
+    ],
+)
+def test_a_wrong_call_says_why_and_exits_with_2(cli, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    ran = cli(*arguments.split())
+    assert (ran.status, ran.out) == (2, "")
+    assert message in ran.err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_output_never_replaces_an_input(out, cli, tmp_path):
+    log = shutil.copy(next(SAMPLES.glob("gin-eaai/*")), tmp_path)
+    before = (out / "strategy.toml").read_bytes()
+    for ran in (cli("report", tmp_path, "-o", log), cli("run", log, "-o", out, "--start", out / "strategy.toml")):
+        assert ran.status == 2
+        assert "is one of the inputs" in ran.err
+    assert (out / "strategy.toml").read_bytes() == before
+
+
+def test_help_imports_nothing_heavy():
+    for command in ([], ["run"]):
+        ran = python("-X", "importtime", "-m", "kibitz", *command, "--help")
+        imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+        assert "Usage" in ran.stdout
+        assert imported & {"typer", "polars", "altair", "numba", "numpy"} == {"typer"}
+
+
+def test_a_users_module_that_hides_ours_is_named(tmp_path):
+    (tmp_path / "stats.py").write_text("")
+    assert f"{tmp_path / 'stats.py'} is found first and hides it" in python("-c", "import kibitz", cwd=tmp_path).stderr
+
+
+def test_the_sample_logs_are_what_their_commands_write(cli, tmp_path):
+    def hashes(folder):
+        return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
+
+    for name, match in dev.SAMPLES.items():
+        cli("match", *match.split(), "--logs", tmp_path / name)
+        assert hashes(tmp_path / name) == hashes(SAMPLES / name) != {}

@@ -1,0 +1,19 @@
+"""Each benchmark runs, at a tiny size. Their figures are not judged here."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+LAST_WORDS = {"parsing": "times as fast", "scale": "times as long", "models": "pickup_auc", "strength": "win_rate"}
+
+
+@pytest.mark.parametrize("name", LAST_WORDS)
+def test_it_runs_to_its_end(name, shared):
+    ran = subprocess.run(
+        [sys.executable, "-m", f"benchmarks.{name}", "--tiny"], cwd=ROOT, capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert LAST_WORDS[name] in ran.stdout.splitlines()[-1]
