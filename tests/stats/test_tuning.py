@@ -51,9 +51,16 @@ def test_nineteen_hands_do_no_harm(tmp_path):
 
 
 def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
-    # Three-card hands at a table of seven teach card values that are wrong at a table of four.
-    kibitz.match("ohhell", ["random"] * 7, games=70, rules="sizes=7-7-7-7-7-7", logs=tmp_path)
-    tuning = kibitz.tune(kibitz.read(tmp_path), budget=0)
+    # What cards are worth to a player who ducks every trick is no guide to bidding.
+    class Ducker:
+        def __init__(self, _seed):
+            pass
+
+        def choose(self, view):
+            return min(view.legal, key=lambda move: move if view.bidding else (move + 12) % 13)
+
+    kibitz.match("ohhell", [kibitz.Entrant("ducker", Ducker), *["baseline"] * 3], games=60, logs=tmp_path)
+    tuning = kibitz.tune(kibitz.read(tmp_path), player="ducker", budget=0)
     assert str(tuning.verdicts["ohhell"]).endswith("It proved worse, so the starting policy is kept.")
     assert tuning.parameters["ohhell"].policy == BUNDLED["ohhell"].policy
 
