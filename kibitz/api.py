@@ -64,6 +64,7 @@ def tune(
     *,
     start: Parameters | None = None,
     player: str | None = None,
+    against: str | None = None,
     budget: float = BUDGET,
     seed: int = 0,
     workers: int = 1,
@@ -71,7 +72,7 @@ def tune(
     """Fit and prove a parameter file. `save` writes it."""
     start = start or Parameters.load()
     with Workers(workers) as pool:
-        return Tuner(start, player, budget, seed, pool).tune(
+        return Tuner(start, player, against, budget, seed, pool).tune(
             logs.tables, statistics(logs, parameters=start), logs.ledger
         )
 
@@ -94,10 +95,11 @@ def match(
     rules: str = "",
     logs: AnyPath | None = None,
     log_format: str = "kibitz",
+    sprt: bool = False,
     workers: int = 1,
 ) -> Standings:
-    """Play `games` games in all, with each deal played once from every seat."""
+    """Play `games` games in all, with each deal played once from every seat. `sprt` may stop sooner."""
     rules = jobs.rules_for(game, rules, log_format, Formats())
     contest = Match.between(game, players, rules=rules, seed=seed)
     with Workers(workers) as pool:
-        return jobs.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool)[0]
+        return jobs.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool, sprt=sprt)[0]

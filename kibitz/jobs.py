@@ -20,6 +20,7 @@ from logparse.store import Store, TableSaver
 from logparse.tables import Tables
 from stats.registry import ANALYSES
 from stats.selection import sample
+from stats.sequential import SequentialTest
 from stats.standings import Standings
 from stats.summary import Summary, Tallier, Tally, summaries
 
@@ -82,12 +83,16 @@ def play(
     formats: Formats | None = None,
     workers: Workers | None = None,
     progress: Callable[[int], None] | None = None,
+    sprt: bool = False,
 ) -> tuple[Standings, list[Path]]:
     """The standings, and the log files written."""
     folder = _log_folder(match, logs, formats or Formats(), log_format) if logs else None
+    test = SequentialTest() if sprt else None
     with folder or nullcontext():
-        outcome = match.play(games, sink=folder, workers=workers, progress=progress)
-    return Standings.of(outcome), folder.files if folder else []
+        outcome = match.play(
+            games, sink=folder, workers=workers, progress=progress, enough=test.after_deal if test else None
+        )
+    return Standings.of(outcome, test), folder.files if folder else []
 
 
 def rules_for(game: str, rules: str, log_format: str, formats: Formats) -> str:

@@ -18,6 +18,7 @@ from reports.registry import LAYOUTS
 from stats.analysis import Finding
 from stats.selection import Selection
 from stats.summary import Summary
+from stats.tuning.cloning import AGREEMENT
 from stats.tuning.fitting import REDUCTION
 from stats.tuning.tuner import Tuning
 from stats.wording import counted
@@ -73,6 +74,7 @@ def render(
         parameters=parameters,
         tuning=tuning,
         reduction=REDUCTION,
+        agreement=AGREEMENT,
         selection=selection.describe() if selection else "",
         totals=ledger.totals(),
         files=sorted(ledger.files, key=lambda file: (not file.errors, file.status == "read"))[:MOST_FILES],

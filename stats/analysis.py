@@ -26,6 +26,16 @@ class Model:
     predict: Callable[[Examples, Floats], Floats]
 
 
+@dataclass(frozen=True)
+class Cloning:
+    """`decisions` gives the logged choices, with their `rows` and a `where` to pick some."""
+
+    decisions: Callable[[Tables], Any]
+    fit: Callable[[Any, Any], Any]  # from decisions and the strategy, a clone
+    agreement: Callable[[Any, Any], pl.DataFrame]  # under a policy: each decision's `agrees`, `game_id` and `hand_id`
+    fewest_hands: int
+
+
 class Finding(NamedTuple):
     """A sentence worth reading. `weight` runs from 0 to 1 and orders them."""
 
@@ -52,6 +62,7 @@ class Analysis:
     scores: Mapping[str, Measure]
     evaluate: Callable[[Tables, Any], Mapping[str, Estimate | None]]
     propose: Callable[[Any, Any, Tables, str | None], Sequence[Any]]
+    cloning: Cloning
     most_hands_fitted: int
     rivalry: float
     games_a_second: int

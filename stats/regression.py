@@ -1,5 +1,6 @@
 """Fits that shrink toward starting weights, so that little data moves them little."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from cardtable.games.jit import Floats, Ints
 class Examples:
     """A row of `features` for each outcome, with the game and hand that it comes from.
 
-    Rows may come in `groups`, numbered from 0 in order, whose chances must add up to the group's `places`.
+    Rows may come in `groups`, numbered from 0 in order, whose chances add up to the group's `places`, or to 1.
     """
 
     features: Floats
@@ -24,10 +25,10 @@ class Examples:
 
     def where(self, chosen: Any) -> "Examples":
         some = Examples(self.features[chosen], self.outcomes[chosen], self.games[chosen], self.hands[chosen])
-        if self.groups is None or self.places is None:
+        if self.groups is None:
             return some
         kept, groups = np.unique(self.groups[chosen], return_inverse=True)
-        return replace(some, groups=groups, places=self.places[kept])
+        return replace(some, groups=groups, places=None if self.places is None else self.places[kept])
 
 
 def _stiffness(features: Floats, prior_rows: float) -> Floats:
@@ -67,24 +68,32 @@ def predict_logistic(examples: Examples, weights: Floats) -> Floats:
 
 
 def fit_logistic(examples: Examples, start: Floats, prior_rows: float = 10) -> Floats:
-    """Newton's method, with each step halved until it helps."""
-    features, outcomes = examples.features, examples.outcomes
-    stiffness = _stiffness(features, prior_rows)
-
-    def judged(weights: Floats) -> tuple[float, Floats]:
+    def judged(weights: Floats) -> tuple[float, Floats, Floats]:
         chances = predict_logistic(examples, weights)
-        likelihoods = np.where(outcomes == 1, chances, 1 - chances).clip(1e-12)
-        return float(stiffness @ (weights - start) ** 2 / 2 - np.log(likelihoods).sum()), chances
+        likelihoods = np.where(examples.outcomes == 1, chances, 1 - chances).clip(1e-14)
+        return float(-np.log(likelihoods).sum()), chances, chances * (1 - chances)
 
-    weights, (loss, chances) = start, judged(start)
-    for _ in range(25):
-        slope = features.T @ (outcomes - chances) - stiffness * (weights - start)
-        step = np.linalg.solve(_curvature(examples, chances * (1 - chances)) + np.diag(stiffness), slope)
+    return _newton(examples, start, _stiffness(examples.features, prior_rows), judged)
+
+
+def _newton(
+    examples: Examples, start: Floats, stiffness: Floats, judged: Callable[[Floats], tuple[float, Floats, Floats]]
+) -> Floats:
+    """Each step is halved until it helps. `judged` gives the loss, and each row's chance and share of the curvature."""
+
+    def penalised(weights: Floats) -> tuple[float, Floats, Floats]:
+        loss, chances, spreads = judged(weights)
+        return loss + float(stiffness @ (weights - start) ** 2 / 2), chances, spreads
+
+    weights, (loss, chances, spreads) = start, penalised(start)
+    for _ in range(40):
+        slope = examples.features.T @ (examples.outcomes - chances) - stiffness * (weights - start)
+        step = np.linalg.solve(_curvature(examples, spreads) + np.diag(stiffness), slope)
         if step @ slope < 0.05:
             break
-        while (tried := judged(weights + step))[0] > loss and np.abs(step).max() > 1e-6:
+        while (tried := penalised(weights + step))[0] > loss and np.abs(step).max() > 1e-6:
             step /= 2
-        weights, (loss, chances) = weights + step, tried
+        weights, (loss, chances, spreads) = weights + step, tried
     return weights
 
 
@@ -97,3 +106,23 @@ def _curvature(examples: Examples, spreads: Floats) -> Floats:
     starts = np.flatnonzero(np.diff(examples.groups, prepend=-1))
     shared = np.add.reduceat(weighted, starts)
     return curvature - shared.T @ (shared / (np.add.reduceat(spreads, starts)[:, None] + 1e-9))
+
+
+def predict_choice(examples: Examples, weights: Floats) -> Floats:
+    """The chance of each row being the one chosen of its group."""
+    scores, groups = examples.features @ weights, examples.groups
+    if groups is None or not len(scores):
+        return scores
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    odds: Floats = np.exp(scores - np.maximum.reduceat(scores, starts)[groups])
+    return odds / np.bincount(groups, odds)[groups]
+
+
+def fit_choice(examples: Examples, start: Floats, prior_rows: float = 10) -> Floats:
+    """A conditional logit: of each group, the one row whose outcome is 1 was chosen."""
+
+    def judged(weights: Floats) -> tuple[float, Floats, Floats]:
+        chances = predict_choice(examples, weights)
+        return float(-np.log(chances[examples.outcomes == 1].clip(1e-300)).sum()), chances, chances
+
+    return _newton(examples, start, np.full(len(start), float(prior_rows)), judged)

@@ -10,6 +10,7 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.match import Outcome
 from cardtable.matches.registry import ENGINES
 from stats.estimates import Estimate, estimate
+from stats.sequential import SequentialTest
 
 
 @dataclass(frozen=True)
@@ -18,9 +19,10 @@ class Standings:
 
     outcome: Outcome
     players: dict[str, dict[str, Estimate]]
+    test: SequentialTest | None = None
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "Standings":
+    def of(cls, outcome: Outcome, test: SequentialTest | None = None) -> "Standings":
         deals, players = deals_of(outcome), {}
         for place, entrant in enumerate(outcome.match.entrants):
             players[entrant.name] = {
@@ -31,7 +33,7 @@ class Standings:
                 name: estimate(outcome[cases][:, place], deals, weights=outcome[chances][:, place], kind="rate")
                 for name, (cases, chances) in ENGINES[outcome.match.game].rates.items()
             }
-        return cls(outcome, players)
+        return cls(outcome, players, test)
 
     def as_json(self) -> dict[str, Any]:
         match = self.outcome.match
@@ -48,7 +50,7 @@ class Standings:
                 | {"intervals": {key: asdict(one) for key, one in figures.items()}}
                 for place, (name, figures) in enumerate(self.players.items())
             ],
-        }
+        } | ({"sprt": {"result": self.test.result, "log_ratio": self.test.log_ratio}} if self.test else {})
 
 
 def deals_of(outcome: Outcome) -> Ints:

@@ -6,7 +6,7 @@ The generator is our own so that a seed gives the same deals under every version
 import numpy as np
 
 from cardtable.games.bits import count, lowest
-from cardtable.games.jit import Ints, kernel
+from cardtable.games.jit import Ints, kernel, wide
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -26,6 +26,11 @@ def derive(seed: int, index: int) -> int:
 def below(stream: Ints, limit: int) -> int:
     stream[0] = derive(stream[0], limit)
     return int(stream[0] % limit)
+
+
+@kernel
+def uniform(stream: Ints) -> float:
+    return below(stream, wide(1 << 40)) / (1 << 40)
 
 
 @kernel

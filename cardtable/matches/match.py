@@ -1,8 +1,9 @@
 """The match loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -20,8 +21,8 @@ from cardtable.players.entrants import Bundled, Entrant, entrant, told_apart
 
 Rendered = TypeVar("Rendered")
 
-# Games in a chunk of work. Either takes a fraction of a second, and less is not worth starting a process for.
-_AT_THE_TABLE, _IN_KERNELS = 16, 1000
+# Games in a chunk of work. Each takes a fraction of a second, and less is not worth starting a process for.
+_AT_THE_TABLE, _IN_KERNELS, _UNDER_TEST = 8, 1000, 200
 
 
 class Sink(Protocol[Rendered]):
@@ -57,24 +58,37 @@ class Match:
         sink: Sink[Any] | None = None,
         workers: Workers | None = None,
         progress: Callable[[int], None] | None = None,
+        enough: Callable[[Floats], bool] | None = None,
     ) -> "Outcome":
-        """Play the match's first `games` games. The result does not depend on the workers or the sink."""
+        """Play the match's first `games` games. The result does not depend on the workers or the sink.
+
+        `enough` is shown each mirrored deal's scores, by game and entrant, and may end the match there.
+        """
         if games < 1:
             raise UsageError("a match needs at least one game")
-        in_kernels = sink is None and all(isinstance(one.new_bot, Bundled) for one in self.entrants)
-        work = self._in_kernels if in_kernels else partial(self._at_the_table, sink.render if sink else None)
-        size = _IN_KERNELS if in_kernels else _AT_THE_TABLE
+        seats, score, rows = len(self.entrants), ENGINES[self.game].tallies.index("score"), []
+        for tallies, rendered in self._chunks(games, sink, workers or Workers(1), quickly=enough is not None):
+            for row, game in zip_longest(tallies, rendered):
+                rows.append(row)
+                if sink:
+                    sink.keep(game)
+                if enough and len(rows) % seats == 0 and enough(np.array(rows[-seats:])[:, :, score]):
+                    return Outcome(self, np.array(rows))
+            if progress:
+                progress(len(rows))
+        return Outcome(self, np.array(rows))
+
+    def _chunks(
+        self, games: int, sink: Sink[Any] | None, workers: Workers, quickly: bool
+    ) -> Iterator[tuple[Floats, list[Any]]]:
+        bundled = all(isinstance(one.new_bot, Bundled) for one in self.entrants)
+        at_the_table = partial(self._at_the_table, sink.render if sink else None)
+        work, size = (self._in_kernels, _IN_KERNELS) if bundled and not sink else (at_the_table, _AT_THE_TABLE)
+        size = min(size, _UNDER_TEST) if quickly else size
         chunks = [range(first, min(first + size, games)) for first in range(1, games, size)]
-        tallies: list[Floats] = []
         # The first game is played here, so that the workers find its kernels compiled.
-        for pool, share in ((None, [range(1)]), (workers if len(chunks) > 1 else None, chunks)):
-            for counts, rendered in (pool or Workers(1)).map(work, share):
-                tallies.append(counts)
-                for game in rendered if sink else ():
-                    sink.keep(game)  # type: ignore[union-attr]
-                if progress:
-                    progress(sum(map(len, tallies)))
-        return Outcome(self, np.concatenate(tallies))
+        yield work(range(1))
+        yield from workers.map(work, chunks) if len(chunks) > 1 else map(work, chunks)
 
     def play_game(self, index: int) -> Table[Any]:
         """Play one game of the match through views, and give the table as it ends."""

@@ -1,5 +1,6 @@
 """Players as they are named in a match: `baseline`, `heuristic@out/strategy.toml`."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from cardtable.players.parameters import Parameters
 from cardtable.players.registry import ROSTERS
 from cardtable.players.roster import Bot, BundledBot
 from cardtable.players.schema import Section
+from cardtable.players.search import TIME_LIMIT, SearchBot, Searcher
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,44 @@ class Entrant:
     new_bot: Callable[[int], Bot[Any]]
 
 
+@dataclass(frozen=True)
+class Searching:
+    """The `search` player. Without `samples` it takes its game's own number."""
+
+    searcher: Searcher[Any]
+    samples: int | None = None
+    seconds: float = TIME_LIMIT
+
+    def __call__(self, seed: int) -> Bot[Any]:
+        return SearchBot(self.searcher, seed, self.samples or self.searcher.samples, self.seconds)
+
+
 def entrant(game: str, name: str) -> Entrant:
-    kind, has_file, origin = name.partition("@")
-    if kind not in ROSTERS[game].kinds:
-        raise unknown(f"{game} player", kind, ROSTERS[game].kinds)
+    """`KIND`, `search:samples=N,ms=N` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
+    spec, has_file, origin = name.rpartition("@") if name.startswith("clone:") and "@" in name else name.partition("@")
+    kind, _, detail = spec.partition(":")
+    if kind not in ("search", "clone") and spec not in ROSTERS[game].kinds:
+        raise unknown(f"{game} player", spec, [*ROSTERS[game].kinds, "search", "clone:PLAYER"])
     if has_file and not origin:
         raise UsageError(f"{name!r} needs a parameter file, or `untuned`, after the @")
-    default = "bundled" if kind == "heuristic" else "untuned"  # the others read no parameter
-    return Entrant(name, Bundled(game, kind, Parameters.load(origin or default)[game].policy))
+    reads_parameters = kind in ("heuristic", "search", "clone")
+    strategy = Parameters.load(origin or ("bundled" if reads_parameters else "untuned"))[game]
+    if kind == "search":
+        return Entrant(name, Searching(ROSTERS[game].searcher(strategy), **_effort(detail)))
+    if kind != "clone":
+        return Entrant(name, Bundled(game, kind, strategy.policy))
+    if detail not in strategy.clones():
+        raise unknown(f"{game} clone in {origin or 'the bundled file'} named", detail, strategy.clones() or ["(none)"])
+    return Entrant(name, Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[detail])))
+
+
+def _effort(options: str) -> dict[str, Any]:
+    effort: dict[str, Any] = {}
+    for option in filter(None, options.split(",")):
+        if not (found := re.fullmatch(r"(samples|ms)=([1-9][0-9]{0,6})", option)):
+            raise UsageError(f"search takes samples=N and ms=N, with N from 1, not {option!r}")
+        effort |= {"samples": int(found[2])} if found[1] == "samples" else {"seconds": int(found[2]) / 1000}
+    return effort
 
 
 def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:

@@ -13,14 +13,14 @@ from pydantic_core import ErrorDetails
 
 from cardtable.games.errors import UsageError, suggestion
 from cardtable.players.registry import ROSTERS
-from cardtable.players.schema import Strategy
+from cardtable.players.schema import Profile, Strategy
 
 VERSION = 1
 BUNDLED = Path(__file__).with_name("strategy.toml")
 
 _HEADING = """\
 kibitz strategy parameters, written by `kibitz tune`.
-`models` predict, `policy` is all that the `heuristic` player reads, and `opponents` describes the logs' players.
+`models` predict, `policy` is all that the `heuristic` player reads, and `opponents` has the logs' players.
 A key that is left out takes its untuned value."""
 _ERRORS_SHOWN = 5
 
@@ -29,7 +29,7 @@ _ERRORS_SHOWN = 5
 class Parameters:
     """`origin` is the file's name, `bundled` or `untuned`."""
 
-    strategies: Mapping[str, Strategy[Any, Any]]
+    strategies: Mapping[str, Strategy[Any, Any, Any]]
     origin: str = ""
 
     @classmethod
@@ -40,7 +40,7 @@ class Parameters:
         path, name = (BUNDLED, "bundled") if origin in (None, "bundled") else (Path(str(origin)), str(origin))
         return cls(_validate(_read(path), name), name)
 
-    def __getitem__(self, game: str) -> Strategy[Any, Any]:
+    def __getitem__(self, game: str) -> Strategy[Any, Any, Any]:
         if game not in self.strategies:
             raise UsageError(f"{self.origin}: there is no [{game}] section")
         return self.strategies[game]
@@ -48,7 +48,10 @@ class Parameters:
     def text_for(self, path: Path) -> str:
         """The file's content: JSON for a name that ends in .json, otherwise commented TOML."""
         if path.suffix.lower() == ".json":
-            games = {game: strategy.model_dump(serialize_as_any=True) for game, strategy in self.strategies.items()}
+            games = {
+                game: strategy.model_dump(serialize_as_any=True, exclude_none=True)
+                for game, strategy in self.strategies.items()
+            }
             return json.dumps({"version": VERSION, **games}, indent=2, ensure_ascii=False) + "\n"
         document = tomlkit.document()
         for line in _HEADING.splitlines():
@@ -59,17 +62,19 @@ class Parameters:
         return tomlkit.dumps(document)
 
 
-def _commented(value: Any) -> Any:
+def _commented(value: Any, comments: bool = True) -> Any:
     if isinstance(value, BaseModel):
-        table = _commented(dict(value))
+        # A clone's keys mean what the policy's do, and there may be many clones.
+        comments &= not isinstance(value, Profile)
+        table = _commented({key: member for key, member in value if member is not None}, comments)
         for key, field in type(value).model_fields.items():
-            if field.description:
+            if field.description and comments:
                 table.item(key).comment(field.description)
         return table
     if isinstance(value, dict):
         table = tomlkit.table(is_super_table=False)
         for key, member in value.items():
-            table.add(key, _commented(member))
+            table.add(key, _commented(member, comments))
         return table
     if isinstance(value, tuple) and value and isinstance(value[0], BaseModel):
         rows = tomlkit.array().multiline(True)
@@ -89,7 +94,7 @@ def _read(path: Path) -> Any:
         raise UsageError(f"{path}: not a parameter file: {error}") from None
 
 
-def _validate(content: Any, name: str) -> dict[str, Strategy[Any, Any]]:
+def _validate(content: Any, name: str) -> dict[str, Strategy[Any, Any, Any]]:
     if not isinstance(content, dict) or "version" not in content:
         raise UsageError(f"{name}: not a parameter file: it has no `version`")
     version = content.pop("version")

@@ -9,6 +9,7 @@ import numpy as np
 from cardtable.games.game import View
 from cardtable.games.jit import Ints, Record
 from cardtable.players.schema import Strategy
+from cardtable.players.search import Searcher
 
 SeenBy = TypeVar("SeenBy", bound=View, contravariant=True)
 
@@ -27,8 +28,9 @@ class Roster(Generic[SeenBy]):
     """A game's bundled players. Kernels select one by its number, as numba cannot cache a function argument."""
 
     kinds: Mapping[str, int]
-    strategy: type[Strategy[Any, Any]]
+    strategy: type[Strategy[Any, Any, Any]]
     decide: Callable[[int, SeenBy, Record, Ints], int]
+    searcher: Callable[[Any], Searcher[SeenBy]]
 
 
 class BundledBot(Generic[SeenBy]):

@@ -112,6 +112,12 @@ def weigh(weights: Floats, features: Sequence[float]) -> float:
 
 
 @kernel
+def copy_into(row: Floats, features: Sequence[float]) -> None:
+    for index in range(len(features)):
+        row[index] = features[index]
+
+
+@kernel
 def logistic(score: float) -> float:
     return float(1.0 / (1.0 + np.exp(-score)))
 
@@ -131,19 +137,35 @@ class Source(Section):
     logs: tuple[LogFile, ...] = ()
 
 
-class Profile(Section):
-    hands: int = Field(ge=0)
-    habits: dict[str, Number] = {}
-
-
 Models = TypeVar("Models", bound=Section)
 Policy = TypeVar("Policy", bound=Section)
+Clone = TypeVar("Clone", bound=Section)
+
+POOLED = "(field)"
 
 
-class Strategy(Section, Generic[Models, Policy]):
+class Profile(Section, Generic[Clone]):
+    hands: int = Field(ge=0)
+    habits: dict[str, Number] = {}
+    clone: Clone | None = None
+
+
+class Strategy(Section, Generic[Models, Policy, Clone]):
     """One game's part of the parameter file."""
 
+    against: str = Field(default=POOLED, description="The clone that `search` expects its opponents to play like")
     source: Source = Field(Source(), description="Where these values came from")
     models: Models
     policy: Policy
-    opponents: dict[str, Profile] = Field({}, description="The habits of each player in the logs")
+    opponents: dict[str, Profile[Clone]] = Field({}, description="Each player's habits and, given enough hands, clone")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # pickle cannot find the class of a profile, which pydantic makes for each kind of clone.
+        return type(self).model_validate, (self.model_dump(serialize_as_any=True),)
+
+    def clones(self) -> dict[str, Clone]:
+        return {name: profile.clone for name, profile in self.opponents.items() if profile.clone}
+
+    def policy_of(self, clone: Clone | None) -> Policy:
+        """The policy under which `heuristic` plays as the clone does. With no clone, as `baseline` does."""
+        raise NotImplementedError

@@ -21,6 +21,7 @@ def run(
     out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="Gets report.html, strategy.toml and events/.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
+    against: o.Against = None,
     budget: o.Budget = BUDGET,
     seed: o.Seed = 0,
     alias: o.Alias = None,
@@ -47,7 +48,7 @@ def run(
         session.check_outputs(corpus, [outputs["report"], outputs["strategy"]], start)
         study = jobs.study(corpus, Tallier(parameters), room=jobs.ROOM_TO_FIT, store=Store(outputs["events"], corpus))
         session.account(study.ledger)
-        tuner = Tuner(parameters, player, budget, seed, pool, corpus.options.progress)
+        tuner = Tuner(parameters, player, against, budget, seed, pool, corpus.options.progress)
         tuning = tuner.tune(study.samples, study.summaries, study.ledger)
         write_text(outputs["strategy"], tuning.parameters.text_for(outputs["strategy"]))
         corpus.options.progress("Drawing the report", 0, 1)
@@ -130,6 +131,7 @@ def tune(
     out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The file to write: .toml or .json.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
+    against: o.Against = None,
     budget: o.Budget = BUDGET,
     seed: o.Seed = 0,
     alias: o.Alias = None,
@@ -156,7 +158,7 @@ def tune(
         session.check_outputs(corpus, [out], start)
         study = jobs.study(corpus, Tallier(parameters), room=jobs.ROOM_TO_FIT)
         session.account(study.ledger)
-        tuner = Tuner(parameters, player, budget, seed, pool, corpus.options.progress)
+        tuner = Tuner(parameters, player, against, budget, seed, pool, corpus.options.progress)
         tuning = tuner.tune(study.samples, study.summaries, study.ledger)
     write_text(out, tuning.parameters.text_for(out))
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}

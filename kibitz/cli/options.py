@@ -42,6 +42,9 @@ Subject = Annotated[
     str | None,
     Option("--player", metavar="NAME", help="Fit the models to this player alone.", rich_help_panel=_TUNING),
 ]
+Against = Annotated[
+    str | None, Option(metavar="NAME", help="Tune a counter to this one opponent.", rich_help_panel=_TUNING)
+]
 Budget = Annotated[
     float,
     Option(

@@ -14,7 +14,8 @@ def match(
         list[str],
         Argument(
             metavar="BOT...",
-            help="random, baseline or heuristic; in gin also groups and ladder. heuristic@FILE picks its parameters.",
+            help="random, baseline, heuristic, search or clone:PLAYER; in gin also groups and ladder. "
+            "@FILE after a name picks its parameters.",
         ),
     ],
     games: Annotated[int, Option(min=1, max=10**8, help="Games in all. Each deal is played from every seat.")] = 1000,
@@ -22,6 +23,7 @@ def match(
     rules: Annotated[str, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")] = "",
     logs: Annotated[Path | None, Option(metavar="DIR", help="Write the games' logs here.")] = None,
     log_format: Annotated[str, Option(metavar="NAME", help="The logs' format.")] = "kibitz",
+    sprt: Annotated[bool, Option("--sprt", help="Stop once the first bot is proved better or worse.")] = False,
     plugin: o.Plugin = None,
     workers: o.Workers = None,
     as_json: o.Json = False,
@@ -39,7 +41,7 @@ def match(
     contest = Match.between(game, bots, rules=jobs.rules_for(game, rules, log_format, formats), seed=seed)
     with Workers(workers) as pool, progress() as update:
         standings, files = jobs.play(
-            contest, games, logs, log_format, formats, pool, lambda done: update("Playing", done, games)
+            contest, games, logs, log_format, formats, pool, lambda done: update("Playing", done, games), sprt
         )
     if files:
         note(f"Wrote {counted(len(files), 'log')} in {logs}")

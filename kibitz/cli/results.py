@@ -7,12 +7,19 @@ from kibitz.cli.terminal import note, say, show_table
 from stats.estimates import Estimate, Measure
 from stats.evaluation import Evaluation
 from stats.registry import ANALYSES
+from stats.sequential import FALSE_ALARMS
 from stats.standings import Standings
 from stats.summary import Summary
 from stats.tuning.tuner import Tuning
 from stats.wording import counted
 
 _FINDINGS_SHOWN = 3
+_STOPPED = "by its margin. Stopping early flatters the figures above"
+_SPRT_WORDS = {
+    "better": f"better, {_STOPPED}",
+    "worse": f"worse, {_STOPPED}",
+    "undecided": "not yet told from the rest",
+}
 
 
 def _cell(measure: Measure, estimate: Estimate | None) -> str:
@@ -58,7 +65,7 @@ def show_statistics(summaries: Mapping[str, Summary]) -> None:
 def show_tuning(tuning: Tuning) -> None:
     for game, verdict in tuning.verdicts.items():
         say(f"{GAMES[game].title}, tuned on {counted(verdict.hands, 'hand')}")
-        for check in verdict.models:
+        for check in (*verdict.models, *verdict.clones):
             say(f"  - {check}")
         say(f"  - {verdict}")
         say()
@@ -101,3 +108,6 @@ def show_standings(standings: Standings) -> None:
     title = f"{game.title} ({game.describe(match.rules)}): {games}, seed {match.seed}"
     show_table(["Player", *(one.title for one in measures.values())], rows, title)
     say("Under each figure: its 95% interval. The margin is the score less the opponents' mean.")
+    if standings.test:
+        first_player, result = next(iter(standings.players)), standings.test.result
+        say(f"Sequential test at {FALSE_ALARMS:.0%}: {first_player} is {_SPRT_WORDS[result]}.")

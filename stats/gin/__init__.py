@@ -1,7 +1,7 @@
 """Gin's statistics and models."""
 
 from stats.analysis import Analysis
-from stats.gin import findings, measures, models, observing
+from stats.gin import clones, findings, measures, models, observing
 
 ANALYSIS = Analysis(
     measures=measures.MEASURES,
@@ -13,6 +13,7 @@ ANALYSIS = Analysis(
     scores=measures.SCORES,
     evaluate=models.evaluate,
     propose=models.propose,
+    cloning=clones.CLONING,
     most_hands_fitted=4000,
     rivalry=1.0,
     games_a_second=800,

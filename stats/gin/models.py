@@ -1,30 +1,35 @@
 """Gin's models: their examples in the logs, and their scores."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from cardtable.games.jit import Floats, Ints
 from cardtable.players.gin.heuristic import Danger, Holding
 from cardtable.players.gin.inference import HandClues, PickupClues
+from cardtable.players.gin.sampling import WholeHand
 from cardtable.players.gin.strategy import GinModels, GinPolicy
 from logparse.tables import Tables, numbers
 from stats.analysis import Model
 from stats.estimates import Estimate, area_under_curve, estimate
 from stats.gin import clues
 from stats.gin.positions import Positions, positions_of
-from stats.regression import Examples, fit_linear, fit_logistic, predict_logistic
+from stats.regression import Examples, fit_choice, fit_linear, fit_logistic, predict_choice, predict_logistic
 
 # A policy's merits are in points of deadwood, and one of those is worth about this much of a hand's result.
 _POINTS_A_MERIT = 0.4
 # Many, because a hand's discards all share one result, and that is mostly luck.
 _PRIOR_DISCARDS = 5000
+_SAMPLES = 400  # whole hands for each position that `evaluate` judges
 
 
-def judged(positions: Positions, models: GinModels) -> tuple[pl.DataFrame, Any]:
+def judged(positions: Positions, models: GinModels, samples: int = 0) -> tuple[pl.DataFrame, Any]:
     """The positions' rows with the models' predictions and errors, and their calibration bands."""
     scores, bands = np.zeros((len(positions.rows), 4)), np.zeros((len(positions.rows), 10, 3), np.float32)
-    clues.judge(positions.records, models.hand.record(), models.pickup.record(), scores, bands)
+    clues.judge(positions.records, models.record(), samples, scores, bands)
     columns = dict(zip(("risk", "cards", "hand_brier", "blind_error"), scores.T, strict=True))
     return positions.rows.with_columns(**columns), bands
 
@@ -38,15 +43,27 @@ def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positi
     return positions.where(condition)
 
 
+def grouped(positions: Positions, width: int, most: int, fill: Callable[[Floats, Ints], int]) -> Examples:
+    """Examples from a kernel that fills in up to `most` rows for each position, with its number and the outcome."""
+    features, facts = np.empty((most * len(positions.rows), width)), np.empty((most * len(positions.rows), 2), np.int64)
+    rows = fill(features, facts)
+    places, outcomes = facts[:rows].T
+    games, hands = (numbers(positions.rows[name])[places] for name in ("game_id", "hand_id"))
+    groups = np.cumsum(np.diff(places, prepend=-1) > 0) - 1
+    return Examples(
+        features[:rows], outcomes.astype(float), games, hands, groups, np.bincount(groups, outcomes).astype(float)
+    )
+
+
 def _hand_examples(tables: Tables, _: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("visible"))
-    room = 41 * len(positions.rows)
-    features, facts = np.empty((room, len(HandClues._fields))), np.empty((room, 2), np.int64)
-    rows = clues.hand_features(positions.records, features, facts)
-    groups, held = facts[:rows].T
-    games, hands = (numbers(positions.rows[name])[groups] for name in ("game_id", "hand_id"))
-    places = np.bincount(groups, held, len(positions.rows)).astype(float)
-    return Examples(features[:rows], held.astype(float), games, hands, np.ascontiguousarray(groups), places)
+    return grouped(positions, len(HandClues._fields), 41, partial(clues.hand_features, positions.records))
+
+
+def _whole_hand_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:
+    positions = _decisions(tables, player, pl.col("visible"))
+    fill = partial(clues.whole_hand_features, positions.records, models.hand.record())
+    return grouped(positions, len(WholeHand._fields), 32, fill)
 
 
 def _pickup_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:
@@ -60,11 +77,12 @@ def _pickup_examples(tables: Tables, models: GinModels, player: str | None) -> E
 MODELS = (
     Model("hand", "The opponent's cards", _hand_examples, fit_logistic, predict_logistic),
     Model("pickup", "Pickups", _pickup_examples, fit_logistic, predict_logistic),
+    Model("whole_hand", "Whole hands", _whole_hand_examples, fit_choice, predict_choice),
 )
 
 
 def evaluate(tables: Tables, models: GinModels) -> dict[str, Estimate | None]:
-    rows, _ = judged(positions_of(tables), models)
+    rows, _ = judged(positions_of(tables), models, _SAMPLES)
     visible, followed = rows.filter("visible"), rows.drop_nulls("picked_up")
 
     def error(column: str, over: str, kind: str = "mean") -> Estimate | None:
@@ -88,7 +106,7 @@ def propose(policy: GinPolicy, fitted: GinModels, tables: Tables, player: str | 
     rows = positions.rows.join(results, on="hand_id", how="left", maintain_order="left")
     net = rows.select(pl.when(pl.col("winner") == pl.col("seat")).then("points").otherwise(-pl.col("points")))
     features = np.empty((len(rows), len(Holding._fields) + len(Danger._fields)))
-    clues.discard_features(positions.records, fitted.hand.record(), fitted.pickup.record(), features)
+    clues.discard_features(positions.records, believing.record(), features)
 
     # A discard is chosen among those of one turn, so what merely changes from turn to turn is taken out.
     columns = pl.DataFrame(np.column_stack([features, net.to_series()]), orient="row")

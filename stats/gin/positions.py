@@ -26,9 +26,15 @@ RELATIONS = (
 POSITION = np.dtype(
     [
         ("public", kernels.PUBLIC),
+        ("before", kernels.PUBLIC),  # the draw
+        ("after", kernels.PUBLIC),  # the discard
         ("hand", np.int64),  # eleven cards
+        ("drawn", np.int64),
+        ("allowed", np.int64),
+        ("offered", np.int64),  # whether the upcard could have been taken
         ("card", np.int64),
         ("theirs", np.int64),  # the truth, which no prediction may see; 0 if the log never shows it
+        ("may_knock", np.int64),
         ("relation", np.int64),
         ("fed_meld", np.int64),
     ]
@@ -68,7 +74,7 @@ def positions_of(tables: Tables) -> Positions:
     turns = np.column_stack([numbers(rows[name]) for name in ("deal", "drawn", "pickup", "card")])
     records = np.zeros(len(rows), POSITION)
     _rebuild(hands, turns, states, records)
-    facts = {name: pl.Series(records[name]) for name in ("relation", "fed_meld")}
+    facts = {name: pl.Series(records[name]) for name in ("relation", "fed_meld", "offered", "may_knock")}
     return Positions(rows.with_columns(**facts, visible=pl.Series(records["theirs"] != 0)), records)
 
 
@@ -105,10 +111,14 @@ def _rebuild(hands: Ints, turns: Ints, states: Any, positions: Any) -> None:
         elif public.phase == kernels.KNOCKING:
             kernels.apply(state, wide(kernels.PLAY_ON))
         state.stock[public.stock_left - 1] = drawn
-        kernels.apply(state, kernels.TAKE if pickup else kernels.STOCK)
         position, seat = positions[row], public.mover
+        position.before, position.drawn = public, drawn
+        position.offered = kernels.legal(public, state.hands[seat], drawn) >> kernels.TAKE & 1
+        kernels.apply(state, kernels.TAKE if pickup else kernels.STOCK)
+        position.allowed = kernels.legal(public, state.hands[seat], drawn)
         position.public, position.card, position.relation = public, card, _relation(public, card)
         position.hand, position.theirs = state.hands[seat], state.hands[1 - seat]
         kernels.apply(state, card)
+        position.after, position.may_knock = public, public.phase == kernels.KNOCKING
         if pickup and not opening:
             positions[row - 1].fed_meld = not has(unmelded(state.hands[seat]), drawn)

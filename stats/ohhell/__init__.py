@@ -1,7 +1,7 @@
 """Oh Hell's statistics and models."""
 
 from stats.analysis import Analysis
-from stats.ohhell import findings, measures, models, observing
+from stats.ohhell import clones, findings, measures, models, observing
 
 ANALYSIS = Analysis(
     measures=measures.MEASURES,
@@ -13,6 +13,7 @@ ANALYSIS = Analysis(
     scores=measures.SCORES,
     evaluate=models.evaluate,
     propose=models.propose,
+    cloning=clones.CLONING,
     most_hands_fitted=60_000,
     rivalry=0.0,
     games_a_second=4000,

@@ -10,6 +10,7 @@ from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.games.ohhell.kernels import height
 from cardtable.players.ohhell.inference import VoidClues, void_log_odds
 from cardtable.players.ohhell.tricks import Shape, expected_tricks, shape_of, size_shares
+from cardtable.players.schema import copy_into
 
 TRICK_FEATURES = 3 * (26 + len(Shape._fields))
 VOID_FEATURES = len(VoidClues._fields)
@@ -86,8 +87,7 @@ def void_features(hands: Ints, held: Ints, watching: Any, plays: Any, led: Ints,
                             others_void=others_void,
                             progress=done / size,
                         )
-                        for index in range(len(clues)):
-                            features[rows, index] = clues[index]
+                        copy_into(features[rows], clues)
                         facts[rows, 0], facts[rows, 1] = first_seat + me, theirs & ~gone & cards == 0
                         rows += 1
         first_seat += players

@@ -22,7 +22,7 @@ MOST_WATCHERS = 15_000
 
 
 def predicted_tricks(seats: pl.DataFrame, models: OhHellModels) -> Floats:
-    return clues.predicted_tricks(models.tricks.record(), *_dealt(seats))
+    return clues.predicted_tricks(models.tricks.record(), *dealt(seats))
 
 
 def hand_facts(tables: Tables) -> Ints:
@@ -66,7 +66,7 @@ def _watching(player: str | None) -> pl.Expr:
     return pl.col("player") != FIELD if player is None else pl.col("player") == player
 
 
-def _dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
+def dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
     return numbers(seats["held"]), numbers(seats["trump"]), numbers(seats["players"])
 
 
@@ -82,7 +82,7 @@ def _trick_examples(tables: Tables, _: OhHellModels, player: str | None) -> Exam
     seats = _certain_seats(tables)
     seats = seats if player is None else seats.filter(player=player)
     features = np.zeros((len(seats), clues.TRICK_FEATURES))
-    clues.trick_features(*_dealt(seats), features)
+    clues.trick_features(*dealt(seats), features)
     return _examples(seats, features, "tricks")
 
 

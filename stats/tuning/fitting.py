@@ -36,6 +36,12 @@ class ModelCheck:
         )
 
 
+def held_out(games: Any) -> Any:
+    """The games not to fit on: none if there is only one."""
+    distinct = np.unique(games)
+    return distinct[::-_HOLD_OUT_EVERY] if len(distinct) > 1 else distinct[:0]
+
+
 def fit_models(
     analysis: Analysis, tables: Tables, start: Any, player: str | None
 ) -> Iterator[tuple[Any, Any, ModelCheck]]:
@@ -44,8 +50,7 @@ def fit_models(
     for model in analysis.models:
         section = getattr(start, model.key)
         examples = model.examples(tables, trained, player)
-        games = np.unique(examples.games)
-        held = np.isin(examples.games, games[::-_HOLD_OUT_EVERY] if len(games) > 1 else [])
+        held = np.isin(examples.games, held_out(examples.games))
         check = ModelCheck(model.key, model.title, None, None, None, False)
         if held.any():
             weights = model.fit(examples.where(~held), section.vector())

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
-from cardtable.matches.match import Match, Outcome
+from cardtable.matches.match import Match
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled, Entrant
 from cardtable.players.schema import Section
@@ -22,29 +22,26 @@ class Bout:
     opponent: Bundled
     games: int
     seed: int
+    rivalry: float
 
-    def play(self) -> Outcome:
+    def merits(self) -> Floats:
+        """The policy's mean merit on each mirrored deal."""
         game = self.opponent.game
         rules = GAMES[game].rules()
         players = [Entrant("new", Bundled(game, "heuristic", self.policy))]
         players += [Entrant("old", self.opponent)] * (rules.players - 1)
-        whole_deals = -(-self.games // rules.players) * rules.players
-        return Match(game, rules, tuple(players), self.seed).play(whole_deals)
+        deals = max(-(-self.games // rules.players), 1)
+        outcome = Match(game, rules, tuple(players), self.seed).play(deals * rules.players)
+        return merit(outcome, 0, self.rivalry).reshape(deals, -1).mean(axis=1)  # type: ignore[no-any-return]
 
 
-def mean_merits(
-    policies: Sequence[Section],
-    opponents: Sequence[Bundled],
-    games: int,
-    seed: int,
-    rivalry: float,
-    workers: Workers,
+def merits(
+    policies: Sequence[Section], opponents: Sequence[Bundled], games: int, seed: int, rivalry: float, workers: Workers
 ) -> Floats:
-    """Each policy's merit over the same deals, with the games shared among the opponents."""
+    """By policy and deal. Every policy meets the same deals, which are shared among the opponents."""
     bouts = [
-        Bout(policy, opponent, max(games // len(opponents), 1), seed + place)
+        Bout(policy, opponent, games // len(opponents), seed + place, rivalry)
         for policy in policies
         for place, opponent in enumerate(opponents)
     ]
-    merits = [merit(outcome, 0, rivalry).mean() for outcome in workers.map(Bout.play, bouts)]
-    return np.array(merits).reshape(len(policies), -1).mean(axis=1)  # type: ignore[no-any-return]
+    return np.concatenate(list(workers.map(Bout.merits, bouts))).reshape(len(policies), -1)

@@ -1,43 +1,54 @@
 """The proof of a new policy, on deals that tuning never saw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from cardtable.games.jit import Floats, Ints
+from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from cardtable.players.schema import Section
 from stats.estimates import Estimate, estimate
-from stats.standings import deals_of, merit
-from stats.tuning.table import Bout
+from stats.tuning.table import merits
 
-_CHUNKS = 8
+_FEWEST_CHUNKS = 4
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Gains in points a game: over the starting policy at one table, and over what it scores against `baseline`."""
+    """Points a game. `gain` is over what the starting policy scores against the same opponents with the same cards.
+
+    `head_to_head` is the margin at one table with it. A counter to one opponent is not held to that.
+    """
 
     games: int
     gain: Estimate
-    gain_against_baseline: Estimate
+    head_to_head: Estimate
+    counter: bool
 
     @property
     def result(self) -> Literal["better", "worse", "unproven"]:
-        if any(one.high is not None and one.high < 0 for one in (self.gain, self.gain_against_baseline)):
+        binding = (self.gain,) if self.counter else (self.gain, self.head_to_head)
+        if any(one.high is not None and one.high < 0 for one in binding):
             return "worse"
         return "better" if self.gain.above(0) else "unproven"
 
 
-def try_out(game: str, new: Section, old: Section, games: int, seed: int, rivalry: float, workers: Workers) -> Trial:
-    def merits(policy: Section, kind: str, share: float) -> tuple[Floats, Ints]:
-        bouts = [Bout(policy, Bundled(game, kind, old), games // _CHUNKS, seed + chunk) for chunk in range(_CHUNKS)]
-        outcomes = list(workers.map(Bout.play, bouts))
-        deals = [deals_of(outcome) * _CHUNKS + chunk for chunk, outcome in enumerate(outcomes)]
-        return np.concatenate([merit(outcome, 0, share) for outcome in outcomes]), np.concatenate(deals)
-
-    margins, deals = merits(new, "heuristic", 1.0)
-    (with_new, _), (with_old, _) = merits(new, "baseline", rivalry), merits(old, "baseline", rivalry)
-    return Trial(len(deals), estimate(margins, deals), estimate(with_new - with_old, deals))
+def try_out(
+    new: Section,
+    old: Section,
+    opponents: Sequence[Bundled],
+    games: int,
+    seed: int,
+    rivalry: float,
+    workers: Workers,
+    counter: bool = False,
+) -> Trial:
+    game = opponents[0].game
+    chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
+    with_new, with_old = merits([new, old], chunks, games, seed, rivalry, workers)
+    (margins,) = merits([new], [Bundled(game, "heuristic", old)] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
+    gain, margin = (estimate(values, np.arange(len(values))) for values in (with_new - with_old, margins))
+    return Trial(len(with_new) * GAMES[game].rules().players, gain, margin, counter)

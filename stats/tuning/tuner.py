@@ -2,78 +2,37 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 from cardtable.games.chance import derive
-from cardtable.games.errors import unknown
+from cardtable.games.errors import UsageError, unknown
 from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from cardtable.players.parameters import Parameters
-from cardtable.players.schema import LogFile, Profile, Section, Source
+from cardtable.players.schema import POOLED, LogFile, Profile, Section, Source, Strategy
 from logparse.corpus import Progress
 from logparse.ledger import Ledger
 from logparse.tables import Tables
-from stats.estimates import Measure
 from stats.registry import ANALYSES
 from stats.summary import Summary
-from stats.tuning.fitting import ModelCheck, fit_models
+from stats.tuning.cloning import CloneCheck, fit_clones
+from stats.tuning.fitting import fit_models
 from stats.tuning.search import search
-from stats.tuning.table import Bout, mean_merits
-from stats.tuning.trial import Trial, try_out
+from stats.tuning.table import Bout, merits
+from stats.tuning.trial import try_out
+from stats.tuning.verdict import Verdict, changes
 
-GAIN = Measure("Gain", "Points a game over the starting policy.", "mean", digits=1)
+AnyStrategy: TypeAlias = Strategy[Any, Any, Any]
 
-_TRIAL_SECONDS = 1.5
+MOST_OPPONENTS = 4
+
+_TRIAL_SECONDS, _TRIAL_SHARE = 1.5, 0.08  # a larger budget looks for smaller gains, which take more games to prove
 _SEARCH, _CHOICE, _TRIAL = range(3)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    game: str
-    start: str
-    hands: int
-    games: int
-    models: Sequence[ModelCheck]
-    trial: Trial
-    searched: bool
-
-    @property
-    def replaced(self) -> bool:
-        return self.trial.result == "better"
-
-    def __str__(self) -> str:
-        trial = self.trial
-        ending = {
-            "better": "It proved better, and replaces the starting policy.",
-            "worse": "It proved worse, so the starting policy is kept.",
-            "unproven": "That does not prove it better, so the starting policy is kept.",
-        }[trial.result]
-        against = trial.gain_against_baseline
-        return (
-            f"On {trial.games:,} fresh mirrored games the new policy gained {trial.gain.value:+.1f} points a game "
-            f"({GAIN.interval(trial.gain)}) on the {self.start} one, and {against.value:+.1f} "
-            f"({GAIN.interval(against)}) in play against baseline. {ending}"
-        )
-
-    def as_json(self) -> dict[str, Any]:
-        policy = asdict(self.trial) | {
-            "result": self.trial.result,
-            "replaced": self.replaced,
-            "searched": self.searched,
-        }
-        models = {check.key: asdict(check) for check in self.models}
-        return {
-            "hands": self.hands,
-            "games": self.games,
-            "models": models,
-            "policy": policy,
-            "verdict": str(self),
-        }
 
 
 @dataclass(frozen=True)
@@ -85,72 +44,119 @@ class Tuning:
 @dataclass(frozen=True)
 class Tuner:
     """`budget` is the search's simulation for each game, in about seconds of one core. It buys a fixed number of
-    games, so one seed gives one file. With a `player`, the models are fitted to that player alone.
+    games, so one seed gives one file.
+
+    With a `player`, the models are fitted to that player alone, and its own clone is not among the opponents. With
+    `against`, that player's clone is the only opponent.
     """
 
     start: Parameters
     player: str | None = None
+    against: str | None = None
     budget: float = 0.0
     seed: int = 0
     workers: Workers = field(default_factory=lambda: Workers(1))
     progress: Progress = lambda *_: None
 
     def tune(self, tables: Mapping[str, Tables], summaries: Mapping[str, Summary], ledger: Ledger) -> Tuning:
-        """Games that the logs or the player lack keep their starting values."""
+        """A game that the logs lack, or that a named player is not in, keeps its starting values."""
+        named = {name for name in (self.player, self.against) if name is not None}
         everyone = [player for summary in summaries.values() for player in summary.players]
-        if self.player is not None and self.player not in everyone:
-            raise unknown("player", self.player, everyone)
+        for name in named - set(everyone):
+            raise unknown("player", name, everyone)
         strategies, verdicts = dict(self.start.strategies), {}
         for game, summary in summaries.items():
-            if self.player is None or self.player in summary.players:
-                models, policy, verdicts[game] = self._tune_game(game, tables[game])
+            if named <= set(summary.players):
+                strategy, verdicts[game] = self._tune_game(game, tables[game], summary)
                 source = self._source(verdicts[game], tables[game], ledger)
-                opponents = self.start[game].opponents | _profiles(summary)
-                update = {"source": source, "models": models, "policy": policy, "opponents": opponents}
-                strategies[game] = self.start[game].model_copy(update=update)
+                strategies[game] = strategy.model_copy(update={"source": source})
+        if summaries and not verdicts:
+            raise UsageError(f"{self.player} and {self.against} do not play the same game")
         return Tuning(Parameters(strategies, "tuned"), verdicts)
 
-    def _tune_game(self, game: str, tables: Tables) -> tuple[Section, Section, Verdict]:
+    def _tune_game(self, game: str, tables: Tables, summary: Summary) -> tuple[AnyStrategy, Verdict]:
         analysis, start, title = ANALYSES[game], self.start[game], GAMES[game].title
         models, fitted, checks = start.models, start.models, []
-        for done, step in enumerate(fit_models(analysis, tables, start.models, self.player), 1):
+        for step in fit_models(analysis, tables, start.models, self.player):
             models, fitted, check = step
             checks.append(check)
-            self.progress(f"{title}: fitting models", done, len(analysis.models))
-        policy, searched = self._best(game, analysis.propose(start.policy, fitted, tables, self.player))
+            self.progress(f"{title}: fitting models", len(checks), len(analysis.models))
+        strategy, clones = self._with_clones(game, start.model_copy(update={"models": models}), tables, summary)
+        opponents = self._opponents(game, strategy, clones)
+        table = list(opponents.values())
+
+        proposed, policy = self._best(game, analysis.propose(start.policy, fitted, tables, self.player), table)
         self.progress(f"{title}: trying the new policy", 0, 1)
-        games = max(int(_TRIAL_SECONDS * analysis.games_a_second), 1000)
-        trial = try_out(game, policy, start.policy, games, self._seed(_TRIAL), analysis.rivalry, self.workers)
-        self.progress(f"{title}: trying the new policy", 1, 1)
+        games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * self.budget) * analysis.games_a_second)
+        counter = self.against is not None
+        trial = try_out(policy, start.policy, table, games, self._seed(_TRIAL), analysis.rivalry, self.workers, counter)
+
         deals = tables["deals"]
         if self.player is not None:
             deals = deals.join(tables["seats"].filter(player=self.player), on="hand_id", how="semi")
-        name = self.start.origin if self.start.origin in ("bundled", "untuned") else "starting"
-        verdict = Verdict(game, name, len(deals), deals["game_id"].n_unique(), checks, trial, searched)
-        return models, policy if verdict.replaced else start.policy, verdict
+        origin = self.start.origin if self.start.origin in ("bundled", "untuned") else "starting"
+        moved = changes(start.policy, proposed, policy)
+        verdict = Verdict(
+            game, origin, len(deals), deals["game_id"].n_unique(), checks, clones, [*opponents], moved, trial
+        )
+        return strategy.model_copy(update={"policy": policy}) if verdict.replaced else strategy, verdict
 
-    def _best(self, game: str, proposals: Sequence[Section]) -> tuple[Section, bool]:
-        """The best proposal or, if that does better on further deals, what a search from it reaches."""
+    def _with_clones(
+        self, game: str, strategy: AnyStrategy, tables: Tables, summary: Summary
+    ) -> tuple[AnyStrategy, list[CloneCheck]]:
+        """The logs' players replace the starting file's, but for a pooled clone that these logs are too few to give."""
+        hands = dict(summary.counts.select("player", "hands").sort("player").rows())
+        profiles: dict[str, Profile[Any]] = {
+            name: Profile(hands=hands[name], habits=_habits(summary, name)) for name in hands
+        }
+        checks = []
+        for clone, check in fit_clones(ANALYSES[game].cloning, tables, strategy):
+            profile = profiles.get(check.player, Profile(hands=check.hands))
+            profiles[check.player] = profile.model_copy(update={"clone": clone})
+            checks.append(check)
+            self.progress(f"{GAMES[game].title}: cloning players", len(checks), len(profiles))
+        if not checks and POOLED in strategy.opponents:
+            profiles[POOLED] = strategy.opponents[POOLED]
+        if self.against is not None and not profiles[self.against].clone:
+            fewest = ANALYSES[game].cloning.fewest_hands
+            raise UsageError(
+                f"{self.against} cannot be cloned: that takes {fewest} hands in which its choices are known"
+            )
+        return strategy.model_copy(update={"opponents": profiles, "against": self.against or POOLED}), checks
+
+    def _opponents(self, game: str, strategy: AnyStrategy, clones: Sequence[CloneCheck]) -> dict[str, Bundled]:
+        """The clones of those with the most hands; failing any, the pooled one; failing that, `baseline`."""
+        cloned = [check.player for check in clones]
+        others = [name for name in cloned if name not in (POOLED, self.player)][:MOST_OPPONENTS]
+        names = [self.against] if self.against else others or cloned[:1]
+        opponents = {
+            f"clone:{name}": Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[name])) for name in names
+        }
+        return opponents or {"baseline": Bundled(game, "baseline", strategy.policy)}
+
+    def _best(self, game: str, proposals: Sequence[Section], opponents: Sequence[Bundled]) -> tuple[Section, Section]:
+        """The best proposal; and what a search from it reaches, if that does better on further deals."""
         analysis, start = ANALYSES[game], self.start[game].policy
         untuned = start == Parameters.load("untuned")[game].policy
-        # The untuned policy plays as `baseline` does, only slower.
-        opponents = [Bundled(game, kind, start) for kind in (["baseline"] if untuned else ["baseline", "heuristic"])]
-        Bout(start, opponents[0], 1, 0).play()  # compiled once, here, for all the workers
+        progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")
+        progress(0, 1)
+        Bout(start, opponents[0], 1, 0, 0).merits()  # compiled once, here, for all the workers
+        if not untuned and self.against is None:
+            # The trial will refuse a policy that loses to the starting one, so the search must meet that too.
+            opponents = [*opponents, *opponents[: len(opponents) == 1], Bundled(game, "heuristic", start)]
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
             seed = derive(self._seed(purpose), generation) // 2
-            return mean_merits(policies, opponents, games, seed, analysis.rivalry, self.workers)
+            return merits(policies, opponents, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
 
         games = int(self.budget * analysis.games_a_second)
         to_choose = max(games // 20, analysis.games_a_second // 2)
-        self.progress(f"{GAMES[game].title}: searching for a policy", 0, 1)
         proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:
-            return proposed, False
-        progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")
-        found = search(proposed, partial(score, _SEARCH), games, 1.0 if untuned else 0.4, self._seed(_SEARCH), progress)
+            return proposed, proposed
+        found = search(proposed, partial(score, _SEARCH), games, 1.0 if untuned else 0.5, self._seed(_SEARCH), progress)
         of_proposed, of_found = score(_CHOICE, [proposed, found], to_choose, 1)
-        return (found, True) if of_found > of_proposed else (proposed, False)
+        return proposed, found if of_found > of_proposed else proposed
 
     def _seed(self, purpose: int) -> int:
         """A function of the starting file too, so that tuning a tuned file again meets new deals."""
@@ -158,20 +164,11 @@ class Tuner:
         return derive((self.seed + zlib.crc32(weights)) % 2**63, purpose) // 2
 
     def _source(self, verdict: Verdict, tables: Tables, ledger: Ledger) -> Source:
-        used = {name for table in ("seats", "deals") for name in tables[table]["file"].unique()}
+        used = set(tables["seats"]["file"].unique())
         logs = tuple(LogFile(name=one.file, sha256=one.sha256) for one in ledger.files if one.file in used)
         start = PurePath(self.start.origin).name
         return Source(start=start, hands=verdict.hands, games=verdict.games, verdict=str(verdict), logs=logs)
 
 
-def _profiles(summary: Summary) -> dict[str, Profile]:
-    hands = dict(summary.counts.select("player", "hands").rows())
-    return {
-        player: Profile(
-            hands=hands[player],
-            habits={
-                name: round(one.value, 4) for name in summary.analysis.measures if (one := summary.get(player, name))
-            },
-        )
-        for player in sorted(hands)
-    }
+def _habits(summary: Summary, player: str) -> dict[str, float]:
+    return {name: round(one.value, 4) for name in summary.analysis.measures if (one := summary.get(player, name))}

@@ -54,6 +54,15 @@ def in_some_meld(hand: int, card: int) -> bool:
 
 
 @kernel
+def would_meld(hand: int) -> int:
+    """The cards that would form a meld with two cards of `hand`."""
+    up, down = above(hand), below(hand)
+    clubs, diamonds, hearts, spades = hand, hand >> 13, hand >> 26, hand >> 39
+    pairs = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & ONE_SUIT
+    return up & down | up & above(up) | down & below(down) | pairs * ONE_RANK
+
+
+@kernel
 def best_melds(hand: int) -> tuple[int, int]:
     """The cards to put in sets and those to put in runs, for the least deadwood.
 

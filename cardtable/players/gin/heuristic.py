@@ -5,9 +5,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from cardtable.games.bits import count, lowest
-from cardtable.games.cards import ONE_RANK, ONE_SUIT
 from cardtable.games.gin.kernels import upcard
-from cardtable.games.gin.melds import above, below, deadwood, in_some_meld, points, unmelded, value
+from cardtable.games.gin.melds import deadwood, in_some_meld, points, unmelded, value, would_meld
 from cardtable.games.jit import Floats, Record, kernel
 from cardtable.players.gin import baseline
 from cardtable.players.gin.inference import hand_chances, lateness, pickup_chance, unknown_cards
@@ -58,7 +57,7 @@ def holding(public: Record, hand: int, unknown: int, chances: Floats) -> Holding
     loose = unmelded(hand)
     left, late = points(loose), lateness(public)
     outs = saving = gin_outs = 0.0
-    candidates = unknown & _would_meld(hand)
+    candidates = unknown & would_meld(hand)
     while candidates:
         card = lowest(candidates)
         candidates &= candidates - 1
@@ -78,29 +77,28 @@ def danger(public: Record, card: int, risk: float) -> Danger:
 
 
 @kernel
-def _would_meld(hand: int) -> int:
-    """The cards that would form a meld with two cards of `hand`."""
-    up, down = above(hand), below(hand)
-    clubs, diamonds, hearts, spades = hand, hand >> 13, hand >> 26, hand >> 39
-    pairs = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & ONE_SUIT
-    return up & down | up & above(up) | down & below(down) | pairs * ONE_RANK
+def worth_weighing(hand: int, allowed: int) -> int:
+    """To break up a meld is weighed only if nothing loose can go, or if it costs no more deadwood."""
+    return allowed & (unmelded(hand) | baseline.discards(hand, allowed))
+
+
+@kernel
+def merit(public: Record, hand: int, card: int, chances: Floats, policy: Record) -> float:
+    """The score for discarding `card` from eleven. One that leaves gin beats all others."""
+    kept = holding(public, hand & ~(1 << card), unknown_cards(public, hand), chances)
+    if kept.deadwood == 0:
+        return np.inf
+    risk = pickup_chance(public, chances, card, policy.pickup)
+    return weigh(policy.holding, kept) + weigh(policy.danger, danger(public, card, risk))
 
 
 @kernel
 def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, policy: Record) -> int:
-    unknown = unknown_cards(public, hand)
-    best, best_score = 0, -np.inf
-    # To break up a meld is weighed only if nothing loose can go, or if it costs no more deadwood.
-    allowed &= unmelded(hand) | baseline.discards(hand, allowed)
+    best, best_score, allowed = 0, -np.inf, worth_weighing(hand, allowed)
     while allowed:
         card = lowest(allowed)
         allowed &= allowed - 1
-        kept = holding(public, hand & ~(1 << card), unknown, chances)
-        if kept.deadwood == 0:
-            score = np.inf
-        else:
-            risk = pickup_chance(public, chances, card, policy.pickup)
-            score = weigh(policy.holding, kept) + weigh(policy.danger, danger(public, card, risk))
+        score = merit(public, hand, card, chances, policy)
         if score > best_score:
             best, best_score = 0, score
         if score == best_score:
@@ -110,12 +108,13 @@ def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, pol
 
 @kernel
 def discards(public: Record, hand: int, allowed: int, policy: Record) -> int:
-    """The allowed cards that score highest. One that leaves gin beats all others."""
+    """The allowed cards that score highest."""
     return _best_discards(public, hand, allowed, hand_chances(public, hand, policy.hand), policy)
 
 
 @kernel
-def takes(public: Record, hand: int, policy: Record) -> bool:
+def upcard_case(public: Record, hand: int, policy: Record) -> tuple[Upcard, bool]:
+    """The case for taking the upcard, and whether it gives gin."""
     card, unknown = upcard(public), unknown_cards(public, hand)
     chances = hand_chances(public, hand, policy.hand)
     together = hand | 1 << card
@@ -128,15 +127,19 @@ def takes(public: Record, hand: int, policy: Record) -> bool:
         gain=weigh(policy.holding, after) - weigh(policy.holding, before),
         late=lateness(public),
     )
-    return after.deadwood == 0 or weigh(policy.draw, case) > 0
+    return case, after.deadwood == 0
 
 
 @kernel
-def knocks(public: Record, hand: int, policy: Record) -> bool:
-    if deadwood(hand) == 0:
-        return True
-    held = holding(public, hand, unknown_cards(public, hand), hand_chances(public, hand, policy.hand))
-    case = KnockCase(
+def takes(public: Record, hand: int, policy: Record) -> bool:
+    case, gives_gin = upcard_case(public, hand, policy)
+    return gives_gin or weigh(policy.draw, case) > 0
+
+
+@kernel
+def knock_case(public: Record, hand: int, chances: Floats) -> KnockCase:
+    held = holding(public, hand, unknown_cards(public, hand), chances)
+    return KnockCase(
         base=1.0,
         deadwood=held.deadwood,
         late=lateness(public),
@@ -147,4 +150,11 @@ def knocks(public: Record, hand: int, policy: Record) -> bool:
         nearly_home=max(1 - (public.rules.target - public.totals[public.mover]) / 25, 0.0),
         no_layoffs=1.0 - public.rules.layoffs,
     )
-    return weigh(policy.knock, case) > 0
+
+
+@kernel
+def knocks(public: Record, hand: int, policy: Record) -> bool:
+    return (
+        deadwood(hand) == 0
+        or weigh(policy.knock, knock_case(public, hand, hand_chances(public, hand, policy.hand))) > 0
+    )

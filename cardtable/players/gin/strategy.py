@@ -2,10 +2,12 @@
 
 from cardtable.players.gin.heuristic import Danger, Holding, KnockCase, Upcard
 from cardtable.players.gin.inference import HandClues, PickupClues
+from cardtable.players.gin.sampling import WholeHand
 from cardtable.players.schema import Section, Strategy, Weights, declared, part, weights_of
 
 HandWeights = weights_of("HandWeights", declared(HandClues), __name__)
 PickupWeights = weights_of("PickupWeights", declared(PickupClues), __name__)
+WholeHandWeights = weights_of("WholeHandWeights", declared(WholeHand), __name__)
 HoldingWeights = weights_of("HoldingWeights", declared(Holding), __name__)
 DangerWeights = weights_of("DangerWeights", declared(Danger), __name__)
 DrawWeights = weights_of("DrawWeights", declared(Upcard), __name__)
@@ -15,6 +17,7 @@ KnockWeights = weights_of("KnockWeights", declared(KnockCase), __name__)
 class GinModels(Section):
     hand: Weights = part(HandWeights, "Log odds that the opponent holds a card; lateness is turns / (turns + 12)")
     pickup: Weights = part(PickupWeights, "Log odds that the opponent takes a discard")
+    whole_hand: Weights = part(WholeHandWeights, "The log of how likely the opponent is to hold just these ten cards")
 
 
 class GinPolicy(Section):
@@ -26,6 +29,16 @@ class GinPolicy(Section):
     pickup: Weights = part(PickupWeights, "The pickup model that the player believes")
 
 
-class GinStrategy(Strategy[GinModels, GinPolicy]):
+class GinClone(Section):
+    holding: Weights = part(HoldingWeights, "As in the policy")
+    danger: Weights = part(DangerWeights, "As in the policy")
+    draw: Weights = part(DrawWeights, "As in the policy")
+    knock: Weights = part(KnockWeights, "As in the policy")
+
+
+class GinStrategy(Strategy[GinModels, GinPolicy, GinClone]):
     models: GinModels = part(GinModels, "Replaced when new values predict held-out games better")
     policy: GinPolicy = part(GinPolicy, "Replaced when new values play better")
+
+    def policy_of(self, clone: GinClone | None) -> GinPolicy:
+        return GinPolicy(hand=self.models.hand, pickup=self.models.pickup, **dict(clone or {}))

@@ -47,21 +47,43 @@ class Appetite(NamedTuple):
     past: Annotated[float, Feature("If the opponent has more tricks than it bid", step=0.6)]
 
 
-def _play_features(lead: float, wins: float) -> dict[str, Feature]:
-    return {
-        "lead_strength": Feature("Times the strength of a card led, from 0 to 1", lead, 0.5),
-        "beats": Feature("If the card beats the trick so far", wins, 0.7),
-        "beating_strength": Feature("Times the strength of such a card", lead, 0.5),
-        "losing_strength": Feature("Times the strength of a card that does not", -lead, 0.5),
-        "win_chance": Feature("Times the chance that the card takes the trick", step=0.7),
-        "trump": Feature("If the card is a trump", step=0.3),
-        "suit_length": Feature("For each card held in its suit", step=0.08),
-        "bid_chance": Feature("Times the chance of making the bid after playing it", step=4.0),
-    }
+class Plain(NamedTuple):
+    """What can be said of a card without looking at the rest of the hand."""
+
+    lead_strength: Annotated[float, Feature("Times the strength of a card led, from 0 to 1", 1.0, 0.5)]
+    beats: Annotated[float, Feature("If the card beats the trick so far", 2.0, 0.7)]
+    beating_strength: Annotated[float, Feature("Times the strength of such a card", 1.0, 0.5)]
+    losing_strength: Annotated[float, Feature("Times the strength of a card that does not", -1.0, 0.5)]
+    lead_trump: Annotated[float, Feature("If the card is a trump and is led", step=0.3)]
+    trump: Annotated[float, Feature("If the card is a trump and is not led", step=0.3)]
+    beating_last: Annotated[float, Feature("Times the strength of a beating card that ends the trick", step=0.5)]
+    lead_ace: Annotated[float, Feature("If the card is an ace and is led", step=0.3)]
 
 
-SEEKING = _play_features(lead=1.0, wins=2.0)
-DUCKING = _play_features(lead=-1.0, wins=-2.0)
+class Foresight(NamedTuple):
+    win_chance: Annotated[float, Feature("Times the chance that the card takes the trick", step=0.7)]
+    suit_length: Annotated[float, Feature("For each card held in its suit", step=0.08)]
+    bid_chance: Annotated[float, Feature("Times the chance of making the bid after playing it", step=4.0)]
+
+
+PLAIN = len(Plain._fields)
+
+
+@kernel
+def plain_features(card: int, trump: int, best: int, to_come: int) -> Plain:
+    """`best` is the card that is winning the trick, or NO_CARD for a lead. `to_come` players follow this one."""
+    leads, power, is_trump = best == NO_CARD, strength(card, trump) / 25, card // 13 == trump
+    ahead = not leads and beats(card, best, trump)
+    return Plain(
+        lead_strength=power * leads,
+        beats=1.0 * ahead,
+        beating_strength=power * ahead,
+        losing_strength=power * (1 - leads) * (1 - ahead),
+        lead_trump=1.0 * is_trump * leads,
+        trump=1.0 * is_trump * (1 - leads),
+        beating_last=power * ahead * (to_come == 0),
+        lead_ace=1.0 * leads * (card % 13 == 0),
+    )
 
 
 @kernel
@@ -88,32 +110,26 @@ def play(public: Record, hand: int, allowed: int, policy: Record) -> int:
     """The allowed card with the highest weighted sum of features."""
     if count(allowed) == 1:
         return lowest(allowed)
-    need = public.bids[public.mover] - public.taken[public.mover]
+    need, players = public.bids[public.mover] - public.taken[public.mover], public.rules.players
+    weights = policy.seeking if need else policy.ducking
     unseen = DECK & ~(hand | public.played | 1 << public.turned)
     share = count(hand) / count(unseen)  # the chance that a given opponent holds an unseen card
-    can_win, must_win = _outlooks(public, hand, unseen, share, policy)
-    at_most, at_least = can_win.sum(), must_win.sum()
+    looks_ahead = weights[PLAIN] != 0 or weights[PLAIN + 1] != 0 or weights[PLAIN + 2] != 0
+    outlooks = np.empty((2, 52))
+    at_most, at_least = _outlooks(public, hand, unseen, share, policy, outlooks) if looks_ahead else (0.0, 0.0)
+    winning = NO_CARD if leading(public) else public.best
     best, best_score = NO_CARD, -np.inf
     while allowed:
         card = lowest(allowed)
         allowed &= allowed - 1
-        leads = leading(public)
-        ahead = not leads and beats(card, public.best, public.trump)
-        wins = _win_chance(public, card, unseen, share, policy.appetite) if leads or ahead else 0.0
-        most, least, left = at_most - can_win[card], at_least - must_win[card], count(hand) - 1
-        makes = wins * _reach(need - 1, least, most, left) + (1 - wins) * _reach(need, least, most, left)
-        power = strength(card, public.trump) / 25
-        features = (
-            power * leads,
-            1.0 * ahead,
-            power * ahead,
-            power * (not leads and not ahead),
-            wins,
-            1.0 * (card // 13 == public.trump),
-            float(count(hand & suit_bits(card // 13))),
-            makes,
-        )
-        score = weigh(policy.seeking if need else policy.ducking, features)
+        plain = plain_features(card, public.trump, winning, players - 1 - public.moves % players)
+        score = weigh(weights, plain)
+        if looks_ahead:
+            wins = _win_chance(public, card, unseen, share, policy.appetite) if winning < 0 or plain.beats else 0.0
+            most, least, left = at_most - outlooks[0, card], at_least - outlooks[1, card], count(hand) - 1
+            makes = (1 - wins) * _reach(need, least, most, left)
+            makes += wins * _reach(need - 1, least, most, left) if wins else 0.0
+            score += weigh(weights[PLAIN:], Foresight(wins, float(count(hand & suit_bits(card // 13))), makes))
         if score > best_score:
             best, best_score = card, score
     return best
@@ -129,9 +145,11 @@ def _reach(need: int, least: float, most: float, cards: int) -> float:
 
 
 @kernel
-def _outlooks(public: Record, hand: int, unseen: int, share: float, policy: Record) -> tuple[Floats, Floats]:
-    """For each card held, the chance that it can be made to win a trick, and that it cannot help winning one."""
-    can_win, must_win = np.zeros(52), np.zeros(52)
+def _outlooks(
+    public: Record, hand: int, unseen: int, share: float, policy: Record, chances: Floats
+) -> tuple[float, float]:
+    """Fill in each card's chance that it can be made to win a trick, and that it cannot help it. Gives their sums."""
+    can_win = must_win = 0.0
     held_by_others = share * (public.rules.players - 1)
     ruffing = 0
     for seat in range(public.rules.players):
@@ -154,8 +172,9 @@ def _outlooks(public: Record, hand: int, unseen: int, share: float, policy: Reco
             covered=float(count(hand & higher)),
             ruffed=1.0 * has(ruffing, card),
         )
-        can_win[card] = logistic(weigh(policy.can_win, outlook))
-        must_win[card] = logistic(weigh(policy.must_win, outlook))
+        chances[0, card] = logistic(weigh(policy.can_win, outlook))
+        chances[1, card] = logistic(weigh(policy.must_win, outlook))
+        can_win, must_win = can_win + chances[0, card], must_win + chances[1, card]
     return can_win, must_win
 
 

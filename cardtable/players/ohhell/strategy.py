@@ -1,12 +1,17 @@
 """Oh Hell's part of the parameter file. Its defaults are the baseline's rule of thumb."""
 
-from cardtable.players.ohhell.heuristic import DUCKING, SEEKING, Appetite, BidLean, CardOutlook
+from dataclasses import replace
+
+from cardtable.players.ohhell.heuristic import Appetite, BidLean, CardOutlook, Foresight, Plain
 from cardtable.players.ohhell.inference import RivalClues, VoidClues
 from cardtable.players.ohhell.tricks import RANKS_BY_HEIGHT, Shape
 from cardtable.players.schema import Feature, Section, Strategy, Weights, declared, part, weights_of
 
 _TRUMPS = {rank: Feature("", 1.0) for rank in RANKS_BY_HEIGHT}
 _SIDE_CARDS = {rank: Feature("", float(rank == "A")) for rank in RANKS_BY_HEIGHT}
+_SEEKING = declared(Plain)
+_DUCKING = {name: replace(feature, untuned=-feature.untuned + 0.0) for name, feature in _SEEKING.items()}
+_SPREAD = {"bids": Feature("The standard deviation of its bids about those card values", 0.7)}
 
 TrumpValues = weights_of("TrumpValues", _TRUMPS, __name__, by_size=True)
 SideValues = weights_of("SideValues", _SIDE_CARDS, __name__, by_size=True)
@@ -16,8 +21,11 @@ RivalWeights = weights_of("RivalWeights", declared(RivalClues), __name__)
 BidWeights = weights_of("BidWeights", declared(BidLean), __name__)
 OutlookWeights = weights_of("OutlookWeights", declared(CardOutlook), __name__)
 AppetiteWeights = weights_of("AppetiteWeights", declared(Appetite), __name__)
-SeekingWeights = weights_of("SeekingWeights", SEEKING, __name__)
-DuckingWeights = weights_of("DuckingWeights", DUCKING, __name__)
+SeekingWeights = weights_of("SeekingWeights", _SEEKING | declared(Foresight), __name__)
+DuckingWeights = weights_of("DuckingWeights", _DUCKING | declared(Foresight), __name__)
+PlainSeeking = weights_of("PlainSeeking", _SEEKING, __name__)
+PlainDucking = weights_of("PlainDucking", _DUCKING, __name__)
+Spread = weights_of("Spread", _SPREAD, __name__)
 
 
 class TrickValues(Section):
@@ -42,6 +50,20 @@ class OhHellPolicy(Section):
     appetite: Weights = part(AppetiteWeights, "Log odds that an opponent wins a trick when it can")
 
 
-class OhHellStrategy(Strategy[OhHellModels, OhHellPolicy]):
+class OhHellClone(Section):
+    """Its card scores are log odds: their size says how surely the player picks the highest."""
+
+    tricks: TrickValues = part(TrickValues, "The card values that its bids follow")
+    spread: Weights = part(Spread, "How far its bids stray")
+    seeking: Weights = part(PlainSeeking, "Scores each card while tricks differ from the bid")
+    ducking: Weights = part(PlainDucking, "Scores each card while tricks equal the bid")
+
+
+class OhHellStrategy(Strategy[OhHellModels, OhHellPolicy, OhHellClone]):
     models: OhHellModels = part(OhHellModels, "Replaced when new values predict held-out games better")
     policy: OhHellPolicy = part(OhHellPolicy, "Replaced when new values play better")
+
+    def policy_of(self, clone: OhHellClone | None) -> OhHellPolicy:
+        return OhHellPolicy.model_validate(
+            {} if clone is None else clone.model_dump(exclude={"spread"}, serialize_as_any=True)
+        )

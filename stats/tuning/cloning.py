@@ -1,0 +1,57 @@
+"""A playable clone of each player with enough hands, and of all of them pooled."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from cardtable.players.schema import POOLED, Section, Strategy
+from logparse.tables import Tables
+from stats.analysis import Cloning
+from stats.estimates import Estimate, Measure, estimate
+from stats.tuning.fitting import held_out
+
+MOST_CLONES = 30  # in each game, of the players with the most hands
+
+AGREEMENT = Measure("Agreement", "Of the player's real choices in games not fitted on, those that are made again.")
+
+
+@dataclass(frozen=True)
+class CloneCheck:
+    """How often the clone, and `baseline`, pick the player's real move. None with too few games to hold any out."""
+
+    player: str
+    hands: int
+    clone: Estimate | None
+    baseline: Estimate | None
+
+    def __str__(self) -> str:
+        if not self.clone or not self.baseline:
+            return f"clone:{self.player} is fitted on too few games to check."
+        share = AGREEMENT.quote(self.clone)
+        return f"clone:{self.player} picks {share} of the real moves; baseline picks {self.baseline.value:.1%}."
+
+
+def fit_clones(
+    cloning: Cloning, tables: Tables, strategy: Strategy[Any, Any, Any]
+) -> Iterator[tuple[Section, CloneCheck]]:
+    """The pooled clone first, then the players with the most hands."""
+    everyone = cloning.decisions(tables)
+    hands = everyone.rows.group_by("player").agg(hands=pl.struct("hand_id", "seat").n_unique())
+    hands = hands.cast({"player": pl.String}).sort("hands", "player", descending=[True, False])
+    players = [(POOLED, int(hands["hands"].sum())), *hands.filter(pl.col("player") != POOLED).head(MOST_CLONES).rows()]
+    for player, count in players:
+        if count >= cloning.fewest_hands:
+            theirs = everyone if player == POOLED else everyone.where(pl.col("player") == player)
+            yield cloning.fit(theirs, strategy), CloneCheck(player, count, *_agreements(cloning, theirs, strategy))
+
+
+def _agreements(cloning: Cloning, decisions: Any, strategy: Strategy[Any, Any, Any]) -> list[Estimate | None]:
+    held = pl.col("game_id").is_in(held_out(decisions.rows["game_id"].to_numpy()).tolist())
+    unseen = decisions.where(held)
+    if unseen.rows.is_empty():
+        return [None, None]
+    clones = cloning.fit(decisions.where(~held), strategy), None
+    checks = (cloning.agreement(unseen, strategy.policy_of(clone)) for clone in clones)
+    return [estimate(one["agrees"], one["game_id"], hands=one["hand_id"], kind="rate") for one in checks]
