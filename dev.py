@@ -29,18 +29,16 @@ SAMPLES = {
     "gin-kibitz": "gin heuristic ladder --games 12 --seed 105",
 }
 
-# Two rounds, so that the second is fitted on better play than a rule of thumb's. No real log goes in.
+# No real log goes in. The second round must also hold its own against the first round's player.
 BUNDLE = [
-    "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs round-1",
-    "match gin baseline ladder --games 200 --seed 202 --logs round-1",
-    "tune round-1 --start untuned --budget 60 --seed 203 -o round-1.toml",
-    "match ohhell heuristic@round-1.toml baseline baseline baseline --games 1200 --seed 204 --logs round-2",
-    "match ohhell heuristic@round-1.toml baseline baseline --games 90 --seed 205 --logs round-2",
-    "match ohhell heuristic@round-1.toml baseline baseline baseline baseline --games 90 --seed 206 --logs round-2",
-    "match gin heuristic@round-1.toml baseline --games 150 --seed 207 --logs round-2",
-    "match gin baseline ladder --games 250 --seed 208 --logs round-2",
-    "tune round-2 --start round-1.toml --budget 240 --seed 209 -o strategy.toml",
+    "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs logs",
+    "match ohhell baseline baseline baseline --games 30 --seed 202 --logs logs",
+    "match ohhell baseline baseline baseline baseline baseline --games 30 --seed 203 --logs logs",
+    "match gin baseline ladder --games 400 --seed 204 --logs logs",
+    "tune logs {aliases} --start untuned --budget 50 --seed 205 -o first-round.toml",
+    "tune logs {aliases} --start first-round.toml --budget 120 --seed 206 -o strategy.toml",
 ]
+ALIASES = " ".join(f"--alias baseline#{seat}=baseline" for seat in range(5))
 
 
 def run(program: str, *arguments: str, folder: Path = ROOT) -> None:
@@ -93,7 +91,7 @@ def bundle() -> None:
     set_up()
     with tempfile.TemporaryDirectory() as folder:
         for command in BUNDLE:
-            run("kibitz", *command.split(), folder=Path(folder))
+            run("kibitz", *command.format(aliases=ALIASES).split(), folder=Path(folder))
         shutil.copyfile(Path(folder, "strategy.toml"), ROOT / "cardtable" / "players" / "strategy.toml")
 
 

@@ -1,0 +1,60 @@
+"""Our players in OpenSpiel's games, and its bots in ours. It needs the `openspiel` extra."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cardtable.games.errors import UsageError, unknown
+from cardtable.games.game import View
+from cardtable.players.entrants import Entrant, entrant
+from cardtable.players.roster import Bot
+
+try:
+    import pyspiel
+except ImportError:
+    raise UsageError("this needs OpenSpiel: install kibitz with its `openspiel` extra") from None
+
+from kibitz.openspiel import gin, ohhell
+from kibitz.openspiel.bridge import Bridge
+
+BRIDGES: dict[str, Bridge] = {"ohhell": ohhell.BRIDGE, "gin": gin.BRIDGE}
+
+
+class OurPlayer(pyspiel.Bot):  # type: ignore[misc]
+    """An OpenSpiel bot that is one of ours: `OurPlayer(game, "search")`. It is shown its seat's view and no more."""
+
+    def __init__(self, game: Any, player: str | Entrant, seed: int = 0) -> None:
+        pyspiel.Bot.__init__(self)
+        names = {bridge.their_name: name for name, bridge in BRIDGES.items()}
+        if (their_name := game.get_type().short_name) not in names:
+            raise unknown("OpenSpiel game of ours named", their_name, names)
+        self._bridge = BRIDGES[names[their_name]]
+        self._bot = (entrant(names[their_name], player) if isinstance(player, str) else player).new_bot(seed)
+
+    def restart(self) -> None:
+        pass
+
+    def restart_at(self, _state: Any) -> None:
+        pass
+
+    def step(self, state: Any) -> int:
+        return self._bridge.our_action(state, self._bot)
+
+
+def their_player(game: str, name: str, new_bot: Callable[[Any, int, int], Any]) -> Entrant:
+    """An OpenSpiel bot for our matches. `new_bot` is given the OpenSpiel game, the seat and a seed for each hand.
+
+    The state that the bot is shown has the true history, with the cards hidden from its seat dealt afresh.
+    """
+    if game not in BRIDGES:
+        raise unknown("game", game, BRIDGES)
+    return Entrant(name, _Guests(game, new_bot))
+
+
+@dataclass(frozen=True)
+class _Guests:
+    game: str
+    new_bot: Callable[[Any, int, int], Any]
+
+    def __call__(self, seed: int) -> Bot[View]:
+        return BRIDGES[self.game].guest(self.new_bot, seed)
