@@ -4,17 +4,19 @@ import argparse
 import os
 import platform
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 REAL_LOGS = Path(__file__).resolve().parents[2] / "shared" / "logs"
 
 
-def arguments(description: str | None, *, logs: bool = False) -> argparse.Namespace:
+def arguments(description: str | None, *, logs: bool = False, parts: Sequence[str] = ()) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--tiny", action="store_true", help="only show that it runs: the figures mean nothing")
     if logs:
         parser.add_argument("--logs", type=Path, default=REAL_LOGS, help="a folder with ohhell/ and gin/eaai/ in it")
+    if parts:
+        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     chosen = parser.parse_args()
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     return chosen

@@ -1,41 +1,117 @@
-"""Playing strength against `baseline`, on deals that no tuning has seen."""
+"""Playing strength, on deals that no tuning has seen. `--only` picks some of the parts."""
 
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import kibitz
 from benchmarks.common import arguments
+from benchmarks.rivals import Ismcts, Reckless, Timed, calibrated_simulations
+from cardtable.matches.match import Match
 from cardtable.matches.workers import available_cores
+from cardtable.players.entrants import Entrant, entrant
 from kibitz.defaults import BUDGET
-from stats.estimates import Measure
+from stats.estimates import Measure, estimate
+from stats.standings import Standings, deals_of, merit
 
 SEED = 20_261_225
-_RATE = Measure("", "")
+FIGURES = {"ohhell": "exact_bid_rate", "gin": "win_rate"}
+
+_RATE, _MEAN = Measure("", ""), Measure("", "", "mean", digits=1)
 
 
-def show(game: str, player: str, opponents: list[str], games: int, figure: str) -> None:
-    standings = kibitz.match(game, [player, *opponents], games=games, seed=SEED, workers=available_cores())
-    name = player.replace(str(Path(player.partition("@")[2]).parent) + "/", "")
-    result = next(iter(standings.players.values()))[figure]
-    print(f"{game}: {name} against {opponents[0]}: {figure} {_RATE.quote(result)}", flush=True)
+@dataclass(frozen=True)
+class Bench:
+    logs: Path
+    tiny: bool
+    folder: Path
+
+    def play(self, game: str, player: str | Entrant, opponent: str | Entrant, games: int) -> Standings:
+        players = [player, *[opponent] * (3 if game == "ohhell" else 1)]
+        standings = kibitz.match(game, players, games=2 if self.tiny else games, seed=SEED, workers=available_cores())
+        (name, figures), (other, _), *_ = standings.players.items()
+        results = f"{FIGURES[game]} {_RATE.quote(figures[FIGURES[game]])}, score {_MEAN.quote(figures['mean_score'])}"
+        print(f"{game}: {name} against {other}: {results}".replace(f"{self.folder}/", ""), flush=True)
+        return standings
+
+    def tuned(self, name: str, *logs: Path, budget: float = 0.0, **options: Any) -> Path:
+        tuning = kibitz.tune(kibitz.read(*logs), budget=budget * (not self.tiny), workers=available_cores(), **options)
+        kibitz.save(tuning.parameters, file := self.folder / f"{name}.toml")
+        return file
+
+    def marjj(self) -> Entrant:
+        file = self.folder / "real.toml"
+        return entrant("gin", f"clone:MARJJ@{file if file.exists() else self.tuned('real', self.logs / 'gin/eaai')}")
+
+    def seconds_a_move(self, game: str, player: Entrant) -> float:
+        """Over all of a player's moves in a few games, in this process, after one game to warm up."""
+        timed = Timed(player.new_bot)
+        match = Match.between(game, [Entrant("", timed), *["baseline"] * (3 if game == "ohhell" else 1)], seed=SEED + 1)
+        for index in range(2 if self.tiny else 7):
+            match.play_game(index)
+            timed.times[: len(timed.times) * (index == 0)] = []
+        return sum(timed.times) / len(timed.times)
+
+
+def heuristics(bench: Bench) -> None:
+    untuned, logs = kibitz.Parameters.load("untuned"), (bench.logs / "ohhell", bench.logs / "gin")
+    budgets = {"logs-alone": 0.0, "default-budget": BUDGET}
+    files = [] if bench.tiny else [bench.tuned(name, *logs, start=untuned, budget=one) for name, one in budgets.items()]
+    for game in FIGURES:
+        for player in ("heuristic@untuned", *(f"heuristic@{file}" for file in files), "heuristic"):
+            bench.play(game, player, "baseline", 2000)
+    for opponent in ("ladder", bench.marjj()):
+        bench.play("gin", "heuristic", opponent, 2000)
+
+
+def ohhell_search(bench: Bench) -> None:
+    search = entrant("ohhell", "search:samples=8" if bench.tiny else "search")
+    seconds = bench.seconds_a_move("ohhell", search)
+    simulations = calibrated_simulations(seconds, lambda rival: bench.seconds_a_move("ohhell", rival))
+    rival = Ismcts(simulations).entrant()
+    print(f"search takes {1000 * seconds:.1f} ms a move; ISMCTS, with {simulations} simulations, ", end="")
+    print(f"{1000 * bench.seconds_a_move('ohhell', rival):.1f} ms")
+    ours, theirs = (bench.play("ohhell", player, "baseline", 100).outcome for player in (search, rival))
+    ratio = estimate(ours["score"][:, 0], deals_of(ours), weights=theirs["score"][:, 0], kind="ratio")
+    print(f"search scores {Measure('', '', 'ratio').quote(ratio)} times what ISMCTS does with the same cards")
+
+
+def gin_search(bench: Bench) -> None:
+    search = entrant("gin", "search:samples=8" if bench.tiny else "search")
+    print(f"search takes {1000 * bench.seconds_a_move('gin', search):.1f} ms a move")
+    for opponent, games in (("baseline", 240), ("ladder", 60), (bench.marjj(), 120)):
+        bench.play("gin", search, opponent, games)  # type: ignore[arg-type]
+
+
+def counters(bench: Bench) -> None:
+    """Tune on the logs of an opponent that the bundled file has never met, then play the opponent itself."""
+    for game, opponent in (("ohhell", Entrant("reckless", Reckless)), ("gin", entrant("gin", "groups"))):
+        players = ["baseline", *[opponent] * (3 if game == "ohhell" else 1)]
+        kibitz.match(game, players, games=30 if bench.tiny else 100, seed=1, logs=(logs := bench.folder / game))  # type: ignore[arg-type]
+        file = bench.tuned(game, logs, budget=BUDGET, against=opponent.name + "#1" * (game == "ohhell"))
+        games = 400 if game == "ohhell" else 4000
+        new, old = (bench.play(game, player, opponent, games).outcome for player in (f"heuristic@{file}", "heuristic"))
+        rivalry = float(game == "gin")
+        print(
+            f"{game}: tuning gains {_MEAN.quote(estimate(merit(new, 0, rivalry) - merit(old, 0, rivalry), deals_of(new)))} points a game"
+        )
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    one.__name__: one for one in (heuristics, ohhell_search, gin_search, counters)
+}
 
 
 def main() -> None:
-    chosen = arguments(__doc__, logs=True)
-    games, logs = 8 if chosen.tiny else 2000, kibitz.read(chosen.logs / "ohhell", chosen.logs / "gin")
+    chosen = arguments(__doc__, logs=True, parts=list(PARTS))
     with TemporaryDirectory() as folder:
-        players = ["heuristic@untuned"]
-        for name, budget in [("logs-alone", 0.0), ("default-budget", BUDGET)][: 1 if chosen.tiny else 2]:
-            tuning = kibitz.tune(
-                logs, start=kibitz.Parameters.load("untuned"), budget=budget, workers=available_cores()
-            )
-            kibitz.save(tuning.parameters, file := Path(folder, f"{name}.toml"))
-            players.append(f"heuristic@{file}")
-        for player in [*players, "heuristic"]:
-            show("ohhell", player, ["baseline"] * 3, games, "exact_bid_rate")
-        for player in [*players, "heuristic", "ladder", "groups"]:
-            show("gin", player, ["baseline"], games, "win_rate")
-        show("gin", "heuristic", ["ladder"], games, "win_rate")
+        for part in chosen.only:
+            start = time.perf_counter()
+            PARTS[part](Bench(chosen.logs, chosen.tiny, Path(folder)))
+            print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":

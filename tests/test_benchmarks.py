@@ -7,7 +7,13 @@ import pytest
 
 from tests.support import ROOT
 
-LAST_WORDS = {"parsing": "times as fast", "scale": "times as long", "models": "pickup_auc", "strength": "win_rate"}
+LAST_WORDS = {
+    "parsing": "times as fast",
+    "scale": "times as long",
+    "models": "pickup_auc",
+    "strength": "counters took",
+    "self_play": "times as fast",
+}
 
 
 @pytest.mark.parametrize("name", LAST_WORDS)

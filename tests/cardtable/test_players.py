@@ -89,7 +89,10 @@ def shuffle_hidden_cards(table, rng):
     stock[:] = hidden
 
 
-@pytest.mark.parametrize(("game", "kind"), [(game, kind) for game in ROSTERS for kind in ROSTERS[game].kinds])
+@pytest.mark.parametrize(
+    ("game", "kind"),
+    [(game, kind) for game in ROSTERS for kind in (*ROSTERS[game].kinds, "search:samples=30", "clone:baseline")],
+)
 def test_no_choice_changes_when_the_hidden_cards_do(game, kind):
     rules, rng, new_bot = GAMES[game].rules(), random.Random(1), entrant(game, kind).new_bot
     table, changed = GAMES[game].table(rules, "abcd"[: rules.players], 7, 0), 0

@@ -3,6 +3,7 @@ import pytest
 
 import kibitz
 from cardtable.matches.workers import Workers
+from cardtable.players.entrants import Bundled
 from stats.selection import sample
 from stats.tuning.search import search
 from stats.tuning.trial import try_out
@@ -69,9 +70,29 @@ def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
 def test_the_trial_tells_better_from_worse_from_the_same(game):
     strong, weak = BUNDLED[game].policy, UNTUNED[game].policy
     pairs = {"better": (strong, weak), "worse": (weak, strong), "unproven": (strong, strong)}
-    assert {result: try_out(game, *pair, 160, 1, 1.0, Workers(1)).result for result, pair in pairs.items()} == {
-        result: result for result in pairs
-    }
+    for result, (new, old) in pairs.items():
+        assert try_out(new, old, [Bundled(game, "baseline", old)], 240, 1, 1.0, Workers(1)).result == result
+
+
+def test_a_clone_of_a_rule_picks_its_moves_and_plays(tuned, tmp_path):
+    checks = {(game, check.player): check for game, verdict in tuned.verdicts.items() for check in verdict.clones}
+    assert checks["ohhell", "baseline#1"].clone.value > 0.97
+    assert checks["ohhell", "baseline#1"].baseline.value == 1
+    assert checks["ohhell", "random"].clone.value < 0.5
+    assert checks["gin", "ladder"].clone.above(checks["gin", "ladder"].baseline)
+    assert {"clone:ladder", "clone:baseline"} == set(tuned.verdicts["gin"].opponents)
+    kibitz.save(tuned.parameters, file := tmp_path / "tuned.json")
+    standings = kibitz.match("gin", [f"clone:ladder@{file}", "groups"], games=100)
+    assert next(iter(standings.players.values()))["win_rate"].low > 0.7
+    with pytest.raises(kibitz.UsageError, match="did you mean 'ladder'"):
+        kibitz.match("gin", [f"clone:lader@{file}", "groups"], games=1)
+
+
+def test_a_counter_meets_one_opponent_and_sets_the_search_on_it(played):
+    tuning = kibitz.tune(played, against="random", budget=0)
+    assert (list(tuning.verdicts), tuning.verdicts["ohhell"].opponents) == (["ohhell"], ["clone:random"])
+    assert tuning.parameters["ohhell"].against == "random"
+    assert tuning.verdicts["ohhell"].changes[0].key.startswith("policy.tricks.")
 
 
 def test_search_climbs_moves_only_what_has_a_step_and_repeats_itself():

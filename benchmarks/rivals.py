@@ -1,0 +1,63 @@
+"""Players from outside kibitz's roster, and a stopwatch for any player."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyspiel
+
+from cardtable.games.game import View
+from cardtable.games.ohhell.view import OhHellView
+from cardtable.players.entrants import Entrant
+from cardtable.players.roster import Bot
+from kibitz.openspiel import their_player
+
+
+@dataclass(frozen=True)
+class Ismcts:
+    """OpenSpiel's C++ information-set MCTS. Its exploration constant suits returns that span about twenty points."""
+
+    simulations: int
+    exploration: float = 10.0
+
+    def __call__(self, _game: Any, _seat: int, seed: int) -> Any:
+        evaluator, policy = pyspiel.RandomRolloutEvaluator(1, seed), pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+        return pyspiel.ISMCTSBot(seed, evaluator, self.exploration, self.simulations, -1, policy, False, False)
+
+    def entrant(self) -> Entrant:
+        return their_player("ohhell", "ISMCTS", self)
+
+
+def calibrated_simulations(seconds: float, time_of: Callable[[Entrant], float]) -> int:
+    """The simulations at which ISMCTS thinks for `seconds` a move. The adapter's own time is not held against it."""
+    few, many = 20, 220
+    slope = (time_of(Ismcts(many).entrant()) - time_of(Ismcts(few).entrant())) / (many - few)
+    return max(int(seconds / slope), few)
+
+
+class Reckless:
+    """An Oh Hell player unlike any of ours: it bids for its high cards, and always plays its highest."""
+
+    def __init__(self, _seed: int) -> None:
+        pass
+
+    def choose(self, view: OhHellView) -> int:
+        if view.bidding:
+            return min(view.legal, key=lambda bid: abs(bid - sum(card.rank in "JQKA" for card in view.hand)))
+        return max(view.legal, key=lambda card: (card + 12) % 13)
+
+
+@dataclass
+class Timed:
+    new_bot: Callable[[int], Bot[Any]]
+    times: list[float] = field(default_factory=list)
+
+    def __call__(self, seed: int) -> "Timed":
+        self._bot = self.new_bot(seed)
+        return self
+
+    def choose(self, view: View) -> int:
+        start, move = time.perf_counter(), self._bot.choose(view)
+        self.times.append(time.perf_counter() - start)
+        return move

@@ -1,0 +1,46 @@
+"""By simulation, on real matches: intervals cover, and equal players are seldom declared different."""
+
+import numpy as np
+import pytest
+
+import kibitz
+from cardtable.matches.match import Match
+from stats.estimates import t_quantile
+from stats.sequential import FALSE_ALARMS, SequentialTest
+from stats.standings import Standings, merit
+
+
+@pytest.fixture(scope="module")
+def even_margins():
+    """Two gin baselines are equal, and differ only in how they break ties."""
+    return merit(Match.between("gin", ["baseline"] * 2, seed=3).play(40_000), 0, 1).reshape(-1, 2).mean(axis=1)
+
+
+def test_equal_players_are_declared_different_no_more_often_than_stated(even_margins):
+    rng, alarms, runs = np.random.default_rng(1), 0, 400
+    for _ in range(runs):
+        test = SequentialTest()
+        alarms += any(map(test.add, rng.choice(even_margins - even_margins.mean(), 1000).tolist()))
+    assert 0 < alarms / runs <= FALSE_ALARMS
+
+
+def test_the_interval_of_a_gain_covers(even_margins):
+    trials = even_margins.reshape(-1, 40)
+    reach = t_quantile(39) * trials.std(axis=1, ddof=1) / np.sqrt(40)
+    assert 0.93 <= np.mean(np.abs(trials.mean(axis=1)) <= reach) <= 0.975
+
+
+def test_the_interval_of_a_win_rate_covers():
+    matches = (Match.between("gin", ["ladder", "baseline"], seed=seed).play(60) for seed in range(60))
+    rates = [Standings.of(outcome).players["ladder"]["win_rate"] for outcome in matches]
+    truth = Match.between("gin", ["ladder", "baseline"], seed=999).play(20_000)["wins"][:, 0].mean()
+    assert sum(rate.low < truth < rate.high for rate in rates) >= 54
+
+
+def test_a_match_stops_as_soon_as_the_answer_is_known(cli, tmp_path):
+    result = cli("match", "gin", "groups", "baseline", "--games", 5000, "--sprt", "--logs", tmp_path, "--json").json
+    assert result["sprt"]["result"] == "worse"
+    assert 40 <= result["games"] < 100
+    assert len(kibitz.read(tmp_path).tables["gin"]["game_ends"]) == result["games"]
+    assert len(kibitz.match("gin", ["groups", "baseline"], games=5000, sprt=True).outcome.tallies) == result["games"]
+    assert "not yet told" in cli("match", "ohhell", *["baseline"] * 4, "--games", 200, "--sprt").out
