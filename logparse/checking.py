@@ -51,9 +51,11 @@ def _lines(source: Source, formats: Formats) -> Iterator[tuple[int, str, str]]:
     if not source.blocks:
         return
     text = source.blocks[0].text()
-    grammars = formats[source.format].grammars(text)
+    grammars, whole = formats[source.format].grammars(text), formats[source.format].readings
+    readings = whole("\n".join(text.split("\n", MOST_LINES)[:MOST_LINES])) if whole else None
     for _, number, line in lines_of([LogText(0, source.path, text)]).head(MOST_LINES).rows():
-        yield number, line[:_LONGEST_SHOWN], _read_as(line[:_LONGEST_SHOWN], grammars)
+        shown = line[:_LONGEST_SHOWN]
+        yield number, shown, _read_as(shown, grammars) if readings is None else readings.get(number, "(continued)")
 
 
 def _read_as(line: str, grammars: Sequence[Lines[Any]]) -> str:

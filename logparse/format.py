@@ -48,7 +48,9 @@ class Format:
     `recognises` sees the start of a file. `transcribe` is given many files at once and returns a transcript
     for each game. `companion` names the other file of a pair, in a format that has pairs. A long file is read in
     blocks, each ending where the first of `cuts` that is found ends: between games, or failing that between hands.
-    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show.
+    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that
+    does not go line by line gives `readings`, what is made of a text by line number. A store reads a file again
+    when the format's `edition` has changed.
     """
 
     name: str
@@ -61,6 +63,8 @@ class Format:
     companion: Callable[[PurePath], PurePath] | None = None
     grammars: Callable[[str], Sequence[Lines[Any]]] = lambda _: ()
     cuts: Sequence[re.Pattern[bytes]] = ()
+    readings: Callable[[str], Mapping[int, str]] | None = None
+    edition: str = ""
 
 
 @dataclass(frozen=True)

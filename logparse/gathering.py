@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from cardtable.games.errors import UsageError
 from logparse import manifest
 from logparse.files.finding import STDIN, STORE_MANIFEST, Found, find
 from logparse.files.unpacking import Unpacker, printable
+from logparse.ledger import refuse_overwriting
 from logparse.parts import Part
 from logparse.problems import Findings
 from logparse.registry import Formats
-from logparse.sources import Source, examine, set_aside_copies
+from logparse.sources import Source, examine, set_aside_copies, set_aside_outgrown
 
 
 @dataclass
@@ -28,13 +28,15 @@ class Gathering:
     inputs: list[Path] = field(default_factory=list)
 
     def gather(self, paths: Iterable[str | os.PathLike[str]], store: Path | None, prune: bool) -> "Gathering":
-        found = find(paths, leave_out=[store] if store else [])
+        paths = list(paths)
+        found = find(paths)
+        if store and store.exists():
+            refuse_overwriting(store, list(map(Path, paths)))
+            found = [one for one in found if not (one.is_store and store.samefile(one.path))]
         files = {printable(str(one.absolute)): one for one in found if not one.is_store}
         stamps = {origin: _stamp(one) for origin, one in files.items()}
         stores = [(one.path, False) for one in found if one.is_store]
         if store and (store / STORE_MANIFEST).exists():
-            if any(store.samefile(folder) for folder, _ in stores):
-                raise UsageError(f"{store} is one of the inputs, and would be written over: choose another output")
             stores.append((store, prune))
         held = self._from_stores(stores, stamps)
         self._from_files([one for origin, one in files.items() if origin not in held])
@@ -52,7 +54,7 @@ class Gathering:
             )
         held: set[str] = set()
         for content, prune in contents:
-            stale = held | _stale_origins(content, stamps, newest)
+            stale = held | _stale_origins(content, stamps, newest, self.formats)
             usable = {
                 number: source
                 for number, source in enumerate(content.sources)
@@ -77,6 +79,7 @@ class Gathering:
                     met.add(beside.absolute)
                     files.append(beside)
             self.progress("Finding logs", done, len(files))
+        set_aside_outgrown(self.sources)
         set_aside_copies(self.sources)
         live = {number: number for number, source in enumerate(self.sources) if source.status == "read"}
         self.parts = [kept for part in self.parts if (kept := part.keeping(live)).sources]
@@ -103,12 +106,15 @@ def _stamp(file: Found) -> tuple[int, int]:
 
 
 def _stale_origins(
-    content: manifest.Content, stamps: dict[str, tuple[int, int]], newest: dict[str, tuple[int, int]]
+    content: manifest.Content, stamps: dict[str, tuple[int, int]], newest: dict[str, tuple[int, int]], formats: Formats
 ) -> set[str]:
     """The files to forget: those that have changed, and those at hand that might now be read differently."""
     stale = {one.origin for one in content.sources if one.origin and one.stamp != newest[one.origin]}
     with_logs = {one.origin for one in content.sources if one.status == "read"}
     doubtful = {one.origin for one in content.sources if one.status in ("duplicate", "broken") or not content.current}
+    doubtful |= {
+        one.origin for one in content.sources if one.format in formats and formats[one.format].edition != one.edition
+    }
     stale |= stamps.keys() & (doubtful | {one.origin for one in content.sources} - with_logs)
     origins = {one.path: one.origin for one in content.sources}
     parted = (one for one in content.sources if one.companion and origins.get(one.companion, "?") in stale | {"?"})

@@ -43,12 +43,13 @@ class Ledger:
         for finding in findings.described:
             by_source[finding.source].append(finding)
         files, problems = [], []
+        with_hands = {source.path for number, source in enumerate(sources) if _holds_hands(number, findings)}
         for number, source in enumerate(sources):
             if source.status == "broken":
                 problems.append(Problem(source.name, 1, 1, "error", source.reason))
             if number in by_source:
                 problems += _problems(source, by_source[number], formats)
-            files.append(_account(source, number, findings))
+            files.append(_account(source, number, findings, source.companion in with_hands))
         return cls(files, problems)
 
     def totals(self) -> dict[str, int]:
@@ -60,29 +61,21 @@ class Ledger:
         }
 
 
-def _account(source: Source, number: int, findings: Findings) -> FileAccount:
+def _holds_hands(number: int, findings: Findings) -> bool:
+    return bool(findings.counts[number, "read"] or findings.counts[number, "duplicate"])
+
+
+def _account(source: Source, number: int, findings: Findings, pair_is_used: bool) -> FileAccount:
+    """A pair's hands are counted under one of its files."""
     read, duplicate, broken, stray, errors, warnings = (
         findings.counts[number, what] for what in ("read", "duplicate", "broken", "stray", "error", "warning")
     )
     status, reason = source.status, source.reason
-    if status == "read" and not read and not duplicate and not source.companion:
+    if status == "read" and not read and not duplicate and not pair_is_used:
         status, reason = ("broken", "no hand in it is usable") if errors else ("skipped", "it holds no hand")
-    elif status == "read" and not read and errors and not broken:
-        status, reason = "broken", "no hand in it is usable"
     errors += source.status == "broken"
-    return FileAccount(
-        source.name,
-        source.format,
-        status,
-        reason,
-        source.sha256,
-        read,
-        duplicate,
-        broken,
-        stray,
-        errors,
-        warnings,
-    )
+    counts = read, duplicate, broken, stray, errors, warnings
+    return FileAccount(source.name, source.format, status, reason, source.sha256, *counts)
 
 
 def _problems(source: Source, findings: list[Finding], formats: Formats) -> list[Problem]:

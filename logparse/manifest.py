@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from cardtable.games.errors import UsageError
-from logparse.files.finding import STORE_MANIFEST
+from logparse.files.finding import STORE_MANIFEST, TRANSCRIPTS
 from logparse.files.writing import replacing, write_text
 from logparse.parts import Part
 from logparse.problems import Cause, Finding, Findings, Severity
@@ -18,7 +18,6 @@ from logparse.registry import GAME_LOGS
 from logparse.sources import Source, Status
 
 VERSION = 1
-TRANSCRIPTS = "transcripts"
 
 _LONGEST_EXCERPT = 2000
 
@@ -35,7 +34,9 @@ class _Source(BaseModel):
     status: Status
     reason: str
     format: str
+    edition: str
     sha256: str
+    size: int
     companion: PurePath | None
     excerpts: dict[int, str]
 

@@ -6,7 +6,8 @@ from pathlib import Path, PurePath
 
 import polars as pl
 
-from logparse.files.blocks import BLOCK_SIZE, LONGEST_LINE, Block, without_long_lines
+from logparse.files import blocks
+from logparse.files.blocks import LONGEST_LINE, Block, without_long_lines
 from logparse.files.decoding import LogText
 from logparse.format import Transcript
 from logparse.problems import Cause, Findings
@@ -85,7 +86,7 @@ def _filled(sources: list[tuple[int, Source]]) -> Iterator[list[tuple[int, PureP
             units.setdefault((owner, place), []).append((number, source.path, source.head, block))
     group, size = [], 0  # type: ignore[var-annotated]
     for (_, place), unit in units.items():
-        if group and (place or size + unit[0][3].size > BLOCK_SIZE):
+        if group and (place or size + unit[0][3].size > blocks.BLOCK_SIZE):
             yield group
             group, size = [], 0
         group += unit

@@ -1,9 +1,9 @@
 """The tables of formats, and of each game's replay."""
 
+import hashlib
 import runpy
-import traceback
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -12,6 +12,7 @@ from cardtable.games.errors import UsageError, unknown
 from logparse import gin, ohhell
 from logparse.format import Format, GameLog
 from logparse.formats import eaai_gin, monash_gin, monash_ohhell, native
+from logparse.plugins.guarding import blame, guarded
 
 GAME_LOGS: dict[str, GameLog] = {"ohhell": ohhell.LOG, "gin": gin.LOG}
 
@@ -43,19 +44,22 @@ class Formats:
 
 @cache
 def _by_name(plugins: tuple[Path, ...]) -> Mapping[str, Format]:
-    offered = [(str(plugin), _run(plugin)) for plugin in plugins]
+    offered = [(str(plugin), _run(plugin), hashlib.sha256(plugin.read_bytes()).hexdigest()) for plugin in plugins]
     for point in entry_points(group=ENTRY_POINTS):
         try:
-            offered.append((point.value, point.load()))
+            offered.append((point.value, point.load(), point.dist.version if point.dist else ""))
         except Exception as error:
             raise UsageError(f"the installed format {point.value} cannot be loaded: {error!r}") from None
     formats: dict[str, Format] = {}
-    for origin, one in offered:
+    for origin, one, edition in offered:
         if not isinstance(one, Format):
             raise UsageError(f"{origin}: a plugin must set FORMAT to a logparse Format")
         if one.name in formats or any(one.name == ours.name for ours in BUILT_IN):
             raise UsageError(f"{origin}: there is already a format named {one.name!r}")
-        formats[one.name] = one
+        for game in one.games:
+            if game not in GAME_LOGS:
+                raise UsageError(f"{origin}: {unknown('game', game, GAME_LOGS)}")
+        formats[one.name] = guarded(replace(one, edition=one.edition or edition), GAME_LOGS)
     return formats | {one.name: one for one in BUILT_IN}
 
 
@@ -65,11 +69,4 @@ def _run(plugin: Path) -> object:
     try:
         return runpy.run_path(str(plugin), run_name=f"kibitz_plugin_{plugin.stem}").get("FORMAT")
     except Exception as error:
-        raise UsageError(f"the plugin cannot be loaded: {blame(error, plugin)}") from None
-
-
-def blame(error: Exception, plugin: Path) -> str:
-    """The error, with the last line of the plugin that it passed through."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(plugin)]
-    line = lines[-1] if lines else getattr(error, "lineno", 1)
-    return f"{plugin}:{line}: {type(error).__name__}: {error}"
+        raise UsageError(f"the plugin cannot be loaded: {blame(error)}") from None

@@ -11,18 +11,18 @@ from logparse.problems import MOST_DESCRIBED
 _LINE = ["source", "line"]
 
 
-def outline(parsed: ParsedLines, stages: Mapping[Any, int | pl.Expr], repeating: list[int]) -> pl.DataFrame:
+def outline(parsed: ParsedLines, stages: Mapping[Any, int | pl.Expr]) -> pl.DataFrame:
     """The `source`, `line`, `stage` and `hand` of each record, in order.
 
-    A hand goes through its stages in order, and only those in `repeating` have more than one line. So a new hand
-    shows even when its first line is damaged, and the damage does not spread to the hand before.
+    A hand goes through its stages in order, from a single line of stage 0. So a new hand shows even when its
+    first line is damaged, and the damage does not spread to the hand before.
     """
     records = pl.concat(
         parsed[kind].with_columns(stage=stage).select(*_LINE, pl.col("stage").cast(pl.Int8))
         for kind, stage in stages.items()
     ).sort(_LINE)
     stage, before = pl.col("stage"), pl.col("stage").shift()
-    opens = new_source() | (stage < before) | ((stage == before) & ~stage.is_in(repeating))
+    opens = new_source() | (stage < before) | (stage == 0)
     return records.with_columns(hand=line_of_last(opens))
 
 
@@ -55,7 +55,9 @@ def place_rejected(rejected: pl.DataFrame, records: pl.DataFrame, closing_stage:
 
 def explained(rejected: pl.DataFrame, lines: Lines[Any]) -> pl.DataFrame:
     """The rejected lines with a `column` and a `message`: parsy's, for the first `faulty` ones of each file."""
-    wanted = pl.col("faulty") & (pl.col("faulty").cum_sum().over("source") <= 2 * MOST_DESCRIBED)
+    # Errors and warnings are each described up to the limit, and only lines in or between hands can be either.
+    most = MOST_DESCRIBED * (2 if "hand" in rejected else 1)
+    wanted = pl.col("faulty") & (pl.col("faulty").cum_sum().over("source") <= most)
     rejected = rejected.with_row_index()
     chosen = rejected.filter(wanted)
     errors = [lines.error(text) for text in chosen["text"]]

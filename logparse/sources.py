@@ -1,10 +1,12 @@
 """Each file that was met: what it is, and why it is or is not read."""
 
 import hashlib
+import os
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Literal, TypeAlias
 
+from logparse.files import blocks
 from logparse.files.blocks import Block
 from logparse.files.decoding import decode, is_text
 from logparse.files.unpacking import Plain
@@ -29,7 +31,9 @@ class Source:
     status: Status = "read"
     reason: str = ""
     format: str = ""
+    edition: str = ""
     sha256: str = ""
+    size: int = 0
     companion: PurePath | None = None
     head: str = field(default="", repr=False)
     blocks: list[Block] = field(default_factory=list, repr=False)
@@ -59,13 +63,38 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
             digest = hashlib.sha256(head)
             while more := stream.read(HEAD_SIZE):
                 digest.update(more)
-            source.blocks = [Block(file.data, 0, stream.tell(), 1)]
+            source.size = stream.tell()
     except OSError as error:
         return source.set_aside("broken", f"the file cannot be read: {error.strerror}")
-    source.format, source.sha256 = found.name, digest.hexdigest()
+    source.format, source.edition, source.sha256 = found.name, found.edition, digest.hexdigest()
+    source.blocks = [Block(file.data, 0, source.size, 1)]
     source.companion = found.companion(file.path) if found.companion else None
-    source.head = text[:20_000] if len(head) == HEAD_SIZE else ""
+    source.head = text[:20_000] if source.size > blocks.BLOCK_SIZE else ""
     return source
+
+
+def set_aside_outgrown(sources: list[Source]) -> None:
+    """A stored file gives way to one of its name that starts with it: the log has been moved, and has grown."""
+    fresh: dict[str, list[Source]] = {}
+    for source in sources:
+        if source.blocks:
+            fresh.setdefault(source.path.name, []).append(source)
+    for stored in (one for one in sources if one.status == "read" and not one.blocks and not _still_there(one)):
+        for grown in fresh.get(stored.path.name, ()):
+            if grown.size > stored.size and _hash_of_start(grown.blocks[0].data, stored.size) == stored.sha256:
+                stored.set_aside("duplicate", f"the start of {grown.name}")
+
+
+def _still_there(source: Source) -> bool:
+    return bool(source.origin) and os.path.exists(source.origin)  # noqa: PTH110
+
+
+def _hash_of_start(data: Path, size: int) -> str:
+    digest = hashlib.sha256()
+    with data.open("rb") as stream:
+        while more := stream.read(min(HEAD_SIZE, size - stream.tell())):
+            digest.update(more)
+    return digest.hexdigest()
 
 
 def set_aside_copies(sources: list[Source]) -> None:

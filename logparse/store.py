@@ -5,19 +5,17 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import get_args
 
 import polars as pl
 
 from cardtable.games.registry import GAMES
 from logparse import manifest
 from logparse.corpus import Corpus
-from logparse.files.finding import STORE_MANIFEST
+from logparse.files.finding import STORE_MANIFEST, TableFormat
 from logparse.files.writing import replacing
 from logparse.ledger import refuse_overwriting
 from logparse.tables import Tables
-
-TableFormat: TypeAlias = Literal["parquet", "jsonl", "csv"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Store:
         self.folder, self.corpus, self.to = folder, corpus, to
         for path in (path for kind in get_args(TableFormat) for path in self._tables(kind)):
             refuse_overwriting(path, corpus.inputs)
-        read = [(source.name, str(source.path), source.sha256) for source in corpus.sources if source.status == "read"]
+        read = [(one.name, str(one.path), one.sha256, one.edition) for one in corpus.sources if one.status == "read"]
         self._identity = hashlib.sha256(repr((to, read, corpus.options.aliases)).encode()).hexdigest()
         self._earlier = manifest.load(folder) if (folder / STORE_MANIFEST).exists() else None
         games = {part.game for part in corpus.parts}
@@ -55,18 +53,13 @@ class Store:
             # Saved first with no claim on the tables, so that after a kill they are known to need writing.
             manifest.save(self.folder, content)
             content = manifest.load(self.folder)
-            written = set()
-            for done, path in enumerate(
-                tables := [one for one in self._tables(self.to) if one.parent.name in saved], 1
-            ):
+            tables = [path for path in self._tables(self.to) if path.parent.name in saved]
+            for done, path in enumerate(tables, 1):
+                pieces = [files[path.stem] for files in saved[path.parent.name]]
                 with replacing(path) as draft:
-                    _WRITERS[self.to](
-                        pl.scan_parquet([files[path.stem] for files in saved[path.parent.name]], glob=False),
-                        draft,
-                    )
-                written.add(path)
+                    _WRITERS[self.to](pl.scan_parquet(pieces, glob=False), draft)
                 self.corpus.options.progress("Writing tables", done, len(tables))
-            self._remove_leftovers(written)
+            self._remove_leftovers(set(tables))
         manifest.save(self.folder, replace(content, tables=self._identity))
 
     def _tables(self, kind: str) -> list[Path]:

@@ -133,7 +133,7 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
     from dataclasses import asdict
 
     from kibitz.cli.terminal import progress
-    from logparse.checking import check
+    from logparse.checking import MOST_LINES, check
 
     with progress():
         checks = check(path, known)
@@ -146,6 +146,8 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
             say(f"{line.line:>6}  {line.text}\n{'':8}-> {line.read_as}")
             for problem in line.problems:
                 say(f"{'':8}{problem.severity} at column {problem.column}: {problem.message}")
+        if len(one.lines) == MOST_LINES:
+            say(f"Only the first {MOST_LINES:,} lines are shown.")
         say(f"Hands: {account.hands_read} read, {account.hands_duplicate} duplicate, {account.hands_broken} broken")
     if not any(one.account.hands_read for one in checks):
         fail("no usable hand was found", NOTHING_USABLE)

@@ -1,6 +1,7 @@
 """Bytes to text, and text to numbered lines."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -15,6 +16,7 @@ _BOMS = (
 )
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
 _SAMPLE = 4096
+_NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,18 @@ def decode(data: bytes) -> str:
         # Incremental, so that a file cut off within a character is still UTF-8.
         text = data.decode(encoding, "replace") if encoding else codecs.getincrementaldecoder("utf-8")().decode(data)
     except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+        # Byte by byte, so that one foreign line does not garble the names in the rest.
+        text = _NOT_UTF8.sub(_as_cp1252, data.decode("utf-8", "surrogateescape"))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii() or "\x1b" in text or "\0" in text or "\x1a" in text:
         tidied = pl.Series([text]).str.replace_all("\x1b\\[[0-9;]*[A-Za-z]|[\ufeff\u200b\x00\x1a]", "")
         text = tidied.str.replace_all("\u00a0", " ", literal=True)[0]
     return text
+
+
+def _as_cp1252(found: re.Match[str]) -> str:
+    return found[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
 
 
 def lines_of(logs: Sequence[LogText]) -> pl.DataFrame:

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, TypeAlias, get_args
 
 from cardtable.games.errors import UsageError
+from cardtable.games.registry import GAMES
 
 STDIN = "-"
-STORE_MANIFEST = "kibitz-store.json"
+STORE_MANIFEST, TRANSCRIPTS = "kibitz-store.json", "transcripts"
+TableFormat: TypeAlias = Literal["parquet", "jsonl", "csv"]
 
 _NEVER_LOGS = {"__MACOSX", "__pycache__", "node_modules"}
 
@@ -29,9 +32,9 @@ class Found:
         return Path(os.path.abspath(self.path))  # noqa: PTH100
 
 
-def find(paths: Iterable[str | os.PathLike[str]], leave_out: Iterable[Path] = ()) -> list[Found]:
-    """Each file once, in a fixed order. The folders in `leave_out` are not entered unless they are named."""
-    visited = {_identity(folder) for folder in leave_out if folder.is_dir()}
+def find(paths: Iterable[str | os.PathLike[str]]) -> list[Found]:
+    """Each file once, in a fixed order."""
+    visited: set[tuple[int, int]] = set()
     found: dict[Path, Found] = {}
     for path in map(Path, paths):
         if str(path) != STDIN and not os.path.lexists(path):
@@ -48,7 +51,7 @@ def _identity(folder: Path) -> tuple[int, int]:
 
 
 def _walk(top: Path, visited: set[tuple[int, int]]) -> Iterator[Found]:
-    waiting = [top]
+    waiting, stores = [top], set()
     while waiting:
         folder = waiting.pop()
         try:
@@ -61,8 +64,12 @@ def _walk(top: Path, visited: set[tuple[int, int]]) -> Iterator[Found]:
             continue
         if any(entry.name == STORE_MANIFEST for entry in entries):
             yield Found(folder, named=folder is top, is_store=True)
-            owned = ("transcripts", STORE_MANIFEST)
-            entries = [entry for entry in entries if entry.name not in owned and not _is_table_folder(entry)]
+            stores.add(folder)
+            entries = [entry for entry in entries if entry.name not in (TRANSCRIPTS, STORE_MANIFEST)]
+        elif folder.parent in stores and folder.name in GAMES:
+            # Logs may lie beside a store's tables.
+            tables = {f"{name}.{kind}" for name in GAMES[folder.name].event_tables for kind in get_args(TableFormat)}
+            entries = [entry for entry in entries if entry.name not in tables]
         folders = []
         for entry in entries:
             path = folder / entry.name
@@ -74,14 +81,7 @@ def _walk(top: Path, visited: set[tuple[int, int]]) -> Iterator[Found]:
                 elif entry.is_file():
                     yield Found(path)
                 else:
-                    yield Found(
-                        path,
-                        skipped="a link that leads nowhere" if entry.is_symlink() else "not a plain file",
-                    )
+                    yield Found(path, skipped="a link that leads nowhere" if entry.is_symlink() else "not a plain file")
             except OSError as error:
                 yield Found(path, skipped=f"a link that cannot be followed: {error.strerror}")
         waiting += reversed(folders)
-
-
-def _is_table_folder(entry: os.DirEntry[str]) -> bool:
-    return entry.is_dir() and any(Path(entry).glob("deals.*"))

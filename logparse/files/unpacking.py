@@ -98,8 +98,8 @@ class Unpacker:
                 with opener(data) as stream:
                     yield from self._copy_out(replace(file, path=path), stream, depth)
             elif members:
-                for name, stream in members(data):
-                    yield from self._member(file, name, stream, depth)
+                for name, content in members(data):
+                    yield from self._member(file, name, content, depth)
         except _DAMAGE as error:
             yield replace(file, data=None, error=f"the archive cannot be unpacked: {error}")
 

@@ -43,9 +43,31 @@ def read_rows(
         title = pl.col("line") < pl.col("source").replace_strict(first_rows, return_dtype=pl.Int32)
         decoration = title | pl.col("text").str.starts_with("```")
         findings.count("stray", unread.filter(decoration))
-        good.append(parsed[rows.kind].select("source", "line", *rows.columns))
-        bad.append(explained(unread.filter(~decoration).with_columns(faulty=True), grammar))
+        fitting, unread = _under_own_header(parsed[rows.kind], unread.filter(~decoration), rows, dialect, findings)
+        good.append(fitting.select("source", "line", *rows.columns))
+        bad.append(explained(unread.with_columns(faulty=True), grammar))
     return pl.concat(good).sort("source", "line"), pl.concat(bad).sort("source", "line")
+
+
+def _under_own_header(
+    fitting: pl.DataFrame, unread: pl.DataFrame, rows: Rows[Any], dialect: Dialect, findings: Findings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Without the headers that joining files leaves, and without what follows one that has other columns."""
+    names = pl.col("text").str.to_lowercase().str.count_matches("|".join(rows.columns))
+    likely = unread.filter(names > len(rows.columns) / 2)
+    dialects = {text: found for text in likely["text"].unique() if (found := rows.header(text))}
+    if not dialects:
+        return fitting, unread
+    others = likely.filter(pl.col("text").is_in([text for text, found in dialects.items() if found != dialect]))
+    others = others.unique("source", keep="first", maintain_order=True)
+    message = "this header's columns differ from the first one's, so the rows below are not read: keep such files apart"
+    findings.report("error", others, lambda _: Cause(message))
+    limits = dict(others.select("source", "line").rows())
+    below = pl.col("line") > pl.col("source").replace_strict(limits, default=2**31 - 1, return_dtype=pl.Int32)
+    unread = unread.filter(~pl.col("text").is_in(list(dialects)))
+    for lost in (fitting, unread):
+        findings.count("broken", lost.filter(below))
+    return fitting.filter(~below), unread.filter(~below)
 
 
 def grammar_for(head: str, rows: Rows[Any], data: re.Pattern[str]) -> Lines[Any]:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from urllib.parse import unquote
 
 import polars as pl
 
 from cardtable.games.cards import Card
+from cardtable.games.errors import UsageError
 from cardtable.games.events import Event, Seat
 from cardtable.games.gin.events import Call, Deal, Discard, Draw, Ending, Result
 from cardtable.games.gin.rules import MONASH
+from logparse import names
 from logparse.files.decoding import LogText
 from logparse.format import Format, Naming, Transcript, Writer, conform, each, hands_of
 from logparse.formats.csv_files import grammar_for, read_rows, top_lines
@@ -97,7 +100,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     rounds, unread_rounds = rounds.with_columns(**into_game), unread_rounds.with_columns(**into_game)
     turns, rounds = _whole_rounds(turns, _with_winner(rounds), unread_turns, unread_rounds, findings)
 
-    folders = {log.source: log.path.parent.name for log in games}
+    folders = {log.source: unquote(log.path.parent.name) for log in games}
     times = {log.source: int(log.path.stem) if _UNIX_TIME.fullmatch(log.path.stem) else None for log in games}
     folder = pl.col("source").replace_strict(folders, return_dtype=pl.String)
     hands = conform(
@@ -118,12 +121,8 @@ def _pairs(logs: Sequence[LogText], findings: Findings) -> tuple[list[LogText], 
     for log in logs:
         if companion(log.path) not in by_path:
             other = companion(log.path).name
-            findings.add(
-                log.source,
-                1,
-                "error",
-                Cause(f"a game is a pair of files, and no readable {other} is beside this"),
-            )
+            cause = Cause(f"a game is a pair of files, and no readable {other} is beside this")
+            findings.add(log.source, 1, "error", cause)
     games = [log for log in logs if companion(log.path) in by_path and not log.path.stem.endswith(_SUFFIX)]
     return games, [by_path[companion(log.path)] for log in games]
 
@@ -192,7 +191,7 @@ def _with_round(unread: pl.DataFrame, rows: pl.DataFrame, rounds: pl.DataFrame |
         both = both.join(callers, on=["source", "before"], how="left", maintain_order="left")
         whole = pl.col("last_mover") == pl.col("caller")
         implied = pl.when(whole.fill_null(True)).then(pl.coalesce("after", pl.col("before") + 1)).otherwise("before")
-    stated = pl.col("text").str.extract(r'^"?(\d{1,4})"?[,;\t|]').cast(pl.Int64)
+    stated = pl.col("text").str.extract(r'^"?([0-9]{1,4})"?[,;\t|]').cast(pl.Int64)
     return both.with_columns(round=pl.coalesce(stated, implied, 1)).select(*unread.columns, "round")
 
 
@@ -231,11 +230,14 @@ def _round_steps(rounds: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    """The first of the match's players is the owner."""
+    """The first of the match's players is the owner. One who is named after a folder is put back in it."""
     turns, rounds = [], []
     for number, hand in enumerate(hands_of(events), 1):
         (deal,), (result,), seats = each(Deal, hand), each(Result, hand), each(Seat, hand)
-        owner = min(seats, key=lambda seat: naming.players.index(seat.player)).seat
+        if result.ending is Ending.FORFEIT:
+            raise UsageError("the monash-gin format cannot hold a forfeit; the kibitz format can")
+        first = min(seats, key=lambda seat: naming.players.index(seat.player))
+        owner = first.seat
         held, upcard = {seat.seat: list(seat.cards or ()) for seat in seats}, deal.upcard
         for draw, discard in zip(each(Draw, hand), each(Discard, hand), strict=False):
             held[draw.seat] = [card for card in (draw.card, *held[draw.seat]) if card != discard.card]
@@ -244,7 +246,10 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
         action = next((call.kind for call in each(Call, hand)), Ending.DROP)
         mine = result.points * (result.winner == owner)
         rounds.append(Round(number, mine, result.points - mine, action, turns[-1].seat))
-    stem = deal.time or naming.time + deal.game_id
+    folder, _, role = first.player.rpartition("/")
+    stem = f"{names.file_stem(folder)}/" * bool(folder and role == "owner") + str(
+        deal.time or naming.time + deal.game_id
+    )
     return {
         f"{stem}.csv": "".join(f"{TURNS.show(turn)}\r\n" for turn in turns),
         f"{stem}{_SUFFIX}.csv": "".join(f"{ROUNDS.show(one)}\r\n" for one in rounds),

@@ -54,7 +54,8 @@ ROWS = Rows(
 
 _TRICK = re.compile(r"([CDHS](\d+|[JQKA]), ?){3}[CDHS](\d+|[JQKA])", re.IGNORECASE)
 _ROW = re.compile(rf'"?\d+"?([,;\t|] ?"?\w+"?){{5}}[,;\t|] ?"{_TRICK.pattern}', re.IGNORECASE)
-_SMALLEST_HAND = rb'[^"\n]*"[^;\n]*;[^;\n]*;[^;\n]*"\r?\n'
+_SMALLEST_HAND = rb'[^\n]*["\t|](?:;? ?\w{2,3}(?:, ?\w{2,3}){3}){3}(?![\w;])[^\n]*\n'
+_MILLISECONDS_FROM = 10**11  # in seconds, that would be the year 5138
 _SCHEDULE = np.array(MONASH.schedule)
 _LONGEST_PAUSE = 600  # seconds between two hands of one game
 
@@ -66,6 +67,8 @@ def recognises(text: str) -> bool:
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
     rows, unread = read_rows(logs, ROWS, _TRICK, findings)
     findings.broken(unread, lambda row: Cause(row["message"], row["column"]))
+    time = pl.col("time")
+    rows = rows.with_columns(time=pl.when(time >= _MILLISECONDS_FROM).then(time // 1000).otherwise(time))
     rows = rows.with_columns(game=_games(rows, unread))
     # Only a local game's `first` says anything: it moves from hand to hand, one seat behind the leader.
     game = pl.struct("source", "game").rle_id()

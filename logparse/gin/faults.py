@@ -4,6 +4,7 @@ from typing import Any
 
 import polars as pl
 
+from cardtable.games.cards import CARDS
 from cardtable.games.gin import kernels
 from logparse.gin import referee, transcript
 from logparse.problems import Cause, Findings
@@ -43,7 +44,10 @@ def report(failed: pl.DataFrame, unread: pl.DataFrame, findings: Findings) -> No
     after = pl.col("unread_line") > pl.col("line")
     just_before = (pl.col("unread_line") > pl.col("previous_line")) | (pl.col("stage") == referee.DEALING)
     unfinished = pl.col("fault") == referee.UNFINISHED
-    to_blame = pl.when("faulty").then(~after | unfinished).otherwise(missing & (after == unfinished) & just_before)
+    dealing = missing & (pl.col("stage") == referee.DEALING)  # a deal's steps need not be in the order of its lines
+    to_blame = (
+        pl.when("faulty").then(~after | unfinished | dealing).otherwise(missing & (after == unfinished) & just_before)
+    )
     blamed = (
         failed.join(unread, on=_PLACE)
         .filter(to_blame)
@@ -66,6 +70,8 @@ def _describe(row: dict[str, Any]) -> Cause:
         return Cause(f"the hand that starts on line {row['hand']} stops here: expected {_awaited(row)}")
     if row["fault"] == referee.MISSING:
         return Cause(f"this cannot come next: expected {_awaited(row)}")
+    if row["fault_card"] >= len(CARDS):  # cards are added up into sets, so one that is listed twice carries over
+        return Cause("a card is listed twice")
     card = row["fault_card"] if row["fault_card"] >= 0 else None
     return Cause(_MESSAGES[row["fault"]].format_map(row | {"card": "{card}"}), card=card)
 

@@ -185,6 +185,9 @@ def _show(hand: Record, step: Record, state: Record) -> int:
     if step.kind not in (transcript.MELD, transcript.LAY_OFF, transcript.SHOW_DEADWOOD):
         return MISSING
     cards = 1 << step.card if step.kind == transcript.LAY_OFF else step.cards
+    if step.kind == transcript.MELD and count(cards) != step.number:
+        hand.fault_card = -1
+        return NOT_A_MELD
     if cards & ~hand.loose[step.seat]:
         hand.fault_card = lowest(cards & ~hand.loose[step.seat])
         return NOT_HELD
@@ -197,7 +200,7 @@ def _show(hand: Record, step: Record, state: Record) -> int:
         hand.runs |= cards & (melds.above(hand.runs) | melds.below(hand.runs))
         return FINE if allowed and melds.can_lay_off(cards, hand.sets, hand.runs) else NO_LAYOFF
     is_run = melds.is_run(cards) and count(cards) <= state.public.rules.longest_run
-    if count(cards) != step.number or not (is_run or melds.is_set(cards)):
+    if not (is_run or melds.is_set(cards)):
         return NOT_A_MELD
     if step.seat == hand.caller:
         hand.runs |= cards if is_run else 0

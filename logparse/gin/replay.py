@@ -10,7 +10,7 @@ from cardtable.games.gin.table import new_state
 from logparse.format import Transcript
 from logparse.gin import faults, referee
 from logparse.gin.tabulate import tabulate
-from logparse.gin.transcript import AWARD, SHOW_DEADWOOD
+from logparse.gin.transcript import AWARD, NOT_EVENTS, SHOW_DEADWOOD
 from logparse.problems import Cause, Findings
 from logparse.tables import Tables, numbers
 
@@ -30,11 +30,18 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     findings.count("read", hands)
 
     hands = hands.with_columns(hand_id=pl.int_range(pl.len()), game_id=pl.struct("source", "game").rle_id())
-    facts = hands.select(*_PLACE, "hand_id", "first", "ending", "caller", "deadwood", "due_winner", "due_points")
-    steps = steps.with_row_index("step").join(facts, on=_PLACE, maintain_order="left")
-    steps = steps.with_columns(pl.col("step") - pl.col("first") + 1, source=pl.coalesce("line_source", "source"))
+    facts = hands.select(*_PLACE, "hand_id", "ending", "caller", "deadwood", "due_winner", "due_points")
+    steps = steps.join(facts, on=_PLACE, maintain_order="left")
+    steps = steps.with_columns(step=_event_number(), source=pl.coalesce("line_source", "source"))
     _warn(steps, transcript["unread"].filter("faulty").join(hands, on=_PLACE, how="semi"), findings)
     return tabulate(hands, steps, files)
+
+
+def _event_number() -> pl.Expr:
+    """Each step's place among its hand's events, as a table would number them: the deal is 0."""
+    is_event = (~pl.col("kind").is_in(NOT_EVENTS)).cast(pl.Int32)
+    opens = pl.col("hand_id").ne_missing(pl.col("hand_id").shift())
+    return is_event.cum_sum() - pl.when(opens).then(is_event.cum_sum() - is_event).forward_fill()
 
 
 def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -26,7 +26,11 @@ from logparse.tables import card_bits
     VOID,
     FORFEIT,
     WIN,  # no seat if the game is drawn
-) = range(16)
+    GAP,  # a line of the hand that could not be read, in a format that has no one else's lines
+) = range(17)
+
+# Those that only confirm what is known, or are part of the deal, make no event of their own.
+NOT_EVENTS = (START, TURN_UP, SHOW_HAND, SHOW_UPCARD, SHOW_DEADWOOD)
 
 HANDS = pl.Schema(
     {

@@ -22,14 +22,18 @@ from logparse.grammar.combinators import (
 from logparse.grammar.errors import GrammarError
 from logparse.grammar.lines import Lines, ParsedLines
 from logparse.grammar.nodes import Grammar
+from logparse.grammar.records import Failed, Parsed, Records
 
 __all__ = [
     "REST",
     "SPACES",
+    "Failed",
     "Grammar",
     "GrammarError",
     "Lines",
+    "Parsed",
     "ParsedLines",
+    "Records",
     "chars",
     "chars_except",
     "choice",

@@ -40,7 +40,7 @@ class Column:
     @classmethod
     def number(cls, grammar: Grammar[int]) -> "Column":
         """A whole number, which a spreadsheet may have saved as `12.0`."""
-        return cls(grammar, grammar << ("." >> chars("0", "'0'")).optional())
+        return cls(grammar, grammar << ("." >> chars("0", "'0'")).hidden().optional())
 
 
 class Rows(Generic[T]):
@@ -98,7 +98,8 @@ def _cell(column: Column, delimiter: str, loose: bool) -> Grammar[Any]:
     must_quote = may_hold(column.exact, delimiter)
     if not loose:
         return '"' >> column.exact << '"' if must_quote else column.exact
-    quoted = literal('"') >> PADDING >> column.loose << PADDING << '"'
+    opening = literal('"') if must_quote else literal('"').hidden()
+    quoted = opening >> PADDING >> column.loose << PADDING << '"'
     return PADDING >> (quoted if must_quote else column.loose | quoted) << PADDING
 
 

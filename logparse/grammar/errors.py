@@ -31,7 +31,7 @@ class GrammarError(ValueError):
 
     @property
     def cause(self) -> str:
-        choices = sorted({one.what for one in self.expected})
+        choices = sorted({one.what for one in self.expected}) or ["something else"]
         if len(choices) > _MOST_CHOICES:
             choices[_MOST_CHOICES:] = [f"{len(choices) - _MOST_CHOICES} more"]
         wanted = " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))

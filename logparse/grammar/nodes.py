@@ -50,7 +50,8 @@ class Grammar(ABC, Generic[T]):
         if not result.status:
             raise GrammarError(text, result.furthest, result.expected)
         if result.index < len(text):
-            result = Result.failure(result.index, "the end of the line").aggregate(result)
+            ending = "the end of the record" if text[result.index] == "\n" else "the end of the line"
+            result = Result.failure(result.index, ending).aggregate(result)
             committed = any(isinstance(part, Commit) for part in self.children)
             raise GrammarError(text, result.furthest, result.expected, committed)
         return result.value  # type: ignore[no-any-return]
@@ -90,6 +91,10 @@ class Grammar(ABC, Generic[T]):
         """Add "in `where`" to any failure inside this."""
         return Described(self, where=where)
 
+    def hidden(self) -> "Grammar[T]":
+        """Leave this out of what was expected, if it fails at its first character. For what is allowed but unusual."""
+        return Described(self, unlisted=True)
+
     def text(self) -> "Grammar[str]":
         """The text that this matches, in place of its value."""
         return Matched(self)
@@ -123,8 +128,8 @@ class Text(Grammar[None]):
                 return Result.success(index + len(self.exactly), None)
             # Point at the first word that differs, not at the start of a long phrase.
             shared = commonprefix([self.exactly, stream[index : index + len(self.exactly)]])  # noqa: RUF071
-            start = shared.rfind(" ") + 1
-            return Result.failure(index + start, repr(self.exactly[start:].strip() or self.exactly[start:]))
+            start = max(shared.rfind(" "), shared.rfind("\n")) + 1
+            return Result.failure(index + start, _in_words(self.exactly[start:]))
 
         return parsy.Parser(parse)
 
@@ -134,6 +139,13 @@ class Text(Grammar[None]):
 
     def show(self, value: Any) -> str:
         return self.exactly
+
+
+def _in_words(text: str) -> str:
+    first_line = text.strip().partition("\n")[0]
+    if text.startswith("\n"):
+        return f"a new line with {first_line!r}" if first_line else "a new line"
+    return repr(first_line or text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -384,11 +396,14 @@ class Repeat(Wrapper[T]):
 class Described(Wrapper[T]):
     what: str = ""
     where: str = ""
+    unlisted: bool = False
 
     def _build(self) -> Any:
         inner = self.inner.parser
 
         def reworded(expected: frozenset[Any], at_start: bool) -> frozenset[Expected]:
+            if at_start and self.unlisted:
+                return frozenset()
             wants = (Expected(one) if isinstance(one, str) else one for one in expected)
             label = self.what if at_start else ""
             return frozenset(Expected(label or one.what, one.context or self.where) for one in wants)

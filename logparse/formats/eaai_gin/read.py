@@ -18,10 +18,11 @@ from logparse.grammar import ParsedLines
 from logparse.problems import Cause, Findings
 
 _SIGNATURE = re.compile(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", re.MULTILINE)
-_PLACE = ["source", "hand"]
+_PLACE, _LINE = ["source", "hand"], ["source", "line"]
 
 _PLAYING, _CLOSING = 4, 5
 _AWARDS = (said.Scores, said.ScoresGin, said.Undercuts)
+_FORFEITS = (said.MeldsIllegally, said.DiscardsIllegally, said.KnocksIllegally)
 _IN_PLAY = (said.Declines, said.Draws, said.Discards, said.Holds, said.HoldsMelds)
 _SHOWN = (said.Knocks, said.GoesGin, said.Defends, said.LaysOff, said.LeftWith)
 _STAGES: dict[Any, int | pl.Expr] = {
@@ -29,7 +30,7 @@ _STAGES: dict[Any, int | pl.Expr] = {
     said.Starts: 2,
     said.FirstUpcard: 3,
     **dict.fromkeys(_IN_PLAY + _SHOWN, _PLAYING),
-    **dict.fromkeys((*_AWARDS, said.Cancelled, said.Forfeits, said.TableHeading, said.Total, said.Wins), _CLOSING),
+    **dict.fromkeys((*_AWARDS, *_FORFEITS, said.Cancelled, said.TableHeading, said.Total, said.Wins), _CLOSING),
 }
 
 
@@ -38,9 +39,17 @@ def recognises(text: str) -> bool:
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    parsed = _without_false_totals(said.SENTENCES.read(lines_of(logs)), findings)
-    records = segments.outline(parsed, _STAGES, [_PLAYING, _CLOSING])
-    all_steps = segments.placed(_steps(parsed).drop("hand"), records).select(transcript.STEPS.names())
+    parsed = _without_false_totals(_sentences(lines_of(logs)), findings)
+    all_steps, records = _steps(parsed), segments.outline(parsed, _STAGES)
+    if len(echoes := all_steps.filter(_is_echo()).select(_LINE)):
+        findings.count("stray", echoes)
+        heard = {
+            kind: rows.join(echoes, on=_LINE, how="anti", maintain_order="left")
+            for kind, rows in parsed.records.items()
+        }
+        parsed = ParsedLines(heard, parsed.rejected)
+        records = segments.outline(parsed, _STAGES)
+    all_steps = segments.placed(all_steps.drop("hand"), records).select(transcript.STEPS.names())
 
     unread = parsed.rejected.with_columns(faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE))
     findings.count("stray", unread.filter(~pl.col("faulty")))
@@ -64,6 +73,26 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     }
 
 
+def _sentences(lines: pl.DataFrame) -> ParsedLines:
+    """The grammar finds a sentence after someone else's output. This finds one before it too."""
+    parsed = said.SENTENCES.read(lines)
+    trimmed = parsed.rejected.select(*_LINE, pl.col("text").str.extract(said.BEFORE_OTHERS_OUTPUT)).drop_nulls()
+    if trimmed.is_empty():
+        return parsed
+    again = said.SENTENCES.read(trimmed)
+    recovered = trimmed.join(again.rejected, on=_LINE, how="anti")
+    return ParsedLines(
+        {kind: pl.concat([rows, again[kind]]).sort(_LINE) for kind, rows in parsed.records.items()},
+        parsed.rejected.join(recovered, on=_LINE, how="anti", maintain_order="left"),
+    )
+
+
+def _is_echo() -> pl.Expr:
+    """No step can come twice running, so the second is a bot's or a logger's repeat of the engine's words."""
+    facts = pl.col("source", "kind", "seat", "card", "cards", "number")
+    return pl.all_horizontal(facts.eq_missing(facts.shift())) & (pl.col("line") != pl.col("line").shift())
+
+
 def _without_false_totals(parsed: ParsedLines, findings: Findings) -> ParsedLines:
     """Two numbers on a line are a total only in their place under the table's heading. Bots print such lines too."""
     totals = parsed[said.Total].with_columns(heading=(pl.col("line") - 1 - pl.col("seat")).cast(pl.Int32))
@@ -81,6 +110,7 @@ def _steps(parsed: ParsedLines) -> pl.DataFrame:
             part=1,
         )
 
+    forfeits = pl.concat(parsed[kind].select(*_LINE, "seat") for kind in _FORFEITS)
     flattened = parsed[said.HoldsMelds].with_columns(cards=pl.col("groups").list.eval(pl.element().explode()))
     return transcript.in_order(
         [
@@ -100,8 +130,8 @@ def _steps(parsed: ParsedLines) -> pl.DataFrame:
             steps(transcript.SHOW_DEADWOOD, parsed[said.LeftWith]),
             *(steps(transcript.AWARD, parsed[kind]) for kind in _AWARDS),
             steps(transcript.VOID, parsed[said.Cancelled]),
-            steps(transcript.FORFEIT, parsed[said.Forfeits]),
-            steps(transcript.WIN, parsed[said.Forfeits], part=1, seat=1 - pl.col("seat")),
+            steps(transcript.FORFEIT, forfeits),
+            steps(transcript.WIN, forfeits, part=1, seat=1 - pl.col("seat")),
             steps(transcript.WIN, parsed[said.Wins]),
         ]
     )

@@ -101,7 +101,17 @@ class Cancelled(NamedTuple):
     pass
 
 
-class Forfeits(NamedTuple):
+class MeldsIllegally(NamedTuple):
+    seat: int
+    what: str
+
+
+class DiscardsIllegally(NamedTuple):
+    seat: int
+    what: str
+
+
+class KnocksIllegally(NamedTuple):
     seat: int
 
 
@@ -129,7 +139,7 @@ _PARTS: dict[str, Grammar[Any]] = {
     **dict.fromkeys(["deadwood", "number", "bonus", "total"], COUNT),
     "_tab": _TAB,
     # What a bot did illegally may be anything, `null` included.
-    "_illegally": until(" illegally and forfeits."),
+    "what": until(" illegally and forfeits."),
     "_over_the_limit": until(" deadwood and forfeits."),
 }
 
@@ -167,11 +177,14 @@ SENTENCES = Lines(
     ),
     _sentence(Wins, "Player {seat} wins."),
     _sentence(Cancelled, "The draw pile was reduced {!}to two cards without knocking, so the hand is cancelled."),
-    _sentence(Forfeits, "Player {seat} melds {_illegally}"),
-    _sentence(Forfeits, "Player {seat} discards {_illegally}"),
-    _sentence(Forfeits, "Player {seat} melds {_over_the_limit}"),
+    _sentence(MeldsIllegally, "Player {seat} melds {what}"),
+    _sentence(DiscardsIllegally, "Player {seat} discards {what}"),
+    _sentence(KnocksIllegally, "Player {seat} melds {_over_the_limit}"),
     resume=r"Player [01] |Player\sScore|The initial face up|The draw pile",
 )
+
+# No sentence has a full stop inside it, and the one that lacks a last one ends with its list.
+BEFORE_OTHERS_OUTPUT = r"^(.*?(?:Player [01] has \d+ deadwood with [^\]]*\]|(?:Player [01]|The) [^.]*\.))."
 
 # A line that starts like this and fits no sentence is damaged; any other is some bot's or harness's own.
 OWN_LINE = r"Player [01] (discards|has [\[\d]|melds|scores the)"

@@ -56,7 +56,9 @@ def _hand(hand: Sequence[Event], number_of: Mapping[int, int], totals: list[int]
                 yield from _showdown(hand, event, held, number_of)
     winner = number_of.get(-1 if result.winner is None else result.winner, 0)
     if result.ending is Ending.FORFEIT:
-        yield said.Forfeits(1 - winner)
+        # What the bot tried is not kept.
+        owed_discard = len(each(Draw, hand)) > len(each(Discard, hand))
+        yield said.DiscardsIllegally(1 - winner, "null") if owed_discard else said.MeldsIllegally(1 - winner, "[]")
         return
     totals[winner] += result.points
     yield _award(result, winner)

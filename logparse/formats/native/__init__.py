@@ -48,12 +48,15 @@ HEADINGS = Lines[Any](
     resume=r"\S",
 )
 
-_OPENING = re.compile(r"\A(?:[ \t]*(?:#.*|```\w*)?\n)*+[ \t]*kibitz (?P<version>\d{1,9})[ \t]*$", re.MULTILINE)
+_OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz (?P<version>[0-9]{1,9})[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^[ \t]*game \w+ \S+\s+seat 0 ", re.MULTILINE)
+_HAND_LINE = pl.col("text").str.contains(r"^\s*hand ")
 _GAME = ["source", "game"]
 
 
 def recognises(text: str) -> bool:
-    return bool(_OPENING.match(text))
+    """By its first line or, since an excerpt lacks that, by a game's heading."""
+    return bool(_OPENING.match(text[:20_000]) or _HEADING.search(text[:20_000]))
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
@@ -69,7 +72,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     headings = HEADINGS.read(lines)
     games, body = _games(headings.records, headings.rejected, findings)
     lost = body.join(games, on=_GAME, how="anti")
-    findings.count("broken", lost.filter(pl.col("text").str.contains(r"^\s*hand ")))
+    findings.count("broken", lost.filter(_HAND_LINE))
     return {
         name: notation.transcribe(
             body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
@@ -92,14 +95,22 @@ def _games(
     )
     lines = lines.with_columns(game=segments.line_of_last(opens.fill_null(False)))
     stated = lines.group_by(_GAME, maintain_order=True).agg(
-        pl.col("name", "rules").first(), pl.col("seat", "player").drop_nulls()
+        pl.col("name", "rules").first(),
+        pl.col("seat", "player").drop_nulls(),
+        pl.col("line").filter(pl.col("seat").is_not_null()),
+        is_title=pl.col("text").is_not_null().all() & ~_HAND_LINE.any(),
     )
+    findings.count("stray", lines.join(stated.filter("is_title"), on=_GAME, how="semi"))
     sound = []
-    for source, game, name, rules, seats, players in stated.rows():
+    for source, game, name, rules, seats, players, seat_lines, _ in stated.filter(~pl.col("is_title")).rows():
+        line, decoded = game, []
         try:
-            sound.append((source, game, name, *_checked(name, rules, seats, players)))
+            rules = _checked(name, rules, seats)
+            for line, player in zip(seat_lines, players, strict=True):  # noqa: B007
+                decoded.append(_unquoted(player))
+            sound.append((source, game, name, rules, decoded))
         except UsageError as error:
-            findings.add(source, game, "error", Cause(f"{error}; this game's hands cannot be read"))
+            findings.add(source, line, "error", Cause(f"{error}; this game's hands cannot be read"))
     schema: dict[str, Any] = {
         "source": pl.Int32,
         "game": pl.Int32,
@@ -110,15 +121,19 @@ def _games(
     return pl.DataFrame(sound, schema, orient="row"), lines.drop_nulls("text").select(*_GAME, "line", "text")
 
 
-def _checked(name: str | None, rules: str, seats: list[int], players: list[str]) -> tuple[str, list[str]]:
+def _checked(name: str | None, rules: str, seats: list[int]) -> str:
     if name is None:
         raise UsageError("expected a line such as `game gin eaai` before this")
     rule_set = game_named(name).rules(rules)
     if seats != list(range(rule_set.players)):
         raise UsageError(f"expected `seat` lines for 0 to {rule_set.players - 1}, in order")
+    return GAMES[name].describe(rule_set)
+
+
+def _unquoted(player: str) -> str:
     try:
-        decoded = [json.loads(player) if player.startswith('"') else player for player in players]
-        return GAMES[name].describe(rule_set), [player.encode().decode() for player in decoded]
+        name: str = json.loads(player) if player.startswith('"') else player
+        return name.encode().decode()  # an escape can spell half a character
     except ValueError:
         raise UsageError("a name in quotes must be a JSON string") from None
 

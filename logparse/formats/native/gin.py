@@ -107,8 +107,10 @@ _STAGES: dict[Any, int | pl.Expr] = {
 
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
-    records = segments.outline(parsed, _STAGES, [_PLAYING, _CLOSING])
+    records = segments.outline(parsed, _STAGES)
     moves = parsed[Moves].with_columns(number=pl.col("verb").replace_strict({"draws": 0, "takes": 1}, default=None))
+    unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
+    gaps = unread.drop_nulls("hand").unique(["source", "hand"], keep="first").select("source", "line", "hand")
     all_steps = transcript.in_order(
         [
             steps(transcript.START, parsed[Hand].drop("card")),
@@ -121,13 +123,14 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
             steps(transcript.VOID, parsed[Void]),
             steps(transcript.FORFEIT, parsed[Forfeits]),
             steps(transcript.WIN, parsed[Wins]),
+            steps(transcript.GAP, gaps),
         ]
     )
-    all_steps = segments.placed(all_steps.drop("hand"), records).select(transcript.STEPS.names())
+    places = pl.concat([records.select(gaps.columns), gaps])
+    all_steps = segments.placed(all_steps.drop("hand"), places).select(transcript.STEPS.names())
     # The upcard is written in the hand's first line, but turned after the deal.
     all_steps = all_steps.sort("source", "hand", pl.col("kind") != transcript.DEAL, maintain_order=True)
 
-    unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     unread = segments.explained(unread, LINES)
     between = unread.filter(pl.col("hand").is_null())
     findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))

@@ -18,6 +18,7 @@ from logparse.problems import Cause, Findings
 
 
 class Hand(NamedTuple):
+    size: int | None
     trump: Suit
     turned: Card | None
     time: int | None
@@ -44,7 +45,8 @@ LINES = Lines[Any](
     record(Trick, "trick {values}", values=CARDS),
     record(
         Hand,
-        "hand trump {trump}{turned}{time}",
+        "hand{size} trump {trump}{turned}{time}",
+        size=(" size " >> COUNT).optional(),
         trump=SUIT,
         turned=(" turned " >> CARD).optional(),
         time=TIME,
@@ -62,7 +64,7 @@ _PLACE = ["source", "hand"]
 
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
-    records = segments.outline(parsed, _STAGES, [_PLAYING])
+    records = segments.outline(parsed, _STAGES)
     hands = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
     hands = hands.select(*_PLACE, "game").join(games, on=["source", "game"], maintain_order="left")
     parts = {kind: segments.placed(parsed[kind], records) for kind in _STAGES}
@@ -76,7 +78,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     findings.broken(faults, lambda row: Cause(row["message"], row["column"] or 1))
     tricks = parts[Trick].group_by(_PLACE).agg(cards=pl.col("values").explode(), trick_lines="line")
     for part in (
-        parts[Hand].drop("line"),
+        parts[Hand].drop("line", "size"),
         parts[Order].select(*_PLACE, order="values"),
         parts[Bids].select(*_PLACE, bid="values", bid_line="line"),
         parts[Points].select(*_PLACE, points="values", points_line="line"),
@@ -91,20 +93,25 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
 
 
 def _faults(hands: pl.DataFrame, parts: dict[Any, pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """The lines that are missing, or that have not one entry for each seat."""
+    """The lines that are missing or repeated, or that have not one entry for each seat."""
     seats = hands.select(*_PLACE, seats=pl.col("players").list.len())
     values = pl.col("values")
     for kind, rows in parts.items():
         word = kind.__name__.lower()
         lacking = seats.join(rows, on=_PLACE, how="anti")
         yield lacking.select(*_PLACE, line="hand", message=pl.lit(f"this hand has no `{word}` line"))
+        if kind is not Trick:
+            again = rows.filter(~pl.struct(_PLACE).is_first_distinct())
+            yield again.select(*_PLACE, "line", message=pl.lit(f"this hand already has its `{word}` line"))
         if kind is not Hand:
             uneven = rows.join(seats, on=_PLACE).filter(values.list.len() != pl.col("seats"))
             message = pl.format("expected an entry for each of {} seats, found {}", "seats", values.list.len())
             yield uneven.select(*_PLACE, "line", message=message)
+    sized = parts[Hand].join(parts[Trick].group_by(_PLACE).len(), on=_PLACE).filter(pl.col("size") != pl.col("len"))
+    yield sized.select(*_PLACE, "line", message=pl.format("expected {} `trick` lines, found {}", "size", "len"))
     stated = values.list.drop_nulls()
     disordered = (stated.list.n_unique() < stated.list.len()) | (stated.list.max() >= values.list.len())
-    yield (parts[Order].filter(disordered).select(*_PLACE, "line", message=pl.lit("expected each seat at most once")))
+    yield parts[Order].filter(disordered).select(*_PLACE, "line", message=pl.lit("expected each seat at most once"))
     mismatched = parts[Hand].filter(pl.col("turned") // 13 != pl.col("trump"))
     yield mismatched.select(*_PLACE, "line", message=pl.lit("the turned card is not of the trump suit"))
 
@@ -113,7 +120,7 @@ def write(hand: Sequence[Event]) -> Iterator[Any]:
     (deal,), scores = each(Deal, hand), each(Score, hand)
     bids = {bid.seat: bid.bid for bid in each(Bid, hand)}
     cards = [play.card for play in sorted(each(Play, hand), key=lambda play: (play.trick, play.seat))]
-    yield Hand(deal.trump, deal.turned, deal.time)
+    yield Hand(deal.size, deal.trump, deal.turned, deal.time)
     yield Order(list(deal.order))
     yield Bids([bids.get(score.seat) for score in scores])
     yield from (Trick(cards[first : first + len(scores)]) for first in range(0, len(cards), len(scores)))

@@ -1,0 +1,41 @@
+"""The interface behind which each game's plain description of a hand sits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeAlias
+
+import polars as pl
+
+# The name of a transcript's frame, and a row for it without its `source` and `hand`.
+Row: TypeAlias = tuple[str, dict[str, Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hand(ABC):
+    """`players` names the seats. Hands in a row with the same `players`, `rules` and `game` are one game."""
+
+    game_name: ClassVar[str]
+    frames: ClassVar[Mapping[str, pl.Schema]]
+
+    players: Sequence[str]
+    rules: str = ""  # as for `kibitz match --rules`
+    game: Hashable = None
+    time: int | None = None  # in Unix seconds
+
+    @abstractmethod
+    def rows(self, line: int) -> Iterator[Row]:
+        """The hand as rows of its game's transcript. Raises ValueError for what no table could hold."""
+
+
+def require(what: str, values: Iterable[object], below: int) -> None:
+    """Kernels index arrays by these numbers unchecked. None passes, as unknown."""
+    for value in values:
+        if value is not None and not (isinstance(value, int) and 0 <= value < below):
+            raise ValueError(f"expected {what} from 0 to {below - 1}, found {value!r}")
+
+
+def require_cards(cards: Iterable[object]) -> None:
+    for card in cards:
+        if not (isinstance(card, int) and 0 <= card < 52):
+            raise ValueError(f"expected a Card, found {card!r}")

@@ -1,0 +1,98 @@
+"""A whole format, from a grammar for one hand and a function that describes it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+import polars as pl
+
+from cardtable.games.cards import CARD_NAMES
+from logparse.files.decoding import LogText
+from logparse.format import Format, Transcript
+from logparse.grammar import Failed, Parsed, Records
+from logparse.plugins.guarding import blame
+from logparse.plugins.hand import Hand, Row, require
+from logparse.problems import Cause, Findings
+
+T = TypeVar("T")
+Described = TypeVar("Described", bound=Hand)
+
+_RECORDS_TRIED, _LINES_TRIED = 20, 2000  # in telling whether a file is of the format
+
+
+def hand_format(
+    name: str,
+    description: str,
+    kind: type[Described],
+    records: Records[T],
+    describe: Callable[[T], Described],
+    *,
+    card_names: Sequence[str] = CARD_NAMES,
+) -> Format:
+    """Each record is one hand. A file is of this format if one of its first records fits.
+
+    `describe` may refuse a hand by raising ValueError with the reason. Messages spell cards as in `card_names`.
+    """
+
+    def recognises(text: str) -> bool:
+        first = islice(records.read(text.split("\n", _LINES_TRIED)[:_LINES_TRIED]), _RECORDS_TRIED)
+        return any(isinstance(one, Parsed) for one in first)
+
+    def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+        found = defaultdict(list)
+        for log in logs:
+            for frame, row in _rows(log, kind, records, describe, findings):
+                found[frame].append(row)
+        return {kind.game_name: {name: pl.DataFrame(found[name], schema) for name, schema in kind.frames.items()}}
+
+    def readings(text: str) -> Mapping[int, str]:
+        outcomes = records.read(text.split("\n"))
+        return {one.line: repr(one.value) if isinstance(one, Parsed) else "no record" for one in outcomes}
+
+    cut = re.compile(b"\n(?=%s)" % records.start.pattern.removeprefix("^").encode())
+    games = {kind.game_name: None}
+    return Format(
+        name, description, games, recognises, transcribe, spell=card_names.__getitem__, cuts=[cut], readings=readings
+    )
+
+
+def _rows(
+    log: LogText, kind: type[Hand], records: Records[T], describe: Callable[[T], Hand], findings: Findings
+) -> Iterator[Row]:
+    def lose(line: int, cause: Cause) -> None:
+        findings.add(log.source, line, "error", cause)
+        findings.counts[log.source, "broken"] += 1
+
+    game, game_line = None, 0
+    for place, outcome in enumerate(records.read(log.text.split("\n"), log.first_line)):
+        if isinstance(outcome, Failed):
+            if outcome.stray and not place:  # a title
+                findings.counts[log.source, "stray"] += 1
+            else:
+                lose(outcome.line, Cause(outcome.cause, outcome.column))
+            continue
+        try:
+            hand = _checked(describe(outcome.value), kind)
+            rows = list(hand.rows(outcome.line))
+        except ValueError as error:
+            lose(outcome.line, Cause(str(error)))
+            continue
+        except Exception as error:
+            lose(outcome.line, Cause(f"the plugin failed on this hand: {blame(error)}"))
+            continue
+        if game != (its_game := (hand.game, tuple(hand.players), hand.rules)):
+            game, game_line = its_game, outcome.line
+        where: dict[str, Any] = {"source": log.source, "hand": outcome.line}
+        for frame, row in rows:
+            yield frame, where | row | ({"game": game_line, "time": hand.time} if frame == "hands" else {})
+
+
+def _checked(hand: Hand, kind: type[Hand]) -> Hand:
+    if not isinstance(hand, kind):
+        raise TypeError(f"expected the function to give {kind.__name__}, found {type(hand).__name__}")
+    if not all(isinstance(player, str) for player in hand.players):
+        raise TypeError("each player's name must be a str")
+    require("a time", [hand.time], 2**63)
+    return hand
