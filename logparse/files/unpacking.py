@@ -10,9 +10,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from logparse.files.finding import STDIN, Found
 
@@ -20,6 +21,8 @@ DEEPEST_NESTING = 4  # a .tar.gz is two layers
 MOST_EXPANSION = 200  # times the packed size; real logs reach about 20
 ALWAYS_ALLOWED = 64 << 20  # bytes
 MOST_MEMBERS = 200_000
+
+_Opener: TypeAlias = Callable[[], Any]
 
 _STREAMS: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -98,24 +101,31 @@ class Unpacker:
                 with opener(data) as stream:
                     yield from self._copy_out(replace(file, path=path), stream, depth)
             elif members:
-                for name, content in members(data):
-                    yield from self._member(file, name, content, depth)
+                for name, open_member in members(data):
+                    yield from self._member(file, name, open_member, depth)
         except _DAMAGE as error:
             yield replace(file, data=None, error=f"the archive cannot be unpacked: {error}")
 
-    def _member(self, archive: Plain, name: str, stream: IO[bytes] | None, depth: int) -> Iterator[Plain]:
+    def _member(self, archive: Plain, name: str, open_member: _Opener | None, depth: int) -> Iterator[Plain]:
         self._members += 1
         if self._members > MOST_MEMBERS:
             raise LimitError(f"it holds more than {MOST_MEMBERS:,} files, which is the limit")
         # The name is only ever a label: nothing is written under it.
         parts = [part for part in PurePosixPath(printable(name)).parts if part not in ("/", "..")]
         member = Plain("/".join([archive.name, *parts]), archive.path.with_suffix("").joinpath(*parts), None)
-        if stream is None:
+        if open_member is None:
             yield replace(archive, data=None, skipped="a workbook or other document: save it as CSV or text")
         elif any(part.startswith((".", "__MACOSX")) for part in parts):
             yield replace(member, skipped="hidden")
         else:
-            yield from self._copy_out(member, stream, depth)
+            try:
+                stream = open_member()
+            except _DAMAGE as error:
+                cause = "it needs a password" if "password" in str(error) else error
+                yield replace(member, error=f"this file cannot be unpacked: {cause}")
+                return
+            with stream:
+                yield from self._copy_out(member, stream, depth)
 
     def _copy_out(self, file: Plain, stream: Any, depth: int) -> Iterator[Plain]:
         copy, damage = next(self._names), None
@@ -140,19 +150,18 @@ def printable(name: str) -> str:
     return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
-def _zip_members(data: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
+def _zip_members(data: Path) -> Iterator[tuple[str, _Opener | None]]:
     with zipfile.ZipFile(data) as archive:
         if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
             yield "", None
             return
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             if not member.is_dir():
-                with archive.open(member) as stream:
-                    yield member.filename, stream
+                yield member.filename, partial(archive.open, member)
 
 
-def _tar_members(data: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
+def _tar_members(data: Path) -> Iterator[tuple[str, _Opener | None]]:
     with tarfile.open(data, "r:") as archive:
         for member in archive:
             if member.isfile():
-                yield member.name, archive.extractfile(member)
+                yield member.name, partial(archive.extractfile, member)

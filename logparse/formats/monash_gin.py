@@ -70,10 +70,10 @@ ROUNDS = Rows(
     seat=Column.number(EITHER_SEAT),
 )
 
-_NUMBER = r'"?[\d.]+"? ?[,;\t|] ?'
-_TURN = re.compile(rf'^{_NUMBER}"?([CDHS](\d+|[JQKA]); ?){{5}}', re.IGNORECASE)
-_ROUND = re.compile(rf'^({_NUMBER}){{3}}"?(Knock|Gin|Drop)\b', re.IGNORECASE)
-_DATA = re.compile(r'^"?\d|[CDHS](\d+|[JQKA]);|,(Knock|Gin|Drop),')
+_NUMBER = r'[" ]*[\d.]+[" ]*[,;\t|]'
+_TURN = re.compile(rf'^{_NUMBER}[" ]*([CDHS](\d+|[JQKA]); ?){{5}}', re.IGNORECASE)
+_ROUND = re.compile(rf'^({_NUMBER}){{3}}[" ]*(Knock|Gin|Drop)\b', re.IGNORECASE)
+_DATA = re.compile(r'^[" ]*\d+(\.0+)?[" ]*[,;\t|]|[CDHS](\d+|[JQKA]);|,(Knock|Gin|Drop),')
 _UNIX_TIME = re.compile(r"[0-9]{9,10}")
 _SUFFIX = "-score"
 _ROUND_OF = ["source", "round"]
@@ -191,7 +191,7 @@ def _with_round(unread: pl.DataFrame, rows: pl.DataFrame, rounds: pl.DataFrame |
         both = both.join(callers, on=["source", "before"], how="left", maintain_order="left")
         whole = pl.col("last_mover") == pl.col("caller")
         implied = pl.when(whole.fill_null(True)).then(pl.coalesce("after", pl.col("before") + 1)).otherwise("before")
-    stated = pl.col("text").str.extract(r'^"?([0-9]{1,4})"?[,;\t|]').cast(pl.Int64)
+    stated = pl.col("text").str.extract(r'^[" ]*([0-9]{1,4})[" ]*[,;\t|]').cast(pl.Int64)
     return both.with_columns(round=pl.coalesce(stated, implied, 1)).select(*unread.columns, "round")
 
 

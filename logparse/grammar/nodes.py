@@ -129,6 +129,7 @@ class Text(Grammar[None]):
             # Point at the first word that differs, not at the start of a long phrase.
             shared = commonprefix([self.exactly, stream[index : index + len(self.exactly)]])  # noqa: RUF071
             start = max(shared.rfind(" "), shared.rfind("\n")) + 1
+            start = len(shared) if self.exactly.startswith("\n", len(shared)) else start
             return Result.failure(index + start, _in_words(self.exactly[start:]))
 
         return parsy.Parser(parse)

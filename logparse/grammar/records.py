@@ -78,9 +78,9 @@ class Records(Generic[T]):
         if not result or not result.status or not text.startswith("\n", result.index):
             return len(lines)
         length = text.count("\n", 0, result.index) + 1
-        # If the grammar tried to go on, the next line may be this record's own, unless a blank line sets it apart.
-        ended = result.furthest <= result.index or lines[length][0] > lines[length - 1][0] + 1
-        return length if ended else len(lines)
+        # If the grammar tried the next line, that may be this record's own: unless it is set apart and nothing like it.
+        set_apart = lines[length][0] > lines[length - 1][0] + 1
+        return length if result.furthest <= result.index + set_apart else len(lines)
 
 
 def _joined(lines: list[tuple[int, str]]) -> str:

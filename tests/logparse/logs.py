@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import kibitz
 from cardtable.matches.match import Match
+from stats.registry import ANALYSES
 
 PLAYERS = {"ohhell": ["baseline", "random", "baseline", "random"], "gin": ["baseline", "ladder"]}
 # A short name for each pairing of a game and a format.
@@ -53,25 +54,18 @@ def facts(events):
 
 def rows(reading, *, without=("file", "line")):
     return {
-        (game, name): table.drop(without).rows()
+        (game, name): table.drop(without, strict=False).rows()
         for game, tables in reading.tables.items()
         for name, table in tables.items()
     }
 
 
 def figures(reading):
-    """The counts of `kibitz stats`."""
-    return counts({game: summary.as_json() for game, summary in kibitz.statistics(reading).items()})
-
-
-def counts(games):
+    """Each game's hands, and each player's counts in `kibitz stats`."""
     return {
         game: {
-            "hands": found["hands"],
-            **{
-                player: {key: value for key, value in its.items() if isinstance(value, int)}
-                for player, its in found["players"].items()
-            },
+            "hands": len(tables["deals"]),
+            **ANALYSES[game].count(tables).rows_by_key("player", named=True, unique=True),
         }
-        for game, found in games.items()
+        for game, tables in reading.tables.items()
     }

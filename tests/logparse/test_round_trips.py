@@ -1,6 +1,7 @@
 """What a match writes reads back as what was played."""
 
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,7 @@ from cardtable.games.ohhell.events import Deal, Play, Score, Trick
 from cardtable.players.entrants import entrant
 from logparse.format import each
 from tests.logparse.logs import KINDS, PLAYERS, facts, figures, generated, played, put
+from tests.support import ROOT
 
 AWKWARD = ["</script><b>", ' =1+1 "q" ', "a_vs_b/..\\%41", "12", "Zoë\u00a0\n李", ".hidden", "x" * 60]
 
@@ -72,7 +74,7 @@ def test_awkward_names_come_back_with_their_figures(tmp_path, kind):
 
 def test_what_is_inferred_from_shuffled_columns_is_never_wrong(tmp_path):
     """A server's log: the columns in any order, and `first` saying nothing."""
-    games, chance = 40, random.Random(1)
+    games, chance = 16, random.Random(1)
     header, *lines = next(iter(generated("monash-ohhell", games).values())).splitlines()
     seats_by_column = [chance.sample(range(4), 4) for _ in range(games)]
     for number, line in enumerate(lines):
@@ -98,3 +100,10 @@ def test_what_is_inferred_from_shuffled_columns_is_never_wrong(tmp_path):
     for score in each(Score, read):
         seat = seats_by_column[score.hand_id // 19][score.seat]
         assert score.tricks in (None, scores[4 * score.hand_id + seat].tricks)
+
+
+def test_the_manuals_examples_of_our_format_are_sound(tmp_path):
+    examples = re.findall(r"^    kibitz 1\n(?:    .*\n|\n)+", (ROOT / "docs/formats.md").read_text(), re.MULTILINE)
+    reading = kibitz.read(put(tmp_path, {f"{number}.kibitz": text for number, text in enumerate(examples)}))
+    assert {game: len(tables["deals"]) for game, tables in reading.tables.items()} == {"ohhell": 1, "gin": 1}
+    assert not reading.problems

@@ -1,0 +1,138 @@
+"""Formats of one's own, the examples, and the tutorial that shows them."""
+
+import doctest
+import re
+import runpy
+import sys
+from importlib.metadata import EntryPoint
+
+import pytest
+
+import kibitz
+from logparse import registry
+from tests.logparse.logs import put
+from tests.support import ROOT
+
+EXAMPLES = ROOT / "examples"
+PLUGIN, NIGHT = EXAMPLES / "club_sheets.py", EXAMPLES / "club_night.txt"
+
+
+def test_one_file_gets_detection_statistics_and_a_report(cli, tmp_path):
+    result = cli("stats", NIGHT, "--plugin", PLUGIN, "--json").json
+    players = result["games"]["ohhell"]["players"]
+    assert {name: (its["exact_bids"], its["score"]) for name, its in players.items()} == {
+        "Ann": (1, 11 + 0),
+        "Bob": (2, 10 + 12),
+        "Cy": (1, 0 + 10),
+    }
+    assert (result["problems"], result["totals"]["stray_lines"]) == ([], 1)
+    assert cli("report", NIGHT, "--plugin", PLUGIN, "-o", tmp_path / "report.html").status == 0
+    assert "club-sheets" in (tmp_path / "report.html").read_text()
+    assert "-> Sheet(table=1" in cli("formats", "--check", NIGHT, "--plugin", PLUGIN).out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("AS 4S", "AS 4X", 6, "expected a card such as TS in a trick, found '4X'"),
+        ("Ann leads", "Dee leads", 3, "Dee leads, but has not bid"),
+        ("3D KD 2H", "3D KD", 3, "expected 3 cards in trick 2, found 2"),
+        ("3D KD 2H", "3D KD 4S", 3, "the 4S in trick 2 has been played before"),
+        ("4S 9S\n  3D KD", "KD 9S\n  3D 4S", 3, "the KD in trick 1 does not follow suit, though its player could"),
+        ("Table 1, clubs", "Tible 1, clubs", 10, "expected 'Table', found 'Tible'"),
+    ],
+)
+def test_a_bad_record_costs_only_its_hand(tmp_path, old, new, line, message):
+    reading = kibitz.read(put(tmp_path, {"night.txt": NIGHT.read_text().replace(old, new)}), plugins=[PLUGIN])
+    assert [(one.line, one.message) for one in reading.problems] == [(line, message)]
+    assert (reading.files[0].hands_read, reading.files[0].hands_broken) == (1, 1)
+
+
+def edited(tmp_path, old, new):
+    """A changed copy of the example, and the number of the line changed."""
+    before, found, after = PLUGIN.read_text().partition(old)
+    assert found
+    return put(tmp_path, {"mine.py": before + new + after}) / "mine.py", before.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "message"),
+    [
+        ("def describe(", "def describe((", 2, "mine.py:{line}: SyntaxError"),
+        ('"{player} {tricks}"', '"{player}"', 2, "mine.py:{line}: ValueError: the template"),
+        ("FORMAT =", "FORM =", 2, "a plugin must set FORMAT"),
+        ('"club-sheets"', '"kibitz"', 2, "there is already a format named 'kibitz'"),
+        ('integer("a bid")', "integer().convert(lambda n: n / 0, None)", 2, "mine.py:{line}: ZeroDivisionError"),
+        ("sheet.table", "sheet.tible", 1, "mine.py:{line}: AttributeError"),
+        ("leader=players.index(sheet.leader)", "leader=7", 1, "expected a leader from 0 to 2, found 7"),
+        ("tricks=sheet.tricks", "tricks=[[1, 2, 99]]", 1, "expected a Card, found 99"),
+    ],
+)
+def test_a_fault_in_a_plugin_is_a_message(cli, tmp_path, old, new, status, message):
+    plugin, line = edited(tmp_path, old, new)
+    ran = cli("stats", NIGHT, "--plugin", plugin)
+    assert ran.status == status
+    assert message.format(line=line) in ran.err
+
+
+def test_a_store_reads_again_what_a_changed_plugin_read(cli, tmp_path):
+    def parsed(plugin):
+        return cli("parse", NIGHT, "--plugin", plugin, "-o", tmp_path / "store", "--json").json["files_parsed"]
+
+    shouting, _ = edited(tmp_path, "players=players", "players=[name.upper() for name in players]")
+    assert [parsed(PLUGIN), parsed(PLUGIN), parsed(shouting)] == [1, 0, 1]
+    assert set(kibitz.read(tmp_path / "store").tables["ohhell"]["seats"]["player"]) == {"ANN", "BOB", "CY"}
+
+
+def test_an_installed_format_needs_no_option(monkeypatch, request):
+    point = EntryPoint("club", "examples.club_sheets:FORMAT", registry.ENTRY_POINTS)
+    monkeypatch.setattr(registry, "entry_points", lambda group: [point] * (group == "kibitz.formats"))
+    registry._by_name.cache_clear()
+    request.addfinalizer(registry._by_name.cache_clear)
+    assert kibitz.read(NIGHT).files[0].format == "club-sheets"
+
+
+GIN_PLUGIN = """
+from logparse.formats.tokens import CARD
+from logparse.grammar import Records, integer, one_of, record
+from logparse.plugins import GinHand, Move, hand_format
+
+MOVE = record(Move, "{seat} {verb}{card}", seat=integer(), verb=one_of(["draws", "discards", "knocks"]),
+              card=(" " >> CARD).optional())
+HAND = record(dict, "{dealt} up {upcard}: {moves} for {points}", dealt=CARD.sep_by(" ").sep_by("/"), upcard=CARD,
+              moves=MOVE.sep_by(", "), points=integer())
+FORMAT = hand_format("one-line", "", GinHand, Records(HAND),
+                     lambda hand: GinHand(players=["Ann", "Bob"], starter=0, winner=0, **hand))
+"""
+
+
+def test_gin_hands_are_described_too(tmp_path):
+    deal = "AC 2C 3C 7D 7H 7S KC KD KS 9H/4C 5D 6H 8S 9C TD JH QS 2D 3H up AD: 0 draws AD, 0 discards"
+    put(tmp_path, {"mine.py": GIN_PLUGIN, "gin.txt": f"{deal} 9H, 0 knocks for 62\n{deal} 4C, 0 knocks for 1\n"})
+    reading = kibitz.read(tmp_path, plugins=[tmp_path / "mine.py"])
+    assert reading.tables["gin"]["results"].select("ending", "winner", "points").rows() == [("knock", 0, 62)]
+    assert [(one.line, one.message) for one in reading.problems] == [(2, "player 0 does not hold the 4C")]
+
+
+TUTORIAL = (ROOT / "docs/grammars.md").read_text()
+
+
+def test_the_access_log_prints_what_the_tutorial_shows(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["access_log.py", str(EXAMPLES / "access.log")])
+    example = runpy.run_path(str(EXAMPLES / "access_log.py"), run_name="__main__")
+    printed = capsys.readouterr().out
+    assert "line 3, column 74: expected a status such as 200, found 'OK'" in printed
+    assert printed in TUTORIAL
+    assert example["Lines"](example["REQUEST"]).explain() == "Request: compiled"
+
+
+def test_the_tutorials_code_is_the_examples_or_runs():
+    examples = PLUGIN.read_text() + (EXAMPLES / "access_log.py").read_text()
+    blocks = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
+    assert all(block in examples for block in blocks)
+    assert len(blocks) >= 3
+    assert NIGHT.read_text() in TUTORIAL
+    sessions = "".join(re.findall(r"```pycon\n(.*?)```", TUTORIAL, re.DOTALL))
+    session = doctest.DocTestParser().get_doctest(sessions, {}, "grammars.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(session)
+    assert (failed, attempted > 5) == (0, True)
