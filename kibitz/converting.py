@@ -9,7 +9,7 @@ from cardtable.games.registry import GAMES
 from logparse.corpus import Corpus
 from logparse.format import Naming
 from logparse.ledger import Ledger
-from logparse.log_folder import LogFolder, check_writable
+from logparse.log_folder import LogFolder, check_writable, two_games_in
 from logparse.registry import Formats
 from logparse.tables import Tables, events_of
 
@@ -31,6 +31,8 @@ class _Renderer:
         texts: dict[str, list[str]] = {}
         for events in _games(events_of(GAMES[game], tables)):
             for file, text in log_format.writer.game(events, Naming(game, players, _NO_TIME)).items():
+                if log_format.companion and file in texts:
+                    raise two_games_in(file)
                 texts.setdefault(file, []).append(text)
         return {file: "".join(parts) for file, parts in texts.items()}
 

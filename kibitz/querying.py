@@ -7,6 +7,7 @@ import polars as pl
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
+from logparse.store import for_spreadsheets
 from logparse.tables import schema_of
 
 
@@ -27,6 +28,13 @@ def query(sql: str, saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> pl.Dat
         cause = str(error).split("\n\n")[0]
         hint = f"; the tables are {', '.join(tables)}" if "not found" in cause and "relation" in cause else ""
         raise UsageError(f"the query failed: {cause}{hint}") from None
+
+
+def as_csv(rows: pl.DataFrame) -> str:
+    try:
+        return for_spreadsheets(rows.lazy()).collect().write_csv()
+    except pl.exceptions.PolarsError as error:
+        raise UsageError(f"CSV cannot hold this result ({str(error).splitlines()[0]}): use --json") from None
 
 
 def _as_text(rows: pl.LazyFrame) -> list[pl.Expr]:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 import polars as pl
 
 from cardtable.games.cards import CARD_NAMES
+from cardtable.games.errors import UsageError
 from cardtable.games.events import Event
 from logparse.files.decoding import LogText
 from logparse.grammar import Lines
@@ -86,6 +87,12 @@ def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataF
     }
     columns = (given.get(name, pl.lit(None)).cast(dtype).alias(name) for name, dtype in schema.items())
     return rows.with_columns(columns).select(schema.names())
+
+
+def cannot_hold(name: str, what: str, event: Event) -> UsageError:
+    """For a writer to raise, rather than drop or make up a fact."""
+    place = f"{event.file}:{event.line}: " if event.file else ""
+    return UsageError(f"{place}the {name} format cannot hold {what}; the kibitz format can")
 
 
 def hands_of(events: Sequence[Event]) -> Iterator[list[Event]]:

@@ -23,6 +23,10 @@ def check_writable(log_format: Format, game: str, rules: str) -> None:
         raise UsageError(f"the {log_format.name} format {only}; the kibitz format holds any")
 
 
+def two_games_in(file: str) -> UsageError:
+    return UsageError(f"two games would be written to {file}, which holds one; the kibitz format holds any number")
+
+
 class LogFolder:
     """A sink for games. Its files appear, whole, when the `with` block ends well."""
 
@@ -31,7 +35,7 @@ class LogFolder:
         self.folder = folder
         self.render: Callable[[Sequence[Event]], Mapping[str, str]] = partial(_render, formats, name, naming)
         self._opening = writer.opening(naming) if writer else ""
-        self._inputs = inputs
+        self._inputs, self._one_game_a_file = inputs, formats[name].companion is not None
         self._drafts: dict[Path, Path] = {}
 
     @property
@@ -43,6 +47,8 @@ class LogFolder:
             if (path := self.folder / name) not in self._drafts:
                 refuse_overwriting(path, self._inputs)
                 self._drafts[path], text = draft_of(path), self._opening + text
+            elif self._one_game_a_file:
+                raise two_games_in(name)
             with self._drafts[path].open("a", encoding="utf-8", newline="") as draft:
                 draft.write(text)
 

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from logparse.grammar import Lines, ParsedLines
-from logparse.problems import MOST_DESCRIBED
+from logparse.problems import MOST_DESCRIBED, Cause, Findings
 
 _LINE = ["source", "line"]
 
@@ -51,6 +51,17 @@ def place_rejected(rejected: pl.DataFrame, records: pl.DataFrame, closing_stage:
     lost_opening &= nearest("hand", "backward").ne_missing(nearest("hand", "forward"))
     hand = pl.when(within).then(nearest("hand", "forward")).when(lost_opening).then(nearest("hand", "backward"))
     return both.with_columns(hand=hand).filter(pl.col("text").is_not_null()).drop("stage")
+
+
+def report_between_hands(unread: pl.DataFrame, first_line: pl.Expr, findings: Findings) -> None:
+    """The faulty lines that are in no hand. One that is a hand's `first_line` is all that is left of that hand."""
+    between = unread.filter("faulty", pl.col("hand").is_null())
+    findings.broken(between.filter(first_line), lambda row: Cause(row["message"], row["column"]))
+    findings.report(
+        "warning",
+        between.filter(~first_line),
+        lambda row: Cause(f"{row['message']}; this line is in no hand that can be read", row["column"]),
+    )
 
 
 def explained(rejected: pl.DataFrame, lines: Lines[Any]) -> pl.DataFrame:

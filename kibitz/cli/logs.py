@@ -57,7 +57,7 @@ def sql(
     """Query the event tables, which are named as in ohhell_bids and gin_discards."""
     from kibitz import querying
     from kibitz.cli.session import Session
-    from logparse.store import TableSaver, for_spreadsheets
+    from logparse.store import TableSaver
 
     session = Session(paths, alias, plugin, strict, workers, as_json)
     with session.open() as (corpus, _):
@@ -67,7 +67,7 @@ def sql(
     if as_json:
         session.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
     elif csv:
-        sys.stdout.write(for_spreadsheets(rows.lazy()).collect().write_csv())
+        sys.stdout.write(querying.as_csv(rows))
     else:
         show_table(rows.columns, rows.head(_ROWS_SHOWN).rows(), left=rows.width)
         if len(rows) > _ROWS_SHOWN:

@@ -9,13 +9,12 @@ from urllib.parse import unquote
 import polars as pl
 
 from cardtable.games.cards import Card
-from cardtable.games.errors import UsageError
 from cardtable.games.events import Event, Seat
 from cardtable.games.gin.events import Call, Deal, Discard, Draw, Ending, Result
 from cardtable.games.gin.rules import MONASH
 from logparse import names
 from logparse.files.decoding import LogText
-from logparse.format import Format, Naming, Transcript, Writer, conform, each, hands_of
+from logparse.format import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
 from logparse.formats.csv_files import grammar_for, read_rows, top_lines
 from logparse.formats.tokens import COUNT, EITHER_SEAT, SUIT_FIRST_NAMES, card
 from logparse.gin import transcript
@@ -235,7 +234,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     for number, hand in enumerate(hands_of(events), 1):
         (deal,), (result,), seats = each(Deal, hand), each(Result, hand), each(Seat, hand)
         if result.ending is Ending.FORFEIT:
-            raise UsageError("the monash-gin format cannot hold a forfeit; the kibitz format can")
+            raise cannot_hold("monash-gin", "a forfeit", result)
         first = min(seats, key=lambda seat: naming.players.index(seat.player))
         owner = first.seat
         held, upcard = {seat.seat: list(seat.cards or ()) for seat in seats}, deal.upcard

@@ -16,7 +16,7 @@ from cardtable.games.ohhell.events import Bid, Deal, Play, Score
 from cardtable.games.ohhell.rules import MONASH
 from logparse import names
 from logparse.files.decoding import LogText
-from logparse.format import Format, Naming, Transcript, Writer, conform, each, hands_of
+from logparse.format import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
 from logparse.formats.csv_files import grammar_for, read_rows, top_lines
 from logparse.formats.tokens import COUNT, SUIT, SUIT_FIRST_NAMES, card
 from logparse.grammar import integer, one_of
@@ -125,7 +125,10 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
         time = naming.time + deal.game_id if deal.time is None else deal.time
         first = (deal.leader - 1) % 4 if leaders_known and deal.leader is not None else 0
         seats, scores = each(Seat, hand), each(Score, hand)
-        for bid in each(Bid, hand):
+        bids = each(Bid, hand)
+        if not bids or any(scores[bid.seat].points is None for bid in bids):
+            raise cannot_hold("monash-ohhell", "a hand with no bid, or a bid with no score", deal)
+        for bid in bids:
             row = Row(time, bid.seat, bid.bid, scores[bid.seat].points or 0, first, deal.trump, tricks)
             files[f"{names.file_stem(seats[bid.seat].player)}.csv"] += f"{ROWS.show(row)}\r\n"
     return files

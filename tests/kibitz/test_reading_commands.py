@@ -1,6 +1,7 @@
 """The commands about logs, and the options that every reading command has."""
 
 import csv
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -66,6 +67,11 @@ def test_a_wrong_query_is_a_wrong_call(cli, logs, query, message):
     assert (ran.status, message in ran.err) == (2, True)
 
 
+def test_a_result_too_nested_for_csv_says_so(cli, logs):
+    ran = cli("sql", "select array_agg(cards) from gin_seats", logs, "--csv")
+    assert (ran.status, "use --json" in ran.err) == (2, True)
+
+
 def test_text_in_csv_cannot_become_a_formula(cli, logs, tmp_path):
     aliases = ["--alias", "ladder=@SUM(A1)", "--alias", "baseline= -2+3"]
     cli("parse", logs, "-o", tmp_path, "--to", "csv", *aliases)
@@ -112,6 +118,18 @@ def test_convert_keeps_apart_owners_who_played_at_the_same_time(cli, tmp_path):
         )
     cli("convert", tmp_path / "in", "-o", tmp_path / "out", "--to", "monash-gin")
     assert figures(kibitz.read(tmp_path / "out")) == figures(kibitz.read(tmp_path / "in"))
+
+
+def test_convert_neither_makes_up_a_score_nor_mixes_two_games(cli, tmp_path):
+    name, text = main_file("kibitz-ohhell")
+    unscored = put(tmp_path / "unscored", {name: re.sub("points .*", "points ? ? ? ?", text, count=1)})
+    ran = cli("convert", unscored, "-o", tmp_path / "out", "--to", "monash-ohhell")
+    assert (ran.status, f"{name}:10: the monash-ohhell format cannot hold" in ran.err) == (2, True)
+    for seed in (1, 2):
+        texts = generated("monash-gin", seed=seed).values()
+        put(tmp_path / f"pairs/{seed}/logs", dict(zip(["1600000000.csv", "1600000000-score.csv"], texts, strict=True)))
+    ran = cli("convert", tmp_path / "pairs", "-o", tmp_path / "out", "--to", "monash-gin")
+    assert (ran.status, "two games would be written to logs/1600000000.csv" in ran.err) == (2, True)
 
 
 def test_formats_lists_them_and_all_of_ours_compile(cli):

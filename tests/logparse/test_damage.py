@@ -2,6 +2,8 @@
 
 import random
 import re
+from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
@@ -53,11 +55,11 @@ def test_each_damage_to_each_kind_of_line_costs_at_most_its_hand(tmp_path, kind)
                 put(tmp_path / "all" / str(len(cases)), {n: t + "\n" * (len(cases) + 1) for n, t in damaged.items()})
                 cases.append((damage, at + 1, lines[at]))
     reading, pointed_at = kibitz.read(tmp_path / "all"), 0
+    files_of = defaultdict(list)
+    for one in reading.files:
+        files_of[Path(one.file).parent.name].append(one)
     for number, (damage, line, text) in enumerate(cases):
-        folder = str(tmp_path / "all" / str(number))
-        accounts = [
-            one for one in reading.files if one.file[:-1].startswith(folder) and not one.file[len(folder)].isdigit()
-        ]
+        accounts = files_of[str(number)]
         errors = [one for one in reading.problems if one.file in {a.file for a in accounts} and one.severity == "error"]
         lost = whole - sum(one.hands_read + one.hands_duplicate for one in accounts)
         assert lost <= 1, (damage, text)
@@ -196,6 +198,16 @@ def test_an_unfinished_game_is_followed_by_a_new_one(tmp_path):
     assert [(one.line, one.message) for one in reading.problems] == [
         (19, "the hand that starts on line 15 stops here: expected player 0 to discard")
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "stub"),
+    [("eaai-gin", "Player 0 is dealt [AC, 2"), ("kibitz-gin", "hand sta"), ("kibitz-ohhell", "hand si")],
+)
+def test_a_hand_cut_off_in_its_first_line_is_counted_as_broken(tmp_path, kind, stub):
+    reading = read_edited(tmp_path, kind, lambda text: text + stub)
+    assert [(one.severity, one.excerpt) for one in reading.problems] == [("error", stub)]
+    assert hands(reading)[1] == 1
 
 
 def test_a_lost_trick_is_noticed(tmp_path):

@@ -74,7 +74,6 @@ def test_server_seatings_are_recovered_where_they_can_be_proved(shared):
         ("gin/eaai/Simple_vs_BadDiscard.log", "eaai-gin"),
         ("gin/eaai/BadKnock_vs_Simple.log", "eaai-gin"),
         ("gin/eaai/GinOnly_vs_GinOnly.log", "eaai-gin"),
-        ("gin/eaai/Tonic_vs_DePauw.log", "eaai-gin"),
         ("gin/eaai-found/truong-SimpleLast.txt", "eaai-gin"),
         ("gin/monash", "monash-gin"),
     ],

@@ -66,7 +66,7 @@ def test_awkward_names_come_back_with_their_figures(tmp_path, kind):
         names = (AWKWARD * 2)[first : first + seats]
         players = [replace(entrant(game, "baseline"), name=name) for name in names]
         for folder in {log_format, "kibitz"}:
-            kibitz.match(game, players, games=2, logs=tmp_path / str(first) / folder, log_format=folder)
+            kibitz.match(game, players, games=1, logs=tmp_path / str(first) / folder, log_format=folder)
         found = figures(kibitz.read(tmp_path / str(first) / log_format))
         assert set(found[game]) == {"hands", *names}
         assert found == figures(kibitz.read(tmp_path / str(first) / "kibitz"))

@@ -15,7 +15,7 @@ from logparse.formats.eaai_gin import sentences as said
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
 from logparse.grammar import ParsedLines
-from logparse.problems import Cause, Findings
+from logparse.problems import Findings
 
 _SIGNATURE = re.compile(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", re.MULTILINE)
 _PLACE, _LINE = ["source", "hand"], ["source", "line"]
@@ -54,8 +54,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     unread = parsed.rejected.with_columns(faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE))
     findings.count("stray", unread.filter(~pl.col("faulty")))
     unread = segments.explained(segments.place_rejected(unread, records, _CLOSING), said.SENTENCES)
-    between = unread.filter("faulty", pl.col("hand").is_null())
-    findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))
+    segments.report_between_hands(unread, pl.col("text").str.contains(said.FIRST_LINE), findings)
 
     pairs = {log.source: names.pair(log.path) for log in logs}
     players = {

@@ -183,6 +183,8 @@ SENTENCES = Lines(
     resume=r"Player [01] |Player\sScore|The initial face up|The draw pile",
 )
 
+FIRST_LINE = r"Player 0 is dealt \["
+
 # No sentence has a full stop inside it, and the one that lacks a last one ends with its list.
 BEFORE_OTHERS_OUTPUT = r"^(.*?(?:Player [01] has \d+ deadwood with [^\]]*\]|(?:Player [01]|The) [^.]*\.))."
 

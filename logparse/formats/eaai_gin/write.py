@@ -21,7 +21,7 @@ from cardtable.games.gin.events import (
 )
 from cardtable.games.gin.rules import EAAI
 from logparse import names
-from logparse.format import Naming, each, hands_of
+from logparse.format import Naming, cannot_hold, each, hands_of
 from logparse.formats.eaai_gin import sentences as said
 
 
@@ -36,6 +36,8 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
 
 def _hand(hand: Sequence[Event], number_of: Mapping[int, int], totals: list[int]) -> Iterator[Any]:
     (deal,), (result,) = each(Deal, hand), each(Result, hand)
+    if any(seat.cards is None for seat in each(Seat, hand)):
+        raise cannot_hold("eaai-gin", "a deal that is not known", deal)
     held = {seat.seat: bits_of(seat.cards or ()) for seat in each(Seat, hand)}
     for seat, number in number_of.items():
         yield said.Dealt(number, list(cards_of(held[seat])))

@@ -14,7 +14,7 @@ from logparse import names, segments
 from logparse.files.decoding import LogText, lines_of
 from logparse.format import Format, Naming, Transcript, Writer, each, hands_of
 from logparse.formats.native import gin, ohhell
-from logparse.formats.native.notation import Notation
+from logparse.formats.native.notation import HAND_LINE, Notation
 from logparse.grammar import REST, Lines, chars_except, integer, record
 from logparse.problems import Cause, Findings, grammar_cause
 
@@ -50,7 +50,6 @@ HEADINGS = Lines[Any](
 
 _OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz (?P<version>[0-9]{1,9})[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(r"^[ \t]*game \w+ \S+\s+seat 0 ", re.MULTILINE)
-_HAND_LINE = pl.col("text").str.contains(r"^\s*hand ")
 _GAME = ["source", "game"]
 
 
@@ -72,7 +71,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     headings = HEADINGS.read(lines)
     games, body = _games(headings.records, headings.rejected, findings)
     lost = body.join(games, on=_GAME, how="anti")
-    findings.count("broken", lost.filter(_HAND_LINE))
+    findings.count("broken", lost.filter(HAND_LINE))
     return {
         name: notation.transcribe(
             body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
@@ -98,7 +97,7 @@ def _games(
         pl.col("name", "rules").first(),
         pl.col("seat", "player").drop_nulls(),
         pl.col("line").filter(pl.col("seat").is_not_null()),
-        is_title=pl.col("text").is_not_null().all() & ~_HAND_LINE.any(),
+        is_title=pl.col("text").is_not_null().all() & ~HAND_LINE.any(),
     )
     findings.count("stray", lines.join(stated.filter("is_title"), on=_GAME, how="semi"))
     sound = []

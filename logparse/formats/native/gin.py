@@ -21,12 +21,12 @@ from cardtable.games.gin.events import (
 )
 from logparse import segments
 from logparse.format import Transcript, conform
-from logparse.formats.native.notation import CARDS, TIME, Notation, or_unknown
+from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, Notation, or_unknown
 from logparse.formats.tokens import CARD, COUNT, EITHER_SEAT
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
 from logparse.grammar import Lines, literal, one_of, record
-from logparse.problems import Cause, Findings
+from logparse.problems import Findings
 
 
 class Hand(NamedTuple):
@@ -132,8 +132,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     all_steps = all_steps.sort("source", "hand", pl.col("kind") != transcript.DEAL, maintain_order=True)
 
     unread = segments.explained(unread, LINES)
-    between = unread.filter(pl.col("hand").is_null())
-    findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))
+    segments.report_between_hands(unread, HAND_LINE, findings)
     starts = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
     starts = starts.join(
         parsed[Hand].select("source", "line", "time"),

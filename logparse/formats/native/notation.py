@@ -14,6 +14,7 @@ from logparse.problems import Findings
 
 T = TypeVar("T")
 
+HAND_LINE = pl.col("text").str.contains(r"^\s*hand ")  # every game's hands start so
 CARDS = CARD.sep_by(" ", 1)
 TIME = (" time " >> integer("a time in seconds")).optional()
 

@@ -10,7 +10,7 @@ from cardtable.games.events import Event
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score
 from logparse import segments
 from logparse.format import Transcript, conform, each
-from logparse.formats.native.notation import CARDS, TIME, Notation, or_unknown
+from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, Notation, or_unknown
 from logparse.formats.tokens import CARD, COUNT, SUIT
 from logparse.grammar import Lines, integer, record
 from logparse.ohhell.transcript import CLAIMS, HANDS
@@ -70,8 +70,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     parts = {kind: segments.placed(parsed[kind], records) for kind in _STAGES}
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     unread = segments.explained(unread, LINES)
-    between = unread.filter(pl.col("hand").is_null())
-    findings.report("warning", between, lambda row: Cause(f"{row['message']}; no hand needs this line", row["column"]))
+    segments.report_between_hands(unread, HAND_LINE, findings)
 
     faults = pl.concat([unread.drop_nulls("hand"), *_faults(hands, parts)], how="diagonal_relaxed")
     faults = faults.unique(_PLACE, keep="first", maintain_order=True)
