@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 import kibitz
 from cardtable.matches.match import Match
-from stats.registry import ANALYSES
 
 PLAYERS = {"ohhell": ["baseline", "random", "baseline", "random"], "gin": ["baseline", "ladder"]}
 # A short name for each pairing of a game and a format.
@@ -62,10 +61,12 @@ def rows(reading, *, without=("file", "line")):
 
 def figures(reading):
     """Each game's hands, and each player's counts in `kibitz stats`."""
+    games = {game: summary.as_json() for game, summary in kibitz.statistics(reading).items()}
     return {
-        game: {
-            "hands": len(tables["deals"]),
-            **ANALYSES[game].count(tables).rows_by_key("player", named=True, unique=True),
-        }
-        for game, tables in reading.tables.items()
+        game: {"hands": found["hands"], **{player: _counts(its) for player, its in found["players"].items()}}
+        for game, found in games.items()
     }
+
+
+def _counts(figures):
+    return {key: value for key, value in figures.items() if isinstance(value, int)}
