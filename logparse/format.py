@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 import polars as pl
 
 from cardtable.games.cards import CARD_NAMES
+from cardtable.games.errors import UsageError
 from cardtable.games.events import Event
 from logparse.files.decoding import LogText
 from logparse.grammar import Lines
@@ -48,7 +49,9 @@ class Format:
     `recognises` sees the start of a file. `transcribe` is given many files at once and returns a transcript
     for each game. `companion` names the other file of a pair, in a format that has pairs. A long file is read in
     blocks, each ending where the first of `cuts` that is found ends: between games, or failing that between hands.
-    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show.
+    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that
+    does not go line by line gives `readings`, what is made of a text by line number. A store reads a file again
+    when the format's `edition` has changed.
     """
 
     name: str
@@ -61,6 +64,8 @@ class Format:
     companion: Callable[[PurePath], PurePath] | None = None
     grammars: Callable[[str], Sequence[Lines[Any]]] = lambda _: ()
     cuts: Sequence[re.Pattern[bytes]] = ()
+    readings: Callable[[str], Mapping[int, str]] | None = None
+    edition: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,12 @@ def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataF
     }
     columns = (given.get(name, pl.lit(None)).cast(dtype).alias(name) for name, dtype in schema.items())
     return rows.with_columns(columns).select(schema.names())
+
+
+def cannot_hold(name: str, what: str, event: Event) -> UsageError:
+    """For a writer to raise, rather than drop or make up a fact."""
+    place = f"{event.file}:{event.line}: " if event.file else ""
+    return UsageError(f"{place}the {name} format cannot hold {what}; the kibitz format can")
 
 
 def hands_of(events: Sequence[Event]) -> Iterator[list[Event]]:

@@ -57,7 +57,7 @@ def sql(
     """Query the event tables, which are named as in ohhell_bids and gin_discards."""
     from kibitz import querying
     from kibitz.cli.session import Session
-    from logparse.store import TableSaver, for_spreadsheets
+    from logparse.store import TableSaver
 
     session = Session(paths, alias, plugin, strict, workers, as_json)
     with session.open() as (corpus, _):
@@ -67,7 +67,7 @@ def sql(
     if as_json:
         session.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
     elif csv:
-        sys.stdout.write(for_spreadsheets(rows.lazy()).collect().write_csv())
+        sys.stdout.write(querying.as_csv(rows))
     else:
         show_table(rows.columns, rows.head(_ROWS_SHOWN).rows(), left=rows.width)
         if len(rows) > _ROWS_SHOWN:
@@ -133,7 +133,7 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
     from dataclasses import asdict
 
     from kibitz.cli.terminal import progress
-    from logparse.checking import check
+    from logparse.checking import MOST_LINES, check
 
     with progress():
         checks = check(path, known)
@@ -146,6 +146,8 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
             say(f"{line.line:>6}  {line.text}\n{'':8}-> {line.read_as}")
             for problem in line.problems:
                 say(f"{'':8}{problem.severity} at column {problem.column}: {problem.message}")
+        if len(one.lines) == MOST_LINES:
+            say(f"Only the first {MOST_LINES:,} lines are shown.")
         say(f"Hands: {account.hands_read} read, {account.hands_duplicate} duplicate, {account.hands_broken} broken")
     if not any(one.account.hands_read for one in checks):
         fail("no usable hand was found", NOTHING_USABLE)
