@@ -95,9 +95,8 @@ def counters(bench: Bench) -> None:
         games = 400 if game == "ohhell" else 4000
         new, old = (bench.play(game, player, opponent, games).outcome for player in (f"heuristic@{file}", "heuristic"))
         rivalry = float(game == "gin")
-        print(
-            f"{game}: tuning gains {_MEAN.quote(estimate(merit(new, 0, rivalry) - merit(old, 0, rivalry), deals_of(new)))} points a game"
-        )
+        gain = estimate(merit(new, 0, rivalry) - merit(old, 0, rivalry), deals_of(new))
+        print(f"{game}: tuning gains {_MEAN.quote(gain)} points a game")
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {

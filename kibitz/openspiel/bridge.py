@@ -11,7 +11,7 @@ NewBot: TypeAlias = Callable[[Any, int, int], Any]
 
 @dataclass(frozen=True)
 class Bridge:
-    """`our_action` asks one of our bots for an action in their state. `guest` seats one of theirs for a game of ours."""
+    """`our_action` asks our bot for an action in their state. `guest` seats their bot for a game of ours."""
 
     their_name: str
     our_action: Callable[[Any, Bot[Any]], int]

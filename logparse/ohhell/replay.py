@@ -118,14 +118,21 @@ def _describe_fault(row: dict[str, Any]) -> Cause:
 def _warn_of_scores(replayed: Replayed, rules: Any, findings: Findings) -> None:
     claims = replayed.claims.drop_nulls(["bid", "points"])
     claims = claims.filter(replayed.records["misscored"][claims["index"].to_numpy()] == 1)
-    for row in claims.to_dicts():
-        tricks = int(replayed.taken[row["index"], row["seat"]])
-        due = kernels.points(rules[replayed.records["rules"][row["index"]]], row["bid"], max(tricks, 0))
-        if tricks < 0 or due != row["points"]:
-            truth = f"its {tricks} tricks are worth {due}" if tricks >= 0 else "no first leader gives that"
-            message = f"seat {row['seat']} is logged with {row['points']} points for a bid of {row['bid']}, but {truth}"
-            line = row["points_line"] or row["hand"]
-            findings.add(row["source"], line, "warning", Cause(f"{message}; the logged points count"))
+    index, seat = claims["index"].to_numpy(), claims["seat"].to_numpy()
+    claims = claims.with_columns(tricks=replayed.taken[index, seat], rule_set=replayed.records["rules"][index])
+    cases = claims.select("rule_set", "bid", "tricks").unique()
+    due = [kernels.points(rules[rule_set], bid, max(tricks, 0)) for rule_set, bid, tricks in cases.rows()]
+    claims = claims.join(
+        cases.with_columns(due=pl.Series(due, dtype=pl.Int64)), on=cases.columns, maintain_order="left"
+    )
+    wrong = claims.filter((pl.col("tricks") < 0) | (pl.col("due") != pl.col("points")))
+    findings.report("warning", wrong.with_columns(line=pl.coalesce("points_line", "hand")), _describe_score)
+
+
+def _describe_score(row: dict[str, Any]) -> Cause:
+    truth = f"its {row['tricks']} tricks are worth {row['due']}" if row["tricks"] >= 0 else "no first leader gives that"
+    logged = f"seat {row['seat']} is logged with {row['points']} points for a bid of {row['bid']}"
+    return Cause(f"{logged}, but {truth}; the logged points count")
 
 
 def _warn_of_hooks(replayed: Replayed, rules: Any, bids: Ints, findings: Findings) -> None:

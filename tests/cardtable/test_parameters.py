@@ -9,7 +9,8 @@ from cardtable.players.parameters import Parameters
 
 @pytest.mark.parametrize("name", ["strategy.toml", "strategy.json"])
 def test_a_file_reads_back_as_it_was_written(tmp_path, name):
-    bundled, awkward = Parameters.load(), {'a "b"\n[c].\\': bundled["gin"].opponents["ladder"]}
+    bundled = Parameters.load()
+    awkward = {'a "b"\n[c].\\': bundled["gin"].opponents["ladder"]}
     written = Parameters({**bundled.strategies, "gin": bundled["gin"].model_copy(update={"opponents": awkward})})
     (tmp_path / name).write_text(written.text_for(tmp_path / name), encoding="utf-8")
     assert Parameters.load(tmp_path / name).strategies == written.strategies
