@@ -29,7 +29,7 @@ SAMPLES = {
     "gin-kibitz": "gin heuristic ladder --games 12 --seed 105",
 }
 
-# No real log goes in. The second round must also hold its own against the first round's player.
+# No real log goes in. The second round searches in smaller steps, as any tuning from a tuned file does.
 BUNDLE = [
     "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs logs",
     "match ohhell baseline baseline baseline --games 30 --seed 202 --logs logs",

@@ -83,7 +83,7 @@ def gin_search(bench: Bench) -> None:
     search = entrant("gin", "search:samples=8" if bench.tiny else "search")
     print(f"search takes {1000 * bench.seconds_a_move('gin', search):.1f} ms a move")
     for opponent, games in (("baseline", 240), ("ladder", 60), (bench.marjj(), 120)):
-        bench.play("gin", search, opponent, games)  # type: ignore[arg-type]
+        bench.play("gin", search, opponent, games)
 
 
 def counters(bench: Bench) -> None:

@@ -31,6 +31,9 @@ class Estimate:
         ceiling = other.high if isinstance(other, Estimate) else other
         return self.low is not None and ceiling is not None and self.low > ceiling
 
+    def below(self, floor: float) -> bool:
+        return self.high is not None and self.high < floor
+
 
 @dataclass(frozen=True)
 class Measure:

@@ -84,7 +84,7 @@ class Match:
         bundled = all(isinstance(one.new_bot, Bundled) for one in self.entrants)
         at_the_table = partial(self._at_the_table, sink.render if sink else None)
         work, size = (self._in_kernels, _IN_KERNELS) if bundled and not sink else (at_the_table, _AT_THE_TABLE)
-        size = min(size, _UNDER_TEST) if quickly else size
+        size = min(size, _UNDER_TEST if quickly else size) if bundled else 1  # other bots may think for long
         chunks = [range(first, min(first + size, games)) for first in range(1, games, size)]
         # The first game is played here, so that the workers find its kernels compiled.
         yield work(range(1))

@@ -1,6 +1,9 @@
 """Parallel work as a map over independent chunks."""
 
+import ctypes
+import gc
 import os
+import platform
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +14,8 @@ from typing import Self, TypeVar
 
 Chunk = TypeVar("Chunk")
 Answer = TypeVar("Answer")
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for them
 
 
 def available_cores() -> int:
@@ -53,7 +58,22 @@ def _prepare_worker() -> None:
     # There is a worker for each core already. These libraries read the settings when they are first imported.
     for setting in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(setting, "1")
+    _keep_freed_memory()
+    collect_less_often()
     Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def collect_less_often() -> None:
+    """Importing numba and polars makes a great many objects that live for good, and little else makes any."""
+    gc.set_threshold(50_000)
+
+
+def _keep_freed_memory() -> None:
+    """Each chunk needs the same large buffers as the last. Asking the system again costs a tenth of the time."""
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")  # polars' allocator
+    if platform.libc_ver()[0] == "glibc":
+        for setting, size in {_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 128 << 20}.items():
+            ctypes.CDLL(None).mallopt(setting, size)
 
 
 def _exit_with_parent() -> None:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from cardtable.matches.workers import collect_less_often
 from kibitz.cli import analysing, logs, playing
 from kibitz.cli.terminal import guarded
 
@@ -47,4 +48,5 @@ def _options(
 
 
 def main() -> None:
+    collect_less_often()
     app(prog_name="kibitz")

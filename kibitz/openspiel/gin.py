@@ -94,7 +94,7 @@ class Guest:
 
     def __init__(self, new_bot: NewBot, seed: int) -> None:
         self._new_bot, self._random, self._game = new_bot, random.Random(seed), pyspiel.load_game("gin_rummy")
-        self._hand, self._knocks = 0, False
+        self._hand, self._stock, self._discards, self._knocks = 0, 0, 0, False
 
     def choose(self, view: GinView) -> int:
         if Action.KNOCK in view.legal:

@@ -20,7 +20,7 @@ _FEWEST_CHUNKS = 4
 class Trial:
     """Points a game. `gain` is over what the starting policy scores against the same opponents with the same cards.
 
-    `head_to_head` is the margin at one table with it. A counter to one opponent is not held to that.
+    `head_to_head` is the margin at one table with it. Only a counter to one opponent may lose more there than it gains.
     """
 
     games: int
@@ -30,8 +30,8 @@ class Trial:
 
     @property
     def result(self) -> Literal["better", "worse", "unproven"]:
-        binding = (self.gain,) if self.counter else (self.gain, self.head_to_head)
-        if any(one.high is not None and one.high < 0 for one in binding):
+        lowest_margin = -np.inf if self.counter else -max(self.gain.value, 0)
+        if self.gain.below(0) or self.head_to_head.below(lowest_margin):
             return "worse"
         return "better" if self.gain.above(0) else "unproven"
 

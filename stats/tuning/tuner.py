@@ -141,9 +141,6 @@ class Tuner:
         progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")
         progress(0, 1)
         Bout(start, opponents[0], 1, 0, 0).merits()  # compiled once, here, for all the workers
-        if not untuned and self.against is None:
-            # The trial will refuse a policy that loses to the starting one, so the search must meet that too.
-            opponents = [*opponents, *opponents[: len(opponents) == 1], Bundled(game, "heuristic", start)]
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
             seed = derive(self._seed(purpose), generation) // 2
