@@ -72,7 +72,3 @@ def cards_of(bits: int) -> tuple[Card, ...]:
 def parse_cards(names: str) -> tuple[Card, ...]:
     """Cards from their names with spaces between, as in `"AS TD 2C"`."""
     return tuple(Card.named(name) for name in names.split())
-
-
-def show_cards(cards: Iterable[int], separator: str = " ") -> str:
-    return separator.join(CARD_NAMES[card] for card in cards)

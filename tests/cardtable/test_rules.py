@@ -151,3 +151,18 @@ def test_rules_and_cards_read_back_as_they_are_written():
     game, text = GAMES["ohhell"], "monash,players=5,sizes=1-2-3,hook=off"
     assert game.describe(game.rules(text)) == text
     assert f"{Card.named('TS')}" == "TS"
+
+
+def test_a_gin_view_shows_what_the_events_do():
+    table, rng = GAMES["gin"].table(GAMES["gin"].rules("monash"), "ab", 1, 0), random.Random(1)
+    for _ in range(40):
+        table.play(rng.choice(table.legal_moves()))
+    view, draws, discards = table.view(0), each(gin.Draw, table.events), each(gin.Discard, table.events)
+    upcards = [table.events[0].upcard, *(discard.card for discard in discards)]
+    assert set(view.opponent_threw) == {discard.card for discard in discards if discard.seat == 1}
+    assert set(view.opponent_refused) == {
+        upcards[draw.turn - 1] for draw in draws if draw.seat == 1 and not draw.pickup
+    }
+    assert set(view.opponent_holds) == {draw.card for draw in draws if draw.pickup} & set(table.view(1).hand) != set()
+    assert (view.pile[-1], view.stock_left) == (upcards[-1], 31 - sum(not draw.pickup for draw in draws))
+    assert table.view(1).legal == ()
