@@ -14,7 +14,6 @@ from cardtable.games.gin.arrange import arrange
 from cardtable.games.ohhell import events as ohhell
 from stats.gin.models import judged
 from stats.gin.positions import RELATIONS, Positions, positions_of
-from stats.regression import predict_linear, predict_logistic
 
 
 def hands(reading, game):
@@ -132,16 +131,13 @@ def test_gin_predictions_do_not_see_the_opponents_hand(played):
     assert np.array_equal(bands[:, :, 2], blind_bands[:, :, 2])
 
 
-def test_fitting_and_play_use_the_same_features(played):
-    parameters, scores = kibitz.Parameters.load(), kibitz.evaluate(kibitz.Parameters.load(), played)
-    for game, predict, score, power in (
-        ("ohhell", predict_linear, "tricks_rmse", 2),
-        ("gin", predict_logistic, "hand_brier", 1),
-    ):
-        model, models = kibitz.statistics(played)[game].analysis.models[0], parameters[game].models
-        examples = model.examples(played.tables[game], models, None)
-        errors = (predict(examples, getattr(models, model.key).vector()) - examples.outcomes) ** 2
-        assert errors.mean() == pytest.approx(scores[game].scores[score].value ** power, rel=1e-4)
+@pytest.mark.parametrize(("game", "measure", "power"), [("ohhell", "tricks_error", 2), ("gin", "hand_brier", 1)])
+def test_fitting_and_play_use_the_same_features(played, game, measure, power):
+    summary, models = kibitz.statistics(played)[game], kibitz.Parameters.load()[game].models
+    model = summary.analysis.models[0]
+    examples = model.examples(played.tables[game], models, None)
+    errors = (model.predict(examples, getattr(models, model.key).vector()) - examples.outcomes) ** 2
+    assert errors.mean() == pytest.approx(summary.get(None, measure).value ** power, rel=1e-4)
 
 
 def test_the_chance_of_a_void_is_calibrated_when_play_is_random(tmp_path):

@@ -1,13 +1,15 @@
 """By simulation, on real matches: intervals cover, and equal players are seldom declared different."""
 
 import numpy as np
+import polars as pl
 import pytest
 
 import kibitz
 from cardtable.matches.match import Match
-from stats.estimates import t_quantile
+from stats.estimates import Observations, cluster_sums, estimates
 from stats.sequential import FALSE_ALARMS, SequentialTest
 from stats.standings import Standings, merit
+from stats.tuning.verdict import GAIN
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +27,11 @@ def test_equal_players_are_declared_different_no_more_often_than_stated(even_mar
 
 
 def test_the_interval_of_a_gain_covers(even_margins):
-    trials = even_margins.reshape(-1, 40)
-    reach = t_quantile(39) * trials.std(axis=1, ddof=1) / np.sqrt(40)
-    assert 0.93 <= np.mean(np.abs(trials.mean(axis=1)) <= reach) <= 0.975
+    trials, deals, measures = 4000, np.arange(4000 * 40), {"gain": GAIN}
+    gains = np.random.default_rng(2).choice(even_margins - even_margins.mean(), len(deals))
+    rows = pl.DataFrame({"player": (deals % trials).astype(str), "game_id": deals, "hand_id": deals, "gain": gains})
+    found = estimates(cluster_sums(Observations(rows, {"": ["gain"]}), measures), measures).drop_nulls("player")
+    assert ((found["low"] < 0) & (found["high"] > 0)).mean() == pytest.approx(0.95, abs=0.012)
 
 
 def test_the_interval_of_a_win_rate_covers():

@@ -53,14 +53,9 @@ def test_nineteen_hands_do_no_harm(tmp_path):
 
 def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
     # What cards are worth to a player who ducks every trick is no guide to bidding.
-    class Ducker:
-        def __init__(self, _seed):
-            pass
-
-        def choose(self, view):
-            return min(view.legal, key=lambda move: move if view.bidding else (move + 12) % 13)
-
-    kibitz.match("ohhell", [kibitz.Entrant("ducker", Ducker), *["baseline"] * 3], games=60, logs=tmp_path)
+    untuned = UNTUNED["ohhell"].policy
+    ducker = Bundled("ohhell", "heuristic", untuned.model_copy(update={"seeking": untuned.ducking}))
+    kibitz.match("ohhell", [kibitz.Entrant("ducker", ducker), *["baseline"] * 3], games=60, logs=tmp_path)
     tuning = kibitz.tune(kibitz.read(tmp_path), player="ducker", budget=0)
     assert str(tuning.verdicts["ohhell"]).endswith("It proved worse, so the starting policy is kept.")
     assert tuning.parameters["ohhell"].policy == BUNDLED["ohhell"].policy
