@@ -9,7 +9,8 @@ import pyspiel
 
 from cardtable.games.game import View
 from cardtable.games.ohhell.view import OhHellView
-from cardtable.players.entrants import Entrant
+from cardtable.players.entrants import Bundled, Entrant
+from cardtable.players.gin.strategy import GinPolicy
 from cardtable.players.roster import Bot
 from kibitz.openspiel import their_player
 
@@ -46,6 +47,12 @@ class Reckless:
         if view.bidding:
             return min(view.legal, key=lambda bid: abs(bid - sum(card.rank in "JQKA" for card in view.hand)))
         return max(view.legal, key=lambda card: (card + 12) % 13)
+
+
+def gin_only() -> Entrant:
+    """A gin player that draws and discards as `baseline` does, and never knocks short of gin."""
+    policy = GinPolicy.model_validate({"knock": {"base": -1.0}})
+    return Entrant("gin-only", Bundled("gin", "heuristic", policy))
 
 
 @dataclass

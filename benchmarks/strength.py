@@ -9,7 +9,7 @@ from typing import Any
 
 import kibitz
 from benchmarks.common import arguments
-from benchmarks.rivals import Ismcts, Reckless, Timed, calibrated_simulations
+from benchmarks.rivals import Ismcts, Reckless, Timed, calibrated_simulations, gin_only
 from cardtable.matches.match import Match
 from cardtable.matches.workers import available_cores
 from cardtable.players.entrants import Entrant, entrant
@@ -88,10 +88,16 @@ def gin_search(bench: Bench) -> None:
 
 def counters(bench: Bench) -> None:
     """Tune on the logs of an opponent that the bundled file has never met, then play the opponent itself."""
-    for game, opponent in (("ohhell", Entrant("reckless", Reckless)), ("gin", entrant("gin", "groups"))):
+    for game, opponent in (
+        ("ohhell", Entrant("reckless", Reckless)),
+        ("gin", gin_only()),
+        ("gin", entrant("gin", "groups")),
+    ):
         players = ["baseline", *[opponent] * (3 if game == "ohhell" else 1)]
-        kibitz.match(game, players, games=30 if bench.tiny else 100, seed=1, logs=(logs := bench.folder / game))  # type: ignore[arg-type]
-        file = bench.tuned(game, logs, budget=BUDGET, against=opponent.name + "#1" * (game == "ohhell"))
+        kibitz.match(
+            game, players, games=30 if bench.tiny else 100, seed=1, logs=(logs := bench.folder / opponent.name)
+        )  # type: ignore[arg-type]
+        file = bench.tuned(opponent.name, logs, budget=BUDGET, against=opponent.name + "#1" * (game == "ohhell"))
         games = 400 if game == "ohhell" else 4000
         new, old = (bench.play(game, player, opponent, games).outcome for player in (f"heuristic@{file}", "heuristic"))
         rivalry = float(game == "gin")

@@ -70,8 +70,7 @@ def numbers(column: pl.Series) -> Ints:
 
 def known(name: str, values: Any) -> pl.Series:
     """A column from a kernel, in which -1 stood for unknown."""
-    column = pl.Series(name, values)
-    return column.set(column < 0, None)
+    return pl.DataFrame({"value": values}).select(pl.when(pl.col("value") >= 0).then("value").alias(name)).to_series()
 
 
 def card_bits(cards: pl.Expr) -> pl.Expr:

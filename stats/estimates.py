@@ -5,6 +5,8 @@ Observations are reduced to a few sums over clusters. Sums from separate batches
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, starmap
 from typing import Any, Literal
 
 import numpy as np
@@ -84,50 +86,42 @@ def cluster_sums(observed: Observations, measures: Mapping[str, Measure]) -> pl.
     plans = []
     for by, names in observed.by.items():
         wanted = {name: measures[name] for name in names}
-        plans += _sums(rows, wanted, by, "game_id", pooled=True)
+        plans.append(_sums(rows, wanted, by, "game_id", pooled=True))
         if few:
             pooled = observed.rows["game_id"].n_unique() < ENOUGH_GAMES
-            plans += _sums(rows.filter(pl.col("player").is_in(few)), wanted, by, "hand_id", pooled)
-    return pl.concat(pl.collect_all(plans))
+            plans.append(_sums(rows.filter(pl.col("player").is_in(few)), wanted, by, "hand_id", pooled))
+    return pl.concat(pl.collect_all(plans, engine="in-memory"))
 
 
-def _sums(
-    rows: pl.LazyFrame, measures: Mapping[str, Measure], by: str, cluster: str, pooled: bool
-) -> list[pl.LazyFrame]:
-    totals = []
-    for name, measure in measures.items():
-        counted = pl.col(name).count()
-        weight = pl.col(measure.weight).sum() if measure.weight else counted
-        count = counted if measure.kind == "ratio" else weight
-        totals += [
-            one.cast(pl.Float64).alias(f"{name}.{part}")
-            for part, one in zip("ywn", (pl.col(name).sum(), weight, count), strict=True)
-        ]
+@lru_cache(maxsize=256)
+def _aggregates(name: str, measure: Measure) -> tuple[list[pl.Expr], pl.Expr]:
+    """A measure's totals within a cluster, and their moments over the clusters."""
+    counted = pl.col(name).count()
+    weight = pl.col(measure.weight).sum() if measure.weight else counted
+    totals = {"y": pl.col(name).sum(), "w": weight, "n": counted if measure.kind == "ratio" else weight}
+    y, w, n = (pl.col(f"{name}.{part}") for part in totals)
+    sums = {"n": n, "y": y, "w": w, "clusters": (n > 0).cast(pl.Float64), "yy": y * y, "yw": y * w, "ww": w * w}
+    return (
+        [total.cast(pl.Float64).alias(f"{name}.{part}") for part, total in totals.items()],
+        pl.struct(one.sum().alias(key) for key, one in sums.items()).alias(name),
+    )
+
+
+def _sums(rows: pl.LazyFrame, measures: Mapping[str, Measure], by: str, cluster: str, pooled: bool) -> pl.LazyFrame:
+    totals, moments = zip(*starmap(_aggregates, measures.items()), strict=True)
     levels = rows.with_columns(level=(pl.col(by) if by else pl.lit(0)).cast(pl.Int32)).drop_nulls("level")
-    clusters = levels.group_by("player", "level", cluster).agg(totals)
-    everyone = clusters.group_by("level", cluster).agg(pl.exclude("player").sum()).with_columns(player=None)
-    moments = []
-    for name in measures:
-        y, w, n = (pl.col(f"{name}.{part}") for part in "ywn")
-        sums = {
-            "n": n,
-            "y": y,
-            "w": w,
-            "clusters": (n > 0).cast(pl.Float64),
-            "yy": y * y,
-            "yw": y * w,
-            "ww": w * w,
-        }
-        moments.append(pl.struct(one.sum().alias(key) for key, one in sums.items()).alias(name))
-    return [
-        one.group_by("player", "level")
+    clusters = levels.group_by("player", "level", cluster).agg(chain(*totals))
+    if pooled:
+        everyone = clusters.group_by("level", cluster).agg(pl.exclude("player").sum())
+        clusters = pl.concat([clusters, everyone], how="diagonal")
+    return (
+        clusters.group_by("player", "level")
         .agg(moments)
         .unpivot(index=["player", "level"], variable_name="measure")
         .unnest("value")
         .filter(pl.col("n") > 0)
         .with_columns(pl.col("player").cast(pl.String), by=pl.lit(by), cluster=pl.lit(cluster))
-        for one in ([clusters, everyone] if pooled else [clusters])
-    ]
+    )
 
 
 def merged(sums: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Replayed Oh Hell hands as event tables."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -37,13 +38,13 @@ def tabulate(replayed: Replayed, files: pl.Series) -> Tables:
     def of_seats(event: Any, step: pl.Expr, line: str, rows: pl.DataFrame) -> pl.DataFrame:
         return table(event, rows.with_columns(step=step, line=pl.coalesce(line, "hand")), files)
 
-    bids = seats.drop_nulls("bid").sort("hand_id", "turn")
+    bids, tricks = seats.drop_nulls("bid").sort("hand_id", "turn"), cache(partial(_tricks, replayed))
     return LazyTables(
         deals=lambda: table(Deal, _deals(replayed), files),
         seats=lambda: of_seats(Seat, 1 + pl.col("seat"), "seat_line", seats.with_columns(_dealt(replayed))),
         bids=lambda: of_seats(Bid, 1 + pl.col("players") + pl.col("turn"), "bid_line", bids),
-        plays=lambda: table(Play, _plays(replayed), files),
-        tricks=lambda: table(Trick, _tricks(replayed), files),
+        plays=lambda: table(Play, _plays(replayed, tricks()), files),
+        tricks=lambda: table(Trick, tricks(), files),
         scores=lambda: of_seats(Score, after_tricks + pl.col("seat"), "points_line", seats),
     )
 
@@ -112,8 +113,7 @@ def _tricks(replayed: Replayed) -> pl.DataFrame:
     )
 
 
-def _plays(replayed: Replayed) -> pl.DataFrame:
-    tricks = _tricks(replayed)
+def _plays(replayed: Replayed, tricks: pl.DataFrame) -> pl.DataFrame:
     row, place = spread(tricks["players"].to_numpy())
     plays = np.zeros((3, len(row)), np.int8)
     leaders.in_play_order(replayed.records, replayed.cards, replayed.order, replayed.tricks[0], plays)

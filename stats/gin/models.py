@@ -116,4 +116,6 @@ def propose(policy: GinPolicy, fitted: GinModels, tables: Tables, player: str | 
     weights = fit_linear(examples, start * _POINTS_A_MERIT, _PRIOR_DISCARDS) / _POINTS_A_MERIT
     holding, danger = np.split(weights, [len(Holding._fields)])
     valued = {"holding": policy.holding.with_vector(holding), "danger": policy.danger.with_vector(danger)}
-    return [believing, believing.model_copy(update=valued)]
+    # A player who never knocks is on a plateau that small steps cannot leave, however well knocking would now pay.
+    eager = [believing.model_copy(update={"knock": GinPolicy().knock})] * (policy.knock != GinPolicy().knock)
+    return [believing, believing.model_copy(update=valued), *eager]

@@ -47,11 +47,12 @@ def rivals(seats: pl.DataFrame, models: OhHellModels, player: str | None = None)
     return pairs.with_columns(other_bids=pl.col("other_bids") - pl.col("their_bid"))
 
 
-def voids(tables: Tables, player: str | None = None, most: int = MOST_WATCHERS) -> tuple[pl.DataFrame, Ints, Examples]:
+def voids(tables: Tables, seats: pl.DataFrame, player: str | None = None) -> tuple[pl.DataFrame, Ints, Examples]:
     """The seats of a sample of the games, the watching seat's row for each example, and the examples."""
-    named = tables["seats"].select(_watching(player).sum()).item()
-    tables = sample(tables, most / max(named, 1))
-    seats = seats_of(tables)
+    named = seats.select(_watching(player).sum()).item()
+    if named > MOST_WATCHERS:
+        tables = sample(tables, MOST_WATCHERS / named)
+        seats = seats_of(tables)
     watching = seats.select(_watching(player)).to_series()
     room = seats.filter(watching).select((4 * (pl.col("players") - 1) * (pl.col("size") - 1)).sum()).item()
     features, facts = np.empty((room, clues.VOID_FEATURES)), np.empty((room, 2), np.int64)
@@ -91,13 +92,17 @@ def _rival_examples(tables: Tables, models: OhHellModels, player: str | None) ->
     return _examples(pairs, pairs.select(RivalClues._fields).to_numpy(), "rival_tricks")
 
 
+def _void_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
+    return voids(tables, seats_of(tables), player)[2]
+
+
 MODELS = (
     Model("tricks", "Tricks from the dealt cards", _trick_examples, fit_linear, predict_linear),
     Model("rivals", "An opponent's tricks", _rival_examples, fit_linear, predict_linear),
     Model(
         "voids",
         "Hidden voids",
-        lambda tables, _, player: voids(tables, player)[2],
+        _void_examples,
         fit_logistic,
         predict_logistic,
     ),
@@ -107,7 +112,7 @@ MODELS = (
 def evaluate(tables: Tables, models: OhHellModels) -> dict[str, Estimate | None]:
     seats, untuned = _certain_seats(tables), OhHellModels()
     tricks = _examples(seats, np.empty(0), "tricks")
-    pairs, hidden = _rival_examples(tables, models, None), voids(tables)[2]
+    pairs, hidden = _rival_examples(tables, models, None), _void_examples(tables, models, None)
 
     def error(examples: Examples, predictions: Floats, kind: Any = "root") -> Estimate | None:
         squares = (predictions - examples.outcomes) ** 2

@@ -36,7 +36,7 @@ def observe(tables: Tables, models: OhHellModels, share: float) -> tuple[pl.Data
         _cards(tables, seats),
         _own_tricks(sampled_seats, models),
         _rival_tricks(sampled_seats, models),
-        _voids(sampled, models),
+        _voids(sampled, sampled_seats, models),
     ]
 
 
@@ -107,8 +107,8 @@ def _rival_tricks(seats: pl.DataFrame, models: OhHellModels) -> Observations:
     return Observations(rows, {"": ["rival_error"], "tricks_band": ["rival_tricks", "rival_predicted"]})
 
 
-def _voids(tables: Tables, models: OhHellModels) -> Observations:
-    seats, watchers, examples = fitted.voids(tables)
+def _voids(tables: Tables, all_seats: pl.DataFrame, models: OhHellModels) -> Observations:
+    seats, watchers, examples = fitted.voids(tables, all_seats)
     chances = predict_logistic(examples, models.voids.vector())
     cases = pl.DataFrame({"row": watchers, "void": examples.outcomes, "void_predicted": chances})
     totals = cases.group_by("row", void_band=tenth(pl.col("void_predicted"))).agg(
