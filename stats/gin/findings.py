@@ -43,8 +43,8 @@ def _leader(summary: "Summary") -> Iterator[Finding]:
         player, margin = ahead
         yield Finding(1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player)
     elif margins:
-        player, margin = next(iter(margins.items()))
-        sentence = f"{player} leads by {summary.quote('margin', margin)} points a hand"
+        player, margin = summary.players[0], margins[summary.players[0]]
+        sentence = f"{player} nets {summary.quote('margin', margin)} points a hand"
         yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is stronger.", player)
 
 

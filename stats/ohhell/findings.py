@@ -45,12 +45,12 @@ def _lean(summary: "Summary", player: str) -> Iterator[Finding]:
     over, under = summary.get(player, "over"), summary.get(player, "under")
     if not over or not under:
         return
-    for more, less, way, advice in ((over, under, "high", "lower"), (under, over, "low", "higher")):
+    for more, less, way in ((over, under, "high"), (under, over, "low")):
         if more.above(less):
             yield Finding(
                 min(0.45 + (more.value - less.value) * min(more.n / 200, 1), 0.95),
                 f"{player} bids too {way} in {summary.quote('over', more)} of hands, and misses the other way in "
-                f"only {less.value:.1%}: its bids should be {advice}.",
+                f"only {less.value:.1%}.",
                 player,
             )
 
