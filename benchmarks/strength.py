@@ -93,10 +93,10 @@ def counters(bench: Bench) -> None:
         ("gin", gin_only()),
         ("gin", entrant("gin", "groups")),
     ):
-        players = ["baseline", *[opponent] * (3 if game == "ohhell" else 1)]
+        players: list[str | Entrant] = ["baseline", *[opponent] * (3 if game == "ohhell" else 1)]
         kibitz.match(
             game, players, games=30 if bench.tiny else 100, seed=1, logs=(logs := bench.folder / opponent.name)
-        )  # type: ignore[arg-type]
+        )
         file = bench.tuned(opponent.name, logs, budget=BUDGET, against=opponent.name + "#1" * (game == "ohhell"))
         games = 400 if game == "ohhell" else 4000
         new, old = (bench.play(game, player, opponent, games).outcome for player in (f"heuristic@{file}", "heuristic"))
