@@ -2,22 +2,23 @@
 
 import hashlib
 import runpy
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
+from itertools import chain
 from pathlib import Path
 
 from cardtable.games.errors import UsageError, unknown
-from logparse import gin, ohhell
+from cardtable.games.registry import PerGame
 from logparse.format import Format, GameLog
-from logparse.formats import eaai_gin, monash_gin, monash_ohhell, native
+from logparse.formats import native
 from logparse.plugins.guarding import blame, guarded
 
-GAME_LOGS: dict[str, GameLog] = {"ohhell": ohhell.LOG, "gin": gin.LOG}
+GAME_LOGS = PerGame[GameLog]("logparse", "LOG")
 
 # In the order in which they are tried on a file: the surest signs first.
-BUILT_IN = (native.FORMAT, monash_ohhell.FORMAT, monash_gin.FORMAT, eaai_gin.FORMAT)
+BUILT_IN = (native.FORMAT, *chain(*PerGame[Sequence[Format]]("logparse.formats", "FORMATS").values()))
 ENTRY_POINTS = "kibitz.formats"
 
 

@@ -1,6 +1,6 @@
 """The table of each game's pages."""
 
-from reports import gin, ohhell
+from cardtable.games.registry import PerGame
 from reports.layout import Layout
 
-LAYOUTS: dict[str, Layout] = {"ohhell": ohhell.LAYOUT, "gin": gin.LAYOUT}
+LAYOUTS = PerGame[Layout]("reports", "LAYOUT")

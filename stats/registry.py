@@ -1,6 +1,6 @@
 """The table of each game's analysis."""
 
-from stats import gin, ohhell
+from cardtable.games.registry import PerGame
 from stats.analysis import Analysis
 
-ANALYSES: dict[str, Analysis] = {"ohhell": ohhell.ANALYSIS, "gin": gin.ANALYSIS}
+ANALYSES = PerGame[Analysis]("stats", "ANALYSIS")

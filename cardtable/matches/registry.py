@@ -1,6 +1,6 @@
 """The table of each game's match engine."""
 
-from cardtable.matches import gin, ohhell
+from cardtable.games.registry import PerGame
 from cardtable.matches.engine import Engine
 
-ENGINES: dict[str, Engine] = {"ohhell": ohhell.ENGINE, "gin": gin.ENGINE}
+ENGINES = PerGame[Engine]("cardtable.matches", "ENGINE")

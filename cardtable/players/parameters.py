@@ -4,6 +4,7 @@ import json
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from cardtable.players.registry import ROSTERS
 from cardtable.players.schema import Profile, Strategy
 
 VERSION = 1
-BUNDLED = Path(__file__).with_name("strategy.toml")
+BUNDLED = Path(__file__).with_name("bundled")  # a parameter file for each game
 
 _HEADING = """\
 kibitz strategy parameters, written by `kibitz tune`.
@@ -34,11 +35,10 @@ class Parameters:
 
     @classmethod
     def load(cls, origin: str | Path | None = None) -> "Parameters":
-        """Read a file. None or `bundled` is the file that comes with kibitz; `untuned` is the baseline's rule."""
-        if origin == "untuned":
-            return cls({game: roster.strategy.model_validate({}) for game, roster in ROSTERS.items()}, "untuned")
-        path, name = (BUNDLED, "bundled") if origin in (None, "bundled") else (Path(str(origin)), str(origin))
-        return cls(_validate(_read(path), name), name)
+        """Read a file. None or `bundled` is what comes with kibitz; `untuned` is the baseline's rule."""
+        if origin in (None, "bundled", "untuned"):
+            return cls({game: _built_in(game, tuned=origin != "untuned") for game in ROSTERS}, str(origin or "bundled"))
+        return cls(_validate(_read(Path(str(origin))), str(origin)), str(origin))
 
     def __getitem__(self, game: str) -> Strategy[Any, Any, Any]:
         if game not in self.strategies:
@@ -60,6 +60,13 @@ class Parameters:
         for game, strategy in self.strategies.items():
             document[game] = _commented(strategy)
         return tomlkit.dumps(document)
+
+
+@cache
+def _built_in(game: str, tuned: bool) -> Strategy[Any, Any, Any]:
+    """A new game is untuned until its first file has been made."""
+    path = BUNDLED / f"{game}.toml"
+    return _validate(_read(path) if tuned and path.exists() else {"version": VERSION, game: {}}, "bundled")[game]
 
 
 def _commented(value: Any, comments: bool = True) -> Any:

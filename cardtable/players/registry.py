@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cardtable.players import gin, ohhell
+from cardtable.games.registry import PerGame
 from cardtable.players.roster import Roster
 
-ROSTERS: dict[str, Roster[Any]] = {"ohhell": ohhell.ROSTER, "gin": gin.ROSTER}
+ROSTERS = PerGame[Roster[Any]]("cardtable.players", "ROSTER")

@@ -89,7 +89,8 @@ class Tuner:
         self.progress(f"{title}: trying the new policy", 0, 1)
         games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * self.budget) * analysis.games_a_second)
         counter = self.against is not None
-        trial = try_out(policy, start.policy, table, games, self._seed(_TRIAL), analysis.rivalry, self.workers, counter)
+        seed = self._seed(game, _TRIAL)
+        trial = try_out(policy, start.policy, table, games, seed, analysis.rivalry, self.workers, counter)
 
         deals = tables["deals"]
         if self.player is not None:
@@ -143,7 +144,7 @@ class Tuner:
         Bout(start, opponents[0], 1, 0, 0).merits()  # compiled once, here, for all the workers
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
-            seed = derive(self._seed(purpose), generation) // 2
+            seed = derive(self._seed(game, purpose), generation) // 2
             return merits(policies, opponents, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
 
         games = int(self.budget * analysis.games_a_second)
@@ -151,13 +152,14 @@ class Tuner:
         proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:
             return proposed, proposed
-        found = search(proposed, partial(score, _SEARCH), games, 1.0 if untuned else 0.5, self._seed(_SEARCH), progress)
+        boldness = 1.0 if untuned else 0.5
+        found = search(proposed, partial(score, _SEARCH), games, boldness, self._seed(game, _SEARCH), progress)
         of_proposed, of_found = score(_CHOICE, [proposed, found], to_choose, 1)
         return proposed, found if of_found > of_proposed else proposed
 
-    def _seed(self, purpose: int) -> int:
-        """A function of the starting file too, so that tuning a tuned file again meets new deals."""
-        weights = b"".join(strategy.policy.vector().tobytes() for strategy in self.start.strategies.values())
+    def _seed(self, game: str, purpose: int) -> int:
+        """A function of the starting policy too, so that tuning a tuned file again meets new deals."""
+        weights = self.start[game].policy.vector().tobytes()
         return derive((self.seed + zlib.crc32(weights)) % 2**63, purpose) // 2
 
     def _source(self, verdict: Verdict, tables: Tables, ledger: Ledger) -> Source:

@@ -9,17 +9,16 @@ import polars as pl
 
 from cardtable.games.errors import UsageError
 from cardtable.games.events import Event, HandStart, Seat
-from cardtable.games.registry import GAMES, game_named
+from cardtable.games.registry import GAMES, PerGame, game_named
 from logparse import names, segments
 from logparse.files.decoding import LogText, lines_of
 from logparse.format import Format, Naming, Transcript, Writer, each, hands_of
-from logparse.formats.native import gin, ohhell
 from logparse.formats.native.notation import HAND_LINE, Notation
 from logparse.grammar import REST, Lines, chars_except, integer, record
 from logparse.problems import Cause, Findings, grammar_cause
 
 VERSION = 1
-NOTATIONS: dict[str, Notation] = {"ohhell": ohhell.NOTATION, "gin": gin.NOTATION}
+NOTATIONS = PerGame[Notation](__name__, "NOTATION")
 
 
 class Version(NamedTuple):

@@ -11,7 +11,7 @@ from cardtable.games.gin.rules import EAAI
 from logparse import names, segments
 from logparse.files.decoding import LogText, lines_of
 from logparse.format import Transcript, conform
-from logparse.formats.eaai_gin import sentences as said
+from logparse.formats.gin.eaai import sentences as said
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
 from logparse.grammar import ParsedLines

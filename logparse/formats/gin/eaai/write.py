@@ -22,7 +22,7 @@ from cardtable.games.gin.events import (
 from cardtable.games.gin.rules import EAAI
 from logparse import names
 from logparse.format import Naming, cannot_hold, each, hands_of
-from logparse.formats.eaai_gin import sentences as said
+from logparse.formats.gin.eaai import sentences as said
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:

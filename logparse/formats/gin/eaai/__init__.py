@@ -4,9 +4,9 @@ import re
 
 from cardtable.games.gin.rules import EAAI
 from logparse.format import Format, Writer
-from logparse.formats.eaai_gin.read import recognises, transcribe
-from logparse.formats.eaai_gin.sentences import SENTENCES
-from logparse.formats.eaai_gin.write import write_game
+from logparse.formats.gin.eaai.read import recognises, transcribe
+from logparse.formats.gin.eaai.sentences import SENTENCES
+from logparse.formats.gin.eaai.write import write_game
 
 FORMAT = Format(
     name="eaai-gin",
