@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from enum import IntEnum
 from functools import cache
 from types import NoneType, UnionType
@@ -18,9 +19,12 @@ from cardtable.games.jit import Ints
 Tables: TypeAlias = Mapping[str, pl.DataFrame]
 
 CARD = pl.Enum(CARD_NAMES)
+# Transcripts and kernels hold money as whole millionths, which is as fine as any log writes it.
+PLACES = 6
+MONEY = pl.Decimal(38, PLACES)
 
 # Signed, since a difference of unsigned counts wraps round without a word.
-_PLAIN: dict[type, pl.DataType] = {int: pl.Int32(), bool: pl.Boolean(), str: pl.String(), Card: CARD}
+_PLAIN: dict[type, pl.DataType] = {int: pl.Int32(), bool: pl.Boolean(), str: pl.String(), Card: CARD, Decimal: MONEY}
 _BY_NAME: dict[str, pl.DataType] = {"file": pl.Categorical(), "rules": pl.Categorical(), "time": pl.Int64()}
 
 
@@ -52,6 +56,8 @@ def table(event: type[Event], rows: pl.DataFrame, files: pl.Series) -> pl.DataFr
             columns.append(files.gather(rows["source"]).alias(name))
         elif isinstance(dtype, pl.Enum):
             columns.append(dtype.categories.cast(dtype).gather(rows[name]).alias(name))
+        elif dtype == MONEY:
+            columns.append(money(rows[name]))
         else:
             columns.append(rows[name].cast(dtype))
     return pl.DataFrame(columns)
@@ -63,8 +69,12 @@ def events_of(game: Game[Any], tables: Tables) -> Iterator[Event]:
     return heapq.merge(*streams, key=lambda event: (event.hand_id, event.step))
 
 
+def money(millionths: pl.Series) -> pl.Series:
+    return (millionths.cast(MONEY) * Decimal(1).scaleb(-PLACES)).cast(MONEY)
+
+
 def numbers(column: pl.Series) -> Ints:
-    """A column for a kernel: cards and enums as their numbers, and -1 for unknown."""
+    """A column for a kernel: cards and enums as their numbers, money in millionths, and -1 for unknown."""
     return np.array(column.to_physical().cast(pl.Int64).fill_null(-1).to_numpy(), order="C")
 
 
