@@ -7,7 +7,7 @@ from cardtable.games.gin.kernels import DISCARDING, NOBODY, SCORED, apply, deal,
 from cardtable.games.gin.table import new_state
 from cardtable.games.jit import Floats, Ints, Record, kernel
 from cardtable.matches.engine import Engine
-from cardtable.matches.seating import deal_seed, entrant_at, fresh_memories
+from cardtable.matches.seating import deal_seed, entrant_at
 from cardtable.players.gin.choose import choose
 
 
@@ -25,9 +25,8 @@ def tally(public: Record, seat: int) -> tuple[float, ...]:
 
 
 @kernel
-def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, tallies: Floats) -> None:
+def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, memories: Ints, tallies: Floats) -> None:
     public = state.public
-    memories = fresh_memories(seed, index, len(kinds))
     while not public.over:
         deal(state, deal_seed(seed, index, len(kinds)))
         while public.phase != SCORED:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
-from typing import Any, Protocol, TypeVar
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -15,11 +15,13 @@ from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES, game_named
 from cardtable.games.rulesets import RuleSet
 from cardtable.matches.registry import ENGINES
-from cardtable.matches.seating import bot_seed, deal_seed, entrant_at
+from cardtable.matches.seating import bot_seed, deal_seed, entrant_at, fresh_memories
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled, Entrant, entrant, told_apart
+from cardtable.players.registry import ROSTERS
 
 Rendered = TypeVar("Rendered")
+Played: TypeAlias = tuple[Floats, Any]  # a game's tallies, and what the sink made of it
 
 # Games in a chunk of work. Each takes a fraction of a second, and less is not worth starting a process for.
 _AT_THE_TABLE, _IN_KERNELS, _UNDER_TEST = 8, 1000, 200
@@ -66,64 +68,96 @@ class Match:
         """
         if games < 1:
             raise UsageError("a match needs at least one game")
-        seats, score, rows = len(self.entrants), ENGINES[self.game].tallies.index("score"), []
-        for tallies, rendered in self._chunks(games, sink, workers or Workers(1), quickly=enough is not None):
-            for row, game in zip_longest(tallies, rendered):
-                rows.append(row)
+        seats, score = len(self.entrants), ENGINES[self.game].tallies.index("score")
+        rows: list[Floats] = []
+        early: dict[int, Played] = {}  # a block's rotations are played one after another, and kept deal by deal
+        for chunk in self._chunks(games, sink, workers or Workers(1), quickly=enough is not None):
+            early.update(chunk.by_index())
+            while played := early.pop(len(rows), None):
+                rows.append(played[0])
                 if sink:
-                    sink.keep(game)
+                    sink.keep(played[1])
                 if enough and len(rows) % seats == 0 and enough(np.array(rows[-seats:])[:, :, score]):
                     return Outcome(self, np.array(rows))
             if progress:
-                progress(len(rows))
+                progress(len(rows) + len(early))
         return Outcome(self, np.array(rows))
 
-    def _chunks(
-        self, games: int, sink: Sink[Any] | None, workers: Workers, quickly: bool
-    ) -> Iterator[tuple[Floats, list[Any]]]:
+    def _chunks(self, games: int, sink: Sink[Any] | None, workers: Workers, quickly: bool) -> Iterator["_Chunk"]:
         bundled = all(isinstance(one.new_bot, Bundled) for one in self.entrants)
         at_the_table = partial(self._at_the_table, sink.render if sink else None)
         work, size = (self._in_kernels, _IN_KERNELS) if bundled and not sink else (at_the_table, _AT_THE_TABLE)
         size = min(size, _UNDER_TEST if quickly else size) if bundled else 1  # other bots may think for long
-        chunks = [range(first, min(first + size, games)) for first in range(1, games, size)]
-        # The first game is played here, so that the workers find its kernels compiled.
-        yield work(range(1))
-        yield from workers.map(work, chunks) if len(chunks) > 1 else map(work, chunks)
+        size, sittings = -(-size // ENGINES[self.game].block), self.sittings(games)
+        # The first is played here, so that the workers find its kernels compiled.
+        yield work([next(sittings)])
+        chunks = iter(lambda: list(islice(sittings, size)), [])
+        ahead = list(islice(chunks, 2))
+        yield from workers.map(work, chain(ahead, chunks)) if len(ahead) > 1 else map(work, ahead)
+
+    def sittings(self, games: int) -> Iterator[range]:
+        """The indices of each run of games that one set of bots plays: a block of deals, in one rotation."""
+        seats = len(self.entrants)
+        span = ENGINES[self.game].block * seats
+        for start in range(0, games, span):
+            end = min(start + span, games)
+            yield from (range(first, end, seats) for first in range(start, min(start + seats, end)))
+
+    def play_sitting(self, indices: range) -> Iterator[Table[Any]]:
+        """Play a sitting's games through views, and give each table as it ends."""
+        seats = len(self.entrants)
+        seated = [self.entrants[entrant_at(seat, indices[0], seats)] for seat in range(seats)]
+        bots = [one.new_bot(bot_seed(self.seed, indices[0], seat)) for seat, one in enumerate(seated)]
+        names = [one.name for one in seated]
+        for index in indices:
+            table = GAMES[self.game].table(self.rules, names, deal_seed(self.seed, index, seats), index)
+            while not table.over:
+                table.play(bots[table.to_move].choose(table.view(table.to_move)))
+            for seat, bot in enumerate(bots):
+                if finish := getattr(bot, "finish", None):
+                    finish(table.view(seat))
+            yield table
 
     def play_game(self, index: int) -> Table[Any]:
-        """Play one game of the match through views, and give the table as it ends."""
+        """One game of the match, as it ends. The earlier games of its sitting are played first."""
         seats = len(self.entrants)
-        seated = [self.entrants[entrant_at(seat, index, seats)] for seat in range(seats)]
-        bots = [one.new_bot(bot_seed(self.seed, index, seat)) for seat, one in enumerate(seated)]
-        names = [one.name for one in seated]
-        table = GAMES[self.game].table(self.rules, names, deal_seed(self.seed, index, seats), index)
-        while not table.over:
-            table.play(bots[table.to_move].choose(table.view(table.to_move)))
+        first = index - index // seats % ENGINES[self.game].block * seats
+        *_, table = self.play_sitting(range(first, index + 1, seats))
         return table
 
-    def _blank_tallies(self, indices: range) -> Floats:
-        return np.zeros((len(indices), len(self.entrants), len(ENGINES[self.game].tallies)))
+    def _blank_chunk(self, sittings: Sequence[range]) -> "_Chunk":
+        indices = list(chain.from_iterable(sittings))
+        return _Chunk(indices, np.zeros((len(indices), len(self.entrants), len(ENGINES[self.game].tallies))), [])
 
-    def _at_the_table(
-        self, render: Callable[[Sequence[Event]], Any] | None, indices: range
-    ) -> tuple[Floats, list[Any]]:
-        tallies, rendered, seats = self._blank_tallies(indices), [], len(self.entrants)
-        for row, index in zip(tallies, indices, strict=True):
-            table = self.play_game(index)
+    def _at_the_table(self, render: Callable[[Sequence[Event]], Any] | None, sittings: Sequence[range]) -> "_Chunk":
+        chunk, seats = self._blank_chunk(sittings), len(self.entrants)
+        for row, table in zip(chunk.tallies, chain.from_iterable(map(self.play_sitting, sittings)), strict=True):
             for seat in range(seats):
-                row[entrant_at(seat, index, seats)] = ENGINES[self.game].tally(table.public, seat)
+                row[entrant_at(seat, table.game_id, seats)] = ENGINES[self.game].tally(table.public, seat)
             if render:
-                rendered.append(render(table.events))
-        return tallies, rendered
+                chunk.rendered.append(render(table.events))
+        return chunk
 
-    def _in_kernels(self, indices: range) -> tuple[Floats, list[Any]]:
-        engine, tallies = ENGINES[self.game], self._blank_tallies(indices)
+    def _in_kernels(self, sittings: Sequence[range]) -> "_Chunk":
+        engine, chunk = ENGINES[self.game], self._blank_chunk(sittings)
+        size = getattr(ROSTERS[self.game], "memory_size", 64)
         bots = [one.new_bot for one in self.entrants if isinstance(one.new_bot, Bundled)]
         kinds, policies = np.array([bot.number for bot in bots]), np.array([bot.record for bot in bots])
-        states = np.repeat(engine.new_state(self.rules), len(indices))
-        for state, index, row in zip(states, indices, tallies, strict=True):
-            engine.play_out(state, self.seed, index, kinds, policies, row)
-        return tallies, []
+        blanks = zip(np.repeat(engine.new_state(self.rules), len(chunk.indices)), chunk.tallies, strict=True)
+        for indices in sittings:
+            memories = fresh_memories(self.seed, indices[0], len(bots), size)
+            for index, (state, row) in zip(indices, blanks, strict=False):
+                engine.play_out(state, self.seed, index, kinds, policies, memories, row)
+        return chunk
+
+
+class _Chunk(NamedTuple):
+    indices: list[int]
+    tallies: Floats
+    rendered: list[Any]
+
+    def by_index(self) -> Iterator[tuple[int, Played]]:
+        return zip(self.indices, zip_longest(self.tallies, self.rendered), strict=True)
 
 
 @dataclass(frozen=True)

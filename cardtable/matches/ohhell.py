@@ -6,7 +6,7 @@ from cardtable.games.jit import Floats, Ints, Record, kernel
 from cardtable.games.ohhell.kernels import SCORED, apply, deal
 from cardtable.games.ohhell.table import new_state
 from cardtable.matches.engine import Engine
-from cardtable.matches.seating import deal_seed, entrant_at, fresh_memories
+from cardtable.matches.seating import deal_seed, entrant_at
 from cardtable.players.ohhell.choose import choose
 
 
@@ -21,9 +21,8 @@ def tally(public: Record, seat: int) -> tuple[float, ...]:
 
 
 @kernel
-def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, tallies: Floats) -> None:
+def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, memories: Ints, tallies: Floats) -> None:
     public, players = state.public, len(kinds)
-    memories = fresh_memories(seed, index, players)
     while not public.over:
         deal(state, deal_seed(seed, index, players))
         while public.phase != SCORED:

@@ -4,7 +4,6 @@ import numpy as np
 
 from cardtable.games.chance import derive
 from cardtable.games.jit import Ints, kernel
-from cardtable.players.roster import MEMORY_SIZE
 
 
 @kernel
@@ -25,8 +24,8 @@ def entrant_at(seat: int, index: int, players: int) -> int:
 
 
 @kernel
-def fresh_memories(seed: int, index: int, players: int) -> Ints:
-    memories = np.zeros((players, MEMORY_SIZE), np.int64)
+def fresh_memories(seed: int, index: int, players: int, size: int) -> Ints:
+    memories = np.zeros((players, size), np.int64)
     for seat in range(players):
         memories[seat, 0] = bot_seed(seed, index, seat)
     return memories

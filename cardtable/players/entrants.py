@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import getitem
 from typing import Any
 
 from cardtable.games.errors import UsageError, unknown
@@ -55,10 +56,10 @@ class Searching:
 
 
 def entrant(game: str, name: str) -> Entrant:
-    """`KIND`, `search:samples=N,ms=N` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
+    """`KIND`, `KIND:key=value,...` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
     spec, has_file, origin = name.rpartition("@") if name.startswith("clone:") and "@" in name else name.partition("@")
     kind, _, detail = spec.partition(":")
-    if kind not in ("search", "clone") and spec not in ROSTERS[game].kinds:
+    if kind not in ("search", "clone", *ROSTERS[game].kinds):
         raise unknown(f"{game} player", spec, [*ROSTERS[game].kinds, "search", "clone:PLAYER"])
     if has_file and not origin:
         raise UsageError(f"{name!r} needs a parameter file, or `untuned`, after the @")
@@ -67,7 +68,7 @@ def entrant(game: str, name: str) -> Entrant:
     if kind == "search":
         return Entrant(name, Searching(ROSTERS[game].searcher(strategy), **_effort(detail)))
     if kind != "clone":
-        return Entrant(name, Bundled(game, kind, strategy.policy))
+        return Entrant(name, Bundled(game, kind, _with_options(strategy.policy, kind, detail)))
     if detail not in strategy.clones():
         raise unknown(f"{game} clone in {origin or 'the bundled file'} named", detail, strategy.clones() or ["(none)"])
     return Entrant(name, Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[detail])))
@@ -80,6 +81,34 @@ def _effort(options: str) -> dict[str, Any]:
             raise UsageError(f"search takes samples=N and ms=N, with N from 1, not {option!r}")
         effort |= {"samples": int(found[2])} if found[1] == "samples" else {"seconds": int(found[2]) / 1000}
     return effort
+
+
+def _with_options(policy: Section, kind: str, options: str) -> Section:
+    """`heuristic` reads the whole policy. Any other player reads only the section of its own name, if there is one."""
+    if not options:
+        return policy
+    values = policy.model_dump(serialize_as_any=True)
+    paths = [path for path in _paths(values) if kind in ("heuristic", path[0])]
+    known = {".".join(path[1:] if path[0] == kind else path): path for path in paths}
+    if not known:
+        raise UsageError(f"{kind} takes no options, and was given {options!r}")
+    for option in filter(None, options.split(",")):
+        key, _, text = (part.strip() for part in option.partition("="))
+        if (key := key.removeprefix(f"{kind}.")) not in known:
+            raise unknown(f"option of {kind}", key, known)
+        *sections, last = known[key]
+        section = reduce(getitem, sections, values)
+        try:
+            section[last] = (float(text),) * len(section[last]) if isinstance(section[last], tuple) else float(text)
+            policy = type(policy).model_validate(values)
+        except ValueError:
+            raise UsageError(f"{kind}'s option {key} takes a number up to a million, not {text!r}") from None
+    return policy
+
+
+def _paths(values: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    for key, value in values.items():
+        yield from ((key, *path) for path in _paths(value)) if isinstance(value, dict) else [(key,)]
 
 
 def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:

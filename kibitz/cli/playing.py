@@ -9,13 +9,13 @@ from kibitz.cli import options as o
 
 
 def match(
-    game: Annotated[str, Argument(metavar="GAME", help="ohhell or gin.")],
+    game: Annotated[str, Argument(metavar="GAME", help="ohhell, gin, cribbage or holdem.")],
     bots: Annotated[
         list[str],
         Argument(
             metavar="BOT...",
             help="random, baseline, heuristic, search or clone:PLAYER; in gin also groups and ladder. "
-            "@FILE after a name picks its parameters.",
+            "NAME:key=value,... sets weights, and @FILE after a name picks its parameters.",
         ),
     ],
     games: Annotated[int, Option(min=1, max=10**8, help="Games in all. Each deal is played from every seat.")] = 1000,

@@ -7,6 +7,7 @@ from cardtable.games.gin.view import Action
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
 from cardtable.matches.registry import ENGINES
+from cardtable.matches.seating import fresh_memories
 from cardtable.players.entrants import entrant
 from cardtable.players.gin import sampling as gin_sampling
 from cardtable.players.gin.search import game_chance
@@ -81,7 +82,8 @@ def test_the_chance_of_the_game_matches_equal_players():
     for seed in range(1500):
         table = table_after("gin", 0, seed)
         table.public["totals"] = 70, 30
-        ENGINES["gin"].play_out(table.state, seed, 0, np.array([1, 1]), POLICIES, tallies := np.zeros((2, 6)))
+        memories = fresh_memories(seed, 0, 2, 64)
+        ENGINES["gin"].play_out(table.state, seed, 0, np.array([1, 1]), POLICIES, memories, tallies := np.zeros((2, 6)))
         leads.append(tallies[0, 0])
     assert np.mean(leads) == pytest.approx(game_chance(100, 70, 30), abs=0.05)
 
