@@ -15,6 +15,7 @@ Severity: TypeAlias = Literal["error", "warning"]
 # Past this many of one severity in a file, problems are counted but not described.
 MOST_DESCRIBED = 1000
 _LONGEST_EXCERPT = 400
+_SKIPPED = "skipped: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ class Finding(NamedTuple):
 
 @dataclass
 class Findings:
-    """`counts` is keyed by source and by one of: read, duplicate, broken, stray, error, warning."""
+    """`counts` is keyed by source and by one of: read, duplicate, broken, stray, error, warning, or a reason to skip."""
 
     described: list[Finding] = field(default_factory=list)
     counts: Counter[tuple[int, str]] = field(default_factory=Counter)
@@ -91,6 +92,20 @@ class Findings:
         """An error for each row, which stands for a hand that is lost."""
         self.report("error", hands, describe)
         self.count("broken", hands)
+
+    def skip(self, hands: pl.DataFrame, reason: str | pl.Expr) -> None:
+        """Each row stands for a hand that is no fault, but is not for us. `reason` names its kind, as in "Omaha"."""
+        reasons = hands.with_columns(reason=pl.lit(reason) if isinstance(reason, str) else reason)
+        for source, why, number in reasons.group_by("source", "reason", maintain_order=True).len().rows():
+            self.counts[source, _SKIPPED + why] += number
+
+    def skipped(self) -> dict[int, dict[str, int]]:
+        """By source, the number of hands skipped for each reason."""
+        by_source: dict[int, dict[str, int]] = {}
+        for (source, what), number in self.counts.items():
+            if what.startswith(_SKIPPED):
+                by_source.setdefault(source, {})[what.removeprefix(_SKIPPED)] = number
+        return by_source
 
     def keeping(self, numbers: Mapping[int, int]) -> "Findings":
         """The findings of the sources in `numbers`, renumbered by it."""

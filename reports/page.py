@@ -77,6 +77,7 @@ def render(
         agreement=AGREEMENT,
         selection=selection.describe() if selection else "",
         totals=ledger.totals(),
+        skipped=ledger.skipped(),
         files=sorted(ledger.files, key=lambda file: (not file.errors, file.status == "read"))[:MOST_FILES],
         file_count=len(ledger.files),
         problems=sorted(ledger.problems, key=lambda problem: problem.severity != "error")[:MOST_PROBLEMS],

@@ -134,6 +134,7 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
 
     from kibitz.cli.terminal import progress
     from logparse.checking import MOST_LINES, check
+    from logparse.ledger import by_reason
 
     with progress():
         checks = check(path, known)
@@ -149,5 +150,7 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
         if len(one.lines) == MOST_LINES:
             say(f"Only the first {MOST_LINES:,} lines are shown.")
         say(f"Hands: {account.hands_read} read, {account.hands_duplicate} duplicate, {account.hands_broken} broken")
+        if account.skipped:
+            say(f"Skipped: {by_reason(account.skipped)}")
     if not any(one.account.hands_read for one in checks):
         fail("no usable hand was found", NOTHING_USABLE)
