@@ -30,7 +30,7 @@ class Standings:
                 "mean_score": estimate(outcome["score"][:, place], deals),
                 "margin": estimate(merit(outcome, place, rivalry=1), deals),
             } | {
-                name: estimate(outcome[cases][:, place], deals, weights=outcome[chances][:, place], kind="rate")
+                name: _ratio(outcome[cases][:, place], outcome[chances][:, place], deals)
                 for name, (cases, chances) in ENGINES[outcome.match.game].rates.items()
             }
         return cls(outcome, players, test)
@@ -62,6 +62,12 @@ def merit(outcome: Outcome, place: int, rivalry: float) -> Floats:
     scores = outcome["score"]
     others: Floats = np.delete(scores, place, axis=1).mean(axis=1)
     return scores[:, place] - rivalry * others
+
+
+def _ratio(cases: Floats, chances: Floats, deals: Ints) -> Estimate:
+    """A share of the chances has an interval within 0 and 1. Points or money for each chance have no such bounds."""
+    share = bool(((cases >= 0) & (cases <= chances)).all())
+    return estimate(cases, deals, weights=chances, kind="rate" if share else "mean")
 
 
 def _plain(count: float) -> float:

@@ -1,0 +1,133 @@
+"""What a seat knows in hold'em."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from cardtable.games.cards import CARDS, Card, cards_of, members
+from cardtable.games.game import View
+from cardtable.games.holdem import betting, kernels
+from cardtable.games.holdem.events import Street
+from cardtable.games.jit import Record
+
+
+class Move(IntEnum):
+    """A check is a call of nothing, and a bet is the round's first raise."""
+
+    FOLD = betting.FOLD
+    CALL = betting.CALL
+    RAISE = betting.RAISE
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Turn(NamedTuple):
+    """A move that was made, and the chips that it added."""
+
+    street: Street
+    seat: int
+    move: Move
+    amount: int
+
+
+def price_of(public: Record, move: int) -> int:
+    """The chips that a legal move would add."""
+    seat = int(public["mover"])
+    if move == Move.RAISE:
+        return betting.raise_limits(public, seat)[0] - int(public["bets"][seat])
+    return betting.to_call(public, seat) if move == Move.CALL else 0
+
+
+@dataclass(frozen=True, slots=True)
+class HoldemView(View):
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return cards_of(self.held)
+
+    @property
+    def players(self) -> int:
+        return int(self.public["rules"]["players"])
+
+    @property
+    def button(self) -> int:
+        return int(self.public["button"])
+
+    @property
+    def big_blind(self) -> int:
+        return int(self.public["rules"]["big_blind"])
+
+    @property
+    def bet_sizes(self) -> tuple[int, ...]:
+        """The size of a bet or raise before the turn, and from it."""
+        return int(self.public["rules"]["small_bet"]), int(self.public["rules"]["big_bet"])
+
+    @property
+    def raises_left(self) -> int:
+        """The bets and raises that this round still allows."""
+        return int(self.public["rules"]["bets"] - self.public["raises"])
+
+    @property
+    def board(self) -> tuple[Card, ...]:
+        return tuple(CARDS[card] for card in self.public["cards"][: int(self.public["board"]).bit_count()])
+
+    @property
+    def street(self) -> Street:
+        return Street(kernels.BOARD_SIZES.index(len(self.board)))
+
+    @property
+    def pot(self) -> int:
+        """All that has been paid in, with this round's bets."""
+        return betting.pot(self.public)
+
+    @property
+    def to_call(self) -> int:
+        return betting.to_call(self.public, self.seat) if self.seat in self.live else 0
+
+    @property
+    def to_raise(self) -> int | None:
+        """The chips that a raise would add, the call among them. None if raising is not a legal move."""
+        return price_of(self.public, Move.RAISE) if Move.RAISE in self.legal else None
+
+    @property
+    def live(self) -> tuple[int, ...]:
+        """The seats that have not folded."""
+        return members(self.public["live"])
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """Each seat's bet in this round."""
+        return self._by_seat("bets")
+
+    @property
+    def paid(self) -> tuple[int, ...]:
+        """What each seat has put in during the hand."""
+        return self._by_seat("paid")
+
+    @property
+    def stacks(self) -> tuple[int, ...] | None:
+        """None where the rules give every seat all the chips that it needs."""
+        return self._by_seat("stacks") if self.public["rules"]["stack"] else None
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """The hand's moves so far, in order."""
+        replayed, turns = self.public.copy(), []
+        kernels.start(replayed, self.button)
+        for move in self.public["history"][: self.public["moves"]].tolist():
+            turns.append(Turn(Street(replayed["street"]), int(replayed["mover"]), Move(move), price_of(replayed, move)))
+            kernels.bet(replayed, move)
+        return tuple(turns)
+
+    @property
+    def shown(self) -> tuple[tuple[Card, ...], ...]:
+        """Each seat's cards, if it has shown them down. All who are in at the end do."""
+        return tuple(map(cards_of, self._by_seat("shown")))
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """Each seat's net winnings, once the hand is over."""
+        return self._by_seat("totals")
+
+    def _by_seat(self, field: str) -> tuple[int, ...]:
+        return tuple(self.public[field][: self.players].tolist())
