@@ -65,7 +65,7 @@ class Finding(NamedTuple):
 
 @dataclass
 class Findings:
-    """`counts` is keyed by source and by one of: read, duplicate, broken, stray, error, warning, or a reason to skip."""
+    """`counts` is keyed by source and by read, duplicate, broken, stray, error, warning, or a reason to skip."""
 
     described: list[Finding] = field(default_factory=list)
     counts: Counter[tuple[int, str]] = field(default_factory=Counter)

@@ -5,6 +5,7 @@ messages, compiles to polars expressions that read many lines at once, and write
 """
 
 from logparse.grammar.combinators import (
+    ANYTHING,
     REST,
     SPACES,
     chars,
@@ -25,6 +26,7 @@ from logparse.grammar.nodes import Grammar
 from logparse.grammar.records import Failed, Parsed, Records
 
 __all__ = [
+    "ANYTHING",
     "REST",
     "SPACES",
     "Failed",

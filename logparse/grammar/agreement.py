@@ -14,6 +14,7 @@ from logparse.grammar.nodes import (
     Choice,
     Commit,
     Converted,
+    Free,
     Grammar,
     Option,
     Raw,
@@ -59,6 +60,8 @@ def _check(node: Grammar[Any], follow: Starts, on_spine: bool = False, outermost
             raise DisagreementError(f"the conversion {getattr(node.function, '__name__', '')} has no `bulk` form")
         case Until() if not on_spine:
             raise DisagreementError(f"until({node.ending!r}) is inside a choice, option or list")
+        case Free():
+            raise DisagreementError("ANYTHING is inside another part of the line, or beside until()")
         case Chars() if node.least != node.most:
             _keep_apart(frozenset({(node.allowed,)}), follow, node.what)
         case Words():
@@ -71,6 +74,9 @@ def _check(node: Grammar[Any], follow: Starts, on_spine: bool = False, outermost
             for part in reversed(node.children):
                 if isinstance(part, Commit) and not outermost:
                     raise DisagreementError("a commit point is inside another part of the line")
+                if isinstance(part, Free) and outermost and not any(isinstance(one, Until) for one in spine(node)):
+                    follow = _ANYTHING
+                    continue
                 _check(part, follow, on_spine)
                 follow = _starts(part, follow)
         case Choice():

@@ -16,6 +16,7 @@ from logparse.grammar.nodes import (
     Choice,
     Commit,
     Converted,
+    Free,
     Grammar,
     Matched,
     Option,
@@ -63,6 +64,8 @@ def regex(node: Grammar[Any]) -> str:
             return f"(?:{'|'.join(map(escape, node.longest_first))})"
         case Until():
             return f".*?{escape(node.ending)}"
+        case Free():
+            return ".*?"
         case Choice():
             return f"(?:{'|'.join(map(regex, node.alternatives))})"
         case Option():
@@ -91,7 +94,7 @@ def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
     match node:
         case Text():
             return pl.when(text.is_null()).then(None)
-        case Chars() | Matched():
+        case Chars() | Matched() | Free():
             return text
         case Words() if node.dtype == pl.Int64 and node.column.to_list() == list(range(len(node.column))):
             # Words that simply number their values, as cards do, are the quickest to look up.

@@ -10,7 +10,7 @@ import parsy
 import polars as pl
 
 from logparse.grammar.charset import CharSet
-from logparse.grammar.nodes import Chars, Choice, Commit, Grammar, Raw, Sequence, Text, Until, Words
+from logparse.grammar.nodes import Chars, Choice, Commit, Free, Grammar, Raw, Sequence, Text, Until, Words
 
 T = TypeVar("T")
 
@@ -32,6 +32,8 @@ def chars_except(excluded: str, what: str, least: int = 1, most: int | None = No
 
 SPACES = chars(" \t", "a space")
 REST = chars_except("", "text", least=0)
+# In a record's template: free text, such as a name, which ends as soon as the rest of the record fits the line.
+ANYTHING: Grammar[str] = Free()
 
 
 def until(ending: str) -> Grammar[str]:
@@ -93,6 +95,8 @@ def record(kind: Callable[..., T], template: str, /, **fields: Grammar[Any]) -> 
             parts.append((None if name[0] == "_" else name, fields[name]))
     if unused := sorted(set(fields) - set(used)):
         raise ValueError(f"the template {template!r} has no place for {', '.join(unused)}")
+    if "{!}" in template and any(part is ANYTHING for _, part in parts):
+        raise ValueError(f"the template {template!r} cannot have both a commit point and ANYTHING")
     return Sequence(tuple(parts), kind)
 
 

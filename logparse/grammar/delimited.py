@@ -43,6 +43,10 @@ class Column:
         return cls(grammar, grammar << ("." >> chars("0", "'0'")).hidden().optional())
 
 
+# A column whose cells may hold anything, quotes and delimiters too.
+ANY_TEXT = Column.of(chars_except("", "text"))
+
+
 class Rows(Generic[T]):
     def __init__(self, kind: Callable[..., T], **columns: Column) -> None:
         self.kind = kind
@@ -95,12 +99,29 @@ def is_blank_row(text: pl.Expr) -> pl.Expr:
 
 
 def _cell(column: Column, delimiter: str, loose: bool) -> Grammar[Any]:
+    if column is ANY_TEXT:
+        return _any_cell(delimiter).convert(_unquoted, pl.String(), bulk=_all_unquoted, back=_quoted)
     must_quote = may_hold(column.exact, delimiter)
     if not loose:
         return '"' >> column.exact << '"' if must_quote else column.exact
     opening = literal('"') if must_quote else literal('"').hidden()
     quoted = opening >> PADDING >> column.loose << PADDING << '"'
     return PADDING >> (quoted if must_quote else column.loose | quoted) << PADDING
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip(" ")
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') else cell
+
+
+def _all_unquoted(cells: pl.Expr) -> pl.Expr:
+    cells = cells.str.strip_chars(" ")
+    inner = cells.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+    return pl.when(cells.str.starts_with('"')).then(inner).otherwise(cells)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _any_cell(delimiter: str) -> Grammar[str]:

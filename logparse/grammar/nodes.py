@@ -231,6 +231,39 @@ class Until(Grammar[str]):
 
 
 @dataclass(frozen=True, eq=False)
+class Free(Grammar[str]):
+    """In a sequence: as little text as lets the rest of the sequence fit to the end of the line."""
+
+    def _build(self) -> Any:
+        return self.before(())
+
+    def before(self, rest: tuple[Any, ...], cue: str = "") -> Any:
+        """The parser for when the parsers of `rest` follow, whose text starts with `cue`."""
+        following = parsy.seq(*rest)
+
+        def parse(stream: str, index: int) -> Any:
+            end = stream.find("\n", index) % (len(stream) + 1)
+            nearest, reach = end, 0
+            for place in (place for place in range(index, end + 1) if stream.startswith(cue, place)):
+                result = following(stream, place)
+                if result.status and result.index == end:
+                    return Result.success(place, stream[index:place])
+                if (got := max(result.furthest, result.index) - place) > reach:
+                    nearest, reach = place, got
+            # The rest is sure to fail. It does so where it gets furthest, for the sake of the message.
+            return Result.success(nearest, stream[index:nearest])
+
+        return parsy.Parser(parse)
+
+    @property
+    def dtype(self) -> pl.DataType:
+        return pl.String()
+
+    def show(self, value: Any) -> str:
+        return str(value or "")
+
+
+@dataclass(frozen=True, eq=False)
 class Raw(Grammar[Any]):
     """Any parsy parser. It cannot be inspected, so lines that use it are read one by one."""
 
@@ -269,6 +302,11 @@ class Sequence(Grammar[T]):
         for part in self.children:
             committed |= isinstance(part, Commit)
             parsers.append(_final(part.parser) if committed else part.parser)
+        for place, part in reversed(list(enumerate(self.children[:-1]))):
+            if isinstance(part, Free):
+                following = self.children[place + 1]
+                cue = following.exactly[:1] if isinstance(following, Text) else ""
+                parsers[place] = part.before(tuple(parsers[place + 1 :]), cue)
 
         def gather(values: list[Any]) -> Any:
             named = {name: value for (name, _), value in zip(self.parts, values, strict=True) if name}
