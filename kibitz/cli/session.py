@@ -12,7 +12,7 @@ from cardtable.matches.workers import Workers
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
 from logparse.corpus import Corpus, Options, scan
 from logparse.files.writing import refuse_misplaced
-from logparse.ledger import Ledger, refuse_overwriting
+from logparse.ledger import Ledger, by_reason, refuse_overwriting
 from logparse.registry import Formats
 from stats.wording import counted
 
@@ -51,6 +51,8 @@ class Session:
         if not totals["hands_read"]:
             self.give_up(ledger, "no usable hand was found" + _what_was_seen(ledger))
         note(_summary(totals))
+        if skipped := ledger.skipped():
+            note(f"Skipped hands: {by_reason(skipped)}.")
         if self.strict and totals["errors"] + totals["warnings"]:
             self.give_up(ledger, "there were problems, and --strict was given")
 
@@ -62,7 +64,8 @@ class Session:
         """Print the JSON if that was asked for. Gives whether the result is still to be shown as text."""
         if self.as_json:
             files, problems = map(asdict, ledger.files), map(asdict, ledger.problems)
-            show_json(content | {"totals": ledger.totals(), "files": list(files), "problems": list(problems)})
+            account = {"totals": ledger.totals(), "skipped": ledger.skipped()}
+            show_json(content | account | {"files": list(files), "problems": list(problems)})
         return not self.as_json
 
 
@@ -90,6 +93,7 @@ def _summary(totals: dict[str, int]) -> str:
         counted(totals[key], noun)
         for key, noun in {
             "hands_duplicate": "duplicate hand",
+            "hands_skipped": "skipped hand",
             "hands_broken": "broken hand",
             "files_duplicate": "duplicate file",
             "files_skipped": "skipped file",

@@ -1,0 +1,29 @@
+"""The record of a bot's forfeit, which is the same in every game."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from cardtable.games.events import Event
+
+
+class Fault(IntEnum):
+    """Stores hold these numbers: add, never reorder."""
+
+    TIMEOUT = 0
+    CRASH = 1
+    MEMORY = 2
+    FLOOD = 3
+    GARBLED = 4  # a line that is not an answer
+    ILLEGAL = 5
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Penalty(Event):
+    """The seat's player forfeits the game. From this `step` on, the seat's moves are a stand-in's."""
+
+    seat: int
+    fault: Fault
+    reason: str

@@ -1,0 +1,31 @@
+"""Ratings and forfeits as text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from kibitz.cli.terminal import say, show_table
+from stats.ratings.record import Record
+from stats.ratings.table import HEADINGS, Rating
+
+_SHOWN = 30
+
+
+def show_record(record: Record) -> None:
+    if record.ratings:
+        say()
+        show_ratings(record.ratings[:_SHOWN], "Ratings")
+        hidden = len(record.ratings) - _SHOWN
+        say(record.explanation + f" --json has {hidden:,} more players." * (hidden > 0))
+    show_penalties(record.penalties.to_dicts())
+
+
+def show_ratings(ratings: Sequence[Rating], title: str) -> None:
+    pooled = any(one.pool == 2 for one in ratings)
+    rows = ([one.player, *one.cells(), *[one.pool or "-"] * pooled] for one in ratings)
+    show_table(["Player", *HEADINGS, *["Pool"] * pooled], rows, title)
+
+
+def show_penalties(penalties: Iterable[Mapping[str, Any]]) -> None:
+    if rows := [[one["player"], one["fault"], one["reason"], f"{one['games']:,}"] for one in penalties]:
+        say()
+        show_table(["Player", "Fault", "First reason", "Games"], rows, "Forfeits", left=3)

@@ -1,0 +1,1 @@
+"""Ratings: the course's Elo, and Bradley-Terry strengths by maximum likelihood."""

@@ -1,0 +1,34 @@
+"""The course's Elo: from 1200, with a game as every pair of its n players and K = 32 / (n - 1)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cardtable.games.jit import Floats, Ints, kernel
+from stats.ratings.contests import Contests
+
+START, K = 1200.0, 32.0
+
+
+def elo(contests: Contests, before: Mapping[str, float] | None = None) -> dict[str, float]:
+    """Everyone's Elo after the contests."""
+    known = dict(before or {})
+    ratings = np.array([known.get(name, START) for name in contests.names], np.float64)
+    _play_through(contests.players, contests.scores, contests.sizes, ratings)
+    return known | dict(zip(contests.names, ratings.tolist(), strict=True))
+
+
+@kernel
+def _play_through(players: Ints, scores: Floats, sizes: Ints, ratings: Floats) -> None:
+    """All the changes of one contest are reckoned from the ratings before it."""
+    changes, start = np.zeros(len(players)), 0
+    while start < len(players):
+        end = start + sizes[start]
+        for row in range(start, end):
+            for other in range(start, end):
+                won = 0.5 if scores[row] == scores[other] else 1.0 * (scores[row] > scores[other])
+                expected = 1 / (1 + 10 ** ((ratings[players[other]] - ratings[players[row]]) / 400))
+                changes[row] += K / (sizes[row] - 1) * (won - expected)
+        for row in range(start, end):
+            ratings[players[row]] += changes[row]
+        start = end

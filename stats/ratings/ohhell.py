@@ -1,0 +1,9 @@
+"""What ranks the players of a game of Oh Hell: their points."""
+
+import polars as pl
+
+from logparse.tables import Tables
+
+
+def scores(tables: Tables) -> pl.DataFrame:
+    return tables["scores"].select("hand_id", "seat", score="points")

@@ -1,0 +1,99 @@
+"""What logs say of who beat whom, and of who was penalised."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from cardtable.games.registry import PerGame
+from cardtable.matches.registry import ENGINES
+from logparse.names import FIELD
+from logparse.tables import Tables
+from stats.ratings.contests import FORFEITED, RESULTS
+from stats.ratings.table import HEADINGS, Rating, explanation, rate
+
+# Each game's `scores`: a `score` by `hand_id` and `seat`. Their sums order a contest's players; a null leaves one out.
+SCORES = PerGame[Callable[[Tables], pl.DataFrame]]("stats.ratings", "scores")
+
+_SEAT = ["hand_id", "seat"]
+
+
+@dataclass(frozen=True)
+class Record:
+    """`results` are a frame of `RESULTS` with a `time`. `penalties` count each player's forfeits by fault, and give the
+    `file`, `line` and `reason` of the first."""
+
+    game: str
+    results: pl.DataFrame
+    penalties: pl.DataFrame
+
+    headings = HEADINGS
+
+    @classmethod
+    def of(cls, game: str, tables: Tables) -> "Record":
+        seats = tables["seats"].select(*_SEAT, pl.col("player").cast(pl.String))
+        penalties = tables["penalties"].join(seats, on=_SEAT, maintain_order="left")
+        scores = SCORES[game](tables).select(*_SEAT, pl.col("score").cast(pl.Float64))
+        scores = pl.concat([scores, penalties.select(*_SEAT, score=pl.lit(FORFEITED))])
+        rows = scores.join(seats.filter(pl.col("player") != FIELD), on=_SEAT)
+        rows = rows.join(_contests(tables, ENGINES[game].block), on="hand_id").sort(_SEAT)
+        results = (
+            rows.group_by("contest", "player")
+            .agg(pl.col("score").sum().round(6), pl.col("time").first(), known=pl.col("score").is_not_null().all())
+            .filter("known")
+            .filter(pl.len().over("contest") > 1)
+            .with_columns(pl.col("time").min().over("contest"), cluster="contest")
+        )
+        listed = penalties.select("player", pl.col("fault", "file").cast(pl.String), "line", "reason", games=1)
+        return cls(game, results.select(*RESULTS, "time").cast(RESULTS), _summed(listed))
+
+    @classmethod
+    def joined(cls, records: Sequence["Record"]) -> "Record":
+        results = pl.concat(one.results for one in records).sort("time", "contest", "player")
+        return cls(records[0].game, results, _summed(pl.concat(one.penalties for one in records)))
+
+    @cached_property
+    def ratings(self) -> list[Rating]:
+        return rate(self.results)
+
+    @property
+    def explanation(self) -> str:
+        return explanation(self.ratings, ENGINES[self.game].block)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"ratings": list(map(asdict, self.ratings)), "penalties": self.penalties.to_dicts()}
+
+
+def by_winner(tables: Tables) -> pl.DataFrame:
+    """The scores of a game that is a race. One that was not finished is no contest."""
+    ends = tables["game_ends"].select("hand_id", "winner").join(tables["seats"].select(_SEAT), on="hand_id")
+    return ends.select(*_SEAT, score=pl.col("seat").eq_missing(pl.col("winner")))
+
+
+def _contests(tables: Tables, block: int) -> pl.DataFrame:
+    """Each hand's `contest`. Where a game is too short to tell anything, that is a run of `block` at one table."""
+    deals = tables["deals"].select("hand_id", "game_id", "file", "time").sort("hand_id")
+    if block == 1:
+        return deals.select("hand_id", "time", contest="game_id")
+    seats = (
+        tables["seats"]
+        .select("hand_id", "player")
+        .join(deals.select("hand_id", before=pl.col("hand_id").shift()), on="hand_id")
+    )
+    earlier = seats.select("player", before="hand_id", stayed=True)
+    company = (
+        seats.join(earlier, on=["before", "player"], how="left")
+        .group_by("hand_id")
+        .agg(pl.col("stayed").is_not_null().mean())
+    )
+    moved = (pl.col("stayed") <= 0.5) | pl.col("file").ne_missing(pl.col("file").shift())
+    deals = deals.join(company, on="hand_id", maintain_order="left").with_columns(run=moved.cum_sum())
+    deals = deals.with_columns(part=pl.int_range(pl.len()).over("run") // block)
+    return deals.select("hand_id", "time", contest=pl.col("hand_id").min().over("run", "part"))
+
+
+def _summed(penalties: pl.DataFrame) -> pl.DataFrame:
+    rows = penalties.group_by("player", "fault").agg(pl.col("games").sum(), pl.col("file", "line", "reason").first())
+    return rows.sort("player", "fault")
