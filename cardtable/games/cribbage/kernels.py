@@ -1,0 +1,197 @@
+"""Cribbage's rules, as kernels. A move is two cards for the crib, and then a card. Nobody has to say go."""
+
+import numpy as np
+
+from cardtable.games.bits import lowest, rank_bits
+from cardtable.games.cards import NO_CARD
+from cardtable.games.chance import derive, shuffled_deck
+from cardtable.games.cribbage.rules import RULES
+from cardtable.games.cribbage.scoring import JACK, LIMIT, extended, fitting, peg_points, pips, ranks_of, show_points
+from cardtable.games.jit import Record, kernel
+
+DISCARDING, PEGGING, SHOWING, SCORED = range(4)
+# What follows a play.
+OTHER_PLAYS, PLAYS_AGAIN, NEW_COUNT = range(3)
+SHOWS = 3  # the non-dealer's hand, the dealer's, and the crib
+REMEMBERED = 7  # hands whose play stays in view: this one first, then those before it
+
+PUBLIC = np.dtype(
+    [
+        ("rules", RULES),
+        ("over", np.int64),
+        ("number", np.int64),  # of the hand, from 1
+        ("phase", np.int64),
+        ("mover", np.int64),
+        ("dealer", np.int64),
+        ("count", np.int64),
+        ("line", np.int64),
+        ("moves", np.int64),  # cards played in this hand
+        ("played", np.int64, 2),
+        ("shows", np.int64),  # counted in this hand
+        ("totals", np.int64, 2),
+        ("pegged", np.int64, 2),  # these three are the game's totals by where they came from
+        ("from_hands", np.int64, 2),
+        ("from_cribs", np.int64, 2),
+        ("shown", np.int64, (REMEMBERED, SHOWS)),
+        ("starters", np.int8, 8),  # REMEMBERED of them, padded so that the records stay aligned
+        ("cards", np.int8, (REMEMBERED, 8)),  # in the order played
+        ("seats", np.int8, (REMEMBERED, 8)),
+        ("counts", np.int8, (REMEMBERED, 8)),  # with each card
+    ]
+)
+STATE = np.dtype([("public", PUBLIC), ("hands", np.int64, 2), ("laid", np.int64, 2), ("cut", np.int64)])
+
+
+@kernel
+def pair_move(cards: int) -> int:
+    """The move that lays two cards away. It is 52 or more, so never a card."""
+    return 52 * lowest(cards & cards - 1) + lowest(cards)
+
+
+@kernel
+def pair_cards(move: int) -> int:
+    return 1 << move // 52 | 1 << move % 52
+
+
+@kernel
+def playable(hand: int, total: int) -> int:
+    for rank in range(13):
+        if total + pips(rank) > LIMIT:
+            hand &= ~rank_bits(rank)
+    return hand
+
+
+@kernel
+def next_turn(total: int, own_ranks: int, other_ranks: int) -> int:
+    if fitting(other_ranks, total):
+        return OTHER_PLAYS
+    return PLAYS_AGAIN if fitting(own_ranks, total) else NEW_COUNT
+
+
+@kernel
+def shown_by(dealer: int, show: int) -> int:
+    return dealer if show else 1 - dealer
+
+
+@kernel
+def deal(state: Record, seed: int) -> None:
+    """Start the game's next hand. Seat 1 deals first."""
+    public = state.public
+    for age in range(REMEMBERED - 1, 0, -1):
+        public.starters[age] = public.starters[age - 1]
+        for show in range(SHOWS):
+            public.shown[age, show] = public.shown[age - 1, show]
+        for move in range(8):
+            public.cards[age, move] = public.cards[age - 1, move]
+            public.seats[age, move] = public.seats[age - 1, move]
+            public.counts[age, move] = public.counts[age - 1, move]
+    public.number += 1
+    deck = shuffled_deck(derive(seed, public.number))
+    state.hands[0] = state.hands[1] = 0
+    for place in range(12):
+        state.hands[place // 6] |= 1 << deck[place]
+    state.cut = deck[12]
+    begin(state, public.number % 2)
+
+
+@kernel
+def begin(state: Record, dealer: int) -> None:
+    """Ready the table for the hands and the cut that are in `state`."""
+    public = state.public
+    public.dealer, public.mover, public.phase = dealer, 1 - dealer, DISCARDING
+    public.count = public.line = public.moves = public.shows = 0
+    public.starters[0] = NO_CARD
+    for seat in range(2):
+        state.laid[seat] = public.played[seat] = 0
+    for show in range(SHOWS):
+        public.shown[0, show] = 0
+
+
+@kernel
+def apply(state: Record, move: int) -> None:
+    """Make a legal move, and count the shows if they come next."""
+    public = state.public
+    if public.phase == DISCARDING:
+        discard(state, pair_cards(move))
+    else:
+        peg(state, move)
+    while public.phase == SHOWING:
+        _show(state)
+
+
+@kernel
+def discard(state: Record, cards: int) -> None:
+    public = state.public
+    seat = public.mover
+    state.hands[seat] &= ~cards
+    state.laid[seat], public.mover = cards, 1 - seat
+    if seat == public.dealer:
+        public.starters[0] = state.cut
+        public.phase = PEGGING if public.rules.pegging else SHOWING
+        _award(public, seat, 2 * (state.cut % 13 == JACK))
+
+
+@kernel
+def peg(state: Record, card: int) -> None:
+    public = state.public
+    seat, move = public.mover, public.moves
+    state.hands[seat] &= ~(1 << card)
+    public.played[seat] |= 1 << card
+    public.line, public.count = extended(public.line, card % 13), public.count + pips(card % 13)
+    public.cards[0, move], public.seats[0, move], public.counts[0, move] = card, seat, public.count
+    public.moves += 1
+    _peg_up(public, seat, peg_points(public.line, public.count))
+    turn = next_turn(public.count, ranks_of(state.hands[seat]), ranks_of(state.hands[1 - seat]))
+    if turn == NEW_COUNT:
+        end_count(state)
+    elif turn == OTHER_PLAYS:
+        public.mover = 1 - seat
+
+
+@kernel
+def end_count(state: Record) -> None:
+    """The last card takes a point for go, unless it made 31, and the other player leads."""
+    public = state.public
+    seat = np.int64(public.seats[0, public.moves - 1])
+    _peg_up(public, seat, 1 * (public.count < LIMIT))
+    public.count = public.line = 0
+    public.mover = 1 - seat if state.hands[1 - seat] else seat
+    if public.moves == 8 and not public.over:
+        public.phase = SHOWING
+
+
+@kernel
+def to_show(state: Record, show: int) -> int:
+    if show == SHOWS - 1:
+        return int(state.laid[0] | state.laid[1])
+    seat = shown_by(state.public.dealer, show)
+    return int(state.hands[seat] | state.public.played[seat])
+
+
+@kernel
+def _show(state: Record) -> None:
+    public = state.public
+    show = public.shows
+    seat, crib = shown_by(public.dealer, show), show == SHOWS - 1
+    public.shown[0, show] = to_show(state, show)
+    public.shows += 1
+    points = show_points(public.shown[0, show], state.cut, crib)
+    if crib:
+        public.from_cribs[seat] += points
+        public.phase, public.over = SCORED, public.number == public.rules.most_hands
+    else:
+        public.from_hands[seat] += points
+    _award(public, seat, points)
+
+
+@kernel
+def _peg_up(public: Record, seat: int, points: int) -> None:
+    public.pegged[seat] += points
+    _award(public, seat, points)
+
+
+@kernel
+def _award(public: Record, seat: int, points: int) -> None:
+    public.totals[seat] += points
+    if public.totals[seat] >= public.rules.target:
+        public.phase, public.over = SCORED, 1

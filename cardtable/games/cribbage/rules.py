@@ -1,0 +1,31 @@
+"""Cribbage's rule sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardtable.games.jit import Record
+from cardtable.games.rulesets import RuleSet
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CribbageRules(RuleSet):
+    players: int = 2
+    target: int = 121
+    pegging: bool = True  # off: the shows follow the cut at once
+    most_hands: int = 1000  # then the higher score wins
+
+    def __post_init__(self) -> None:
+        self.require("players", 2, 2)
+        self.require("target", 1, 361)
+        self.require("most_hands", 1, 1000)
+
+    def record(self) -> Record:
+        return self.scalars_into(RULES)
+
+
+STANDARD = CribbageRules(name="standard")
+SHORT = CribbageRules(name="short", target=61)
+RULE_SETS = {rules.name: rules for rules in (STANDARD, SHORT)}
+
+RULES = np.dtype([(option, np.int64) for option in STANDARD.options()])

@@ -1,0 +1,91 @@
+"""A game of cribbage, move by move."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, starmap
+
+from cardtable.games.cards import CARDS, cards_of
+from cardtable.games.cribbage import items, kernels
+from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Reason, Result, Score, Show, Stage
+from cardtable.games.cribbage.rules import RULE_SETS, CribbageRules
+from cardtable.games.cribbage.view import CribbageView, Pair
+from cardtable.games.events import Seat
+from cardtable.games.game import Table
+from cardtable.games.jit import Record, new_record
+from cardtable.games.rulesets import describe_rules
+
+_pair = cache(Pair.of)
+
+
+def new_state(rules: CribbageRules) -> Record:
+    state = new_record(kernels.STATE)
+    state["public"]["rules"] = rules.record()
+    return state
+
+
+class CribbageTable(Table[CribbageView]):
+    """The table says go and counts every point, so there is no muggins."""
+
+    def __init__(self, rules: CribbageRules, players: Sequence[str], seed: int, game_id: int = 0) -> None:
+        rules.require("players", len(players), len(players))
+        super().__init__(new_state(rules), players, seed, game_id)
+        self.rules = rules
+        self._described = describe_rules(rules, RULE_SETS)
+        self._items = items.blank_items()
+        self._deal()
+
+    def legal_moves(self) -> tuple[int, ...]:
+        hand, phase = self.state["hands"][self.to_move], self.public["phase"]
+        if phase == kernels.DISCARDING:
+            return tuple(starmap(_pair, combinations(cards_of(hand), 2)))
+        return cards_of(kernels.playable(hand, self.public["count"])) if phase == kernels.PEGGING else ()
+
+    def view(self, seat: int) -> CribbageView:
+        legal = self.legal_moves() if seat == self.to_move else ()
+        public = self.public.copy()
+        return CribbageView(seat, legal, int(self.state["hands"][seat]), public, int(self.state["laid"][seat]))
+
+    def _apply(self, move: int) -> None:
+        public, seat, discarding = self.public, self.to_move, self.public["phase"] == kernels.DISCARDING
+        kernels.apply(self.state, move)
+        if discarding:
+            self._emit(Discard, seat=seat, cards=Pair(move).cards)
+            if seat == public["dealer"]:
+                self._emit(Cut, card=CARDS[self.state["cut"]])
+                self._itemise(seat, Stage.CUT, self._rows(items.cut_items(self.state["cut"], self._items)))
+        else:
+            rows, count = self._rows(items.play_items(public, self._items)), public["counts"][0, public["moves"] - 1]
+            self._emit(Play, seat=seat, card=CARDS[move], count=int(count), points=sum(row[1] for row in rows))
+            self._itemise(seat, Stage.PEGGING, rows)
+        if public["phase"] == kernels.SCORED:
+            self._score()
+
+    def _rows(self, filled: int) -> list[list[int]]:
+        return self._items[:filled].tolist()  # type: ignore[no-any-return]
+
+    def _itemise(self, seat: int, stage: Stage, rows: list[list[int]]) -> None:
+        for reason, points, cards in rows:
+            self._emit(Score, seat=seat, stage=stage, reason=Reason(reason), points=points, cards=cards_of(cards))
+
+    def _score(self) -> None:
+        for show, cards in enumerate(self.public["shown"][0, : self.public["shows"]].tolist()):
+            seat, crib = kernels.shown_by(self.public["dealer"], show), show == kernels.SHOWS - 1
+            rows = self._rows(items.show_items(cards, self.state["cut"], crib, self._items))
+            stage = Stage.CRIB if crib else Stage.HAND
+            self._emit(Show, seat=seat, stage=stage, cards=cards_of(cards), points=sum(row[1] for row in rows))
+            self._itemise(seat, stage, rows)
+        totals = self.totals
+        for seat, before in enumerate(self._totals_before):
+            self._emit(Result, seat=seat, points=totals[seat] - before, logged=totals[seat] - before)
+        if max(totals) >= self.rules.target:
+            self._emit(GameEnd, winner=totals.index(max(totals)))
+        if not self.over:
+            self._deal()
+
+    def _deal(self) -> None:
+        kernels.deal(self.state, self.seed)
+        self._begin_hand()
+        self._totals_before, dealer = self.totals, int(self.public["dealer"])
+        self._emit(Deal, game_id=self.game_id, rules=self._described, dealer=dealer, totals=self.totals)
+        for seat, player in enumerate(self.players):
+            self._emit(Seat, seat=seat, player=player, cards=cards_of(self.state["hands"][seat]))

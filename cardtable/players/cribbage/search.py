@@ -1,0 +1,82 @@
+"""Cribbage's side of the search. Every move is valued by the chance of then winning the game."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cardtable.games.cribbage.kernels import REMEMBERED
+from cardtable.games.cribbage.scoring import ranks_of
+from cardtable.games.cribbage.view import CribbageView
+from cardtable.games.jit import Floats, Ints, Record, kernel, wide
+from cardtable.players.cribbage import discarding, peg_search, pegging
+from cardtable.players.cribbage.board import board_for
+from cardtable.players.cribbage.discard_search import discard_chances
+from cardtable.players.cribbage.inference import hidden_hands, likelihood
+from cardtable.players.cribbage.strategy import CribbageStrategy
+from cardtable.players.schema import POOLED
+
+HANDS_A_SAMPLE = 100
+_DISCARDS_TRIED = 6
+_MOST_CLONES = 3
+_MOST_AT_ONCE = 24  # samples in one search, for the sake of memory
+
+
+class CribbageSearcher:
+    """The opponent is taken to peg in one of a few styles: the play model's, or a clone's. Their cards show which."""
+
+    samples = 6
+    caution = 0.0
+
+    def __init__(self, strategy: CribbageStrategy) -> None:
+        named = [name for name in strategy.clones() if name != POOLED]
+        named.sort(key=lambda name: (name != strategy.against, -strategy.opponents[name].hands))
+        named = named[:_MOST_CLONES]
+        styles = [strategy.models.play, *(strategy.clones()[name].pegging for name in named)]
+        self._styles = np.array([style.record() for style in styles])
+        self._expected = np.array([1.0, *(1 + len(styles) * (name == strategy.against) for name in named)])
+        self._policy, self._models = strategy.policy.record(), strategy.models.record()
+
+    def candidates(self, view: CribbageView, _stream: Ints) -> list[int]:
+        if view.discarding:
+            merits = discarding.merits(view.held, view.seat == view.dealer, self._policy)
+            return [view.legal[place] for place in np.argsort(-merits, kind="stable")[:_DISCARDS_TRIED]]
+        favourite = pegging.best_rank(view.public, view.held, view.laid, self._policy)
+        return sorted({card % 13: card for card in view.legal}.values(), key=lambda card: card % 13 != favourite)
+
+    def trials(self, view: CribbageView, stream: Ints) -> Callable[[Ints, Floats], None]:
+        public, hand, laying, board = view.public, view.held, self._models["laid"], board_for(view.target)
+
+        def discard(moves: Ints, values: Floats) -> None:
+            tried = moves[: len(moves) * bool(len(values))]
+            values[:, : len(tried)] = discard_chances(public, hand, tried, laying, self._policy["keep"], board)
+
+        if view.discarding:
+            return discard
+        groups, chances = hidden_hands(public, hand, view.laid, self._models["kept"], self._styles)
+        chances *= (self._expected * _style_likelihoods(public, self._styles))[:, None]
+        chances /= chances.sum()
+
+        def peg(moves: Ints, values: Floats) -> None:
+            for some in np.split(values, range(_MOST_AT_ONCE, len(values), _MOST_AT_ONCE)):
+                guesses = np.empty(HANDS_A_SAMPLE * len(some), peg_search.GUESS)
+                threads = np.empty(len(guesses) * _threads_a_guess(len(view.hand)), peg_search.THREAD)
+                peg_search.guess_hands(public, hand, view.laid, groups, chances, laying, guesses, stream)
+                found = peg_search.peg_chances(public, hand, moves, guesses, self._styles, board, threads)
+                some[:] = found.reshape(HANDS_A_SAMPLE, len(some), len(moves)).mean(axis=0)
+
+        return peg
+
+
+def _threads_a_guess(cards: int) -> int:
+    return cards * (1 + _threads_a_guess(cards - 1)) if cards > 1 else 0
+
+
+@kernel
+def _style_likelihoods(public: Record, styles: Floats) -> Floats:
+    """Of the opponent's pegging in the hands before this one."""
+    seat, chances = 1 - public.mover, np.ones(len(styles))
+    for age in range(1, min(public.number, REMEMBERED)):
+        ranks = ranks_of(public.shown[age, 1 * ((public.dealer + age) % 2 == seat)])
+        for style in range(len(styles)):
+            chances[style] *= likelihood(public, age, wide(8), seat, ranks, styles[style])
+    return chances
