@@ -1,0 +1,35 @@
+"""Refereed cribbage hands as event tables."""
+
+from typing import Any
+
+import polars as pl
+
+from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Result, Score, Show
+from cardtable.games.events import Seat
+from logparse.cribbage import records
+from logparse.tables import LazyTables, Tables, card_lists, numbers, table
+
+
+def tabulate(hands: pl.DataFrame, events: pl.DataFrame, files: pl.Series) -> Tables:
+    def of(event: Any, kind: int, **columns: Any) -> pl.DataFrame:
+        rows = events.filter(kind=kind)
+        rows = rows.join(hands.select("hand_index", "source", "hand_id"), on="hand_index", maintain_order="left")
+        if "cards" in event.__slots__:
+            rows = rows.with_columns(card_lists("cards", numbers(rows["cards"])))
+        return table(event, rows.with_columns(**columns), files)
+
+    def name_of(seat: int) -> pl.Expr:
+        return pl.lit(hands[f"player_{seat}"]).gather(pl.col("hand_id"))
+
+    totals = pl.concat_list("total_0", "total_1")
+    return LazyTables(
+        deals=lambda: table(Deal, hands.with_columns(step=0, line="hand", totals=totals), files),
+        seats=lambda: of(Seat, records.SEAT, player=pl.when(seat=0).then(name_of(0)).otherwise(name_of(1))),
+        discards=lambda: of(Discard, records.DISCARD),
+        cuts=lambda: of(Cut, records.CUT),
+        plays=lambda: of(Play, records.PLAY),
+        shows=lambda: of(Show, records.SHOW),
+        scores=lambda: of(Score, records.SCORE),
+        results=lambda: of(Result, records.RESULT),
+        game_ends=lambda: of(GameEnd, records.GAME_END, winner="seat"),
+    )

@@ -1,0 +1,51 @@
+"""What the two formats share: neither names its players, and both may have other output among their lines."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from cardtable.games.cribbage.events import Reason
+from logparse import names, segments
+from logparse.cribbage.transcript import UNREAD
+from logparse.files.decoding import LogText
+from logparse.format import conform
+from logparse.grammar import Lines
+from logparse.problems import Findings
+
+# Each author spells the reasons in their own way. The first pattern that a label has in it counts.
+_LABELS = {
+    "heel|nibs|^start|^cut": Reason.HEELS,
+    "thirty|31": Reason.THIRTY_ONE,
+    "fifteen|15": Reason.FIFTEEN,
+    "pair|kind|trip": Reason.PAIR,
+    "flush": Reason.FLUSH,
+    "run|straight|sequence": Reason.RUN,
+    "nob|jack": Reason.NOBS,
+    r"^go\b|^last": Reason.GO,
+}
+
+
+def reason_of(label: pl.Expr) -> pl.Expr:
+    return pl.coalesce(pl.when(label.str.contains(f"(?i){words}")).then(int(why)) for words, why in _LABELS.items())
+
+
+def players_of(logs: Sequence[LogText]) -> Mapping[str, pl.Expr]:
+    pairs = {log.source: names.pair(log.path) for log in logs}
+    return {
+        f"player_{seat}": pl.col("source").replace_strict({source: pair[seat] for source, pair in pairs.items()})
+        for seat in range(2)
+    }
+
+
+def unread(
+    rejected: pl.DataFrame, own: str, hands: pl.DataFrame, lines: Lines[Any], findings: Findings
+) -> pl.DataFrame:
+    """The rejected lines that start like the format's `own`, each in the hand before it. The others are stray."""
+    rejected = rejected.with_columns(faulty=pl.col("text").str.contains(own))
+    findings.count("stray", rejected.filter(~pl.col("faulty")))
+    starts = hands.select("source", "hand", line="hand")
+    placed = rejected.filter("faulty").join_asof(starts, on="line", by="source", check_sortedness=False)
+    placed = segments.explained(placed, lines)
+    segments.report_between_hands(placed, pl.lit(False), findings)
+    return conform(placed.drop_nulls("hand"), UNREAD)
