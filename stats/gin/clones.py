@@ -11,8 +11,8 @@ from cardtable.players.gin.strategy import GinClone, GinPolicy, GinStrategy
 from logparse.tables import Tables, numbers
 from stats.analysis import Cloning
 from stats.gin import clues
-from stats.gin.models import grouped
 from stats.gin.positions import Positions, positions_of
+from stats.grouping import grouped
 from stats.regression import Examples, fit_choice, fit_logistic
 
 # A bot's choices are far more regular than cards are, so little shrinking is needed.
@@ -48,7 +48,7 @@ def fit(positions: Positions, strategy: GinStrategy) -> GinClone:
     clone = GinClone()
     start = np.concatenate([clone.holding.vector(), clone.danger.vector()])
     fill = partial(clues.discard_options, positions.records, strategy.policy_of(clone).record())
-    weights = fit_choice(grouped(positions, len(start), 11, fill), start, _PRIOR_ROWS)
+    weights = fit_choice(grouped(positions.rows, len(start), 11, fill), start, _PRIOR_ROWS)
     holding, danger = np.split(weights, [len(clone.holding.vector())])
     clone = GinClone(holding=clone.holding.with_vector(holding), danger=clone.danger.with_vector(danger))
     draws, knocks = _cases(positions, strategy.policy_of(clone))

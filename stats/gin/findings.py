@@ -5,18 +5,17 @@ from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
 from stats.gin.positions import RELATIONS
+from stats.leading import ENOUGH, leader_by_margin
 
 if TYPE_CHECKING:
     from stats.summary import Summary
 
-_ENOUGH = 30
-
 
 def findings(summary: "Summary") -> Iterator[Finding]:
-    yield from _leader(summary)
+    yield from leader_by_margin(summary)
     yield from _safest_discard(summary)
     everyone = summary.get(None, "picked_up")
-    for player, given in summary.across("picked_up", _ENOUGH).items():
+    for player, given in summary.across("picked_up", ENOUGH).items():
         if everyone and given.above(everyone):
             share = summary.quote("picked_up", given)
             sentence = f"{share} of {player}'s discards are picked up, against {everyone.value:.1%} of everyone's."
@@ -25,7 +24,7 @@ def findings(summary: "Summary") -> Iterator[Finding]:
         if lost.above(0.1):
             sentence = f"{player} is undercut on {summary.quote('undercut_knocks', lost)} of its knocks."
             yield Finding(min(0.5 + lost.value * min(lost.n / 100, 1), 0.9), sentence, player)
-    readable = list(summary.across("readability", 10 * _ENOUGH).items())
+    readable = list(summary.across("readability", 10 * ENOUGH).items())
     if readable and readable[0][1].above(readable[-1][1]):
         (open_book, most), (closed, least) = readable[0], readable[-1]
         yield Finding(
@@ -36,20 +35,8 @@ def findings(summary: "Summary") -> Iterator[Finding]:
         )
 
 
-def _leader(summary: "Summary") -> Iterator[Finding]:
-    margins = summary.across("margin")
-    ahead = next(((player, one) for player, one in margins.items() if one.n >= _ENOUGH and one.above(0)), None)
-    if ahead:
-        player, margin = ahead
-        yield Finding(1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player)
-    elif margins:
-        player, margin = summary.players[0], margins[summary.players[0]]
-        sentence = f"{player} nets {summary.quote('margin', margin)} points a hand"
-        yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is stronger.", player)
-
-
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:
-    kinds = {kind: one for kind, one in summary.split(None, "picked_up", "relation").items() if one.n >= _ENOUGH}
+    kinds = {kind: one for kind, one in summary.split(None, "picked_up", "relation").items() if one.n >= ENOUGH}
     if not kinds:
         return
     safest, riskiest = (pick(kinds, key=lambda kind: kinds[kind].value) for pick in (min, max))

@@ -1,13 +1,11 @@
 """Gin's models: their examples in the logs, and their scores."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cardtable.games.jit import Floats, Ints
 from cardtable.players.gin.heuristic import Danger, Holding
 from cardtable.players.gin.inference import HandClues, PickupClues
 from cardtable.players.gin.sampling import WholeHand
@@ -17,6 +15,7 @@ from stats.analysis import Model
 from stats.estimates import Estimate, area_under_curve, estimate
 from stats.gin import clues
 from stats.gin.positions import Positions, positions_of
+from stats.grouping import grouped
 from stats.regression import Examples, fit_choice, fit_linear, fit_logistic, predict_choice, predict_logistic
 
 # A policy's merits are in points of deadwood, and one of those is worth about this much of a hand's result.
@@ -43,27 +42,15 @@ def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positi
     return positions.where(condition)
 
 
-def grouped(positions: Positions, width: int, most: int, fill: Callable[[Floats, Ints], int]) -> Examples:
-    """Examples from a kernel that fills in up to `most` rows for each position, with its number and the outcome."""
-    features, facts = np.empty((most * len(positions.rows), width)), np.empty((most * len(positions.rows), 2), np.int64)
-    rows = fill(features, facts)
-    places, outcomes = facts[:rows].T
-    games, hands = (numbers(positions.rows[name])[places] for name in ("game_id", "hand_id"))
-    groups = np.cumsum(np.diff(places, prepend=-1) > 0) - 1
-    return Examples(
-        features[:rows], outcomes.astype(float), games, hands, groups, np.bincount(groups, outcomes).astype(float)
-    )
-
-
 def _hand_examples(tables: Tables, _: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("visible"))
-    return grouped(positions, len(HandClues._fields), 41, partial(clues.hand_features, positions.records))
+    return grouped(positions.rows, len(HandClues._fields), 41, partial(clues.hand_features, positions.records))
 
 
 def _whole_hand_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("visible"))
     fill = partial(clues.whole_hand_features, positions.records, models.hand.record())
-    return grouped(positions, len(WholeHand._fields), 32, fill)
+    return grouped(positions.rows, len(WholeHand._fields), 32, fill)
 
 
 def _pickup_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:

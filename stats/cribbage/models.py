@@ -1,0 +1,66 @@
+"""Cribbage's models: their examples in the logs, and their scores."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.jit import Floats
+from cardtable.players.cribbage.groups import WIDTH
+from cardtable.players.cribbage.pegging import Plain
+from cardtable.players.cribbage.strategy import CribbageModels
+from logparse.tables import Tables
+from stats.analysis import Model
+from stats.cribbage import clues
+from stats.cribbage.positions import Positions, discards_of, plays_of
+from stats.estimates import Estimate, estimate
+from stats.grouping import grouped
+from stats.regression import Examples, fit_choice, predict_choice
+
+
+def _group_examples(kept: bool, tables: Tables, _: CribbageModels, player: str | None) -> Examples:
+    """The real cards among some dealt at random: what tells them apart is just what makes them likelier than chance."""
+    discards = discards_of(tables).of(player)
+    return grouped(discards.rows, 2 * WIDTH, 1 + clues.RIVALS, partial(clues.group_examples, discards.records, kept))
+
+
+def play_examples(plays: Positions) -> Examples:
+    return grouped(plays.rows, len(Plain._fields), 4, partial(clues.play_options, plays.records))
+
+
+def _play_examples(tables: Tables, _: CribbageModels, player: str | None) -> Examples:
+    return play_examples(plays_of(tables).of(player))
+
+
+MODELS = (
+    Model("kept", "The cards kept", partial(_group_examples, True), fit_choice, predict_choice),
+    Model("laid", "The cards laid away", partial(_group_examples, False), fit_choice, predict_choice),
+    Model("play", "The cards pegged", _play_examples, fit_choice, predict_choice),
+)
+
+
+def reading(plays: Positions, models: CribbageModels) -> tuple[pl.DataFrame, Floats]:
+    """The plays at which the opponent had cards left, with the errors of guessing those; and their calibration."""
+    found, bands = np.zeros((len(plays.rows), 3)), np.zeros((len(plays.rows), 10, 3))
+    clues.judge_reading(plays.records, models.kept.record(), models.play.record()[None], found, bands)
+    rows = plays.rows.with_columns(**dict(zip(("cards", "hand_brier", "blind_error"), found.T, strict=True)))
+    return rows.filter(pl.col("cards") > 0), bands[found[:, 0] > 0]
+
+
+def evaluate(tables: Tables, models: CribbageModels) -> dict[str, Estimate | None]:
+    plays = plays_of(tables)
+    rows, choices = reading(plays, models)[0], play_examples(plays)
+
+    def error(column: str, over: str, kind: str = "mean") -> Estimate | None:
+        if rows.is_empty():
+            return None
+        return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], weights=rows[over], kind=kind)
+
+    made = choices.outcomes == 1
+    chances, choices = predict_choice(choices, models.play.vector())[made], choices.where(made)
+    return {
+        "hand_brier": error("hand_brier", "cards"),
+        "uniform_brier": error("blind_error", "cards"),
+        "brier_ratio": error("hand_brier", "blind_error", "ratio"),
+        "play_chance": estimate(chances, choices.games, hands=choices.hands) if made.any() else None,
+    }
