@@ -7,7 +7,7 @@ from pathlib import Path
 from cardtable.games.events import Event, HandStart
 from cardtable.games.registry import GAMES
 from logparse.corpus import Corpus
-from logparse.format import Naming
+from logparse.format import Naming, cannot_hold
 from logparse.ledger import Ledger
 from logparse.log_folder import LogFolder, check_writable, two_games_in
 from logparse.registry import Formats
@@ -26,6 +26,9 @@ class _Renderer:
         log_format = self.formats[self.name]
         for rules in tables["deals"]["rules"].unique():
             check_writable(log_format, game, rules)
+        if len(tables["penalties"]) and self.name != "kibitz":
+            file, line = tables["penalties"].select("file", "line").row(0)
+            raise cannot_hold(self.name, "a penalty", Event(file=file, line=line))
         assert log_format.writer
         players = tuple(sorted(tables["seats"]["player"].unique(), key=_owners_first))
         texts: dict[str, list[str]] = {}

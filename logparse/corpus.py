@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 import polars as pl
 
+from logparse import penalties
 from logparse.batches import Batch, plan_batches
 from logparse.files.blocks import blocks_of
 from logparse.gathering import Gathering
@@ -118,7 +119,10 @@ def _replay(
     names: list[str], aliases: Mapping[str, str], consume: Callable[[str, Tables], Answer], batch: Batch
 ) -> tuple[str, list[Answer], Findings]:
     game, findings = batch.home.game, Findings()
-    tables = GAME_LOGS[game].replay(batch.load(), pl.Series(names, dtype=pl.Categorical), findings)
+    transcript, files = batch.load(), pl.Series(names, dtype=pl.Categorical)
+    own, given = GAME_LOGS[game].replay(transcript, files, findings), transcript["penalties"]
+    builders = {name: partial(own.__getitem__, name) for name in own}
+    tables = LazyTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))
 
     def finished(name: str) -> pl.DataFrame:
         rows = tables[name].with_columns(pl.col("^(hand|game)_id$") + batch.first_id)

@@ -12,6 +12,7 @@ import polars as pl
 from cardtable.games.cards import CARD_NAMES
 from cardtable.games.errors import UsageError
 from cardtable.games.events import Event
+from logparse import penalties
 from logparse.files.decoding import LogText
 from logparse.grammar import Lines
 from logparse.problems import Findings
@@ -78,6 +79,11 @@ class GameLog:
     frames: Mapping[str, pl.Schema]
     replay: Callable[[Transcript, pl.Series, Findings], Tables]
     identity: pl.Expr | None = None
+
+    @property
+    def stored_frames(self) -> Mapping[str, pl.Schema]:
+        """With the penalties, which a format need not give."""
+        return {**self.frames, "penalties": penalties.FRAME}
 
 
 def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataFrame:

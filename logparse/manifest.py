@@ -121,7 +121,7 @@ def _name_of(file: Path) -> str:
 
 
 def _opened(part: _Part, folder: Path) -> Part:
-    files = {name: folder / part.files[name] for name in GAME_LOGS[part.game].frames}
+    files = {name: folder / part.files[name] for name in GAME_LOGS[part.game].stored_frames}
     for file in files.values():
         if _name_of(file) != file.name:
             raise OSError(0, "it has been changed", file.name)

@@ -60,11 +60,10 @@ class Job:
         logs = [log for piece in self.blocks for log in _load(*piece, findings)]
         parts = []
         for game, transcript in (self.formats[self.format].transcribe(logs, findings) if logs else {}).items():
-            files = {
-                name: self.stem.with_name(f"{self.stem.name}-{game}-{name}.arrow") for name in GAME_LOGS[game].frames
-            }
+            frames = GAME_LOGS[game].stored_frames
+            files = {name: self.stem.with_name(f"{self.stem.name}-{game}-{name}.arrow") for name in frames}
             for name, path in files.items():
-                transcript[name].write_ipc(path)
+                transcript.get(name, frames[name].to_frame()).write_ipc(path)
             parts.append(Part(game, files, len(transcript["hands"]), {log.source: log.source for log in logs}))
         return [part for part in parts if part.hands], findings
 

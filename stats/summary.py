@@ -11,6 +11,7 @@ from cardtable.players.parameters import Parameters
 from logparse.tables import Tables
 from stats.analysis import Analysis, Finding
 from stats.estimates import Estimate, cluster_sums, estimates, merged
+from stats.ratings.record import Record
 from stats.registry import ANALYSES
 from stats.selection import Selection
 
@@ -25,6 +26,7 @@ class Tally:
     games: int
     counts: pl.DataFrame
     sums: pl.DataFrame
+    record: Record
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Tallier:
             deals["game_id"].n_unique(),
             counts.cast({"player": pl.String}).filter(shown),
             sums.filter(shown),
+            Record.of(game, tables),
         )
 
 
@@ -68,13 +71,15 @@ class Summary:
     games: int
     counts: pl.DataFrame
     estimates: pl.DataFrame
+    record: Record
 
     @classmethod
     def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
         counts = pl.concat(one.counts for one in tallies).group_by("player").agg(pl.all().cast(pl.Int64).sum())
         sums = merged(one.sums for one in tallies)
         hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
-        return cls(game, hands, games, counts.sort("player"), estimates(sums, ANALYSES[game].measures))
+        record = Record.joined([one.record for one in tallies])
+        return cls(game, hands, games, counts.sort("player"), estimates(sums, ANALYSES[game].measures), record)
 
     @property
     def analysis(self) -> Analysis:
@@ -128,6 +133,7 @@ class Summary:
             "games": self.games,
             "players": {player: players[player] | self._json_of(player) for player in self.players},
             "everyone": self._json_of(None),
+            **self.record.as_json(),
         }
 
     def _json_of(self, player: str | None) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from cardtable.games.errors import IllegalMoveError
 from cardtable.games.events import Event
 from cardtable.games.jit import Record
+from cardtable.games.penalties import Penalty
 from cardtable.games.rulesets import Rules, describe_rules, parse_rules
 
 
@@ -81,7 +82,11 @@ class Game(Generic[Rules]):
     title: str
     rule_sets: Mapping[str, Rules]
     table: Callable[[Rules, Sequence[str], int, int], Table[Any]]
-    event_tables: Mapping[str, type[Event]]
+    own_events: Mapping[str, type[Event]]
+
+    @property
+    def event_tables(self) -> Mapping[str, type[Event]]:
+        return {**self.own_events, "penalties": Penalty}
 
     def rules(self, text: str = "") -> Rules:
         return parse_rules(text, self.rule_sets)

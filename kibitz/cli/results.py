@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from cardtable.games.registry import GAMES
+from kibitz.cli.ratings import show_record
 from kibitz.cli.terminal import note, say, show_table
 from stats.estimates import Estimate, Measure
 from stats.evaluation import Evaluation
@@ -58,6 +59,7 @@ def show_statistics(summaries: Mapping[str, Summary]) -> None:
         )
         show_table(["Player", "Hands", *(one.title for one in measures.values())], rows, _title(summary))
         show_findings(summary)
+        show_record(summary.record)
         say()
     say("Under each figure: its 95% interval and its number of cases. The report and --json have the breakdowns.")
 

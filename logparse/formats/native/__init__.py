@@ -13,6 +13,7 @@ from cardtable.games.registry import GAMES, PerGame, game_named
 from logparse import names, segments
 from logparse.files.decoding import LogText, lines_of
 from logparse.format import Format, Naming, Transcript, Writer, each, hands_of
+from logparse.formats.native import penalties
 from logparse.formats.native.notation import HAND_LINE, Notation
 from logparse.grammar import REST, Lines, chars_except, integer, record
 from logparse.problems import Cause, Findings, grammar_cause
@@ -72,8 +73,8 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     lost = body.join(games, on=_GAME, how="anti")
     findings.count("broken", lost.filter(HAND_LINE))
     return {
-        name: notation.transcribe(
-            body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
+        name: penalties.transcribe(
+            notation, body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
         )
         for name, notation in NOTATIONS.items()
         if len(its_games := games.filter(name=name))
@@ -146,7 +147,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
             lines += ["", HEADINGS.show(GameHeading(name, start.rules))]
             lines += [HEADINGS.show(Player(seat, _quoted(player))) for seat, player in enumerate(players)]
             seated = players
-        lines += ["", *map(NOTATIONS[name].lines.show, NOTATIONS[name].write(hand))]
+        lines += ["", *penalties.write(NOTATIONS[name], hand)]
     return {f"{names.file_stem(naming.stem)}.kibitz": "\n".join(lines) + "\n"}
 
 
@@ -166,6 +167,6 @@ FORMAT = Format(
     recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, _opening),
-    grammars=lambda _: [HEADINGS, *(notation.lines for notation in NOTATIONS.values())],
+    grammars=lambda _: [HEADINGS, penalties.LINES, *(notation.lines for notation in NOTATIONS.values())],
     cuts=(re.compile(rb"\n(?=game )"),),
 )
