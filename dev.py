@@ -4,11 +4,12 @@ python dev.py demo         the main job on sample_logs/, into out/
 python dev.py test [ARGS]  the tests; ARGS go to pytest
 python dev.py lint         ruff, mypy and import-linter
 python dev.py samples      write sample_logs/ again
-python dev.py bundle       tune the bundled parameter file again
+python dev.py bundle GAME  tune that game's bundled parameter file again
 """
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,18 +28,31 @@ SAMPLES = {
     "gin-eaai": "gin heuristic baseline --games 8 --seed 103 --log-format eaai-gin",
     "gin-monash": "gin ladder groups --games 2 --seed 104 --log-format monash-gin",
     "gin-kibitz": "gin heuristic ladder --games 12 --seed 105",
+    "cribbage-melbourne": "cribbage heuristic random --games 30 --seed 106 --log-format melbourne-cribbage",
+    "cribbage-console": "cribbage baseline heuristic --games 2 --seed 107 --log-format cribbage-console",
+    "cribbage-kibitz": "cribbage heuristic baseline --games 12 --seed 108",
 }
 
 # No real log goes in. The second round searches in smaller steps, as any tuning from a tuned file does.
-BUNDLE = [
-    "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs logs",
-    "match ohhell baseline baseline baseline --games 30 --seed 202 --logs logs",
-    "match ohhell baseline baseline baseline baseline baseline --games 30 --seed 203 --logs logs",
-    "match gin baseline ladder --games 400 --seed 204 --logs logs",
-    "tune logs {aliases} --start untuned --budget 50 --seed 205 -o first-round.toml",
-    "tune logs {aliases} --start first-round.toml --budget 120 --seed 206 -o strategy.toml",
-]
 ALIASES = " ".join(f"--alias baseline#{seat}=baseline" for seat in range(5))
+FIRST_ROUND = f"tune logs {ALIASES} --start untuned --budget 50 --seed 205 -o first-round.toml"
+SECOND_ROUND = f"tune logs {ALIASES} --start first-round.toml --budget 120 --seed 206 -o strategy.toml"
+BUNDLE = {
+    "ohhell": [
+        "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs logs",
+        "match ohhell baseline baseline baseline --games 30 --seed 202 --logs logs",
+        "match ohhell baseline baseline baseline baseline baseline --games 30 --seed 203 --logs logs",
+        FIRST_ROUND,
+        SECOND_ROUND,
+    ],
+    "gin": ["match gin baseline ladder --games 400 --seed 204 --logs logs", FIRST_ROUND, SECOND_ROUND],
+    "cribbage": [
+        "match cribbage baseline baseline --games 300 --seed 211 --logs logs",
+        FIRST_ROUND,
+        "match cribbage heuristic@first-round.toml baseline --games 700 --seed 212 --logs logs",
+        f"{SECOND_ROUND} --alias heuristic@first-round.toml=heuristic",
+    ],
+}
 
 
 def run(program: str, *arguments: str, folder: Path = ROOT) -> None:
@@ -87,20 +101,25 @@ def samples() -> None:
         run("kibitz", "match", *match.split(), "--logs", f"sample_logs/{name}")
 
 
-def bundle() -> None:
+def bundle(game: str) -> None:
     set_up()
     with tempfile.TemporaryDirectory() as folder:
-        for command in BUNDLE:
-            run("kibitz", *command.format(aliases=ALIASES).split(), folder=Path(folder))
-        shutil.copyfile(Path(folder, "strategy.toml"), ROOT / "cardtable" / "players" / "strategy.toml")
+        for command in BUNDLE[game]:
+            run("kibitz", *command.split(), folder=Path(folder))
+        # The other games' sections are untuned, and each starts at a line of its name.
+        heading, *sections = re.split(r"(?m)^(?=\[\w+\]$)", Path(folder, "strategy.toml").read_text("utf-8"))
+    own = next(section for section in sections if section.startswith(f"[{game}]"))
+    (ROOT / "cardtable" / "players" / "bundled" / f"{game}.toml").write_text(f"{heading}{own.rstrip()}\n", "utf-8")
 
 
 def main(task: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("kibitz needs Python 3.11 or later.")
-    tasks = {"demo": demo, "lint": lint, "samples": samples, "bundle": bundle}
+    tasks = {"demo": demo, "lint": lint, "samples": samples}
     if task == "test":
         test(*arguments)
+    elif task == "bundle" and len(arguments) == 1 and arguments[0] in BUNDLE:
+        bundle(*arguments)
     elif task in tasks and not arguments:
         tasks[task]()
     else:

@@ -18,7 +18,7 @@ from stats.estimates import Measure, estimate
 from stats.standings import Standings, deals_of, merit
 
 SEED = 20_261_225
-FIGURES = {"ohhell": "exact_bid_rate", "gin": "win_rate"}
+FIGURES = {"ohhell": "exact_bid_rate", "gin": "win_rate", "cribbage": "win_rate"}
 
 _RATE, _MEAN = Measure("", ""), Measure("", "", "mean", digits=1)
 
@@ -60,7 +60,7 @@ def heuristics(bench: Bench) -> None:
     untuned, logs = kibitz.Parameters.load("untuned"), (bench.logs / "ohhell", bench.logs / "gin")
     budgets = {"logs-alone": 0.0, "default-budget": BUDGET}
     files = [] if bench.tiny else [bench.tuned(name, *logs, start=untuned, budget=one) for name, one in budgets.items()]
-    for game in FIGURES:
+    for game in ("ohhell", "gin"):
         for player in ("heuristic@untuned", *(f"heuristic@{file}" for file in files), "heuristic"):
             bench.play(game, player, "baseline", 2000)
     for opponent in ("ladder", bench.marjj()):

@@ -13,6 +13,7 @@ LAST_WORDS = {
     "models": "pickup_auc",
     "strength": "counters took",
     "self_play": "times as fast",
+    "cribbage": "times as fast",
 }
 
 

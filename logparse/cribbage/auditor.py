@@ -27,7 +27,7 @@ def audit(hands: Record, steps: Record, events: Record) -> None:
             continue
         its_steps, its_events = steps[hand.first : hand.last], events[hand.first_event : hand.last_event]
         logged, running, due = sums[0], sums[1], sums[2]
-        _add_up_claims(hand, its_steps, logged, running)
+        _add_up_claims(hand, its_steps, its_events, logged, running)
         for round_number in range(len(_VERDICTS)):
             for place, step in enumerate(its_steps):
                 if (
@@ -41,7 +41,7 @@ def audit(hands: Record, steps: Record, events: Record) -> None:
 
 
 @kernel
-def _add_up_claims(hand: Record, steps: Record, logged: Ints, running: Ints) -> None:
+def _add_up_claims(hand: Record, steps: Record, events: Record, logged: Ints, running: Ints) -> None:
     """Also gives each claim the action that it follows."""
     logged[0], logged[1], running[0], running[1] = 0, 0, hand.total_0, hand.total_1
     action, about, about_count, in_show = records.CUT_ACTION, 0, 0, 0
@@ -62,6 +62,11 @@ def _add_up_claims(hand: Record, steps: Record, logged: Ints, running: Ints) -> 
             step.due = in_show
         elif step.kind == transcript.TOTAL:
             step.due = running[step.seat]
+        elif step.kind == transcript.UNITEMISED:
+            for award in events:
+                logged[award.seat] += award.unclaimed
+                running[award.seat] += award.unclaimed
+                award.unclaimed = 0
         elif step.kind == transcript.LOGGED:
             running[step.seat] += step.number - logged[step.seat]
             logged[step.seat] = step.number

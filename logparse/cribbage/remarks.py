@@ -93,7 +93,7 @@ def broken_totals(row: Row) -> Cause:
 
 def _wrong_total(row: Row) -> str:
     if row["kind"] == transcript.LOGGED:
-        return f"player {row['seat']} was first logged with {row['number']} points, but the cards give {row['due']}"
+        return f"player {row['seat']} was given {row['number']} points, but the cards give {row['due']}"
     if row["kind"] == transcript.SHOW_TOTAL:
         return f"the show's total is logged as {row['total']}, but its points add up to {row['due']}"
     logged = f"player {row['seat']}'s total is logged as {row['total']}"

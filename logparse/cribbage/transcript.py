@@ -18,9 +18,10 @@ from logparse.tables import card_bits
     CLAIM,  # points in number, the new total, or both; the reason and cards, if given
     SHOW_TOTAL,  # total is the sum of the show's claims
     TOTAL,  # total is the seat's score
-    LOGGED,  # number is the seat's points in the log that this one was converted from
+    LOGGED,  # number is all the seat's points in the hand, as the first log of it gave them
     WIN,
-) = range(10)
+    UNITEMISED,  # the log does not list its points, so each is taken as claimed
+) = range(11)
 
 HANDS = pl.Schema(
     {

@@ -1,7 +1,8 @@
 """A format of your own, from a grammar for one hand and a function that describes it. docs/grammars.md has one."""
 
+from logparse.plugins.cribbage import CribbageHand
 from logparse.plugins.gin import GinHand, Move
 from logparse.plugins.hand_format import hand_format
 from logparse.plugins.ohhell import OhHellHand
 
-__all__ = ["GinHand", "Move", "OhHellHand", "hand_format"]
+__all__ = ["CribbageHand", "GinHand", "Move", "OhHellHand", "hand_format"]

@@ -53,7 +53,7 @@ def test_four_oh_hell_baselines_make_about_41_percent_of_their_bids():
     assert outcome["exact_bids"].sum() / outcome["hands"].sum() == pytest.approx(0.41, abs=0.01)
 
 
-@pytest.mark.parametrize(("game", "seats"), [("ohhell", 4), ("gin", 2)])
+@pytest.mark.parametrize(("game", "seats"), [("ohhell", 4), ("gin", 2), ("cribbage", 2)])
 def test_the_untuned_heuristic_is_the_baseline(game, seats):
     untuned, plain = (Match.between(game, [name] * seats).play(60) for name in ("heuristic@untuned", "baseline"))
     assert np.array_equal(untuned.tallies, plain.tallies)

@@ -8,7 +8,11 @@ from tempfile import TemporaryDirectory
 import kibitz
 from cardtable.matches.match import Match
 
-PLAYERS = {"ohhell": ["baseline", "random", "baseline", "random"], "gin": ["baseline", "ladder"]}
+PLAYERS = {
+    "ohhell": ["baseline", "random", "baseline", "random"],
+    "gin": ["baseline", "ladder"],
+    "cribbage": ["baseline", "random"],
+}
 # A short name for each pairing of a game and a format.
 KINDS = {
     "monash-ohhell": ("ohhell", "monash-ohhell"),
@@ -16,6 +20,9 @@ KINDS = {
     "eaai-gin": ("gin", "eaai-gin"),
     "monash-gin": ("gin", "monash-gin"),
     "kibitz-gin": ("gin", "kibitz"),
+    "melbourne-cribbage": ("cribbage", "melbourne-cribbage"),
+    "cribbage-console": ("cribbage", "cribbage-console"),
+    "kibitz-cribbage": ("cribbage", "kibitz"),
 }
 
 
