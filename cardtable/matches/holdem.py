@@ -7,7 +7,7 @@ from cardtable.games.holdem.table import new_state
 from cardtable.games.jit import Floats, Ints, Record, kernel
 from cardtable.matches.engine import Engine
 from cardtable.matches.seating import deal_seed, entrant_at
-from cardtable.players.holdem.choose import choose
+from cardtable.players.holdem.choose import choose, finish
 
 BLOCK = 250  # deals through which a bot remembers its opponents
 
@@ -31,8 +31,10 @@ def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, m
         who = entrant_at(seat, index, players)
         apply(state, choose(kinds[who], public, state.hands[seat], policies[who], memories[seat]))
     for seat in range(players):
+        who = entrant_at(seat, index, players)
+        finish(kinds[who], public, seat, state.hands[seat], policies[who], memories[seat])
         for column, count in enumerate(tally(public, seat)):
-            tallies[entrant_at(seat, index, players), column] = count
+            tallies[who, column] = count
 
 
 ENGINE = Engine(

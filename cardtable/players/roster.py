@@ -25,22 +25,31 @@ class Bot(Protocol[SeenBy]):
 
 @dataclass(frozen=True)
 class Roster(Generic[SeenBy]):
-    """A game's bundled players. Kernels select one by its number, as numba cannot cache a function argument."""
+    """A game's bundled players. Kernels select one by its number, as numba cannot cache a function argument.
+
+    `finish` shows a player how a game ended, where its memory outlasts one.
+    """
 
     kinds: Mapping[str, int]
     strategy: type[Strategy[Any, Any, Any]]
     decide: Callable[[int, SeenBy, Record, Ints], int]
     searcher: Callable[[Any], Searcher[SeenBy]]
+    memory_size: int = MEMORY_SIZE
+    finish: Callable[[int, SeenBy, Record, Ints], None] | None = None
 
 
 class BundledBot(Generic[SeenBy]):
     def __init__(self, roster: Roster[SeenBy], kind: int, policy: Record, seed: int) -> None:
-        self._decide = roster.decide
+        self._decide, self._finish = roster.decide, roster.finish
         self._kind = kind
         self._policy = policy
-        self._memory = np.zeros(MEMORY_SIZE, np.int64)
+        self._memory = np.zeros(roster.memory_size, np.int64)
         self._memory[0] = seed
 
     def choose(self, view: SeenBy) -> int:
         move = self._decide(self._kind, view, self._policy, self._memory)
         return view.legal[view.legal.index(move)]
+
+    def finish(self, view: SeenBy) -> None:
+        if self._finish:
+            self._finish(self._kind, view, self._policy, self._memory)

@@ -19,11 +19,15 @@ BySize = tuple[Number, Number, Number]
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    """`step` is a change of weight that would be noticed at the table. Search leaves a step of 0 alone."""
+    """`step` is a change of weight that would be noticed at the table. Search leaves a step of 0 alone.
+
+    A feature that has three weights may give `each` its own untuned value.
+    """
 
     meaning: str
     untuned: float = 0.0
     step: float = 0.0
+    each: tuple[float, float, float] | None = None
 
 
 def part(kind: type["Section"], meaning: str) -> Any:
@@ -91,7 +95,7 @@ def weights_of(name: str, features: dict[str, Feature], module: str, *, by_size:
     fields: dict[str, Any] = {
         key: (
             Annotated[BySize if by_size else Number, feature],
-            Field((feature.untuned,) * 3 if by_size else feature.untuned, description=feature.meaning),
+            Field(feature.each or (feature.untuned,) * 3 if by_size else feature.untuned, description=feature.meaning),
         )
         for key, feature in features.items()
     }

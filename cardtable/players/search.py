@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 
@@ -30,10 +30,24 @@ class Searcher(Protocol[SeenBy]):
         """A function that fills in a row for each fresh sample of the hidden cards, with the given moves' values."""
 
 
+@runtime_checkable
+class Learner(Protocol[SeenBy]):
+    """A searcher that learns from game to game. Its bot's stream is the first number of a memory of this size."""
+
+    memory_size: int
+
+    def finish(self, view: SeenBy, memory: Ints) -> None: ...
+
+
 class SearchBot(Generic[SeenBy]):
     def __init__(self, searcher: Searcher[SeenBy], seed: int, samples: int, seconds: float) -> None:
         self._searcher, self._samples, self._seconds = searcher, samples, seconds
-        self._stream = np.array([seed], np.int64)
+        self._stream = np.zeros(searcher.memory_size if isinstance(searcher, Learner) else 1, np.int64)
+        self._stream[0] = seed
+
+    def finish(self, view: SeenBy) -> None:
+        if isinstance(self._searcher, Learner):
+            self._searcher.finish(view, self._stream)
 
     def choose(self, view: SeenBy) -> int:
         moves = np.array(self._searcher.candidates(view, self._stream) if len(view.legal) > 1 else view.legal, np.int64)

@@ -1,11 +1,10 @@
 """Hold'em's bundled players. They play fixed limit: none plays no-limit or pot-limit."""
 
-from typing import Any
-
-from cardtable.games.errors import UsageError
 from cardtable.games.holdem.view import HoldemView
 from cardtable.games.jit import Ints, Record
-from cardtable.players.holdem.choose import KINDS, choose
+from cardtable.players.holdem.choose import KINDS, choose, finish
+from cardtable.players.holdem.reading import MEMORY_SIZE
+from cardtable.players.holdem.search import HoldemSearcher
 from cardtable.players.holdem.strategy import HoldemStrategy
 from cardtable.players.roster import Roster
 
@@ -14,8 +13,8 @@ def _decide(kind: int, view: HoldemView, policy: Record, memory: Ints) -> int:
     return choose(kind, view.public, view.held, policy, memory)
 
 
-def _searcher(_strategy: HoldemStrategy) -> Any:
-    raise UsageError("hold'em has no search player yet")
+def _finish(kind: int, view: HoldemView, policy: Record, memory: Ints) -> None:
+    finish(kind, view.public, view.seat, view.held, policy, memory)
 
 
-ROSTER = Roster(KINDS, HoldemStrategy, _decide, _searcher)
+ROSTER = Roster(KINDS, HoldemStrategy, _decide, HoldemSearcher, MEMORY_SIZE, _finish)

@@ -1,20 +1,26 @@
 """Each hold'em player by its number."""
 
 from cardtable.games.bits import has
-from cardtable.games.chance import uniform
 from cardtable.games.holdem.betting import CALL, FOLD, RAISE
 from cardtable.games.holdem.kernels import legal
-from cardtable.games.jit import Ints, Record, kernel
+from cardtable.games.jit import Ints, Record, kernel, wide
+from cardtable.players.holdem import heuristic, reading
 
-RANDOM, BASELINE, HEURISTIC = range(3)
-KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC}
+RANDOM, BASELINE, RAISER, HEURISTIC = range(4)
+KINDS = {"random": RANDOM, "baseline": BASELINE, "raiser": RAISER, "heuristic": HEURISTIC}
 
 
 @kernel
 def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -> int:
-    if kind != RANDOM:
-        return CALL
-    triple = policy.random
-    drawn = uniform(memory) * (triple[FOLD] + triple[CALL] + triple[RAISE])
-    move = FOLD if drawn < triple[FOLD] else CALL if drawn <= triple[FOLD] + triple[CALL] else RAISE
-    return move if has(legal(public), move) else CALL
+    if kind == HEURISTIC:
+        return heuristic.decide(public, hand, policy, memory)
+    if kind == RANDOM:
+        triple = policy.random[FOLD], policy.random[CALL], policy.random[RAISE]
+        return heuristic.draw_move(triple, legal(public), memory)
+    return RAISE if kind == RAISER and has(legal(public), wide(RAISE)) else CALL
+
+
+@kernel
+def finish(kind: int, public: Record, seat: int, hand: int, policy: Record, memory: Ints) -> None:
+    if kind == HEURISTIC:
+        reading.learn(reading.mind_in(memory), public, seat, hand, policy)
