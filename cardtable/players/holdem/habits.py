@@ -12,7 +12,7 @@ import numpy as np
 from cardtable.games.bits import count, has
 from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, TURN
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.games.jit import Floats, Ints, Record, kernel
+from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.players.holdem.holdings import GRADES, TRAITS, Traits
 from cardtable.players.schema import Feature
 
@@ -161,7 +161,7 @@ def foresee(choice: Choice, tilts: Floats, grades: Ints, weights: Floats) -> tup
     """The chances of the three moves from one who holds the range that has these grades and weights."""
     folds = calls = raises = 0.0
     for place in range(len(weights)):
-        folding, calling, raising = chances(choice, tilts, np.int64(grades[place]))
+        folding, calling, raising = chances(choice, tilts, wide(grades[place]))
         folds += weights[place] * folding
         calls += weights[place] * calling
         raises += weights[place] * raising
@@ -173,5 +173,5 @@ def foresee(choice: Choice, tilts: Floats, grades: Ints, weights: Floats) -> tup
 def narrow(choice: Choice, tilts: Floats, grades: Ints, weights: Floats, move: int, heed: float, anyway: float) -> None:
     """Bayes' rule: weigh each holding by `heed` times the model's chance of the move, plus its chance `anyway`."""
     for place in range(len(weights)):
-        folding, calling, raising = chances(choice, tilts, np.int64(grades[place]))
+        folding, calling, raising = chances(choice, tilts, wide(grades[place]))
         weights[place] *= heed * (folding if move == FOLD else calling if move == CALL else raising) + anyway

@@ -97,7 +97,7 @@ class HoldemPolicy(Section):
             "marginal": (0.3, 0.7, 0),
             "weak": (1, 0, 0),
         }
-        modelling = ModellingWeights(ranges=1, learning=1)
+        modelling = ModellingWeights.model_validate({"ranges": 1, "learning": 1})
         return self.model_copy(update={"triples": Triples(**triples), "modelling": modelling})
 
 
@@ -106,7 +106,7 @@ class HoldemStrategy(Strategy[HoldemModels, HoldemPolicy, Habits]):
     policy: HoldemPolicy = part(HoldemPolicy, "Replaced when new values play better")
 
     def policy_of(self, clone: Habits | None) -> HoldemPolicy:
-        return HoldemPolicy() if clone is None else HoldemPolicy(expected=clone, grading=GradingWeights(mimicry=1))
+        return HoldemPolicy.model_validate({} if clone is None else {"expected": clone, "grading": {"mimicry": 1}})
 
     def informed_policy(self) -> HoldemPolicy:
         """The policy as `search` plays it, expecting the clone named by `against`, or else the fitted model."""
