@@ -134,9 +134,11 @@ def _explain(game: str, details: ErrorDetails) -> str:
         return f"{key}: unknown key{suggestion(str(details['loc'][-1]), known)}"
     if details["type"] == "missing":
         return f"{key}: a value is missing"
+    if details["type"] == "value_error":
+        return f"{key}: {details['ctx']['error']}"
     wanted = {
         "model_type": "expected a table of keys",
         "tuple_type": "expected a list",
-        "too_long": "expected three numbers, for small, middling and large hands",
+        "too_long": "expected three numbers",
     }.get(details["type"], details["msg"].replace("Input should be", "expected"))
     return f"{key}: {wanted}, not {details['input']!r:.60}"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import kibitz
-from cardtable.games.cards import Card, bits_of, cards_of, parse_cards
+from cardtable.games.cards import CARDS, Card, bits_of, cards_of, parse_cards
 from cardtable.games.events import Seat
 from cardtable.games.gin import events as gin
 from cardtable.games.gin import melds
@@ -79,6 +79,10 @@ def test_ladder_discards_down_its_classes():
 def shuffle_hidden_cards(table, rng):
     """Deal again all that the mover cannot see."""
     state, seats = table.state, [seat for seat in range(len(table.players)) if seat != table.to_move]
+    if "laid" in state.dtype.names:
+        return shuffle_cribbage(table, rng)
+    if "deck" in state.dtype.names:
+        return shuffle_holdem(table, rng)
     known = bits_of(cards_of(np.bitwise_or.reduce(table.public["known"]))) if "known" in table.public.dtype.names else 0
     piles = [list(cards_of(int(state["hands"][seat]) & ~known)) for seat in seats]
     stock = state["stock"][: table.public["stock_left"]] if "stock" in state.dtype.names else np.zeros(0, int)
@@ -87,6 +91,24 @@ def shuffle_hidden_cards(table, rng):
     for seat, pile in zip(seats, piles, strict=True):
         state["hands"][seat] = int(state["hands"][seat]) & known | bits_of(hidden.pop() for _ in pile)
     stock[:] = hidden
+    return None
+
+
+def shuffle_cribbage(table, rng):
+    state, view, them = table.state, table.view(table.to_move), 1 - table.to_move
+    seen = {*view.hand, *view.discarded, view.starter, *(play.card for play in view.plays)}
+    hidden = rng.sample([card for card in CARDS if card not in seen], 7)
+    for field in ("hands", "laid"):
+        state[field][them] = bits_of([hidden.pop() for _ in cards_of(state[field][them])])
+    state["cut"] = hidden.pop() if view.starter is None else view.starter
+
+
+def shuffle_holdem(table, rng):
+    state, view = table.state, table.view(table.to_move)
+    hidden = rng.sample([card for card in CARDS if card not in (*view.hand, *view.board)], 25)
+    for seat in set(range(view.players)) - {view.seat}:
+        state["hands"][seat] = bits_of([hidden.pop(), hidden.pop()])
+    state["deck"][len(view.board) :] = hidden[: 5 - len(view.board)]
 
 
 @pytest.mark.parametrize(
@@ -105,5 +127,5 @@ def test_no_choice_changes_when_the_hidden_cards_do(game, kind):
             table.state[field] = truth[field]
         table.play(choice)
         if table.over:
-            break
+            table = GAMES[game].table(rules, table.players, turn, turn)
     assert changed > 50

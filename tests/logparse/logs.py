@@ -28,12 +28,16 @@ KINDS = {
 
 @cache
 def generated(kind, games=1, seed=1):
-    """The files of a match, by name. Of Oh Hell's four views of it, only the first."""
+    """The files of a match, by name. Of Oh Hell's four views of it, or Melbourne's two seatings, only the first."""
     game, log_format = KINDS[kind]
+    games *= 16 if kind == "melbourne-cribbage" else 1  # its game is one hand
     with TemporaryDirectory() as folder:
         kibitz.match(game, PLAYERS[game], games=games, seed=seed, logs=folder, log_format=log_format)
         files = sorted(Path(folder).iterdir(), key=lambda file: (len(file.name), file.name))
-        return {file.name: file.read_text() for file in files[: 1 if kind == "monash-ohhell" else None]}
+        return {
+            file.name: file.read_text()
+            for file in files[: 1 if kind in ("monash-ohhell", "melbourne-cribbage") else None]
+        }
 
 
 def main_file(kind, games=1, seed=1):

@@ -19,6 +19,7 @@ DAMAGES = {
     "deleted": lambda line: [],
     "repeated": lambda line: [line, line],
 }
+LONGEST_TOKEN = {"cribbage-console": len("Queen of Diamonds")}  # an error points at the start of its token
 HEADINGS = ("kibitz ", "game ", "seat ", "#", "time,")
 
 
@@ -67,7 +68,10 @@ def test_each_damage_to_each_kind_of_line_costs_at_most_its_hand(tmp_path, kind)
         assert all(one.status == "read" for one in accounts)
         if lost == 1 and damage == "corrupted":
             assert [(one.line, one.excerpt) for one in errors] == [(line, DAMAGES[damage](text)[0])]
-            assert len(text) - 12 < errors[0].column <= len(text) or "not part of the format" in errors[0].message
+            assert (
+                len(text) - LONGEST_TOKEN.get(kind, 12) < errors[0].column <= len(text)
+                or "not part of the format" in errors[0].message
+            )
             pointed_at += 1
     assert pointed_at
 

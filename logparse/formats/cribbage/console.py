@@ -79,7 +79,7 @@ LINES = Lines[Any](
 
 _PROMPT = "Pick two to discard: "
 _PROMPT_AND_ECHO = r"^\s*(Pick two to discard:[\s\d,]*)*\s*([\d\s,]+$)?"
-_OWN_LINE = r"^(\d\) |Starter is|Total points|(My|Your) score is|\w+ of (Clubs|Diamonds|Hearts|Spades))"
+_OWN_LINE = r"^(\d\) |Starter is|Total points|(My|Your) (cr|ha|sc)|\w+ of (Clubs|Diamonds|Hearts|Spades))"
 _SIGNATURE = re.compile(r"^\s*(Your|My) (hand|crib):\s+0\) \w+ of \w+|Starter is \w+ of \w+\s+(Your|My) hand:", re.M)
 _PLACE, _LINE = ["source", "hand"], ["source", "line"]
 
