@@ -66,6 +66,7 @@ class Analysis:
     most_hands_fitted: int
     rivalry: float
     games_a_second: int
+    unit: tuple[float, str] = (1.0, "points a game")  # what tuning multiplies a game's score by, and calls it
 
 
 def tenth(chance: pl.Expr) -> pl.Expr:

@@ -72,10 +72,14 @@ class Breakdown:
 
 @dataclass(frozen=True)
 class Observations:
-    """Rows with a `player`, `game_id` and `hand_id`. `by` maps each breakdown, or "" for none, to its measures."""
+    """Rows with a `player`, `game_id` and `hand_id`. `by` maps each breakdown, or "" for none, to its measures.
+
+    The `running` columns are also added up in the order of a `time` column, for a chart of each player's progress.
+    """
 
     rows: pl.DataFrame
     by: Mapping[str, Sequence[str]]
+    running: Sequence[str] = ()
 
 
 def cluster_sums(observed: Observations, measures: Mapping[str, Measure]) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import polars as pl
+import polars.selectors as cs
 
 from cardtable.players.parameters import Parameters
 from logparse.tables import Tables
@@ -13,6 +14,7 @@ from stats.analysis import Analysis, Finding
 from stats.estimates import Estimate, cluster_sums, estimates, merged
 from stats.ratings.record import Record
 from stats.registry import ANALYSES
+from stats.running import progress_of, stretches_of
 from stats.selection import Selection
 
 FEW_HANDS = 30
@@ -27,6 +29,7 @@ class Tally:
     counts: pl.DataFrame
     sums: pl.DataFrame
     record: Record
+    stretches: pl.DataFrame
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Tallier:
             counts.cast({"player": pl.String}).filter(shown),
             sums.filter(shown),
             Record.of(game, tables),
+            stretches_of(observations, coarse=share < 1).filter(shown),
         )
 
 
@@ -62,8 +66,9 @@ class Tallier:
 class Summary:
     """One game's statistics.
 
-    `counts` has a row a player. `estimates` has a row for each player, measure, breakdown (`by`, empty for none) and
-    level, with its `n`, `value`, `low` and `high`. A null player is everyone together.
+    `counts` has a row a player; money has a column for each unit, as `net.USD`. `estimates` has a row for each
+    player, measure, breakdown (`by`, empty for none) and level, with its `n`, `value`, `low` and `high`. A null
+    player is everyone together.
     """
 
     game: str
@@ -72,14 +77,18 @@ class Summary:
     counts: pl.DataFrame
     estimates: pl.DataFrame
     record: Record
+    progress: pl.DataFrame
 
     @classmethod
     def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
-        counts = pl.concat(one.counts for one in tallies).group_by("player").agg(pl.all().cast(pl.Int64).sum())
+        players = pl.concat((one.counts for one in tallies), how="diagonal_relaxed").group_by("player")
+        money = cs.decimal()
+        counts = players.agg((~money - cs.string()).cast(pl.Int64).sum(), pl.when(money.count() > 0).then(money.sum()))
         sums = merged(one.sums for one in tallies)
         hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
         record = Record.joined([one.record for one in tallies])
-        return cls(game, hands, games, counts.sort("player"), estimates(sums, ANALYSES[game].measures), record)
+        found, progress = estimates(sums, ANALYSES[game].measures), progress_of(one.stretches for one in tallies)
+        return cls(game, hands, games, counts.sort("player"), found, record, progress)
 
     @property
     def analysis(self) -> Analysis:
@@ -109,6 +118,28 @@ class Summary:
             index.setdefault(player, {}).setdefault((measure, by), {})[level] = Estimate(*figures)
         return index
 
+    @cached_property
+    def money(self) -> dict[str, dict[str, dict[str, str]]]:
+        """Each player's exact sums, by what they are and their unit: `money["Ann"]["net"]["USD"]`."""
+        found: dict[str, dict[str, dict[str, str]]] = {player: {} for player in self.counts["player"]}
+        for column in sorted(self.counts.select(cs.decimal()).columns):
+            name, _, unit = column.partition(".")
+            for player, amount in self.counts.select("player", self.counts[column]).drop_nulls().rows():
+                found[player].setdefault(name, {})[unit] = f"{amount.normalize():f}"
+        return found
+
+    @cached_property
+    def _progress(self) -> dict[str | None, dict[str, dict[str, list[Any]]]]:
+        found: dict[str | None, dict[str, dict[str, list[Any]]]] = {}
+        for row in self.progress.to_dicts():
+            found.setdefault(row.pop("player"), {})[row["measure"]] = row
+            del row["measure"]
+        return found
+
+    def running(self, player: str | None, measure: str) -> Mapping[str, list[Any]]:
+        """A measure's `total` after so many `hands`, and the `time` then, at some points. Empty if there are none."""
+        return self._progress.get(player, {}).get(measure, {})
+
     def split(self, player: str | None, measure: str, by: str) -> Mapping[int, Estimate]:
         return self._index.get(player, {}).get((measure, by), {})
 
@@ -127,11 +158,13 @@ class Summary:
         return sorted(self.analysis.findings(self), key=lambda finding: -finding.weight)
 
     def as_json(self) -> dict[str, Any]:
-        players = {row.pop("player"): row for row in self.counts.to_dicts()}
+        players = {row.pop("player"): row for row in self.counts.drop(cs.decimal()).to_dicts()}
         return {
             "hands": self.hands,
             "games": self.games,
-            "players": {player: players[player] | self._json_of(player) for player in self.players},
+            "players": {
+                player: players[player] | self.money[player] | self._json_of(player) for player in self.players
+            },
             "everyone": self._json_of(None),
             **self.record.as_json(),
         }
@@ -144,7 +177,8 @@ class Summary:
                 breakdowns.setdefault(by, {})[measure] = {label(level): asdict(one) for level, one in levels.items()}
             else:
                 measures[measure] = asdict(levels[0])
-        return {"measures": measures, "by": breakdowns}
+        totals = self._progress.get(player)
+        return {"measures": measures, "by": breakdowns} | ({"running": totals} if totals else {})
 
 
 def summaries(tallies: Mapping[str, Sequence[Tally | None]]) -> dict[str, Summary]:

@@ -1,6 +1,7 @@
 """Results as text."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 from cardtable.games.registry import GAMES
 from kibitz.cli.ratings import show_record
@@ -29,6 +30,10 @@ def _cell(measure: Measure, estimate: Estimate | None) -> str:
     return f"{measure.show(estimate.value)}\n{measure.interval(estimate)}\nn={estimate.n:,}"
 
 
+def _amounts(by_unit: Mapping[str, str]) -> str:
+    return "\n".join(f"{Decimal(amount):+,f} {unit.replace('_', ' ')}" for unit, amount in by_unit.items())
+
+
 def _title(summary: Summary) -> str:
     return f"{GAMES[summary.game].title}: {counted(summary.hands, 'hand')} in {counted(summary.games, 'game')}"
 
@@ -49,15 +54,18 @@ def show_statistics(summaries: Mapping[str, Summary]) -> None:
     for summary in summaries.values():
         measures = {name: summary.analysis.measures[name] for name in summary.analysis.headline}
         hands = dict(summary.counts.select("player", "hands").rows())
+        sums = sorted({name for money in summary.money.values() for name in money})
         rows = (
             [
                 player,
                 f"{hands[player]:,}",
                 *(_cell(one, summary.get(player, name)) for name, one in measures.items()),
+                *(_amounts(summary.money[player].get(name, {})) for name in sums),
             ]
             for player in summary.players
         )
-        show_table(["Player", "Hands", *(one.title for one in measures.values())], rows, _title(summary))
+        titles = [*(one.title for one in measures.values()), *map(str.capitalize, sums)]
+        show_table(["Player", "Hands", *titles], rows, _title(summary))
         show_findings(summary)
         show_record(summary.record)
         say()

@@ -11,7 +11,8 @@ from typing import TypeAlias
 from cardtable.games.cards import Card
 from cardtable.games.events import Event, HandStart, Seat
 
-CHIPS = "chips"
+# The units that are no currency.
+CHIPS, PLAY_CHIPS, TOURNAMENT_CHIPS = "chips", "play_chips", "tournament_chips"
 
 
 class _Worded(IntEnum):

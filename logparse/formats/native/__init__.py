@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -104,7 +105,7 @@ def _games(
     for source, game, name, rules, seats, players, seat_lines, _ in stated.filter(~pl.col("is_title")).rows():
         line, decoded = game, []
         try:
-            rules = _checked(name, rules, seats)
+            rules = _checked(name, rules, tuple(seats))
             for line, player in zip(seat_lines, players, strict=True):  # noqa: B007
                 decoded.append(_unquoted(player))
             sound.append((source, game, name, rules, decoded))
@@ -120,13 +121,17 @@ def _games(
     return pl.DataFrame(sound, schema, orient="row"), lines.drop_nulls("text").select(*_GAME, "line", "text")
 
 
-def _checked(name: str | None, rules: str, seats: list[int]) -> str:
+@lru_cache(maxsize=256)
+def _checked(name: str | None, rules: str, seats: tuple[int, ...]) -> str:
     if name is None:
         raise UsageError("expected a line such as `game gin eaai` before this")
-    rule_set = game_named(name).rules(rules)
-    if seats != list(range(rule_set.players)):
-        raise UsageError(f"expected `seat` lines for 0 to {rule_set.players - 1}, in order")
-    return GAMES[name].describe(rule_set)
+    game, players = game_named(name), max(len(seats), 1)
+    if rules not in NOTATIONS[name].room_rules:
+        rule_set = game.rules(rules)
+        rules, players = game.describe(rule_set), rule_set.players
+    if seats != tuple(range(players)):
+        raise UsageError(f"expected `seat` lines for 0 to {players - 1}, in order")
+    return rules
 
 
 def _unquoted(player: str) -> str:

@@ -21,11 +21,15 @@ TIME = (" time " >> integer("a time in seconds")).optional()
 
 @dataclass(frozen=True)
 class Notation:
-    """`transcribe` gets the lines of the hands, each with its `game`, and those games' `rules` and `players`."""
+    """`transcribe` gets the lines of the hands, each with its `game`, and those games' `rules` and `players`.
+
+    `room_rules` name what logs may hold though our table does not play it, with any number of players.
+    """
 
     lines: Lines[Any]
     transcribe: Callable[[pl.DataFrame, pl.DataFrame, Findings], Transcript]
     write: Callable[[Sequence[Event]], Iterable[Any]]
+    room_rules: Sequence[str] = ()
 
 
 def or_unknown(grammar: Grammar[T]) -> Grammar[T | None]:

@@ -1,0 +1,3 @@
+"""Hold'em's formats."""
+
+FORMATS = ()

@@ -1,0 +1,113 @@
+"""Money and cards as hold'em's logs write them, read straight into the transcript's numbers."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal, InvalidOperation
+from string import digits
+
+import polars as pl
+
+from cardtable.games.cards import CARD_NAMES, Card
+from logparse.grammar import REST, Grammar, chars, chars_except, literal, one_of
+from logparse.holdem.transcript import CARD_BITS, MOST_MONEY, from_millionths, millionths, packed, spelled
+from logparse.tables import PLACES
+
+CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "￥": "CNY", "₹": "INR", "Rs. ": "INR", "₮": "USDT"}
+POKER_NAMES = tuple(name[0] + name[1].lower() for name in CARD_NAMES)
+
+_EXACT = pl.Decimal(len(str(MOST_MONEY)) - 1, PLACES)
+_SYMBOLS = "".join(CURRENCIES)
+# A comma is the decimal point where it is followed by one or two last digits. Else it sets off thousands.
+_DECIMAL_COMMA, _THOUSANDS = r",[0-9][0-9]?$", "[,']"
+
+_UNKNOWN = "??"
+_DIGITS = {name: digit for digit, name in enumerate((_UNKNOWN, *CARD_NAMES))}
+_RESPELLED = {"10": "T", "♣": "C", "♦": "D", "♥": "H", "♠": "S"}
+_NOT_OF_A_CARD = "[^0-9A-Z?]"
+
+
+def _plain(text: str) -> int | None:
+    try:
+        amount = millionths(Decimal(text))
+    except InvalidOperation:
+        return None
+    return amount if abs(amount) < MOST_MONEY else None
+
+
+def _all_plain(texts: pl.Expr) -> pl.Expr:
+    return texts.cast(_EXACT, strict=False).to_physical().cast(pl.Int64)
+
+
+def _written(text: str) -> int | None:
+    text = text.lstrip(_SYMBOLS)
+    if re.search(_DECIMAL_COMMA, text):
+        text = text.replace(".", "").replace(",", ".")
+    return _plain(re.sub(_THOUSANDS, "", text))
+
+
+def _all_written(texts: pl.Expr) -> pl.Expr:
+    texts = texts.str.strip_chars_start(_SYMBOLS)
+    pointed = texts.str.replace_many([".", ","], ["", "."])
+    texts = pl.when(texts.str.contains(_DECIMAL_COMMA)).then(pointed).otherwise(texts)
+    return _all_plain(texts.str.replace_many([",", "'"], [""]))
+
+
+def amount_text(amount: int) -> str:
+    return spelled(from_millionths(amount))
+
+
+# Each is in millionths, or null if it is too large.
+_WHOLE = chars(digits, "an amount")
+_NUMBER = _WHOLE << ("." >> chars(digits, "a digit")).optional()
+AMOUNT = _NUMBER.text().convert(_plain, pl.Int64(), bulk=_all_plain, back=lambda one: amount_text(one or 0))
+SIGNED_AMOUNT = (
+    (literal("-").hidden().optional() >> _NUMBER)
+    .text()
+    .convert(_plain, pl.Int64(), bulk=_all_plain, back=lambda one: amount_text(one or 0))
+)
+SYMBOL = one_of(CURRENCIES, "a currency's symbol").hidden().optional()
+FIGURES = _WHOLE.sep_by(chars(".,'", "a decimal point", most=1).hidden(), 1).text()
+MONEY = (
+    (SYMBOL >> FIGURES).text().convert(_written, pl.Int64(), bulk=_all_written, back=lambda one: amount_text(one or 0))
+)
+
+
+def text_after(excluded: str) -> Grammar[str | None]:
+    """The rest of a line, if it starts with none of the characters that would have carried on what came before."""
+    return (chars_except(excluded, "text", most=1) >> REST).text().hidden().optional()
+
+
+def _pack(text: str) -> int:
+    for spelling, ours in _RESPELLED.items():
+        text = text.replace(spelling, ours)
+    names = re.findall("..", re.sub(_NOT_OF_A_CARD, "", text.upper()))
+    return packed(_DIGITS.get(name, 0) - 1 for name in names)
+
+
+def cards(
+    between: str | Iterable[str], most: int, *, suits: str = "cdhsCDHS", names: Sequence[str] = POKER_NAMES
+) -> Grammar[int]:
+    """Up to `most` cards, `packed`. `??` is an unknown one. Writing uses `names` and the first of `between`."""
+    separators = [between] if isinstance(between, str) else list(between)
+    rank = chars("23456789TJQKAtjqka?", "a rank", most=1) | literal("10").text()
+    card = (rank >> chars(f"{suits}?", f"a suit: {', '.join(suits[:3])} or {suits[3]}", most=1)).label(
+        f"a card such as {names[Card.named('AH')]}"
+    )
+
+    def pack_all(texts: pl.Expr) -> pl.Expr:
+        texts = texts.str.to_uppercase().str.replace_many(_RESPELLED).str.replace_all(_NOT_OF_A_CARD, "")
+        each = (
+            pl.field("text").str.slice(2 * place, 2).cast(pl.Enum(list(_DIGITS)), strict=False) for place in range(most)
+        )
+        places = (one.to_physical().cast(pl.Int64) * (1 << CARD_BITS * place) for place, one in enumerate(each))
+        return pl.struct(text=texts).struct.with_fields(sum=pl.sum_horizontal(places)).struct.field("sum")
+
+    def unpack(number: int) -> str:
+        found = (
+            number >> shift & (1 << CARD_BITS) - 1
+            for shift in range(0, number.bit_length() or 2 * CARD_BITS, CARD_BITS)
+        )
+        return separators[0].join(names[digit - 1] if digit else _UNKNOWN for digit in found)
+
+    listed = card.sep_by(one_of(separators) if len(separators) > 1 else separators[0], 1, most)
+    return listed.text().convert(_pack, pl.Int64(), bulk=pack_all, back=unpack)

@@ -1,0 +1,145 @@
+"""The end of a replayed hand: whether its money balances, and whether the cards bear out who was paid."""
+
+from typing import Any
+
+from cardtable.games.bits import count, has
+from cardtable.games.holdem.betting import NOBODY
+from cardtable.games.holdem.pots import award
+from cardtable.games.jit import Ints, Record, kernel, wide
+from logparse.holdem import records as r
+from logparse.holdem.transcript import MOST_RUNS, ONE
+
+# A rake that the log does not give is believed up to this part of the pot. More is a missing line.
+_RAKE_PARTS = 6
+_CHIPS = (ONE, ONE // 100, 1)
+
+
+@kernel
+def remark(record: Record, what: int, at: int, seat: int, said: int, due: int) -> None:
+    """Only a hand's first fault, and its first oddity, are kept."""
+    if record.what == r.FINE:
+        record.what, record.at, record.seat, record.said, record.due = what, at, seat, said, due
+
+
+@kernel
+def settle(hand: Record, seats: Any, public: Record, notes: Record, spare: Ints) -> None:
+    """Fill in the seats' results and the hand's `total` and the rake `taken`. `spare` has room for each seat."""
+    if public.live & ~notes.lapsed:
+        public.live &= ~notes.lapsed
+    contested, chip, all_known = count(public.live) > 1, _chip(seats), True
+    for place in range(hand.players):
+        seats[place].showdown = contested and has(public.live, place)
+        all_known &= count(notes.holes[place]) == 2
+    if all_known and notes.revealed & ~public.live:
+        for seat in seats:
+            seat.seen_dealt = True  # a log that gives away folded hands hides nothing
+    if contested and count(notes.boards[0]) < 5:
+        what = r.UNFINISHED if hand.unpaid > 0 else r.ODD_END
+        remark(hand.fault if hand.unpaid > 0 else hand.oddity, wide(what), wide(-1), wide(NOBODY), wide(0), wide(0))
+    judged = _judge(hand, public, notes, chip, spare)
+
+    for place in range(hand.players):
+        seat = seats[place]
+        if not notes.refunded:
+            seat.returned = notes.uncalled[place]
+        if hand.unpaid > 0:
+            seat.collected = notes.due[place]
+        elif hand.nets:
+            gross = seat.net + seat.paid - seat.returned
+            seat.won, seat.collected = (gross, 0) if seat.cashed_out else (0, gross)
+    if hand.unpaid > 0 and not judged:
+        remark(hand.fault, wide(r.UNKNOWN_WINNER), wide(-1), wide(NOBODY), wide(0), wide(0))
+    elif not _balances(hand, seats, public, notes, judged) and not (notes.refunded or hand.nets or hand.unpaid > 0):
+        _leave_uncalled_bet_in(hand, seats, public, notes, judged)
+    if hand.fault.what == r.FINE:
+        _pay(hand, seats, public, notes, judged, chip)
+
+
+@kernel
+def _chip(seats: Any) -> int:
+    """The least piece that the hand's money comes in."""
+    for chip in _CHIPS:
+        crumbs = 0
+        for seat in seats:
+            crumbs += seat.paid % chip
+        if crumbs == 0:
+            return chip
+    return 1
+
+
+@kernel
+def _judge(hand: Record, public: Record, notes: Record, chip: int, holes: Ints) -> bool:
+    """Fill in what is `due` to each seat before rake. False if the cards that are known do not settle that."""
+    runs, live, mucked = 1, public.live, 0
+    while runs < MOST_RUNS and notes.boards[runs]:
+        runs += 1
+    for place in range(hand.players):
+        holes[place] = notes.holes[place]
+        if has(notes.mucked, place) and count(notes.shown[place]) < 2:
+            holes[place], mucked = 0, mucked | 1 << place
+    for place in range(hand.players):
+        if has(live & ~mucked, place) and count(live & ~mucked) > 1 and count(holes[place]) < 2:
+            return False
+    for run in range(runs):
+        if count(live) > 1 and count(notes.boards[run]) < 5:
+            return False
+    judged = live != 0 and award(public, holes, notes.boards[:runs], wide(0), chip, notes.due)
+    if not judged and count(live & ~mucked) == 1:
+        public.live &= ~mucked  # the last hand need not be shown
+        judged = award(public, holes, notes.boards[:runs], wide(0), chip, notes.due)
+        public.live = live
+    return judged
+
+
+@kernel
+def _balances(hand: Record, seats: Any, public: Record, notes: Record, judged: bool) -> bool:
+    total, collected, withheld = public.extra, 0, 0
+    for place in range(hand.players):
+        total += seats[place].paid - seats[place].returned
+        collected += seats[place].collected
+    for place in range(hand.players):
+        if seats[place].cashed_out:  # the room keeps the pot that such a seat wins
+            withheld = min(withheld + (notes.due[place] if judged else total), total)
+    rake = 0 if hand.before_rake > 0 else max(hand.rake, 0)
+    missing, slack = total - collected - rake, hand.players  # a third of a pot is logged to the nearest millionth
+    unsaid = total // _RAKE_PARTS if hand.rake < 0 else 0
+    hand.total, hand.taken = total, max(hand.rake, 0)
+    if not -slack <= missing <= slack + withheld + unsaid:
+        remark(hand.fault, wide(r.UNBALANCED), wide(-1), wide(NOBODY), collected + rake, total)
+    elif hand.pot >= 0 and hand.pot not in (total, total - rake):  # some trackers state the pot after rake
+        remark(hand.fault, wide(r.WRONG_POT), wide(-1), wide(NOBODY), hand.pot, total)
+    elif hand.rake < 0 and missing - withheld > slack:
+        hand.taken = missing - withheld
+    return bool(hand.fault.what == r.FINE)
+
+
+@kernel
+def _leave_uncalled_bet_in(hand: Record, seats: Any, public: Record, notes: Record, judged: bool) -> None:
+    """Try the hand as rooms write it that count an uncalled bet as won. If that fails too, the first fault stands."""
+    what, said, due = hand.fault.what, hand.fault.said, hand.fault.due
+    if what in (r.UNBALANCED, r.WRONG_POT):
+        hand.fault.what = r.FINE
+        for seat in seats:
+            seat.returned = 0
+        if not _balances(hand, seats, public, notes, judged):
+            hand.fault.what, hand.fault.said, hand.fault.due = what, said, due
+
+
+@kernel
+def _pay(hand: Record, seats: Any, public: Record, notes: Record, judged: bool, chip: int) -> None:
+    rake, left = hand.taken if hand.before_rake > 0 else 0, hand.total
+    odd_chips = 2 * hand.players * max(chip, _CHIPS[1])  # rooms differ in who gets them
+    for place in range(hand.players):
+        seat = seats[place]
+        if seat.returned > seat.paid:
+            remark(hand.fault, wide(r.RETURNS_TOO_MUCH), wide(-1), place, seat.returned, seat.paid)
+        elif seat.collected < 0:
+            remark(hand.fault, wide(r.LOSES_TOO_MUCH), wide(-1), place, -seat.net, seat.paid - seat.returned)
+        elif seat.collected > 0 and not has(public.live | notes.lapsed, place):
+            remark(hand.fault, wide(r.FOLDED_WINNER), wide(-1), place, seat.collected, wide(0))
+        got, due = seat.collected + seat.returned, notes.due[place] + notes.uncalled[place]
+        if judged and (got > due + odd_chips or (got > due and notes.due[place] == 0)):
+            remark(hand.oddity, wide(r.ODD_PAYOUT), wide(-1), place, seat.collected, notes.due[place])
+        share = rake if seat.collected == left else int(rake * (seat.collected / max(left, 1))) // _CHIPS[1] * _CHIPS[1]
+        rake, left = rake - share, left - seat.collected
+        seat.won += seat.collected - share

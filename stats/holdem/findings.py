@@ -1,0 +1,53 @@
+"""What stands out in hold'em statistics. A habit is named only when its whole interval is clear of everyone's."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from stats.analysis import Finding
+from stats.leading import ENOUGH
+
+if TYPE_CHECKING:
+    from stats.summary import Summary
+
+_HABITS = {
+    "vpip": "plays {} of hands",
+    "three_bet": "re-raises {} of opening raises",
+    "fold_to_three_bet": "folds to {} of 3-bets",
+    "fold_to_steal": "gives up the blind to {} of steals",
+    "fold_to_continuation_bet": "folds to {} of continuation bets",
+    "went_to_showdown": "takes {} of flops to a showdown",
+}
+_CLEAR_GAP = 0.08  # a smaller difference in a rate may be certain, but is not worth reading
+_FEWEST_ALL_INS = 10
+
+
+def findings(summary: "Summary") -> Iterator[Finding]:
+    yield from _winner(summary)
+    for player, luck in summary.across("all_in_luck", _FEWEST_ALL_INS).items():
+        if luck.above(0) or luck.below(0):
+            gain = f"{abs(luck.value) * luck.n:,.0f} big blinds {'more' if luck.value > 0 else 'less'}"
+            each = summary.quote("all_in_luck", luck)
+            yield Finding(0.7, f"{player} took {gain} from all-ins than the cards were worth: {each} in each.", player)
+    for name, habit in _HABITS.items():
+        everyone = summary.get(None, name)
+        for player, own in summary.across(name, ENOUGH).items():
+            gap = abs(own.value - everyone.value) if everyone else 0
+            if everyone and gap >= _CLEAR_GAP and (own.above(everyone) or everyone.above(own)):
+                sentence = (
+                    f"{player} {habit.format(summary.quote(name, own))}; for everyone it is {everyone.value:.1%}."
+                )
+                yield Finding(min(0.3 + gap * min(own.n / 200, 1), 0.75), sentence, player)
+
+
+def _winner(summary: "Summary") -> Iterator[Finding]:
+    rates = summary.across("big_blinds_per_100", ENOUGH)
+    if not rates:
+        return
+    player = next(player for player in summary.players if player in rates)
+    sentence = f"{player} nets {summary.quote('big_blinds_per_100', rates[player])} big blinds per 100 hands"
+    if not rates[player].above(0):
+        yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is a winner.", player)
+    else:
+        # Of forty players who only break even, one is expected to clear a 95% interval.
+        caution = f" Among {len(rates):,} players, that may still be luck." * (len(rates) >= 10)
+        yield Finding(1.0, f"{sentence}.{caution}", player)
