@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from cardtable.games.errors import IllegalMoveError
 from cardtable.games.events import Event
 from cardtable.games.jit import Record
-from cardtable.games.penalties import Penalty
+from cardtable.games.penalties import Fault, Penalty
 from cardtable.games.rulesets import Rules, describe_rules, parse_rules
 
 
@@ -64,6 +64,11 @@ class Table(ABC, Generic[SeatView]):
             choices = ", ".join(map(str, legal))
             raise IllegalMoveError(f"{self.players[self.to_move]} may not play {move}, only {choices}")
         self._apply(int(move))
+
+    def penalise(self, seat: int, fault: Fault, reason: str) -> None:
+        """Record a forfeit. The game goes on, and the caller finds the seat a stand-in."""
+        self._emit(Penalty, seat=seat, fault=fault, reason=reason)
+        self._hand_start += 1  # a penalty is no step of the hand
 
     @abstractmethod
     def _apply(self, move: int) -> None: ...

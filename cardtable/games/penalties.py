@@ -20,6 +20,17 @@ class Fault(IntEnum):
         return self.name.lower()
 
 
+class ForfeitError(Exception):
+    """What a bot raises, or its process, to forfeit the game."""
+
+    def __init__(self, fault: Fault, reason: str) -> None:
+        super().__init__(fault, reason)
+        self.fault, self.reason = fault, reason
+
+    def __str__(self) -> str:
+        return f"{self.fault}: {self.reason}"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Penalty(Event):
     """The seat's player forfeits the game. From this `step` on, the seat's moves are a stand-in's."""

@@ -1,0 +1,86 @@
+"""The messages. A table sends a `start`, then a `move` for each decision and an `end` after each game.
+
+A bot answers `start` with its version, and `move` with one of the legal moves.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cardtable.games.errors import IllegalMoveError
+from cardtable.games.game import View
+from cardtable.games.registry import game_named
+from cardtable.games.rulesets import RuleSet
+from cardtable.matches.protocol.codec import CODECS, Json
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a bot is told as it sits down. `salt` is for seeding its own chance.
+
+    `parameters` is the game's section of the parameter file that the bot was entered with, if any.
+    """
+
+    game: str
+    rules: RuleSet
+    seat: int
+    players: Sequence[str]
+    salt: int = 0
+    seconds: float | None = None
+    parameters: Json | None = None
+
+    def message(self) -> Json:
+        rules = {"name": self.rules.name, **self.rules.options()}
+        return {"type": "start", "protocol": VERSION, **vars(self), "rules": rules}
+
+    @classmethod
+    def of(cls, message: Json) -> "Start":
+        options = {key: tuple(one) if isinstance(one, list) else one for key, one in message["rules"].items()}
+        rules = replace(game_named(message["game"]).rules(options["name"]), **options)
+        optional = {key: message[key] for key in ("salt", "seconds", "parameters") if key in message}
+        return cls(message["game"], rules, message["seat"], tuple(message["players"]), **optional)
+
+    def view(self, message: Json) -> Any:
+        """The view in a `move` or an `end`."""
+        codec = CODECS[self.game]
+        return codec.restore(message["view"], self.rules, tuple(codec.moves[one] for one in message.get("legal", ())))
+
+
+def salt_of(seed: int) -> int:
+    """The generator that makes a bot's seed can be run backwards to the deals. A hash cannot."""
+    return int.from_bytes(hashlib.sha256(b"%d" % seed).digest()[:4]) >> 1
+
+
+def request(game: str, view: View) -> Json:
+    return {"type": "move", "legal": texts_of(view.legal), "view": CODECS[game].describe(view)}
+
+
+def ending(game: str, view: View) -> Json:
+    return {"type": "end", "view": CODECS[game].describe(view)}
+
+
+class _Texts(dict[int, str]):
+    def __missing__(self, move: int) -> str:
+        self[move] = str(move)
+        return self[move]
+
+
+_TEXTS: defaultdict[type, _Texts] = defaultdict(_Texts)  # by type, since a bid of 3 equals a card
+
+
+def texts_of(legal: Sequence[int]) -> list[str]:
+    return list(map(_TEXTS[type(legal[0])].__getitem__, legal)) if legal else []
+
+
+def move_from(answer: object, legal: Sequence[int]) -> int:
+    """The legal move that an answer's `move` names: in either case, a bid as a number too, a pair in either order."""
+    texts = texts_of(legal)
+    words = sorted((" ".join(map(str, answer)) if isinstance(answer, list) else str(answer)).upper().split())
+    for move, text in zip(legal, texts, strict=True):
+        if words == sorted(text.upper().split()):
+            return move
+    raise IllegalMoveError(f"it played {answer!r:.80}, and the legal moves were {', '.join(texts)}")

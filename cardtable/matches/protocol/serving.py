@@ -1,0 +1,86 @@
+"""The bot's side of the protocol."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from cardtable.games.errors import UsageError
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import VERSION, Start
+
+
+class Responder:
+    """Answers a table's messages. Each `start` makes a fresh bot."""
+
+    def __init__(self, new_bot: Callable[[Start], Any]) -> None:
+        self._new_bot = new_bot
+        self._start: Start | None = None
+        self._bot: Any = None
+
+    def answer(self, message: Json) -> Json | None:
+        """None for a message that takes no answer, such as one of a type that this version does not know."""
+        kind = message.get("type")
+        if kind == "start":
+            if (version := message.get("protocol")) != VERSION:
+                raise UsageError(f"the table speaks version {version} of the protocol, and this kibitz {VERSION}")
+            self.close()
+            self._start = _understood(Start.of, message)
+            self._bot = self._new_bot(self._start)
+            return {"protocol": VERSION}
+        if kind not in ("move", "end"):
+            return None
+        if self._start is None:
+            raise UsageError(f"a `start` must come before any `{kind}`")
+        if kind == "move":
+            if not message.get("legal"):
+                raise UsageError("a `move` must list the `legal` moves")
+            view = _understood(self._start.view, message)
+            return {"move": _text(self._bot.choose(view), view.legal)}
+        if finish := getattr(self._bot, "finish", None):
+            finish(_understood(self._start.view, message))
+        return None
+
+    def close(self) -> None:
+        bot, self._bot, self._start = self._bot, None, None
+        if close := getattr(bot, "close", None):
+            close()
+
+
+def _understood(read: Callable[[Json], Any], message: Json) -> Any:
+    try:
+        return read(message)
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise UsageError(f"this `{message['type']}` cannot be read: {cause}") from None
+
+
+def _text(move: Any, legal: tuple[int, ...]) -> str:
+    """A wrong move is passed on as it is, for the table to judge."""
+    if hasattr(move, "__index__") and not isinstance(move, bool) and move in legal:
+        return str(legal[legal.index(move)])
+    return " ".join(map(str, move)) if isinstance(move, tuple | list) else str(move)
+
+
+def serve(new_bot: Callable[[Start], Any]) -> None:
+    """Answer on standard output until standard input ends."""
+    responder, text, output = Responder(new_bot), sys.stdout, sys.stdout.buffer
+    try:
+        for number, line in enumerate(sys.stdin.buffer, 1):
+            if line.strip() and (answer := responder.answer(_parsed(line, number))):
+                text.flush()
+                output.write(orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE))
+                output.flush()
+    finally:
+        responder.close()
+
+
+def _parsed(line: bytes, number: int) -> Json:
+    try:
+        message = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise UsageError(f"line {number} of the input is not JSON: {error.msg}") from None
+    if not isinstance(message, dict):
+        raise UsageError(f"line {number} of the input is not a JSON object")
+    return message
