@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from cardtable.games.errors import IllegalMoveError
 from cardtable.games.events import Event
@@ -35,6 +35,7 @@ class Table(ABC, Generic[SeatView]):
         self.seed = seed
         self.game_id = game_id
         self.events: list[Event] = []
+        self.penalties: list[Penalty] = []
         self._hand_start = 0
 
     @property
@@ -68,6 +69,7 @@ class Table(ABC, Generic[SeatView]):
     def penalise(self, seat: int, fault: Fault, reason: str) -> None:
         """Record a forfeit. The game goes on, and the caller finds the seat a stand-in."""
         self._emit(Penalty, seat=seat, fault=fault, reason=reason)
+        self.penalties.append(cast(Penalty, self.events[-1]))
         self._hand_start += 1  # a penalty is no step of the hand
 
     @abstractmethod

@@ -14,10 +14,14 @@ from cardtable.games.game import Table
 from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES, game_named
 from cardtable.games.rulesets import RuleSet
+from cardtable.matches.entering import enter, name_and_bot
+from cardtable.matches.forfeits import Forfeit, forfeits_at, tallies_at
+from cardtable.matches.programs.limits import Limits
 from cardtable.matches.registry import ENGINES
 from cardtable.matches.seating import bot_seed, deal_seed, entrant_at, fresh_memories
+from cardtable.matches.sitting import Sitting
 from cardtable.matches.workers import Workers
-from cardtable.players.entrants import Bundled, Entrant, entrant, told_apart
+from cardtable.players.entrants import Bundled, Entrant, told_apart
 from cardtable.players.registry import ROSTERS
 
 Rendered = TypeVar("Rendered")
@@ -44,13 +48,25 @@ class Match:
     seed: int
 
     @classmethod
-    def between(cls, game: str, players: Sequence[str | Entrant], *, rules: str = "", seed: int = 0) -> "Match":
-        """A match between players given by name, or as an `Entrant` with a bot of your own."""
+    def between(
+        cls,
+        game: str,
+        players: Sequence[str | Entrant],
+        *,
+        rules: str = "",
+        seed: int = 0,
+        limits: Limits | None = None,
+    ) -> "Match":
+        """A match between players given as `BOT` or `NAME=BOT`, or as an `Entrant` whose bot runs in this process."""
         rule_set = game_named(game).rules(rules)
         if "players=" in rules and rule_set.players != len(players):
             raise UsageError(f"the rules say {rule_set.players} players, and {len(players)} were given")
         rule_set = replace(rule_set, players=len(players))
-        entrants = [entrant(game, player) if isinstance(player, str) else player for player in players]
+
+        def entered(name: str, bot: str) -> Entrant:
+            return replace(enter(game, bot, limits), name=name)
+
+        entrants = [entered(*name_and_bot(one)) if isinstance(one, str) else one for one in players]
         return cls(game, rule_set, tuple(told_apart(entrants)), seed % 2**63)
 
     def play(
@@ -70,18 +86,20 @@ class Match:
             raise UsageError("a match needs at least one game")
         seats, score = len(self.entrants), ENGINES[self.game].tallies.index("score")
         rows: list[Floats] = []
+        forfeits: list[Forfeit] = []
         early: dict[int, Played] = {}  # a block's rotations are played one after another, and kept deal by deal
         for chunk in self._chunks(games, sink, workers or Workers(1), quickly=enough is not None):
             early.update(chunk.by_index())
+            forfeits += chunk.forfeits
             while played := early.pop(len(rows), None):
                 rows.append(played[0])
                 if sink:
                     sink.keep(played[1])
                 if enough and len(rows) % seats == 0 and enough(np.array(rows[-seats:])[:, :, score]):
-                    return Outcome(self, np.array(rows))
+                    return Outcome(self, np.array(rows), sorted(one for one in forfeits if one.game < len(rows)))
             if progress:
                 progress(len(rows) + len(early))
-        return Outcome(self, np.array(rows))
+        return Outcome(self, np.array(rows), sorted(forfeits))
 
     def _chunks(self, games: int, sink: Sink[Any] | None, workers: Workers, quickly: bool) -> Iterator["_Chunk"]:
         bundled = all(isinstance(one.new_bot, Bundled) for one in self.entrants)
@@ -107,16 +125,12 @@ class Match:
         """Play a sitting's games through views, and give each table as it ends."""
         seats = len(self.entrants)
         seated = [self.entrants[entrant_at(seat, indices[0], seats)] for seat in range(seats)]
-        bots = [one.new_bot(bot_seed(self.seed, indices[0], seat)) for seat, one in enumerate(seated)]
-        names = [one.name for one in seated]
-        for index in indices:
-            table = GAMES[self.game].table(self.rules, names, deal_seed(self.seed, index, seats), index)
-            while not table.over:
-                table.play(bots[table.to_move].choose(table.view(table.to_move)))
-            for seat, bot in enumerate(bots):
-                if finish := getattr(bot, "finish", None):
-                    finish(table.view(seat))
-            yield table
+        seeds, names = [bot_seed(self.seed, indices[0], seat) for seat in range(seats)], [one.name for one in seated]
+        with Sitting(self.game, self.rules, seated, seeds) as sitting:
+            for index in indices:
+                table = GAMES[self.game].table(self.rules, names, deal_seed(self.seed, index, seats), index)
+                sitting.play(table)
+                yield table
 
     def play_game(self, index: int) -> Table[Any]:
         """One game of the match, as it ends. The earlier games of its sitting are played first."""
@@ -127,20 +141,20 @@ class Match:
 
     def _blank_chunk(self, sittings: Sequence[range]) -> "_Chunk":
         indices = list(chain.from_iterable(sittings))
-        return _Chunk(indices, np.zeros((len(indices), len(self.entrants), len(ENGINES[self.game].tallies))), [])
+        return _Chunk(indices, np.zeros((len(indices), len(self.entrants), len(ENGINES[self.game].tallies))), [], [])
 
     def _at_the_table(self, render: Callable[[Sequence[Event]], Any] | None, sittings: Sequence[range]) -> "_Chunk":
         chunk, seats = self._blank_chunk(sittings), len(self.entrants)
         for row, table in zip(chunk.tallies, chain.from_iterable(map(self.play_sitting, sittings)), strict=True):
-            for seat in range(seats):
-                row[entrant_at(seat, table.game_id, seats)] = ENGINES[self.game].tally(table.public, seat)
+            row[[entrant_at(seat, table.game_id, seats) for seat in range(seats)]] = tallies_at(self.game, table)
+            chunk.forfeits.extend(forfeits_at(table))
             if render:
                 chunk.rendered.append(render(table.events))
         return chunk
 
     def _in_kernels(self, sittings: Sequence[range]) -> "_Chunk":
         engine, chunk = ENGINES[self.game], self._blank_chunk(sittings)
-        size = getattr(ROSTERS[self.game], "memory_size", 64)
+        size = ROSTERS[self.game].memory_size
         bots = [one.new_bot for one in self.entrants if isinstance(one.new_bot, Bundled)]
         kinds, policies = np.array([bot.number for bot in bots]), np.array([bot.record for bot in bots])
         blanks = zip(np.repeat(engine.new_state(self.rules), len(chunk.indices)), chunk.tallies, strict=True)
@@ -155,6 +169,7 @@ class _Chunk(NamedTuple):
     indices: list[int]
     tallies: Floats
     rendered: list[Any]
+    forfeits: list[Forfeit]
 
     def by_index(self) -> Iterator[tuple[int, Played]]:
         return zip(self.indices, zip_longest(self.tallies, self.rendered), strict=True)
@@ -166,6 +181,7 @@ class Outcome:
 
     match: Match
     tallies: Floats
+    forfeits: Sequence[Forfeit] = ()
 
     def __getitem__(self, tally: str) -> Floats:
         """One tally, by game and entrant."""

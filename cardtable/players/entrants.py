@@ -13,7 +13,7 @@ from cardtable.games.jit import Record
 from cardtable.players.parameters import Parameters
 from cardtable.players.registry import ROSTERS
 from cardtable.players.roster import Bot, BundledBot
-from cardtable.players.schema import Section
+from cardtable.players.schema import Section, Strategy
 from cardtable.players.search import TIME_LIMIT, SearchBot, Searcher
 
 
@@ -55,7 +55,7 @@ class Searching:
         return SearchBot(self.searcher, seed, self.samples or self.searcher.samples, self.seconds)
 
 
-def entrant(game: str, name: str) -> Entrant:
+def entrant(game: str, name: str, strategy: Strategy[Any, Any, Any] | None = None) -> Entrant:
     """`KIND`, `KIND:key=value,...` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
     spec, has_file, origin = name.rpartition("@") if name.startswith("clone:") and "@" in name else name.partition("@")
     kind, _, detail = spec.partition(":")
@@ -64,7 +64,7 @@ def entrant(game: str, name: str) -> Entrant:
     if has_file and not origin:
         raise UsageError(f"{name!r} needs a parameter file, or `untuned`, after the @")
     reads_parameters = kind in ("heuristic", "search", "clone")
-    strategy = Parameters.load(origin or ("bundled" if reads_parameters else "untuned"))[game]
+    strategy = strategy or Parameters.load(origin or ("bundled" if reads_parameters else "untuned"))[game]
     if kind == "search":
         return Entrant(name, Searching(ROSTERS[game].searcher(strategy), **_effort(detail)))
     if kind != "clone":

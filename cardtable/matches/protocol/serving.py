@@ -7,8 +7,11 @@ from typing import Any
 import orjson
 
 from cardtable.games.errors import UsageError
+from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.codec import Json
-from cardtable.matches.protocol.messages import VERSION, Start
+from cardtable.matches.protocol.messages import VERSION, Start, request
+
+_MOVES_REHEARSED = 12
 
 
 class Responder:
@@ -74,6 +77,19 @@ def serve(new_bot: Callable[[Start], Any]) -> None:
                 output.flush()
     finally:
         responder.close()
+
+
+def rehearse(game: str, bot: Any = None) -> None:
+    """Load the kernels that a game will need, so that no move is charged with that."""
+    rules = GAMES[game].rules()
+    table = GAMES[game].table(rules, [""] * rules.players, 0, 0)
+    start = Start(game, rules, 0, table.players)
+    for _ in range(_MOVES_REHEARSED):
+        if not table.over:
+            view = start.view(request(game, table.view(table.to_move)))
+            table.play(bot.choose(view) if bot else view.legal[-1])
+    if table.over and (finish := getattr(bot, "finish", None)):
+        finish(table.view(0))
 
 
 def _parsed(line: bytes, number: int) -> Json:

@@ -1,0 +1,162 @@
+"""The parent of one bot's process.
+
+On its lifeline it is sent an `Order`, and then single bytes. It answers `CHECK` with an empty line while all is well,
+and anything else with the `Verdict`, once nothing of the bot is left. The lifeline's end is an order to stop.
+"""
+
+import ctypes
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, NoReturn, TypeAlias
+
+import psutil
+
+CHECK, LET_FINISH, STOP = b"?", b".", b"!"
+GRACE_SECONDS = 0.5  # for a bot to end by itself
+
+_TICK_SECONDS, _LONGEST_BETWEEN_COUNTS = 0.02, 0.25
+_SET_CHILD_SUBREAPER = 36  # Linux's number for it
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+
+Run: TypeAlias = Callable[[Sequence[str]], NoReturn]
+
+
+class Order(NamedTuple):
+    arguments: Sequence[str]
+    folder: str
+    environment: dict[str, str]
+    memory_mb: int
+
+
+class Verdict(NamedTuple):
+    """`status` is the bot's, if it ended by itself: negative for a signal. `failure` is why it could not be started."""
+
+    status: int | None = None
+    over_memory: bool = False
+    failure: str = ""
+
+
+def keep(streams: Sequence[int], lifeline: socket.socket, run: Run | None) -> None:
+    with lifeline.makefile("rb") as lines, suppress(ConnectionError):
+        if not (line := lines.readline()).endswith(b"\n"):
+            return
+        order = Order(*json.loads(line))
+        if _LIBC:  # a descendant that cuts itself loose then falls to us, and not to init
+            _LIBC.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        try:
+            bot = _forked(order, streams, lifeline, run) if run else _executed(order, streams)
+        except OSError as error:
+            bot, verdict = 0, Verdict(failure=f"{error.filename or order.arguments[0]}: {error.strerror}")
+        for stream in streams:
+            os.close(stream)
+        if bot:
+            try:
+                lifeline.sendall(b"\n")
+                verdict = _watch(bot, lifeline, _Meter(order.memory_mb, forked=run is not None))
+            finally:
+                _end_all(bot)
+        lifeline.sendall(json.dumps(verdict).encode() + b"\n")
+        while lifeline.recv(64):
+            pass
+
+
+_spawned: list[subprocess.Popen[bytes]] = []  # held, or Python would reap the bot behind our back
+
+
+def _executed(order: Order, streams: Sequence[int]) -> int:
+    stdin, stdout, stderr = streams
+    options = {"cwd": order.folder, "env": order.environment, "start_new_session": True}
+    _spawned.append(subprocess.Popen(order.arguments, stdin=stdin, stdout=stdout, stderr=stderr, **options))  # type: ignore[call-overload]
+    return _spawned[-1].pid
+
+
+def _forked(order: Order, streams: Sequence[int], lifeline: socket.socket, run: Run) -> int:
+    os.chdir(order.folder)
+    if bot := os.fork():
+        return bot
+    os.setsid()
+    os.close(lifeline.detach())
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    for name in os.environ.keys() - order.environment.keys():
+        del os.environ[name]
+    os.environ.update(order.environment)
+    run(order.arguments)
+
+
+class _Meter:
+    """The resident memory of our descendants. A fork's is counted from what it was born with."""
+
+    def __init__(self, limit_mb: int, forked: bool) -> None:
+        self._limit, self._us = limit_mb << 20, psutil.Process()
+        self._inherited = self._us.memory_info().rss if forked else 0
+        self._family: list[psutil.Process] = []
+        self._born = self._next_count = time.monotonic()
+
+    def exceeded(self) -> bool:
+        if (now := time.monotonic()) >= self._next_count:  # which takes a look at every process of the machine
+            self._family = self._us.children(recursive=True)
+            self._next_count = now + min(now - self._born, _LONGEST_BETWEEN_COUNTS)
+        used = 0
+        for member in self._family:
+            with suppress(psutil.Error):
+                used += max(member.memory_info().rss - self._inherited, 0)
+        return used > self._limit
+
+
+def _watch(bot: int, lifeline: socket.socket, meter: _Meter) -> Verdict:
+    woken, waker = socket.socketpair()
+    with woken, waker:
+        waker.setblocking(False)
+        signal.set_wakeup_fd(waker.fileno(), warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        deadline = float("inf")
+        try:
+            while (status := _reap(bot)) is None and time.monotonic() < deadline:
+                ready = select.select([lifeline, woken], [], [], _TICK_SECONDS)[0]
+                if woken in ready:
+                    woken.recv(4096)
+                    continue
+                command = lifeline.recv(1) if ready else None
+                if command == LET_FINISH:
+                    deadline = time.monotonic() + GRACE_SECONDS
+                elif command in (STOP, b""):
+                    break
+                elif meter.exceeded():
+                    return Verdict(over_memory=True)
+                elif command:
+                    lifeline.sendall(b"\n")
+        finally:
+            signal.set_wakeup_fd(-1)
+    return Verdict(status)
+
+
+def _reap(bot: int) -> int | None:
+    """Collect the children that have ended. Gives the bot's status if it is among them."""
+    while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+        if ended[0] == bot:
+            return os.waitstatus_to_exitcode(ended[1])
+    return None
+
+
+def _end_all(bot: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(bot, signal.SIGKILL)
+    with suppress(ChildProcessError):  # which means that none is left
+        while True:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                for member in psutil.Process().children(recursive=True):
+                    with suppress(psutil.NoSuchProcess):
+                        member.kill()
+                os.waitpid(-1, 0)

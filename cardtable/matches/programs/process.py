@@ -1,0 +1,160 @@
+"""A bot's process, from the table's side: lines out and lines in, within its limits."""
+
+import json
+import os
+import re
+import select
+import signal
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from time import monotonic
+
+from cardtable.games.penalties import Fault, ForfeitError
+from cardtable.matches.programs import keeper, warden
+from cardtable.matches.programs.keeper import Order, Verdict
+from cardtable.matches.programs.limits import Limits
+
+_READ_SIZE, _REMARKS_KEPT = 1 << 16, 4000
+_TIME_TO_GROW = 0.01  # after a longer move its memory is checked at once, so that the penalty falls on that move
+_KEEPER_SECONDS = 30.0
+_ERROR = re.compile(r"error|exception|panic|fatal", re.IGNORECASE)
+_OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc|allocation (of .* )?failed", re.IGNORECASE)
+
+
+class Process:
+    """`arguments` are a command's or, given a `game`, a Python file's name and its class's."""
+
+    def __init__(self, arguments: Sequence[str], folder: str, limits: Limits, game: str = "") -> None:
+        self.verdict: Verdict | None = None
+        self.remarks = b""  # the end of its standard error
+        self.unread = b""  # of its standard output
+        self._limits, self._unsent = limits, b""
+        (its_input, self._input), (self._output, its_output), (self._errors, its_errors) = (os.pipe() for _ in range(3))
+        self._lifeline, its_end = socket.socketpair()
+        self._lifeline.settimeout(_KEEPER_SECONDS)
+        self._from_keeper = self._lifeline.makefile("rb")
+        theirs = [its_input, its_output, its_errors, its_end.detach()]
+        try:
+            warden.hand_over(game, theirs)
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+        for descriptor in (self._input, self._output, self._errors):
+            os.set_blocking(descriptor, False)
+        self._streams = select.poll()
+        self._streams.register(self._output, select.POLLIN)
+        self._streams.register(self._errors, select.POLLIN)
+        self._consult(json.dumps(Order(arguments, folder, warden.environment(), limits.memory_mb)).encode() + b"\n")
+
+    def tell(self, line: bytes) -> None:
+        """Send what its input has room for. The rest goes while an answer is awaited."""
+        line = self._unsent + line
+        try:
+            unsent = line[os.write(self._input, line) :]
+        except BlockingIOError:
+            unsent = line
+        except BrokenPipeError:  # its output will tell what became of it
+            unsent = b""
+        if unsent:
+            self._streams.register(self._input, select.POLLOUT)
+        elif self._unsent:
+            self._streams.unregister(self._input)
+        self._unsent = unsent
+
+    def ask(self, line: bytes, seconds: float) -> bytes:
+        """Its next line, without the ending."""
+        self.tell(line)
+        asked, written, left, overdue = monotonic(), 0, seconds, False
+        while b"\n" not in self.unread:
+            if overdue:
+                raise self._late(seconds)
+            overdue = left <= 0  # there is always one last look, in case it was we who were kept waiting
+            for descriptor, _ in self._streams.poll(0 if overdue else 1000 * left):
+                written += self._serve(descriptor)
+            if written > self._limits.output_kb << 10:
+                raise ForfeitError(Fault.FLOOD, f"it wrote more than {self._limits.output_kb:,} kB for one answer")
+            left = asked + seconds - monotonic()
+        if seconds - left > _TIME_TO_GROW and (verdict := self._consult(keeper.CHECK)) and verdict.over_memory:
+            raise self._ended()
+        answer, _, self.unread = self.unread.partition(b"\n")
+        return answer
+
+    def _serve(self, descriptor: int) -> int:
+        """Gives the number of bytes read."""
+        if descriptor == self._input:
+            self.tell(b"")
+            return 0
+        data = os.read(descriptor, _READ_SIZE)
+        if descriptor == self._output:
+            if not data:
+                raise self._ended()
+            self.unread += data
+        elif data:
+            self.remarks = (self.remarks + data)[-_REMARKS_KEPT:]
+        else:
+            self._streams.unregister(descriptor)
+        return len(data)
+
+    def _late(self, seconds: float) -> ForfeitError:
+        unended = f": {shown(self.unread)} has no newline after it" if self.unread else ""
+        return ForfeitError(Fault.TIMEOUT, f"it gave no answer within {seconds:g} s{unended}")
+
+    def _ended(self) -> ForfeitError:
+        verdict = self._consult(keeper.LET_FINISH) or Verdict()
+        self._drain()
+        lines = [line.strip() for line in self.remarks.decode(errors="replace").splitlines() if line.strip()]
+        last = ([line for line in lines if _ERROR.search(line) and not line.startswith("at ")] or lines or [""])[-1]
+        if verdict.over_memory:
+            return ForfeitError(Fault.MEMORY, f"it used more than {self._limits.memory_mb:,} MB")
+        fault = Fault.MEMORY if _OUT_OF_MEMORY.search(last) else Fault.CRASH
+        return ForfeitError(fault, fate(verdict) + f": {last:.300}" * bool(last))
+
+    def _consult(self, command: bytes) -> Verdict | None:
+        """The keeper's verdict, if it has come to one."""
+        if self.verdict is None:
+            try:
+                self._lifeline.sendall(command)
+                line = self._from_keeper.readline()
+            except OSError:
+                line = b""
+            if line != b"\n":
+                self.verdict = Verdict(*json.loads(line)) if line else Verdict()
+        return self.verdict
+
+    def _drain(self) -> None:
+        with suppress(BlockingIOError):
+            self.remarks = (self.remarks + os.read(self._errors, _READ_SIZE))[-_REMARKS_KEPT:]
+        with suppress(BlockingIOError):
+            self.unread += os.read(self._output, _READ_SIZE)
+
+    def close(self, patiently: bool = True) -> None:
+        """End its input and, with patience, give it a moment to leave. Nothing of it is left after this."""
+        if self._lifeline.fileno() < 0:
+            return
+        try:
+            if not patiently:
+                self._consult(keeper.STOP)
+            self.tell(b"")
+            os.close(self._input)
+            self._consult(keeper.LET_FINISH)
+            self._drain()
+        finally:
+            self._from_keeper.close()
+            self._lifeline.close()
+            os.close(self._output)
+            os.close(self._errors)
+
+
+def fate(verdict: Verdict) -> str:
+    if verdict.failure:
+        return f"it could not be started: {verdict.failure}"
+    if verdict.status is None:
+        return "it closed its standard output"
+    if verdict.status < 0:
+        return f"it was ended by signal {-verdict.status} ({signal.strsignal(-verdict.status)})"
+    return f"it exited with status {verdict.status}"
+
+
+def shown(line: bytes) -> str:
+    return repr(line[:100].decode(errors="replace").rstrip("\r")) + "..." * (len(line) > 100)

@@ -1,0 +1,106 @@
+"""An entrant's program as a bot."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import orjson
+
+from cardtable.games.errors import IllegalMoveError, UsageError
+from cardtable.games.game import View
+from cardtable.games.penalties import Fault, ForfeitError
+from cardtable.matches.programs.limits import Limits
+from cardtable.matches.programs.process import Process, shown
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request
+
+_LINE = orjson.OPT_APPEND_NEWLINE
+
+# A program that twice running does not start in time is not waited for again for a while.
+_CHANCES, _WHILE_SECONDS = 2, 600.0
+_silent: dict[str, tuple[int, float, str]] = {}  # by token: how often, when last, and the reason
+
+
+@dataclass(frozen=True)
+class Program:
+    """A command or, if `python`, a file and the name of its class. Called with a seed, it gives a bot."""
+
+    arguments: tuple[str, ...]
+    folder: str
+    limits: Limits
+    python: bool = False
+    parameters: Json | None = None
+    token: str = field(default_factory=secrets.token_hex, compare=False)
+
+    def __call__(self, _seed: int) -> "ProgramBot":
+        return ProgramBot(self)
+
+
+class ProgramBot:
+    """Its process lives from `begin` to `close`. `trace` is shown each line, and whether the bot sent it."""
+
+    def __init__(self, program: Program, trace: Callable[[bytes, bool], None] | None = None) -> None:
+        self.process: Process | None = None
+        self._program, self._trace, self._game = program, trace, ""
+
+    def begin(self, start: Start) -> None:
+        program, limits, self._game = self._program, self._program.limits, start.game
+        if not Path(program.folder).is_dir():
+            raise UsageError(f"bots are run in {program.folder}, and a worker has no such folder")
+        times, last, reason = _silent.get(program.token, (0, 0.0, ""))
+        if times >= _CHANCES and monotonic() < last + _WHILE_SECONDS:
+            raise ForfeitError(Fault.TIMEOUT, reason)
+        self.process = Process(program.arguments, program.folder, limits, start.game if program.python else "")
+        start = replace(start, seconds=limits.move_seconds, parameters=program.parameters or start.parameters)
+        try:
+            version = self._ask(start.message(), "protocol", limits.start_seconds)
+        except ForfeitError as forfeit:
+            reason = f"at the start, {forfeit.reason}"
+            if forfeit.fault is Fault.TIMEOUT:
+                _silent[program.token] = times + 1, monotonic(), reason
+            raise ForfeitError(forfeit.fault, reason) from None
+        _silent.pop(program.token, None)
+        if version != VERSION:
+            raise ForfeitError(Fault.GARBLED, f"it speaks version {version!r:.20} of the protocol, and not {VERSION}")
+
+    def choose(self, view: View) -> int:
+        message = request(self._game, view)
+        move = self._ask(message, "move", self._program.limits.move_seconds)
+        if move in message["legal"]:
+            return view.legal[message["legal"].index(move)]  # type: ignore[no-any-return]
+        try:
+            return move_from(move, view.legal)
+        except IllegalMoveError as error:
+            raise ForfeitError(Fault.ILLEGAL, str(error)) from None
+
+    def finish(self, view: View) -> None:
+        assert self.process
+        self.process.tell(line := orjson.dumps(ending(self._game, view), option=_LINE))
+        if self._trace:
+            self._trace(line, False)
+
+    def close(self) -> None:
+        if self.process:
+            self.process.close()
+
+    def dismiss(self) -> None:
+        """End it at once."""
+        if self.process:
+            self.process.close(patiently=False)
+
+    def _ask(self, message: Json, key: str, seconds: float) -> Any:
+        assert self.process
+        line = orjson.dumps(message, option=_LINE)
+        if self._trace:
+            self._trace(line, False)
+        line = self.process.ask(line, seconds)
+        if self._trace:
+            self._trace(line, True)
+        try:
+            return orjson.loads(line)[key]
+        except (ValueError, TypeError, KeyError):
+            reason = f'it printed {shown(line)} in place of a JSON object with "{key}"'
+            raise ForfeitError(Fault.GARBLED, reason) from None
