@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cardtable.games.jit import Floats, Ints
+
+# A loss, and a function that gives the slope downhill from there and the curvature.
+Survey: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]
 
 
 @dataclass(frozen=True)
@@ -79,21 +82,32 @@ def fit_logistic(examples: Examples, start: Floats, prior_rows: float = 10) -> F
 def _newton(
     examples: Examples, start: Floats, stiffness: Floats, judged: Callable[[Floats], tuple[float, Floats, Floats]]
 ) -> Floats:
-    """Each step is halved until it helps. `judged` gives the loss, and each row's chance and share of the curvature."""
+    """`judged` gives the loss, and each row's chance and share of the curvature."""
 
-    def penalised(weights: Floats) -> tuple[float, Floats, Floats]:
+    def surveyed(weights: Floats) -> Survey:
         loss, chances, spreads = judged(weights)
-        return loss + float(stiffness @ (weights - start) ** 2 / 2), chances, spreads
+        return loss, lambda: (examples.features.T @ (examples.outcomes - chances), _curvature(examples, spreads))
 
-    weights, (loss, chances, spreads) = start, penalised(start)
+    return descend(start, stiffness, surveyed)
+
+
+def descend(start: Floats, stiffness: Floats, surveyed: Callable[[Floats], Survey], close: float = 0.05) -> Floats:
+    """Newton's method, with each step halved until it helps. It ends within about `close` of the least loss."""
+
+    def penalised(weights: Floats) -> Survey:
+        loss, shape = surveyed(weights)
+        return loss + float(stiffness @ (weights - start) ** 2 / 2), shape
+
+    weights, (loss, shape) = start, penalised(start)
     for _ in range(40):
-        slope = examples.features.T @ (examples.outcomes - chances) - stiffness * (weights - start)
-        step = np.linalg.solve(_curvature(examples, spreads) + np.diag(stiffness), slope)
-        if step @ slope < 0.05:
+        slope, curvature = shape()
+        slope = slope - stiffness * (weights - start)
+        step = np.linalg.solve(curvature + np.diag(stiffness), slope)
+        if step @ slope < close:
             break
         while (tried := penalised(weights + step))[0] > loss and np.abs(step).max() > 1e-6:
             step /= 2
-        weights, (loss, chances, spreads) = weights + step, tried
+        weights, (loss, shape) = weights + step, tried
     return weights
 
 

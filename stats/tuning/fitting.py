@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cardtable.games.jit import Floats
 from logparse.tables import Tables
 from stats.analysis import Analysis
 from stats.estimates import Estimate, Measure, estimate
@@ -29,7 +30,7 @@ class ModelCheck:
 
     def __str__(self) -> str:
         if self.reduction is None:
-            return f"{self.title}: kept, as there are too few games to hold any out."
+            return f"{self.title}: kept, as too few games bear on it to hold any out."
         errors = f"{self.before:.4f} before and {self.after:.4f} after, a gain of {REDUCTION.quote(self.reduction)}"
         return (
             f"{self.title}: {'replaced' if self.replaced else 'kept'}. Mean squared error on held-out games {errors}."
@@ -40,6 +41,12 @@ def held_out(games: Any) -> Any:
     """The games not to fit on: none if there is only one."""
     distinct = np.unique(games)
     return distinct[::-_HOLD_OUT_EVERY] if len(distinct) > 1 else distinct[:0]
+
+
+def _squared_errors(predictions: Floats, outcomes: Floats) -> Floats:
+    """Where an example has several outcomes, their errors add up."""
+    errors: Floats = ((predictions - outcomes) ** 2).reshape(len(outcomes), -1).sum(axis=1)
+    return errors
 
 
 def fit_models(
@@ -58,8 +65,8 @@ def fit_models(
             unseen = examples.where(held)
             # The starting weights are judged on features made by the starting models, as they would be used.
             old = unseen if model is analysis.models[0] else model.examples(tables, start, player).where(held)
-            before = (model.predict(old, section.vector()) - old.outcomes) ** 2
-            after = (model.predict(unseen, weights) - unseen.outcomes) ** 2
+            before = _squared_errors(model.predict(old, section.vector()), old.outcomes)
+            after = _squared_errors(model.predict(unseen, weights), unseen.outcomes)
             reduction = estimate(before - after, unseen.games, hands=unseen.hands)
             check = ModelCheck(
                 model.key,

@@ -5,7 +5,7 @@ situation and one for the cards. The second is worked out once for every grade, 
 Each weight has a value for each stage: before the flop, on the flop and turn, and on the river.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -135,7 +135,7 @@ def fill_tilts(habits: Floats, tilts: Floats) -> None:
 
 
 @kernel
-def choice_in(habits: Floats, leanings: Floats, case: Situation, street: int, owed: int, may_raise: bool) -> Choice:
+def choice_in(habits: Floats, leanings: Floats, case: Any, street: int, owed: int, may_raise: bool) -> Choice:
     """`leanings` are one player's own log odds above the model's, by stage and by fold, bet or raise."""
     stage, upward = stage_of(street), RAISING if owed else BETTING
     folding, raising = leanings[stage, FOLDING], leanings[stage, upward]

@@ -11,7 +11,7 @@ from cardtable.games.chance import uniform
 from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, legal
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
-from cardtable.players.holdem import habits, outlook, reading
+from cardtable.players.holdem import habits, opponents, outlook, reading
 from cardtable.players.holdem.holdings import place_of
 from cardtable.players.holdem.outlook import Outlook
 from cardtable.players.schema import Feature, weigh
@@ -90,7 +90,7 @@ def triple_for(mind: Record, policy: Record, table: Record, story: Record, seen:
     for seat in range(table.rules.players):
         if seat != me and has(story.aggressor, seat):
             heed = 1 - mind.wildness[seat]
-            pressure = reading.blind_chances(mind, seat, habits.Choice(1, habits.BETTING, 0.0, 0.0, True))[RAISE]
+            pressure = opponents.blind_chances(mind, seat, habits.Choice(1, habits.BETTING, 0.0, 0.0, True))[RAISE]
     raising = RaiseCase(
         edge=win - 1 / live,
         base=1.0,

@@ -12,7 +12,8 @@ from cardtable.games.holdem.ranking import strength, suit_ranks
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.players.holdem import habits
 from cardtable.players.holdem.holdings import HOLDING_COUNT, HOLDINGS, MATCHUPS
-from cardtable.players.holdem.reading import advance, blind_chances, choice_for, heed_of
+from cardtable.players.holdem.opponents import blind_chances
+from cardtable.players.holdem.reading import advance, choice_for, heed_of
 
 _RUN_OUTS = 4  # for each card that may come next
 

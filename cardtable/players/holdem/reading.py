@@ -1,8 +1,4 @@
-"""What a player keeps in mind: each opponent's range in this hand, and what it has learnt of that opponent.
-
-An opponent is the model of `habits` with two corrections. Its leanings shift the odds until it folds, bets and
-raises as often as it has been seen to. Its wildness is the share of its moves that pay no heed to its cards.
-"""
+"""What a player keeps in mind: each opponent's range in this hand, and its dossier on that opponent."""
 
 from typing import Annotated, NamedTuple
 
@@ -10,12 +6,12 @@ import numpy as np
 
 from cardtable.games.bits import has
 from cardtable.games.chance import derive
-from cardtable.games.holdem.betting import CALL, FOLD, MOST_MOVES, PUBLIC, RAISE, pot, raise_limits, to_call
+from cardtable.games.holdem.betting import MOST_MOVES, PUBLIC, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, bet, start
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
-from cardtable.players.holdem import habits
-from cardtable.players.holdem.habits import FOLDING, STAGES, STORY, TILTS, Choice
+from cardtable.players.holdem import habits, opponents
+from cardtable.players.holdem.habits import STORY, TILTS, Choice
 from cardtable.players.holdem.holdings import HOLDING_COUNT, HOLDINGS, grade_holdings, place_of
 from cardtable.players.schema import Feature, copy_into
 
@@ -26,10 +22,6 @@ class Modelling(NamedTuple):
 
 
 RANGES, LEARNING = range(2)
-
-_WILDNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
-_WILDNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
-_LEANING_PRIOR = 4.0  # one over the variance of leanings among players
 
 MIND = np.dtype(
     [
@@ -43,11 +35,7 @@ MIND = np.dtype(
         ("story", STORY),
         ("spare_story", STORY),
         ("tilts", np.float64, TILTS),
-        ("leanings", np.float64, (MOST_PLAYERS, STAGES, 3)),
-        ("certainty", np.float64, (MOST_PLAYERS, STAGES, 3)),
-        ("counts", np.float64, (MOST_PLAYERS, STAGES, 3, 3)),  # by seat, stage, `upward` and move
-        ("evidence", np.float64, (MOST_PLAYERS, len(_WILDNESS))),
-        ("wildness", np.float64, MOST_PLAYERS),
+        *((name, np.float64, (MOST_PLAYERS, *shape)) for name, shape in opponents.DOSSIER_SHAPES.items()),
         ("notes", np.float64, (MOST_MOVES, 8)),  # on each move, until a showdown says what it was made with
         ("ranges", np.float64, (MOST_PLAYERS, HOLDING_COUNT)),
         ("running", np.float64, (MOST_PLAYERS, HOLDING_COUNT)),  # for drawing from the ranges
@@ -80,22 +68,6 @@ def choice_for(mind: Record, model: Floats, table: Record, story: Record, seat: 
 def heed_of(mind: Record, policy: Record, seat: int) -> float:
     """The share of the seat's moves that are taken to follow from its cards."""
     return float(min(max(policy.modelling[RANGES], 0.0), 1.0) * (1 - mind.wildness[seat]))
-
-
-@kernel
-def blind_chances(mind: Record, seat: int, choice: Choice) -> tuple[float, float, float]:
-    """How often the seat has made each move, leaning on its other stages where this one has few."""
-    here = mind.counts[seat, choice.stage, choice.upward]
-    folds, calls, raises = 0.2 * (choice.upward != habits.BETTING), 0.2, 0.2
-    for stage in range(STAGES):
-        weight = 1.0 if stage == choice.stage else 4 / (8 + here[FOLD] + here[CALL] + here[RAISE])
-        folds += weight * mind.counts[seat, stage, choice.upward, FOLD]
-        calls += weight * mind.counts[seat, stage, choice.upward, CALL]
-        raises += weight * mind.counts[seat, stage, choice.upward, RAISE]
-    total = folds + calls + raises
-    if choice.may_raise:
-        return folds / total, calls / total, raises / total
-    return folds / total, (calls + raises) / total, 0.0
 
 
 @kernel
@@ -139,7 +111,7 @@ def _begin_hand(mind: Record, public: Record, held: int, model: Floats) -> None:
         mind.seed = mind.stream
         habits.fill_tilts(model, mind.tilts[:])
         for seat in range(MOST_PLAYERS):
-            _judge_wildness(mind, seat)
+            opponents.judge_wildness(mind, seat)
     # A stream for each hand keeps one changed choice from changing all the later ones, so policies compare closely.
     mind.stream = derive(mind.seed, mind.hands)
     mind.hands += 1
@@ -169,32 +141,12 @@ def _read_move(mind: Record, policy: Record, move: int) -> None:
     table, tilts, learning = mind.table, mind.tilts[:], max(policy.modelling[LEARNING], 0.0)
     seat, grades = table.mover, mind.grades[table.street]
     choice = choice_for(mind, policy.expected[:], table, mind.story, seat)
-    foreseen, blind = habits.foresee(choice, tilts, grades, mind.ranges[seat]), blind_chances(mind, seat, choice)[move]
-    heed = heed_of(mind, policy, seat)
-    if move != FOLD:
-        overall = heed * foreseen[move] + (1 - heed) * blind
-        habits.narrow(choice, tilts, grades, mind.ranges[seat], move, heed / overall, (1 - heed) * blind / overall)
+    foreseen, blind = opponents.read_move(
+        mind, seat, choice, tilts, grades, mind.ranges[seat], move, heed_of(mind, policy, seat)
+    )
+    opponents.note_move(mind, seat, choice, foreseen, move, learning)
     facts = float(seat), float(table.street), float(choice.upward), 1.0 * choice.may_raise
-    copy_into(mind.notes[table.moves], (*facts, choice.fold_odds, choice.raise_odds, foreseen[move], blind))
-    mind.counts[seat, choice.stage, choice.upward, move] += learning * choice.may_raise
-    for kind, its_move in ((wide(FOLDING), wide(FOLD)), (choice.upward, wide(RAISE))):
-        # One step of Newton's method on all the moves seen so far.
-        chance = foreseen[its_move]
-        mind.certainty[seat, choice.stage, kind] += learning * chance * (1 - chance) / 2
-        step = learning / (_LEANING_PRIOR + mind.certainty[seat, choice.stage, kind])
-        mind.leanings[seat, choice.stage, kind] += step * ((move == its_move) - chance)
-
-
-@kernel
-def _judge_wildness(mind: Record, seat: int) -> None:
-    evidence, best, total, mean = mind.evidence[seat], -np.inf, 0.0, 0.0
-    for level in range(len(_WILDNESS)):
-        best = max(best, evidence[level])
-    for level in range(len(_WILDNESS)):
-        weight = _WILDNESS_PRIOR[level] * np.exp(evidence[level] - best)
-        total += weight
-        mean += weight * _WILDNESS[level]
-    mind.wildness[seat] = mean / total
+    copy_into(mind.notes[table.moves], (*facts, choice.fold_odds, choice.raise_odds, foreseen[move], blind[move]))
 
 
 @kernel
@@ -211,11 +163,9 @@ def learn(mind: Record, public: Record, me: int, held: int, policy: Record) -> N
                 choice = Choice(habits.stage_of(int(street)), int(upward), fold_odds, raise_odds, may_raise > 0)
                 grade = wide(mind.grades[int(street), place_of(public.shown[int(seat)])])
                 foreseen = habits.chances(choice, mind.tilts[:], grade)[public.history[place]]
-            for level in range(len(_WILDNESS)):
-                chance = (1 - _WILDNESS[level]) * foreseen + _WILDNESS[level] * blind
-                mind.evidence[int(seat), level] += learning * np.log(chance)
+            opponents.note_fit(mind, int(seat), foreseen, blind, learning)
         for other in range(public.rules.players):
-            _judge_wildness(mind, other)
+            opponents.judge_wildness(mind, other)
     elif mind.held == 0:  # a hand that needed no move still takes its turn of the streams
         _begin_hand(mind, public, held, policy.expected[:])
     mind.held = 0

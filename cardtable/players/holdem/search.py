@@ -11,12 +11,12 @@ import numpy as np
 from cardtable.games.bits import count, has, lowest
 from cardtable.games.cards import DECK
 from cardtable.games.chance import below, derive, pick, uniform
-from cardtable.games.holdem.betting import CALL, ENDED, FOLD, PUBLIC, RAISE, RIVER, pot
+from cardtable.games.holdem.betting import ENDED, FOLD, PUBLIC, RAISE, RIVER, pot
 from cardtable.games.holdem.kernels import BOARD_SIZES, legal
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.holdem.view import HoldemView
 from cardtable.games.jit import Floats, Ints, Record, kernel, new_record, wide
-from cardtable.players.holdem import habits, heuristic, outlook, reading
+from cardtable.players.holdem import habits, heuristic, opponents, outlook, reading
 from cardtable.players.holdem.choose import HEURISTIC, finish
 from cardtable.players.holdem.holdings import HOLDING_COUNT, grade_holdings, place_of
 from cardtable.players.holdem.outlook import Outlook
@@ -142,11 +142,9 @@ def _play_out(mind: Record, policy: Record, sample: Record, seen: Outlook, move:
                 reading.choice_for(mind, policy.expected[:], table, story, seat),
                 sample.grades[table.street],
             )
-            heed, blind = reading.heed_of(mind, policy, seat), reading.blind_chances(mind, seat, choice)
+            heed, blind = reading.heed_of(mind, policy, seat), opponents.blind_chances(mind, seat, choice)
             foreseen = habits.foresee(choice, mind.tilts[:], grades[seat], weights[seat])
-            folds = heed * foreseen[FOLD] + (1 - heed) * blind[FOLD]
-            raises = heed * foreseen[RAISE] + (1 - heed) * blind[RAISE]
-            calls = heed * foreseen[CALL] + (1 - heed) * blind[CALL]
+            folds, calls, raises = opponents.blend(heed, foreseen, blind)
             if count(table.live) == 2:
                 chips += reached * folds * (pot(table) - table.paid[me] + sunk)
                 reached, folds = reached * (1 - folds), 0.0

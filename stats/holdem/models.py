@@ -1,0 +1,55 @@
+"""Hold'em's models: their examples in the logs, and their scores."""
+
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from cardtable.players.holdem.strategy import HoldemModels
+from logparse.tables import Tables
+from stats.analysis import Model
+from stats.estimates import Estimate, Measure, estimate
+from stats.holdem import habits, ranges
+from stats.holdem.choices import choices_of
+
+SCORES = {
+    "range_bits": Measure("Shown hands: bits that the range gained on chance", "", "mean", digits=3),
+    "limit_range_bits": Measure("The same in fixed limit", "", "mean", digits=3),
+    "no_limit_range_bits": Measure("The same in no limit and pot limit", "", "mean", digits=3),
+    "dealt_range_bits": Measure("The same for all the hands seen dealt", "", "mean", digits=3),
+    "range_rank": Measure("Shown hands: holdings ranked below the true one", ""),
+    "move_brier": Measure("The next move: Brier score", "", "mean", digits=4),
+    "blind_move_brier": Measure("The same from the player's counts alone", "", "mean", digits=4),
+}
+
+
+def _examples(fixed: bool, tables: Tables, _: HoldemModels, player: str | None) -> Any:
+    choices = choices_of(tables).where(pl.col("fixed") == fixed)
+    return choices if player is None else choices.where(pl.col("player") == player)
+
+
+_fit: Any = habits.fit
+_predict: Any = habits.predict
+
+MODELS = (
+    Model("limit", "Moves in fixed limit", partial(_examples, True), _fit, _predict),
+    Model("no_limit", "Moves in no limit and pot limit", partial(_examples, False), _fit, _predict),
+)
+
+
+def evaluate(tables: Tables, models: HoldemModels) -> dict[str, Estimate | None]:
+    inferred = ranges.infer(choices_of(tables), models)
+    shown = inferred.seats.filter("shown")
+
+    def mean(rows: pl.DataFrame, column: str, kind: str = "mean") -> Estimate | None:
+        return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], kind=kind) if len(rows) else None
+
+    return {
+        "range_bits": mean(shown, "range_bits"),
+        "limit_range_bits": mean(shown.filter(fixed=True), "range_bits"),
+        "no_limit_range_bits": mean(shown.filter(fixed=False), "range_bits"),
+        "dealt_range_bits": mean(inferred.seats.filter("seen_dealt"), "range_bits"),
+        "range_rank": mean(shown, "range_rank", "rate"),
+        "move_brier": mean(inferred.moves, "error"),
+        "blind_move_brier": mean(inferred.moves, "blind_error"),
+    }

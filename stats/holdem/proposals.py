@@ -1,0 +1,26 @@
+"""Policies for hold'em that the logs suggest."""
+
+import numpy as np
+
+from cardtable.players.holdem.strategy import HoldemModels, HoldemPolicy
+from logparse.tables import Tables
+
+# Added to the margins for a raise, a call and a bluff: to press those who fold, to pay off less, and to pay off more.
+_STYLES = ((0.03, 0.0, 0.12), (0.0, -0.04, 0.0), (0.0, 0.04, -0.12))
+
+
+def propose(policy: HoldemPolicy, fitted: HoldemModels, _tables: Tables, _player: str | None) -> list[HoldemPolicy]:
+    """Expect the play that the logs show, in each of a few styles; or go on expecting what was expected before."""
+    if policy.triples == HoldemPolicy().triples:  # which only ever call, so that no weight would matter
+        policy = policy.by_the_book()
+    informed = policy.model_copy(update={"expected": fitted.limit})
+    return [informed, *(_shifted(informed, style) for style in _STYLES), policy]
+
+
+def _shifted(policy: HoldemPolicy, style: tuple[float, float, float]) -> HoldemPolicy:
+    changes = {}
+    for name, shift in zip(("raising", "calling", "bluffing"), style, strict=True):
+        margin = getattr(policy, name)
+        bases = np.repeat([key == "base" for key, _ in margin], 3)
+        changes[name] = margin.with_vector(margin.vector() + shift * bases)
+    return policy.model_copy(update=changes)
