@@ -1,23 +1,19 @@
 """Hold'em's statistics and models."""
 
-from types import SimpleNamespace
-
-from stats.analysis import Analysis, Cloning
-from stats.holdem import findings, measures, observing
+from stats.analysis import Analysis
+from stats.holdem import clones, findings, measures, models, observing, proposals, ranges
 
 ANALYSIS = Analysis(
-    measures=measures.MEASURES,
-    breakdowns=measures.BREAKDOWNS,
+    measures=measures.MEASURES | ranges.MEASURES,
+    breakdowns=measures.BREAKDOWNS | ranges.BREAKDOWNS,
     headline=("big_blinds_per_100", "vpip", "pfr", "three_bet", "aggression", "went_to_showdown"),
     observe=observing.observe,
     findings=findings.findings,
-    models=(),
-    scores={},
-    evaluate=lambda *_: {},
-    propose=lambda policy, *_: [policy],
-    cloning=Cloning(
-        lambda tables: SimpleNamespace(rows=tables["seats"].clear()), lambda *_: None, lambda rows, _: rows, 1
-    ),
+    models=models.MODELS,
+    scores=models.SCORES,
+    evaluate=models.evaluate,
+    propose=proposals.propose,
+    cloning=clones.CLONING,
     most_hands_fitted=20_000,
     rivalry=0.0,
     games_a_second=4000,

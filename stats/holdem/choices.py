@@ -20,6 +20,9 @@ from logparse.tables import Tables, card_bits, numbers
 
 SEAT = ["hand_id", "seat"]
 
+# So many hands in a row count as one game, to be held out together: a match plays each deal again from every seat.
+_RUN = 12
+_CAP = LIMIT.bets  # which no log states
 _MOVES = {Act.FOLD: FOLD, Act.CHECK: CALL, Act.CALL: CALL, Act.BET: RAISE, Act.RAISE: RAISE}
 _COMBINATIONS = np.bincount(STARTING_GRADES) / HOLDING_COUNT
 
@@ -77,9 +80,8 @@ class Choices:
 
 
 def choices_of(tables: Tables) -> Choices:
-    deals = tables["deals"].select(
-        "hand_id", "game_id", "players", "button", fixed=pl.col("limit") == str(Limit.FIXED_LIMIT)
-    )
+    run, fixed = (pl.col("game_id").rank("dense") - 1) // _RUN, pl.col("limit") == str(Limit.FIXED_LIMIT)
+    deals = tables["deals"].select("hand_id", "players", "button", game_id=run, fixed=fixed)
     actions = tables["actions"].select(
         *SEAT,
         "step",
@@ -124,9 +126,6 @@ def _boards(tables: Tables) -> pl.DataFrame:
     first = tables["boards"].filter(pl.col("run") == 1, pl.col("street") != str(Street.PREFLOP))
     first = first.select("hand_id", pl.col("street").to_physical().cast(pl.Int64), board=card_bits(pl.col("cards")))
     return first.sort("hand_id", "street").with_columns(pl.col("board").cum_sum().over("hand_id"))
-
-
-_CAP = LIMIT.bets
 
 
 @kernel

@@ -13,7 +13,7 @@ from cardtable.games.holdem.betting import CALL, FOLD, RAISE
 from cardtable.games.jit import Floats, Ints, kernel, wide
 from cardtable.players.holdem import habits
 from cardtable.players.holdem.habits import BETTING, FOLDING, RAISING, SITUATIONS, STAGES, TILTS, TRAIT_COUNT, Choice
-from cardtable.players.holdem.holdings import GRADES, HOLDING_COUNT, TRAITS, grade_holdings, place_of
+from cardtable.players.holdem.holdings import GRADES, HOLDING_COUNT, TRAITS, Small, grade_holdings, place_of
 from stats.holdem.choices import Choices, Columns, choice_at, fill_prior
 from stats.regression import Survey, descend
 
@@ -27,7 +27,7 @@ class _Grades(NamedTuple):
     """For each choice: the grade of known cards, or else the row of `on_boards` that has every holding's."""
 
     of_choice: Ints
-    on_boards: Ints
+    on_boards: Small
 
 
 class _Expected(NamedTuple):
@@ -109,7 +109,7 @@ def _expected(columns: Columns, grades: _Grades, weights: Floats) -> tuple[float
 
 @kernel
 def _weigh_seats(
-    columns: Columns, grades: _Grades, model: Floats, tilts: Floats, every_grade: Ints, expected: _Expected
+    columns: Columns, grades: _Grades, model: Floats, tilts: Floats, every_grade: Small, expected: _Expected
 ) -> float:
     """Fill in `expected`, and give the loss: the negative logarithm of the chance of all the moves."""
     loss, room, shares, leanings = 0.0, np.empty(HOLDING_COUNT), np.zeros(GRADES), np.zeros((STAGES, 3))
@@ -137,7 +137,7 @@ def _weigh_seats(
 
 
 @kernel
-def _held(grades: _Grades, every_grade: Ints, row: int, holdings: int) -> Ints:
+def _held(grades: _Grades, every_grade: Small, row: int, holdings: int) -> Small:
     """The grades in a range of one known holding, of the starting hands, or of every holding."""
     place = grades.of_choice[row]
     return (
@@ -153,7 +153,7 @@ def _held(grades: _Grades, every_grade: Ints, row: int, holdings: int) -> Ints:
 def _count_in(
     expected: _Expected, row: int, choice: Choice, tilts: Floats, grade: int, share: float, move: int
 ) -> None:
-    unbarred = Choice(choice.stage, choice.upward, choice.fold_odds, choice.raise_odds, np.bool_(True))
+    unbarred = Choice(choice.stage, choice.upward, choice.fold_odds, choice.raise_odds, True)
     folding, calling, raising = habits.chances(unbarred, tilts, grade)
     # A call where no raise was allowed may have been meant for one.
     raised = raising / (calling + raising) if move == CALL and not choice.may_raise else 1.0 * (move == RAISE)

@@ -9,7 +9,7 @@ from cardtable.games.holdem.ranking import starting_hand
 from cardtable.games.jit import Ints, kernel
 from logparse.tables import Tables, card_bits, known, numbers
 from stats.estimates import Observations
-from stats.holdem import all_ins, chances
+from stats.holdem import all_ins, chances, ranges
 from stats.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMALL_BLIND
 from stats.holdem.stakes import with_stake
 
@@ -18,7 +18,7 @@ _WINNINGS = ["big_blinds_per_100", "adjusted_per_100"]
 _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown"]
 
 
-def observe(tables: Tables, _models: Any, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: Tables, models: Any, share: float) -> tuple[pl.DataFrame, list[Observations]]:
     seats = _seats(tables)
     moves = chances.moves_of(tables, seats)
     taken = moves.group_by(_SEAT).agg(pl.col(*chances.PREFLOP, *chances.FLOP, "folded_preflop").max())
@@ -38,6 +38,7 @@ def observe(tables: Tables, _models: Any, _share: float) -> tuple[pl.DataFrame, 
         Observations(seats, by_seat, running=("big_blinds", "adjusted_big_blinds")),
         Observations(with_cards, {"starting_hand": ["vpip", "pfr", "big_blinds_per_100", "shown_pfr"]}),
         Observations(moves.filter(pl.col("street") > 0), {"": after_flop, "street": ["aggression", "check_raise"]}),
+        *ranges.observations(tables, models, share),
     ]
 
 

@@ -14,7 +14,15 @@ from cardtable.games.holdem.betting import CALL, PREFLOP, RAISE
 from cardtable.games.holdem.ranking import STARTING_HANDS, starting_hand
 from cardtable.games.jit import Floats, Ints, kernel, wide
 from cardtable.players.holdem import habits, opponents
-from cardtable.players.holdem.holdings import GRADES, HOLDING_COUNT, STARTING_GRADES, TRAITS, grade_holdings, place_of
+from cardtable.players.holdem.holdings import (
+    GRADES,
+    HOLDING_COUNT,
+    STARTING_GRADES,
+    TRAITS,
+    Small,
+    grade_holdings,
+    place_of,
+)
 from cardtable.players.holdem.opponents import Dossiers
 from cardtable.players.holdem.strategy import HoldemModels
 from cardtable.players.schema import copy_into
@@ -157,7 +165,7 @@ def _read_seats(
 
 
 @kernel
-def _score(weights: Floats, prior: Floats, grades: Ints, truth: int, flopped: int) -> _Score:
+def _score(weights: Floats, prior: Floats, grades: Small, truth: int, flopped: int) -> _Score:
     lift, below, strength = weights[truth] / prior[truth], 0.0, 0.5
     for place in range(len(weights)):
         matching = lift * prior[place]

@@ -6,19 +6,19 @@ from typing import Literal
 
 import numpy as np
 
-from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from cardtable.players.schema import Section
 from stats.estimates import Estimate, estimate
-from stats.tuning.table import merits
+from stats.registry import ANALYSES
+from stats.tuning.table import games_played, merits
 
 _FEWEST_CHUNKS = 4
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Points a game. `gain` is over what the starting policy scores against the same opponents with the same cards.
+    """In `unit`. `gain` is over what the starting policy scores against the same opponents with the same cards.
 
     `head_to_head` is the margin at one table with it. Only a counter to one opponent may lose more there than it gains.
     """
@@ -27,6 +27,7 @@ class Trial:
     gain: Estimate
     head_to_head: Estimate
     counter: bool
+    unit: str
 
     @property
     def result(self) -> Literal["better", "worse", "unproven"]:
@@ -50,5 +51,6 @@ def try_out(
     chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
     with_new, with_old = merits([new, old], chunks, games, seed, rivalry, workers)
     (margins,) = merits([new], [Bundled(game, "heuristic", old)] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
-    gain, margin = (estimate(values, np.arange(len(values))) for values in (with_new - with_old, margins))
-    return Trial(len(with_new) * GAMES[game].rules().players, gain, margin, counter)
+    scale, unit = ANALYSES[game].unit
+    gain, margin = (estimate(scale * values, np.arange(len(values))) for values in (with_new - with_old, margins))
+    return Trial(games_played(chunks, games), gain, margin, counter, unit)

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
+import polars as pl
+
 from cardtable.games.chance import derive
 from cardtable.games.errors import UsageError, unknown
 from cardtable.games.jit import Floats
@@ -23,7 +25,7 @@ from stats.summary import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
 from stats.tuning.search import search
-from stats.tuning.table import Bout, merits
+from stats.tuning.table import Bout, Regular, merits
 from stats.tuning.trial import try_out
 from stats.tuning.verdict import Verdict, changes
 
@@ -82,7 +84,7 @@ class Tuner:
             checks.append(check)
             self.progress(f"{title}: fitting models", len(checks), len(analysis.models))
         strategy, clones = self._with_clones(game, start.model_copy(update={"models": models}), tables, summary)
-        opponents = self._opponents(game, strategy, clones)
+        opponents = self._opponents(game, strategy, clones, tables)
         table = list(opponents.values())
 
         proposed, policy = self._best(game, analysis.propose(start.policy, fitted, tables, self.player), table)
@@ -125,13 +127,18 @@ class Tuner:
             )
         return strategy.model_copy(update={"opponents": profiles, "against": self.against or POOLED}), checks
 
-    def _opponents(self, game: str, strategy: AnyStrategy, clones: Sequence[CloneCheck]) -> dict[str, Bundled]:
+    def _opponents(
+        self, game: str, strategy: AnyStrategy, clones: Sequence[CloneCheck], tables: Tables
+    ) -> dict[str, Bundled]:
         """The clones of those with the most hands; failing any, the pooled one; failing that, `baseline`."""
         cloned = [check.player for check in clones]
         others = [name for name in cloned if name not in (POOLED, self.player)][:MOST_OPPONENTS]
         names = [self.against] if self.against else others or cloned[:1]
-        opponents = {
-            f"clone:{name}": Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[name])) for name in names
+        opponents: dict[str, Bundled] = {
+            f"clone:{name}": Regular(
+                game, "heuristic", strategy.policy_of(strategy.clones()[name]), _usual_seats(tables, name)
+            )
+            for name in names
         }
         return opponents or {"baseline": Bundled(game, "baseline", strategy.policy)}
 
@@ -167,6 +174,12 @@ class Tuner:
         logs = tuple(LogFile(name=one.file, sha256=one.sha256) for one in ledger.files if one.file in used)
         start = PurePath(self.start.origin).name
         return Source(start=start, hands=verdict.hands, games=verdict.games, verdict=str(verdict), logs=logs)
+
+
+def _usual_seats(tables: Tables, player: str) -> int:
+    """The size of table at which the player, or everyone, most often sat."""
+    seats = tables["seats"].select("player", size=pl.len().over("hand_id"))
+    return int((seats if player == POOLED else seats.filter(player=player))["size"].mode().sort()[0])
 
 
 def _habits(summary: Summary, player: str) -> dict[str, float]:

@@ -10,7 +10,7 @@ from stats.tuning.cloning import CloneCheck
 from stats.tuning.fitting import ModelCheck
 from stats.tuning.trial import Trial
 
-GAIN = Measure("Gain", "Points a game over the starting policy.", "mean", digits=1)
+GAIN = Measure("Gain", "Over the starting policy.", "mean", digits=1)
 
 _CHANGES_SHOWN = 10
 _ENDINGS = {
@@ -54,8 +54,8 @@ class Verdict:
         gain, margin = self.trial.gain, self.trial.head_to_head
         return (
             f"Against {', '.join(self.opponents)}, on {self.trial.games:,} fresh mirrored games, the new policy gained "
-            f"{gain.value:+.1f} points a game ({GAIN.interval(gain)}) on the {self.start} one. Head to head its margin "
-            f"was {margin.value:+.1f} ({GAIN.interval(margin)}). {_ENDINGS[self.trial.result]}"
+            f"{gain.value:+.1f} {self.trial.unit} ({GAIN.interval(gain)}) on the {self.start} one. Head to head its "
+            f"margin was {margin.value:+.1f} ({GAIN.interval(margin)}). {_ENDINGS[self.trial.result]}"
         )
 
     def as_json(self) -> dict[str, Any]:

@@ -12,8 +12,8 @@ import numpy as np
 from cardtable.games.bits import count, has
 from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, TURN
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.games.jit import Floats, Ints, Record, kernel, wide
-from cardtable.players.holdem.holdings import GRADES, TRAITS, Traits
+from cardtable.games.jit import Floats, Record, kernel, wide
+from cardtable.players.holdem.holdings import GRADES, TRAITS, Small, Traits
 from cardtable.players.schema import Feature
 
 STAGES = 3
@@ -157,7 +157,7 @@ def chances(choice: Choice, tilts: Floats, grade: int) -> tuple[float, float, fl
 
 
 @kernel
-def foresee(choice: Choice, tilts: Floats, grades: Ints, weights: Floats) -> tuple[float, float, float]:
+def foresee(choice: Choice, tilts: Floats, grades: Small, weights: Floats) -> tuple[float, float, float]:
     """The chances of the three moves from one who holds the range that has these grades and weights."""
     folds = calls = raises = 0.0
     for place in range(len(weights)):
@@ -170,7 +170,9 @@ def foresee(choice: Choice, tilts: Floats, grades: Ints, weights: Floats) -> tup
 
 
 @kernel
-def narrow(choice: Choice, tilts: Floats, grades: Ints, weights: Floats, move: int, heed: float, anyway: float) -> None:
+def narrow(
+    choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, heed: float, anyway: float
+) -> None:
     """Bayes' rule: weigh each holding by `heed` times the model's chance of the move, plus its chance `anyway`."""
     for place in range(len(weights)):
         folding, calling, raising = chances(choice, tilts, wide(grades[place]))

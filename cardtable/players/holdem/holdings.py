@@ -5,15 +5,18 @@ afterwards, its level among the holdings that the board allows, and its draw.
 """
 
 from itertools import combinations
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardtable.games.bits import count, lowest, suit_bits
 from cardtable.games.cards import RANKS
 from cardtable.games.holdem.ranking import STARTING_HANDS, STRAIGHT, category, strength, suit_ranks
-from cardtable.games.jit import Floats, Ints, kernel, wide
+from cardtable.games.jit import Floats, kernel, wide
 from cardtable.players.schema import Feature
+
+Small: TypeAlias = NDArray[np.integer[Any]]  # grades and values are kept narrow, to stay in the cache
 
 # By their share of the pot against one random hand, from 85% down to 32%.
 BEST_FIRST = """
@@ -111,7 +114,7 @@ def straight_outs(cards: int) -> int:
 
 
 @kernel
-def grade_holdings(board: int, grades: Ints, values: Ints) -> None:
+def grade_holdings(board: int, grades: Small, values: Small) -> None:
     """Fill in each holding's grade and its value, of which the higher is ahead. One that the board rules out gets 0."""
     if board == 0:
         for place in range(HOLDING_COUNT):

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardtable.games.holdem.betting import CALL, FOLD, RAISE
-from cardtable.games.jit import Floats, Ints, Record, kernel, wide
+from cardtable.games.jit import Floats, Record, kernel, wide
 from cardtable.players.holdem import habits
 from cardtable.players.holdem.habits import BETTING, FOLDING, STAGES, Choice
+from cardtable.players.holdem.holdings import Small
 
 _WILDNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
 _WILDNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
@@ -69,7 +70,7 @@ def blend(heed: float, foreseen: tuple[float, ...], blind: tuple[float, ...]) ->
 
 @kernel
 def read_move(
-    known: Record, who: int, choice: Choice, tilts: Floats, grades: Ints, weights: Floats, move: int, heed: float
+    known: Record, who: int, choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, heed: float
 ) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
     """Narrow a range by a move, keeping its total. Gives the moves' chances under the model, and blind."""
     foreseen, blind = habits.foresee(choice, tilts, grades, weights), blind_chances(known, who, choice)

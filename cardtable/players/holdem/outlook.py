@@ -11,7 +11,7 @@ from cardtable.games.holdem.betting import FOLD, RAISE
 from cardtable.games.holdem.ranking import strength, suit_ranks
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.players.holdem import habits
-from cardtable.players.holdem.holdings import HOLDING_COUNT, HOLDINGS, MATCHUPS
+from cardtable.players.holdem.holdings import HOLDING_COUNT, HOLDINGS, MATCHUPS, Small
 from cardtable.players.holdem.opponents import blind_chances
 from cardtable.players.holdem.reading import advance, choice_for, heed_of
 
@@ -32,7 +32,7 @@ def win_chance(outlook: Outlook) -> float:
 
 
 @kernel
-def share_beaten(mine: int, values: Ints, weights: Floats) -> float:
+def share_beaten(mine: int, values: Small, weights: Floats) -> float:
     """Of a range, by the value `mine`. A tie counts as a half."""
     beaten, total = 0.0, 1e-300
     for place in range(len(values)):
@@ -42,7 +42,7 @@ def share_beaten(mine: int, values: Ints, weights: Floats) -> float:
 
 
 @kernel
-def hand_strength(mine: int, rivals: int, values: Ints, ranges: Floats) -> float:
+def hand_strength(mine: int, rivals: int, values: Small, ranges: Floats) -> float:
     chance = 1.0
     while rivals:
         chance *= share_beaten(mine, values, ranges[lowest(rivals)])
@@ -51,7 +51,7 @@ def hand_strength(mine: int, rivals: int, values: Ints, ranges: Floats) -> float
 
 
 @kernel
-def starting_potential(mine: int, rivals: int, grades: Ints, ranges: Floats, ahead: float) -> tuple[float, float]:
+def starting_potential(mine: int, rivals: int, grades: Small, ranges: Floats, ahead: float) -> tuple[float, float]:
     """Before the flop, for the grade `mine` that is `ahead` so often. The odds against beating each rival add up."""
     against = against_if_ahead = 0.0
     while rivals:
@@ -119,7 +119,7 @@ def potential(mind: Record, rivals: int, mine: int, stream: Ints) -> tuple[float
 
 
 @kernel
-def fold_chance(mind: Record, policy: Record, table: Record, story: Record, grades: Ints, ranges: Floats) -> float:
+def fold_chance(mind: Record, policy: Record, table: Record, story: Record, grades: Small, ranges: Floats) -> float:
     """The chance that the mover takes the pot with a bet or raise. `grades` has a row for each seat, or one for all."""
     me, street, chance = table.mover, table.street, 1.0
     mind.spare_table, mind.spare_story = table, story
