@@ -17,14 +17,18 @@ refuse_shadowed_packages()
 from cardtable.games.errors import UsageError  # noqa: E402
 
 if TYPE_CHECKING:
+    from cardtable.matches.programs.limits import Limits
     from cardtable.players.entrants import Entrant
     from cardtable.players.parameters import Parameters
-    from kibitz.api import evaluate, match, read, report, save, statistics, tune
+    from kibitz.api import evaluate, match, read, report, save, statistics, tournament, tune
+    from kibitz.arena import Plan
     from stats.selection import Selection
 
 __all__ = [
     "Entrant",
+    "Limits",
     "Parameters",
+    "Plan",
     "Selection",
     "UsageError",
     "evaluate",
@@ -33,12 +37,15 @@ __all__ = [
     "report",
     "save",
     "statistics",
+    "tournament",
     "tune",
 ]
 
 _HOMES = {
     "Entrant": "cardtable.players.entrants",
     "Parameters": "cardtable.players.parameters",
+    "Limits": "cardtable.matches.programs.limits",
+    "Plan": "kibitz.arena",
     "Selection": "stats.selection",
 }
 

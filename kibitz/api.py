@@ -1,6 +1,7 @@
 """The Python front door. Each function works in the calling process unless it is given `workers`.
 
-With more than one worker, a script must guard its entry with `if __name__ == "__main__":`.
+That is a number of processes, or a Dask scheduler's address. With more than one process,
+a script must guard its entry with `if __name__ == "__main__":`.
 """
 
 import os
@@ -9,10 +10,12 @@ from pathlib import Path
 from typing import TypeAlias
 
 from cardtable.matches.match import Match
-from cardtable.matches.workers import Workers
+from cardtable.matches.programs.limits import Limits
+from cardtable.matches.workers import workers_for
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
-from kibitz import jobs
+from kibitz import arena, jobs
+from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import BUDGET
 from logparse import reading
 from logparse.corpus import Options
@@ -34,10 +37,11 @@ def read(
     *paths: AnyPath,
     aliases: Mapping[str, str] | None = None,
     plugins: Sequence[AnyPath] = (),
-    workers: int = 1,
+    workers: int | str = 1,
 ) -> Reading:
     """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
-    with Workers(workers) as pool:
+    with workers_for(workers) as pool:
+        pool.require_shared([*map(Path, paths), *map(Path, plugins)])
         return reading.read(paths, Options(Formats(tuple(map(Path, plugins))), aliases or {}, pool.map))
 
 
@@ -67,11 +71,11 @@ def tune(
     against: str | None = None,
     budget: float = BUDGET,
     seed: int = 0,
-    workers: int = 1,
+    workers: int | str = 1,
 ) -> Tuning:
     """Fit and prove a parameter file. `save` writes it."""
     start = start or Parameters.load()
-    with Workers(workers) as pool:
+    with workers_for(workers) as pool:
         return Tuner(start, player, against, budget, seed, pool).tune(
             logs.tables, statistics(logs, parameters=start), logs.ledger
         )
@@ -96,10 +100,18 @@ def match(
     logs: AnyPath | None = None,
     log_format: str = "kibitz",
     sprt: bool = False,
-    workers: int = 1,
+    limits: Limits | None = None,
+    workers: int | str = 1,
 ) -> Standings:
     """Play `games` games in all, with each deal played once from every seat. `sprt` may stop sooner."""
     rules = jobs.rules_for(game, rules, log_format, Formats())
-    contest = Match.between(game, players, rules=rules, seed=seed)
-    with Workers(workers) as pool:
+    contest = Match.between(game, players, rules=rules, seed=seed, limits=limits)
+    with workers_for(workers) as pool:
         return jobs.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool, sprt=sprt)[0]
+
+
+def tournament(plan: arena.Plan, folder: AnyPath, *, workers: int | str = 1) -> arena.Standings:
+    """Play the tournament out, or the rest of it if `folder` holds its beginning."""
+    check_entrants(Path(folder), plan)
+    with workers_for(workers) as pool, arena.Tournament(Path(folder), plan) as running:
+        return play_out(running, pool)

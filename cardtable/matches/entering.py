@@ -10,6 +10,7 @@ from typing import Any
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import game_named
+from cardtable.matches.programs import python_file
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.codec import Json
@@ -84,10 +85,13 @@ def _parameters(game: str, origin: str | None, folder: Path | None) -> Json | No
 
 
 class Seater:
-    """Seats `bot` at whatever table a `start` describes: what a `Responder` needs."""
+    """Seats `bot` at whatever table a `start` describes: what a `Responder` needs.
 
-    def __init__(self, bot: str, limits: Limits | None = None) -> None:
-        self._bot, self._limits = bot, limits
+    A Python file runs in a process of its own, unless `apart` is false.
+    """
+
+    def __init__(self, bot: str, limits: Limits | None = None, *, apart: bool = True) -> None:
+        self._bot, self._limits, self._apart = bot, limits, apart
         self._entered: dict[str, tuple[Json | None, Entrant]] = {}
 
     def __call__(self, start: Start) -> Any:
@@ -95,11 +99,15 @@ class Seater:
         if known is None or parameters != start.parameters:
             known = self._enter(start)
             self._entered[start.game] = start.parameters, known
+        if isinstance(program := known.new_bot, Program) and program.python and not self._apart:
+            file, name = program.arguments
+            return python_file.load(file, name, replace(start, parameters=program.parameters or start.parameters))
         return sit(known, start, start.salt)
 
     def _enter(self, start: Start) -> Entrant:
         known = enter(start.game, self._bot, self._limits or Limits(move_seconds=start.seconds or 3600))
         if isinstance(known.new_bot, Program):
+            rehearse(start.game)
             return known
         if start.parameters and "@" not in self._bot:
             known = entrant(start.game, self._bot, ROSTERS[start.game].strategy.model_validate(start.parameters))

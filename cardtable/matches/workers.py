@@ -6,11 +6,13 @@ import os
 import platform
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from itertools import islice
 from multiprocessing import get_context, parent_process
+from pathlib import Path
 from threading import Thread
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 Chunk = TypeVar("Chunk")
 Answer = TypeVar("Answer")
@@ -42,15 +44,43 @@ class Workers:
         if self.count == 1:
             yield from map(work, chunks)
             return
+        pending: deque[Future[Any]] = deque()
+        for chunk in chunks:
+            pending.append(self._submit(work, chunk))
+            if len(pending) > 3 * self.count:
+                yield self._answer(pending.popleft())
+        while pending:
+            yield self._answer(pending.popleft())
+
+    def as_they_come(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
+        """The answers in any order, so that a slow chunk holds up no other."""
+        if self.count == 1:
+            yield from map(work, chunks)
+            return
+        waiting, pending = iter(chunks), set[Future[Any]]()
+        while pending := pending | {self._submit(work, one) for one in islice(waiting, 2 * self.count - len(pending))}:
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            yield from map(self._answer, done)
+
+    def require_shared(self, paths: Sequence[Path]) -> None:
+        """Raise unless the workers see these files, and our temporary ones, as we do."""
+
+    def _submit(self, work: Callable[[Chunk], Any], chunk: Chunk) -> Future[Any]:
         # A forked process hangs once polars has run in its parent.
         self._executor = self._executor or ProcessPoolExecutor(self.count, get_context("spawn"), _prepare_worker)
-        pending: deque[Future[Answer]] = deque()
-        for chunk in chunks:
-            pending.append(self._executor.submit(work, chunk))
-            if len(pending) > 3 * self.count:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        return self._executor.submit(work, chunk)
+
+    def _answer(self, future: Future[Any]) -> Any:
+        return future.result()
+
+
+def workers_for(wanted: int | str | None) -> Workers:
+    """That many of our own, or those of the Dask scheduler at that address."""
+    if not isinstance(wanted, str):
+        return Workers(wanted)
+    from cardtable.matches.cluster import Cluster
+
+    return Cluster(wanted)
 
 
 def _prepare_worker() -> None:

@@ -8,6 +8,8 @@ from functools import cached_property, reduce
 from operator import getitem
 from typing import Any
 
+from pydantic import ValidationError
+
 from cardtable.games.errors import UsageError, unknown
 from cardtable.games.jit import Record
 from cardtable.players.parameters import Parameters
@@ -99,11 +101,15 @@ def _with_options(policy: Section, kind: str, options: str) -> Section:
         *sections, last = known[key]
         section = reduce(getitem, sections, values)
         try:
-            section[last] = (float(text),) * len(section[last]) if isinstance(section[last], tuple) else float(text)
-            policy = type(policy).model_validate(values)
+            if not abs(number := float(text)) <= 1e6:
+                raise ValueError
         except ValueError:
             raise UsageError(f"{kind}'s option {key} takes a number up to a million, not {text!r}") from None
-    return policy
+        section[last] = (number,) * len(section[last]) if isinstance(section[last], tuple) else number
+    try:
+        return type(policy).model_validate(values)
+    except ValidationError as error:
+        raise UsageError(f"{kind}:{options}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
 
 
 def _paths(values: dict[str, Any]) -> Iterator[tuple[str, ...]]:

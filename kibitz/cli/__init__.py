@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from cardtable.matches.workers import collect_less_often
-from kibitz.cli import analysing, logs, playing
+from kibitz.cli import analysing, bots, logs, playing, tournaments
+from kibitz.cli.options import with_cluster
 from kibitz.cli.terminal import guarded
 
 app = typer.Typer(
@@ -23,11 +24,21 @@ for command in (
     analysing.tune,
     analysing.evaluate,
     playing.match,
+    tournaments.tournament,
+    tournaments.standings,
     logs.sql,
     logs.convert,
     logs.formats,
 ):
-    app.command()(guarded(command))
+    app.command()(guarded(with_cluster(command)))
+
+for name, purpose, commands in (
+    ("bot", "Write, check and serve bots.", (bots.new, bots.check, bots.stdio)),
+    ("ladder", "Change a ladder's entrants, even while it runs.", (tournaments.join, tournaments.leave)),
+):
+    app.add_typer(group := typer.Typer(help=purpose, no_args_is_help=True), name=name)
+    for command in commands:
+        group.command()(guarded(command))
 
 
 def _show_version(asked: bool) -> None:

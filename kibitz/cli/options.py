@@ -1,12 +1,15 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import wraps
+from inspect import signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-_READING, _CHOOSING, _TUNING = "Reading", "Choosing hands", "Tuning"
+_READING, _CHOOSING, _TUNING, _LIMITS = "Reading", "Choosing hands", "Tuning", "Limits on a bot in its own process"
 _DAY = ["%Y-%m-%d"]
 
 Paths = Annotated[
@@ -15,7 +18,18 @@ Paths = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Workers = Annotated[int | None, Option(min=1, max=512, help="Processes to use.", show_default="all cores")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the work.")]
 Seed = Annotated[int, Option(help="Decides the deals.")]
+Rules = Annotated[str | None, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")]
+
+BOTS = (
+    "random, baseline, heuristic, search, clone:PLAYER, a Python file or cmd:COMMAND; in gin also groups and ladder. "
+    "heuristic:key=value,... sets weights, and @FILE after any picks its parameters."
+)
+MoveSeconds = Annotated[float | None, Option(help="For each move.", show_default="1", rich_help_panel=_LIMITS)]
+StartSeconds = Annotated[float | None, Option(help="To start.", show_default="30", rich_help_panel=_LIMITS)]
+MemoryMb = Annotated[int | None, Option(help="For all its processes.", show_default="1024", rich_help_panel=_LIMITS)]
+OutputKb = Annotated[int | None, Option(help="For each answer.", show_default="256", rich_help_panel=_LIMITS)]
 
 Alias = Annotated[
     list[str] | None,
@@ -55,3 +69,26 @@ Budget = Annotated[
         rich_help_panel=_TUNING,
     ),
 ]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that were not left out."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def with_cluster(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives `--cluster` to a command that reads logs. Its address goes to the `Session` in place of `workers`."""
+    own = signature(command)
+    if not {"paths", "workers"} <= own.parameters.keys():
+        return command
+
+    @wraps(command)
+    def run(*, workers: int | None, cluster: str | None, **arguments: Any) -> None:
+        command(workers=cluster or workers, **arguments)
+
+    parameters = list(own.parameters.values())
+    cluster = own.parameters["workers"].replace(name="cluster", annotation=Cluster)
+    parameters.insert(list(own.parameters).index("workers") + 1, cluster)
+    run.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = command.__annotations__ | {"cluster": Cluster}
+    return run

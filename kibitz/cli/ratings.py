@@ -19,9 +19,11 @@ def show_record(record: Record) -> None:
     show_penalties(record.penalties.to_dicts())
 
 
-def show_ratings(ratings: Sequence[Rating], title: str) -> None:
+def show_ratings(ratings: Sequence[Rating], title: str, notes: Mapping[str, str] | None = None) -> None:
     pooled = any(one.pool == 2 for one in ratings)
-    rows = ([one.player, *one.cells(), *[one.pool or "-"] * pooled] for one in ratings)
+    rows = (
+        [one.player + (notes or {}).get(one.player, ""), *one.cells(), *[one.pool or "-"] * pooled] for one in ratings
+    )
     show_table(["Player", *HEADINGS, *["Pool"] * pooled], rows, title)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cardtable.games.errors import UsageError
-from cardtable.matches.workers import Workers
+from cardtable.matches.workers import Workers, workers_for
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
 from logparse.corpus import Corpus, Options, scan
 from logparse.files.writing import refuse_misplaced
@@ -25,18 +25,16 @@ class Session:
     alias: Sequence[str] | None
     plugins: Sequence[Path] | None
     strict: bool
-    workers: int | None
+    workers: int | str | None  # how many, or a cluster's address
     as_json: bool
 
     @contextmanager
     def open(self, store: Path | None = None, prune: bool = False) -> Iterator[tuple[Corpus, Workers]]:
         aliases, formats = _aliases(self.alias or ()), Formats(tuple(self.plugins or ()))
-        with (
-            Workers(self.workers) as pool,
-            progress() as update,
-            scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus,
-        ):
-            yield corpus, pool
+        with workers_for(self.workers) as pool, progress() as update:
+            pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])])
+            with scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus:
+                yield corpus, pool
 
     def check_outputs(self, corpus: Corpus, outputs: Sequence[Path], parameters: str) -> None:
         """Fail before the long work if an output is an input, or cannot be written."""

@@ -42,7 +42,7 @@ class Rating:
         chance = self.better_than_next
         return [
             f"{self.contests:,}",
-            f"{self.points / self.contests:.1%}",
+            f"{self.points / self.contests:.1%}" if self.contests else "-",
             f"{self.elo:.0f}",
             "-" if self.rating is None else f"{self.rating:.0f}",
             self._interval(),

@@ -91,7 +91,7 @@ def _forked(order: Order, streams: Sequence[int], lifeline: socket.socket, run: 
     for name in os.environ.keys() - order.environment.keys():
         del os.environ[name]
     os.environ.update(order.environment)
-    run(order.arguments)
+    return run(order.arguments)
 
 
 class _Meter:

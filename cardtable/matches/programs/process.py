@@ -80,6 +80,10 @@ class Process:
         answer, _, self.unread = self.unread.partition(b"\n")
         return answer
 
+    def spoke(self, seconds: float) -> bool:
+        """Whether it writes within this time, when nothing has been asked."""
+        return bool(self.unread or select.select([self._output], [], [], seconds)[0])
+
     def _serve(self, descriptor: int) -> int:
         """Gives the number of bytes read."""
         if descriptor == self._input:

@@ -1,0 +1,160 @@
+"""A tournament's record, in SQLite. A leg's results and its log go in together, or not at all."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from cardtable.games.errors import UsageError
+from cardtable.games.penalties import Fault
+from cardtable.matches.forfeits import Forfeit
+from kibitz.arena.legs import Fixture, Leg, Result
+
+FILE = "tournament.sqlite"
+VERSION = 1
+
+_APPLICATION = int.from_bytes(b"kbtz")
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE terms (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE entrants (name TEXT PRIMARY KEY, bot TEXT NOT NULL, home TEXT NOT NULL, active INTEGER NOT NULL);
+CREATE TABLE fixtures (fixture INTEGER PRIMARY KEY, round INTEGER NOT NULL, players TEXT NOT NULL);
+CREATE TABLE legs (
+    fixture INTEGER NOT NULL, first_game INTEGER NOT NULL, log BLOB NOT NULL, PRIMARY KEY (fixture, first_game)
+);
+CREATE TABLE results (
+    fixture INTEGER NOT NULL, game INTEGER NOT NULL, seat INTEGER NOT NULL, player TEXT NOT NULL,
+    score REAL NOT NULL, wins REAL NOT NULL, fault TEXT, reason TEXT, PRIMARY KEY (fixture, game, seat)
+) WITHOUT ROWID;
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+_RESULTS = pl.Schema(
+    {
+        "fixture": pl.Int64(),
+        "game": pl.Int64(),
+        "player": pl.String(),
+        "score": pl.Float64(),
+        "wins": pl.Float64(),
+        "forfeited": pl.Int64(),
+    }
+)
+
+
+class Entry(NamedTuple):
+    """`home` is the folder that the bot's files are in."""
+
+    bot: str
+    home: str
+    active: bool = True
+
+
+class Database:
+    """Several processes may have it open, and several threads may share one of these."""
+
+    def __init__(self, folder: Path, create: bool = False) -> None:
+        self.path, self._lock = folder / FILE, RLock()
+        if not create and not self.path.is_file():
+            raise UsageError(f"{folder} holds no tournament")
+        with self._explained():
+            self._connection = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
+        try:
+            self._prepare()
+            if not create and not self.terms():
+                raise UsageError(f"the tournament in {folder} has not begun")
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        ((application, version),) = self._rows("SELECT * FROM pragma_application_id, pragma_user_version")
+        if not self._rows("SELECT 1 FROM sqlite_master"):
+            self._rows("PRAGMA journal_mode = WAL")
+            with self._explained():
+                self._connection.executescript(_SCHEMA)
+        elif application != _APPLICATION:
+            raise UsageError(f"{self.path} is not a tournament's record")
+        elif version > VERSION:
+            raise UsageError(f"{self.path} is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz")
+        self._rows("PRAGMA synchronous = NORMAL")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise
+        except sqlite3.DatabaseError as error:
+            raise OSError(0, str(error), str(self.path)) from None
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(query, values).fetchall()
+
+    def _write(self, *changes: tuple[str, Iterable[Sequence[object]]]) -> None:
+        with self._explained(), self._connection:
+            for statement, rows in changes:
+                self._connection.executemany(statement, rows)  # type: ignore[arg-type]
+
+    def terms(self) -> dict[str, Any]:
+        return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM terms")}
+
+    def entrants(self) -> dict[str, Entry]:
+        """In the order of entry."""
+        rows = self._rows("SELECT * FROM entrants ORDER BY rowid")
+        return {name: Entry(bot, home, bool(active)) for name, bot, home, active in rows}
+
+    def amend(self, entrants: Mapping[str, Entry], terms: Mapping[str, Any] | None = None) -> None:
+        enter = (
+            "INSERT INTO entrants VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET bot = ?2, home = ?3, active = ?4"
+        )
+        self._write(
+            (enter, [(name, *entry) for name, entry in entrants.items()]),
+            ("REPLACE INTO terms VALUES (?, ?)", [(key, json.dumps(value)) for key, value in (terms or {}).items()]),
+        )
+
+    def fixtures(self) -> list[Fixture]:
+        rows = self._rows("SELECT * FROM fixtures ORDER BY fixture")
+        return [Fixture(number, its_round, tuple(json.loads(players))) for number, its_round, players in rows]
+
+    def add_fixtures(self, fixtures: Sequence[Fixture]) -> None:
+        rows = [(one.number, one.round, json.dumps(one.players, ensure_ascii=False)) for one in fixtures]
+        self._write(("INSERT INTO fixtures VALUES (?, ?, ?)", rows))
+
+    def legs(self) -> set[tuple[int, int]]:
+        """The keys of those that have been played."""
+        return set(self._rows("SELECT fixture, first_game FROM legs"))
+
+    def add_result(self, leg: Leg, result: Result) -> None:
+        self._write(
+            ("INSERT INTO legs VALUES (?, ?, ?)", [(*leg.key, zlib.compress(result.log.encode()))]),
+            (
+                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [(leg.fixture.number, *row) for row in result.rows],
+            ),
+        )
+
+    def log(self, fixture: int) -> str:
+        rows = self._rows("SELECT log FROM legs WHERE fixture = ? ORDER BY first_game", fixture)
+        return "".join(zlib.decompress(log).decode() for (log,) in rows)
+
+    def results(self, after: int = 0) -> pl.DataFrame:
+        """Those of the fixtures after a given one, in the order of the schedule whatever the order of play."""
+        columns = "fixture, game, player, score, wins, fault IS NOT NULL"
+        rows = self._rows(f"SELECT {columns} FROM results WHERE fixture > ? ORDER BY fixture, game, seat", after)
+        return pl.DataFrame(rows, _RESULTS, orient="row")
+
+    def forfeits(self) -> list[Forfeit]:
+        rows = self._rows("SELECT game, player, fault, reason FROM results WHERE fault NOTNULL ORDER BY fixture, game")
+        return [Forfeit(game, player, Fault[fault.upper()], reason) for game, player, fault, reason in rows]

@@ -1,0 +1,91 @@
+"""The unit of work: the games of a fixture that share their cards."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cardtable.games.game import Table
+from cardtable.games.registry import GAMES
+from cardtable.games.rulesets import RuleSet
+from cardtable.matches.forfeits import tallies_at
+from cardtable.matches.match import Match
+from cardtable.matches.registry import ENGINES
+from cardtable.matches.seating import deal_seed, entrant_at
+from cardtable.players.entrants import Entrant
+from logparse.format import Naming
+from logparse.formats.native import write_game
+
+
+class Fixture(NamedTuple):
+    number: int  # from 1, in the order drawn
+    round: int
+    players: tuple[str, ...]
+
+
+class Row(NamedTuple):
+    """One seat's result in one game."""
+
+    game: int
+    seat: int
+    player: str
+    score: float
+    wins: float
+    fault: str | None
+    reason: str | None
+
+
+class Result(NamedTuple):
+    rows: list[Row]
+    log: str
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    """One deal from every seat; where bots remember, a block of deals. `games` are indices within the fixture."""
+
+    game: str
+    rules: RuleSet
+    fixture: Fixture
+    seed: int
+    games: range
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.fixture.number, self.games.start
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.fixture.players
+
+    @property
+    def sittings(self) -> list[range]:
+        """The games that one set of bots plays. Each needs fresh ones."""
+        return [self.games[first :: len(self.players)] for first in range(len(self.players))]
+
+    def seated(self, index: int) -> list[str]:
+        seats = len(self.players)
+        return [self.players[entrant_at(seat, index, seats)] for seat in range(seats)]
+
+    def table(self, index: int) -> Table[Any]:
+        cards = deal_seed(self.seed, index, len(self.players))
+        return GAMES[self.game].table(self.rules, self.seated(index), cards, index)
+
+    def play(self, entrants: Mapping[str, Entrant]) -> Result:
+        match = Match(self.game, self.rules, tuple(entrants[name] for name in self.players), self.seed)
+        return self.result(table for sitting in self.sittings for table in match.play_sitting(sitting))
+
+    def result(self, tables: Iterable[Table[Any]]) -> Result:
+        """From each of its games' tables, once they are over."""
+        ended = sorted(tables, key=lambda table: table.game_id)
+        if [table.game_id for table in ended if table.over] != list(self.games):
+            raise ValueError(f"a result needs one finished table for each game in {self.games}")
+        naming = Naming("leg", self.players, 0, "")
+        log = "".join(text for table in ended for text in write_game(table.events, naming).values())
+        return Result([row for table in ended for row in self._rows(table)], log)
+
+    def _rows(self, table: Table[Any]) -> Iterable[Row]:
+        penalties = {one.seat: (str(one.fault), one.reason) for one in table.penalties}
+        for seat, counts in enumerate(tallies_at(self.game, table).tolist()):
+            tally = dict(zip(ENGINES[self.game].tallies, counts, strict=True))
+            fault, reason = penalties.get(seat, (None, None))
+            yield Row(table.game_id, seat, table.players[seat], tally["score"], tally["wins"], fault, reason)

@@ -1,0 +1,70 @@
+"""Who meets whom in a round robin, a gauntlet and a ladder. Entrants are numbers here, from 0."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import comb
+from random import Random
+from typing import TypeVar
+
+import numpy as np
+
+Item = TypeVar("Item")
+
+MOST_COMBINATIONS = 126  # tables. Past this, a round robin at larger tables only has every pair meet.
+_LADDER_SPREAD = 200.0  # Elo points by which an entrant may be moved up or down for the pairing
+
+
+def shuffled(items: Sequence[Item], chance: Random) -> list[Item]:
+    """Python promises the same numbers in every version for `random()` alone."""
+    return sorted(items, key=lambda _: chance.random())
+
+
+def round_robin(count: int, seats: int, chance: Random) -> list[tuple[int, ...]]:
+    """In an order that keeps everyone's number of games level, as Elo needs."""
+    if seats == 2:
+        return list(_circle(count))
+    if comb(count, seats) <= MOST_COMBINATIONS:
+        return shuffled(list(combinations(range(count), seats)), chance)
+    return list(_covering(count, seats, chance))
+
+
+def _circle(count: int) -> Iterator[tuple[int, ...]]:
+    turning = count - 1 + count % 2  # the last place stands still; with an odd count it is the bye
+    for turn in range(turning):
+        if turning < count:
+            yield turn, turning
+        yield from (((turn + gap) % turning, (turn - gap) % turning) for gap in range(1, turning // 2 + 1))
+
+
+def _covering(count: int, seats: int, chance: Random) -> Iterator[tuple[int, ...]]:
+    """Each seat goes to whoever is new to most of the table, and among those to whoever has played least."""
+    strangers, played = 1 - np.eye(count, dtype=np.int64), np.zeros(count)
+    while strangers.any():
+        order = np.array([chance.random() for _ in range(count)]) + played
+        table = [int(np.where(strangers.any(axis=1), order, np.inf).argmin())]
+        while len(table) < seats:
+            merit = strangers[table].sum(axis=0) - order / (played.max() + 1)
+            merit[table] = -np.inf
+            table.append(int(merit.argmax()))
+        strangers[np.ix_(table, table)] = 0
+        played[table] += 1
+        yield tuple(table)
+
+
+def gauntlet(count: int, seats: int, challengers: int) -> list[tuple[int, ...]]:
+    """Each of the first entrants meets the same tables, at which each of the others sits equally often."""
+    field = count - challengers
+    return [
+        (challenger, *(challengers + (first + place) % field for place in range(seats - 1)))
+        for first in range(field if field >= seats else 1)
+        for challenger in range(challengers)
+    ]
+
+
+def ladder(elos: Sequence[float], seats: int, round_number: int, chance: Random) -> list[tuple[int, ...]]:
+    """Tables of entrants who are near in Elo. Those left over take turns to rest."""
+    count, spare = len(elos), len(elos) % seats
+    resting = {(round_number * spare + place) % count for place in range(spare)}
+    standing = {one: elos[one] + _LADDER_SPREAD * (chance.random() - chance.random()) for one in range(count)}
+    order = sorted(standing.keys() - resting, key=lambda one: -standing[one])
+    return [tuple(order[first : first + seats]) for first in range(0, len(order), seats)]

@@ -1,0 +1,186 @@
+"""What an organiser decides, from flags or a TOML file."""
+
+import hashlib
+import sys
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from cardtable.games.errors import UsageError, suggestion, unknown
+from cardtable.games.registry import GAMES, game_named
+from cardtable.games.rulesets import RuleSet
+from cardtable.matches.entering import name_and_bot
+from cardtable.matches.programs.limits import Limits
+from cardtable.matches.registry import ENGINES
+from logparse.names import FIELD
+
+VERSION = 1
+FORMATS = ("round-robin", "gauntlet", "knockout", "ladder")
+HOUSE = "(house"  # begins the names of the bots that fill a short table
+
+_SYNONYMS = {"roundrobin": "round-robin", "single-elimination": "knockout", "elimination": "knockout"}
+_DEALS = 10  # in a fixture, unless a block has more
+_LONGEST_NAME = 200
+_KINDS = {int: "a whole number", float: "a number", str: "text in quotes", bool: "true or false", dict: "a table"}
+_KEYS: dict[str, type] = {
+    **dict.fromkeys(("game", "format", "rules", "output"), str),
+    **dict.fromkeys(("version", "table", "games", "rounds", "seed", "challengers"), int),
+    "seeded": bool,
+    "limits": dict,
+    "entrants": object,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """A fixture is `games` games between the `table` entrants who are drawn together.
+
+    `entrants` has each one's bot, whose files are looked for in `home`. Without a `seed`, a secret one is drawn.
+    """
+
+    game: str
+    entrants: Mapping[str, str] = field(default_factory=dict)
+    format: str = "round-robin"
+    rules: str = ""
+    table: int | None = None
+    games: int | None = None
+    rounds: int | None = None
+    seed: int | None = None
+    challengers: int = 1
+    seeded: bool = False
+    limits: Limits = field(default_factory=Limits)
+    home: Path = Path()
+    output: Path | None = None
+
+    def __post_init__(self) -> None:
+        spelt = self.format.lower().replace("_", "-").replace(" ", "-")
+        object.__setattr__(self, "format", _SYNONYMS.get(spelt, spelt))
+        if self.format not in FORMATS:
+            raise unknown("format of tournament", self.format, FORMATS)
+        for key in ("games", "rounds", "challengers"):
+            if (value := getattr(self, key)) is not None and not 1 <= value <= 10**7:
+                raise UsageError(f"{key} must be from 1 to 10,000,000, not {value}")
+        for name in self.entrants:
+            check_name(name)
+        for key, only in (("challengers", "gauntlet"), ("seeded", "knockout")):
+            if getattr(self, key) != getattr(Plan, key) and self.format != only:
+                raise UsageError(f"{key} is for a {only}, and this is a {self.format}")
+        if self.format == "knockout" and self.rounds:
+            raise UsageError("a knockout has as many rounds as its entrants need: leave out rounds")
+        fewest = {"round-robin": self.seats, "gauntlet": self.challengers + self.seats - 1, "knockout": 2}
+        if len(self.entrants) < fewest.get(self.format, 0):
+            needs = f"a {self.format} at tables of {self.seats} needs {fewest[self.format]} entrants"
+            raise UsageError(f"{needs}, and has {len(self.entrants)}")
+
+    @cached_property
+    def rule_set(self) -> RuleSet:
+        rules = game_named(self.game).rules(self.rules)
+        if self.table is not None and "players=" in self.rules and rules.players != self.table:
+            raise UsageError(f"the rules say {rules.players} players, and the table is for {self.table}")
+        return rules if self.table is None else replace(rules, players=self.table)
+
+    @property
+    def seats(self) -> int:
+        return self.rule_set.players
+
+    @property
+    def block(self) -> int:
+        return ENGINES[self.game].block
+
+    @property
+    def fixture_games(self) -> int:
+        """Rounded up, so that every deal is played from every seat."""
+        return self.seats * (-(-self.games // self.seats) if self.games else max(_DEALS, self.block))
+
+    @property
+    def last_round(self) -> int:
+        if self.format == "knockout":
+            return next(rounds for rounds in count(1) if self.seats**rounds >= len(self.entrants))
+        return self.rounds or (sys.maxsize if self.format == "ladder" else 1)
+
+    def terms(self) -> dict[str, Any]:
+        """What may not change once a game has been played."""
+        terms = {
+            "game": self.game,
+            "format": self.format,
+            "table": self.seats,
+            "rules": GAMES[self.game].describe(self.rule_set),
+            "games": self.fixture_games,
+            "seed": self.seed,
+            "challengers": self.challengers,
+            "seeded": self.seeded,
+        }
+        return terms if self.format == "ladder" else terms | vars(self.limits) | {"entrants": dict(self.entrants)}
+
+    def seed_for(self, *purpose: object) -> int:
+        """One that tells nothing of the plan's own, or of any other purpose's."""
+        return int.from_bytes(hashlib.sha256(repr((self.seed, *purpose)).encode()).digest()[:8]) >> 1
+
+    @classmethod
+    def load(cls, path: Path | str, **changes: Any) -> "Plan":
+        """From a TOML file, whose paths are taken from its own folder. `changes` override it."""
+        path = Path(path)
+        try:
+            return cls(**_settings(_read(path), path.parent) | changes)
+        except UsageError as error:
+            raise UsageError(f"{path}: {error}") from None
+
+
+def check_name(name: str) -> None:
+    if not name.strip() or not name.isprintable() or len(name) > _LONGEST_NAME:
+        raise UsageError(f"{name!r:.60} cannot be a name, which is up to {_LONGEST_NAME} printable characters")
+    if name == FIELD or name.startswith(HOUSE):
+        raise UsageError(f"the name {name} is kept for kibitz's own use")
+
+
+def entrants_from(bots: Iterable[str]) -> dict[str, str]:
+    """From `BOT` and `NAME=BOT`. A name that is given twice is numbered by its place, as in a match."""
+    named = list(map(name_and_bot, bots))
+    uses = Counter(name for name, _ in named)
+    entrants = {f"{name}#{place}" if uses[name] > 1 else name: bot for place, (name, bot) in enumerate(named)}
+    if len(entrants) < len(named):
+        raise UsageError("two entrants have the same name: give each its own, as NAME=BOT")
+    return entrants
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        raw = path.read_bytes()
+        return tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise UsageError(f"line {raw.count(10, 0, error.start) + 1} is not UTF-8: save the file as that") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"not TOML: {error}") from None
+
+
+def _settings(content: dict[str, Any], home: Path) -> dict[str, Any]:
+    if type(version := content.get("version")) is int and version > VERSION:
+        raise UsageError(f"it is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz")
+    _check(content, _KEYS)
+    content.pop("version", None)
+    if "game" not in content:
+        raise UsageError('it names no game: add a line such as game = "gin"')
+    limits, entrants = content.get("limits", {}), content.get("entrants", {})
+    _check(limits, {one.name: type(one.default) for one in fields(Limits)}, "limits.")
+    if isinstance(entrants, list) and all(isinstance(one, str) for one in entrants):
+        entrants = entrants_from(entrants)
+    if not isinstance(entrants, dict):
+        raise UsageError('entrants: expected a table of NAME = "BOT", or a list of "BOT"')
+    _check(entrants, dict.fromkeys(entrants, str), "entrants.")
+    output = home / content["output"] if "output" in content else None
+    return content | {"limits": Limits(**limits), "entrants": entrants, "home": home, "output": output}
+
+
+def _check(table: Mapping[str, Any], kinds: Mapping[str, type], place: str = "") -> None:
+    for key, value in table.items():
+        if key not in kinds:
+            raise UsageError(f"{place}{key}: unknown key{suggestion(key, kinds)}")
+        if kinds[key] not in (object, type(value)) and (kinds[key], type(value)) != (float, int):
+            raise UsageError(f"{place}{key}: expected {_KINDS[kinds[key]]}, not {value!r:.60}")

@@ -1,0 +1,89 @@
+"""Playing a tournament out on workers."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NoReturn
+
+from cardtable.games.errors import UsageError
+from cardtable.games.penalties import Fault, ForfeitError
+from cardtable.matches.entering import enter
+from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.sitting import stand_in
+from cardtable.matches.workers import Workers
+from cardtable.players.entrants import Entrant
+from kibitz.arena.database import FILE, Entry
+from kibitz.arena.legs import Leg, Result
+from kibitz.arena.plan import Plan
+from kibitz.arena.standings import Standings
+from kibitz.arena.tournament import Tournament
+
+_WAIT_SECONDS = 0.5  # between looks for a ladder's new entrants
+
+
+@dataclass(frozen=True)
+class _Absent:
+    """The bot of an entrant whose files have gone since it was entered."""
+
+    reason: str
+
+    def __call__(self, _seed: int) -> NoReturn:
+        raise ForfeitError(Fault.CRASH, self.reason)
+
+
+def check_entrants(folder: Path, plan: Plan) -> None:
+    """Refuse a slip in a bot's name before anything is recorded. A ladder goes on without a bot that has gone."""
+    if plan.format == "ladder" and (folder / FILE).exists():
+        return
+    for name, bot in plan.entrants.items():
+        try:
+            enter(plan.game, bot, plan.limits, plan.home)
+        except UsageError as error:
+            raise UsageError(f"entrant {name}: {error}" if name != bot else str(error)) from None
+
+
+def play_out(
+    tournament: Tournament, workers: Workers, progress: Callable[[str, int, int], None] = lambda *_: None
+) -> Standings:
+    """To the end. A ladder with no number of rounds has none, and waits when it is short of entrants."""
+    plan, entered = tournament.plan, _Entered(tournament.plan)
+    rehearse(plan.game, stand_in(plan.game).new_bot(0))  # so that the workers find the kernels compiled
+    while (legs := tournament.due()) or not (tournament.finished or plan.rounds):
+        if not legs:
+            progress("Waiting for entrants", sum(one.active for one in tournament.entrants().values()), plan.seats)
+            time.sleep(_WAIT_SECONDS)
+            continue
+        entrants = entered.of(tournament.entrants(), {name for leg in legs for name in leg.players})
+        done = tournament.games_drawn - sum(len(leg.games) for leg in legs)
+        tasks = ((leg, {name: entrants[name] for name in leg.players}) for leg in legs)
+        for leg, result in workers.as_they_come(_play, tasks):
+            tournament.keep(leg, result)
+            done += len(leg.games)
+            progress("Playing", done, tournament.games_drawn)
+    return tournament.standings()
+
+
+def _play(task: tuple[Leg, Mapping[str, Entrant]]) -> tuple[Leg, Result]:
+    leg, entrants = task
+    return leg, leg.play(entrants)
+
+
+class _Entered:
+    """Each entrant's bot, made ready once. One that cannot be is tried again in the next round."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._ready: dict[tuple[str, Entry], Entrant] = {}
+
+    def of(self, entries: Mapping[str, Entry], names: set[str]) -> dict[str, Entrant]:
+        return {name: self._one(name, entries[name]) for name in names}
+
+    def _one(self, name: str, entry: Entry) -> Entrant:
+        if (name, entry) not in self._ready:
+            try:
+                found = enter(self._plan.game, entry.bot, self._plan.limits, Path(entry.home))
+            except UsageError as error:
+                return Entrant(name, _Absent(f"it could not be entered: {error}"))
+            self._ready[name, entry] = replace(found, name=name)
+        return self._ready[name, entry]

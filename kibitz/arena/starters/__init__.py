@@ -1,0 +1,25 @@
+"""Bots to start from: one in Python for each game, and one in JavaScript for any."""
+
+import shlex
+from pathlib import Path
+
+from cardtable.games.errors import UsageError
+from cardtable.games.registry import game_named
+from logparse.files.writing import write_text
+
+_HERE = Path(__file__).parent
+
+
+def write_starter(game: str, path: Path | None = None, language: str | None = None) -> tuple[Path, str]:
+    """Gives the file, and the bot as a shell's word."""
+    game_named(game)
+    python = language == "python" or not (language or (path and path.suffix in (".js", ".cjs")))
+    name = f"{game}_bot.{'py' if python else 'js'}"
+    path = path / name if path and path.is_dir() else path or Path(name)
+    if python and path.suffix != ".py":
+        raise UsageError(f"a Python bot's file must end in .py, and {path} does not")
+    if path.exists():
+        raise UsageError(f"{path} is there already: give another name with -o")
+    text = (_HERE / (f"{game}.py" if python else "any.js")).read_text(encoding="utf-8")
+    write_text(path, text.replace("GAME", game))
+    return path, shlex.quote(str(path) if python else f"cmd:node {shlex.quote(str(path))}")

@@ -1,0 +1,147 @@
+"""The commands that run a tournament, and change a ladder's entrants."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from cardtable.games.errors import UsageError
+from kibitz.cli import options as o
+
+if TYPE_CHECKING:
+    from kibitz.arena import Plan, Standings
+
+_INTERRUPTED = 130
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The tournament's folder.")]
+
+
+def tournament(
+    what: Annotated[str, Argument(metavar="GAME|FILE", help="ohhell, gin, cribbage or holdem; or a TOML file.")],
+    bots: Annotated[list[str] | None, Argument(metavar="[NAME=]BOT...", help=o.BOTS)] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="For the record and the logs. It is resumed from.")
+    ] = None,
+    kind: Annotated[
+        str | None,
+        Option(
+            "--format", metavar="NAME", help="round-robin, gauntlet, knockout or ladder.", show_default="round-robin"
+        ),
+    ] = None,
+    table: Annotated[int | None, Option(help="Players at a table.", show_default="the rules'")] = None,
+    games: Annotated[int | None, Option(help="Games in each fixture.", show_default="10 deals from every seat")] = None,
+    rounds: Annotated[int | None, Option(help="Times through the schedule. Without it a ladder never ends.")] = None,
+    challengers: Annotated[int | None, Option(help="How many of the first entrants run a gauntlet.")] = None,
+    seeded: Annotated[bool, Option("--seeded", help="Seed a knockout in the order given, with no draw.")] = False,
+    seed: Annotated[int | None, Option(help="Decides the deals and the draw.", show_default="a secret one")] = None,
+    rules: o.Rules = None,
+    move_seconds: o.MoveSeconds = None,
+    start_seconds: o.StartSeconds = None,
+    memory_mb: o.MemoryMb = None,
+    output_kb: o.OutputKb = None,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    as_json: o.Json = False,
+) -> None:
+    """Run a tournament, or resume it."""
+    from dataclasses import replace
+
+    from cardtable.matches.workers import workers_for
+    from kibitz.arena import Tournament
+    from kibitz.arena.playing import check_entrants, play_out
+    from kibitz.cli.terminal import note, progress
+
+    settings = o.given(
+        format=kind, table=table, games=games, rounds=rounds, challengers=challengers, seed=seed, rules=rules
+    )
+    plan = _plan(what, bots or [], settings | o.given(seeded=seeded or None, output=output))
+    limits = o.given(move_seconds=move_seconds, start_seconds=start_seconds, memory_mb=memory_mb, output_kb=output_kb)
+    plan, interrupted = replace(plan, limits=replace(plan.limits, **limits)), False
+    if plan.output is None:
+        raise UsageError("a tournament needs a folder for its record and logs: give -o DIR")
+    check_entrants(plan.output, plan)
+    with workers_for(cluster or workers) as pool, Tournament(plan.output, plan) as running:
+        try:
+            with progress() as update:
+                play_out(running, pool, update)
+        except KeyboardInterrupt:
+            interrupted = True
+            note("Stopped. The same command goes on from here.")
+        _show(running.standings(), as_json)
+    note(f"The logs are in {running.logs}, for `kibitz report`.")
+    if interrupted:
+        raise Exit(_INTERRUPTED)
+
+
+def _plan(what: str, bots: list[str], settings: dict[str, Any]) -> "Plan":
+    from cardtable.games.registry import GAMES
+    from kibitz.arena.plan import Plan, entrants_from
+
+    if what in GAMES or not (what.lower().endswith(".toml") or Path(what).is_file()):
+        return Plan(game=what, entrants=entrants_from(bots), **settings)
+    if bots:
+        raise UsageError(f"{what} lists the entrants, so give none after it")
+    return Plan.load(what, **settings)
+
+
+def standings(folder: Folder, as_json: o.Json = False) -> None:
+    """Show how a tournament stands, even while it runs."""
+    from kibitz.arena.tournament import standings_in
+
+    _show(standings_in(folder), as_json)
+
+
+def join(folder: Folder, bots: Annotated[list[str], Argument(metavar="[NAME=]BOT...", help=o.BOTS)]) -> None:
+    """Enter bots in a ladder, from its next round. A name that is known keeps its rating."""
+    from cardtable.matches.entering import enter
+    from kibitz.arena import tournament as arena
+    from kibitz.arena.database import Database
+    from kibitz.arena.plan import entrants_from
+    from kibitz.cli.terminal import note
+
+    entrants = entrants_from(bots)
+    with closing(Database(folder)) as database:
+        for bot in entrants.values():
+            enter(database.terms()["game"], bot)
+        arena.join(database, entrants, Path())
+    note(f"From the next round: {', '.join(entrants)}.")
+
+
+def leave(folder: Folder, names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
+    """Take entrants out of a ladder, after this round. Their results stay."""
+    from kibitz.arena import tournament as arena
+    from kibitz.arena.database import Database
+    from kibitz.cli.terminal import note
+
+    with closing(Database(folder)) as database:
+        arena.leave(database, names)
+    note(f"Leaving after this round: {', '.join(names)}.")
+
+
+def _show(standings: "Standings", as_json: bool) -> None:
+    from cardtable.games.registry import GAMES
+    from cardtable.matches.registry import ENGINES
+    from kibitz.arena.knockout import picture
+    from kibitz.cli.ratings import show_penalties, show_ratings
+    from kibitz.cli.terminal import say, show_json
+    from stats.ratings.table import explanation
+    from stats.wording import counted
+
+    if as_json:
+        show_json(standings.as_json())
+        return
+    game, rules, kind = (standings.terms[key] for key in ("game", "rules", "format"))
+    played = f"{counted(standings.games, 'game')} in {counted(standings.rounds, 'round')}"
+    ratings = [one.rating for one in standings.players]
+    show_ratings(
+        ratings,
+        f"{GAMES[game].title} ({rules}), {kind}: {played}{'' if standings.finished else ' so far'}",
+        notes={one.rating.player: " (left)" for one in standings.players if not one.active},
+    )
+    say(explanation(ratings, ENGINES[game].block))
+    show_penalties(standings.penalties)
+    if standings.bracket:
+        say(f"\n{picture(standings.bracket)}")
+    if standings.winner:
+        say(f"\nThe winner is {standings.winner}.")
