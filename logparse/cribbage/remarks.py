@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from cardtable.games.cards import CARDS, RANKS, cards_of
+from cardtable.games.cards import CARDS, cards_of, in_rank_order
 from cardtable.games.cribbage.events import Reason
 from cardtable.games.cribbage.items import is_run, pips_of
 from cardtable.games.cribbage.scoring import LIMIT, suited
@@ -175,7 +175,7 @@ def _ace_is_low(cards: int) -> str:
 
 
 def _cards(bits: int) -> str:
-    return " ".join(map(str, sorted(cards_of(bits), key=lambda card: RANKS.index(card.rank)))) or "no cards"
+    return in_rank_order(bits) or "no cards"
 
 
 def _listed(parts: list[str]) -> str:

@@ -10,6 +10,7 @@ from cardtable.games.ohhell.rules import MOST_PLAYERS, RULES
 
 BIDDING, PLAYING, SCORED = range(3)
 NO_BID = -1
+UNSEEN = 52  # for a turned card that a log does not give: it is no card of the deck
 
 PUBLIC = np.dtype(
     [
@@ -97,18 +98,24 @@ def legal(public: Record, hand: int) -> int:
 def deal(state: Record, seed: int) -> None:
     """Start the game's next hand."""
     public = state.public
-    players = public.rules.players
-    public.size = public.rules.sizes[public.number]
+    players, size = public.rules.players, public.rules.sizes[public.number]
     public.number += 1
     deck = shuffled_deck(derive(seed, public.number))
     for seat in range(players):
-        state.hands[seat] = public.taken[seat] = public.voids[seat] = 0
-        public.bids[seat] = NO_BID
-        for place in range(seat * public.size, (seat + 1) * public.size):
+        state.hands[seat] = 0
+        for place in range(seat * size, (seat + 1) * size):
             state.hands[seat] |= 1 << deck[place]
-    public.turned = deck[51]
-    public.trump = public.turned // 13
-    public.first = public.mover = first_bidder(players, public.size)
+    begin(public, size, deck[51] // 13, deck[51], first_bidder(players, size))
+
+
+@kernel
+def begin(public: Record, size: int, trump: int, turned: int, first: int) -> None:
+    """Start a hand whose cards have been dealt."""
+    for seat in range(public.rules.players):
+        public.taken[seat] = public.voids[seat] = 0
+        public.bids[seat] = NO_BID
+    public.size, public.trump, public.turned = size, trump, turned
+    public.first = public.mover = first
     public.played = public.moves = 0
     public.best = NO_CARD
     public.phase = BIDDING

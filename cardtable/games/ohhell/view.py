@@ -31,7 +31,7 @@ class OhHellView(View):
 
     @property
     def trump(self) -> Suit:
-        return self.turned.suit
+        return Suit(self.public["trump"])
 
     @property
     def bids(self) -> tuple[int | None, ...]:

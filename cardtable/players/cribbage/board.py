@@ -12,6 +12,7 @@ from cardtable.games.jit import Floats, kernel
 # The tables of a board. Each is the dealer's chance, by the dealer's need and then the other's:
 # as a hand starts; with the dealer's hand alone left to count; and with the other's hand alone left to count, first.
 NEW_HAND, DEALER_TO_SHOW, OTHER_TO_SHOW = range(3)
+POINT = 0.001
 
 
 def _spread(mean: float, variance: float, size: int, least: int = 0) -> Floats:
@@ -33,6 +34,13 @@ def board_for(target: int) -> Floats:
     board = np.zeros((3, target + 1, target + 1))
     _fill(board, np.zeros((target + 1, target + 1)), np.convolve(HAND, CRIB))
     return board
+
+
+@cache
+def level_board(target: int) -> Floats:
+    """One on which every point is worth `POINT`, wherever the pegs stand."""
+    needs = np.arange(target + 1)
+    return np.repeat([0.5 + POINT * (needs - needs[:, None])], 3, axis=0)
 
 
 @kernel

@@ -41,7 +41,7 @@ def discard_chances(public: Record, dealt: int, moves: Ints, laying: Record, kee
                 starters_left = (copies(possible, rank) - copies(pair, rank)) / max(copies(possible, rank), 1)
                 if starters_left > 0:
                     cribs[rank, rank_points(ranks_of(laid) + pair + one(rank))] += chance * starters_left
-        edge = group_weight(keep, dealing, ranks_of(kept))
+        edge = group_weight(keep, dealing, ranks_of(kept)) * public.rules.pegging
         for _ in range(count(unseen)):
             starter, starters = lowest(starters), starters & starters - 1
             hand = show_points(kept, starter, False)

@@ -111,7 +111,7 @@ def possible_ranks(public: Record, hand: int, laid: int) -> int:
 
 
 @kernel
-def _best_points(line: int, total: int, ranks: int) -> int:
+def best_points(line: int, total: int, ranks: int) -> int:
     best, ranks = 0, fitting(ranks, total)
     while ranks:
         rank, ranks = lowest_rank(ranks), above_lowest(ranks)
@@ -150,9 +150,9 @@ def foresight(public: Record, rank: int, rest: int, possible: int) -> Foresight:
         while ranks:
             reply = lowest_rank(ranks)
             share, after, ranks = chance * copies(ranks, reply) / alike, total + pips(reply), above_lowest(ranks)
-            answer += share * _best_points(extended(line, reply), after, rest)
+            answer += share * best_points(extended(line, reply), after, rest)
             their_go += share * (after < LIMIT and not fitting(rest, after))
-    answer += no_better * _best_points(line, total, rest)
+    answer += no_better * best_points(line, total, rest)
     last_card = no_better * (held > 0 and rest != 0 and public.mover == public.dealer)
     return Foresight(conceded, answer, no_better * (total < LIMIT), their_go, last_card)
 

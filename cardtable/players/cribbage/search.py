@@ -1,15 +1,17 @@
 """Cribbage's side of the search. Every move is valued by the chance of then winning the game."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from cardtable.games.cribbage.kernels import REMEMBERED
+from cardtable.games.cribbage.rules import STANDARD
 from cardtable.games.cribbage.scoring import ranks_of
 from cardtable.games.cribbage.view import CribbageView
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.players.cribbage import discarding, peg_search, pegging
-from cardtable.players.cribbage.board import board_for
+from cardtable.players.cribbage.board import POINT, board_for, level_board
 from cardtable.players.cribbage.discard_search import discard_chances
 from cardtable.players.cribbage.inference import hidden_hands, likelihood
 from cardtable.players.cribbage.strategy import CribbageStrategy
@@ -22,12 +24,16 @@ _MOST_AT_ONCE = 24  # samples in one search, for the sake of memory
 
 
 class CribbageSearcher:
-    """The opponent is taken to peg in one of a few styles: the play model's, or a clone's. Their cards show which."""
+    """The opponent is taken to peg in one of a few styles: the play model's, or a clone's. Their cards show which.
+
+    With `by_points`, a move's value is the points that it leads to, less the opponent's, whatever the board says.
+    """
 
     samples = 6
     caution = 0.0
 
-    def __init__(self, strategy: CribbageStrategy) -> None:
+    def __init__(self, strategy: CribbageStrategy, by_points: bool = False) -> None:
+        self._by_points = by_points
         named = [name for name in strategy.clones() if name != POOLED]
         named.sort(key=lambda name: (name != strategy.against, -strategy.opponents[name].hands))
         named = named[:_MOST_CLONES]
@@ -44,7 +50,26 @@ class CribbageSearcher:
         return sorted({card % 13: card for card in view.legal}.values(), key=lambda card: card % 13 != favourite)
 
     def trials(self, view: CribbageView, stream: Ints) -> Callable[[Ints, Floats], None]:
-        public, hand, laying, board = view.public, view.held, self._models["laid"], board_for(view.target)
+        if not self._by_points:
+            return self._trials(view, board_for(view.target), stream)
+        public = view.public.copy()
+        public["totals"], public["rules"]["target"] = 0, STANDARD.target  # out of one hand's reach
+        run = self._trials(replace(view, public=public), level_board(STANDARD.target), stream)
+
+        def in_points(moves: Ints, values: Floats) -> None:
+            run(moves, values)
+            values[:] = (values - 0.5) / POINT
+
+        return in_points
+
+    def hidden(self, view: CribbageView) -> tuple[Ints, Floats]:
+        """In the play, the ranks that the opponent may hold, and their chances by style."""
+        groups, chances = hidden_hands(view.public, view.held, view.laid, self._models["kept"], self._styles)
+        chances *= (self._expected * _style_likelihoods(view.public, self._styles))[:, None]
+        return groups, chances / chances.sum()
+
+    def _trials(self, view: CribbageView, board: Floats, stream: Ints) -> Callable[[Ints, Floats], None]:
+        public, hand, laying = view.public, view.held, self._models["laid"]
 
         def discard(moves: Ints, values: Floats) -> None:
             tried = moves[: len(moves) * bool(len(values))]
@@ -52,9 +77,7 @@ class CribbageSearcher:
 
         if view.discarding:
             return discard
-        groups, chances = hidden_hands(public, hand, view.laid, self._models["kept"], self._styles)
-        chances *= (self._expected * _style_likelihoods(public, self._styles))[:, None]
-        chances /= chances.sum()
+        groups, chances = self.hidden(view)
 
         def peg(moves: Ints, values: Floats) -> None:
             for some in np.split(values, range(_MOST_AT_ONCE, len(values), _MOST_AT_ONCE)):

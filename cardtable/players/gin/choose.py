@@ -4,7 +4,7 @@ from cardtable.games.bits import count, lowest
 from cardtable.games.chance import pick
 from cardtable.games.gin.kernels import DISCARDING, KNOCK, KNOCKING, PLAY_ON, TAKE, legal, upcard
 from cardtable.games.gin.melds import in_some_meld
-from cardtable.games.jit import Ints, Record, kernel
+from cardtable.games.jit import Ints, Record, kernel, wide
 from cardtable.players.gin import baseline, groups, heuristic, ladder
 
 RANDOM, BASELINE, HEURISTIC, GROUPS, LADDER = range(5)
@@ -40,7 +40,7 @@ def _discard(kind: int, public: Record, hand: int, drawn: int, allowed: int, pol
     if kind == GROUPS:
         return pick(memory, groups.discards(hand, allowed))
     if kind == LADDER:
-        return pick(memory, ladder.discards(hand, allowed, public.piled))
+        return pick(memory, ladder.discards(hand, allowed, public.piled, wide(ladder.PAIR)))
     allowed = baseline.unrepeated(public.number, drawn, allowed, memory)
     best = baseline.discards(hand, allowed) if kind == BASELINE else heuristic.discards(public, hand, allowed, policy)
     card = pick(memory, best)

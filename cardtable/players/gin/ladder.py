@@ -38,8 +38,8 @@ def class_of(card: int, loose: int, live: int) -> int:
 
 
 @kernel
-def discards(hand: int, allowed: int, dead: int) -> int:
-    """The highest cards of the first class that has one."""
+def discards(hand: int, allowed: int, dead: int, last_class: int = PAIR) -> int:
+    """The highest cards of the first class that has one. Any after `last_class` count as that."""
     loose = unmelded(hand)
     candidates = loose & allowed
     if not candidates:
@@ -48,7 +48,7 @@ def discards(hand: int, allowed: int, dead: int) -> int:
     while candidates:
         card = lowest(candidates)
         candidates &= candidates - 1
-        score = card % 13 - 13 * class_of(card, loose, ~(hand | dead))
+        score = card % 13 - 13 * min(class_of(card, loose, ~(hand | dead)), last_class)
         if score > best_score:
             best, best_score = 0, score
         if score == best_score:

@@ -19,15 +19,18 @@ from cardtable.players.schema import logistic, weigh
 
 _DISCARDS_TRIED = 3
 _MERIT_RANGE = 8.0  # below the best discard's, in points of deadwood
-_SWAPS_FIRST, _SWAPS_BETWEEN = 600, 30
+SWAPS_FIRST, SWAPS_BETWEEN = 600, 30
 _LONGEST_PLAY_OUT = 80  # turns
 
 
 class GinSearcher:
+    """With `by_points`, a move's value is the hand's points, won or lost, whatever they do to the game."""
+
     samples = 600
     caution = 1.0  # the play-outs are rougher than the heuristic, and a gin hand is mostly luck
 
-    def __init__(self, strategy: GinStrategy) -> None:
+    def __init__(self, strategy: GinStrategy, by_points: bool = False) -> None:
+        self._by_points = by_points
         theirs = strategy.policy_of(strategy.clones().get(strategy.against))
         self._policies = np.array([strategy.policy.record(), theirs.record()])
         self._models = strategy.models.record()
@@ -53,13 +56,15 @@ class GinSearcher:
         public, hand, weights = view.public, view.held, self._models["whole_hand"]
         chances, evidence = hand_chances(public, hand, self._models["hand"]), sampling.evidence_of(public, hand)
         theirs = sampling.first_hand(evidence, stream)
-        theirs = sampling.stir(evidence, theirs, sampling.log_odds(chances), weights, _SWAPS_FIRST, stream)
+        theirs = sampling.stir(evidence, theirs, sampling.log_odds(chances), weights, SWAPS_FIRST, stream)
 
         def run(moves: Ints, values: Floats) -> None:
             nonlocal theirs
             theirs = _try_moves(
                 public, hand, theirs, chances, weights, self._policies, self._state, moves, values, stream
             )
+            if not self._by_points:
+                _to_chances(public, values)
 
         return run
 
@@ -70,6 +75,14 @@ def game_chance(target: int, mine: int, theirs: int) -> float:
     if max(mine, theirs) >= target:
         return 1.0 * (mine >= target)
     return logistic((mine - theirs) / (3.2 * np.sqrt(2 * target - mine - theirs + 20)))
+
+
+@kernel
+def _to_chances(public: Record, values: Floats) -> None:
+    mine, theirs = public.totals[public.mover], public.totals[1 - public.mover]
+    for row in values:
+        for place, points in enumerate(row):
+            row[place] = game_chance(public.rules.target, mine + max(int(points), 0), theirs + max(-int(points), 0))
 
 
 @kernel
@@ -110,11 +123,11 @@ def _try_moves(
     values: Floats,
     stream: Ints,
 ) -> int:
-    """Gives the last hand sampled, for the chain to go on from."""
+    """Fills in the points won or lost. Gives the last hand sampled, for the chain to go on from."""
     me, table, blind = public.mover, state.public, np.full(52, 0.3)
     evidence, odds = sampling.evidence_of(public, hand), sampling.log_odds(chances)
     for sample in range(len(values)):
-        theirs = sampling.stir(evidence, theirs, odds, weights, wide(_SWAPS_BETWEEN), stream)
+        theirs = sampling.stir(evidence, theirs, odds, weights, wide(SWAPS_BETWEEN), stream)
         stock = evidence.unknown & ~theirs
         for size in range(count(stock)):
             place = below(stream, size + 1)
@@ -129,5 +142,5 @@ def _try_moves(
             while table.phase != kernels.SCORED:
                 mine = table.mover == me
                 kernels.apply(state, _quick_move(state, chances if mine else blind, policies[0 if mine else 1]))
-            values[sample, place] = game_chance(table.rules.target, table.totals[me], table.totals[1 - me])
+            values[sample, place] = table.points if table.winner == me else -table.points
     return theirs

@@ -10,9 +10,10 @@ from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.ohhell import heuristic, sampling
 from cardtable.players.ohhell.strategy import OhHellClone, OhHellStrategy
+from cardtable.players.ohhell.tricks import expected_tricks
 
 _BID_RANGE = 2  # either side of the heuristic's bid
-_SWAPS_FIRST, _SWAPS_BETWEEN = 400, 24
+SWAPS_FIRST, SWAPS_BETWEEN = 400, 24
 
 
 class OhHellSearcher:
@@ -21,28 +22,28 @@ class OhHellSearcher:
 
     def __init__(self, strategy: OhHellStrategy) -> None:
         clone = strategy.clones().get(strategy.against)
-        self._clone = (clone or OhHellClone()).record()
-        self._policies = np.array([strategy.policy.record(), strategy.policy_of(clone).record()])
+        self.clone = (clone or OhHellClone()).record()
+        self.policies = np.array([strategy.policy.record(), strategy.policy_of(clone).record()])
         self._state = new_record(kernels.STATE)
 
     def candidates(self, view: OhHellView, _stream: Ints) -> list[int]:
-        favourite = _own_move(view.public, view.held, self._policies[0])
+        favourite = own_move(view.public, view.held, self.policies[0])
         others = [move for move in view.legal if move != favourite]
         return [favourite, *(move for move in others if not view.bidding or abs(move - favourite) <= _BID_RANGE)]
 
     def trials(self, view: OhHellView, stream: Ints) -> Callable[[Ints, Floats], None]:
-        public, clone = view.public, self._clone
+        public, clone = view.public, self.clone
         odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, view.held, stream)
-        sampling.stir(public, hands, odds, clone, _SWAPS_FIRST, stream)
+        sampling.stir(public, hands, odds, clone, SWAPS_FIRST, stream)
 
         def run(moves: Ints, values: Floats) -> None:
-            _try_moves(public, view.held, hands, odds, clone, self._policies, self._state, moves, values, stream)
+            _try_moves(public, view.held, hands, odds, clone, self.policies, self._state, moves, values, stream)
 
         return run
 
 
 @kernel
-def _own_move(public: Record, hand: int, policy: Record) -> int:
+def own_move(public: Record, hand: int, policy: Record) -> int:
     allowed = kernels.legal(public, hand)
     if public.phase == kernels.BIDDING:
         return heuristic.bid(public, hand, allowed, policy)
@@ -62,17 +63,34 @@ def _try_moves(
     values: Floats,
     stream: Ints,
 ) -> None:
+    for sample in range(len(values)):
+        sampling.stir(public, hands, odds, clone, wide(SWAPS_BETWEEN), stream)
+        play_out(public, hand, hands, policies, state, moves, values[sample])
+
+
+@kernel
+def play_out(public: Record, hand: int, hands: Ints, policies: Any, state: Record, moves: Ints, values: Floats) -> None:
     """A move's value is the points that the hand then brings."""
     me, table = public.mover, state.public
-    for sample in range(len(values)):
-        sampling.stir(public, hands, odds, clone, wide(_SWAPS_BETWEEN), stream)
-        for place in range(len(moves)):
-            state.public = public
-            for seat in range(len(hands)):
-                state.hands[seat] = hand if seat == me else hands[seat]
-            kernels.apply(state, moves[place])
-            while table.phase != kernels.SCORED and (table.taken[me] <= table.bids[me] or table.rules.trick_points):
-                kernels.apply(
-                    state, _own_move(table, state.hands[table.mover], policies[0 if table.mover == me else 1])
-                )
-            values[sample, place] = table.totals[me] - public.totals[me]
+    for place in range(len(moves)):
+        state.public = public
+        for seat in range(len(hands)):
+            state.hands[seat] = hand if seat == me else hands[seat]
+        _supply_bids(state, policies[1])
+        kernels.apply(state, moves[place])
+        while table.phase != kernels.SCORED and (table.taken[me] <= table.bids[me] or table.rules.trick_points):
+            kernels.apply(state, own_move(table, state.hands[table.mover], policies[0 if table.mover == me else 1]))
+        values[place] = table.totals[me] - public.totals[me]
+
+
+@kernel
+def _supply_bids(state: Record, policy: Record) -> None:
+    """A position from a log may lack bids that were made. Each is taken to be what that seat's cards are worth."""
+    table, players = state.public, state.public.rules.players
+    for place in range(players if table.phase == kernels.PLAYING else (table.mover - table.first) % players):
+        seat = (table.first + place) % players
+        if table.bids[seat] == kernels.NO_BID:
+            dealt = state.hands[seat]
+            for move in range(table.moves):
+                dealt |= wide(table.seats[move] == seat) << table.cards[move]
+            table.bids[seat] = max(round(expected_tricks(policy.tricks, dealt, table.trump, players)), 0)

@@ -1,0 +1,1 @@
+"""Coaching: what each decision cost, what was luck, and whether the games were fair."""

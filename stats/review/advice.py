@@ -1,0 +1,35 @@
+"""A piece of card-room lore, with the verdict on it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from stats.estimates import Estimate, Measure
+
+
+@dataclass(frozen=True)
+class Claim:
+    """It holds if `measure` is above `bar`, and fails if that is not even `worthwhile` above it."""
+
+    saying: str
+    source: Literal["logs", "simulation"]
+    measure: Measure
+    bar: float = 0.0
+    worthwhile: float = 0.0
+
+
+@dataclass(frozen=True)
+class Ruling:
+    claim: Claim
+    effect: Estimate | None
+
+    @property
+    def verdict(self) -> Literal["holds", "fails", "too little data"]:
+        if self.effect and self.effect.above(self.claim.bar):
+            return "holds"
+        return (
+            "fails" if self.effect and self.effect.below(self.claim.bar + self.claim.worthwhile) else "too little data"
+        )
+
+    def __str__(self) -> str:
+        measure = self.claim.measure
+        return f"{measure.title}: {measure.quote(self.effect)}" if self.effect else "The logs have too few such cases"

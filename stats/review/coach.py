@@ -1,0 +1,141 @@
+"""The interface behind which each game's part of the review sits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import polars as pl
+
+from cardtable.games.events import Event
+from cardtable.games.game import View
+from cardtable.games.jit import Floats, Ints
+from cardtable.games.registry import PerGame
+from cardtable.matches.workers import Workers
+from cardtable.players.schema import Strategy
+from cardtable.players.search import Searcher
+from logparse.tables import Tables
+from stats.review.advice import Ruling
+
+SeatView = TypeVar("SeatView", bound=View)
+SEAT = ["hand_id", "seat"]
+
+
+@dataclass(frozen=True)
+class Decision(Generic[SeatView]):
+    """A logged choice, with what its player could see. It was made just before the event at `step`.
+
+    `hands` is the truth by the view's seats, with 0 for cards that the log never shows; no grade may read it.
+    `seats` gives the log's number for each of the view's seats. A view that is not `whole` lacks facts that the
+    player had.
+    """
+
+    view: SeatView
+    move: int
+    event: Event
+    step: int
+    hands: tuple[int, ...]
+    seats: tuple[int, ...]
+    whole: bool = True
+
+    @property
+    def seat(self) -> int:
+        return self.seats[self.view.seat]
+
+
+class Slip(NamedTuple):
+    """One move against another: the `fault` is the habit that it would be, and the `reason` is about this position."""
+
+    fault: str
+    reason: str
+
+
+class Unit(NamedTuple):
+    """What values are in, and how a game's worth of them is told."""
+
+    name: str = "points"
+    rate: str = "points a game"
+    games: int = 1
+
+
+class Coach(ABC, Generic[SeatView]):
+    """`searcher` values moves in the game's `unit`. A cost below `least_cost` is within the error of its models.
+
+    A second of budget buys `graded_a_second` decisions, which are each judged on `samples` samples; or
+    `checked_a_second` for the test of peeking; or the luck of `weighed_a_second` hands.
+    """
+
+    unit: ClassVar[Unit] = Unit()
+    samples: ClassVar[int]
+    least_cost: ClassVar[float]
+    graded_a_second: ClassVar[int]
+    checked_a_second: ClassVar[int]
+    weighed_a_second: ClassVar[int]
+    is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
+    # From the logs, a row for each seat with its `result`, and a column for each of `usual_worth`. Each has a mean of
+    # exactly zero on a fair deal, however anyone plays. The first is the worth of the cards dealt.
+    fortunes: ClassVar[Callable[[Tables, Any], pl.DataFrame]]
+    usual_worth: ClassVar[dict[str, float]]
+
+    searcher: Searcher[SeatView]
+
+    def __init__(self, strategy: Strategy[Any, Any, Any]) -> None:
+        self.strategy = strategy
+
+    @staticmethod
+    @abstractmethod
+    def seats(tables: Tables) -> pl.DataFrame:
+        """The seats whose views can be rebuilt, each with about how many `moves` it made.
+
+        It is `open` if the log also has all that the seat saw, and the cards that it did not.
+        """
+
+    @staticmethod
+    def totals(tables: Tables) -> pl.DataFrame | None:
+        """Each seat's `total` as the hand starts, if the deal does not say and it matters."""
+        return None
+
+    @staticmethod
+    @abstractmethod
+    def decisions(hand: Sequence[Event], totals: Sequence[int]) -> Iterator[Decision[SeatView]]:
+        """A hand's moves in order, as far as they can be rebuilt. Forced ones may be among them."""
+
+    @staticmethod
+    @abstractmethod
+    def kind(view: SeatView) -> str:
+        """What is being decided, as a plural: `bids`."""
+
+    @staticmethod
+    def name(view: SeatView, move: int) -> str:
+        return str(view.legal[view.legal.index(move)])
+
+    @staticmethod
+    def alike(view: SeatView, move: int, other: int) -> bool:
+        return move == other
+
+    @staticmethod
+    def tempts(view: SeatView) -> bool:
+        """Whether a look at the other hands would help."""
+        return True
+
+    @staticmethod
+    def advice(tables: Tables, strategy: Any, seconds: float, seed: int, workers: Workers) -> list[Ruling]:
+        return []
+
+    @abstractmethod
+    def circumstances(self, view: SeatView) -> Sequence[str]:
+        """Phrases that are true of the position, and could follow a fault: `in hands of 10 to 12 cards`."""
+
+    @abstractmethod
+    def slip(self, view: SeatView, played: int, better: int) -> Slip: ...
+
+    @abstractmethod
+    def imagine(self, view: SeatView, samples: int, stream: Ints) -> Ints:
+        """By sample and seat, hands as likely as the view makes them."""
+
+    @abstractmethod
+    def hindsight(self, view: SeatView, moves: Ints, hands: Ints) -> Floats:
+        """By sample and move, a quick guide to how the move fares if the cards lie so."""
+
+
+COACHES = PerGame[type[Coach[Any]]]("stats.review", "COACH")

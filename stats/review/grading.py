@@ -1,0 +1,162 @@
+"""What one move costs against another.
+
+The samples that pick the better move are never those that measure it, since whatever is picked for looking best looks
+better than it is. So a cost is unbiased, and may come out below zero.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.chance import derive
+from cardtable.games.game import View
+from cardtable.games.jit import Floats
+from cardtable.players.registry import ROSTERS
+from cardtable.players.schema import Strategy
+from cardtable.players.search import SearchBot, Searcher
+from stats.estimates import Estimate, t_quantile
+from stats.review.coach import COACHES, Coach, Decision
+from stats.review.hands import Hand
+
+# A row for each choice. `choice` is its place among its seat's. `fault` is null where the two moves are alike.
+GRADES = pl.Schema(
+    {
+        "game_id": pl.Int64(),
+        "hand_id": pl.Int64(),
+        "seat": pl.Int64(),
+        "choice": pl.Int64(),
+        "kind": pl.String(),
+        "circumstances": pl.List(pl.String()),
+        "played": pl.Int64(),
+        "better": pl.Int64(),
+        "cost": pl.Float64(),
+        "fault": pl.String(),
+    }
+)
+
+_PICKING, _MEASURING, _CONFIRMING, _IMAGINING = range(4)
+_RUNS = 8  # of a second measurement. Each starts its sampling afresh, so their spread is an honest one.
+_IMAGINED = 400
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`cost` lies from `low` to `high` at 95%. The move was made just before the event at `step` of its hand."""
+
+    game: str
+    file: str
+    line: int
+    player: str
+    played: str
+    better: str
+    cost: float
+    low: float
+    high: float
+    unit: str
+    fault: str
+    reason: str
+    hand_id: int
+    seat: int
+    step: int
+
+
+class Glance(NamedTuple):
+    """At a choice, the chance that each other seat holds each of the 52 cards."""
+
+    step: int
+    chances: dict[int, list[float]]
+
+
+@dataclass(frozen=True)
+class Grader:
+    """Its answers follow from the seed and the hand alone, so they do not depend on how work is shared out."""
+
+    game: str
+    strategy: Strategy[Any, Any, Any]
+    seed: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.game, self.strategy, self.seed)
+
+    @cached_property
+    def coach(self) -> Coach[Any]:
+        return COACHES[self.game](self.strategy)
+
+    def grade(self, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
+        """Each logged move against that of `search`."""
+
+        def moves(decision: Decision[Any]) -> tuple[int, int]:
+            bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
+            return decision.move, bot.choose(decision.view)
+
+        return self.weigh(seats, lambda _hand, _seat: moves)
+
+    def weigh(
+        self,
+        seats: Sequence[tuple[Hand, int]],
+        pairs: Callable[[Hand, int], Callable[[Decision[Any]], tuple[int, int]]],
+    ) -> pl.DataFrame:
+        """`pairs` gives, for a seat, a function from each of its decisions in turn to a move and its rival."""
+        coach, rows = self.coach, []
+        for hand, seat in seats:
+            moves = pairs(hand, seat)
+            for choice, decision in enumerate(hand.choices(seat)):
+                view, (played, better), cost, fault = decision.view, moves(decision), 0.0, None
+                if not coach.alike(view, played, better):
+                    cost = self._gains(coach.searcher, view, played, better, self._seed(decision, _MEASURING)).mean()
+                    fault = coach.slip(view, played, better).fault
+                where = hand.deal.game_id, hand.deal.hand_id, seat, choice
+                rows.append((*where, coach.kind(view), coach.circumstances(view), played, better, cost, fault))
+        return pl.DataFrame(rows, GRADES, orient="row")
+
+    def confirm(self, hand: Hand, seat: int, choice: int, played: int, better: int) -> Mistake | None:
+        """Measured again. None if it is within the noise, or if it gave up points for a better chance of the game."""
+        coach, decision = self.coach, hand.choices(seat)[choice]
+        view, seeds = decision.view, [derive(self._seed(decision, _CONFIRMING), run) for run in range(_RUNS)]
+        cost = mean_of(np.array([self._gains(coach.searcher, view, played, better, seed).mean() for seed in seeds]))
+        if not cost.above(0) or cost.value < coach.least_cost:
+            return None
+        if (
+            coach.is_a_race
+            and sum(self._gains(self._for_the_game, view, played, better, one).sum() for one in seeds) < 0
+        ):
+            return None
+        where = self.game, decision.event.file, decision.event.line, hand.players[seat]
+        moves, figures = (coach.name(view, move) for move in (played, better)), (cost.value, cost.low, cost.high)
+        slip = coach.slip(view, played, better)
+        return Mistake(*where, *moves, *figures, coach.unit.name, *slip, hand.deal.hand_id, seat, decision.step)  # type: ignore[arg-type]
+
+    def glances(self, hand: Hand, seat: int) -> list[Glance]:
+        found = []
+        for decision in hand.choices(seat):
+            stream = np.array([self._seed(decision, _IMAGINING)])
+            chances = (self.coach.imagine(decision.view, _IMAGINED, stream)[:, :, None] >> np.arange(52) & 1).mean(
+                axis=0
+            )
+            others = {other: row.tolist() for other, row in zip(decision.seats, chances, strict=True) if row.any()}
+            found.append(Glance(decision.step, {other: row for other, row in others.items() if other != seat}))
+        return found
+
+    @cached_property
+    def _for_the_game(self) -> Searcher[Any]:
+        return ROSTERS[self.game].searcher(self.strategy)
+
+    def _gains(self, searcher: Searcher[Any], view: View, played: int, better: int, seed: int) -> Floats:
+        values = np.empty((self.coach.samples, 2))
+        searcher.trials(view, np.array([seed]))(np.array([played, better], np.int64), values)
+        return values[:, 1] - values[:, 0]
+
+    def _seed(self, decision: Decision[Any], purpose: int) -> int:
+        return derive(
+            derive(derive(self.seed, decision.event.hand_id), 2 * decision.step + (decision.move < 52)), purpose
+        )
+
+
+def mean_of(values: Floats) -> Estimate:
+    """Of two or more independent values."""
+    mean, reach = float(values.mean()), float(t_quantile(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
+    return Estimate(len(values), mean, mean - reach, mean + reach)

@@ -1,0 +1,79 @@
+"""Reviewing fixed-limit hold'em."""
+
+import numpy as np
+
+from cardtable.games.bits import has
+from cardtable.games.chance import below, uniform
+from cardtable.games.holdem.ranking import strength
+from cardtable.games.holdem.view import HoldemView
+from cardtable.games.jit import Floats, Ints, Record, kernel
+from cardtable.players.holdem import outlook, reading
+from cardtable.players.holdem.holdings import HOLDINGS
+from cardtable.players.holdem.search import HoldemSearcher
+from cardtable.players.holdem.strategy import HoldemStrategy
+from stats.review.coach import Coach, Slip, Unit
+from stats.review.holdem import luck, rebuilding, words
+
+
+class HoldemCoach(Coach[HoldemView]):
+    unit = Unit("big blinds", "big blinds per 100", 100)
+    samples, least_cost = 60, 0.25
+    graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
+    seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
+    fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    strategy: HoldemStrategy
+
+    def __init__(self, strategy: HoldemStrategy) -> None:
+        super().__init__(strategy)
+        self.searcher, self._policy = HoldemSearcher(strategy), strategy.informed_policy().record()
+
+    @staticmethod
+    def kind(view: HoldemView) -> str:
+        return "answers to a bet" if view.to_call else "chances to bet"
+
+    @staticmethod
+    def name(view: HoldemView, move: int) -> str:
+        return words.name(view, move)
+
+    def circumstances(self, view: HoldemView) -> list[str]:
+        return words.circumstances(view)
+
+    def slip(self, view: HoldemView, played: int, better: int) -> Slip:
+        return words.slip(view, played, better, self.strategy)
+
+    def imagine(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
+        """Each opponent's cards come from its own range, so two of them may be given the same card."""
+        hands = np.zeros((samples, view.players), int)
+        _imagine(view.public, view.held, self._policy, reading.new_memory(below(stream, 1 << 60)), hands)
+        return hands
+
+    def hindsight(self, view: HoldemView, moves: Ints, hands: Ints) -> Floats:
+        _hindsight(view.public, moves, hands, values := np.zeros((len(hands), len(moves))))
+        return values
+
+
+@kernel
+def _imagine(public: Record, held: int, policy: Record, memory: Ints, hands: Ints) -> None:
+    mind = reading.mind_in(memory)
+    reading.follow(mind, public, public.mover, held, policy)
+    outlook.prepare_draws(mind, public.live & ~(1 << public.mover))
+    for row in range(len(hands)):
+        for seat in range(public.rules.players):
+            if seat == public.mover:
+                hands[row, seat] = held
+            elif has(public.live, seat):
+                hands[row, seat] = HOLDINGS[outlook.holding_at(mind.running[seat], uniform(memory))]
+
+
+@kernel
+def _hindsight(public: Record, moves: Ints, hands: Ints, values: Floats) -> None:
+    """The bolder move is the better when the mover is ahead, and the worse when behind."""
+    for row in range(len(hands)):
+        mine, ahead = strength(hands[row, public.mover] | public.board), True
+        for seat in range(public.rules.players):
+            ahead &= not has(public.live, seat) or mine >= strength(hands[row, seat] | public.board)
+        for place, move in enumerate(moves):
+            values[row, place] = move if ahead else -move
+
+
+COACH = HoldemCoach

@@ -1,0 +1,79 @@
+"""Leaks: faults that recur, each narrowed to the circumstances in which nearly all of its cost arises."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from stats.estimates import Estimate, estimate
+from stats.review.coach import SEAT
+
+_NEARLY_ALL = 0.7  # of a fault's cost
+_TIMES_AS_COSTLY, _CLEARLY = 2.5, 3.0  # a choice in those circumstances than out of them; in standard errors
+_MOST_PHRASES, _FEWEST_CASES = 2, 3
+
+
+@dataclass(frozen=True)
+class Leak:
+    """`cost` is for a game. The fault was made `times` times in `chances`."""
+
+    name: str
+    fault: str
+    cost: Estimate
+    times: int
+    chances: int
+
+
+@dataclass(frozen=True)
+class Costs:
+    """`grades` are of some `seats`, each with its `game_id`. A game has `hands_a_game` of them."""
+
+    grades: pl.DataFrame
+    seats: pl.DataFrame
+    hands_a_game: float
+
+    def a_game(self, chosen: pl.Expr | None = None) -> Estimate:
+        sums = (self.grades if chosen is None else self.grades.filter(chosen)).group_by(SEAT).agg(pl.col("cost").sum())
+        rows = self.seats.join(sums, on=SEAT, how="left", maintain_order="left")
+        return estimate(rows["cost"].fill_null(0) * self.hands_a_game, rows["game_id"], hands=rows["hand_id"])
+
+    def leaks(self) -> list[Leak]:
+        """Those whose cost is clear of zero, the costliest first."""
+        found = (leak for fault in self.grades["fault"].drop_nulls().unique().sort() for leak in self._parts(fault))
+        clear = [leak for leak in found if leak.cost.above(0) and leak.times >= _FEWEST_CASES]
+        return sorted(clear, key=lambda leak: -leak.cost.value)
+
+    def _parts(self, fault: str) -> Iterator[Leak]:
+        made = pl.col("fault").eq_missing(fault)
+        possible = pl.col("kind").is_in(self.grades.filter(made)["kind"].unique().implode())
+        phrases = _narrowed(self.grades.filter(possible).with_columns(cost=pl.col("cost") * made))
+        parts = {" ".join([fault, *phrases]): _all_of(phrases)}
+        if phrases:
+            parts[f"{fault} at other times"] = ~_all_of(phrases)
+        for name, part in parts.items():
+            rows = self.grades.filter(possible & part)
+            yield Leak(name, fault, self.a_game(made & part), len(rows.filter(made)), len(rows))
+
+
+def _all_of(phrases: Sequence[str]) -> pl.Expr:
+    return pl.all_horizontal(True, *(pl.col("circumstances").list.contains(phrase) for phrase in phrases))
+
+
+def _narrowed(chances: pl.DataFrame) -> list[str]:
+    whole, chosen = chances["cost"].sum(), []  # type: ignore[var-annotated]
+    order = chances["circumstances"].explode().drop_nulls().unique(maintain_order=True).to_list()
+    while whole > 0 and len(chosen) < _MOST_PHRASES:
+        rows, clearness = chances.filter(_all_of(chosen)), {}
+        for phrase in order:
+            marked = rows["circumstances"].list.contains(phrase).to_numpy()
+            inside, outside = (rows["cost"].to_numpy()[part] for part in (marked, ~marked))
+            if min(len(inside), len(outside)) < _FEWEST_CASES or inside.sum() < _NEARLY_ALL * float(whole):
+                continue
+            if inside.mean() >= _TIMES_AS_COSTLY * outside.mean():
+                error = np.sqrt(inside.var() / len(inside) + outside.var() / len(outside))
+                clearness[phrase] = (inside.mean() - outside.mean()) / max(error, 1e-9)
+        if max(clearness.values(), default=0) < _CLEARLY:
+            break
+        chosen.append(max(clearness, key=clearness.__getitem__))
+    return chosen

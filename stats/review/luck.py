@@ -1,0 +1,72 @@
+"""Each result as what the cards gave and what the player did.
+
+Luck is a weighted sum of figures whose mean is zero however anyone plays, so taking it away biases nothing. The weights
+are those that best predict the results, and each half of the games is weighted by a fit to the other half.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.players.schema import Strategy
+from logparse.tables import Tables, numbers
+from stats.estimates import Estimate, Measure, Observations, cluster_sums, estimates
+from stats.regression import Examples, fit_linear
+from stats.review.coach import COACHES, SEAT
+from stats.review.hands import own_seats
+
+_PRIOR_HANDS = 60
+_RUN_OF_GAMES = 12  # kept in one half, so that mirrored games of up to four seats are too
+_PARTS = {name: Measure(name, "", "mean") for name in ("result", "luck", "skill")}
+
+
+@dataclass(frozen=True)
+class Fortune:
+    """A player's mean `result` in a game is `luck` plus `skill`."""
+
+    player: str
+    result: Estimate
+    luck: Estimate
+    skill: Estimate
+
+
+def split(game: str, tables: Tables, strategy: Strategy[Any, Any, Any]) -> pl.DataFrame:
+    """A row for each seat with its `player`, `game_id`, `result`, `luck` and `skill`, and what was `dealt`."""
+    usual = COACHES[game].usual_worth
+    rows = COACHES[game].fortunes(tables, strategy).join(own_seats(tables), on=SEAT).sort(SEAT)
+    rows = rows.with_columns(
+        pl.col("result").cast(pl.Float64), own=pl.col("result") - pl.col("result").mean().over("player")
+    )
+    features, start = rows.select(*usual).to_numpy().astype(np.float64), np.array(list(usual.values()))
+    scale = features.std(axis=0).clip(1e-9) if len(rows) else np.ones(len(usual))
+    examples = Examples(features / scale, rows["own"].to_numpy(), numbers(rows["game_id"]), numbers(rows["hand_id"]))
+    first, luck = (rows["game_id"].rank("dense").to_numpy() - 1) // _RUN_OF_GAMES % 2 == 0, np.zeros(len(rows))
+    for half in (first, ~first):
+        luck[half] = examples.features[half] @ fit_linear(examples.where(~half), start * scale, _PRIOR_HANDS)
+    rows = rows.with_columns(luck=luck, dealt=features[:, 0]).with_columns(skill=pl.col("result") - pl.col("luck"))
+    return rows.select(*SEAT, "player", "game_id", "dealt", *_PARTS)
+
+
+def fortunes(seats: pl.DataFrame) -> list[Fortune]:
+    """From `split`, the most skilful first."""
+    if seats.is_empty():
+        return []
+    hands_a_game = (pl.len() / pl.struct("game_id", "seat").n_unique()).over("player")
+    rows = seats.with_columns(pl.col(*_PARTS) * hands_a_game)
+    found = estimates(cluster_sums(Observations(rows, {"": list(_PARTS)}), _PARTS), _PARTS).drop_nulls("player")
+    parts: dict[str, dict[str, Estimate]] = {}
+    for player, part, *figures in found.select("player", "measure", "n", "value", "low", "high").rows():
+        parts.setdefault(player, {})[part] = Estimate(*figures)
+    return sorted((Fortune(player, **its) for player, its in parts.items()), key=lambda one: -one.skill.value)
+
+
+def share_of_games_needed(seats: pl.DataFrame) -> float | None:
+    """The variance of a player's skill from game to game, over that of its results."""
+    games = seats.group_by("player", "game_id", "seat").agg(pl.col("result", "skill").sum())
+    spreads = games.select(
+        ((part := pl.col(name)) - part.mean().over("player")).pow(2).sum() for name in ("skill", "result")
+    )
+    adjusted, raw = spreads.row(0)
+    return float(adjusted / raw) if len(games) >= games["player"].n_unique() + 20 and raw else None

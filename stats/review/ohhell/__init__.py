@@ -1,0 +1,62 @@
+"""Reviewing Oh Hell."""
+
+import numpy as np
+
+from cardtable.games.jit import Floats, Ints, Record, kernel, new_record, wide
+from cardtable.games.ohhell.kernels import STATE
+from cardtable.games.ohhell.view import OhHellView
+from cardtable.players.ohhell import sampling
+from cardtable.players.ohhell.search import SWAPS_BETWEEN, SWAPS_FIRST, OhHellSearcher, play_out
+from cardtable.players.ohhell.strategy import OhHellStrategy
+from stats.review.coach import Coach, Slip
+from stats.review.ohhell import luck, rebuilding, words
+
+
+class OhHellCoach(Coach[OhHellView]):
+    samples, least_cost = 120, 0.5
+    graded_a_second, checked_a_second, weighed_a_second = 150, 700, 3000
+    seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
+    fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    searcher: OhHellSearcher
+
+    def __init__(self, strategy: OhHellStrategy) -> None:
+        super().__init__(strategy)
+        self.searcher, self._tricks = OhHellSearcher(strategy), strategy.models.tricks.record()
+
+    @staticmethod
+    def kind(view: OhHellView) -> str:
+        return "bids" if view.bidding else "cards"
+
+    @staticmethod
+    def name(view: OhHellView, move: int) -> str:
+        return f"bid {move}" if view.bidding else Coach.name(view, move)
+
+    def circumstances(self, view: OhHellView) -> list[str]:
+        return words.circumstances(view)
+
+    def slip(self, view: OhHellView, played: int, better: int) -> Slip:
+        if view.bidding:
+            return words.of_bid(view, played, better, self._tricks)
+        return (words.of_following if view.trick else words.of_lead)(view, played, better)
+
+    def imagine(self, view: OhHellView, samples: int, stream: Ints) -> Ints:
+        _imagine(view.public, view.held, self.searcher.clone, hands := np.empty((samples, view.players), int), stream)
+        return hands
+
+    def hindsight(self, view: OhHellView, moves: Ints, hands: Ints) -> Floats:
+        values, state = np.empty((len(hands), len(moves))), new_record(STATE)
+        for cards, row in zip(hands, values, strict=True):
+            play_out(view.public, view.held, cards, self.searcher.policies, state, moves, row)
+        return values
+
+
+@kernel
+def _imagine(public: Record, hand: int, clone: Record, samples: Ints, stream: Ints) -> None:
+    odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, hand, stream)
+    for row in range(len(samples)):
+        sampling.stir(public, hands, odds, clone, wide(SWAPS_BETWEEN if row else SWAPS_FIRST), stream)
+        for seat in range(len(hands)):
+            samples[row, seat] = hand if seat == public.mover else hands[seat]
+
+
+COACH = OhHellCoach

@@ -1,0 +1,55 @@
+"""Logged Oh Hell hands as their players saw them. A view's seats run from the first bidder."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+import polars as pl
+
+from cardtable.games.cards import bits_of, cards_of, members
+from cardtable.games.events import Event, Seat
+from cardtable.games.ohhell import GAME, kernels
+from cardtable.games.ohhell.events import Bid, Deal, Play
+from cardtable.games.ohhell.table import new_state
+from cardtable.games.ohhell.view import OhHellView
+from logparse.format import each
+from logparse.tables import Tables
+from stats.review.coach import SEAT, Decision
+
+
+def seats(tables: Tables) -> pl.DataFrame:
+    """Those with a known bid, where the order of play is proved."""
+    order = pl.col("order")
+    ordered = tables["deals"].filter(order.list.drop_nulls().list.len() == order.list.len())
+    whole = (pl.len().over("hand_id") == order.list.len()) & pl.col("turned").is_not_null()
+    return tables["bids"].join(ordered, on="hand_id").select(*SEAT, moves="size", open=whole)
+
+
+def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decision[OhHellView]]:
+    deal, dealt, bids = each(Deal, hand)[0], each(Seat, hand), {bid.seat: bid for bid in each(Bid, hand)}
+    order, whole = cast(tuple[int, ...], deal.order), len(bids) == len(dealt) and deal.turned is not None
+    state = new_state(replace(GAME.rules(deal.rules), players=len(order)))
+    public = state["public"]
+    public["number"] = 1
+    kernels.begin(public, deal.size, int(deal.trump), kernels.UNSEEN if deal.turned is None else int(deal.turned), 0)
+    state["hands"][: len(order)] = [bits_of(dealt[seat].cards or ()) for seat in order]
+
+    def decision(move: int, event: Event, bidding: bool) -> Iterator[Decision[OhHellView]]:
+        hands, mover = tuple(state["hands"][: len(order)].tolist()), int(public["mover"])
+        legal = (members if bidding else cards_of)(kernels.legal(public, hands[mover]))
+        if move in legal:
+            yield Decision(
+                OhHellView(mover, legal, hands[mover], public.copy()), move, event, event.step, hands, order, whole
+            )
+
+    for seat in order:
+        # Without the other bids, nothing says which one the hook forbade.
+        if seat in bids and (len(bids) == len(order) or seat != order[-1] or not public["rules"]["hook"]):
+            yield from decision(bids[seat].bid, bids[seat], True)
+        kernels.apply(state, bids[seat].bid if seat in bids else kernels.NO_BID)
+    for play in each(Play, hand):
+        if play.seat != order[public["mover"]]:
+            return
+        if play.seat in bids:
+            yield from decision(play.card, play, False)
+        kernels.apply(state, int(play.card))
