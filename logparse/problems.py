@@ -79,6 +79,11 @@ class Findings:
         if self.counts[source, severity] <= MOST_DESCRIBED:
             self.described.append(Finding(source, line, severity, cause))
 
+    def lose(self, source: int, line: int, cause: Cause) -> None:
+        """An error that costs one hand."""
+        self.add(source, line, "error", cause)
+        self.counts[source, "broken"] += 1
+
     def report(self, severity: Severity, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:
         """A problem for each row, which has a `source` and a `line`."""
         if rows.is_empty():

@@ -34,6 +34,7 @@ _ODDITIES = {
     r.ODD_BOARD: "the earlier cards of the board are not those that were dealt",
     r.ODD_END: "two players are still in, but the board is not complete",
     r.ODD_PAYOUT: "{player} is paid {said}, where the cards give them {due}",
+    r.ODD_SHOW: "{player} shows the {{card}}, which is elsewhere in play, so their cards are taken as unknown",
 }
 
 
@@ -55,7 +56,10 @@ def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> No
     findings.report(
         "warning",
         odd.join(passed_over, on=PLACE, how="anti", maintain_order="left"),
-        lambda row: Cause(f"{_worded(_ODDITIES, row)}; the hand counts as logged"),
+        lambda row: Cause(
+            f"{_worded(_ODDITIES, row)}; the hand counts as logged",
+            card=row["said"] if row["what"] == r.ODD_SHOW else None,
+        ),
     )
 
 

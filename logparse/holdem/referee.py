@@ -133,6 +133,14 @@ def _begin(hand: Record, seats: Any, public: Record, notes: Record) -> None:
 
 
 @kernel
+def _bits(cards: int) -> int:
+    found = 0
+    while cards > 0:
+        found, cards = found | 1 << (cards & _DIGIT) >> 1, cards >> t.CARD_BITS
+    return found
+
+
+@kernel
 def _learn(hand: Record, seat: Record, place: int, cards: int, at: int, notes: Record) -> int:
     """Add packed cards to what is known of a seat's. Gives them as a set."""
     given = 0
@@ -305,6 +313,11 @@ def _board(hand: Record, step: Record, at: int, public: Record, notes: Record) -
 def _show(hand: Record, seat: Record, step: Record, at: int, public: Record, notes: Record) -> None:
     place, cards = step.seat, step.cards if step.cards > 0 else seat.hole
     if step.kind == t.SHOW_IF_IN and not (has(public.live, place) and count(public.live) > 1):
+        return
+    elsewhere = _bits(cards) & hand.cards & ~notes.holes[place]
+    if elsewhere and hand.pot >= 0 and not notes.holes[place]:
+        # The room's own account of the money does not rest on this line.
+        remark(hand.oddity, wide(r.ODD_SHOW), at, place, lowest(elsewhere), wide(0))
         return
     given = _learn(hand, seat, place, cards, at, notes)
     if step.kind in (t.MUCK, t.REVEAL):

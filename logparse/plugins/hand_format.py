@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -61,10 +62,7 @@ def hand_format(
 def _rows(
     log: LogText, kind: type[Hand], records: Records[T], describe: Callable[[T], Hand], findings: Findings
 ) -> Iterator[Row]:
-    def lose(line: int, cause: Cause) -> None:
-        findings.add(log.source, line, "error", cause)
-        findings.counts[log.source, "broken"] += 1
-
+    lose = partial(findings.lose, log.source)
     game, game_line = None, 0
     for place, outcome in enumerate(records.read(log.text.split("\n"), log.first_line)):
         if isinstance(outcome, Failed):

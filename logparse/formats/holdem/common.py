@@ -5,10 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from cardtable.games.holdem.events import Forced, Street
+from cardtable.games.holdem.rules import MOST_PLAYERS, RULE_SETS
 from logparse import segments
 from logparse.format import Transcript, conform
 from logparse.grammar import Lines
-from logparse.holdem.transcript import HANDS, PLACE, SEATS, STEPS, UNREAD
+from logparse.holdem.transcript import BET, BOARD, HANDS, ONE, PLACE, POST, REFUND, SEATS, STEPS, UNREAD
 
 LINE = ["source", "line"]
 
@@ -18,7 +20,8 @@ def steps(kind: int | pl.Expr, rows: pl.DataFrame, **constants: Any) -> pl.DataF
 
 
 def unread(rows: pl.DataFrame, message: str | pl.Expr | None = None, *, fatal: bool = True) -> pl.DataFrame:
-    """A problem for each row. Without a `message`, the rows have their own."""
+    """A problem for each row. Without a `message` the rows have their own, and without a `line` it is the hand's."""
+    rows = rows if "line" in rows else rows.with_columns(line="hand")
     return conform(rows, UNREAD, fatal=fatal, **({} if message is None else {"message": message}))
 
 
@@ -45,3 +48,50 @@ def transcript_of(
     }
     kept = {name: rows.join(hands, on=PLACE, how="semi", maintain_order="left") for name, rows in frames.items()}
     return {"hands": hands, **kept}
+
+
+def so_far(happened: pl.Expr) -> pl.Expr:
+    """How often it has happened in this hand's rows, up to and with this one."""
+    opens = segments.new_source() | pl.col("hand").ne_missing(pl.col("hand").shift())
+    times = happened.cast(pl.Int32)
+    return times.cum_sum() - pl.when(opens).then(times.cum_sum() - times).forward_fill()
+
+
+def number_seats(listed: pl.DataFrame) -> pl.DataFrame:
+    """Rows that are in order within each hand, with a `seat` from 0. Past the most that may play, all are one."""
+    return listed.with_columns(seat=(so_far(pl.col("source").is_not_null()) - 1).clip(0, MOST_PLAYERS))
+
+
+def seated(named: pl.DataFrame, seats: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Steps with the `seat` of their `player`, and a problem for each move by somebody who has none."""
+    keys = [*PLACE, "player"]
+    seats = seats.select(*keys, "seat")
+    twice = seats.filter(~pl.struct(keys).is_first_distinct())
+    named = named.join(
+        seats.unique(keys, keep="first") if len(twice) else seats, on=keys, how="left", maintain_order="left"
+    )
+    moves = (pl.col("kind") < BOARD) | (pl.col("kind") >= REFUND)
+    strangers = named.filter(pl.col("seat").is_null(), moves)
+    problems = [
+        unread(strangers, pl.format("{} has no seat in this hand", "player"), fatal=False),
+        unread(twice, pl.format("two seats have the name {}", "player")),
+    ]
+    return named.drop_nulls("seat"), pl.concat(problems)
+
+
+def fixed_bets(played: pl.DataFrame) -> pl.DataFrame:
+    """Each hand's two sizes of bet, for a log that does not state them.
+
+    They are those made in its file at its big blind, or else those of the rule set that has that blind.
+    """
+    bets, early = pl.col("kind") == BET, pl.col("street") < int(Street.TURN)
+    posts = played.filter(kind=POST, number=int(Forced.BIG_BLIND)).group_by(PLACE).agg(blind=pl.col("amount").max())
+    played = played.with_columns(street=so_far(pl.col("kind") == BOARD)).join(posts, on=PLACE)
+    found = played.group_by("source", "blind").agg(
+        small_bet=pl.col("amount").filter(bets, early).mode().max(),
+        big_bet=pl.col("amount").filter(bets, ~early).mode().max(),
+    )
+    for size in ("small_bet", "big_bet"):
+        usual = {rules.big_blind * ONE: getattr(rules, size) * ONE for rules in RULE_SETS.values()}
+        found = found.with_columns(pl.coalesce(size, pl.col("blind").replace_strict(usual, default=None)))
+    return posts.join(found, on=["source", "blind"]).drop("blind")

@@ -34,7 +34,7 @@ def _plain(text: str) -> int | None:
     return amount if abs(amount) < MOST_MONEY else None
 
 
-def _all_plain(texts: pl.Expr) -> pl.Expr:
+def amounts(texts: pl.Expr) -> pl.Expr:
     return texts.cast(_EXACT, strict=False).to_physical().cast(pl.Int64)
 
 
@@ -49,26 +49,23 @@ def _all_written(texts: pl.Expr) -> pl.Expr:
     texts = texts.str.strip_chars_start(_SYMBOLS)
     pointed = texts.str.replace_many([".", ","], ["", "."])
     texts = pl.when(texts.str.contains(_DECIMAL_COMMA)).then(pointed).otherwise(texts)
-    return _all_plain(texts.str.replace_many([",", "'"], [""]))
+    return amounts(texts.str.replace_many([",", "'"], [""]))
 
 
-def amount_text(amount: int) -> str:
-    return spelled(from_millionths(amount))
+def amount_text(amount: int | None) -> str:
+    return spelled(from_millionths(amount or 0))
 
 
 # Each is in millionths, or null if it is too large.
 _WHOLE = chars(digits, "an amount")
-_NUMBER = _WHOLE << ("." >> chars(digits, "a digit")).optional()
-AMOUNT = _NUMBER.text().convert(_plain, pl.Int64(), bulk=_all_plain, back=lambda one: amount_text(one or 0))
-SIGNED_AMOUNT = (
-    (literal("-").hidden().optional() >> _NUMBER)
-    .text()
-    .convert(_plain, pl.Int64(), bulk=_all_plain, back=lambda one: amount_text(one or 0))
-)
-SYMBOL = one_of(CURRENCIES, "a currency's symbol").hidden().optional()
-FIGURES = _WHOLE.sep_by(chars(".,'", "a decimal point", most=1).hidden(), 1).text()
-MONEY = (
-    (SYMBOL >> FIGURES).text().convert(_written, pl.Int64(), bulk=_all_written, back=lambda one: amount_text(one or 0))
+NUMBER = _WHOLE << ("." >> chars(digits, "a digit")).optional()
+AMOUNT = NUMBER.text().convert(_plain, pl.Int64(), bulk=amounts, back=amount_text)
+_SIGNED = (literal("-").hidden().optional() >> NUMBER).text()
+SIGNED_AMOUNT = _SIGNED.convert(_plain, pl.Int64(), bulk=amounts, back=amount_text)
+_FIGURES = _WHOLE.sep_by(chars(".,'", "a decimal point", most=1).hidden(), 1)
+_PRICE = (one_of(CURRENCIES).hidden().optional() >> _FIGURES).text()
+FIGURES, MONEY = (
+    one.convert(_written, pl.Int64(), bulk=_all_written, back=amount_text) for one in (_FIGURES.text(), _PRICE)
 )
 
 

@@ -1,0 +1,148 @@
+"""Writing a hand as a table of a `.phhs` file. What PHH has no field for goes in one that starts with `_`."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import time
+from decimal import Decimal
+from typing import Any
+
+from cardtable.games.cards import Card
+from cardtable.games.events import Event
+from cardtable.games.holdem.events import CHIPS, Act, Action, Board, Forced, Limit, Street
+from logparse import names
+from logparse.format import Naming
+from logparse.formats.holdem.phh import sentences as s
+from logparse.formats.holdem.tokens import POKER_NAMES
+from logparse.formats.holdem.written import Written
+from logparse.holdem import transcript as t
+from logparse.holdem.transcript import millionths, packed, spelled
+
+_UNKNOWN = Decimal("inf")
+
+
+def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
+    hand = Written("phh", events)
+    fields = _play(hand) | _about(hand, naming) | _own(hand)
+    lines = [f"{key} = {_toml(value)}\n" for key, value in fields.items() if value is not None]
+    return {f"{names.file_stem(naming.stem)}.phhs": f"\n[{hand.deal.game_id + 1}]\n{''.join(lines)}"}
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, Decimal):
+        return spelled(value) if value.is_finite() else "inf"
+    if isinstance(value, str):
+        escaped = (char if char.isprintable() and char not in '"\\' else f"\\U{ord(char):08x}" for char in value)
+        return f'"{"".join(escaped)}"'
+    return value.isoformat() if isinstance(value, time) else json.dumps(value)
+
+
+def _order(hand: Written) -> list[int]:
+    """The seats of p1 and so on. Heads-up p1 has the big blind, even in a room that gives it to the button."""
+    big = [post.seat for post in hand.posts if post.kind == Forced.BIG_BLIND]
+    return [big[0], 1 - big[0]] if hand.deal.players == 2 and big else hand.after_button
+
+
+def _posted(hand: Written, *kinds: Forced) -> list[Decimal]:
+    """By player, and heads-up the other way round."""
+    seats = _order(hand)[:: -1 if hand.deal.players == 2 else 1]
+    return [
+        sum((one.amount for one in hand.posts if one.seat == seat and one.kind in kinds), Decimal()) for seat in seats
+    ]
+
+
+def _play(hand: Written) -> dict[str, Any]:
+    deal, seats, fixed = hand.deal, _order(hand), hand.deal.limit == Limit.FIXED_LIMIT
+    hand.refuse("a hand with one player", deal.players < 2)
+    hand.refuse("a fixed limit whose bets are not known", fixed and not (deal.small_bet and deal.big_bet))
+    small, big, straddles, entries = (_posted(hand, kind) for kind in list(Forced)[Forced.SMALL_BLIND :])
+    # A blind is given in full, and is cut down to the stack by the rules.
+    blinds = [
+        (straddle + one + other) if straddle else deal.big_blind if other else deal.small_blind if one else -entry
+        for one, other, straddle, entry in zip(small, big, straddles, entries, strict=True)
+    ]
+    stacks = [hand.seats[seat].stack for seat in seats]
+    all_in = {action.seat for action in hand.actions if action.all_in}
+    stacks = [
+        hand.stack(seat) if stack or seat in all_in else _UNKNOWN for seat, stack in zip(seats, stacks, strict=True)
+    ]
+    ends = [stack + hand.results[seat].net for seat, stack in zip(seats, stacks, strict=True)]
+    return {
+        "variant": "FT" if fixed else "NT",
+        "ante_trimming_status": sum(post.kind == Forced.ANTE for post in hand.posts) != 1
+        and not any(_posted(hand, Forced.DEAD_BLIND)),
+        "antes": _posted(hand, Forced.ANTE, Forced.DEAD_BLIND),
+        "blinds_or_straddles": [blind + 0 for blind in blinds],
+        **({"small_bet": deal.small_bet, "big_bet": deal.big_bet} if fixed else {"min_bet": deal.big_blind}),
+        "starting_stacks": stacks,
+        "actions": list(map(s.ACTIONS.show, _actions(hand))),
+        "players": [hand.names[seat] for seat in seats],
+        "finishing_stacks": None if _UNKNOWN in stacks else ends,
+        "winnings": [hand.results[seat].won for seat in seats],
+    }
+
+
+def _actions(hand: Written) -> Iterator[Any]:
+    player = {seat: number for number, seat in enumerate(_order(hand), 1)}
+    yield from (s.Dealt(number, packed(hand.seats[seat].cards or ())) for seat, number in player.items())
+    boards = [board for board in hand.boards if board.run == 1]
+    last_street = max((action.street for action in hand.actions), default=Street.PREFLOP)
+    for event in sorted([*hand.actions, *(one for one in boards if one.street <= last_street)], key=_round):
+        if isinstance(event, Board):
+            yield s.Turned(packed(event.cards))
+        elif event.kind >= Act.BET:
+            yield s.Raises(player[event.seat], millionths(event.total))
+        else:
+            yield s.Passes(player[event.seat], t.FOLD if event.kind == Act.FOLD else t.MATCH)
+    shown = {show.seat for show in hand.shows if len(show.cards) == 2}
+    # PHH lets nobody muck who wins, or who is in a pot with an all-in.
+    all_in = any(result.paid == hand.seats[result.seat].stack for result in hand.results)
+    for seat in sorted((one.seat for one in hand.results if one.showdown), key=lambda seat: seat not in shown):
+        shows = seat in shown or all_in or hand.results[seat].won
+        yield s.Shows(player[seat], packed(hand.seats[seat].cards or ())) if shows else s.Passes(player[seat], t.MUCK)
+    yield from (s.Turned(packed(board.cards)) for board in boards if board.street > last_street)
+
+
+def _round(event: Action | Board) -> tuple[int, bool]:
+    return event.street, isinstance(event, Action)
+
+
+def _about(hand: Written, naming: Naming) -> dict[str, Any]:
+    deal, when = hand.deal, hand.time(naming)
+    dated = {"time": when.time(), "time_zone": "UTC", "day": when.day, "month": when.month, "year": when.year}
+    numbered = (
+        deal.number
+        and deal.number.isascii()
+        and deal.number.isdigit()
+        and len(deal.number) <= 18
+        and deal.number[0] != "0"
+    )
+    return {
+        "venue": deal.site,
+        **({} if deal.time is None else dated),
+        "hand": int(deal.number or 0) if numbered else deal.number,
+        "table": deal.table,
+        "currency" if deal.unit.isupper() else "_unit": None if deal.unit == CHIPS else deal.unit,
+    }
+
+
+def _own(hand: Written) -> dict[str, Any]:
+    def written(cards: Sequence[Card]) -> str:
+        return "".join(POKER_NAMES[card] for card in cards)
+
+    later = sorted({board.run for board in hand.boards} - {1})
+    dead, players = _posted(hand, Forced.DEAD_BLIND), list(enumerate(_order(hand), 1))
+    own = {
+        "_pot_limit": hand.deal.limit == Limit.POT_LIMIT,
+        "_tournament": hand.deal.tournament,
+        "_dead_blinds": any(dead) and dead,
+        "_added": hand.pot.added,
+        "_rake": hand.pot.rake,
+        "_later_runs": [" ".join(written(one.cards) for one in hand.boards if one.run == run) for run in later],
+        "_cashed_out": [player for player, seat in players if hand.results[seat].cashed_out],
+        "_seen_late": [
+            player for player, seat in players if hand.seats[seat].cards and not hand.seats[seat].seen_dealt
+        ],
+    }
+    return {key: value for key, value in own.items() if value}

@@ -1,0 +1,169 @@
+"""The rows of a PokerNow log, and the entries in them."""
+
+from typing import Any, NamedTuple
+
+from cardtable.games.holdem.events import Forced, Street
+from logparse.formats.holdem.tokens import AMOUNT, POKER_NAMES, cards
+from logparse.grammar import ANYTHING, REST, Lines, chars_except, integer, literal, one_of, record
+from logparse.grammar.delimited import ANY_TEXT, Rows
+from logparse.holdem import transcript as t
+
+CARD_NAMES = tuple(name[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(name[1])] for name in POKER_NAMES)
+
+
+class Row(NamedTuple):
+    entry: str
+    at: str
+    order: str
+
+
+class Starts(NamedTuple):
+    count: int
+    game: str
+    number: str | None = None
+    dealer: str | None = None
+
+
+class Ends(NamedTuple):
+    count: int
+
+
+class Stacks(NamedTuple):
+    seats: str
+
+
+class Seat(NamedTuple):
+    place: int
+    player: str
+    stack: int
+
+
+class Own(NamedTuple):
+    cards: int
+
+
+class Posts(NamedTuple):
+    player: str
+    number: Forced
+    amount: int
+    all_in: bool | None
+
+
+class Passes(NamedTuple):
+    player: str
+    kind: int
+
+
+class Pays(NamedTuple):
+    player: str
+    kind: int
+    amount: int
+    all_in: bool | None
+
+
+class Shows(NamedTuple):
+    player: str
+    cards: int
+
+
+class Turned(NamedTuple):
+    number: Street
+    run: int | None
+    cards: int
+
+
+class Refund(NamedTuple):
+    amount: int
+    player: str
+
+
+class Collects(NamedTuple):
+    player: str
+    amount: int
+
+
+class Remark(NamedTuple):
+    pass
+
+
+ROWS = Rows(Row, entry=ANY_TEXT, at=ANY_TEXT, order=ANY_TEXT)
+
+_CARDS = cards([", ", " ["], 5, suits="♣♦♥♠cdhs", names=CARD_NAMES)
+_COUNT = integer("a hand's number")
+_PAID = {
+    "player": ANYTHING,
+    "amount": AMOUNT,
+    "all_in": one_of({" and go all in": True}).optional(),
+    "_note": literal(" (bomb pot bet)").hidden().optional(),
+}
+_STARTS = {"count": _COUNT, "game": ANYTHING}
+_ID = chars_except(")", "an id")
+_FORCED = {
+    "a small blind": Forced.SMALL_BLIND,
+    "a big blind": Forced.BIG_BLIND,
+    "an ante": Forced.ANTE,
+    "a straddle": Forced.STRADDLE,
+    "a missing small blind": Forced.DEAD_BLIND,
+    "a missed big blind": Forced.ENTRY_BLIND,
+    "a missed small blind": Forced.DEAD_BLIND,
+    "a missing big blind": Forced.ENTRY_BLIND,
+}
+# A call, like a raise, gives the player's whole bet on the street.
+_BETS = {
+    "calls": t.CALL_TO,
+    "bets": t.BET,
+    **dict.fromkeys(("raises to", "raises with", "posts a bet of"), t.RAISE_TO),
+    "calls with": t.CALL_TO,
+}
+
+ENTRIES = Lines[Any](
+    record(
+        Passes,
+        '"{player}" {kind}{_note}',
+        player=ANYTHING,
+        kind=one_of({"folds": t.FOLD, "checks": t.CHECK}),
+        _note=_PAID["_note"],
+    ),
+    record(Pays, '"{player}" {kind} {amount}{all_in}{_note}', kind=one_of(_BETS, "a bet"), **_PAID),
+    record(Posts, '"{player}" posts {number} of {amount}{all_in}{_note}', number=one_of(_FORCED, "a blind"), **_PAID),
+    record(
+        Turned,
+        "{number}{run}: {_pad}{cards}]",
+        number=one_of({street.name.title(): street for street in list(Street)[1:]}),
+        run=one_of({" (second run)": 2, " (second board)": 2}).optional(),
+        _pad=one_of([" [", "["]).optional(),
+        cards=_CARDS,
+    ),
+    record(Shows, '"{player}" shows a {cards}.', player=ANYTHING, cards=_CARDS),
+    record(
+        Collects,
+        '"{player}" {_verb} {amount}{_rest}',
+        player=ANYTHING,
+        _verb=one_of(["collected", "gained", "wins"]),
+        amount=AMOUNT,
+        _rest=(one_of([" from pot", " with "]) >> REST).optional(),
+    ),
+    record(Refund, 'Uncalled bet of {amount} returned to "{player}"', amount=AMOUNT, player=ANYTHING),
+    record(Own, "Your hand is {cards}", cards=_CARDS),
+    record(Stacks, "{_label} stacks: #{seats})", _label=one_of(["Player", "Players"]), seats=ANYTHING),
+    record(
+        Starts,
+        '-- starting hand #{count} (id: {number}) {game}(dealer: "{dealer}") --',
+        **_STARTS,
+        number=_ID,
+        dealer=ANYTHING,
+    ),
+    record(Starts, "-- starting hand #{count} (id: {number}) {game}--", **_STARTS, number=_ID),
+    record(Starts, '-- starting hand #{count} {game}(dealer: "{dealer}") --', **_STARTS, dealer=ANYTHING),
+    record(Starts, "-- starting hand #{count} {game}--", **_STARTS),
+    record(Ends, "-- ending hand #{count} --", count=_COUNT),
+    record(
+        Remark,
+        '"{_who}" {_before}{_topic}{_after}',
+        _who=ANYTHING,
+        _before=ANYTHING,
+        _topic=one_of(["run it twice", "bounty", "rabbit"]).hidden(),
+        _after=REST,
+    ),
+)
+SEATS = Lines[Any](record(Seat, '{place} "{player}" ({stack}', place=integer("a seat"), player=ANYTHING, stack=AMOUNT))

@@ -1,0 +1,70 @@
+"""Writing a hand as PokerNow's rows. They are oldest first, since a log is written as it is played."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from cardtable.games.cards import Card
+from cardtable.games.events import Event
+from cardtable.games.holdem.events import Act, Action, Board, Post, Show
+from logparse import names
+from logparse.format import Naming
+from logparse.formats.holdem.pokernow import sentences as s
+from logparse.formats.holdem.pokernow.read import SITE
+from logparse.formats.holdem.written import Written
+from logparse.holdem import transcript as t
+from logparse.holdem.transcript import millionths, packed, spelled
+
+_ROWS_A_HAND = 10_000
+
+
+def opening(naming: Naming) -> str:
+    return "".join([f"{','.join(s.ROWS.columns)}\n", *(f'"{line}",,0\n' for line in naming.note.splitlines())])
+
+
+def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
+    hand = Written("pokernow", events)
+    hand.refuse_names(") | #")
+    hand.refuse_room_money()
+    hand.refuse("a third run-out", any(board.run > 2 for board in hand.boards))
+    at, first = f"{hand.time(naming):%Y-%m-%dT%H:%M:%S}.000Z", (hand.deal.game_id + 1) * _ROWS_A_HAND
+    rows = (
+        f'"{entry.replace(chr(34), chr(34) * 2)}",{at},{order}\n'
+        for order, entry in enumerate(_entries(hand, naming), first)
+    )
+    return {f"{names.file_stem(naming.stem)}.csv": "".join(rows)}
+
+
+def _listed(cards: Sequence[Card]) -> str:
+    return ", ".join(s.CARD_NAMES[card] for card in cards)
+
+
+def _entries(hand: Written, naming: Naming) -> Iterator[str]:
+    deal, show = hand.deal, s.ENTRIES.show
+    number = deal.number if deal.site == SITE and deal.number else hand.made_up_id(naming)
+    yield show(
+        s.Starts(deal.game_id + 1, f" ({str(deal.limit).title()} Texas Hold'em) ", number, hand.names[deal.button])
+    )
+    seats = (f'#{seat + 1} "{name}" ({spelled(hand.stack(seat))})' for seat, name in enumerate(hand.names))
+    yield f"Player stacks: {' | '.join(seats)}"
+    # A log is one player's view.
+    own = (one.cards for one in hand.seats if one.seen_dealt and one.player in naming.players[:1])
+    yield from (show(s.Own(packed(cards))) for cards in own if cards)
+    for event in hand.events:
+        match event:
+            case Post():
+                yield show(s.Posts(hand.names[event.seat], event.kind, millionths(event.amount), None))
+            case Action(kind=Act.FOLD | Act.CHECK):
+                yield show(s.Passes(hand.names[event.seat], t.FOLD if event.kind == Act.FOLD else t.CHECK))
+            case Action():
+                verb = "raises to" if event.kind == Act.RAISE else f"{event.kind}s"
+                yield f'"{hand.names[event.seat]}" {verb} {spelled(event.total)}{" and go all in" * event.all_in}'
+            case Board():
+                street = event.street.name.title() + " (second run)" * (event.run > 1)
+                yield f"{street}: {_listed(hand.board_before(event))} [{_listed(event.cards)}]"
+            case Show():
+                yield show(s.Shows(hand.names[event.seat], packed(event.cards)))
+    for name, result in zip(hand.names, hand.results, strict=True):
+        if result.returned:
+            yield show(s.Refund(millionths(result.returned), name))
+        if result.won:
+            yield f'"{name}" collected {spelled(result.won)} from pot'
+    yield show(s.Ends(deal.game_id + 1))

@@ -1,0 +1,21 @@
+"""`pokerstars`: PokerStars' hand histories, and those of the rooms and trackers that borrow their layout."""
+
+import re
+
+from logparse.format import Format, Writer
+from logparse.formats.holdem.pokerstars.read import recognises, transcribe
+from logparse.formats.holdem.pokerstars.sentences import SENTENCES
+from logparse.formats.holdem.pokerstars.write import write_game
+from logparse.formats.holdem.tokens import POKER_NAMES
+
+FORMAT = Format(
+    name="pokerstars",
+    description="PokerStars hand histories, and rooms that borrow the layout, such as GGPoker",
+    games={"holdem": None},
+    recognises=recognises,
+    transcribe=transcribe,
+    writer=Writer(write_game, lambda naming: f"{naming.note}\n\n" if naming.note else ""),
+    spell=POKER_NAMES.__getitem__,
+    grammars=lambda _: [SENTENCES],
+    cuts=(re.compile(rb"\n(?=[A-Za-z ]{0,40}(?:Hand|Game|GAME) #[\w-]+:)"),),
+)

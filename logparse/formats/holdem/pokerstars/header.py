@@ -1,0 +1,178 @@
+"""What a hand's first line says: the room, the game, the stakes and the time."""
+
+from string import ascii_uppercase, digits
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from cardtable.games.holdem.events import PLAY_CHIPS, TOURNAMENT_CHIPS, Limit
+from logparse.formats.holdem.common import beside
+from logparse.formats.holdem.tokens import CURRENCIES, FIGURES, MONEY, text_after
+from logparse.grammar import ANYTHING, REST, Lines, chars, literal, one_of, record
+
+
+class Room(NamedTuple):
+    site: str
+
+
+class Variant(NamedTuple):
+    variant: str
+    limit: Limit | None = None
+
+
+class Stakes(NamedTuple):
+    symbol: str | None
+    low: int
+    high: int
+    currency: str | None = None
+
+
+class Tournament(NamedTuple):
+    tournament: str
+
+
+class Stamp(NamedTuple):
+    day: str
+    clock: str
+    zone: str | None
+
+
+HOLDEM, GGPOKER = "Hold'em", "GGPoker"
+UNKNOWN_GAME = "a game that is not known"
+
+_SITES = {
+    **{site: site for site in ("PokerStars", "Full Tilt", "Run It Once", "PokerBros", "PokerMaster", "MPLPoker")},
+    **{site: site for site in ("SupremaPoker", "PPPoker", "CoinPoker", "Hive Poker", "BetOnline")},
+    "POKERSTARS": "PokerStars",
+    "Poker ": GGPOKER,
+}
+_GAMES = {
+    HOLDEM: (HOLDEM, "Holdem", "Hold\u2019em", "Hold'Em", "Hold 'Em", "Texas Hold'em"),
+    "short-deck hold'em": ("6+ Hold'em", "6+ Holdem", "ShortDeck", "Short Deck", "Short Deck Hold'em"),
+    **{f"{kind} hold'em": (f"{kind} Hold'em",) for kind in ("Split", "Showtime", "Swap", "Unfold", "Tempest")},
+    "Omaha": ("Omaha", "Omaha Hi/Lo", "Courchevel", "Courchevel Hi/Lo", "Fusion"),
+    "stud": ("Stud", "Stud Hi/Lo", "Razz"),
+    "draw": ("Draw", "Lowball", "Badugi"),
+}
+_VARIANTS = {spell(word): game for game, words in _GAMES.items() for word in words for spell in (str, str.upper)}
+# Pot limit before the flop with no limit after it breaks none of the rules of no limit.
+_MIXED_LIMIT = one_of({"Pot Limit Pre-Flop, No Limit Post-Flop": Limit.NO_LIMIT})
+_LIMIT = one_of(
+    {
+        spell(words): limit
+        for words, limit in {
+            "No Limit": Limit.NO_LIMIT,
+            "Pot Limit": Limit.POT_LIMIT,
+            "Limit": Limit.FIXED_LIMIT,
+            "Fixed Limit": Limit.FIXED_LIMIT,
+        }.items()
+        for spell in (str, str.upper)
+    }
+)
+_ANY = {"_before": ANYTHING, "_after": REST}
+_PLAINLY = {word: game for word, game in _VARIANTS.items() if not any(word.startswith(f"{one} ") for one in _VARIANTS)}
+
+ROOMS = Lines[Any](record(Room, "{_before}{site}{_after}", site=one_of(_SITES), **_ANY))
+# A mixed game or a club may have any game in its name. The one being played is next to the limit.
+VARIANTS = Lines[Any](
+    record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_MIXED_LIMIT, **_ANY),
+    record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_LIMIT, **_ANY),
+    record(Variant, "{_before}{limit} {variant}{_after}", variant=one_of(_PLAINLY), limit=_LIMIT, **_ANY),
+    record(Variant, "{_before}{variant}{_after}", variant=one_of(_PLAINLY), **_ANY),
+)
+_STAKES = {"_before": ANYTHING, "symbol": one_of(CURRENCIES).optional(), "low": FIGURES, "high": MONEY}
+STAKES = Lines[Any](
+    record(
+        Stakes,
+        "{_before}({symbol}{low}/{high} {_cap}{currency}){_after}",
+        **_STAKES,
+        _cap=ANYTHING,
+        currency=chars(ascii_uppercase, "a currency", 3, 4),
+        _after=REST,
+    ),
+    record(Stakes, "{_before}({symbol}{low}/{high}{_after}", **_STAKES, _after=text_after(f"{digits}.,'")),
+)
+TOURNAMENTS = Lines[Any](
+    record(
+        Tournament,
+        "{_before}{_word} #{tournament}{_after}",
+        _before=ANYTHING,
+        _word=one_of(["Tournament", "TOURNAMENT"]),
+        tournament=chars(digits, "a number"),
+        _after=text_after(digits),
+    )
+)
+
+_ZONES = {
+    "ET": "America/New_York",
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+    "AT": "America/Halifax",
+    "BRT": "America/Sao_Paulo",
+    "WET": "Europe/Lisbon",
+    "CET": "Europe/Paris",
+    "EET": "Europe/Helsinki",
+    "MSK": "Europe/Moscow",
+    "IST": "Asia/Kolkata",
+    "CCT": "Asia/Shanghai",
+    "JST": "Asia/Tokyo",
+    "AET": "Australia/Sydney",
+}
+_STAMP = {
+    "day": chars(f"{digits}/-", "a date"),
+    "_dash": literal("- ").optional(),
+    "clock": chars(f"{digits}:", "a time"),
+}
+# The first time is in the player's own zone, which may have no name. The second is in the room's.
+STAMPS = Lines[Any](
+    record(
+        Stamp, "{_own} [{day} {_dash}{clock} {zone}]{_after}", _own=ANYTHING, **_STAMP, zone=one_of(["ET"]), _after=REST
+    ),
+    record(
+        Stamp,
+        "{day} {_dash}{clock}{zone}{_after}",
+        **_STAMP,
+        zone=(" " >> literal("(").optional() >> chars(ascii_uppercase, "a zone")).optional(),
+        _after=(one_of([")", " ["]) >> REST).optional(),
+    ),
+)
+
+
+def described(headers: pl.DataFrame) -> pl.DataFrame:
+    """The headers with their `variant`, and with the columns of a transcript's hands that they give."""
+    titles = headers.select("title").unique()
+    for lines, kind in ((VARIANTS, Variant), (STAKES, Stakes), (TOURNAMENTS, Tournament)):
+        titles = beside(titles, lines, "title", kind)
+    fixed, tournament = pl.col("limit") == int(Limit.FIXED_LIMIT), pl.col("tournament").is_not_null()
+    titles = titles.with_columns(
+        pl.col("variant").fill_null(UNKNOWN_GAME),
+        unit=pl.when(tournament)
+        .then(pl.lit(TOURNAMENT_CHIPS))
+        .otherwise(pl.coalesce("currency", "symbol", pl.lit(PLAY_CHIPS))),
+        # A fixed limit is named by its bets, not its blinds.
+        small_blind=pl.when(fixed).then(pl.col("low") // 2).otherwise("low"),
+        big_blind=pl.when(fixed).then("low").otherwise("high"),
+        small_bet=pl.when(fixed).then("low"),
+        big_bet=pl.when(fixed).then("high"),
+    )
+    headers = beside(headers.join(titles, on="title", maintain_order="left"), ROOMS, "room", Room)
+    return (
+        beside(headers, STAMPS, "stamp", Stamp)
+        .pipe(_timed)
+        .with_columns(site=pl.coalesce("site", pl.col("room").str.strip_chars()))
+    )
+
+
+def _timed(headers: pl.DataFrame) -> pl.DataFrame:
+    """A time in a zone that is not named, or not known, is taken as UTC."""
+    text = pl.concat_str(pl.col("day").str.replace_all("-", "/", literal=True), "clock", separator=" ")
+    forms = (text.str.to_datetime(f"%Y/%m/%d {clock}", strict=False) for clock in ("%H:%M:%S", "%H:%M"))
+    local = pl.col("local")
+    zoned = (
+        pl.when(pl.col("zone") == zone).then(
+            local.dt.replace_time_zone(_ZONES[zone], ambiguous="earliest", non_existent="null").dt.epoch("s")
+        )
+        for zone in _ZONES.keys() & set(headers["zone"].unique())
+    )
+    return headers.with_columns(local=pl.coalesce(forms)).with_columns(time=pl.coalesce(*zoned, local.dt.epoch("s")))

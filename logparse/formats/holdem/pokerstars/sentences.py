@@ -1,0 +1,317 @@
+"""The lines of a PokerStars hand. A name is whatever the rest of its line leaves, and is checked against the seats."""
+
+from string import ascii_letters, digits
+from typing import Any, NamedTuple
+
+from cardtable.games.holdem.events import Forced, Street
+from logparse.formats.holdem.tokens import MONEY, cards, text_after
+from logparse.grammar import ANYTHING, REST, Lines, chars, integer, literal, one_of, record
+from logparse.holdem import transcript as t
+
+
+class Header(NamedTuple):
+    room: str
+    number: str
+    title: str
+    stamp: str | None = None
+
+
+class Table(NamedTuple):
+    table: str
+    about: str
+    button: int | None = None
+
+
+class Seat(NamedTuple):
+    place: int
+    player: str
+    stack: int
+
+
+class Posts(NamedTuple):
+    player: str
+    number: int
+    amount: int
+    all_in: bool | None
+
+
+class Dealt(NamedTuple):
+    player: str
+    cards: int
+
+
+class Passes(NamedTuple):
+    player: str
+    kind: int
+
+
+class Pays(NamedTuple):
+    player: str
+    kind: int
+    amount: int
+    all_in: bool | None
+
+
+class Raises(NamedTuple):
+    player: str
+    by: str
+    amount: int
+    all_in: bool | None
+
+
+class FoldsFaceUp(NamedTuple):
+    player: str
+    cards: int
+
+
+class Shows(NamedTuple):
+    player: str
+    cards: int
+
+
+class Turned(NamedTuple):
+    run: int | None
+    number: Street
+    cards: int
+
+
+class Refund(NamedTuple):
+    amount: int
+    player: str
+
+
+class Gets(NamedTuple):
+    player: str
+    kind: int
+    amount: int
+
+
+class PaysForCashOut(NamedTuple):
+    player: str
+    amount: int
+
+
+class Added(NamedTuple):
+    added: int
+
+
+class Total(NamedTuple):
+    pot: int
+    parts: str | None
+
+
+class Held(NamedTuple):
+    place: int
+    kind: int
+    cards: int
+
+
+class Won(NamedTuple):
+    place: int
+    amount: int
+
+
+class Fee(NamedTuple):
+    rake: int
+
+
+class Outcome(NamedTuple):
+    """What became of a seat, in the summary."""
+
+
+class HoleCards(NamedTuple):
+    pass
+
+
+class Summary(NamedTuple):
+    pass
+
+
+class Cancelled(NamedTuple):
+    pass
+
+
+class Remark(NamedTuple):
+    """Chat, and the comings and goings that move no money in the hand."""
+
+
+BOTH_BLINDS = len(Forced)
+
+_PLACE = integer("a seat's number", most_digits=2)
+_CARDS, _BOARD = cards([" ", ", "], 5), cards([" ", "] [", "][", ", "], 5)
+_AFTER_MONEY = text_after(f"{digits}.,'")
+_ALL_IN = (
+    one_of(dict.fromkeys([" and is all-in", " and is all in", " and is allin"], True), "' and is all-in'")
+    | (one_of({" and has reached the ": True}).hidden() << MONEY << " cap")
+).optional()
+_PAID = {"amount": MONEY, "all_in": _ALL_IN, "_note": literal(" (disconnect)").hidden().optional()}
+_FORCED = {
+    "posts small blind": Forced.SMALL_BLIND,
+    "posts big blind": Forced.BIG_BLIND,
+    "posts the ante": Forced.ANTE,
+    "posts straddle": Forced.STRADDLE,
+    "posts dead blind": Forced.DEAD_BLIND,
+    "posts small & big blinds": BOTH_BLINDS,
+    **dict.fromkeys(("posts ante", "posts big blind ante", "posts bomb pot"), Forced.ANTE),
+    **dict.fromkeys(("straddle", "straddles", "posts the straddle"), Forced.STRADDLE),
+    **dict.fromkeys(("posts missed blind", "posts dead"), Forced.DEAD_BLIND),
+    **dict.fromkeys(("posts", "posts button blind"), Forced.ENTRY_BLIND),
+}
+_RUNS = {f"{word} ": run for run, word in enumerate(("FIRST", "SECOND", "THIRD", "FOURTH"), 1)}
+_REMARKS = (
+    *(" joins the table", " leaves the table", " is disconnected", " is connected", " has timed out", " has returned"),
+    *(" is sitting out", " sits out", " will be allowed to play", " was removed from the table", " doesn't show hand"),
+    *(
+        " re-buys and receives",
+        " takes the add-on",
+        " finished the tournament",
+        " wins the tournament",
+        " eliminating ",
+    ),
+    *(
+        " bounty",
+        " Table deposit",
+        " Table leave",
+        " Table enter",
+        " Seat stand",
+        " Seat sit",
+        " Chooses to EV Cashout",
+    ),
+    *(" has disconnected", " has reconnected", " wins an entry", " wins a ticket", " does not show", " is moved"),
+)
+_NOTICES = (
+    *("Board ", "FIRST Board", "SECOND Board", "THIRD Board", "Dealt to ", "Hand was run", "Hand ended at"),
+    *("Betting is capped", "No low hand qualified"),
+)
+_HEADER = {
+    "room": ANYTHING,
+    "_hand": one_of(["Hand", "Game", "HAND", "GAME"]),
+    "number": chars(f"{digits}{ascii_letters}-_", "a hand's id"),
+}
+_TABLE = {"_id": literal("ID ").hidden().optional(), "table": ANYTHING}
+
+SENTENCES = Lines[Any](
+    # Chat may quote any other line, and a header may follow any line that was cut off.
+    record(Remark, '{_who} said, "{_words}"', _who=ANYTHING, _words=ANYTHING),
+    record(
+        Header,
+        "{room}{_hand} #{number}: {title} - {stamp}",
+        **_HEADER,
+        title=ANYTHING,
+        stamp=(chars(digits, "a year", 4, 4) >> chars("/-", "'/'", 1, 1) >> REST).text(),
+    ),
+    record(
+        Passes,
+        "{player}: {kind}{_note}",
+        player=ANYTHING,
+        kind=one_of({"folds": t.FOLD, "checks": t.CHECK, "mucks hand": t.MUCK}),
+        _note=one_of([" (disconnect)", " (timeout)"]).hidden().optional(),
+    ),
+    record(
+        Seat, "Seat {place}: {player} ({stack} in chips{_rest}", place=_PLACE, player=ANYTHING, stack=MONEY, _rest=REST
+    ),
+    record(
+        Pays,
+        "{player}: {kind} {amount}{all_in}{_note}",
+        player=ANYTHING,
+        kind=one_of({"calls": t.CALL, "bets": t.BET}),
+        **_PAID,
+    ),
+    record(
+        Posts, "{player}: {number} {amount}{all_in}{_note}", player=ANYTHING, number=one_of(_FORCED, "a post"), **_PAID
+    ),
+    # What a raise is by is not to be trusted.
+    record(
+        Raises,
+        "{player}: raises {by}to {amount}{all_in}{_note}",
+        player=ANYTHING,
+        by=(MONEY << " ").optional().text(),
+        **_PAID,
+    ),
+    record(
+        Held,
+        "Seat {place}: {_player} {kind} [{cards}]{_rest}",
+        place=_PLACE,
+        _player=ANYTHING,
+        kind=one_of({"showed": t.SHOW, "mucked": t.REVEAL}),
+        cards=_CARDS,
+        _rest=REST,
+    ),
+    record(HoleCards, "*** {_name} ***", _name=one_of(["HOLE CARDS", "PRE-FLOP", "DEALING HANDS"])),
+    record(Summary, "*** SUMMARY ***"),
+    record(
+        Turned,
+        "*** {run}{number} *** [{cards}]{_rake}",
+        run=one_of(_RUNS).hidden().optional(),
+        number=one_of({street.name: street for street in list(Street)[1:]}),
+        cards=_BOARD,
+        _rake=(" {" >> REST).hidden().optional(),
+    ),
+    record(Total, "Total pot {pot}{parts}", pot=MONEY, parts=_AFTER_MONEY),
+    record(Table, "Table {_id}'{table}'{about}Seat #{button} is the button", **_TABLE, about=ANYTHING, button=_PLACE),
+    record(
+        Gets,
+        "{player} {kind} {amount}{_source}",
+        player=ANYTHING,
+        kind=one_of({"collected": t.COLLECT, "cashed out the hand for": t.CASH_OUT}),
+        amount=MONEY,
+        _source=(one_of([" from ", " | "], "' from pot'") >> REST).optional(),
+    ),
+    record(Dealt, "Dealt to {player} [{cards}]", player=ANYTHING, cards=_CARDS),
+    record(Refund, "Uncalled bet ({amount}) returned to {player}", amount=MONEY, player=REST),
+    record(
+        Shows,
+        "{player}{_shows} [{cards}]{_rest}",
+        player=ANYTHING,
+        _shows=one_of([": shows", " shows"]),
+        cards=_CARDS,
+        _rest=REST,
+    ),
+    record(
+        Outcome,
+        "Seat {_place}: {_player} {_outcome}{_rest}",
+        _place=_PLACE,
+        _player=ANYTHING,
+        _outcome=one_of(
+            ["folded", "collected", "mucked", "won", "lost", "showed", "is sitting out", "(b", "(small", "cashed"]
+        ),
+        _rest=REST,
+    ),
+    record(FoldsFaceUp, "{player}: folds [{cards}]", player=ANYTHING, cards=_CARDS),
+    record(
+        Gets,
+        "{player}: {kind} ({amount})",
+        player=ANYTHING,
+        kind=one_of({"Receives Cashout": t.CASH_OUT}),
+        amount=MONEY,
+    ),
+    record(PaysForCashOut, "{player}: Pays Cashout Risk ({amount})", player=ANYTHING, amount=MONEY),
+    record(Added, "{_by} {added}", _by=one_of(["STP added:", "Cash Drop to Pot : total"]), added=MONEY),
+    record(Cancelled, "Hand cancel{_rest}", _rest=REST),
+    record(Table, "Table {_id}'{table}'{about}", **_TABLE, about=text_after("'").text()),
+    record(Header, "{room}{_hand} #{number}: {title}", **_HEADER, title=REST),
+    record(
+        Remark, "*** {_run}{_name} ***", _run=one_of(_RUNS).hidden().optional(), _name=one_of(["SHOW DOWN", "SHOWDOWN"])
+    ),
+    record(Remark, "{_notice}{_rest}", _notice=one_of(_NOTICES).hidden(), _rest=REST),
+    record(Remark, "{_who}{_remark}{_rest}", _who=ANYTHING, _remark=one_of(_REMARKS).hidden(), _rest=REST),
+)
+
+# For an export that says who won in its summary alone.
+WINNERS = Lines[Any](
+    record(
+        Won,
+        "Seat {place}: {_player} {_won}{amount}{_rest}",
+        place=_PLACE,
+        _player=ANYTHING,
+        _won=one_of(["won (", "collected (", "won "]),
+        amount=MONEY,
+        _rest=_AFTER_MONEY,
+    )
+)
+# The parts of a pot's line that the room keeps.
+FEES = Lines[Any](
+    record(
+        Fee, "{_name} {rake}", _name=one_of(["Rake", "Jackpot", "Bingo", "Fortune", "Tax", "Splash Fee"]), rake=MONEY
+    )
+)
