@@ -5,7 +5,7 @@ from typing import Any
 
 from reports import charts
 from reports.layout import Chart
-from stats.estimates import Estimate, Measure
+from stats.estimates import Breakdown, Estimate, Measure
 from stats.summary import Summary
 
 # A point on fewer cases than this has an interval so wide that it would hide the others.
@@ -51,12 +51,21 @@ class Figures:
         calibration = chart.style == "calibration"
         predicted = summary.split(player, chart.measures[-1], chart.by)
         rows = [
-            _row(measures[name], level, by.label(level), one) + [round(predicted[level].value, 4)] * calibration
+            _row(measures[name], level, by.label(level), one, predicted[level].value if calibration else None)
             for name in (chart.measures[:1] if calibration else chart.measures)
             for level, one in summary.split(player, name, chart.by).items()
             if one.n >= FEWEST_CASES
         ]
         return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration)
+
+    def form(self, summary: Summary, player: str) -> Figure | None:
+        name, periods = summary.analysis.headline[0], summary.form.get(player, ())
+        measure = summary.analysis.measures[name]
+        if (key := f"{summary.game}/form") not in self.specs:
+            self.specs[key] = charts.breakdown(Chart("", (name,), ""), [measure], Breakdown("Up to"))
+        rows = [_row(measure, level, period.label, period.estimate) for level, period in enumerate(periods)]
+        caption = f"{measure.meaning} Each point is an equal stretch of the player's hands, named by its last."
+        return self._add(key, rows * (len(rows) > 1), "Form over time", caption)
 
     def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = 230) -> Figure | None:
         if not rows:
@@ -65,7 +74,7 @@ class Figures:
         return Figure(len(self.drawn) - 1, title, caption)
 
 
-def _row(measure: Measure, level: int, label: str, one: Estimate) -> list[Any]:
+def _row(measure: Measure, level: int, label: str, one: Estimate, predicted: float | None = None) -> list[Any]:
     """In the order of `FIELDS` in report.js."""
-    numbers = [None if number is None else round(number, 4) for number in (one.value, one.low, one.high)]
+    numbers = [None if number is None else round(number, 4) for number in (one.value, one.low, one.high, predicted)]
     return [measure.title, level, label, measure.quote(one), *numbers]

@@ -12,6 +12,7 @@ from cardtable.players.parameters import Parameters
 from logparse.tables import Tables
 from stats.analysis import Analysis, Finding
 from stats.estimates import Estimate, cluster_sums, estimates, merged
+from stats.form import Period, periods_of, spells_of
 from stats.ratings.record import Record
 from stats.registry import ANALYSES
 from stats.running import progress_of, stretches_of
@@ -30,18 +31,20 @@ class Tally:
     sums: pl.DataFrame
     record: Record
     stretches: pl.DataFrame
+    spells: pl.DataFrame | None
 
 
 @dataclass(frozen=True)
 class Tallier:
     """Takes a batch's tables to its tally. The predictions that it judges come from `parameters`.
 
-    `hands` says how many each game has in all the batches together.
+    `hands` says how many each game has in all the batches together. With `form`, the summary has that too.
     """
 
     parameters: Parameters
     selection: Selection = field(default_factory=Selection)
     hands: Mapping[str, int] = field(default_factory=dict)
+    form: bool = False
 
     def __call__(self, game: str, all_tables: Tables) -> Tally | None:
         if (tables := self.selection.apply(game, all_tables)) is None:
@@ -59,6 +62,7 @@ class Tallier:
             sums.filter(shown),
             Record.of(game, tables),
             stretches_of(observations, coarse=share < 1).filter(shown),
+            spells_of(observations, deals, analysis).filter(shown) if self.form else None,
         )
 
 
@@ -78,6 +82,7 @@ class Summary:
     estimates: pl.DataFrame
     record: Record
     progress: pl.DataFrame
+    form: Mapping[str, Sequence[Period]]
 
     @classmethod
     def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
@@ -88,7 +93,8 @@ class Summary:
         hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
         record = Record.joined([one.record for one in tallies])
         found, progress = estimates(sums, ANALYSES[game].measures), progress_of(one.stretches for one in tallies)
-        return cls(game, hands, games, counts.sort("player"), found, record, progress)
+        form = periods_of([one.spells for one in tallies if one.spells is not None], ANALYSES[game])
+        return cls(game, hands, games, counts.sort("player"), found, record, progress, form)
 
     @property
     def analysis(self) -> Analysis:

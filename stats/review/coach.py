@@ -66,6 +66,7 @@ class Coach(ABC, Generic[SeatView]):
     """
 
     unit: ClassVar[Unit] = Unit()
+    scope: ClassVar[str]  # the hands that can be graded
     samples: ClassVar[int]
     least_cost: ClassVar[float]
     graded_a_second: ClassVar[int]
@@ -128,6 +129,11 @@ class Coach(ABC, Generic[SeatView]):
 
     @abstractmethod
     def slip(self, view: SeatView, played: int, better: int) -> Slip: ...
+
+    @staticmethod
+    def prospects(points: Floats) -> str:
+        """What to add to a reason, from the values of the move played and the better one, by sample."""
+        return ""
 
     @abstractmethod
     def imagine(self, view: SeatView, samples: int, stream: Ints) -> Ints:

@@ -4,7 +4,7 @@ The samples that pick the better move are never those that measure it, since wha
 better than it is. So a cost is unbiased, and may come out below zero.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -22,7 +22,8 @@ from stats.estimates import Estimate, t_quantile
 from stats.review.coach import COACHES, Coach, Decision
 from stats.review.hands import Hand
 
-# A row for each choice. `choice` is its place among its seat's. `fault` is null where the two moves are alike.
+# A row for each choice. `choice` is its place among its seat's. `fault` is null where the two moves are alike, and
+# `opposite` is what the fault would be were they the other way round.
 GRADES = pl.Schema(
     {
         "game_id": pl.Int64(),
@@ -35,6 +36,7 @@ GRADES = pl.Schema(
         "better": pl.Int64(),
         "cost": pl.Float64(),
         "fault": pl.String(),
+        "opposite": pl.String(),
     }
 )
 
@@ -88,47 +90,51 @@ class Grader:
 
     def grade(self, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
         """Each logged move against that of `search`."""
-
-        def moves(decision: Decision[Any]) -> tuple[int, int]:
-            bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
-            return decision.move, bot.choose(decision.view)
-
-        return self.weigh(seats, lambda _hand, _seat: moves)
-
-    def weigh(
-        self,
-        seats: Sequence[tuple[Hand, int]],
-        pairs: Callable[[Hand, int], Callable[[Decision[Any]], tuple[int, int]]],
-    ) -> pl.DataFrame:
-        """`pairs` gives, for a seat, a function from each of its decisions in turn to a move and its rival."""
-        coach, rows = self.coach, []
+        rows = []
         for hand, seat in seats:
-            moves = pairs(hand, seat)
             for choice, decision in enumerate(hand.choices(seat)):
-                view, (played, better), cost, fault = decision.view, moves(decision), 0.0, None
-                if not coach.alike(view, played, better):
-                    cost = self._gains(coach.searcher, view, played, better, self._seed(decision, _MEASURING)).mean()
-                    fault = coach.slip(view, played, better).fault
-                where = hand.deal.game_id, hand.deal.hand_id, seat, choice
-                rows.append((*where, coach.kind(view), coach.circumstances(view), played, better, cost, fault))
+                bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
+                rows.append(self.weigh(hand, choice, decision, decision.move, bot.choose(decision.view)))
         return pl.DataFrame(rows, GRADES, orient="row")
+
+    def weigh(self, hand: Hand, choice: int, decision: Decision[Any], played: int, better: int) -> tuple[Any, ...]:
+        """A row of `GRADES`."""
+        coach, view, cost, faults = self.coach, decision.view, 0.0, (None, None)
+        if not coach.alike(view, played, better):
+            cost = _gain(self._values(coach.searcher, view, played, better, self._seed(decision, _MEASURING)))
+            faults = coach.slip(view, played, better).fault, coach.slip(view, better, played).fault  # type: ignore[assignment]
+        where = hand.deal.game_id, hand.deal.hand_id, decision.seat, choice
+        return *where, coach.kind(view), coach.circumstances(view), played, better, cost, *faults
 
     def confirm(self, hand: Hand, seat: int, choice: int, played: int, better: int) -> Mistake | None:
         """Measured again. None if it is within the noise, or if it gave up points for a better chance of the game."""
         coach, decision = self.coach, hand.choices(seat)[choice]
         view, seeds = decision.view, [derive(self._seed(decision, _CONFIRMING), run) for run in range(_RUNS)]
-        cost = mean_of(np.array([self._gains(coach.searcher, view, played, better, seed).mean() for seed in seeds]))
-        if not cost.above(0) or cost.value < coach.least_cost:
+        runs = [self._values(coach.searcher, view, played, better, seed) for seed in seeds]
+        cost = mean_of(np.array(list(map(_gain, runs))))
+        if cost.low is None or cost.high is None or cost.low <= 0 or cost.value < coach.least_cost:
             return None
-        if (
-            coach.is_a_race
-            and sum(self._gains(self._for_the_game, view, played, better, one).sum() for one in seeds) < 0
-        ):
+        for_the_game = (_gain(self._values(self._for_the_game, view, played, better, seed)) for seed in seeds[::2])
+        if coach.is_a_race and sum(for_the_game) < 0:
             return None
-        where = self.game, decision.event.file, decision.event.line, hand.players[seat]
-        moves, figures = (coach.name(view, move) for move in (played, better)), (cost.value, cost.low, cost.high)
-        slip = coach.slip(view, played, better)
-        return Mistake(*where, *moves, *figures, coach.unit.name, *slip, hand.deal.hand_id, seat, decision.step)  # type: ignore[arg-type]
+        fault, reason = coach.slip(view, played, better)
+        return Mistake(
+            game=self.game,
+            file=decision.event.file,
+            line=decision.event.line,
+            player=hand.players[seat],
+            played=coach.name(view, played),
+            better=coach.name(view, better),
+            cost=cost.value,
+            low=cost.low,
+            high=cost.high,
+            unit=coach.unit.name,
+            fault=fault,
+            reason=reason + coach.prospects(np.concatenate(runs)),
+            hand_id=hand.deal.hand_id,
+            seat=seat,
+            step=decision.step,
+        )
 
     def glances(self, hand: Hand, seat: int) -> list[Glance]:
         found = []
@@ -145,15 +151,19 @@ class Grader:
     def _for_the_game(self) -> Searcher[Any]:
         return ROSTERS[self.game].searcher(self.strategy)
 
-    def _gains(self, searcher: Searcher[Any], view: View, played: int, better: int, seed: int) -> Floats:
+    def _values(self, searcher: Searcher[Any], view: View, played: int, better: int, seed: int) -> Floats:
         values = np.empty((self.coach.samples, 2))
         searcher.trials(view, np.array([seed]))(np.array([played, better], np.int64), values)
-        return values[:, 1] - values[:, 0]
+        return values
 
     def _seed(self, decision: Decision[Any], purpose: int) -> int:
         return derive(
             derive(derive(self.seed, decision.event.hand_id), 2 * decision.step + (decision.move < 52)), purpose
         )
+
+
+def _gain(values: Floats) -> float:
+    return float((values[:, 1] - values[:, 0]).mean())
 
 
 def mean_of(values: Floats) -> Estimate:

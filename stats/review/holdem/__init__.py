@@ -17,15 +17,16 @@ from stats.review.holdem import luck, rebuilding, words
 
 class HoldemCoach(Coach[HoldemView]):
     unit = Unit("big blinds", "big blinds per 100", 100)
+    scope = "fixed-limit hands with plain blinds, in which the log shows the player's cards as they are dealt"
     samples, least_cost = 60, 0.25
     graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
-    strategy: HoldemStrategy
 
     def __init__(self, strategy: HoldemStrategy) -> None:
         super().__init__(strategy)
-        self.searcher, self._policy = HoldemSearcher(strategy), strategy.informed_policy().record()
+        self._informed = strategy.model_copy(update={"policy": strategy.informed_policy()})
+        self.searcher, self._policy = HoldemSearcher(strategy), self._informed.policy.record()
 
     @staticmethod
     def kind(view: HoldemView) -> str:
@@ -39,7 +40,7 @@ class HoldemCoach(Coach[HoldemView]):
         return words.circumstances(view)
 
     def slip(self, view: HoldemView, played: int, better: int) -> Slip:
-        return words.slip(view, played, better, self.strategy)
+        return words.slip(view, played, better, self._informed)
 
     def imagine(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
         """Each opponent's cards come from its own range, so two of them may be given the same card."""

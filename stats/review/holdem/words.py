@@ -39,7 +39,7 @@ def circumstances(view: HoldemView) -> list[str]:
 def slip(view: HoldemView, played: int, better: int, strategy: HoldemStrategy) -> Slip:
     seen, made = assess(view, strategy), ranking.describe(ranking.strength(view.held | int(view.public["board"])))
     cards = " ".join(map(str, view.hand)) + f", for {made}," * bool(view.street)
-    reason = f"{cards} had about a {seen.win_chance:.0%} chance of winning"
+    reason = f"{cards} was about {seen.win_chance:.0%} to win"
     if view.to_call and Move.FOLD in (played, better):
         reason += f", and a call needed {seen.pot_odds:.0%}"
     if Move.RAISE in (played, better):

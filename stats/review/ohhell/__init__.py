@@ -13,6 +13,7 @@ from stats.review.ohhell import luck, rebuilding, words
 
 
 class OhHellCoach(Coach[OhHellView]):
+    scope = "hands whose order of play is proved and whose bid is known"
     samples, least_cost = 120, 0.5
     graded_a_second, checked_a_second, weighed_a_second = 150, 700, 3000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
@@ -38,6 +39,8 @@ class OhHellCoach(Coach[OhHellView]):
         if view.bidding:
             return words.of_bid(view, played, better, self._tricks)
         return (words.of_following if view.trick else words.of_lead)(view, played, better)
+
+    prospects = staticmethod(words.prospects)
 
     def imagine(self, view: OhHellView, samples: int, stream: Ints) -> Ints:
         _imagine(view.public, view.held, self.searcher.clone, hands := np.empty((samples, view.players), int), stream)

@@ -2,7 +2,7 @@
 
 from cardtable.games.bits import suit_bits
 from cardtable.games.cards import CARDS, DECK, Card, cards_of
-from cardtable.games.jit import Record
+from cardtable.games.jit import Floats, Record
 from cardtable.games.ohhell.kernels import beats, height
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.ohhell.tricks import expected_tricks
@@ -35,7 +35,7 @@ def of_bid(view: OhHellView, played: int, better: int, values: Record) -> Slip:
     reason = f"with {holding}, such a hand takes about {tricks:.1f} of the {view.size} tricks"
     earlier = [bid for bid in view.bids if bid is not None]
     return Slip(
-        "overbids" if played > better else "underbids", reason + f"; {sum(earlier)} had been bid" * bool(earlier)
+        "overbids" if played > better else "underbids", reason + f"; {sum(earlier)} had been bid" * (sum(earlier) > 0)
     )
 
 
@@ -47,8 +47,7 @@ def of_lead(view: OhHellView, played: int, better: int) -> Slip:
         fault = "leads too high" if above[0] < above[1] else "leads too low"
     else:
         fault = "leads the wrong suit"
-    facts = f"{_called(view, played)} had {counted(above[0], 'higher card')} out against it"
-    return Slip(fault, f"{_standing(view)}; {facts}, and {_called(view, better)} {above[1] or 'none'}")
+    return Slip(fault, f"{_standing(view)}; {_heights(view, played, better)}")
 
 
 def of_following(view: OhHellView, played: int, better: int) -> Slip:
@@ -59,15 +58,23 @@ def of_following(view: OhHellView, played: int, better: int) -> Slip:
         facts = f"{mine} beats the {best}, where {other} stays under" if wins else f"{other} would beat the {best}"
         return Slip(fault, f"{_standing(view)}, and {facts}")
     too_high = _strength(view, played) > _strength(view, better)
-    faults = {
-        (True, True): "wins with too high a card",
-        (True, False): "wins with too low a card",
-        (False, True): "throws good cards under a lost trick",
-        (False, False): "keeps high cards that it could shed",
-    }
+    if wins:
+        fault = f"wins with too {'high' if too_high else 'low'} a card"
+    else:
+        fault = "throws away cards that it needs" if too_high and _need(view) > 0 else "keeps cards that it should shed"
     facts = f"{'both cards beat' if wins else 'neither card beats'} the {best}"
-    keeping = f"{mine} is worth keeping" if too_high else f"{other} is the one to be rid of"
-    return Slip(faults[wins, too_high], f"{_standing(view)}; {facts}, and {keeping}")
+    return Slip(fault, f"{_standing(view)}; {facts}; {_heights(view, played, better)}")
+
+
+def prospects(points: Floats) -> str:
+    """From the points that followed each of the two moves, by sample."""
+    played, better = (points >= 10).mean(axis=0)
+    return f"; the bid is then made {played:.0%} of the time, against {better:.0%}"
+
+
+def _heights(view: OhHellView, played: int, better: int) -> str:
+    mine = f"{_called(view, played)} had {counted(_higher_out(view, played), 'higher card')} out against it"
+    return f"{mine}, and {_called(view, better)} {_higher_out(view, better) or 'none'}"
 
 
 def _need(view: OhHellView) -> int:
