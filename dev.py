@@ -31,6 +31,12 @@ SAMPLES = {
     "cribbage-melbourne": "cribbage heuristic random --games 30 --seed 106 --log-format melbourne-cribbage",
     "cribbage-console": "cribbage baseline heuristic --games 2 --seed 107 --log-format cribbage-console",
     "cribbage-kibitz": "cribbage heuristic baseline --games 12 --seed 108",
+    "holdem-pokerstars": "holdem heuristic baseline random raiser --games 60 --seed 109 --log-format pokerstars",
+    "holdem-phh": "holdem heuristic baseline random --games 12 --seed 110 --log-format phh",
+    "holdem-acpc": "holdem heuristic baseline --games 400 --seed 111 --log-format acpc",
+    "holdem-pokernow": "holdem heuristic baseline random --games 12 --seed 112 --log-format pokernow",
+    "holdem-poki": "holdem heuristic baseline --rules one-three --games 12 --seed 113 --log-format poki",
+    "holdem-kibitz": "holdem heuristic baseline random --games 90 --seed 114",
 }
 
 # No real log goes in. The second round searches in smaller steps, as any tuning from a tuned file does.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cardtable.matches.programs.limits import Limits
     from cardtable.players.entrants import Entrant
     from cardtable.players.parameters import Parameters
-    from kibitz.api import evaluate, match, read, report, save, statistics, tournament, tune
+    from kibitz.api import audit, compare, evaluate, match, read, report, review, save, statistics, tournament, tune
     from kibitz.arena import Plan
     from stats.selection import Selection
 
@@ -31,10 +31,13 @@ __all__ = [
     "Plan",
     "Selection",
     "UsageError",
+    "audit",
+    "compare",
     "evaluate",
     "match",
     "read",
     "report",
+    "review",
     "save",
     "statistics",
     "tournament",

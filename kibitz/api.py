@@ -9,14 +9,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from cardtable.games.errors import unknown
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.workers import workers_for
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
-from kibitz import arena, jobs
+from kibitz import arena, comparing, jobs
 from kibitz.arena.playing import check_entrants, play_out
-from kibitz.defaults import BUDGET
+from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
 from logparse import reading
 from logparse.corpus import Options
 from logparse.files.writing import write_text
@@ -25,6 +26,9 @@ from logparse.reading import Reading
 from logparse.registry import Formats
 from stats import evaluation
 from stats.evaluation import Evaluation
+from stats.review import auditing, reviewer
+from stats.review.effort import Effort
+from stats.review.results import Audit, Review
 from stats.selection import Selection
 from stats.standings import Standings
 from stats.summary import Summary, Tallier, summaries
@@ -53,14 +57,64 @@ def statistics(
     return summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
 
 
-def report(logs: Reading, path: AnyPath, *, tuning: Tuning | None = None, selection: Selection | None = None) -> None:
-    """Write the HTML report."""
-    from reports.page import render  # altair is slow to import
+def report(
+    logs: Reading,
+    path: AnyPath,
+    *,
+    tuning: Tuning | None = None,
+    reviews: Mapping[str, Review] | None = None,
+    selection: Selection | None = None,
+) -> None:
+    """Write the HTML report, with what `tune` and `review` or `compare` found, if that is given."""
+    from reports.page import Contents, render  # altair is slow to import
 
     refuse_overwriting(Path(path), [Path(file.file) for file in logs.files if file.format])
-    parameters, selection = Parameters.load(), selection or Selection()
-    found = statistics(logs, parameters=parameters, selection=selection)
-    write_text(Path(path), render(found, logs.ledger, parameters, tuning, selection))
+    tallier = Tallier(Parameters.load(), selection or Selection(), form=True)
+    found = summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
+    contents = Contents(found, logs.ledger, tallier.parameters, tallier.selection, tuning, reviews or {})
+    write_text(Path(path), render(contents))
+
+
+def review(
+    logs: Reading,
+    *,
+    players: Sequence[str] = (),
+    parameters: Parameters | None = None,
+    budget: float = REVIEW_BUDGET,
+    top: int = REVIEW_TOP,
+    seed: int = 0,
+    workers: int | str = 1,
+) -> dict[str, Review]:
+    """Each game's mistakes, leaks, luck, fairness and advice: for the players named, or else the main ones."""
+    everyone = {player for tables in logs.tables.values() for player in tables["seats"]["player"].unique()}
+    for name in set(players) - everyone:
+        raise unknown("player", name, sorted(everyone))
+    chosen = {game: Selection(players=players).apply(game, tables) for game, tables in logs.tables.items()}
+    with workers_for(workers) as pool:
+        effort = Effort(parameters or Parameters.load(), budget, top, seed, pool)
+        return {game: reviewer.review(game, tables, effort, players, {}) for game, tables in chosen.items() if tables}
+
+
+def compare(
+    first: str | Entrant,
+    second: str | Entrant,
+    logs: Reading,
+    *,
+    budget: float = REVIEW_BUDGET,
+    top: int = REVIEW_TOP,
+    seed: int = 0,
+    workers: int | str = 1,
+) -> dict[str, Review]:
+    """Where two bots disagree in the logs' positions. Each one's mistakes are those where the other does better."""
+    with workers_for(workers) as pool:
+        return comparing.compare(logs.tables, (first, second), Effort(Parameters.load(), budget, top, seed, pool))
+
+
+def audit(logs: Reading, *, budget: float = AUDIT_BUDGET, seed: int = 0, workers: int | str = 1) -> dict[str, Audit]:
+    """Each game's luck and its tests of fairness, for all players."""
+    with workers_for(workers) as pool:
+        effort = Effort(Parameters.load(), budget, 0, seed, pool)
+        return {game: auditing.audit(game, tables, effort) for game, tables in logs.tables.items()}
 
 
 def tune(

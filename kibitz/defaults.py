@@ -2,3 +2,9 @@
 
 # Simulation for tuning each game's policy, in about seconds of one core.
 BUDGET = 12.0
+
+# The same for the review of each game: asked for by itself, and as a part of a report.
+REVIEW_BUDGET, REPORT_BUDGET = 30.0, 8.0
+AUDIT_BUDGET = 60.0
+# The most mistakes listed for a player.
+REVIEW_TOP, REPORT_TOP = 10, 5

@@ -1,7 +1,9 @@
 """The work behind the commands, free of any terminal."""
 
+import secrets
 import zlib
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,11 +16,15 @@ from logparse.corpus import Corpus
 from logparse.format import Naming
 from logparse.ledger import Ledger
 from logparse.log_folder import LogFolder, check_writable
+from logparse.names import FIELD
 from logparse.reading import joined
 from logparse.registry import Formats
 from logparse.store import Store, TableSaver
 from logparse.tables import Tables
 from stats.registry import ANALYSES
+from stats.review.effort import Effort
+from stats.review.results import Review
+from stats.review.reviewer import review
 from stats.selection import sample
 from stats.sequential import SequentialTest
 from stats.standings import Standings
@@ -55,9 +61,16 @@ class _Pass:
         return _Yield(
             len(tables["deals"]),
             self.tallier(game, tables) if self.tallier else None,
-            dict(sample(tables, self.shares[game])) if self.shares[game] else {},
+            self._sample(game, tables) if self.shares[game] else {},
             self.saver(game, tables) if self.saver else {},
         )
+
+    def _sample(self, game: str, tables: Tables) -> Tables:
+        """Of the chosen hands, as many as the whole batch is allowed."""
+        chosen = self.tallier.selection.apply(game, tables) if self.tallier else tables
+        if chosen is None:
+            return {}
+        return dict(sample(chosen, self.shares[game] * len(tables["deals"]) / len(chosen["deals"])))
 
 
 def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, store: Store | None = None) -> Study:
@@ -71,8 +84,36 @@ def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, stor
         ledger,
         {game: sum(one.hands for one in batches) for game, batches in yields.items()},
         summaries({game: [one.tally for one in batches] for game, batches in yields.items()}),
-        {game: joined([one.sample for one in batches]) for game, batches in yields.items()},
+        {
+            game: joined(samples)
+            for game, batches in yields.items()
+            if (samples := [b.sample for b in batches if b.sample])
+        },
     )
+
+
+def reviews(study: Study, effort: Effort, players: Sequence[str] = ()) -> dict[str, Review]:
+    """None with no budget."""
+    counts = {game: dict(summary.counts.select("player", "hands").rows()) for game, summary in study.summaries.items()}
+    return {game: review(game, study.samples[game], effort, players, counts[game]) for game in counts if effort.budget}
+
+
+def pseudonyms(corpus: Corpus) -> dict[str, str]:
+    """`Player 1` for the one with the most hands, and so on."""
+    counts, _ = corpus.replay(_hands_by_player)
+    hands = sum((one for batches in counts.values() for one in batches), Counter[str]())
+    # Ties go by chance, as the alphabet would give something away.
+    names = sorted(set(hands) - {FIELD}, key=lambda name: (-hands[name], secrets.randbits(32)))
+    return {name: f"Player {place}" for place, name in enumerate(names, 1)}
+
+
+def renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
+    aliases = {**names, **{old: names.get(new, new) for old, new in corpus.options.aliases.items()}}
+    return replace(corpus, options=replace(corpus.options, aliases=aliases))
+
+
+def _hands_by_player(_game: str, tables: Tables) -> Counter[str]:
+    return Counter(dict(tables["seats"]["player"].value_counts().rows()))
 
 
 def play(

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cardtable.matches.workers import collect_less_often
-from kibitz.cli import analysing, bots, logs, playing, tournaments
+from kibitz.cli import analysing, bots, logs, playing, reviewing, tournaments
 from kibitz.cli.options import with_cluster
 from kibitz.cli.terminal import guarded
 
@@ -23,6 +23,8 @@ for command in (
     analysing.report,
     analysing.tune,
     analysing.evaluate,
+    reviewing.review,
+    reviewing.audit,
     playing.match,
     tournaments.tournament,
     tournaments.standings,

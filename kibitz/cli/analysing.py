@@ -1,19 +1,12 @@
 """The commands that turn logs into knowledge."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from kibitz.cli import options as o
-from kibitz.defaults import BUDGET
-
-if TYPE_CHECKING:
-    from kibitz.cli.session import Session
-    from kibitz.jobs import Study
-    from stats.selection import Selection
+from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
 
 
 def run(
@@ -24,40 +17,38 @@ def run(
     against: o.Against = None,
     budget: o.Budget = BUDGET,
     seed: o.Seed = 0,
+    review_budget: o.ReviewBudget = REPORT_BUDGET,
+    anonymise: o.Anonymise = False,
     alias: o.Alias = None,
     plugin: o.Plugin = None,
     strict: o.Strict = False,
     workers: o.Workers = None,
     as_json: o.Json = False,
 ) -> None:
-    """The main job: read logs, write the report and the event tables, and tune a parameter file."""
-    from cardtable.players.parameters import Parameters
+    """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
     from kibitz import jobs
-    from kibitz.cli import results
+    from kibitz.cli import results, reviews
     from kibitz.cli.session import Session
+    from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
     from logparse.files.writing import write_text
-    from logparse.store import Store
-    from reports.page import render
-    from stats.summary import Tallier
-    from stats.tuning.tuner import Tuner
 
-    session, parameters = Session(paths, alias, plugin, strict, workers, as_json), Parameters.load(start)
-    outputs = {"report": out / "report.html", "strategy": out / "strategy.toml", "events": out / "events"}
-    with session.open(store=outputs["events"], prune=True) as (corpus, pool):
-        session.check_outputs(corpus, [outputs["report"], outputs["strategy"]], start)
-        study = jobs.study(corpus, Tallier(parameters), room=jobs.ROOM_TO_FIT, store=Store(outputs["events"], corpus))
-        session.account(study.ledger)
-        tuner = Tuner(parameters, player, against, budget, seed, pool, corpus.options.progress)
-        tuning = tuner.tune(study.samples, study.summaries, study.ledger)
-        write_text(outputs["strategy"], tuning.parameters.text_for(outputs["strategy"]))
-        corpus.options.progress("Drawing the report", 0, 1)
-        write_text(outputs["report"], render(study.summaries, study.ledger, parameters, tuning))
+    session = Session(paths, alias, plugin, strict, workers, as_json)
+    page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
+    with studying(session, start, outputs=[page, strategy], store=events, anonymise=anonymise) as studied:
+        tuning = studied.tune(player, against, budget, seed)
+        write_text(strategy, tuning.parameters.text_for(strategy))
+        reviewed = [name] if (name := studied.name(player)) else []
+        found = jobs.reviews(studied.study, studied.effort(review_budget, REPORT_TOP, seed), reviewed)
+        studied.write_report(page, found, tuning)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
-    if session.result(study.ledger, {"games": _games(study), "tuning": verdicts, "outputs": outputs}):
-        results.show_overview(study.summaries)
+    outputs = {"report": page, "strategy": strategy, "events": events}
+    content = studied.as_json() | {"tuning": verdicts, "review": reviews.as_json(found), "outputs": outputs}
+    if session.result(studied.study.ledger, content):
+        results.show_overview(studied.study.summaries)
+        reviews.show_first_leaks(found)
         results.show_tuning(tuning)
-        say(f"Wrote {outputs['report']}, {outputs['strategy']} and {outputs['events']}")
+        say(f"Wrote {page}, {strategy} and {events}")
 
 
 def stats(
@@ -75,18 +66,14 @@ def stats(
     as_json: o.Json = False,
 ) -> None:
     """Each player's statistics, with intervals."""
-    from cardtable.players.parameters import Parameters
-    from kibitz import jobs
     from kibitz.cli import results
     from kibitz.cli.session import Session
-    from stats.summary import Tallier
+    from kibitz.cli.studying import selection_of, studying
 
     session = Session(paths, alias, plugin, strict, workers, as_json)
-    tallier = Tallier(Parameters.load(parameters), _selection(game, player, opponent, since, until))
-    with session.open() as (corpus, _):
-        study = jobs.study(corpus, tallier)
-    _account(session, study, tallier.selection)
-    if session.result(study.ledger, {"games": _games(study)}):
+    with studying(session, parameters, selection_of(game, player, opponent, since, until), room=0) as studied:
+        study = studied.study
+    if session.result(study.ledger, studied.as_json() if as_json else {}):
         results.show_statistics(study.summaries)
 
 
@@ -99,6 +86,8 @@ def report(
     since: o.Since = None,
     until: o.Until = None,
     parameters: o.Models = "bundled",
+    review_budget: o.ReviewBudget = REPORT_BUDGET,
+    anonymise: o.Anonymise = False,
     alias: o.Alias = None,
     plugin: o.Plugin = None,
     strict: o.Strict = False,
@@ -106,23 +95,20 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that needs no network."""
-    from cardtable.players.parameters import Parameters
     from kibitz import jobs
+    from kibitz.cli import reviews
     from kibitz.cli.session import Session
+    from kibitz.cli.studying import selection_of, studying
     from kibitz.cli.terminal import say
-    from logparse.files.writing import write_text
-    from reports.page import render
-    from stats.summary import Tallier
 
     session = Session(paths, alias, plugin, strict, workers, as_json)
-    tallier = Tallier(Parameters.load(parameters), _selection(game, player, opponent, since, until))
-    with session.open() as (corpus, _):
-        session.check_outputs(corpus, [out], parameters)
-        study = jobs.study(corpus, tallier)
-        _account(session, study, tallier.selection)
-        corpus.options.progress("Drawing the report", 0, 1)
-        write_text(out, render(study.summaries, study.ledger, tallier.parameters, selection=tallier.selection))
-    if session.result(study.ledger, {"games": _games(study), "outputs": {"report": out}}):
+    selection = selection_of(game, player, opponent, since, until)
+    with studying(session, parameters, selection, outputs=[out], anonymise=anonymise) as studied:
+        effort = studied.effort(review_budget, REPORT_TOP)
+        found = jobs.reviews(studied.study, effort, studied.tallier.selection.players)
+        studied.write_report(out, found)
+    content = studied.as_json() | {"review": reviews.as_json(found), "outputs": {"report": out}}
+    if session.result(studied.study.ledger, content):
         say(f"Wrote {out}")
 
 
@@ -142,27 +128,20 @@ def tune(
 ) -> None:
     """Fit a parameter file to logs, and prove its policy on fresh deals."""
     from cardtable.games.errors import UsageError
-    from cardtable.players.parameters import Parameters
-    from kibitz import jobs
     from kibitz.cli import results
     from kibitz.cli.session import Session
+    from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
     from logparse.files.writing import write_text
-    from stats.summary import Tallier
-    from stats.tuning.tuner import Tuner
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
-    session, parameters = Session(paths, alias, plugin, strict, workers, as_json), Parameters.load(start)
-    with session.open() as (corpus, pool):
-        session.check_outputs(corpus, [out], start)
-        study = jobs.study(corpus, Tallier(parameters), room=jobs.ROOM_TO_FIT)
-        session.account(study.ledger)
-        tuner = Tuner(parameters, player, against, budget, seed, pool, corpus.options.progress)
-        tuning = tuner.tune(study.samples, study.summaries, study.ledger)
+    session = Session(paths, alias, plugin, strict, workers, as_json)
+    with studying(session, start, outputs=[out]) as studied:
+        tuning = studied.tune(player, against, budget, seed)
     write_text(out, tuning.parameters.text_for(out))
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
-    if session.result(study.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
+    if session.result(studied.study.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
         results.show_tuning(tuning)
         say(f"Wrote {out}")
 
@@ -190,33 +169,3 @@ def evaluate(
     results.warn_of_fitted_logs(evaluations)
     if session.result(study.ledger, {game: one.as_json() for game, one in evaluations.items()}):
         results.show_evaluations(evaluations)
-
-
-def _selection(
-    games: Sequence[str] | None,
-    players: Sequence[str] | None,
-    opponents: Sequence[str] | None,
-    since: datetime | None,
-    until: datetime | None,
-) -> "Selection":
-    from cardtable.games.registry import game_named
-    from stats.selection import Selection
-
-    names = [game_named(game).name for game in games or ()]
-    return Selection(names, players or (), opponents or (), since and since.date(), until and until.date())
-
-
-def _account(session: "Session", study: "Study", selection: "Selection") -> None:
-    from kibitz.cli.terminal import note
-
-    session.account(study.ledger)
-    if selection.describe():
-        chosen = sum(summary.hands for summary in study.summaries.values())
-        undated = " A hand whose log has no time passes no date." * bool(selection.since or selection.until)
-        note(f"{chosen:,} of them fit ({selection.describe()}).{undated}")
-        if not chosen:
-            session.give_up(study.ledger, "no hand fits; `kibitz stats` with no filter lists the games and players")
-
-
-def _games(study: "Study") -> Mapping[str, object]:
-    return {game: summary.as_json() for game, summary in study.summaries.items()}

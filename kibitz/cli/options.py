@@ -70,6 +70,12 @@ Budget = Annotated[
     ),
 ]
 
+ReviewBudget = Annotated[
+    float,
+    Option(min=0, max=1e6, metavar="SECONDS", help="The review of each game, in about seconds of one core. 0: none."),
+]
+Anonymise = Annotated[bool, Option("--anonymise", help="Keep the names of players and files out of the report.")]
+
 
 def given(**options: Any) -> dict[str, Any]:
     """The options that were not left out."""

@@ -1,7 +1,7 @@
 """A piece of card-room lore, with the verdict on it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 from stats.estimates import Estimate, Measure
 
@@ -29,6 +29,16 @@ class Ruling:
         return (
             "fails" if self.effect and self.effect.below(self.claim.bar + self.claim.worthwhile) else "too little data"
         )
+
+    def as_json(self) -> dict[str, Any]:
+        claim, effect = self.claim, self.effect and asdict(self.effect)
+        measured = {
+            "measure": claim.measure.title,
+            "meaning": claim.measure.meaning,
+            "bar": claim.bar,
+            "effect": effect,
+        }
+        return {"saying": claim.saying, "source": claim.source, "verdict": self.verdict} | measured
 
     def __str__(self) -> str:
         measure = self.claim.measure

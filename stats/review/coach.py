@@ -11,10 +11,12 @@ from cardtable.games.events import Event
 from cardtable.games.game import View
 from cardtable.games.jit import Floats, Ints
 from cardtable.games.registry import PerGame
+from cardtable.games.rulesets import RuleSet
 from cardtable.matches.workers import Workers
 from cardtable.players.schema import Strategy
 from cardtable.players.search import Searcher
 from logparse.tables import Tables
+from stats.estimates import Estimate
 from stats.review.advice import Ruling
 
 SeatView = TypeVar("SeatView", bound=View)
@@ -30,6 +32,7 @@ class Decision(Generic[SeatView]):
     player had.
     """
 
+    rules: RuleSet
     view: SeatView
     move: int
     event: Event
@@ -57,6 +60,10 @@ class Unit(NamedTuple):
     rate: str = "points a game"
     games: int = 1
 
+    def shown(self, a_game: Estimate) -> Estimate:
+        low, high = (None if end is None else end * self.games for end in (a_game.low, a_game.high))
+        return Estimate(a_game.n, a_game.value * self.games, low, high)
+
 
 class Coach(ABC, Generic[SeatView]):
     """`searcher` values moves in the game's `unit`. A cost below `least_cost` is within the error of its models.
@@ -72,6 +79,7 @@ class Coach(ABC, Generic[SeatView]):
     graded_a_second: ClassVar[int]
     checked_a_second: ClassVar[int]
     weighed_a_second: ClassVar[int]
+    moves_a_game: ClassVar[int]  # of all seats, roughly
     is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
     # From the logs, a row for each seat with its `result`, and a column for each of `usual_worth`. Each has a mean of
     # exactly zero on a fair deal, however anyone plays. The first is the worth of the cards dealt.
@@ -88,7 +96,7 @@ class Coach(ABC, Generic[SeatView]):
     def seats(tables: Tables) -> pl.DataFrame:
         """The seats whose views can be rebuilt, each with about how many `moves` it made.
 
-        It is `open` if the log also has all that the seat saw, and the cards that it did not.
+        It is `whole` if the log has all that the seat saw, and `open` if it also has the cards that it did not.
         """
 
     @staticmethod

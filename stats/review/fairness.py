@@ -16,7 +16,7 @@ from stats.review.grading import mean_of
 FALSE_ALARMS = 0.01  # the chance that a game's logs raise any flag when all is fair
 # The share of a clairvoyant's gain that is put down to inferring better than our models.
 ALLOWANCE = 0.25
-_FEWEST_HANDS, _FEWEST_OF_A_CARD = 30, 5
+FEWEST_HANDS, _FEWEST_OF_A_CARD = 30, 5
 
 
 @dataclass(frozen=True)
@@ -65,16 +65,14 @@ def of_dealing(tables: Tables, luck: pl.DataFrame) -> Iterator[Check]:
         if chances.sum() >= _FEWEST_OF_A_CARD:
             spread = ((counts - chances.sum()) ** 2).sum() / (chances * (1 - chances)).sum() * 51 / 52
             yield Check("cards", f"Seat {seat}", "", len(held), None, float(chdtrc(51, spread)))
-        if len(dealt := luck.join(own, on=SEAT, how="semi")["dealt"].to_numpy()) >= _FEWEST_HANDS:
+        if len(dealt := luck.join(own, on=SEAT, how="semi")["dealt"].to_numpy()) >= FEWEST_HANDS:
             chance = 2 * min(_chance_above_zero(dealt), _chance_above_zero(-dealt))
             yield Check("deal", f"Seat {seat}", "", len(dealt), mean_of(dealt), chance)
 
 
 def of_luck(luck: pl.DataFrame) -> Iterator[Check]:
     hands = luck.group_by("player", "hand_id").agg(pl.col("luck").sum()).sort("player", "hand_id")
-    for (player,), own in hands.filter(pl.len().over("player") >= _FEWEST_HANDS).group_by(
-        "player", maintain_order=True
-    ):
+    for (player,), own in hands.filter(pl.len().over("player") >= FEWEST_HANDS).group_by("player", maintain_order=True):
         values = own["luck"].to_numpy()
         yield Check("luck", str(player), "", len(values), mean_of(values), _chance_above_zero(values))
 
@@ -84,7 +82,7 @@ def of_peeking(gains: pl.DataFrame) -> Iterator[Check]:
     hands = gains.group_by("player", "kind", "beside", "hand_id").agg(pl.col("gain", "reach").sum()).sort(pl.all())
     for (player, kind), rows in hands.group_by("player", "kind", maintain_order=True):
         rivals = rows.with_columns(excess=pl.col("gain") - ALLOWANCE * pl.col("reach")).partition_by("beside")
-        if all((one["reach"] != 0).sum() >= _FEWEST_HANDS and float(one["reach"].sum()) > 0 for one in rivals):
+        if all((one["reach"] != 0).sum() >= FEWEST_HANDS and float(one["reach"].sum()) > 0 for one in rivals):
             chances = [_chance_above_zero(one["excess"].to_numpy()) for one in rivals]
             own = rivals[int(np.argmax(chances))]
             share = estimate(own["gain"], own["hand_id"], weights=own["reach"], kind="ratio")

@@ -12,12 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from cardtable.games.cards import cards_of
 from cardtable.games.chance import derive
+from cardtable.games.events import Seat
 from cardtable.games.game import View
 from cardtable.games.jit import Floats
 from cardtable.players.registry import ROSTERS
 from cardtable.players.schema import Strategy
 from cardtable.players.search import SearchBot, Searcher
+from logparse.format import each
 from stats.estimates import Estimate, t_quantile
 from stats.review.coach import COACHES, Coach, Decision
 from stats.review.hands import Hand
@@ -53,6 +56,7 @@ class Mistake:
     file: str
     line: int
     player: str
+    hand: str
     played: str
     better: str
     cost: float
@@ -67,10 +71,11 @@ class Mistake:
 
 
 class Glance(NamedTuple):
-    """At a choice, the chance that each other seat holds each of the 52 cards."""
+    """At a choice, the chance that each other seat holds each of the 52 cards; and those that it truly `held`."""
 
     step: int
     chances: dict[int, list[float]]
+    held: dict[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -123,6 +128,7 @@ class Grader:
             file=decision.event.file,
             line=decision.event.line,
             player=hand.players[seat],
+            hand=" ".join(map(str, view.hand)),
             played=coach.name(view, played),
             better=coach.name(view, better),
             cost=cost.value,
@@ -137,14 +143,16 @@ class Grader:
         )
 
     def glances(self, hand: Hand, seat: int) -> list[Glance]:
-        found = []
+        found, shown = [], {one.seat: one.cards or () for one in each(Seat, hand.events)}
         for decision in hand.choices(seat):
-            stream = np.array([self._seed(decision, _IMAGINING)])
-            chances = (self.coach.imagine(decision.view, _IMAGINED, stream)[:, :, None] >> np.arange(52) & 1).mean(
-                axis=0
-            )
-            others = {other: row.tolist() for other, row in zip(decision.seats, chances, strict=True) if row.any()}
-            found.append(Glance(decision.step, {other: row for other, row in others.items() if other != seat}))
+            hands = self.coach.imagine(decision.view, _IMAGINED, np.array([self._seed(decision, _IMAGINING)]))
+            by_seat = zip(decision.seats, (hands[:, :, None] >> np.arange(52) & 1).mean(axis=0), strict=True)
+            chances = {other: row.tolist() for other, row in by_seat if other != seat and row.any()}
+            truth = {
+                other: cards_of(cards) or shown[other]
+                for other, cards in zip(decision.seats, decision.hands, strict=True)
+            }
+            found.append(Glance(decision.step, chances, {other: list(map(str, truth[other])) for other in chances}))
         return found
 
     @cached_property

@@ -68,6 +68,11 @@ def within(seats: pl.DataFrame, moves: float) -> pl.DataFrame:
     return seats.filter((pl.col("moves").cum_sum() - pl.col("moves")).over("player") < share)
 
 
+def hands_a_game(tables: Tables, seats: pl.DataFrame) -> float:
+    games = seats.join(tables["deals"].select("hand_id", "game_id"), on="hand_id").select("game_id", "seat")
+    return len(games) / games.n_unique()
+
+
 def hands_in(game: str, tables: Tables, hand_ids: pl.Series) -> Mapping[int, Hand]:
     totals = COACHES[game].totals(tables)
     scores = {} if totals is None else {(hand, seat): total for hand, seat, total in totals.rows()}

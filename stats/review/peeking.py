@@ -18,7 +18,7 @@ from stats.review.grading import Grader
 from stats.review.hands import Hand
 
 _IMAGINED = 12
-_ROWS = pl.Schema(
+GAINS = pl.Schema(
     {"player": pl.String(), "hand_id": pl.Int64(), "kind": pl.String(), "beside": pl.String()}
     | {"gain": pl.Float64(), "reach": pl.Float64()}
 )
@@ -46,4 +46,4 @@ def gains(grader: Grader, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
             rows += [
                 (*where, name, own - one, best - one) for name, one in (honest | {"random": surprise.mean()}).items()
             ]
-    return pl.DataFrame(rows, _ROWS, orient="row")
+    return pl.DataFrame(rows, GAINS, orient="row")

@@ -18,6 +18,7 @@ from stats.review.cribbage import luck, rebuilding, words
 
 class CribbageCoach(Coach[CribbageView]):
     scope = "hands whose discards are known"
+    moves_a_game = 72
     samples, least_cost = 4, 0.3
     graded_a_second, checked_a_second, weighed_a_second = 700, 3000, 20_000
     is_a_race = True

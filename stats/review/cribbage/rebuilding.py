@@ -17,12 +17,12 @@ from stats.review.coach import SEAT, Decision
 
 
 def seats(tables: Tables) -> pl.DataFrame:
-    return tables["discards"].filter(pl.len().over("hand_id") == 2).select(*SEAT, moves=4, open=True)
+    return tables["discards"].filter(pl.len().over("hand_id") == 2).select(*SEAT, moves=4, whole=True, open=True)
 
 
 def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decision[CribbageView]]:
     deal, dealt = each(Deal, hand)[0], tuple(bits_of(seat.cards or ()) for seat in each(Seat, hand))
-    state = new_state(GAME.rules(deal.rules))
+    state = new_state(rules := GAME.rules(deal.rules))
     public = state["public"]
     state["hands"], state["cut"], public["number"] = dealt, each(Cut, hand)[0].card, 1
     public["totals"] = [min(total, public["rules"]["target"] - 1) for total in deal.totals]
@@ -37,5 +37,5 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
         if event.seat != mover or move not in legal or public["over"]:  # an odd log is followed no further
             return
         view = CribbageView(mover, legal, hands[mover], public.copy(), int(state["laid"][mover]))
-        yield Decision(view, move, event, event.step, hands, (0, 1))
+        yield Decision(rules, view, move, event, event.step, hands, (0, 1))
         kernels.apply(state, int(move))

@@ -23,6 +23,7 @@ _NAMES = {Action.TAKE: "take the upcard", Action.STOCK: "draw from the stock", A
 
 class GinCoach(Coach[GinView]):
     scope = "hands in which the player moved"
+    moves_a_game = 200
     samples, least_cost = 150, 1.0
     graded_a_second, checked_a_second, weighed_a_second = 200, 4000, 20_000
     is_a_race = True

@@ -19,7 +19,7 @@ _MOVES: tuple[int, ...] = (*CARDS, *Action)
 
 
 def seats(tables: Tables) -> pl.DataFrame:
-    return tables["discards"].group_by(SEAT).agg(moves=2 * pl.len(), open=True)
+    return tables["discards"].group_by(SEAT).agg(moves=2 * pl.len(), whole=True, open=True)
 
 
 def totals(tables: Tables) -> pl.DataFrame:
@@ -32,7 +32,7 @@ def totals(tables: Tables) -> pl.DataFrame:
 
 def decisions(hand: Sequence[Event], totals: Sequence[int]) -> Iterator[Decision[GinView]]:
     deal, dealt = each(Deal, hand)[0], [bits_of(seat.cards or ()) for seat in each(Seat, hand)]
-    state = new_state(GAME.rules(deal.rules))
+    state = new_state(rules := GAME.rules(deal.rules))
     public = state["public"]
     public["rules"]["most_turns"] = max(public["rules"]["most_turns"], len(hand))
     # A log may go on past its target, and a position must be one of an unfinished game.
@@ -46,7 +46,9 @@ def decisions(hand: Sequence[Event], totals: Sequence[int]) -> Iterator[Decision
         if move not in legal or not dealt[mover]:
             return
         drawn = CARDS[state["drawn"]] if public["phase"] == kernels.DISCARDING else NO_CARD
-        yield Decision(GinView(mover, legal, hands[mover], public.copy(), drawn), move, event, step, hands, (0, 1))
+        yield Decision(
+            rules, GinView(mover, legal, hands[mover], public.copy(), drawn), move, event, step, hands, (0, 1)
+        )
         if isinstance(event, Draw):
             state["stock"][public["stock_left"] - 1] = event.card
         kernels.apply(state, int(move))

@@ -18,6 +18,7 @@ from stats.review.holdem import luck, rebuilding, words
 class HoldemCoach(Coach[HoldemView]):
     unit = Unit("big blinds", "big blinds per 100", 100)
     scope = "fixed-limit hands with plain blinds, in which the log shows the player's cards as they are dealt"
+    moves_a_game = 7
     samples, least_cost = 60, 0.25
     graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)

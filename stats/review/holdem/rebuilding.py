@@ -1,6 +1,7 @@
 """Logged fixed-limit hands as their players saw them, up to the first all-in or bet of an odd size."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from math import gcd
 
@@ -11,7 +12,7 @@ from cardtable.games.errors import UsageError
 from cardtable.games.events import Event
 from cardtable.games.holdem import kernels
 from cardtable.games.holdem.events import Act, Action, Board, Deal, Forced, Limit, Post, Stack
-from cardtable.games.holdem.rules import MOST_BETS, HoldemRules
+from cardtable.games.holdem.rules import LIMIT, MOST_BETS
 from cardtable.games.holdem.table import new_state
 from cardtable.games.holdem.view import HoldemView, Move, price_of
 from logparse.format import each
@@ -29,7 +30,9 @@ def seats(tables: Tables) -> pl.DataFrame:
     deals = tables["deals"].filter(limit=str(Limit.FIXED_LIMIT)).join(plain.filter("plain"), on="hand_id", how="semi")
     seen = (pl.col("seen_dealt") & (pl.col("cards").list.len() == 2)).fill_null(False)
     rows = (
-        tables["seats"].join(deals, on="hand_id", how="semi").select(*SEAT, seen=seen, open=seen.all().over("hand_id"))
+        tables["seats"]
+        .join(deals, on="hand_id", how="semi")
+        .select(*SEAT, seen=seen, whole=True, open=seen.all().over("hand_id"))
     )
     return tables["actions"].group_by(SEAT).agg(moves=pl.len()).join(rows.filter("seen").drop("seen"), on=SEAT)
 
@@ -45,7 +48,7 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
     try:
         names = ("small_blind", "big_blind", "small_bet", "big_bet", "ante")
         sizes = {name: amount // unit for name, amount in zip(names, amounts, strict=True)}
-        rules = HoldemRules(name="logged", players=deal.players, bets=MOST_BETS - capped, **sizes)
+        rules = replace(LIMIT, players=deal.players, bets=MOST_BETS - capped, **sizes)
     except UsageError:
         return
     public, seats = new_state(rules)["public"], tuple(range(deal.players))
@@ -66,5 +69,5 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
             if hands[event.seat].bit_count() == 2:
                 # A room lets a player fold when checking is free, and that is a mistake to be graded too.
                 view = HoldemView(event.seat, tuple(sorted({*legal, move})), hands[event.seat], public.copy())
-                yield Decision(view, move, event, event.step, hands, seats, move in legal)
+                yield Decision(rules, view, move, event, event.step, hands, seats, move in legal)
             kernels.bet(public, int(move))

@@ -14,6 +14,7 @@ from stats.review.ohhell import luck, rebuilding, words
 
 class OhHellCoach(Coach[OhHellView]):
     scope = "hands whose order of play is proved and whose bid is known"
+    moves_a_game = 570
     samples, least_cost = 120, 0.5
     graded_a_second, checked_a_second, weighed_a_second = 150, 700, 3000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)

@@ -22,13 +22,13 @@ def seats(tables: Tables) -> pl.DataFrame:
     order = pl.col("order")
     ordered = tables["deals"].filter(order.list.drop_nulls().list.len() == order.list.len())
     whole = (pl.len().over("hand_id") == order.list.len()) & pl.col("turned").is_not_null()
-    return tables["bids"].join(ordered, on="hand_id").select(*SEAT, moves="size", open=whole)
+    return tables["bids"].join(ordered, on="hand_id").select(*SEAT, moves="size", whole=whole, open=whole)
 
 
 def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decision[OhHellView]]:
     deal, dealt, bids = each(Deal, hand)[0], each(Seat, hand), {bid.seat: bid for bid in each(Bid, hand)}
     order, whole = cast(tuple[int, ...], deal.order), len(bids) == len(dealt) and deal.turned is not None
-    state = new_state(replace(GAME.rules(deal.rules), players=len(order)))
+    state = new_state(rules := replace(GAME.rules(deal.rules), players=len(order)))
     public = state["public"]
     public["number"] = 1
     kernels.begin(public, deal.size, int(deal.trump), kernels.UNSEEN if deal.turned is None else int(deal.turned), 0)
@@ -38,9 +38,8 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
         hands, mover = tuple(state["hands"][: len(order)].tolist()), int(public["mover"])
         legal = (members if bidding else cards_of)(kernels.legal(public, hands[mover]))
         if move in legal:
-            yield Decision(
-                OhHellView(mover, legal, hands[mover], public.copy()), move, event, event.step, hands, order, whole
-            )
+            view = OhHellView(mover, legal, hands[mover], public.copy())
+            yield Decision(rules, view, move, event, event.step, hands, order, whole)
 
     for seat in order:
         # Without the other bids, nothing says which one the hook forbade.

@@ -1,0 +1,110 @@
+"""Reviews, comparisons and audits as text."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from cardtable.games.registry import GAMES
+from kibitz.cli.ratings import show_penalties
+from kibitz.cli.terminal import say, show_table
+from logparse.ledger import Ledger
+from stats.review.grading import Mistake
+from stats.review.results import Audit, Coaching, Review
+from stats.summary import Summary
+from stats.wording import counted
+
+_LEAKS_SHOWN, _MISTAKES_SHOWN, _FORTUNES_SHOWN = 5, 20, 12
+
+
+def as_json(reviews: Mapping[str, Review]) -> dict[str, Any]:
+    mistakes = sorted((one for review in reviews.values() for one in review.mistakes), key=lambda one: -one.cost)
+    return {"mistakes": list(map(asdict, mistakes)), "games": {game: one.as_json() for game, one in reviews.items()}}
+
+
+def show_first_leaks(reviews: Mapping[str, Review]) -> None:
+    for game, review in reviews.items():
+        lines = [
+            f"{name} {its.leaks[0].name}: {review.rate(its.leaks[0].cost)}."
+            for name, its in review.players.items()
+            if its.leaks
+        ]
+        if lines := lines + [f"Flag: {flag}." for flag in (review.audit.flags if review.audit else ())]:
+            say(f"{GAMES[game].title}, what to change first")
+            say("".join(f"  - {line}\n" for line in lines))
+
+
+def show_reviews(reviews: Mapping[str, Review]) -> None:
+    for game, review in reviews.items():
+        say(GAMES[game].title)
+        if not review.players:
+            say(f"  Nobody could be graded: that takes {review.scope}.\n")
+        for coaching in review.players.values():
+            say(f"\n{coaching.player}: mistakes cost {review.rate(coaching.cost)}.\n  {coaching.basis}")
+            _show_leaks(review, coaching)
+        _show_mistakes(review, "The costliest, measured again on fresh samples")
+        if review.audit:
+            _show_luck(review, review.audit)
+            say(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
+        if review.advice:
+            say("\nAdvice, put to the test")
+            for ruling in review.advice:
+                say(
+                    f"  {ruling.verdict.capitalize()}: {ruling.claim.saying}\n      {ruling}, by {ruling.claim.source}."
+                )
+        say()
+
+
+def show_comparisons(reviews: Mapping[str, Review]) -> None:
+    for game, review in reviews.items():
+        if not review.players:
+            say(f"{GAMES[game].title}: no hand has all that its players saw, so no bot can be asked about it.\n")
+            continue
+        first = next(iter(review.players.values()))
+        disagreements = f"{1 - first.agreement.value:.1%} of {counted(first.decisions, 'decision')}"
+        say(f"{GAMES[game].title}: the two disagree at {disagreements}.")
+        say(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
+        for coaching in (one for one in review.players.values() if one.leaks):
+            say(f"\nBeside {coaching.rival}, {coaching.player}")
+            _show_leaks(review, coaching)
+        _show_mistakes(review, "The disagreements that are worth most, each under the bot that loses by it")
+        say()
+
+
+def show_audits(audits: Mapping[str, Audit], summaries: Mapping[str, Summary], ledger: Ledger) -> None:
+    for game, audit in audits.items():
+        say(f"{GAMES[game].title}: {audit.verdict}" + "".join(f"\n  - {flag}." for flag in audit.flags))
+        show_penalties(summaries[game].record.penalties.to_dicts())
+        say()
+    if broken := ledger.totals()["hands_broken"]:
+        say(f"{counted(broken, 'hand')} had an illegal move or a damaged line: see the problems above, or --json.")
+    if any(audit.flags for audit in audits.values()):
+        say("A flag is a reason to read the bot's code, and no proof.")
+
+
+def _show_leaks(review: Review, coaching: Coaching) -> None:
+    for leak in coaching.leaks[:_LEAKS_SHOWN]:
+        say(f"  - {leak.name}: {review.rate(leak.cost)}, {leak.times:,} times in {leak.chances:,}")
+    if not coaching.leaks:
+        say("  No leak is clear of the noise. More hands, or a larger --budget, may show one.")
+
+
+def _show_mistakes(review: Review, title: str) -> None:
+    if mistakes := review.mistakes:
+        say(f"\n{title}")
+    for mistake in mistakes[: max(_MISTAKES_SHOWN, *(len(one.mistakes) for one in review.players.values()), 0)]:
+        place = f"{mistake.file}:{mistake.line}: " * bool(mistake.file)
+        say(f"  {place}{mistake.player}, with {mistake.hand}")
+        say(f"      {mistake.played}, where {mistake.better} gains {_cost(mistake)}: {mistake.reason}.")
+
+
+def _cost(mistake: Mistake) -> str:
+    return f"{mistake.cost:.1f} \N{PLUS-MINUS SIGN} {mistake.high - mistake.cost:.1f} {mistake.unit}"
+
+
+def _show_luck(review: Review, audit: Audit) -> None:
+    if fortunes := audit.fortunes[:_FORTUNES_SHOWN]:
+        say()
+        rows = (
+            [one.player, *(review.rate(part, "") for part in (one.result, one.luck, one.skill))] for one in fortunes
+        )
+        show_table(["Player", "Result", "Luck", "Skill"], rows, f"Luck and skill, in {review.unit.rate}")

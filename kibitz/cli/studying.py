@@ -1,0 +1,110 @@
+"""The one pass over the logs with which each analysing command starts, and the report with which some end."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from cardtable.games.registry import game_named
+from cardtable.matches.workers import Workers
+from cardtable.players.parameters import Parameters
+from kibitz import jobs
+from kibitz.cli.session import Session
+from kibitz.cli.terminal import note
+from logparse.corpus import Progress
+from logparse.files.writing import write_text
+from logparse.store import Store
+from stats.review.effort import Effort
+from stats.review.results import Review
+from stats.selection import Selection
+from stats.summary import Tallier
+from stats.tuning.tuner import Tuner, Tuning
+
+_PSEUDONYMS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Studied:
+    """`pseudonyms` is None unless the players' names are hidden."""
+
+    study: jobs.Study
+    tallier: Tallier
+    workers: Workers
+    progress: Progress
+    pseudonyms: Mapping[str, str] | None
+
+    def name(self, player: str | None) -> str | None:
+        return player and (self.pseudonyms or {}).get(player, player)
+
+    def tune(self, player: str | None, against: str | None, budget: float, seed: int) -> Tuning:
+        start, names = self.tallier.parameters, map(self.name, (player, against))
+        tuner = Tuner(start, next(names), next(names), budget, seed, self.workers, self.progress)
+        return tuner.tune(self.study.samples, self.study.summaries, self.study.ledger)
+
+    def effort(self, budget: float, top: int, seed: int = 0, parameters: Parameters | None = None) -> Effort:
+        return Effort(parameters or Parameters.load(), budget, top, seed, self.workers, self.progress)
+
+    def write_report(self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None) -> None:
+        from reports.page import Contents, render  # altair is slow to import
+
+        self.progress("Drawing the report", 0, 1)
+        study, tallier, anonymous = self.study, self.tallier, self.pseudonyms is not None
+        contents = Contents(study.summaries, study.ledger, tallier.parameters, tallier.selection, tuning, reviews)
+        write_text(path, render(contents, anonymous))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"games": {game: summary.as_json() for game, summary in self.study.summaries.items()}} | self.key()
+
+    def key(self) -> dict[str, Any]:
+        return {} if self.pseudonyms is None else {"pseudonyms": self.pseudonyms}
+
+
+@contextmanager
+def studying(
+    session: Session,
+    parameters: str,
+    selection: Selection | None = None,
+    *,
+    outputs: Sequence[Path] = (),
+    room: int = jobs.ROOM_TO_FIT,
+    store: Path | None = None,
+    anonymise: bool = False,
+) -> Iterator[Studied]:
+    """Tells what was read, and exits if nothing of it can be used."""
+    models, selection = Parameters.load(parameters), selection or Selection()
+    with session.open(store=store, prune=store is not None) as (corpus, pool):
+        session.check_outputs(corpus, outputs, parameters)
+        asked, names = selection.players, jobs.pseudonyms(corpus) if anonymise else None
+        if names:
+            players, opponents = ([names.get(one, one) for one in some] for some in (asked, selection.opponents))
+            selection = replace(selection, players=players, opponents=opponents)
+        tallier = Tallier(models, selection, form=bool(outputs))
+        study = jobs.study(jobs.renamed(corpus, names or {}), tallier, room=room, store=store and Store(store, corpus))
+        session.account(study.ledger)
+        _account_for(selection, study, session)
+        if names:
+            shown = [name for name in asked if name in names] or list(names)[:_PSEUDONYMS_SHOWN]
+            note(f"Names are hidden: {', '.join(f'{name} is {names[name]}' for name in shown)}. --json has the key.")
+        yield Studied(study, tallier, pool, corpus.options.progress, names)
+
+
+def selection_of(
+    games: Sequence[str] | None,
+    players: Sequence[str] | None,
+    opponents: Sequence[str] | None,
+    since: datetime | None,
+    until: datetime | None,
+) -> Selection:
+    names = [game_named(game).name for game in games or ()]
+    return Selection(names, players or (), opponents or (), since and since.date(), until and until.date())
+
+
+def _account_for(selection: Selection, study: jobs.Study, session: Session) -> None:
+    if selection.describe():
+        chosen = sum(summary.hands for summary in study.summaries.values())
+        undated = " A hand whose log has no time passes no date." * bool(selection.since or selection.until)
+        note(f"{chosen:,} of them fit ({selection.describe()}).{undated}")
+        if not chosen:
+            session.give_up(study.ledger, "no hand fits; `kibitz stats` with no filter lists the games and players")

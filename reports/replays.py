@@ -1,0 +1,58 @@
+"""The hands that the report's replayer can step through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardtable.games.registry import GAMES
+from reports import cards
+from reports.packing import packed
+from stats.review.grading import Mistake
+from stats.review.results import Coaching, Replay
+
+MOST_REPLAYS = 400  # in a page, at about 8 kB each
+
+
+@dataclass
+class Replays:
+    """Each of `hands` is packed by itself, so that only the one on view is ever unpacked."""
+
+    anonymous: bool
+    hands: list[str] = field(default_factory=list)
+    _numbers: dict[tuple[str, str, int, int], int] = field(default_factory=dict)
+
+    def link(self, coaching: Coaching, mistake: Mistake, home: str) -> str | None:
+        """The id of the replay, at the moment before the mistake. `home` is the page to go back to."""
+        key = mistake.game, coaching.player, mistake.hand_id, mistake.seat
+        if key not in self._numbers and len(self.hands) < MOST_REPLAYS:
+            replay = next(one for one in coaching.replays if (one.hand.deal.hand_id, one.seat) == key[2:])
+            slips = [one for one in coaching.mistakes if (one.hand_id, one.seat) == key[2:]]
+            self._numbers[key] = len(self.hands)
+            self.hands.append(packed(self._described(replay, slips) | {"home": home, "player": coaching.player}))
+        return f"replay-{self._numbers[key]}-{mistake.step}" if key in self._numbers else None
+
+    def _described(self, replay: Replay, mistakes: Sequence[Mistake]) -> dict[str, Any]:
+        hand, deal = replay.hand, replay.hand.deal
+        totals = hand.totals if any(hand.totals) else ()
+        own, everyone = (
+            cards.frames(hand.game, hand.events, seats, totals) for seats in ({replay.seat}, cards.EVERY_SEAT)
+        )
+        glances = {
+            glance.step: {
+                seat: {"chances": [round(100 * chance) for chance in chances], "held": glance.held[seat]}
+                for seat, chances in glance.chances.items()
+            }
+            for glance in replay.glances
+        }
+        told = ("played", "better", "cost", "high", "unit", "reason")
+        return {
+            "title": GAMES[hand.game].title,
+            "place": "" if self.anonymous or not deal.file else f"{deal.file}, from line {deal.line}",
+            "seat": replay.seat,
+            "frames": [
+                {"step": mine.step, "own": mine.scene, "all": full.scene, "told": mine.lines, "lines": full.lines}
+                for mine, full in zip(own, everyone, strict=True)
+            ],
+            "glances": glances,
+            "mistakes": {one.step: {name: getattr(one, name) for name in told} for one in mistakes},
+        }

@@ -1,0 +1,95 @@
+"""From logs to each player's leaks and costliest mistakes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from cardtable.players.schema import POOLED
+from logparse.tables import Tables
+from stats.estimates import estimate
+from stats.review.coach import COACHES, SEAT
+from stats.review.effort import RIVALS, Effort
+from stats.review.grading import Grader, Mistake
+from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, usable_seats, within
+from stats.review.leaks import Costs
+from stats.review.results import SEARCH, Coaching, Replay
+
+MAIN_PLAYERS = 6
+_MINOR = 20  # one with this many times fewer hands than the busiest is no main player
+_SECOND_LOOKS = 2  # for each mistake that is to be listed
+
+
+@dataclass(frozen=True)
+class Graded:
+    """A player's first grades, in some of its `hands`."""
+
+    player: str
+    rival: str
+    hands: int
+    grader: Grader
+    costs: Costs
+    logged: Mapping[int, Hand]
+
+
+def coach_players(
+    game: str, tables: Tables, effort: Effort, players: Sequence[str], hands: Mapping[str, int]
+) -> dict[str, Coaching]:
+    """Those named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
+    speed, seats = COACHES[game].graded_a_second, usable_seats(game, tables, effort.seed)
+    names = list(dict.fromkeys(players)) or _main_players(seats)
+    chosen = within(seats.filter(pl.col("player").is_in(names)), effort.budget * speed)
+    logged = hands_in(game, tables, chosen["hand_id"])
+    own = {name: chosen.filter(player=name) for name in names if name in chosen["player"]}
+    graders = {name: effort.grader(game, tables, name) for name in own}
+    work = [(name, chunk) for name in own for chunk in in_chunks(own[name], logged, speed // 2)]
+    done = effort.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
+    graded = []
+    for name, its_seats in own.items():
+        grades = pl.concat(one for (whose, _), one in zip(work, done, strict=True) if whose == name)
+        played = tables["seats"].filter(player=name)
+        costs = Costs(grades, its_seats, hands_a_game(tables, played))
+        graded.append(Graded(name, SEARCH, hands.get(name, len(played)), graders[name], costs, logged))
+    return concluded(game, graded, effort)
+
+
+def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, Coaching]:
+    """The worst grades are measured again, as picking the worst inflates them."""
+    graded, jobs = [one for one in graded if len(one.costs.grades)], []
+    for one in graded:
+        worst = one.costs.grades.filter(pl.col("cost") >= COACHES[game].least_cost).sort("cost", descending=True)
+        rows = worst.head(_SECOND_LOOKS * effort.top).select(*SEAT, "choice", "played", "better").rows()
+        jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], effort.top))
+    coachings = {}
+    for one, (mistakes, replays) in zip(graded, effort.run(game, "measuring mistakes again", jobs), strict=True):
+        costs, grades = one.costs, one.costs.grades
+        coachings[one.player] = Coaching(
+            one.player,
+            one.rival,
+            one.hands,
+            graded=len(costs.seats),
+            decisions=len(grades),
+            agreement=estimate(grades["fault"].is_null(), grades["game_id"], hands=grades["hand_id"], kind="rate"),
+            against_clone=one.grader.strategy.against == RIVALS,
+            cost=costs.a_game(),
+            leaks=costs.leaks(),
+            mistakes=[replace(mistake, player=one.player) for mistake in mistakes],
+            replays=replays,
+        )
+    return coachings
+
+
+def _main_players(seats: pl.DataFrame) -> list[str]:
+    counts = seats.filter(pl.col("player") != POOLED)["player"].value_counts()
+    counts = counts.filter(pl.col("count") * _MINOR >= pl.col("count").max())
+    return counts.sort("count", "player", descending=[True, False])["player"][:MAIN_PLAYERS].to_list()
+
+
+def _confirmed(grader: Grader, suspects: Sequence[Any], top: int) -> tuple[list[Mistake], list[Replay]]:
+    found = [(mistake, suspect[0]) for suspect in suspects if (mistake := grader.confirm(*suspect))]
+    found = sorted(found, key=lambda pair: -pair[0].cost)[:top]
+    hands = {(mistake.hand_id, mistake.seat): hand for mistake, hand in found}
+    replays = [Replay(hand, seat, grader.glances(hand, seat)) for (_, seat), hand in hands.items()]
+    return [mistake for mistake, _ in found], replays

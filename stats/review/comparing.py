@@ -1,0 +1,85 @@
+"""Two bots shown the same positions: where they disagree, and what that is worth."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from cardtable.games.chance import derive
+from cardtable.games.errors import UsageError
+from cardtable.games.penalties import ForfeitError
+from cardtable.matches.protocol.messages import Start, salt_of
+from cardtable.matches.sitting import sit
+from cardtable.players.entrants import Entrant, told_apart
+from logparse.tables import Tables
+from stats.review.coach import COACHES, Decision
+from stats.review.coaching import Graded, concluded
+from stats.review.effort import Effort
+from stats.review.grading import GRADES, Grader
+from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, usable_seats, within
+from stats.review.leaks import Costs
+from stats.review.results import Review
+
+_QUICKER = 2  # times, than grading: nothing has to find the better move
+
+
+def games_to_compare(game: str, budget: float) -> int:
+    """Enough to give the positions that the budget can weigh."""
+    return int(_QUICKER * budget * COACHES[game].graded_a_second / COACHES[game].moves_a_game) + 4
+
+
+def compare(game: str, tables: Tables, bots: Sequence[Entrant], effort: Effort) -> Review:
+    """Each bot's `cost` is what it loses by not making the other's moves, so the two are opposite."""
+    speed, (first, second) = _QUICKER * COACHES[game].graded_a_second, told_apart(bots)
+    usable = usable_seats(game, tables, effort.seed)
+    seats = within(usable.filter("whole").with_columns(player=pl.lit("")), effort.budget * speed)
+    if seats.is_empty():
+        return Review(game, {})
+    logged, grader = hands_in(game, tables, seats["hand_id"]), effort.grader(game, tables)
+    jobs = [partial(_weigh, grader, (first, second), chunk) for chunk in in_chunks(seats, logged, speed // 2)]
+    costs = Costs(pl.concat(effort.run(game, "asking both bots", jobs)), seats, hands_a_game(tables, tables["seats"]))
+    swapped = costs.grades.with_columns(played="better", better="played", fault="opposite", cost=-pl.col("cost"))
+    graded = [
+        Graded(first.name, second.name, len(usable), grader, costs, logged),
+        Graded(second.name, first.name, len(usable), grader, replace(costs, grades=swapped), logged),
+    ]
+    return Review(game, concluded(game, graded, effort))
+
+
+def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
+    rows = []
+    for hand, seat in seats:
+        choices = [(choice, one) for choice, one in enumerate(hand.choices(seat)) if one.whole]
+        with ExitStack() as stack:
+            # One seed for both, so that they break ties alike.
+            seed = derive(derive(grader.seed, hand.deal.hand_id), seat)
+            bots = [stack.enter_context(_seated(one, hand, choices[0][1], seed)) for one in entrants if choices]
+            for choice, decision in choices:
+                moves = [_move(one.name, bot, decision) for one, bot in zip(entrants, bots, strict=True)]
+                rows.append(grader.weigh(hand, choice, decision, *moves))
+    return pl.DataFrame(rows, GRADES, orient="row")
+
+
+@contextmanager
+def _seated(who: Entrant, hand: Hand, decision: Decision[Any], seed: int) -> Iterator[Any]:
+    names = [hand.players[seat] for seat in decision.seats]
+    try:
+        bot = sit(who, Start(hand.game, decision.rules, decision.view.seat, names, salt_of(seed)), seed)
+    except ForfeitError as forfeit:
+        raise UsageError(f"{who.name} did not start: {forfeit.reason}") from None
+    try:
+        yield bot
+    finally:
+        if close := getattr(bot, "close", None):
+            close()
+
+
+def _move(name: str, bot: Any, decision: Decision[Any]) -> int:
+    try:
+        return int(bot.choose(decision.view))
+    except ForfeitError as forfeit:
+        place = f"{decision.event.file}, line {decision.event.line}"
+        raise UsageError(f"{name} failed in the position at {place}: {forfeit.reason}") from None

@@ -1,0 +1,119 @@
+"""What a review finds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from stats.estimates import Estimate, Measure
+from stats.review.advice import Ruling
+from stats.review.coach import COACHES, Unit
+from stats.review.fairness import FALSE_ALARMS, Check
+from stats.review.grading import Glance, Mistake
+from stats.review.hands import Hand
+from stats.review.leaks import Leak
+from stats.review.luck import Fortune
+from stats.wording import counted
+
+SEARCH = "search"
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A hand to be gone through from one seat."""
+
+    hand: Hand
+    seat: int
+    glances: Sequence[Glance]
+
+
+@dataclass(frozen=True)
+class Coaching:
+    """A player's moves against the `rival`'s, in `graded` of its `hands`. `cost` is that of them all, in a game."""
+
+    player: str
+    rival: str
+    hands: int
+    graded: int
+    decisions: int
+    agreement: Estimate
+    against_clone: bool
+    cost: Estimate
+    leaks: Sequence[Leak]
+    mistakes: Sequence[Mistake]
+    replays: Sequence[Replay]
+
+    @property
+    def basis(self) -> str:
+        hands = counted(self.hands, "hand")
+        hands = f"all its {hands}" if self.graded >= self.hands else f"{self.graded:,} of {hands}, taken at random"
+        opponents = "a clone of those in these logs" if self.against_clone else "the parameter file's usual opponent"
+        return f"{counted(self.decisions, 'decision')} in {hands}. The opponents are taken to play like {opponents}."
+
+    def as_json(self) -> dict[str, Any]:
+        plain = {key: getattr(self, key) for key in ("rival", "hands", "graded", "decisions", "against_clone")}
+        figures = {"agreement": asdict(self.agreement), "cost": asdict(self.cost)}
+        return plain | figures | {"leaks": list(map(asdict, self.leaks))}
+
+
+@dataclass(frozen=True)
+class Audit:
+    """Luck and fairness. Judged by skill, two players are told apart in `games_needed` times as many games."""
+
+    fortunes: Sequence[Fortune]
+    games_needed: float | None
+    hands: int  # that the luck was taken over
+    checks: Sequence[Check]
+
+    @property
+    def flags(self) -> list[Check]:
+        return [check for check in self.checks if check.flagged]
+
+    @property
+    def verdict(self) -> str:
+        if not self.checks:
+            return "There are too few hands to test."
+        found = f"{len(self.flags)} of {counted(len(self.checks), 'test')} raised a flag"
+        found = found if self.flags else f"None of {counted(len(self.checks), 'test')} raised a flag"
+        peeking = len({check.subject for check in self.checks if check.test == "peeking"})
+        tested = f"{counted(peeking, 'player')} could be tested" if peeking else "No player could be tested"
+        return f"{found}; when all is fair, any does in at most {FALSE_ALARMS:.0%} of cases. {tested} for peeking."
+
+    def as_json(self) -> dict[str, Any]:
+        fortunes = {fortune.pop("player"): fortune for fortune in map(asdict, self.fortunes)}
+        return {
+            "luck": {"hands": self.hands, "games_needed": self.games_needed, "players": fortunes},
+            "fairness": {"false_alarms": FALSE_ALARMS, "checks": list(map(asdict, self.checks))},
+        }
+
+
+@dataclass(frozen=True)
+class Review:
+    """One game's. A comparison of two bots has neither an audit nor advice."""
+
+    game: str
+    players: Mapping[str, Coaching]
+    audit: Audit | None = None
+    advice: Sequence[Ruling] = ()
+
+    @property
+    def unit(self) -> Unit:
+        return COACHES[self.game].unit
+
+    @property
+    def scope(self) -> str:
+        return COACHES[self.game].scope
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return sorted((one for its in self.players.values() for one in its.mistakes), key=lambda one: -one.cost)
+
+    def rate(self, a_game: Estimate, unit: str | None = None) -> str:
+        """As in `6.0 points a game (4.1 to 7.9)`."""
+        measure, shown = Measure("", "", "mean", digits=1), self.unit.shown(a_game)
+        words = measure.show(shown.value), self.unit.rate if unit is None else unit, f"({measure.interval(shown)})"
+        return " ".join(filter(None, words))
+
+    def as_json(self) -> dict[str, Any]:
+        players = {player: its.as_json() for player, its in self.players.items()}
+        found = {"unit": self.unit.name, "players": players, "advice": [one.as_json() for one in self.advice]}
+        return found | (self.audit.as_json() if self.audit else {})
