@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cardtable.matches.workers import collect_less_often
-from kibitz.cli import analysing, bots, logs, playing, reviewing, tournaments
+from kibitz.cli import analysing, bots, logs, playing, reviewing, table, tournaments
 from kibitz.cli.options import with_cluster
 from kibitz.cli.terminal import guarded
 
@@ -28,6 +28,10 @@ for command in (
     playing.match,
     tournaments.tournament,
     tournaments.standings,
+    table.play,
+    table.serve,
+    table.join,
+    table.advise,
     logs.sql,
     logs.convert,
     logs.formats,

@@ -60,8 +60,7 @@ const Felt = (() => {
       { class: classes, "data-seat": number, role: "group", "aria-label": options.names[number], "aria-current": number === options.turn && "true" },
       plate,
       html("div", { class: "k-note" }, sentence(note, options.names)),
-      hand(place.hand, options, options.names),
-      scene.pot != null && html("div", { class: "k-bet" }, place.bet && chips(place.bet)),
+      html("div", { class: "k-front" }, hand(place.hand, options, options.names), place.bet && chips(place.bet)),
     );
   }
 
@@ -131,6 +130,17 @@ const Felt = (() => {
     return html("div", { class: "k-sheet", role: "group", "aria-label": "The hand's score" }, drawn);
   }
 
+  // The other seats' places on a grid of 60 columns: up the left side, along the top, and down the right.
+  function ring(others, mostOnTop, sideWidth) {
+    const sides = Math.max(Math.ceil((others - mostOnTop) / 2), 0);
+    const top = others - 2 * sides;
+    const area = (step) =>
+      step < sides ? `${2 + sides - step} / 1 / span 1 / span ${sideWidth}`
+      : step < sides + top ? `2 / ${1 + ((step - sides) * 60) / top} / span 1 / span ${60 / top}`
+      : `${3 + step - sides - top} / ${61 - sideWidth} / span 1 / span ${sideWidth}`;
+    return { sides, areas: Array.from({ length: others }, (_, step) => area(step)) };
+  }
+
   // A card that was on the table glides from where it was, and a new one from the seat that has just moved.
   function glide(element, before, actor) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
@@ -149,13 +159,13 @@ const Felt = (() => {
     const options = { names: scene.seats.map((place) => place.name), fresh: scene.fresh, ...given };
     const [bottom, count] = [options.bottom ?? 0, scene.seats.length];
     const before = new Map([...element.querySelectorAll(".k-table [data-card]")].map((one) => [one.dataset.card, one.getBoundingClientRect()]));
-    const others = Array.from({ length: count - 1 }, (_, step) => {
-      const across = count > 2 ? (2 * step) / (count - 2) - 1 : 0;
-      return styled(seat(scene, (bottom + step + 1) % count, options), { arc: across * across });
-    });
+    const [narrow, wide] = [ring(count - 1, 3, 20), ring(count - 1, count <= 4 ? 1 : count <= 6 ? 3 : 5, 14)];
+    const others = wide.areas.map((area, step) =>
+      styled(seat(scene, (bottom + step + 1) % count, options), { wide: area, narrow: narrow.areas[step] }),
+    );
     const table = html(
       "div",
-      { class: "k-table", "data-seats": count > 5 ? "many" : count },
+      { class: "k-table", "data-seats": count > 4 ? "many" : count },
       html("div", { class: "k-facts" }, scene.facts.map((fact) => html("span", {}, sentence(fact, options.names)))),
       html("div", { class: "k-far" }, others),
       html(
@@ -168,6 +178,7 @@ const Felt = (() => {
       ),
       html("div", { class: "k-near" }, seat(scene, bottom, options)),
     );
+    styled(table, { "narrow-sides": narrow.sides, "wide-sides": Math.max(wide.sides, 1) });
     element.classList.add("k-felt");
     element.replaceChildren(table, ...(scene.sheet.length && options.sheet !== false ? [sheet(scene.sheet, options.names)] : []));
     glide(element, before, scene.actor);

@@ -71,7 +71,7 @@ class GinStage(Stage):
         self.totals[winner] += result.points
         deadwood = [_value(self._loose(seat)) for seat in self.seats]
         for seat in (self._caller, 1 - self._caller):
-            self.sheet.append(Entry(who(seat), f"deadwood {deadwood[seat]}", groups=self._groups(seat)))
+            self.sheet.append(Entry(f"{who(seat)}'s deadwood", str(deadwood[seat]), groups=self._groups(seat)))
         difference = deadwood[1 - winner] - deadwood[winner]
         items = [(f"Deadwood, {deadwood[1 - winner]} less {deadwood[winner]}", str(difference))]
         if rest := result.points - difference:

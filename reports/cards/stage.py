@@ -18,6 +18,7 @@ class Stage(ABC):
     """Follows a game for one onlooker. A seat's cards are in its scenes only if that seat is `visible` or has shown."""
 
     beats: ClassVar[tuple[type[Event], ...]]  # the events that get a frame of their own, as a deal does
+    actor: int | None
 
     def __init__(self, visible: Container[int], totals: Sequence[int | Decimal] = ()) -> None:
         self.visible = visible
@@ -27,24 +28,25 @@ class Stage(ABC):
 
     def frames(self, events: Iterable[Event]) -> Iterator[Frame]:
         """The next events must not stop between a beat and those that go with it, as a table's moves never do."""
-        for beat, lines in self._beats(events):
-            yield Frame(beat.hand_id, beat.step, self.scene(), lines, self.ended)
+        for beat in self.split(events):
+            lines = self.follow(beat)
+            yield Frame(beat[0].hand_id, beat[0].step, self.scene(), lines, self.ended)
 
-    def skip(self, events: Iterable[Event]) -> list[str]:
-        """Follow the events without drawing them. Gives their lines."""
-        return [line for _, lines in self._beats(events) for line in lines]
-
-    def _beats(self, events: Iterable[Event]) -> Iterator[tuple[Event, list[str]]]:
-        beat, lines = None, list[str]()
+    @classmethod
+    def split(cls, events: Iterable[Event]) -> Iterator[list[Event]]:
+        """The events of each frame."""
+        beat: list[Event] = []
         for event in events:
-            if beat and isinstance(event, (HandStart, *self.beats)):
-                yield beat, lines
-                beat, lines = None, []
-            beat = beat or event
-            if line := self._follow(event):
-                lines.append(line)
+            if beat and isinstance(event, (HandStart, *cls.beats)):
+                yield beat
+                beat = []
+            beat.append(event)
         if beat:
-            yield beat, lines
+            yield beat
+
+    def follow(self, events: Iterable[Event]) -> list[str]:
+        """Take in the events without drawing them. Gives their lines."""
+        return [line for event in events if (line := self._follow(event))]
 
     def _follow(self, event: Event) -> str | None:
         if isinstance(event, Penalty):
@@ -63,7 +65,7 @@ class Stage(ABC):
         self.hands: dict[int, list[Card | None]] = {}
         self.shown: set[int] = set()
         self.sheet: list[Entry] = []
-        self.actor: int | None = None
+        self.actor = None
         self.ended = False
 
     @abstractmethod

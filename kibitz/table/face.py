@@ -1,0 +1,50 @@
+"""The interface between a game and the people who play it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from cardtable.games.events import Event
+from cardtable.games.game import SeatView, Table
+from kibitz.table.asking import Ask
+from kibitz.table.mirror import Mirror
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """`figures` are each a name and its value. `likely` has the chance that the opponent holds each of some cards."""
+
+    lines: Sequence[str]
+    figures: Sequence[tuple[str, str]] = ()
+    likely: Sequence[tuple[str, float]] = ()
+
+
+class Face(ABC, Generic[SeatView]):
+    mirror: type[Mirror]
+    seats: range  # how many can play
+    games = 1  # at one sitting, unless another number is asked for
+    measure = "Chance of winning the game"  # what the search's values are
+    measure_format = ".1%"
+
+    @abstractmethod
+    def ask(self, view: SeatView) -> Ask: ...
+
+    @abstractmethod
+    def reasons(self, view: SeatView, move: int, strategy: Any) -> Reasons: ...
+
+    def rivals(self, view: SeatView) -> Sequence[int]:
+        """The seats whose play still matters to this one, the most telling first."""
+        return [seat for seat in range(view.public["rules"]["players"]) if seat != view.seat]
+
+    def turn(self, table: Table[SeatView]) -> int:
+        """Whose turn it seems to be, to all but the mover."""
+        return table.to_move
+
+    def opening(self, rules: Any, games: int) -> Sequence[int]:
+        """Each seat's score as a sitting starts, if it is carried from game to game."""
+        return ()
+
+    def as_seen(self, events: Sequence[Event], seat: int | None) -> Sequence[Event]:
+        """A finished game, less what stays secret from a seat or a spectator even then."""
+        return events

@@ -1,0 +1,108 @@
+"""What the server keeps on disk: its secret, every finished game, and the tournaments that it hosts."""
+
+import os
+import secrets
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+import orjson
+
+from cardtable.games.errors import UsageError
+from cardtable.matches.protocol.codec import Json
+from kibitz.table.setting import log_opening
+from logparse.files.writing import write_text
+
+VERSION = 1
+PAGE = 30
+
+_SCHEMA = f"""
+BEGIN EXCLUSIVE;
+CREATE TABLE IF NOT EXISTS secret (value BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS tables (
+    number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, tournament TEXT, summary BLOB NOT NULL, picture BLOB
+);
+CREATE INDEX IF NOT EXISTS by_tournament ON tables (tournament, number);
+CREATE TABLE IF NOT EXISTS games (table_id TEXT, number INTEGER, log TEXT NOT NULL, PRIMARY KEY (table_id, number));
+CREATE TABLE IF NOT EXISTS tournaments (id TEXT PRIMARY KEY, settings BLOB NOT NULL);
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class Archive:
+    """To be used by one thread at a time. A single table's log is also a file in `logs`; a tournament keeps its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.logs, path = folder, folder / "logs", folder / "tables.db"
+        self.logs.mkdir(parents=True, exist_ok=True)
+        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # the secret in it is the organiser's alone
+        self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
+        try:
+            self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+                raise sqlite3.DatabaseError(f"it is version {version}, and this kibitz reads up to {VERSION}")
+            self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_SCHEMA}")
+        except sqlite3.DatabaseError as error:
+            self._db.close()
+            cause = "another server is using it: give this one its own --data" if "locked" in str(error) else error
+            raise UsageError(f"{path}: {cause}") from None
+        for (table,) in self._db.execute("SELECT id FROM tables WHERE picture IS NULL AND tournament IS NULL"):
+            self._write_log(table)  # the server stopped with this table open, perhaps before the file was written
+
+    def close(self) -> None:
+        self._db.close()
+
+    def secret(self) -> bytes:
+        with self._db:
+            self._db.execute(
+                "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)", [secrets.token_bytes()]
+            )
+        return bytes(self._db.execute("SELECT value FROM secret").fetchone()[0])
+
+    def keep_game(self, summary: Json, log: str) -> None:
+        with self._db:
+            self._db.execute("INSERT INTO games VALUES (?, ?, ?)", [summary["id"], summary["games"], log])
+            self._put(summary, None)
+        if not summary["tournament"]:
+            self._write_log(summary["id"])
+
+    def keep_table(self, summary: Json, picture: Json) -> None:
+        with self._db:
+            self._put(summary, orjson.dumps(picture))
+
+    def _put(self, summary: Json, picture: bytes | None) -> None:
+        status = "over" if summary["games"] == summary["games_planned"] else "stopped"
+        self._db.execute(
+            "INSERT INTO tables (id, tournament, summary, picture) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET summary = excluded.summary, picture = excluded.picture",
+            [summary["id"], summary["tournament"], orjson.dumps(summary | {"status": status}), picture],
+        )
+
+    def _write_log(self, table: str) -> None:
+        write_text(self.logs / f"{table}.kibitz", self.log(table))
+
+    def log(self, table: str) -> str:
+        games = self._db.execute("SELECT log FROM games WHERE table_id = ? ORDER BY number", [table])
+        return log_opening() + "".join(log for (log,) in games)
+
+    def table(self, table: str) -> Json | None:
+        """Its summary, with what spectators saw last if it was closed in good order."""
+        row = self._db.execute("SELECT picture, summary FROM tables WHERE id = ?", [table]).fetchone()
+        return row and orjson.loads(row[0] or "{}") | orjson.loads(row[1])  # type: ignore[no-any-return]
+
+    def past(self, tournament: str | None, before: int, but: Sequence[str]) -> list[Json]:
+        """A page of summaries, the latest first, each with the `number` to go on from."""
+        rows = self._db.execute(
+            "SELECT number, summary FROM tables WHERE tournament IS ? AND number < ?"
+            " AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY number DESC LIMIT ?",
+            [tournament, before, orjson.dumps(but).decode(), PAGE],
+        )
+        return [orjson.loads(summary) | {"number": number} for number, summary in rows]
+
+    def keep_tournament(self, key: str, settings: Json) -> None:
+        with self._db:
+            self._db.execute("INSERT OR REPLACE INTO tournaments VALUES (?, ?)", [key, orjson.dumps(settings)])
+
+    def tournaments(self) -> dict[str, Json]:
+        return {key: orjson.loads(text) for key, text in self._db.execute("SELECT * FROM tournaments ORDER BY rowid")}

@@ -1,0 +1,162 @@
+"""All the tables of a server, and what they share."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cardtable.games.errors import UsageError, unknown
+from cardtable.games.game import Table
+from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.workers import available_cores
+from cardtable.players.entrants import Entrant, entrant
+from cardtable.players.registry import ROSTERS
+from kibitz.table.advice import parameters_in
+from kibitz.table.server.archive import Archive
+from kibitz.table.server.chairs import Chair
+from kibitz.table.server.keys import Keys
+from kibitz.table.server.limits import Limits
+from kibitz.table.server.room import Customs, Room
+from kibitz.table.server.thinking import Thinkers
+from kibitz.table.setting import Setting, log_of
+
+Answer = TypeVar("Answer")
+
+_log = logging.getLogger(__name__)
+
+
+class Hall:
+    """`parameters` is the file that the server's bots and hints use. With a `seed`, the deals can be foretold."""
+
+    def __init__(self, folder: Path, limits: Limits, parameters: str = "bundled", seed: int | None = None) -> None:
+        parameters_in(parameters)
+        self.limits, self.parameters, self._seed = limits, parameters, seed
+        self.archive = Archive(folder)
+        self.keys = Keys(self.archive.secret())
+        self.rooms: dict[str, Room] = {}
+        self.thinkers, self.reviewers = Thinkers(max(available_cores(), 2)), Thinkers(1)
+        self._disk = ThreadPoolExecutor(1)
+        self._tasks: dict[object, asyncio.Task[Any]] = {}
+        self._rehearsals: dict[str, asyncio.Future[None]] = {}
+
+    async def close(self) -> None:
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self.thinkers.close()
+        self.reviewers.close()
+        self._disk.shutdown()
+        self.archive.close()
+
+    async def on_disk(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
+        return await asyncio.wrap_future(self._disk.submit(work, *arguments))
+
+    def spawn(self, key: object, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        def done(task: asyncio.Task[Any]) -> None:
+            del self._tasks[key]
+            if not task.cancelled() and (error := task.exception()):
+                _log.error("%s has stopped on an error", key, exc_info=error)
+
+        self._tasks[key] = asyncio.create_task(work)
+        self._tasks[key].add_done_callback(done)
+        return self._tasks[key]
+
+    def stop(self, key: object) -> bool:
+        return key in self._tasks and self._tasks[key].cancel()
+
+    def parameters_for(self, game: str) -> str:
+        return self.parameters if game in parameters_in(self.parameters).strategies else "bundled"
+
+    def bots(self, game: str) -> list[str]:
+        """The players that a visitor may ask for. Nothing else that comes over the network is taken for a bot."""
+        return list(_house_bots(game, self.parameters_for(game)))
+
+    def bot_spec(self, game: str, name: str) -> str:
+        if name not in self.bots(game):
+            raise unknown(f"{game} player on this server named", name, self.bots(game))
+        return f"{name}@{_house_bots(game, self.parameters_for(game))[name]}"
+
+    def bot(self, game: str, name: str) -> Entrant:
+        return _entrant(game, self.bot_spec(game, name))
+
+    def new_room(self, setting: Setting, chairs: Sequence[Chair], customs: Customs) -> Room:
+        if len(self.rooms) >= self.limits.tables:
+            raise UsageError(f"the server has {self.limits.tables} tables open, which is as many as it takes")
+        seed = secrets.randbits(63) if self._seed is None else self._seed % 2**63
+        self._seed = None if self._seed is None else self._seed + 1
+        room = Room(setting, chairs, customs, self.limits, seed)
+        self.rooms[room.id] = room
+        return room
+
+    def open_table(self, setting: Setting, chairs: Sequence[Chair], customs: Customs) -> Room:
+        room = self.new_room(setting, chairs, customs)
+
+        async def host() -> None:
+            try:
+                await self.run(room, lambda: setting.tables(room.names, room.seed), gather=True)
+            finally:
+                for guest in room.guests.values():
+                    if guest.link and guest.link.is_bot:
+                        guest.link.send({"type": "over", **room.summary()})
+                        guest.link.close()
+
+        self.spawn(f"table {room.id}", host())
+        return room
+
+    async def run(self, room: Room, tables: Callable[[], Iterable[Table[Any]]], gather: bool) -> list[Table[Any]]:
+        """Play a room's games, keep each as it ends, and close the room."""
+        finished: list[Table[Any]] = []
+
+        async def keep(table: Table[Any]) -> None:
+            await asyncio.shield(self.on_disk(self.archive.keep_game, room.summary(), log_of([table.events])))
+            finished.append(table)
+
+        try:
+            ready = self._rehearsed(room.setting.game)
+            if not gather or await room.gather():
+                room.status = "playing"
+                await asyncio.shield(ready)
+                await room.play(tables(), keep)
+        finally:
+            room.status = "over" if len(finished) == room.setting.games else "stopped"
+            picture = room.last_picture()
+            try:
+                if finished:
+                    await self.on_disk(self.archive.keep_table, room.summary(), picture)
+                    _log.info("Table %s is %s: %r %r", room.id, room.status, room.names, room.totals)
+            finally:
+                del self.rooms[room.id]
+                room.close()
+        return finished
+
+    def _rehearsed(self, game: str) -> asyncio.Future[None]:
+        """Kernels are loaded in a thread, since the first use of one may take a minute."""
+        if game not in self._rehearsals:
+            self._rehearsals[game] = asyncio.ensure_future(asyncio.to_thread(_rehearse, game))
+        return self._rehearsals[game]
+
+
+def _rehearse(game: str) -> None:
+    bot, setting = entrant(game, "baseline").new_bot(0), Setting.of(game)
+    rehearse(game, bot)
+    table = next(setting.tables([""] * setting.rules.players, 0))
+    while not table.over:
+        table.play(bot.choose(table.view(table.to_move)))
+    list(setting.stage(0).frames(table.events))
+    log_of([table.events])
+
+
+@cache
+def _house_bots(game: str, origin: str) -> dict[str, str]:
+    """Each one's parameter file, the strongest first."""
+    clones = [f"clone:{name}" for name in parameters_in(origin)[game].clones()] if origin != "bundled" else []
+    simple = {kind: "untuned" for kind in ROSTERS[game].kinds if kind != "heuristic"}
+    return dict.fromkeys(["search", "heuristic", *clones], origin) | simple
+
+
+_entrant = cache(entrant)

@@ -1,0 +1,28 @@
+"""A finished game's log and review, as one visitor may see them. This is work for another process."""
+
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import kibitz
+from cardtable.games.events import Event, HandStart
+from kibitz.table.registry import FACES
+from kibitz.table.setting import log_of, log_opening
+
+
+def log_seen_by(game: str, log: str, seat: int | None) -> str:
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "game.kibitz")).write_text(log, encoding="utf-8")
+        events = list(kibitz.read(path).events())
+    if (seen := FACES[game].as_seen(events, seat)) is events:
+        return log
+    game_of = {event.hand_id: event.game_id for event in events if isinstance(event, HandStart)}
+    games: list[list[Event]] = [list(one) for _, one in groupby(seen, lambda event: game_of[event.hand_id])]
+    return log_opening() + log_of(games)
+
+
+def review_of(log: str, player: str | None, parameters: str) -> str:
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "game.kibitz")).write_text(log, encoding="utf-8")
+        kibitz.report(kibitz.read(path), page := Path(folder, "review.html"))
+        return page.read_text(encoding="utf-8")

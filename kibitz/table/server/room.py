@@ -1,0 +1,259 @@
+"""One table on the server: its seats, its game loop, and the screens that show it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import orjson
+
+from cardtable.games.events import Event
+from cardtable.games.game import Table
+from cardtable.games.penalties import ForfeitError
+from cardtable.games.registry import GAMES
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import Start, salt_of
+from cardtable.matches.seating import bot_seed
+from cardtable.matches.sitting import stand_in
+from kibitz.table.registry import FACES
+from kibitz.table.server.chairs import Chair
+from kibitz.table.server.guest import Guest
+from kibitz.table.server.keys import new_id
+from kibitz.table.server.limits import Limits
+from kibitz.table.server.link import Link
+from kibitz.table.setting import Setting, distinct
+from reports.cards import STAGES
+from reports.cards.stage import Stage
+
+_HAND_END_PACES = 5  # how long a hand's score is left up when no person is playing
+_LINES_SENT = 2000  # of history, to one who has just come
+
+
+@dataclass
+class _Screen:
+    """The table as one seat sees it, or as spectators do."""
+
+    stage: Stage
+    lines: list[str]
+    links: set[Link] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Customs:
+    """`pace` is the seconds that each move is left on show."""
+
+    pace: float = 0.0
+    hints: bool = False
+    tournament: str | None = None
+
+
+class Room:
+    """`status` goes from waiting to playing, and then to over or stopped."""
+
+    def __init__(self, setting: Setting, chairs: Sequence[Chair], customs: Customs, limits: Limits, seed: int) -> None:
+        self.id, self.status, self.opened = new_id(), "waiting", time.time()
+        self.setting, self.chairs, self.customs, self.seed = setting, chairs, customs, seed
+        self.names = distinct([chair.name for chair in chairs])
+        self.guests = {seat: chair for seat, chair in enumerate(chairs) if isinstance(chair, Guest)}
+        self.totals, self.games = [0] * len(chairs), 0
+        self.forfeits: dict[int, ForfeitError] = {}
+        self._limits, self._face, self._changed = limits, FACES[setting.game], asyncio.Event()
+        self._stand_ins: dict[int, Any] = {}
+        self._table: Table[Any] | None = None
+        self._shown: list[Event] = []
+        self._screens: dict[int | None, _Screen] = {None: _Screen(setting.stage(None), [])}
+        self._awaited: set[int] = set()  # people who are still reading a hand's score
+        self._between_moves = False
+
+    def summary(self) -> Json:
+        return {
+            "id": self.id,
+            "game": self.setting.game,
+            "title": GAMES[self.setting.game].title,
+            "rules": GAMES[self.setting.game].describe(self.setting.rules),
+            "players": self.names,
+            "status": self.status,
+            "opened": self.opened,
+            "games": self.games,
+            "games_planned": self.setting.games,
+            "totals": self.totals if self.status != "playing" else self._running_totals(),
+            "forfeits": [[seat, str(forfeit.fault)] for seat, forfeit in self.forfeits.items()],
+            "tournament": self.customs.tournament,
+        }
+
+    def _running_totals(self) -> list[int]:
+        table = self._table
+        return self.totals if not table or table.over else list(map(sum, zip(self.totals, table.totals, strict=True)))
+
+    def picture(self, seat: int | None, lines: Sequence[str] | None = None) -> Json:
+        """All that a screen shows. Without `lines` to add to its history, it gets the whole history."""
+        screen, guest = self._screens[seat], self.guests.get(-1 if seat is None else seat)
+        view, table = guest and guest.view, self._table
+        return {
+            "type": "table",
+            **self.summary(),
+            "seat": seat,
+            "away": [number for number, one in self.guests.items() if not one.link],
+            "scene": screen.stage.scene() if self._shown else None,
+            "history" if lines is None else "lines": screen.lines[-_LINES_SENT:] if lines is None else lines,
+            "turn": seat if view else self._face.turn(table) if table and self._between_moves else None,
+            "ask": self._face.ask(view) if view else None,
+            "asked": guest.asked if guest else 0,
+            "seconds": guest.deadline - time.monotonic() if guest and view else None,
+            "next": seat in self._awaited,
+            "hints": self.customs.hints,
+        }
+
+    def spectators(self) -> int:
+        return len(self._screens[None].links)
+
+    def watch(self, link: Link, seat: int | None) -> None:
+        if seat not in self._screens:
+            stage = self.setting.stage(seat)
+            self._screens[seat] = _Screen(stage, stage.follow(self._shown))
+        self._screens[seat].links.add(link)
+        link.send(self.picture(seat))
+
+    def unwatch(self, link: Link, seat: int | None) -> None:
+        self._screens[seat].links.discard(link)
+
+    def read_score(self, seat: int) -> bool:
+        """A person is ready for the next hand. Gives whether the table was waiting for that."""
+        awaited, self.guests[seat].stirred = seat in self._awaited, True
+        self._awaited.discard(seat)
+        self._refresh([seat])
+        return awaited
+
+    def _refresh(self, seats: Iterable[int | None] | None = None) -> None:
+        self._changed.set()
+        if self.status == "waiting":
+            self.names = distinct([chair.name for chair in self.chairs])
+        for seat in self._screens if seats is None else seats:
+            self._send(seat, ())
+
+    def _send(self, seat: int | None, lines: Sequence[str]) -> None:
+        if (screen := self._screens.get(seat)) and screen.links:
+            text = orjson.dumps(self.picture(seat, lines)).decode()
+            for link in screen.links:
+                link.send(text)
+
+    async def _until(self, condition: Callable[[], object], seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    self._changed.clear()
+                    await self._changed.wait()
+        return bool(condition())
+
+    async def gather(self) -> bool:
+        """Gives whether every seat was taken in time."""
+        self._listen()
+        return await self._until(lambda: all(one.link for one in self.guests.values()), self._limits.gather_seconds)
+
+    def _listen(self) -> None:
+        for seat, guest in self.guests.items():
+            guest.changed = self._refresh
+            # Others are not told when a person is asked, which could give away what that person is asked.
+            guest.prompted = partial(self._refresh, [seat])
+
+    async def play(self, tables: Iterable[Table[Any]], keep: Callable[[Table[Any]], Awaitable[None]]) -> None:
+        """A game is kept before anyone is told how it ended."""
+        self.status = "playing"
+        self._listen()
+        try:
+            await asyncio.gather(*map(self._begin, range(len(self.chairs))))
+            for self._table in tables:
+                await self._play(self._table, keep)
+        finally:
+            for seat, chair in enumerate(self.chairs):
+                if seat not in self.forfeits:
+                    await chair.leave()
+
+    async def _begin(self, seat: int) -> None:
+        seed = bot_seed(self.seed, 0, seat)
+        start = Start(self.setting.game, self.setting.rules, seat, self.names, salt_of(seed))
+        try:
+            if seat not in self.forfeits:
+                await self.chairs[seat].begin(self.id, start, seed)
+        except ForfeitError as forfeit:
+            await self._forfeit(seat, forfeit)
+
+    async def _forfeit(self, seat: int, forfeit: ForfeitError) -> None:
+        logging.getLogger(__name__).info("%r forfeits at table %s: %r", self.names[seat], self.id, str(forfeit))
+        self.forfeits[seat] = forfeit
+        await self.chairs[seat].leave(forfeit)
+
+    async def _play(self, table: Table[Any], keep: Callable[[Table[Any]], Awaitable[None]]) -> None:
+        for seat, forfeit in list(self.forfeits.items()):
+            if (guest := self.guests.get(seat)) and guest.is_person and guest.stirred:
+                del self.forfeits[seat]
+                await self._begin(seat)
+            else:
+                table.penalise(seat, forfeit.fault, forfeit.reason)
+        told = 0
+        while not table.over:
+            fresh, told = table.events[told:], len(table.events)
+            await self._show(fresh)
+            await self._move(table)
+        self.games += 1
+        self.totals = list(map(sum, zip(self.totals, table.totals, strict=True)))
+        await keep(table)
+        for seat, chair in enumerate(self.chairs):
+            if seat not in self.forfeits:
+                await chair.finish(table.view(seat))
+        await self._show(table.events[told:])
+
+    async def _move(self, table: Table[Any]) -> None:
+        seat = table.to_move
+        if seat in self.forfeits:
+            if seat not in self._stand_ins:
+                self._stand_ins[seat] = stand_in(self.setting.game).new_bot(bot_seed(self.seed, 0, seat))
+            table.play(self._stand_ins[seat].choose(table.view(seat)))
+            return
+        try:
+            table.play(await self.chairs[seat].choose(table.view(seat)))
+        except ForfeitError as forfeit:
+            table.penalise(seat, forfeit.fault, forfeit.reason)
+            await self._forfeit(seat, forfeit)
+
+    async def _show(self, events: Sequence[Event]) -> None:
+        assert self._table
+        beats, table = list(STAGES[self.setting.game].split(events)), self._table
+        for beat in beats:
+            self._shown += beat
+            self._between_moves = beat is beats[-1] and not table.over
+            lines = {seat: screen.stage.follow(beat) for seat, screen in self._screens.items()}
+            scored = self._screens[None].stage.ended and not (table.over and self.games == self.setting.games)
+            self._awaited = set(self._people()) if scored else set()
+            for seat, added in lines.items():
+                self._screens[seat].lines += added
+                self._send(seat, added)
+            if self._awaited:
+                await self._let_people_read()
+            elif not (self._between_moves and self._face.turn(table) in self._people()):
+                await asyncio.sleep(self.customs.pace * (_HAND_END_PACES if scored else 1))
+
+    def _people(self) -> list[int]:
+        return [seat for seat, guest in self.guests.items() if guest.is_person and seat not in self.forfeits]
+
+    async def _let_people_read(self) -> None:
+        alone = len(self.guests) == 1
+        await self._until(
+            lambda: not self._awaited, self._limits.person_seconds if alone else self._limits.company_seconds
+        )
+        self._awaited = set()
+
+    def last_picture(self) -> Json:
+        self._between_moves, self._awaited = False, set()
+        return self.picture(None) | {"away": []}
+
+    def close(self) -> None:
+        """Tell the screens how it ended."""
+        self._refresh()
+        for screen in self._screens.values():
+            for link in screen.links:
+                link.close()

@@ -1,0 +1,75 @@
+"""What is to be played at a table and by whom, and the log of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardtable.games.chance import derive
+from cardtable.games.errors import UsageError
+from cardtable.games.events import Event
+from cardtable.games.game import Table
+from cardtable.games.registry import GAMES, game_named
+from cardtable.games.rulesets import RuleSet
+from kibitz.table.registry import FACES
+from logparse.format import Naming
+from logparse.formats import native
+from reports.cards import STAGES
+from reports.cards.stage import Stage
+
+LONGEST_NAME = 40
+MOST_GAMES = 500
+
+
+@dataclass(frozen=True)
+class Setting:
+    game: str
+    rules: RuleSet
+    games: int = 1
+
+    @classmethod
+    def of(cls, game: str, rules: str = "", players: int | None = None, hands: int | None = None) -> "Setting":
+        """`hands` is for a game that is one hand long."""
+        seated = f"{rules},players={players}" if players and "players=" not in rules else rules
+        rule_set, face = game_named(game).rules(seated), FACES[game]
+        if players and rule_set.players != players:
+            raise UsageError(f"the rules say {rule_set.players} players, and {players} were given")
+        if hands is not None and face.games == 1:
+            raise UsageError(f"the rules decide how many hands a game of {GAMES[game].title} has")
+        if hands is not None and not 1 <= hands <= MOST_GAMES:
+            raise UsageError(f"a sitting has from 1 to {MOST_GAMES} hands, not {hands}")
+        return cls(game, rule_set, hands or face.games)
+
+    def tables(self, names: Sequence[str], seed: int) -> Iterator[Table[Any]]:
+        """Each has new cards, and is numbered as the first game of a match's next deal, so that a button moves on."""
+        for number in range(self.games):
+            yield GAMES[self.game].table(self.rules, names, derive(seed % 2**63, number), number * len(names))
+
+    def stage(self, seat: int | None) -> Stage:
+        """For the player in a seat, or for a spectator."""
+        return STAGES[self.game](() if seat is None else (seat,), FACES[self.game].opening(self.rules, self.games))
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise UsageError(f"a name has from 1 to {LONGEST_NAME} printable characters, unlike {name!r:.60}")
+    return name
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """A name that is in two seats gets the seat's number, as in a match."""
+    uses = Counter(names)
+    numbered = [f"{name}#{seat}" if uses[name] > 1 else name for seat, name in enumerate(names)]
+    return numbered if numbered == list(names) else distinct(numbered)
+
+
+def log_opening(note: str = "") -> str:
+    assert native.FORMAT.writer
+    return native.FORMAT.writer.opening(Naming("", (), 0, note))
+
+
+def log_of(games: Iterable[Sequence[Event]]) -> str:
+    """Games in the `kibitz` format, to follow its opening."""
+    naming = Naming("table", (), 0)
+    return "".join(text for events in games if events for text in native.write_game(events, naming).values())

@@ -1,0 +1,119 @@
+// The adviser. The page keeps the list of entries, and the server says what follows from them.
+import { Board } from "./board.js";
+import { $, fill, html, keepToken, kept, options, request, sentence } from "./site.js";
+
+const form = $("setup").querySelector("form");
+const board = new Board((move) => enter([move]));
+let about, game, position, queue = Promise.resolve();
+
+const say = (text) => fill($("alert"), sentence(text, game.names));
+
+// Changes are made one at a time, so that quick clicks all count, and in order.
+function change(entriesFrom) {
+  queue = queue.then(() => load({ ...game, entries: entriesFrom(game.entries) })).catch((error) => fill($("alert"), error.message));
+}
+const enter = (entries) => change((before) => [...before, ...entries]);
+const undo = () => change((before) => before.slice(0, -1));
+
+async function load(wanted) {
+  position = await request("/api/position", wanted);
+  game = { ...wanted, entries: wanted.entries.slice(0, position.taken) };
+  kept.set(`adviser.${about.name}`, game);
+  [$("setup").hidden, $("room").hidden, $("tools").hidden] = [true, false, false];
+  [$("undo").disabled, $("save").disabled] = [!game.entries.length, !position.loggable];
+  say(position.refused ? `${position.refused}.` : "");
+  drawDeck();
+  board.show({ ...position, seat: game.seat, prompt: position.ask ? null : "The game is over. Save its log, or reset for another." });
+  board.tell(position.lines, true);
+  board.advise(position.advisable ? "Thinking\u2026" : null);
+  if (position.advisable) advise(position);
+}
+
+async function advise(asked) {
+  const advice = await request("/api/advice", game).catch((error) => error.message);
+  if (asked === position) board.advise(advice);
+}
+
+// An impossible card can still be pressed, to be told why it is one.
+function drawDeck() {
+  const { possible, entered, ask } = position;
+  $("deck").hidden = !possible;
+  $("typing").hidden = !possible && !ask?.choices.some((choice) => choice.cards.length);
+  for (const button of $("deck").children) {
+    const name = button.dataset.card;
+    button.setAttribute("aria-pressed", entered.includes(name));
+    if (possible?.includes(name)) button.removeAttribute("aria-disabled");
+    else button.setAttribute("aria-disabled", "true");
+  }
+}
+
+function typeCards(event) {
+  event.preventDefault();
+  const field = event.target.elements[0];
+  const text = field.value.toUpperCase().replaceAll("10", "T").replace(/[\u2663\u2666\u2665\u2660]/g, (sign) => "CDHS"["\u2663\u2666\u2665\u2660".indexOf(sign)]);
+  const words = text.match(/[A2-9TJQK][CDHS]|[^\s,\ufe0e\ufe0f]+/g) ?? [];
+  const wrong = words.find((word) => !/^[A2-9TJQK][CDHS]$/.test(word));
+  if (wrong) return fill($("alert"), `\u201c${wrong}\u201d is not a card. Write a rank and a suit, as in 10h or QS.`);
+  const together = position.ask.choices.find((choice) => words.length > 1 && String(choice.cards.toSorted()) === String(words.toSorted()));
+  field.value = "";
+  enter(together ? [together.move] : words);
+}
+
+async function save() {
+  const url = URL.createObjectURL(new Blob([await request("/api/log", game)], { type: "text/plain" }));
+  html("a", { href: url, download: `${about.name}-${new Date().toISOString().slice(0, 16).replace(":", "")}.kibitz` }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+function drawNames(names = [...$("names").querySelectorAll("input")].map((input) => input.value)) {
+  const field = (seat) => html("input", { value: names[seat] ?? (seat ? `Player ${seat + 1}` : "Me"), list: "known", maxlength: 40, required: true, autocomplete: "off" });
+  fill($("names"), Array.from({ length: form.players.value }, (_, seat) => html("label", {}, seat ? `Seat ${seat + 1}` : "You", field(seat))));
+}
+
+function setUp() {
+  [$("setup").hidden, $("room").hidden, $("tools").hidden, $("restore").hidden] = [false, true, true, !game?.entries.length];
+  [form.players.value, form.rules.value] = [game?.names.length ?? about.players, about.rules || (game?.rules ?? "")];
+  drawNames(game?.names);
+}
+
+function begin(wanted) {
+  fill($("setup-alert"));
+  return load(wanted).catch((error) => fill($("setup-alert"), error.message));
+}
+
+keepToken();
+try {
+  about = await request("/api/setup");
+} catch (error) {
+  document.body.append(html("p", { role: "alert" }, error.message));
+  throw error;
+}
+fill($("title"), `${about.title} adviser`);
+fill(form.players, options(about.seats));
+fill($("rule-sets"), options(about.rule_sets));
+fill($("known"), options(about.known));
+form.rules.placeholder = about.rule_sets[0];
+for (const suit of "SHCD") {
+  for (const name of [...Cards.RANKS].map((rank) => rank + suit)) {
+    $("deck").append(html("button", { type: "button", "data-card": name, "aria-label": Cards.words(name), click: () => enter([name]) }, Cards.token(name)));
+  }
+}
+form.players.addEventListener("change", () => drawNames());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const names = [...$("names").querySelectorAll("input")].map((input) => input.value);
+  begin({ version: 1, game: about.name, rules: form.rules.value, names, seat: 0, entries: [] });
+});
+$("typing").addEventListener("submit", typeCards);
+$("undo").addEventListener("click", undo);
+$("reset").addEventListener("click", setUp);
+$("restore").addEventListener("click", () => begin(game));
+$("save").addEventListener("click", () => save().catch((error) => fill($("alert"), error.message)));
+addEventListener("keydown", (event) => {
+  if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || $("room").hidden || event.target.value) return;
+  event.preventDefault();
+  undo();
+});
+game = kept.get(`adviser.${about.name}`);
+setUp();
+if (game) await begin(game);

@@ -1,0 +1,135 @@
+// A live table, for a player or a spectator. The server sends each picture whole, so nothing of the game is kept here.
+import { Board } from "./board.js";
+import { $, capital, copyable, fill, html, kept, sentence } from "./site.js";
+
+const id = location.pathname.split("/").at(-1);
+const token = location.hash.slice(1);
+const board = new Board((move) => {
+  send({ type: "move", asked: table.asked, move });
+  show({ ...table, ask: null, turn: null });
+});
+let socket, name, table, reviewKey, deadline, retry = 250, refused = false;
+
+const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+const ended = () => ["over", "stopped"].includes(table?.status);
+const button = (key, label, click, kind) => html("button", { type: "button", class: kind, "data-key": key, click }, label);
+
+function connect() {
+  socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/socket`);
+  socket.onopen = () => send({ type: "hello", protocol: 1, as: "person", table: id, token, name });
+  socket.onmessage = ({ data }) => hear(JSON.parse(data));
+  socket.onclose = () => {
+    if (refused || ended()) return;
+    fill($("alert"), "The connection is down. Trying again\u2026");
+    if (table) show({ ...table, ask: null, next: false });
+    setTimeout(connect, (retry = Math.min(2 * retry, 4000)));
+  };
+}
+
+function hear(message) {
+  if (message.type === "welcome") {
+    [reviewKey, retry] = [message.key, 250];
+    fill($("alert"));
+  } else if (message.type === "table") {
+    show(message);
+    board.tell(message.history ?? message.lines ?? [], "history" in message);
+  } else if (message.type === "advice" && table.ask && message.asked === table.asked) {
+    board.advise(message.advice);
+  } else if (message.type === "notice") {
+    fill($("alert"), message.text);
+  } else if (message.type === "refused") {
+    refused = true;
+    if (table) show({ ...table, ask: null, next: false });
+    fill($("alert"), `${capital(message.reason)}.`);
+  }
+}
+
+function hint() {
+  if (!table?.ask || !table.hints || !$("advice").hidden) return;
+  board.advise("Thinking\u2026");
+  send({ type: "hint" });
+}
+
+function show(message) {
+  const fresh = !message.ask || message.asked !== table?.asked;
+  table = message;
+  deadline = table.ask && performance.now() + 1000 * table.seconds;
+  const { players: names, seat, scene, turn, ask, away = [] } = table;
+  const notes = names.map((_, one) => (table.forfeits.some(([who]) => who === one) ? "forfeited" : away.includes(one) && !ended() ? "away" : ""));
+  document.title = `${ask ? "Your move \u00b7 " : ""}${table.title} \u00b7 kibitz`;
+  fill($("title"), table.title, seat == null && " \u00b7 watching", table.games_planned > 1 && ` \u00b7 ${table.games_planned} hands`);
+  board.show({ scene, names, seat, turn, ask, notes, ...controls(names) });
+  if (fresh) board.advise(null);
+  tick();
+}
+
+function controls(names) {
+  if (ended()) return result(names);
+  if (table.status === "waiting") return { prompt: invitations(names) };
+  if (table.ask) return { buttons: [table.hints && button("hint", "Hint", hint)] };
+  const next = () => send({ type: "next" });
+  const last = table.scene?.sheet.map((entry) => html("span", {}, sentence(entry.title, names), " ", html("b", {}, entry.total)));
+  if (table.next) return { prompt: html("span", { class: "players tally" }, last), buttons: [button("next", "Next hand", next, "primary")] };
+  if (table.forfeits.some(([who]) => who === table.seat)) {
+    const more = table.games + 1 < table.games_planned;
+    return { prompt: "Your time ran out, and a stand-in is playing for you.", buttons: [more && button("back", "Deal me back in", next)] };
+  }
+  const waiting = !table.scene ? "Shuffling\u2026" : table.turn == null ? "\u00a0" : sentence(`{${table.turn}} to play`, names);
+  return { prompt: html("span", { class: "muted" }, waiting) };
+}
+
+function invitations(names) {
+  const links = kept.get(`table.${id}`)?.links ?? [];
+  const offers = table.away.filter((seat) => links[seat]).map((seat) => copyable(`The link for seat ${seat + 1}`, location.origin + links[seat]));
+  return [
+    html("p", {}, sentence(`Waiting for ${table.away.map((seat) => `{${seat}}`).join(", ") || "the deal"}.`, names)),
+    offers,
+    offers.length > 0 && html("p", { class: "muted" }, "A person opens the link. A bot takes the seat with ", html("code", {}, "kibitz join LINK BOT"), "."),
+  ];
+}
+
+function result(names) {
+  const forfeited = (seat) => table.forfeits.some(([who]) => who === seat);
+  const ranked = names.map((_, seat) => seat).sort((one, other) => forfeited(one) - forfeited(other) || table.totals[other] - table.totals[one]);
+  const winners = ranked.filter((seat) => !forfeited(seat) && table.totals[seat] === table.totals[ranked[0]]);
+  const verdict =
+    table.status === "stopped" ? "The table was closed before the end."
+    : winners.length !== 1 ? "Nobody wins outright."
+    : winners[0] === table.seat ? "You win!"
+    : `{${winners[0]}} wins.`;
+  const scores = ranked.map((seat) => html("span", {}, html("bdi", {}, names[seat]), " ", html("b", {}, table.totals[seat]), forfeited(seat) && " (forfeit)"));
+  const link = (label, href, kind = "") => html("a", { class: `button ${kind}`, href }, label);
+  const query = reviewKey ? `?key=${reviewKey}` : "";
+  return {
+    prompt: [html("h1", {}, sentence(verdict, names)), table.games > 0 && html("span", { class: "players" }, scores)],
+    buttons: [
+      table.games > 0 && [link("Review the game", `/table/${id}/review${query}`, "primary"), link("Log", `/table/${id}/log${query}`)],
+      table.tournament ? link("Standings", `/tournament/${table.tournament}`) : link("Another game", "/"),
+    ],
+  };
+}
+
+function tick() {
+  const left = deadline ? Math.ceil((deadline - performance.now()) / 1000) : Infinity;
+  fill($("clock"), left <= 60 && `${Math.max(left, 0)} s left`);
+}
+
+addEventListener("keydown", (event) => event.key === "h" && !event.ctrlKey && !event.metaKey && hint());
+addEventListener("hashchange", () => location.reload());
+setInterval(tick, 500);
+
+// One who was invited gives a name before taking the seat, unless play has begun.
+const invited = token && !kept.get(`table.${id}`)?.own?.endsWith(token);
+const waiting = invited && (await fetch(`/api/tables/${id}`).then((response) => response.json()).catch(() => ({}))).status === "waiting";
+if (waiting) {
+  const field = html("input", { value: kept.get("name"), maxlength: 40, placeholder: "As the host gave it", autocomplete: "nickname" });
+  const submit = (event) => {
+    event.preventDefault();
+    name = field.value.trim() || undefined;
+    kept.set(`table.${id}`, { ...kept.get(`table.${id}`), own: location.pathname + location.hash });
+    connect();
+  };
+  fill($("ask"), html("form", { class: "row copyable", submit }, html("label", {}, "Your name", field), html("button", { class: "primary" }, "Sit down")));
+} else {
+  connect();
+}

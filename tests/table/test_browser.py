@@ -1,0 +1,258 @@
+"""The table and the adviser in real Chromium. KIBITZ_SCREENSHOTS names a folder in which to keep pictures."""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import kibitz
+from cardtable.games.registry import GAMES
+from tests.reports.test_report import browser  # noqa: F401
+from tests.table.servers import PATIENCE, announced, command
+
+HOSTILE = "<img src=x onerror=alert(1)>{0}[AS]"
+DEVICES = {
+    "mouse": {"viewport": {"width": 1280, "height": 800}},
+    "keyboard": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"},
+    "touch": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+}
+SHORT = {"ohhell": "sizes=5-1", "gin": "most_hands=2,knock_limit=55", "cribbage": "most_hands=2", "holdem": ""}
+
+
+@pytest.fixture
+def visit(browser):  # noqa: F811
+    """Opens a page in a browser of its own. A script error, a dialog or a request to elsewhere fails the test."""
+    noise = []
+
+    def open_page(url, device="mouse"):
+        context = contexts.enter_context(browser.new_context(**DEVICES[device], reduced_motion="reduce"))
+        context.set_default_timeout(PATIENCE * 1000)
+        page, site = context.new_page(), "/".join(url.split("/")[:3])
+        page.on("console", lambda message: message.type == "error" and noise.append(message.text))
+        page.on("pageerror", noise.append)
+        page.on("dialog", noise.append)
+        page.on("request", lambda sent: site in sent.url or noise.append(sent.url))
+        page.goto(url)
+        return page
+
+    with ExitStack() as contexts:
+        yield open_page
+    assert noise == []
+
+
+def look(page, name):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+    if folder := os.environ.get("KIBITZ_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def press(page, target, device):
+    corner = {"x": 12, "y": 25}  # the rest of a card may lie under the next
+    if device == "keyboard":
+        for _ in range(16):
+            page.keyboard.press("ArrowRight")
+            if target.evaluate("element => element === document.activeElement"):
+                return page.keyboard.press("Enter")
+        pytest.fail("the arrow keys do not reach it")
+    return target.tap(position=corner) if device == "touch" else target.click(position=corner)
+
+
+def deal(page, game, seats=(), name="Ann"):
+    page.get_by_role("radio", name=GAMES[game].title).check()
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Rules", exact=True).fill(SHORT[game])
+    page.get_by_label("Pace").select_option("Instant")
+    if game == "holdem":
+        page.get_by_label("Hands").fill("2")
+        page.get_by_label("Players").select_option("6")
+    for seat, kind in enumerate(seats, 1):
+        page.get_by_label(f"Seat {seat}").select_option(kind)
+    page.get_by_role("button", name="Deal").click()
+
+
+MOVES = "#ask button.primary, #felt button.k-card:not([aria-pressed=true])"
+
+
+def move(page, device):
+    """Make one pick, if the hand is not over: the last card, unless a button is on offer."""
+    page.locator(f"{MOVES}, #ask h1").first.wait_for()
+    if page.locator("#ask [data-key=next], #ask h1").count():
+        return False
+    button = page.locator("#ask button.primary:not([data-key=fold], [data-key=take])")
+    press(page, button.first if button.count() else page.locator(MOVES).last, device)
+    return True
+
+
+@pytest.mark.parametrize(
+    ("game", "device"), [*zip(SHORT, ["mouse", "keyboard"] * 2, strict=True), *((game, "touch") for game in SHORT)]
+)
+def test_a_game_is_played_to_its_score(server, visit, game, device):
+    page = visit(f"{server.url}/#{server.token}", device)
+    page.get_by_role("button", name="Deal").wait_for()
+    look(page, f"lobby-{device}")
+    deal(page, game)
+    for picks in range(200):
+        if not move(page, device):
+            break
+        if picks == {"holdem": 0, "gin": 0}.get(game, 3):
+            page.locator(MOVES).first.wait_for()
+            if page.get_by_role("button", name="Hint").count():
+                look(page, f"{game}-{device}")
+                page.keyboard.press("h") if device == "keyboard" else page.get_by_role("button", name="Hint").click()
+                page.locator("#advice .verdict").wait_for()
+                assert page.locator(".k-marked, .advised").count()
+                look(page, f"{game}-{device}-hint")
+    assert page.locator("#score .k-entry").count()
+    look(page, f"{game}-{device}-score")
+    press(page, page.get_by_role("button", name="Next hand"), device)
+    page.get_by_role("log").get_by_text("Hand 2").wait_for()
+    while move(page, device):
+        pass
+    page.get_by_role("link", name="Review the game").wait_for()
+    look(page, f"{game}-{device}-end")
+    table = page.url.split("/")[-1].partition("#")[0]
+    totals = server.call(f"/api/tables/{table}")[1]["totals"]
+    assert sorted(map(int, page.locator("#ask .players b").all_inner_texts())) == sorted(totals)
+    on_the_felt = [int(page.locator(f"[data-seat='{seat}'] .k-score").inner_text()) for seat in range(len(totals))]
+    assert on_the_felt == [total + 100 * (game == "holdem") for total in totals]
+    assert len(kibitz.read(server.folder / "logs" / f"{table}.kibitz").tables[game]["deals"]) == 2
+
+
+def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, visit):
+    table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=8")
+    page, had_to_follow = visit(server.url + table["seats"][0]["link"]), 0
+    while page.locator(f"{MOVES}, #ask h1").first.wait_for() or not page.locator("#ask h1").count():
+        hand, open_to_pick, trick = (
+            page.eval_on_selector_all(selector, "cards => cards.map(card => card.dataset.card)")
+            for selector in (".k-near .k-card", ".k-near button.k-card", ".k-trick .k-card")
+        )
+        following = [card for card in hand if len(trick) in (1, 2) and card[1] == trick[0][1]]
+        assert open_to_pick == ([] if page.get_by_text("How many tricks").count() else following or hand)
+        had_to_follow += 0 < len(following) < len(hand)
+        move(page, "mouse")
+    assert had_to_follow
+    page.get_by_role("link", name="Review the game").click()
+    page.wait_for_url("**/review?key=*")
+    page.get_by_text("P0").locator("visible=true").first.wait_for()
+
+
+def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, visit):
+    host = visit(f"{server.url}/#{server.token}")
+    deal(host, "cribbage", ["You", "A guest"], HOSTILE)
+    invitation = host.get_by_label("The link for seat 2").input_value()
+    look(host, "invitation")
+    spectator = visit(server.url + "/")
+    spectator.get_by_text("You can watch any table").wait_for()
+    assert not spectator.get_by_role("button", name="Deal").is_visible()
+    spectator.get_by_role("link", name=HOSTILE).click()
+    guest = visit(invitation, "touch")
+    guest.get_by_label("Your name").fill("Bob")
+    guest.get_by_role("button", name="Sit down").click()
+    for _ in range(3):
+        move(host, "mouse")
+    guest.reload()
+    for _ in range(3):
+        move(guest, "touch")
+    for page, own_cards in ((host, 4), (guest, 4), (spectator, 0)):
+        page.get_by_role("log").get_by_text("The starter is").wait_for()
+        assert f"{HOSTILE} lays away" in page.get_by_role("log").inner_text()
+        assert "Bob lays away" in page.get_by_role("log").inner_text()
+        assert page.locator(".k-seat [data-card]").count() == own_cards
+        assert page.locator("img").count() == 0
+        look(page, f"company-{own_cards}-{page.viewport_size['width']}")
+
+
+def test_a_tournament_is_opened_and_followed_in_the_browser(server, visit):
+    page = visit(f"{server.url}/#{server.token}")
+    page.get_by_text("Host a tournament").click()
+    page.get_by_label("Tournament game").select_option("Cribbage")
+    page.get_by_label("Format").select_option("knockout")
+    page.get_by_label("Games a fixture").fill("4")
+    page.get_by_label("Entrants").fill(f"heuristic\nrandom\n{HOSTILE}")
+    page.get_by_role("button", name="Open the tournament").click()
+    link = page.locator("#links input").input_value()
+    look(page, "tournament-waiting")
+    with server.visit(link.removeprefix(server.url), "bot") as bot:
+        winner = bot.play_as_bot()["winner"]
+    page.get_by_text(f"{winner} has won").wait_for()
+    assert HOSTILE in page.locator("#standings").inner_text()
+    assert page.locator("#bracket .won").last.inner_text().startswith(winner)
+    look(page, "tournament")
+    page.locator("#past a").first.click()
+    page.get_by_role("log").get_by_text("wins the game").wait_for()
+
+
+def pick(page, cards):
+    for card in cards.split():
+        page.locator(f"#deck [data-card='{card}']").click()
+
+
+def answer(page, *labels):
+    for label in labels:
+        told = page.locator("#ask").inner_text(), page.locator("#history li").count()
+        page.locator("#ask").get_by_role("button", name=label).click()
+        while told == (page.locator("#ask").inner_text(), page.locator("#history li").count()):
+            page.wait_for_timeout(10)
+
+
+def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_path):
+    with command("advise", "holdem", "--port", 0, "--json") as process:
+        page = visit(announced(process)["link"])
+        page.get_by_label("Seat 2").fill(HOSTILE)
+        look(page, "adviser-setup")
+        page.get_by_role("button", name="Start").click()
+        answer(page, "Me")
+        pick(page, "AS KS")
+        page.locator("#advice .verdict").wait_for()
+        answer(page, "Call 1", "Check")
+        pick(page, "QS")
+        page.locator("#deck [data-card=KS]").click(force=True)
+        page.locator("#alert").get_by_text("is in your hand").wait_for()
+        assert page.locator("#alert").get_by_role("img", name="king of spades").count() == 1
+        look(page, "adviser-holdem-refusal")
+        pick(page, "JS 2D")
+        page.locator("[data-pile=board] [data-card='2D']").wait_for()
+        page.get_by_role("button", name="Undo").click()
+        page.get_by_text("The flop (3 of 3)").wait_for()
+        page.get_by_label("Type cards").fill("10s")
+        page.keyboard.press("Enter")
+        page.get_by_text("a straight flush").first.wait_for()
+        page.reload()
+        answer(page, "Bet 2")
+        page.locator("#advice .verdict").wait_for()
+        for figure in ("Hand strength", "Potential", "Pot odds", "Triple"):
+            assert figure in page.locator("#advice").inner_text()
+        look(page, "adviser-holdem")
+        answer(page, "Raise to 4", "Fold")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Save log").click()
+        download.value.save_as(tmp_path / "hand.kibitz")
+        tables = kibitz.read(tmp_path / "hand.kibitz").tables["holdem"]
+        assert dict(zip(tables["seats"]["player"], tables["results"]["net"], strict=True)) == {"Me": 4, HOSTILE: -4}
+        assert tables["boards"]["cards"].to_list() == [["QS", "JS", "TS"]]
+        page.get_by_role("button", name="Reset").click()
+        page.get_by_role("button", name="Start").click()
+        page.get_by_text("Who has the button?").wait_for()
+        assert page.locator("#history li").count() == 0
+
+
+def test_the_gin_adviser_shows_the_opponents_likely_cards(visit):
+    with command("advise", "gin", "--port", 0, "--json") as process:
+        page = visit(announced(process)["link"], "touch")
+        page.get_by_label("Seat 2").fill("baseline")
+        page.get_by_role("button", name="Start").click()
+        answer(page, "baseline")
+        pick(page, "AC 2C 3C 7D 7H 7S KC KD 9H 4S QS")
+        answer(page, "Takes")
+        pick(page, "KH")
+        page.locator("#advice .verdict").wait_for()
+        assert page.locator(".likely .k-card").first.get_attribute("aria-label") == "queen of spades"
+        assert "baseline is known from" in page.locator("#advice").inner_text()
+        look(page, "adviser-gin")
+        page.get_by_role("button", name="Discards").click()
+        page.get_by_text("Discard a card").wait_for()
+        page.keyboard.press("Control+z")
+        page.get_by_text("Your draw").wait_for()
+        page.locator("#advice .verdict").get_by_text("Take").wait_for()
+        page.close()
