@@ -105,7 +105,7 @@ class Database:
     def _write(self, *changes: tuple[str, Iterable[Sequence[object]]]) -> None:
         with self._explained(), self._connection:
             for statement, rows in changes:
-                self._connection.executemany(statement, rows)  # type: ignore[arg-type]
+                self._connection.executemany(statement, rows)
 
     def terms(self) -> dict[str, Any]:
         return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM terms")}

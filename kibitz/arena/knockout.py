@@ -78,7 +78,7 @@ def picture(rounds: Bracket) -> str:
 
 
 def _label(tie: Tie, name: str | None) -> str:
-    points = f" {round(tie.points[name], 2):g}" if name in tie.points else ""
+    points = f" {round(tie.points[name], 2):g}" if name and name in tie.points else ""
     how = {"bye": " (bye)", "score": " (on score)", "lot": " (by lot)"}.get(tie.decided_by or "", "")
     return f"{name or '?'}{points}{how * (name == tie.winner)}"
 

@@ -79,7 +79,7 @@ class Plan:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        rules = game_named(self.game).rules(self.rules)
+        rules: RuleSet = game_named(self.game).rules(self.rules)
         if self.table is not None and "players=" in self.rules and rules.players != self.table:
             raise UsageError(f"the rules say {rules.players} players, and the table is for {self.table}")
         return rules if self.table is None else replace(rules, players=self.table)

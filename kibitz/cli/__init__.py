@@ -43,8 +43,8 @@ for name, purpose, commands in (
     ("ladder", "Change a ladder's entrants, even while it runs.", (tournaments.join, tournaments.leave)),
 ):
     app.add_typer(group := typer.Typer(help=purpose, no_args_is_help=True), name=name)
-    for command in commands:
-        group.command()(guarded(command))
+    for member in commands:
+        group.command()(guarded(member))
 
 
 def _show_version(asked: bool) -> None:

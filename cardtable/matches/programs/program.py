@@ -14,8 +14,8 @@ from cardtable.games.game import View
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.process import Process, shown
-from cardtable.matches.protocol.codec import Json
-from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request
+from cardtable.matches.protocol.codec import CODECS, Json
+from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request_line, texts_of
 
 _LINE = orjson.OPT_APPEND_NEWLINE
 
@@ -48,6 +48,7 @@ class ProgramBot:
 
     def begin(self, start: Start) -> None:
         program, limits, self._game = self._program, self._program.limits, start.game
+        self._codec = CODECS[start.game]
         if not Path(program.folder).is_dir():
             raise UsageError(f"bots are run in {program.folder}, and a worker has no such folder")
         times, last, reason = _silent.get(program.token, (0, 0.0, ""))
@@ -56,7 +57,7 @@ class ProgramBot:
         self.process = Process(program.arguments, program.folder, limits, start.game if program.python else "")
         start = replace(start, seconds=limits.move_seconds, parameters=program.parameters or start.parameters)
         try:
-            version = self._ask(start.message(), "protocol", limits.start_seconds)
+            version = self._ask(orjson.dumps(start.message(), option=_LINE), "protocol", limits.start_seconds)
         except ForfeitError as forfeit:
             reason = f"at the start, {forfeit.reason}"
             if forfeit.fault is Fault.TIMEOUT:
@@ -67,10 +68,10 @@ class ProgramBot:
             raise ForfeitError(Fault.GARBLED, f"it speaks version {version!r:.20} of the protocol, and not {VERSION}")
 
     def choose(self, view: View) -> int:
-        message = request(self._game, view)
-        move = self._ask(message, "move", self._program.limits.move_seconds)
-        if move in message["legal"]:
-            return view.legal[message["legal"].index(move)]  # type: ignore[no-any-return]
+        texts = texts_of(view.legal)
+        move = self._ask(request_line(self._codec, texts, view), "move", self._program.limits.move_seconds)
+        if move in texts:
+            return view.legal[texts.index(move)]
         try:
             return move_from(move, view.legal)
         except IllegalMoveError as error:
@@ -91,9 +92,8 @@ class ProgramBot:
         if self.process:
             self.process.close(patiently=False)
 
-    def _ask(self, message: Json, key: str, seconds: float) -> Any:
+    def _ask(self, line: bytes, key: str, seconds: float) -> Any:
         assert self.process
-        line = orjson.dumps(message, option=_LINE)
         if self._trace:
             self._trace(line, False)
         line = self.process.ask(line, seconds)

@@ -1,70 +1,76 @@
 """A view of cribbage in the protocol."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import combinations, starmap
 from typing import Any
 
+import numpy as np
+
 from cardtable.games.cards import CARDS
 from cardtable.games.cribbage import kernels
-from cardtable.games.cribbage.rules import RULES, CribbageRules
+from cardtable.games.cribbage.rules import CribbageRules
 from cardtable.games.cribbage.scoring import extended
 from cardtable.games.cribbage.table import new_state
 from cardtable.games.cribbage.view import CribbageView, Pair
-from cardtable.games.jit import Record
-from cardtable.matches.protocol.codec import NAMES, NUMBERS, Codec, Json, bits, by_text, fill, names, numbers, reader
+from cardtable.games.jit import Record, kernel, wide
+from cardtable.matches.protocol import put
+from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 
 _PLAYS = 8  # in a hand
-_TARGET, _PEGGING = map(list(RULES.names or ()).index, ("target", "pegging"))
-_read = reader(kernels.PUBLIC)
 
 
-def describe(view: CribbageView) -> Json:
-    public = _read(view.public)
-    rules, shown = numbers(public.rules, len(RULES)), numbers(public.shown, kernels.REMEMBERED * kernels.SHOWS)
-    plays = _plays(public.seats, public.cards[: public.moves], public.counts)
-    earlier = public.starters[1 : min(public.number, kernels.REMEMBERED)]
-    history = (public.seats[_PLAYS:], public.cards[_PLAYS:] * rules[_PEGGING], public.counts[_PLAYS:])
-    return {
-        "seat": view.seat,
-        "mover": public.mover,
-        "number": public.number,
-        "discarding": public.phase == kernels.DISCARDING,
-        "hand": names(view.held),
-        "discarded": names(view.laid),
-        "dealer": public.dealer,
-        "starter": None if public.phase == kernels.DISCARDING else NAMES[public.starters[0]],
-        "count": public.count,
-        "pile": [card for _, card, _ in plays[public.moves - (public.line.bit_length() + 3) // 4 :]],
-        "plays": plays,
-        "shown": list(map(names, shown[: public.shows])),
-        "totals": numbers(public.totals, 2),
-        "target": rules[_TARGET],
-        "pegged": numbers(public.pegged, 2),
-        "from_hands": numbers(public.from_hands, 2),
-        "from_cribs": numbers(public.from_cribs, 2),
-        "past": _past(public.dealer, earlier, shown[kernels.SHOWS :], *history),
-    }
+def write(view: CribbageView) -> put.Text:
+    return _write(view.public.tobytes(), view.seat, view.held, view.laid)
 
 
-def _plays(seats: bytes, cards: bytes, counts: bytes) -> list[tuple[int, str | None, int]]:
-    return list(zip(seats, map(NAMES.__getitem__, cards), counts, strict=False))
+@kernel
+def _write(record: bytes, seat: int, held: int, laid: int) -> put.Text:
+    public = np.frombuffer(record, kernels.PUBLIC)[0]
+    pens, piled = put.new_pen(), 0
+    pen = pens[0]
+    while public.line >> 4 * piled:
+        piled += 1
+    put.number(pen, b"seat", seat)
+    put.number(pen, b"mover", public.mover)
+    put.number(pen, b"number", public.number)
+    put.flag(pen, b"discarding", public.phase == kernels.DISCARDING)
+    put.card_set(pen, b"hand", held)
+    put.card_set(pen, b"discarded", laid)
+    _hand(pen, public, wide(0), public.moves, public.shows)
+    put.number(pen, b"count", public.count)
+    put.card_list(pen, b"pile", public.cards[0, public.moves - piled : public.moves])
+    put.numbers(pen, b"totals", public.totals[:])
+    put.number(pen, b"target", public.rules.target)
+    put.numbers(pen, b"pegged", public.pegged[:])
+    put.numbers(pen, b"from_hands", public.from_hands[:])
+    put.numbers(pen, b"from_cribs", public.from_cribs[:])
+    put.begin_list(pen, b"past")
+    for age in range(1, min(public.number, kernels.REMEMBERED)):
+        put.begin_object(pen, b"")
+        _hand(pen, public, age, _PLAYS * public.rules.pegging, wide(kernels.SHOWS))
+        put.end_object(pen)
+    put.end_list(pen)
+    return put.written(pens)
 
 
-@lru_cache(64)
-def _past(
-    dealer: int, starters: bytes, shown: tuple[int, ...], seats: bytes, cards: bytes, counts: bytes
-) -> tuple[Json, ...]:
-    plays = _plays(seats, cards, counts)
-    return tuple(
-        {
-            "dealer": (dealer + age + 1) % 2,
-            "starter": NAMES[starter],
-            "plays": plays[_PLAYS * age : _PLAYS * (age + 1)],
-            "shown": list(map(names, shown[kernels.SHOWS * age : kernels.SHOWS * (age + 1)])),
-        }
-        for age, starter in enumerate(starters)
-    )
+@kernel
+def _hand(pen: Record, public: Record, age: int, moves: int, shows: int) -> None:
+    put.number(pen, b"dealer", (public.dealer + age) % 2)
+    put.card(pen, b"starter", wide(public.starters[age]))
+    put.begin_list(pen, b"plays")
+    unnamed = b""
+    for move in range(moves):
+        put.begin_list(pen, unnamed)
+        put.number(pen, unnamed, wide(public.seats[age, move]))
+        put.card(pen, unnamed, wide(public.cards[age, move]))
+        put.number(pen, unnamed, wide(public.counts[age, move]))
+        put.end_list(pen)
+    put.end_list(pen)
+    put.begin_list(pen, b"shown")
+    for show in range(shows):
+        put.card_set(pen, unnamed, public.shown[age, show])
+    put.end_list(pen)
 
 
 def restore(facts: Json, rules: CribbageRules, legal: tuple[int, ...]) -> CribbageView:
@@ -86,4 +92,4 @@ def _restore_hand(public: Record, age: int, starter: str | None, plays: Sequence
         public[field][age, : len(plays)] = [NUMBERS[card] for card in values] if field == "cards" else values
 
 
-CODEC = Codec(describe, restore, by_text(CARDS, starmap(Pair.of, combinations(CARDS, 2))))
+CODEC = Codec(write, restore, by_text(CARDS, starmap(Pair.of, combinations(CARDS, 2))))

@@ -1,79 +1,84 @@
 """A view of gin in the protocol."""
 
-from functools import lru_cache
+import numpy as np
 
+from cardtable.games.bits import has
 from cardtable.games.cards import CARDS, NO_CARD
 from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.events import Ending
 from cardtable.games.gin.rules import GinRules
 from cardtable.games.gin.table import new_state
 from cardtable.games.gin.view import Action, GinView
-from cardtable.matches.protocol.codec import NAMES, NUMBERS, Codec, Json, bits, by_text, fill, names, numbers, reader
+from cardtable.games.jit import Ints, Record, kernel
+from cardtable.matches.protocol import put
+from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 
-PHASES = ("offer", "draw", "discard", "knock", "over")
-ENDINGS = tuple(ending.name.lower() for ending in Ending)
-
+_PHASES = (b"offer", b"draw", b"discard", b"knock", b"over")
+_ENDINGS = tuple(ending.name.lower().encode() for ending in Ending)
 _SETS = {"holds": "known", "took": "picked", "threw": "thrown", "refused": "refused"}
-_read = reader(kernels.PUBLIC, spread=[*_SETS.values(), "last_thrown"])
 
 
-def describe(view: GinView) -> Json:
-    public = _read(view.public)
-    first = names(public.known0), names(public.picked0), names(public.thrown0), names(public.refused0)
-    second = names(public.known1), names(public.picked1), names(public.thrown1), names(public.refused1)
-    mine, theirs = (second, first) if view.seat else (first, second)
-    return {
-        "seat": view.seat,
-        "mover": public.mover,
-        "number": public.number,
-        "phase": PHASES[public.phase],
-        "hand": names(view.held),
-        "drawn": NAMES[view.drawn],
-        "deadwood": melds.deadwood(view.held),
-        "pile": [NAMES[card] for card in public.pile[: public.pile_size]],
-        "stock_left": public.stock_left,
-        "knock_limit": public.knock_limit,
-        "starter": public.starter,
-        "declines": public.declines,
-        "discards": _discards(public.thrown_on, public.thrown0 | public.thrown1, public.turns),
-        "last_thrown": (NAMES[public.last_thrown0], NAMES[public.last_thrown1]),
-        "own_holds": mine[0],
-        "own_took": mine[1],
-        "own_threw": mine[2],
-        "own_refused": mine[3],
-        "opponent_holds": theirs[0],
-        "opponent_took": theirs[1],
-        "opponent_threw": theirs[2],
-        "opponent_refused": theirs[3],
-        "totals": numbers(public.totals, 2),
-        "knocks": numbers(public.knocks, 2),
-        "gins": numbers(public.gins, 2),
-        "undercuts": numbers(public.undercuts, 2),
-        "last_hand": _last_hand(public.ending, public.winner, public.points)
-        if public.number > 1 or public.over
-        else None,
-    }
+def write(view: GinView) -> put.Text:
+    return _write(view.public.tobytes(), view.seat, view.held, int(view.drawn))
 
 
-@lru_cache(64)
-def _discards(thrown_on: bytes, thrown: int, turns: int) -> tuple[str | None, ...]:
+@kernel
+def _write(record: bytes, seat: int, held: int, drawn: int) -> put.Text:
+    public = np.frombuffer(record, kernels.PUBLIC)[0]
+    pens = put.new_pen()
+    pen = pens[0]
+    put.number(pen, b"seat", seat)
+    put.number(pen, b"mover", public.mover)
+    put.number(pen, b"number", public.number)
+    put.word(pen, b"phase", _PHASES[public.phase])
+    put.card_set(pen, b"hand", held)
+    put.card(pen, b"drawn", drawn)
+    put.number(pen, b"deadwood", melds.deadwood(held))
+    put.card_list(pen, b"pile", public.pile[: public.pile_size])
+    put.number(pen, b"stock_left", public.stock_left)
+    put.number(pen, b"knock_limit", public.knock_limit)
+    put.number(pen, b"starter", public.starter)
+    put.number(pen, b"declines", public.declines)
+    put.card_list(pen, b"discards", _discards(public))
+    put.card_list(pen, b"last_thrown", public.last_thrown[:])
+    put.card_set(pen, b"own_holds", public.known[seat])
+    put.card_set(pen, b"own_took", public.picked[seat])
+    put.card_set(pen, b"own_threw", public.thrown[seat])
+    put.card_set(pen, b"own_refused", public.refused[seat])
+    put.card_set(pen, b"opponent_holds", public.known[1 - seat])
+    put.card_set(pen, b"opponent_took", public.picked[1 - seat])
+    put.card_set(pen, b"opponent_threw", public.thrown[1 - seat])
+    put.card_set(pen, b"opponent_refused", public.refused[1 - seat])
+    put.numbers(pen, b"totals", public.totals[:])
+    put.numbers(pen, b"knocks", public.knocks[:])
+    put.numbers(pen, b"gins", public.gins[:])
+    put.numbers(pen, b"undercuts", public.undercuts[:])
+    if public.number > 1 or public.over:
+        put.begin_object(pen, b"last_hand")
+        put.word(pen, b"ending", _ENDINGS[public.ending])
+        put.optional(pen, b"winner", public.winner)
+        put.number(pen, b"points", public.points)
+        put.end_object(pen)
+    else:
+        put.null(pen, b"last_hand")
+    return put.written(pens)
+
+
+@kernel
+def _discards(public: Record) -> Ints:
     """By turn. A card that was thrown twice stands only at the later turn."""
-    discards: list[str | None] = [None] * turns
-    turn_of = memoryview(thrown_on).cast("h")
-    for name in names(thrown):
-        discards[turn_of[NUMBERS[name]] - 1] = name
-    return tuple(discards)
-
-
-def _last_hand(ending: int, winner: int, points: int) -> Json:
-    return {"ending": ENDINGS[ending], "winner": None if winner == kernels.NOBODY else winner, "points": points}
+    discards = np.full(public.turns, NO_CARD, np.int64)
+    for card in range(52):
+        if has(public.thrown[0] | public.thrown[1], card) and 0 < public.thrown_on[card] <= public.turns:
+            discards[public.thrown_on[card] - 1] = card
+    return discards
 
 
 def restore(facts: Json, rules: GinRules, legal: tuple[int, ...]) -> GinView:
     public, seat = new_state(rules)["public"], facts["seat"]
     fill(public, facts, "mover", "number", "stock_left", "knock_limit", "starter", "declines")
     fill(public, facts, "totals", "knocks", "gins", "undercuts")
-    public["phase"], public["over"] = PHASES.index(facts["phase"]), facts["phase"] == "over"
+    public["phase"], public["over"] = _PHASES.index(facts["phase"].encode()), facts["phase"] == "over"
     pile = [NUMBERS[card] for card in facts["pile"]]
     public["pile"][: len(pile)], public["pile_size"], public["piled"] = pile, len(pile), bits(facts["pile"])
     for key, field in _SETS.items():
@@ -83,10 +88,10 @@ def restore(facts: Json, rules: GinRules, legal: tuple[int, ...]) -> GinView:
         if card:
             public["thrown_on"][NUMBERS[card]] = turn
     if last := facts["last_hand"]:
-        public["ending"], public["points"] = ENDINGS.index(last["ending"]), last["points"]
+        public["ending"], public["points"] = _ENDINGS.index(last["ending"].encode()), last["points"]
         public["winner"] = kernels.NOBODY if last["winner"] is None else last["winner"]
     drawn = CARDS[NUMBERS[facts["drawn"]]] if facts["drawn"] else NO_CARD
     return GinView(seat, legal, bits(facts["hand"]), public, drawn)
 
 
-CODEC = Codec(describe, restore, by_text(CARDS, Action))
+CODEC = Codec(write, restore, by_text(CARDS, Action))

@@ -1,60 +1,83 @@
 """A view of hold'em in the protocol."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from cardtable.games.cards import members
+from cardtable.games.bits import count, has
 from cardtable.games.holdem import betting, kernels
 from cardtable.games.holdem.events import Street
-from cardtable.games.holdem.rules import RULES, HoldemRules
+from cardtable.games.holdem.rules import HoldemRules
 from cardtable.games.holdem.table import new_state
 from cardtable.games.holdem.view import HoldemView, Move
-from cardtable.matches.protocol.codec import NAMES, NUMBERS, Codec, Json, bits, by_text, fill, names, numbers, reader
+from cardtable.games.jit import Record, kernel, wide
+from cardtable.matches.protocol import put
+from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 
-_STREETS = tuple(street.name.lower() for street in Street)
-_read = reader(betting.PUBLIC)
-
-
-def describe(view: HoldemView) -> Json:
-    public = _read(view.public)
-    board = public.cards[: public.board.bit_count()]
-    facts = _betting(public.rules, public.button, public.history[: public.moves], view.seat, view.legal).copy()
-    facts["hand"], facts["board"] = names(view.held), [NAMES[card] for card in board]
-    facts["street"] = _STREETS[kernels.BOARD_SIZES.index(len(board))]
-    if public.over:
-        facts["shown"], facts["totals"] = list(map(names, numbers(public.shown, view.players))), view.totals
-    return facts
+_STREETS = tuple(street.name.lower().encode() for street in Street)
+_MOVES = tuple(str(move).encode() for move in Move)
 
 
-@lru_cache(8192)
-def _betting(rules: bytes, button: int, history: bytes, seat: int, legal: tuple[int, ...]) -> Json:
-    """The facts that no card bears on. At fixed limit the same few lines of betting come up again and again."""
-    public = np.zeros(1, betting.PUBLIC)[0]
-    public["rules"] = np.frombuffer(rules, RULES)[0]
-    kernels.start(public, button)
-    for move in history:
-        kernels.bet(public, move)
-    view = HoldemView(seat, legal, 0, public)
-    return {
-        "seat": seat,
-        "mover": None if public["mover"] == betting.NOBODY else int(public["mover"]),
-        "players": view.players,
-        "button": button,
-        "big_blind": view.big_blind,
-        "bet_sizes": view.bet_sizes,
-        "raises_left": view.raises_left,
-        "pot": view.pot,
-        "to_call": view.to_call,
-        "to_raise": view.to_raise,
-        "live": members(public["live"]),
-        "bets": view.bets,
-        "paid": view.paid,
-        "stacks": view.stacks,
-        "turns": tuple((_STREETS[turn.street], turn.seat, str(turn.move), turn.amount) for turn in view.turns),
-        "shown": ((),) * view.players,
-        "totals": (0,) * view.players,
-    }
+def write(view: HoldemView) -> put.Text:
+    return _write(view.public.tobytes(), view.seat, view.held, Move.RAISE in view.legal)
+
+
+@kernel
+def _write(record: bytes, seat: int, held: int, may_raise: bool) -> put.Text:
+    public = np.frombuffer(record, betting.PUBLIC)[0]
+    pens, rules, turned = put.new_pen(), public.rules, count(public.board)
+    pen, players = pens[0], rules.players
+    put.number(pen, b"seat", seat)
+    put.optional(pen, b"mover", public.mover)
+    put.number(pen, b"players", players)
+    put.number(pen, b"button", public.button)
+    put.number(pen, b"big_blind", rules.big_blind)
+    put.numbers(pen, b"bet_sizes", np.array([rules.small_bet, rules.big_bet]))
+    put.card_set(pen, b"hand", held)
+    put.card_list(pen, b"board", public.cards[:turned])
+    put.word(pen, b"street", _STREETS[max(turned - 2, 0)])
+    put.number(pen, b"pot", betting.pot(public))
+    put.number(pen, b"to_call", betting.to_call(public, seat) if has(public.live, seat) else 0)
+    put.optional(pen, b"to_raise", betting.raise_limits(public, seat)[0] - public.bets[seat] if may_raise else -1)
+    put.number(pen, b"raises_left", rules.bets - public.raises)
+    put.begin_list(pen, b"live")
+    for other in range(players):
+        if has(public.live, other):
+            put.number(pen, b"", other)
+    put.end_list(pen)
+    put.numbers(pen, b"bets", public.bets[:players])
+    put.numbers(pen, b"paid", public.paid[:players])
+    if rules.stack:
+        put.numbers(pen, b"stacks", public.stacks[:players])
+    else:
+        put.null(pen, b"stacks")
+    _turns(pen, public)
+    put.begin_list(pen, b"shown")
+    for other in range(players):
+        put.card_set(pen, b"", public.shown[other])
+    put.end_list(pen)
+    put.numbers(pen, b"totals", public.totals[:players])
+    return put.written(pens)
+
+
+@kernel
+def _turns(pen: Record, public: Record) -> None:
+    """The betting is played again, which tells whose each move was and what it cost."""
+    copies, unnamed = np.empty(1, betting.PUBLIC), b""
+    copies[0] = public
+    kernels.start(copies[0], public.button)
+    put.begin_list(pen, b"turns")
+    for move in public.history[: public.moves]:
+        again = copies[0]
+        price = betting.to_call(again, again.mover) * (move == betting.CALL)
+        if move == betting.RAISE:
+            price = betting.raise_limits(again, again.mover)[0] - again.bets[again.mover]
+        put.begin_list(pen, unnamed)
+        put.word(pen, unnamed, _STREETS[again.street])
+        put.number(pen, unnamed, again.mover)
+        put.word(pen, unnamed, _MOVES[move])
+        put.number(pen, unnamed, price)
+        put.end_list(pen)
+        kernels.bet(again, wide(move))
+    put.end_list(pen)
 
 
 def restore(facts: Json, rules: HoldemRules, legal: tuple[int, ...]) -> HoldemView:
@@ -71,4 +94,4 @@ def restore(facts: Json, rules: HoldemRules, legal: tuple[int, ...]) -> HoldemVi
     return HoldemView(facts["seat"], legal, bits(facts["hand"]), public)
 
 
-CODEC: Codec[HoldemView] = Codec(describe, restore, by_text(Move))
+CODEC: Codec[HoldemView] = Codec(write, restore, by_text(Move))

@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import orjson
+
 from cardtable.games.errors import IllegalMoveError
 from cardtable.games.game import View
 from cardtable.games.registry import game_named
 from cardtable.games.rulesets import RuleSet
-from cardtable.matches.protocol.codec import CODECS, Json
+from cardtable.matches.protocol.codec import CODECS, Codec, Json
 
 VERSION = 1
 
@@ -40,7 +42,7 @@ class Start:
     @classmethod
     def of(cls, message: Json) -> "Start":
         options = {key: tuple(one) if isinstance(one, list) else one for key, one in message["rules"].items()}
-        rules = replace(game_named(message["game"]).rules(options["name"]), **options)
+        rules = replace(game_named(message["game"]).rules(message["rules"]["name"]), **options)
         optional = {key: message[key] for key in ("salt", "seconds", "parameters") if key in message}
         return cls(message["game"], rules, message["seat"], tuple(message["players"]), **optional)
 
@@ -57,6 +59,11 @@ def salt_of(seed: int) -> int:
 
 def request(game: str, view: View) -> Json:
     return {"type": "move", "legal": texts_of(view.legal), "view": CODECS[game].describe(view)}
+
+
+def request_line(codec: Codec[Any], texts: Sequence[str], view: View) -> bytes:
+    """The same as a line of JSON, made without a Python object for each fact. `texts` are its legal moves'."""
+    return b'{"type":"move","legal":%b,"view":%b}\n' % (orjson.dumps(texts), codec.write(view).tobytes())
 
 
 def ending(game: str, view: View) -> Json:

@@ -1,37 +1,60 @@
 """A view of Oh Hell in the protocol."""
 
+import numpy as np
+
 from cardtable.games.cards import CARDS, SUITS
+from cardtable.games.jit import Record, kernel, wide
 from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.rules import OhHellRules
 from cardtable.games.ohhell.table import new_state
 from cardtable.games.ohhell.view import OhHellView
-from cardtable.matches.protocol.codec import NAMES, NUMBERS, Codec, Json, bits, by_text, fill, names, numbers, reader
+from cardtable.matches.protocol import put
+from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 
-_read = reader(kernels.PUBLIC)
+_SUITS = tuple(suit.encode() for suit in SUITS)
 
 
-def describe(view: OhHellView) -> Json:
-    public = _read(view.public)
-    players, moves = numbers(public.rules, 1)[0], public.moves
-    plays = list(zip(public.seats, map(NAMES.__getitem__, public.cards[:moves]), strict=False))
-    return {
-        "seat": view.seat,
-        "mover": public.mover,
-        "number": public.number,
-        "players": players,
-        "bidding": public.phase == kernels.BIDDING,
-        "hand": names(view.held),
-        "size": public.size,
-        "turned": NAMES[public.turned],
-        "trump": SUITS[public.trump],
-        "first": public.first,
-        "bids": [None if bid == kernels.NO_BID else bid for bid in numbers(public.bids, players)],
-        "taken": numbers(public.taken, players),
-        "trick": plays[moves - moves % players :],
-        "plays": plays,
-        "totals": numbers(public.totals, players),
-        "exact_bids": numbers(public.exact_bids, players),
-    }
+def write(view: OhHellView) -> put.Text:
+    return _write(view.public.tobytes(), view.seat, view.held)
+
+
+@kernel
+def _write(record: bytes, seat: int, held: int) -> put.Text:
+    public = np.frombuffer(record, kernels.PUBLIC)[0]
+    pens, players = put.new_pen(), public.rules.players
+    pen = pens[0]
+    put.number(pen, b"seat", seat)
+    put.number(pen, b"mover", public.mover)
+    put.number(pen, b"number", public.number)
+    put.number(pen, b"players", players)
+    put.flag(pen, b"bidding", public.phase == kernels.BIDDING)
+    put.card_set(pen, b"hand", held)
+    put.number(pen, b"size", public.size)
+    put.card(pen, b"turned", public.turned)
+    put.word(pen, b"trump", _SUITS[public.trump])
+    put.number(pen, b"first", public.first)
+    put.begin_list(pen, b"bids")
+    for bid in public.bids[:players]:
+        put.optional(pen, b"", bid)
+    put.end_list(pen)
+    put.numbers(pen, b"taken", public.taken[:players])
+    _plays(pen, b"trick", public, public.moves - public.moves % players)
+    _plays(pen, b"plays", public, wide(0))
+    put.numbers(pen, b"totals", public.totals[:players])
+    put.numbers(pen, b"exact_bids", public.exact_bids[:players])
+    return put.written(pens)
+
+
+@kernel
+def _plays(pen: Record, key: bytes, public: Record, first: int) -> None:
+    put.begin_list(pen, key)
+    unnamed = b""
+    for move in range(first, public.moves):
+        put.begin_list(pen, unnamed)
+        put.number(pen, unnamed, wide(public.seats[move]))
+        put.card(pen, unnamed, wide(public.cards[move]))
+        put.end_list(pen)
+    put.end_list(pen)
 
 
 def restore(facts: Json, rules: OhHellRules, legal: tuple[int, ...]) -> OhHellView:
@@ -48,4 +71,4 @@ def restore(facts: Json, rules: OhHellRules, legal: tuple[int, ...]) -> OhHellVi
     return OhHellView(facts["seat"], legal, bits(facts["hand"]), public.copy())
 
 
-CODEC = Codec(describe, restore, by_text(CARDS, range(18)))
+CODEC = Codec(write, restore, by_text(CARDS, range(18)))
