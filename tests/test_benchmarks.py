@@ -8,6 +8,7 @@ import pytest
 from tests.support import ROOT
 
 LAST_WORDS = {
+    "arena": "in the right order",
     "parsing": "times as fast",
     "scale": "times as long",
     "models": "pickup_auc",

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -13,7 +14,7 @@ from cardtable.matches.protocol.serving import rehearse
 from cardtable.matches.sitting import stand_in
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Entrant
-from kibitz.arena.database import FILE, Entry
+from kibitz.arena.database import Database, Entry
 from kibitz.arena.legs import Leg, Result
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import Standings
@@ -34,9 +35,13 @@ class _Absent:
 
 def check_entrants(folder: Path, plan: Plan) -> None:
     """Refuse a slip in a bot's name before anything is recorded. A ladder goes on without a bot that has gone."""
-    if plan.format == "ladder" and (folder / FILE).exists():
-        return
+    known = {}
+    if plan.format == "ladder":
+        with suppress(UsageError), closing(Database(folder)) as database:
+            known = database.terms()["entrants"]
     for name, bot in plan.entrants.items():
+        if known.get(name) == bot:
+            continue
         try:
             enter(plan.game, bot, plan.limits, plan.home)
         except UsageError as error:

@@ -1,5 +1,5 @@
 """What ranks the players of a game of cribbage: reaching the target first."""
 
-from stats.ratings.record import by_winner
+from stats.ratings.ranking import Ranking, by_winner
 
-scores = by_winner
+RANKING = Ranking(by_winner)

@@ -1,21 +1,18 @@
 """What logs say of who beat whom, and of who was penalised."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from cardtable.games.registry import PerGame
 from cardtable.matches.registry import ENGINES
 from logparse.names import FIELD
 from logparse.tables import Tables
 from stats.ratings.contests import FORFEITED, RESULTS
+from stats.ratings.ranking import RANKINGS
 from stats.ratings.table import HEADINGS, Rating, explanation, rate
-
-# Each game's `scores`: a `score` by `hand_id` and `seat`. Their sums order a contest's players; a null leaves one out.
-SCORES = PerGame[Callable[[Tables], pl.DataFrame]]("stats.ratings", "scores")
 
 _SEAT = ["hand_id", "seat"]
 
@@ -34,8 +31,10 @@ class Record:
     @classmethod
     def of(cls, game: str, tables: Tables) -> "Record":
         seats = tables["seats"].select(*_SEAT, pl.col("player").cast(pl.String))
-        penalties = tables["penalties"].join(seats, on=_SEAT, maintain_order="left")
-        scores = SCORES[game](tables).select(*_SEAT, pl.col("score").cast(pl.Float64))
+        columns = *_SEAT, pl.col("fault", "file").cast(pl.String), "line", "reason"
+        given = [tables["penalties"].select(columns), RANKINGS[game].forfeits(tables).select(columns)]
+        penalties = pl.concat(given, how="vertical_relaxed").join(seats, on=_SEAT, maintain_order="left")
+        scores = RANKINGS[game].scores(tables).select(*_SEAT, pl.col("score").cast(pl.Float64))
         scores = pl.concat([scores, penalties.select(*_SEAT, score=pl.lit(FORFEITED))])
         rows = scores.join(seats.filter(pl.col("player") != FIELD), on=_SEAT)
         rows = rows.join(_contests(tables, ENGINES[game].block), on="hand_id").sort(_SEAT)
@@ -46,7 +45,7 @@ class Record:
             .filter(pl.len().over("contest") > 1)
             .with_columns(pl.col("time").min().over("contest"), cluster="contest")
         )
-        listed = penalties.select("player", pl.col("fault", "file").cast(pl.String), "line", "reason", games=1)
+        listed = penalties.select("player", "fault", "file", "line", "reason", games=1)
         return cls(game, results.select(*RESULTS, "time").cast(RESULTS), _summed(listed))
 
     @classmethod
@@ -64,12 +63,6 @@ class Record:
 
     def as_json(self) -> dict[str, Any]:
         return {"ratings": list(map(asdict, self.ratings)), "penalties": self.penalties.to_dicts()}
-
-
-def by_winner(tables: Tables) -> pl.DataFrame:
-    """The scores of a game that is a race. One that was not finished is no contest."""
-    ends = tables["game_ends"].select("hand_id", "winner").join(tables["seats"].select(_SEAT), on="hand_id")
-    return ends.select(*_SEAT, score=pl.col("seat").eq_missing(pl.col("winner")))
 
 
 def _contests(tables: Tables, block: int) -> pl.DataFrame:

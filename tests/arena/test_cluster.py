@@ -9,6 +9,7 @@ from threading import Thread
 
 import pytest
 
+import kibitz
 from benchmarks.entrants import unruly
 from cardtable.matches import cluster as clustering
 from logparse import corpus
@@ -79,10 +80,9 @@ def test_parsing_and_tuning_give_the_same_on_the_cluster(dask, cli, here, monkey
         assert there.status == cli(*command, name, "--workers", 1).status == 0
         assert dask.tasks_done() >= before + 2
     assert Path("there-tune.toml").read_text() == Path("tune.toml").read_text()
-    stats = [
-        cli("stats", store, "--json", "--workers", 1).json["games"] for store in ("there-parse.toml", "parse.toml")
-    ]
-    assert stats[0] == stats[1] != {}
+    theirs, ours = (kibitz.read(store).tables["ohhell"] for store in ("there-parse.toml", "parse.toml"))
+    assert len(ours["plays"]) > 1000
+    assert all(theirs[name].rows() == ours[name].rows() for name in ours)
 
 
 def test_a_worker_with_another_version_is_refused(dask, cli, monkeypatch):

@@ -1,6 +1,7 @@
 """Schedules, the record, and whole tournaments."""
 
 import os
+import re
 import signal
 import sqlite3
 import subprocess
@@ -22,6 +23,7 @@ from kibitz.arena import Plan, Tournament, knockout, pairings
 from kibitz.arena.playing import play_out
 from tests.arena.processes import running, until
 from tests.arena.test_programs import SHORT, STATELESS
+from tests.support import ROOT
 
 FIELD = {"strong": "heuristic", "plain": "baseline", "twin": "baseline", "wild": "random", "wilder": "random"}
 
@@ -141,12 +143,9 @@ def test_a_dead_heat_is_settled_by_lot(tmp_path):
     assert kibitz.tournament(plan, tmp_path).bracket[0][0].decided_by == "lot"
 
 
-@pytest.mark.parametrize("kind", ["round-robin", "ladder"])
-def test_one_seed_gives_the_same_on_one_worker_on_two_and_across_kills(kind, cli, here):
+def test_one_seed_gives_the_same_on_one_worker_on_two_and_across_kills(cli, here):
     bots = ["heuristic", "baseline", "random", f"outside={STATELESS}", f"cheat={unruly('cheats')}"]
-    rounds = ("--rounds", 5) if kind == "ladder" else ()
-    command = ("tournament", "cribbage", *bots, "--format", kind, *rounds, "--games", 6, "--seed", 7, "--json")
-    command += ("--move-seconds", 20)
+    command = ("tournament", "cribbage", *bots, "--games", 6, "--seed", 7, "--move-seconds", 20, "--json")
     alone = cli(*command, "-o", "alone", "--workers", 1).json
     for workers, legs in ((2, 4), (1, 14)):
         with running("-m", "kibitz", *command, "-o", "killed", "--workers", workers) as process:
@@ -160,8 +159,9 @@ def test_one_seed_gives_the_same_on_one_worker_on_two_and_across_kills(kind, cli
     assert alone["games"] == 60
 
 
-def test_a_stop_between_any_two_legs_loses_nothing_and_repeats_nothing(tmp_path):
-    plan = Plan(game="gin", format="knockout", entrants=FIELD, rules=SHORT["gin"], games=4)
+@pytest.mark.parametrize(("kind", "rounds"), [("knockout", None), ("ladder", 2), ("gauntlet", 1)])
+def test_a_stop_between_any_two_legs_loses_nothing_and_repeats_nothing(kind, rounds, tmp_path):
+    plan = Plan(game="gin", format=kind, entrants=FIELD, rules=SHORT["gin"], games=4, rounds=rounds)
     entrants, played = {name: kibitz.Entrant(name, enter("gin", bot).new_bot) for name, bot in FIELD.items()}, []
     while True:
         with Tournament(tmp_path / "stopped", plan) as tournament:
@@ -301,3 +301,11 @@ def test_a_record_that_is_not_ours_to_change_is_left_alone(cli, here):
     assert "tournament.sqlite: file is not a database" in cli(*command).err
     assert Path("out/tournament.sqlite").read_text().startswith("my notes")
     assert "holds no tournament" in cli("standings", "elsewhere").err
+
+
+def test_the_manuals_plan_runs(cli, here):
+    plan = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "tournaments.md").read_text(encoding="utf-8"), re.DOTALL)
+    Path("cup.toml").write_text(plan[1].replace("cmd:node entries/bob.js", "random"))
+    cli("bot", "new", "ohhell", "-o", "entries/alice.py")
+    assert cli("tournament", "cup.toml", "--rules", "sizes=3", "--workers", 1, "--json").json["games"] == 8
+    assert cli("stats", "cup", "--strict", "--workers", 1).status == 0

@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 import pytest
 
+import kibitz
 from stats.ratings import table
 from stats.ratings.contests import FORFEITED, RESULTS
 from stats.ratings.table import explanation, rate
+from tests.support import SAMPLES
 
 
 def rated(contests, cluster=lambda number: number):
@@ -81,3 +83,13 @@ def test_in_a_crowd_only_the_busiest_are_fitted(monkeypatch):
     ratings = rated(beats("a", "b", 5) + beats("c", "a") + [{"alone": 1.0}])
     assert {name: one.rating is None for name, one in ratings.items()} == {"a": False, "b": False, "c": True}
     assert ratings["c"].elo > 1200
+
+
+def test_a_forfeit_in_gins_own_logs_is_listed(tmp_path):
+    sample = next((SAMPLES / "gin-kibitz").iterdir()).read_text(encoding="utf-8")
+    opening = sample[: sample.index("\n", sample.index("deal 1")) + 1]
+    (tmp_path / "one.kibitz").write_text(f"{opening}0 forfeits\n", encoding="utf-8")
+    record = kibitz.statistics(kibitz.read(tmp_path))["gin"].record
+    assert record.penalties.select("player", "fault", "line").rows() == [
+        ("heuristic", "illegal", opening.count("\n") + 1)
+    ]

@@ -23,7 +23,7 @@ CHECK, LET_FINISH, STOP = b"?", b".", b"!"
 GRACE_SECONDS = 0.5  # for a bot to end by itself
 
 _TICK_SECONDS, _LONGEST_BETWEEN_COUNTS = 0.02, 0.25
-_SET_CHILD_SUBREAPER = 36  # Linux's number for it
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36  # Linux's numbers for them
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 Run: TypeAlias = Callable[[Sequence[str]], NoReturn]
@@ -72,9 +72,16 @@ def keep(streams: Sequence[int], lifeline: socket.socket, run: Run | None) -> No
 _spawned: list[subprocess.Popen[bytes]] = []  # held, or Python would reap the bot behind our back
 
 
+def _set_apart() -> None:
+    """In the bot's process: its signals to its group reach no one else, and it does not outlive a killed keeper."""
+    os.setsid()
+    if _LIBC:
+        _LIBC.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+
+
 def _executed(order: Order, streams: Sequence[int]) -> int:
     stdin, stdout, stderr = streams
-    options = {"cwd": order.folder, "env": order.environment, "start_new_session": True}
+    options = {"cwd": order.folder, "env": order.environment, "preexec_fn": _set_apart}
     _spawned.append(subprocess.Popen(order.arguments, stdin=stdin, stdout=stdout, stderr=stderr, **options))  # type: ignore[call-overload]
     return _spawned[-1].pid
 
@@ -83,7 +90,7 @@ def _forked(order: Order, streams: Sequence[int], lifeline: socket.socket, run: 
     os.chdir(order.folder)
     if bot := os.fork():
         return bot
-    os.setsid()
+    _set_apart()
     os.close(lifeline.detach())
     for number, stream in enumerate(streams):
         os.dup2(stream, number)

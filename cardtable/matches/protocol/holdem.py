@@ -84,8 +84,8 @@ def restore(facts: Json, rules: HoldemRules, legal: tuple[int, ...]) -> HoldemVi
     public = new_state(rules)["public"].copy()
     kernels.start(public, facts["button"] % rules.players)
     for _, _, move, _ in facts["turns"]:
-        if public["mover"] == betting.NOBODY:
-            raise ValueError("a turn follows the end of the hand")
+        if not kernels.legal(public) >> CODEC.moves[move] & 1:
+            raise ValueError(f"its turns have a {move} that the rules do not allow")
         kernels.bet(public, int(CODEC.moves[move]))
     board = [NUMBERS[card] for card in facts["board"]]
     public["cards"][: len(board)], public["board"] = board, bits(facts["board"])

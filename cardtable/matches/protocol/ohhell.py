@@ -61,11 +61,16 @@ def restore(facts: Json, rules: OhHellRules, legal: tuple[int, ...]) -> OhHellVi
     """The hand is played again, which tells the voids and who is winning the trick."""
     state = new_state(rules)
     public, first = state["public"], facts["first"]
+    if not 0 <= first < rules.players:
+        raise ValueError(f"there is no seat {first}")
     fill(public, facts, "number", "size", "first")
     public["turned"], public["trump"] = NUMBERS[facts["turned"]], SUITS.index(facts["trump"])
     public["mover"], public["bids"][: rules.players], public["best"] = first, kernels.NO_BID, NUMBERS[None]
     bids = [bid for bid in (*facts["bids"][first:], *facts["bids"][:first]) if bid is not None]
-    for move in [*bids, *(NUMBERS[card] for _, card in facts["plays"][: rules.players * facts["size"]])]:
+    cards = [NUMBERS[card] for _, card in facts["plays"]]
+    if len(bids) > rules.players or len(cards) > len(CARDS):
+        raise ValueError("it has more bids or plays than a hand can")
+    for move in bids + cards:
         kernels.apply(state, move)
     fill(public, facts, "totals", "exact_bids")
     return OhHellView(facts["seat"], legal, bits(facts["hand"]), public.copy())

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from inspect import getmembers
 from typing import Any
 
 import orjson
@@ -87,6 +88,7 @@ def rehearse(game: str, bot: Any = None) -> None:
     for _ in range(_MOVES_REHEARSED):
         if not table.over:
             view = start.view(request(game, table.view(table.to_move)))
+            getmembers(view)  # its properties have kernels of their own
             table.play(bot.choose(view) if bot else view.legal[-1])
     if table.over and (finish := getattr(bot, "finish", None)):
         finish(table.view(0))

@@ -1,0 +1,29 @@
+"""The interface between a game and the ratings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from cardtable.games.registry import PerGame
+from logparse.tables import Tables
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`scores` gives a `score` by `hand_id` and `seat`. Their sums order a contest's players; a null leaves one out.
+
+    `forfeits` gives those that the game's own logs record, with a penalty's columns.
+    """
+
+    scores: Callable[[Tables], pl.DataFrame]
+    forfeits: Callable[[Tables], pl.DataFrame] = lambda tables: tables["penalties"].clear()
+
+
+RANKINGS = PerGame[Ranking]("stats.ratings", "RANKING")
+
+
+def by_winner(tables: Tables) -> pl.DataFrame:
+    """The scores of a game that is a race. One that was not finished is no contest."""
+    ends = tables["game_ends"].select("hand_id", "winner").join(tables["seats"].select("hand_id", "seat"), on="hand_id")
+    return ends.select("hand_id", "seat", score=pl.col("seat").eq_missing(pl.col("winner")))
