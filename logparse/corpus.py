@@ -52,7 +52,7 @@ class Corpus:
     sources: Sequence[Source]
     parts: Sequence[Part]
     findings: Findings
-    inputs: Sequence[Path]
+    inputs: Sequence[Path | str]
     fresh: int
     options: Options
     scratch: Path

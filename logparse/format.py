@@ -52,7 +52,7 @@ class Format:
     blocks, each ending where the first of `cuts` that is found ends: between games, or failing that between hands.
     `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that
     does not go line by line gives `readings`, what is made of a text by line number. A store reads a file again
-    when the format's `edition` has changed.
+    when the format's `edition` has changed. A format whose signs are `unmistakable` is tried before the others.
     """
 
     name: str
@@ -67,6 +67,7 @@ class Format:
     cuts: Sequence[re.Pattern[bytes]] = ()
     readings: Callable[[str], Mapping[int, str]] | None = None
     edition: str = ""
+    unmistakable: bool = False
 
 
 @dataclass(frozen=True)

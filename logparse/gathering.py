@@ -25,7 +25,7 @@ class Gathering:
     sources: list[Source] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     findings: Findings = field(default_factory=Findings)
-    inputs: list[Path] = field(default_factory=list)
+    inputs: list[Path | str] = field(default_factory=list)
 
     def gather(self, paths: Iterable[str | os.PathLike[str]], store: Path | None, prune: bool) -> "Gathering":
         paths = list(paths)
@@ -33,7 +33,7 @@ class Gathering:
         if store and store.exists():
             refuse_overwriting(store, list(map(Path, paths)))
             found = [one for one in found if not (one.is_store and store.samefile(one.path))]
-        files = {printable(str(one.absolute)): one for one in found if not one.is_store}
+        files = {printable(one.absolute): one for one in found if not one.is_store}
         stamps = {origin: _stamp(one) for origin, one in files.items()}
         stores = [(one.path, False) for one in found if one.is_store]
         if store and (store / STORE_MANIFEST).exists():
@@ -41,7 +41,7 @@ class Gathering:
         held = self._from_stores(stores, stamps)
         self._from_files([one for origin, one in files.items() if origin not in held])
         self.inputs = [one.path for one in found if one.named or one.is_store]
-        self.inputs += {Path(one.origin) for one in self.sources if one.format and one.origin}
+        self.inputs += {one.origin for one in self.sources if one.format and one.origin}
         return self
 
     def _from_stores(self, stores: list[tuple[Path, bool]], stamps: dict[str, tuple[int, int]]) -> set[str]:
@@ -86,23 +86,19 @@ class Gathering:
         self.findings = self.findings.keeping(live)
 
     def _examine(self, one: Found, unpacker: Unpacker) -> list[Source]:
-        origin, stamp = "" if str(one.path) == STDIN else printable(str(one.absolute)), _stamp(one)
+        origin, stamp = "" if str(one.path) == STDIN else printable(one.absolute), _stamp(one)
         if one.skipped or one.error:
             aside = Source(printable(str(one.path)), PurePath(origin), origin, stamp)
             return [aside.set_aside("broken", one.error) if one.error else aside.set_aside("skipped", one.skipped)]
         plains = unpacker.unpack(one)
         sources = [examine(plain, one.named and len(plains) == 1, self.formats) for plain in plains]
         for source in sources:
-            source.origin, source.stamp = origin if one.path.is_file() else "", stamp
+            source.origin, source.stamp = origin if one.is_file else "", stamp
         return sources
 
 
 def _stamp(file: Found) -> tuple[int, int]:
-    try:
-        status = file.path.stat()
-    except OSError:
-        return 0, 0
-    return status.st_size, status.st_mtime_ns
+    return (file.status.st_size, file.status.st_mtime_ns) if file.status else (0, 0)
 
 
 def _stale_origins(

@@ -107,6 +107,6 @@ def _problems(source: Source, findings: list[Finding], formats: Formats) -> list
     ]
 
 
-def refuse_overwriting(target: Path, inputs: Sequence[Path]) -> None:
-    if target.exists() and any(one.exists() and target.samefile(one) for one in inputs):
+def refuse_overwriting(target: Path, inputs: Sequence[Path | str]) -> None:
+    if target.exists() and any(Path(one).exists() and target.samefile(one) for one in inputs):
         raise UsageError(f"{target} is one of the inputs, and would be written over: choose another output")

@@ -30,7 +30,9 @@ def two_games_in(file: str) -> UsageError:
 class LogFolder:
     """A sink for games. Its files appear, whole, when the `with` block ends well."""
 
-    def __init__(self, folder: Path, formats: Formats, name: str, naming: Naming, inputs: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, folder: Path, formats: Formats, name: str, naming: Naming, inputs: Sequence[Path | str] = ()
+    ) -> None:
         writer = formats[name].writer
         self.folder = folder
         self.render: Callable[[Sequence[Event]], Mapping[str, str]] = partial(_render, formats, name, naming)

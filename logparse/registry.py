@@ -21,6 +21,8 @@ GAME_LOGS = PerGame[GameLog]("logparse", "LOG")
 BUILT_IN = (native.FORMAT, *chain(*PerGame[Sequence[Format]]("logparse.formats", "FORMATS").values()))
 ENTRY_POINTS = "kibitz.formats"
 
+_FIRST_LOOK = 100_000  # characters
+
 
 @dataclass(frozen=True)
 class Formats:
@@ -40,7 +42,14 @@ class Formats:
         return _by_name(self.plugins)[name]
 
     def detect(self, head: str) -> Format | None:
-        return next((one for one in self if one.recognises(head)), None)
+        """A file's first lines nearly always tell, and are much quicker to search."""
+        starts = (head[:_FIRST_LOOK], head) if len(head) > _FIRST_LOOK else (head,)
+        return next((one for start in starts for one in _in_order_tried(self.plugins) if one.recognises(start)), None)
+
+
+@cache
+def _in_order_tried(plugins: tuple[Path, ...]) -> Sequence[Format]:
+    return sorted(_by_name(plugins).values(), key=lambda one: one in BUILT_IN and not one.unmistakable)
 
 
 @cache

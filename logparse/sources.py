@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from logparse.files import blocks
 from logparse.files.blocks import Block
 from logparse.files.decoding import decode, is_text
-from logparse.files.unpacking import Plain
+from logparse.files.unpacking import START_SIZE, Plain
 from logparse.registry import Formats
 
 Status: TypeAlias = Literal["read", "duplicate", "skipped", "broken"]
@@ -52,18 +52,17 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
     if not named and file.path.suffix.lower() in _NOT_LOGS:
         return source.set_aside("skipped", "a document or a program")
     try:
-        with file.data.open("rb") as stream:
-            head = stream.read(HEAD_SIZE)
-            if not is_text(head):
-                return source.set_aside("skipped", "not text")
-            text = decode(head)
-            found = formats.detect(text)
-            if found is None:
-                return source.set_aside("skipped", "text in no known format" if text.strip() else "empty")
-            digest = hashlib.sha256(head)
-            while more := stream.read(HEAD_SIZE):
-                digest.update(more)
-            source.size = stream.tell()
+        head = file.start if len(file.start) < START_SIZE else blocks.read_part(file.data, 0, HEAD_SIZE)
+        if not is_text(head):
+            return source.set_aside("skipped", "not text")
+        text = decode(head)
+        found = formats.detect(text)
+        if found is None:
+            return source.set_aside("skipped", "text in no known format" if text.strip() else "empty")
+        digest, source.size, more = hashlib.sha256(head), len(head), head
+        while len(more) == HEAD_SIZE:
+            digest.update(more := blocks.read_part(file.data, source.size, HEAD_SIZE))
+            source.size += len(more)
     except OSError as error:
         return source.set_aside("broken", f"the file cannot be read: {error.strerror}")
     source.format, source.edition, source.sha256 = found.name, found.edition, digest.hexdigest()
@@ -99,10 +98,13 @@ def _hash_of_start(data: Path, size: int) -> str:
 
 def set_aside_copies(sources: list[Source]) -> None:
     """Byte-identical files count once. Of a pair of files, both must be: short score files are often alike."""
-    hashes = {source.path: source.sha256 for source in sources if source.sha256}
+    paired = any(source.companion for source in sources)
+    hashes = {source.path: source.sha256 for source in sources if source.sha256} if paired else {}
     first: dict[tuple[str, str], Source] = {}
     for source in sources:
         if source.status == "read":
-            original = first.setdefault((source.sha256, hashes.get(source.companion or PurePath(), "")), source)
+            original = first.setdefault(
+                (source.sha256, hashes.get(source.companion, "") if source.companion else ""), source
+            )
             if original is not source:
                 source.set_aside("duplicate", f"the same bytes as {original.name}")

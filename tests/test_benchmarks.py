@@ -14,6 +14,7 @@ LAST_WORDS = {
     "models": "pickup_auc",
     "strength": "counters took",
     "self_play": "times as fast",
+    "holdem_reading": "times as fast",
     "cribbage": "times as fast",
 }
 

@@ -1,6 +1,7 @@
 """Long logs cut into blocks that can be read apart."""
 
 import io
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,9 +23,21 @@ class Block:
     first_line: int
 
     def text(self) -> str:
-        with self.data.open("rb") as stream:
-            stream.seek(self.start)
-            return decode(stream.read(self.size))
+        return decode(read_part(self.data, self.start, self.size))
+
+
+def read_part(file: Path, start: int, size: int) -> bytes:
+    """Without a file object, which takes longer to make than a small file does to read."""
+    descriptor, parts = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0)), []
+    try:
+        if start:
+            os.lseek(descriptor, start, os.SEEK_SET)
+        while size and (part := os.read(descriptor, size)):
+            parts.append(part)
+            size -= len(part)
+    finally:
+        os.close(descriptor)
+    return b"".join(parts)
 
 
 def blocks_of(data: Path, size: int, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> list[Block]:
@@ -70,6 +83,8 @@ def excerpts(blocks: Sequence[Block], lines: set[int]) -> Iterator[tuple[int, st
 
 
 def _count_lines(data: bytes) -> int:
+    if b"\r" not in data:
+        return data.count(b"\n")
     lone_returns = data.count(b"\r") - data.count(b"\r\n")
     return data.count(b"\n") + (lone_returns and lone_returns - data.count(b"\r\r\n"))
 

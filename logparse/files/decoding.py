@@ -16,6 +16,8 @@ _BOMS = (
 )
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
 _SAMPLE = 4096
+_COLOUR = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
+_MARKS = (("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\x1a", ""), ("\u00a0", " "))
 _NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 
 
@@ -35,10 +37,12 @@ class LogText:
 
 def wide_encoding(head: bytes) -> str | None:
     """UTF-16 or UTF-32, told by a byte-order mark or by the zeros between letters."""
+    head = head[:_SAMPLE]
+    if head.isascii() and b"\0" not in head:
+        return None
     for mark, encoding in _BOMS:
         if head.startswith(mark):
             return encoding
-    head = head[:_SAMPLE]
     even, odd = head[::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) / 3 and min(even, odd) < len(head) / 20:
         return "utf-16-le" if odd > even else "utf-16-be"
@@ -54,16 +58,17 @@ def decode(data: bytes) -> str:
     """The text with LF line ends, and without marks that editors and terminals leave."""
     encoding = wide_encoding(data)
     try:
-        # Incremental, so that a file cut off within a character is still UTF-8.
-        text = data.decode(encoding, "replace") if encoding else codecs.getincrementaldecoder("utf-8")().decode(data)
+        # Not as final, so that a file cut off within a character is still UTF-8.
+        text = data.decode(encoding, "replace") if encoding else codecs.utf_8_decode(data, "strict", False)[0]
     except UnicodeDecodeError:
         # Byte by byte, so that one foreign line does not garble the names in the rest.
         text = _NOT_UTF8.sub(_as_cp1252, data.decode("utf-8", "surrogateescape"))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii() or "\x1b" in text or "\0" in text or "\x1a" in text:
-        tidied = pl.Series([text]).str.replace_all("\x1b\\[[0-9;]*[A-Za-z]|[\ufeff\u200b\x00\x1a]", "")
-        text = tidied.str.replace_all("\u00a0", " ", literal=True)[0]
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    for mark, plain in _MARKS:
+        text = text.replace(mark, plain) if mark in text else text
     return text
 
 

@@ -1,8 +1,10 @@
 """From the paths that a user gives to the files under them."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
@@ -26,16 +28,27 @@ class Found:
     skipped: str = ""
     error: str = ""
 
-    @property
-    def absolute(self) -> Path:
+    @cached_property
+    def absolute(self) -> str:
         # Not resolved: a link's own name is the one that names its players.
-        return Path(os.path.abspath(self.path))  # noqa: PTH100
+        return os.path.abspath(self.path)  # noqa: PTH100
+
+    @cached_property
+    def status(self) -> os.stat_result | None:
+        try:
+            return self.path.stat()
+        except OSError:
+            return None
+
+    @property
+    def is_file(self) -> bool:
+        return bool(self.status and stat.S_ISREG(self.status.st_mode))
 
 
 def find(paths: Iterable[str | os.PathLike[str]]) -> list[Found]:
     """Each file once, in a fixed order."""
     visited: set[tuple[int, int]] = set()
-    found: dict[Path, Found] = {}
+    found: dict[str, Found] = {}
     for path in map(Path, paths):
         if str(path) != STDIN and not os.path.lexists(path):
             raise UsageError(f"{path}: there is no such file or folder")

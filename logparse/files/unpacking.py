@@ -15,12 +15,15 @@ from itertools import count
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, TypeAlias
 
+from logparse.files.blocks import read_part
 from logparse.files.finding import STDIN, Found
 
 DEEPEST_NESTING = 4  # a .tar.gz is two layers
 MOST_EXPANSION = 200  # times the packed size; real logs reach about 20
 ALWAYS_ALLOWED = 64 << 20  # bytes
 MOST_MEMBERS = 200_000
+
+START_SIZE = 1 << 13
 
 _Opener: TypeAlias = Callable[[], Any]
 
@@ -44,13 +47,17 @@ _DAMAGE = (
 
 @dataclass(frozen=True)
 class Plain:
-    """A file that is not packed. `name` is for messages, `path` for naming players, and `data` holds its bytes."""
+    """A file that is not packed. `name` is for messages, `path` for naming players, and `data` holds its bytes.
+
+    `start` is the first `START_SIZE` of them.
+    """
 
     name: str
     path: PurePath
     data: Path | None
     skipped: str = ""
     error: str = ""
+    start: bytes = b""
 
 
 class LimitError(Exception):
@@ -64,15 +71,16 @@ class Unpacker:
 
     def unpack(self, found: Found) -> list[Plain]:
         """The plain files in `found`: itself, if it is not packed."""
-        whole = Plain(printable(str(found.path)), PurePath(printable(str(found.absolute))), found.path)
+        whole = Plain(printable(str(found.path)), PurePath(printable(found.absolute)), found.path)
         try:
             if str(found.path) == STDIN:
                 whole = Plain("(stdin)", whole.path.with_name("stdin"), self._spool(sys.stdin.buffer))
-            elif not found.path.is_file():
+            elif not found.is_file:
                 with found.path.open("rb") as pipe:
                     whole = replace(whole, data=self._spool(pipe))
             assert whole.data
-            self._room, self._members = max(ALWAYS_ALLOWED, MOST_EXPANSION * whole.data.stat().st_size), 0
+            status = found.status if found.status and whole.data is found.path else whole.data.stat()
+            self._room, self._members = max(ALWAYS_ALLOWED, MOST_EXPANSION * status.st_size), 0
             return list(self._open(whole, whole.data, 0))
         except OSError as error:
             return [replace(whole, data=None, error=f"the file cannot be read: {error.strerror}")]
@@ -85,12 +93,11 @@ class Unpacker:
         return copy
 
     def _open(self, file: Plain, data: Path, depth: int) -> Iterator[Plain]:
-        with data.open("rb") as stream:
-            head = stream.read(512)
+        head = read_part(data, 0, START_SIZE)
         opener = next((opener for magic, opener in _STREAMS.items() if head.startswith(magic)), None)
         members = _zip_members if head.startswith(b"PK\3\4") else _tar_members if head[257:262] == b"ustar" else None
         if not opener and not members:
-            yield file
+            yield Plain(file.name, file.path, file.data, file.skipped, file.error, head)
             return
         if depth == DEEPEST_NESTING:
             raise LimitError(f"it is packed in more than {DEEPEST_NESTING} layers, which is the limit")

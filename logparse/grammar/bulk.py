@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from logparse.grammar.agreement import spine
-from logparse.grammar.charset import escape
+from logparse.grammar.charset import CharSet, escape
 from logparse.grammar.nodes import (
     Chars,
     Choice,
@@ -27,6 +27,8 @@ from logparse.grammar.nodes import (
     Words,
     Wrapper,
 )
+
+_FREE, _REST = ".*?", Chars(CharSet.without(""), 0, None, "").regex
 
 
 def fits(line: Grammar[Any], text: pl.Expr) -> pl.Expr:
@@ -49,7 +51,9 @@ def _matches(parts: Iterable[Grammar[Any]], text: pl.Expr, end: str) -> pl.Expr:
             pending = ""
         else:
             pending += regex(part)
-    return text.str.contains(f"^{pending}{end}").fill_null(False)
+    # Free text at either end is left out, so that the search can start from the other and stop early.
+    whole = f"^{pending}{end}".removeprefix(f"^{_FREE}").removesuffix(f"{_REST}$")
+    return text.str.contains(whole).fill_null(False)
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +69,7 @@ def regex(node: Grammar[Any]) -> str:
         case Until():
             return f".*?{escape(node.ending)}"
         case Free():
-            return ".*?"
+            return _FREE
         case Choice():
             return f"(?:{'|'.join(map(regex, node.alternatives))})"
         case Option():

@@ -121,8 +121,10 @@ class Lines(Generic[T]):
             texts = lines["text"]
             fitting, values, committed = _one_by_one(one, texts) if isinstance(compiled, str) else compiled(texts)
             found[one.kind].append(lines.drop("text").filter(fitting).hstack(values))
-            faulty.append(lines.filter(committed).with_columns(committed=True))
-            lines = lines.filter(~(fitting | committed))
+            if committed.any():
+                faulty.append(lines.filter(committed).with_columns(committed=True))
+            if (taken := fitting | committed).any():
+                lines = lines.filter(~taken)
         return pl.concat([*faulty, lines.with_columns(committed=False)])
 
 

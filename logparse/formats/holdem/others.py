@@ -43,7 +43,8 @@ def named(lines: pl.DataFrame) -> pl.DataFrame:
     """Those of the lines that open such a record, with the `reason` to skip it."""
     text = pl.col("text")
     reasons = (pl.when(text.str.contains(rf"^\s*(?:{sign})")).then(pl.lit(why)) for why, sign in _SIGNS.items())
-    return lines.filter(text.str.contains(ANY_SIGN)).with_columns(reason=pl.coalesce(reasons))
+    found = lines.filter(text.str.contains(ANY_SIGN))
+    return found.with_columns(reason=pl.coalesce(reasons) if len(found) else pl.lit(None, pl.String))
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:

@@ -47,9 +47,9 @@ def _written(text: str) -> int | None:
 
 def _all_written(texts: pl.Expr) -> pl.Expr:
     texts = texts.str.strip_chars_start(_SYMBOLS)
-    pointed = texts.str.replace_many([".", ","], ["", "."])
-    texts = pl.when(texts.str.contains(_DECIMAL_COMMA)).then(pointed).otherwise(texts)
-    return amounts(texts.str.replace_many([",", "'"], [""]))
+    # Few have a decimal comma, and the others are passed over as nulls.
+    pointed = pl.when(texts.str.contains(_DECIMAL_COMMA)).then(texts).str.replace_many([".", ","], ["", "."])
+    return amounts(pl.coalesce(pointed, texts).str.replace_all(_THOUSANDS, ""))
 
 
 def amount_text(amount: int | None) -> str:

@@ -19,4 +19,5 @@ FORMAT = Format(
     grammars=lambda _: [ACTIONS],
     cuts=(re.compile(rb"\n(?=\[\w+\]\r?\n)"),),
     readings=readings,
+    unmistakable=True,
 )

@@ -1,19 +1,21 @@
 """A file's hands, each read as TOML by itself, so that damage to one costs no other."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
-import tomli
+import rtoml
 
 from logparse.holdem.transcript import MOST_MONEY, ONE, millionths
 
-_TABLE = re.compile(r"^[ \t]*\[[^\[\]\n,]+\][ \t]*(?:#.*)?$", re.MULTILINE)
+_TABLE = re.compile(r"\n[ \t]*\[[^\[\]\n,]+\][ \t]*(?:#.*)?$", re.MULTILINE)
 VARIANT = re.compile(r"""(?:^[ \t]*|(?<=[\]'"\d]))variant[ \t]*=[ \t]*['"]""", re.MULTILINE)
 _KEY = r"""^[ \t]*['"]?{}['"]?[ \t]*="""
 _ACTIONS = re.compile(_KEY.format("actions"), re.MULTILINE)
@@ -38,7 +40,7 @@ class Document:
     fields: dict[str, Any]
 
     def load(self) -> None:
-        self.fields = tomli.loads(self.text, parse_float=Decimal)
+        self.fields = rtoml.loads(self.text)
         while len(self.fields) == 1 and isinstance(table := next(iter(self.fields.values())), dict):
             self.fields = table
 
@@ -62,16 +64,19 @@ class Document:
     def amount(self, key: str) -> int | None:
         return _amount(key, self.fields[key]) if key in self.fields else None
 
-    def amounts(self, key: str, players: int | None = None) -> list[int | None]:
+    def amounts(self, key: str, players: int | None = None) -> tuple[int | None, ...]:
         """One for each player. An infinite one stands for unknown."""
         values = self.fields.get(key)
-        if isinstance(values, int | Decimal) and players:
+        if isinstance(values, int | float) and players:
             values = [values] * players
         if not isinstance(values, list) or len(values) != (players or len(values)):
             raise FieldError(
                 key, f"a list of {players} amounts, one for each player" if players else "a list of amounts"
             )
-        return [value * ONE if type(value) is int and abs(value) < _MOST else _amount(key, value) for value in values]
+        try:
+            return _amounts(key, *values)
+        except TypeError:
+            raise FieldError(key, "a list of amounts") from None
 
     def texts(self, key: str, players: int | None = None) -> list[str]:
         values = self.fields.get(key)
@@ -108,18 +113,24 @@ class Document:
             return None
 
 
+@lru_cache(maxsize=8, typed=True)  # the antes and blinds, and often the stacks, are those of the hand before
+def _amounts(key: str, *values: object) -> tuple[int | None, ...]:
+    return tuple([one * ONE if type(one) is int and abs(one) < _MOST else _amount(key, one) for one in values])
+
+
 def _amount(key: str, value: object) -> int | None:
-    if isinstance(value, Decimal) and value.is_infinite():
+    if value == math.inf:
         return None
-    if isinstance(value, bool) or not isinstance(value, int | Decimal) or value != value or abs(value) >= _MOST:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < _MOST:
         raise FieldError(key, f"in numbers up to {_MOST - 1:,}, found {value!r}")
-    return millionths(value)
+    # TOML's numbers are doubles, and the shortest spelling of one gives back the digits that were written.
+    return millionths(Decimal(repr(value)))
 
 
 def documents(text: str, line: int) -> Iterator[Document]:
     """Each table, or each of some files that were joined. They are yet to be loaded."""
     text = _FENCE.sub("", text) if "```" in text else text
-    for start, end in pairwise([0, *(found.start() for found in _TABLE.finditer(text)), len(text)]):
+    for start, end in pairwise([0, *(found.start() for found in _TABLE.finditer(f"\n{text}")), len(text)]):
         table = text[start:end]
         later = [found.start() for found in VARIANT.finditer(table)][1:] if table.count("variant") > 1 else []
         for first, last in pairwise([0, *later, len(table)]):

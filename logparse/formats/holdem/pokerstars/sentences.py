@@ -191,24 +191,12 @@ _HEADER = {
 _TABLE = {"_id": literal("ID ").hidden().optional(), "table": ANYTHING}
 
 SENTENCES = Lines[Any](
-    # Chat may quote any other line, and a header may follow any line that was cut off.
-    record(Remark, '{_who} said, "{_words}"', _who=ANYTHING, _words=ANYTHING),
-    record(
-        Header,
-        "{room}{_hand} #{number}: {title} - {stamp}",
-        **_HEADER,
-        title=ANYTHING,
-        stamp=(chars(digits, "a year", 4, 4) >> chars("/-", "'/'", 1, 1) >> REST).text(),
-    ),
     record(
         Passes,
         "{player}: {kind}{_note}",
         player=ANYTHING,
         kind=one_of({"folds": t.FOLD, "checks": t.CHECK, "mucks hand": t.MUCK}),
         _note=one_of([" (disconnect)", " (timeout)"]).hidden().optional(),
-    ),
-    record(
-        Seat, "Seat {place}: {player} ({stack} in chips{_rest}", place=_PLACE, player=ANYTHING, stack=MONEY, _rest=REST
     ),
     record(
         Pays,
@@ -227,6 +215,18 @@ SENTENCES = Lines[Any](
         player=ANYTHING,
         by=(MONEY << " ").optional().text(),
         **_PAID,
+    ),
+    # Before the lines that end in free text: chat may quote those, and a header may follow one that was cut off.
+    record(Remark, '{_who} said, "{_words}"', _who=ANYTHING, _words=ANYTHING),
+    record(
+        Header,
+        "{room}{_hand} #{number}: {title} - {stamp}",
+        **_HEADER,
+        title=ANYTHING,
+        stamp=(chars(digits, "a year", 4, 4) >> chars("/-", "'/'", 1, 1) >> REST).text(),
+    ),
+    record(
+        Seat, "Seat {place}: {player} ({stack} in chips{_rest}", place=_PLACE, player=ANYTHING, stack=MONEY, _rest=REST
     ),
     record(
         Held,
