@@ -31,7 +31,7 @@ class Case(NamedTuple):
 
     title: str
     hands: list[str]
-    count: int
+    size: int
     numbered: Callable[[str, int], str]
     peer: Callable[[str], Iterable[Any]]
     file_each: bool = False
@@ -91,7 +91,7 @@ def speed(work: Callable[[], int], expected: int) -> float:
 
 
 def compare(case: Case, folder: Path, tiny: bool) -> None:
-    count, peers_count = (20, 10) if tiny else (case.count, _PEERS_HANDS)
+    count, peers_count = (20, 10) if tiny else (case.size, _PEERS_HANDS)
     case.write(folder / "ours", count)
     sample = case.write(folder / "peer", peers_count)
 
@@ -106,7 +106,7 @@ def compare(case: Case, folder: Path, tiny: bool) -> None:
     rounds = [(speed(ours, count), speed(peer, peers_count)) for _ in range(1 if tiny else _ROUNDS)]
     own, peers = map(max, zip(*rounds, strict=True))
     print(
-        f"{case.title}, {count:,} hands: kibitz {own:,.0f} a second, pokerkit {peers:,.0f}; {own / peers:.1f} times as fast"
+        f"{case.title}, {count:,} hands: kibitz {own:,.0f}/s, pokerkit {peers:,.0f}/s; {own / peers:.1f} times as fast"
     )
 
 

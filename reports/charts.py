@@ -8,23 +8,23 @@ from reports.layout import Chart
 from stats.estimates import Breakdown, Measure
 
 # Okabe and Ito's colours, which the common kinds of colour blindness can tell apart.
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7"]
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7"]
 _SHAPES = ["circle", "square", "triangle-up", "diamond"]
-_ROWS = alt.NamedData(name="rows")
+ROWS = alt.NamedData(name="rows")
 _TOOLTIP = [alt.Tooltip("label:N", title="At"), alt.Tooltip("text:N", title="Figure")]
 
 
 def ranking(measure: Measure) -> dict[str, Any]:
     """A dot and its interval for each player."""
-    base = alt.Chart(_ROWS).encode(y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=130)))
+    base = alt.Chart(ROWS).encode(y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=130)))
     scale = alt.Scale(zero=False)
-    bars = base.mark_rule(color=_COLOURS[0], strokeWidth=2, opacity=0.55).encode(
+    bars = base.mark_rule(color=COLOURS[0], strokeWidth=2, opacity=0.55).encode(
         x=alt.X("low:Q", scale=scale), x2="high:Q"
     )
-    dots = base.mark_point(color=_COLOURS[0], filled=True, size=70, opacity=1).encode(
+    dots = base.mark_point(color=COLOURS[0], filled=True, size=70, opacity=1).encode(
         x=alt.X("value:Q", title=measure.title, axis=_axis(measure), scale=scale), tooltip=_TOOLTIP
     )
-    return _finished(bars + dots)
+    return finished(bars + dots)
 
 
 def breakdown(chart: Chart, measures: list[Measure], by: Breakdown) -> dict[str, Any]:
@@ -32,28 +32,28 @@ def breakdown(chart: Chart, measures: list[Measure], by: Breakdown) -> dict[str,
         return _calibration(measures[0])
     titles = [measure.title for measure in measures]
     legend = alt.Legend(title=None, orient="top", columnPadding=10, symbolOpacity=1) if len(titles) > 1 else None
-    colour = alt.Color("series:N", scale=alt.Scale(domain=titles, range=_COLOURS), legend=legend)
+    colour = alt.Color("series:N", scale=alt.Scale(domain=titles, range=COLOURS), legend=legend)
     shape = alt.Shape("series:N", scale=alt.Scale(domain=titles, range=_SHAPES), legend=legend)
     order = alt.EncodingSortField("level", op="min")
-    base = alt.Chart(_ROWS).encode(color=colour)
+    base = alt.Chart(ROWS).encode(color=colour)
     if chart.style == "rows":
         base = base.encode(y=alt.Y("label:N", sort=order, title=None), yOffset=alt.YOffset("series:N", sort=titles))
         bars = base.mark_rule(strokeWidth=2, opacity=0.55).encode(x="low:Q", x2="high:Q")
         value = alt.X("value:Q", title=None, axis=_axis(measures[0]))
-        return _finished(bars + _dots(base).encode(x=value, shape=shape))
+        return finished(bars + _dots(base).encode(x=value, shape=shape))
     base = base.encode(x=alt.X("label:O", sort=order, title=by.title, axis=alt.Axis(labelAngle=0, labelOverlap=True)))
     value_axis = alt.Y("value:Q", title=None if legend else titles[0], axis=_axis(measures[0]))
     band = base.mark_area(opacity=0.15).encode(y="low:Q", y2="high:Q")
     line = base.mark_line(strokeWidth=1.5).encode(y=value_axis)
-    return _finished(band + line + _dots(base).encode(y=value_axis, shape=shape))
+    return finished(band + line + _dots(base).encode(y=value_axis, shape=shape))
 
 
 def _calibration(happened: Measure) -> dict[str, Any]:
-    base = alt.Chart(_ROWS).encode(x=alt.X("predicted:Q", title="Predicted", axis=_axis(happened)))
+    base = alt.Chart(ROWS).encode(x=alt.X("predicted:Q", title="Predicted", axis=_axis(happened)))
     perfect = base.mark_line(color="#8a8f98", strokeDash=[4, 4], strokeWidth=1).encode(y="predicted:Q")
-    bars = base.mark_rule(color=_COLOURS[0], strokeWidth=2, opacity=0.55).encode(y="low:Q", y2="high:Q")
-    dots = _dots(base).encode(y=alt.Y("value:Q", title="Happened", axis=_axis(happened)), color=alt.value(_COLOURS[0]))
-    return _finished(perfect + bars + dots)
+    bars = base.mark_rule(color=COLOURS[0], strokeWidth=2, opacity=0.55).encode(y="low:Q", y2="high:Q")
+    dots = _dots(base).encode(y=alt.Y("value:Q", title="Happened", axis=_axis(happened)), color=alt.value(COLOURS[0]))
+    return finished(perfect + bars + dots)
 
 
 def _dots(base: alt.Chart) -> Any:
@@ -64,7 +64,7 @@ def _axis(measure: Measure) -> alt.Axis:
     return alt.Axis(format="%" if measure.kind == "rate" else "~f", tickCount=5)
 
 
-def _finished(layers: Any) -> dict[str, Any]:
+def finished(layers: Any) -> dict[str, Any]:
     spec: dict[str, Any] = layers.to_dict(validate=False)
     del spec["$schema"], spec["config"]
     return spec

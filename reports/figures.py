@@ -1,18 +1,21 @@
 """A summary's estimates, arranged as a page's charts and tables."""
 
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from typing import Any
 
-from reports import charts
+from reports import charts, shapes
 from reports.layout import Chart
 from stats.estimates import Breakdown, Estimate, Measure
 from stats.summary import Summary
+from stats.wording import counted
 
 # A point on fewer cases than this has an interval so wide that it would hide the others.
 FEWEST_CASES = 5
 MOST_RANKED = 30
 
 _ROW_HEIGHT = 24
+_LAST_TIME = 2 * 10**11  # a later one has no date
 _CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
 
 
@@ -44,6 +47,8 @@ class Figures:
         return self._add(key, rows, measure.title, measure.meaning + cut, _ROW_HEIGHT * len(rows))
 
     def breakdown(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        if chart.style in ("grid", "running"):
+            return (self._grid if chart.style == "grid" else self._running)(summary, player, chart)
         measures = {name: summary.analysis.measures[name] for name in chart.measures}
         by = summary.analysis.breakdowns[chart.by]
         if (key := f"{summary.game}/{chart.by}/{'+'.join(measures)}") not in self.specs:
@@ -57,6 +62,36 @@ class Figures:
             if one.n >= FEWEST_CASES
         ]
         return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration)
+
+    def _grid(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        measure, by = summary.analysis.measures[chart.measures[0]], summary.analysis.breakdowns[chart.by]
+        found = summary.split(player, chart.measures[0], chart.by)
+        if sum(one.n for one in found.values()) < FEWEST_CASES:
+            return None
+        if (key := f"{summary.game}/grid/{chart.measures[0]}") not in self.specs:
+            self.specs[key] = shapes.grid(measure)
+        rows = [
+            _row(measure, level, by.label(level), found[level])
+            if level in found
+            else ["", level, by.label(level), "no case", None]
+            for level in range(shapes.GRID_SIDE**2)
+        ]
+        return self._add(key, rows, chart.title, chart.caption, _ROW_HEIGHT * shapes.GRID_SIDE)
+
+    def _running(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        titles, rows = [summary.analysis.totals[name] for name in chart.measures], []
+        if (key := f"{summary.game}/running/{'+'.join(chart.measures)}") not in self.specs:
+            self.specs[key] = shapes.running(titles, chart.by)
+        for name, title in zip(chart.measures, titles, strict=True):
+            points = summary.running(player, name)
+            if points and points["hands"][-1] >= FEWEST_CASES:
+                for hands, time, total in [
+                    (0, None, 0),
+                    *zip(points["hands"], points["time"], points["total"], strict=True),
+                ]:
+                    day = f", on {date(1970, 1, 1) + timedelta(seconds=time)}" if time and time < _LAST_TIME else ""
+                    rows.append([title, hands, counted(hands, "hand") + day, f"{title}: {total:+,.1f}", total])
+        return self._add(key, rows, chart.title, chart.caption)
 
     def form(self, summary: Summary, player: str) -> Figure | None:
         name, periods = summary.analysis.headline[0], summary.form.get(player, ())

@@ -7,13 +7,16 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Chart:
-    """Measures against a breakdown. In a `calibration`, the first is what happened and the second was predicted."""
+    """Measures against a breakdown. In a `calibration`, the first is what happened and the second was predicted.
+
+    A `grid` has one rate over 169 levels. A `running` chart has totals over a player's hands, and `by` is their unit.
+    """
 
     title: str
     measures: Sequence[str]
     by: str
     caption: str = ""
-    style: Literal["lines", "rows", "calibration"] = "lines"
+    style: Literal["lines", "rows", "calibration", "grid", "running"] = "lines"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The interface behind which each game's statistics, models and tuning sit."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -67,6 +67,7 @@ class Analysis:
     rivalry: float
     games_a_second: int
     unit: tuple[float, str] = (1.0, "points a game")  # what tuning multiplies a game's score by, and calls it
+    totals: Mapping[str, str] = field(default_factory=dict)  # the title of each column that is observed as `running`
 
 
 def tenth(chance: pl.Expr) -> pl.Expr:

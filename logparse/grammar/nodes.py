@@ -243,7 +243,7 @@ class Free(Grammar[str]):
 
         def parse(stream: str, index: int) -> Any:
             end = stream.find("\n", index) % (len(stream) + 1)
-            nearest, reach = end, 0
+            nearest, reach = index, 0
             for place in (place for place in range(index, end + 1) if stream.startswith(cue, place)):
                 result = following(stream, place)
                 if result.status and result.index == end:

@@ -34,7 +34,8 @@ _ODDITIES = {
     r.ODD_BOARD: "the earlier cards of the board are not those that were dealt",
     r.ODD_END: "two players are still in, but the board is not complete",
     r.ODD_PAYOUT: "{player} is paid {said}, where the cards give them {due}",
-    r.ODD_SHOW: "{player} shows the {{card}}, which is elsewhere in play, so their cards are taken as unknown",
+    r.ODD_SHOW: "{player} cannot hold the {{card}} that this line shows, so the line is passed over",
+    r.ODD_WINNER: "{player} gets {said} after folding",
 }
 
 
@@ -51,7 +52,7 @@ def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> No
     findings.report(
         "warning",
         passed_over,
-        lambda row: Cause(f"{row['message']}; the hand's money balances without this line", row["column"]),
+        lambda row: Cause(f"{row['message']}; the hand's money balances without this line", row["column"] or 0),
     )
     findings.report(
         "warning",

@@ -29,7 +29,7 @@ NO_EVENT = -1
 ) = range(17)
 
 # What is only odd.
-ODD_TURN, ODD_CALL, ODD_SIZE, ODD_STACK, ODD_ROUND, ODD_BOARD, ODD_END, ODD_PAYOUT, ODD_SHOW = range(1, 10)
+ODD_TURN, ODD_CALL, ODD_SIZE, ODD_STACK, ODD_ROUND, ODD_BOARD, ODD_END, ODD_PAYOUT, ODD_SHOW, ODD_WINNER = range(1, 11)
 
 # `at` is a step, or -1 for the hand as a whole. `said` is the log's amount or card, and `due` that of the rules.
 _REMARK = np.dtype([(name, np.int64) for name in ("what", "at", "seat", "said", "due")])

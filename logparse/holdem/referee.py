@@ -314,10 +314,11 @@ def _show(hand: Record, seat: Record, step: Record, at: int, public: Record, not
     place, cards = step.seat, step.cards if step.cards > 0 else seat.hole
     if step.kind == t.SHOW_IF_IN and not (has(public.live, place) and count(public.live) > 1):
         return
-    elsewhere = _bits(cards) & hand.cards & ~notes.holes[place]
-    if elsewhere and hand.pot >= 0 and not notes.holes[place]:
+    fresh = _bits(cards) & ~notes.holes[place]
+    impossible = fresh if count(fresh | notes.holes[place]) > 2 else fresh & hand.cards
+    if impossible and hand.pot >= 0:
         # The room's own account of the money does not rest on this line.
-        remark(hand.oddity, wide(r.ODD_SHOW), at, place, lowest(elsewhere), wide(0))
+        remark(hand.oddity, wide(r.ODD_SHOW), at, place, lowest(impossible), wide(0))
         return
     given = _learn(hand, seat, place, cards, at, notes)
     if step.kind in (t.MUCK, t.REVEAL):

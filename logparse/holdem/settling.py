@@ -136,7 +136,9 @@ def _pay(hand: Record, seats: Any, public: Record, notes: Record, judged: bool, 
         elif seat.collected < 0:
             remark(hand.fault, wide(r.LOSES_TOO_MUCH), wide(-1), place, -seat.net, seat.paid - seat.returned)
         elif seat.collected > 0 and not has(public.live | notes.lapsed, place):
-            remark(hand.fault, wide(r.FOLDED_WINNER), wide(-1), place, seat.collected, wide(0))
+            # A room pays a side pot to the last to fold, if all who are left are all-in for less.
+            stated, what = hand.pot >= 0, r.ODD_WINNER if hand.pot >= 0 else r.FOLDED_WINNER
+            remark(hand.oddity if stated else hand.fault, wide(what), wide(-1), place, seat.collected, wide(0))
         got, due = seat.collected + seat.returned, notes.due[place] + notes.uncalled[place]
         if judged and (got > due + odd_chips or (got > due and notes.due[place] == 0)):
             remark(hand.oddity, wide(r.ODD_PAYOUT), wide(-1), place, seat.collected, notes.due[place])

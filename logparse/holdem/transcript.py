@@ -116,7 +116,7 @@ def packed(cards: Iterable[int]) -> int:
 
 
 def millionths(amount: Decimal | int) -> int:
-    return round(Decimal(amount) * ONE)
+    return round(Decimal(amount).scaleb(PLACES))
 
 
 def spelled(amount: Decimal | int) -> str:

@@ -3,6 +3,7 @@
 from logparse.plugins.cribbage import CribbageHand
 from logparse.plugins.gin import GinHand, Move
 from logparse.plugins.hand_format import hand_format
+from logparse.plugins.holdem import HoldemHand, HoldemMove
 from logparse.plugins.ohhell import OhHellHand
 
-__all__ = ["CribbageHand", "GinHand", "Move", "OhHellHand", "hand_format"]
+__all__ = ["CribbageHand", "GinHand", "HoldemHand", "HoldemMove", "Move", "OhHellHand", "hand_format"]

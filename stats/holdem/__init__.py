@@ -17,5 +17,6 @@ ANALYSIS = Analysis(
     most_hands_fitted=20_000,
     rivalry=0.0,
     games_a_second=4000,
+    totals=measures.TOTALS,
     unit=(50.0, "big blinds per 100"),
 )

@@ -40,7 +40,7 @@ def moves_of(tables: Tables, seats: pl.DataFrame) -> pl.DataFrame:
     )
     preflop, flop = (pl.col("street") == int(street) for street in (Street.PREFLOP, Street.FLOP))
     raises = pl.col("raises")
-    has_more = (pl.col("stack") - pl.col("spent") > pl.col("to_call")).fill_null(~(_CALLS & pl.col("all_in")))
+    has_more = (pl.col("stack") - pl.col("spent") > pl.col("to_call")).fill_null(True) & ~pl.col("all_in")
     may_raise = _RAISES | (has_more & (pl.col("players") - pl.col("unable") > 1))
     unopened, position = preflop & (pl.col("entered") == 0), pl.col("position")
     moves = moves.with_columns(

@@ -47,6 +47,8 @@ MEASURES = {
     "shown_pfr": Measure("Raised, of those shown", "Raised before the flop, of the hands known only for being shown."),
 }
 
+TOTALS = {"big_blinds": "Won", "adjusted_big_blinds": "All-in adjusted"}
+
 BREAKDOWNS = {
     "position": Breakdown("Position", POSITIONS.__getitem__),
     "stake": Breakdown("Stake", stakes.label),

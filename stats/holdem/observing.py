@@ -10,7 +10,7 @@ from cardtable.games.jit import Ints, kernel
 from logparse.tables import Tables, card_bits, known, numbers
 from stats.estimates import Observations
 from stats.holdem import all_ins, chances, ranges
-from stats.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMALL_BLIND
+from stats.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMALL_BLIND, TOTALS
 from stats.holdem.stakes import with_stake
 
 _SEAT = ["hand_id", "seat"]
@@ -35,7 +35,7 @@ def observe(tables: Tables, models: Any, share: float) -> tuple[pl.DataFrame, li
     )
     after_flop = ["aggression", "aggression_factor", "check_raise"]
     return _counts(seats), [
-        Observations(seats, by_seat, running=("big_blinds", "adjusted_big_blinds")),
+        Observations(seats, by_seat, running=list(TOTALS)),
         Observations(with_cards, {"starting_hand": ["vpip", "pfr", "big_blinds_per_100", "shown_pfr"]}),
         Observations(moves.filter(pl.col("street") > 0), {"": after_flop, "street": ["aggression", "check_raise"]}),
         *ranges.observations(tables, models, share),

@@ -105,7 +105,9 @@ def _with_stakes(hands: pl.DataFrame, moves: pl.DataFrame, logs: Sequence[LogTex
     hands = hands.join(bets, on=PLACE, how="left", maintain_order="left").with_columns(
         pl.col("raises", "sizes").fill_null(0),
         # With one winner, the greatest loss is the highest bet that was matched.
-        loss=pl.when(pl.col("net").list.sort(descending=True).list.get(1) <= 0).then(-pl.col("net").list.min()),
+        loss=pl.when(pl.col("net").list.sort(descending=True).list.get(1) <= 0, pl.col("net").list.min() < 0).then(
+            -pl.col("net").list.min()
+        ),
         walk=betting.str.contains("^f+$"),
         uncalled=betting.str.contains("r[0-9.]*f+$"),
         run_out=betting.str.contains("/$"),

@@ -239,7 +239,7 @@ def write(hand: Sequence[Event]) -> Iterator[Any]:
                     _money(event.small_bet),
                     _money(event.big_bet),
                 )
-                texts = {name: _escaped(getattr(event, name)) for name in _TEXTS} | (
+                texts: dict[str, Any] = {name: _escaped(getattr(event, name)) for name in _TEXTS} | (
                     {"unit": None} if event.unit == CHIPS else {}
                 )
                 yield Hand(event.limit, event.button, *stakes, event.time, **texts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import polars as pl
 import rtoml
@@ -84,7 +85,12 @@ def _transcript(rows: Rows) -> Transcript:
         tidied = pl.col("text").str.replace("#.*", "").str.replace_all(r"\s+", " ").str.strip_chars()
         actions = actions.with_columns(tidied).filter(pl.col("text") != "")
     parsed = s.ACTIONS.read(actions)
-    kinds = {s.Passes: pl.col("kind"), s.Raises: t.RAISE_TO, s.Turned: t.BOARD, s.Shows: t.SHOW}
+    kinds: dict[Any, int | pl.Expr] = {
+        s.Passes: pl.col("kind"),
+        s.Raises: t.RAISE_TO,
+        s.Turned: t.BOARD,
+        s.Shows: t.SHOW,
+    }
     played = pl.concat((parsed[one].with_columns(kind=kind) for one, kind in kinds.items()), how="diagonal_relaxed")
     seat = pl.col("player").replace(0, 100) - 1  # a step with no seat would be the mover's
     played = played.sort("row").with_columns(seat=seat)

@@ -62,11 +62,8 @@ def _play(hand: Written) -> dict[str, Any]:
         (straddle + one + other) if straddle else deal.big_blind if other else deal.small_blind if one else -entry
         for one, other, straddle, entry in zip(small, big, straddles, entries, strict=True)
     ]
-    stacks = [hand.seats[seat].stack for seat in seats]
     all_in = {action.seat for action in hand.actions if action.all_in}
-    stacks = [
-        hand.stack(seat) if stack or seat in all_in else _UNKNOWN for seat, stack in zip(seats, stacks, strict=True)
-    ]
+    stacks = [hand.stack(seat) if hand.seats[seat].stack or seat in all_in else _UNKNOWN for seat in seats]
     ends = [stack + hand.results[seat].net for seat, stack in zip(seats, stacks, strict=True)]
     return {
         "variant": "FT" if fixed else "NT",
@@ -88,7 +85,8 @@ def _actions(hand: Written) -> Iterator[Any]:
     yield from (s.Dealt(number, packed(hand.seats[seat].cards or ())) for seat, number in player.items())
     boards = [board for board in hand.boards if board.run == 1]
     last_street = max((action.street for action in hand.actions), default=Street.PREFLOP)
-    for event in sorted([*hand.actions, *(one for one in boards if one.street <= last_street)], key=_round):
+    played: list[Action | Board] = [*hand.actions, *(one for one in boards if one.street <= last_street)]
+    for event in sorted(played, key=_round):
         if isinstance(event, Board):
             yield s.Turned(packed(event.cards))
         elif event.kind >= Act.BET:

@@ -61,13 +61,13 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     findings.skip(hands.filter(reason.is_not_null()), reason)
     hands = hands.filter(reason.is_null())
 
-    listed = records[s.Stacks].select(*PLACE, "line", text=pl.col("seats").str.split(") | #")).explode("text")
-    listed = s.SEATS.read(listed)
+    stacks = records[s.Stacks].select(*PLACE, "line", text=pl.col("seats").str.split(") | #")).explode("text")
+    listed = s.SEATS.read(stacks)
     seats = _with_own_cards(number_seats(listed[s.Seat]), records)
     dealers = seats.select(*PLACE, dealer="player", button="seat").unique([*PLACE, "dealer"])
     hands = hands.join(dealers, on=[*PLACE, "dealer"], how="left", maintain_order="left")
 
-    kinds = {
+    kinds: dict[Any, int | pl.Expr] = {
         s.Posts: t.POST,
         s.Passes: pl.col("kind"),
         s.Pays: pl.col("kind"),

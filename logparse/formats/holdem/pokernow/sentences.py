@@ -18,14 +18,14 @@ class Row(NamedTuple):
 
 
 class Starts(NamedTuple):
-    count: int
+    hand_number: int
     game: str
     number: str | None = None
     dealer: str | None = None
 
 
 class Ends(NamedTuple):
-    count: int
+    hand_number: int
 
 
 class Stacks(NamedTuple):
@@ -96,7 +96,7 @@ _PAID = {
     "all_in": one_of({" and go all in": True}).optional(),
     "_note": literal(" (bomb pot bet)").hidden().optional(),
 }
-_STARTS = {"count": _COUNT, "game": ANYTHING}
+_STARTS = {"hand_number": _COUNT, "game": ANYTHING}
 _ID = chars_except(")", "an id")
 _FORCED = {
     "a small blind": Forced.SMALL_BLIND,
@@ -148,15 +148,15 @@ ENTRIES = Lines[Any](
     record(Stacks, "{_label} stacks: #{seats})", _label=one_of(["Player", "Players"]), seats=ANYTHING),
     record(
         Starts,
-        '-- starting hand #{count} (id: {number}) {game}(dealer: "{dealer}") --',
+        '-- starting hand #{hand_number} (id: {number}) {game}(dealer: "{dealer}") --',
         **_STARTS,
         number=_ID,
         dealer=ANYTHING,
     ),
-    record(Starts, "-- starting hand #{count} (id: {number}) {game}--", **_STARTS, number=_ID),
-    record(Starts, '-- starting hand #{count} {game}(dealer: "{dealer}") --', **_STARTS, dealer=ANYTHING),
-    record(Starts, "-- starting hand #{count} {game}--", **_STARTS),
-    record(Ends, "-- ending hand #{count} --", count=_COUNT),
+    record(Starts, "-- starting hand #{hand_number} (id: {number}) {game}--", **_STARTS, number=_ID),
+    record(Starts, '-- starting hand #{hand_number} {game}(dealer: "{dealer}") --', **_STARTS, dealer=ANYTHING),
+    record(Starts, "-- starting hand #{hand_number} {game}--", **_STARTS),
+    record(Ends, "-- ending hand #{hand_number} --", hand_number=_COUNT),
     record(
         Remark,
         '"{_who}" {_before}{_topic}{_after}',

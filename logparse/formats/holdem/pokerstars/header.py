@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from cardtable.games.holdem.events import PLAY_CHIPS, TOURNAMENT_CHIPS, Limit
+from cardtable.games.holdem.events import TOURNAMENT_CHIPS, Limit
 from logparse.formats.holdem.common import beside
 from logparse.formats.holdem.tokens import CURRENCIES, FIGURES, MONEY, text_after
 from logparse.grammar import ANYTHING, REST, Lines, chars, literal, one_of, record
@@ -147,9 +147,7 @@ def described(headers: pl.DataFrame) -> pl.DataFrame:
     fixed, tournament = pl.col("limit") == int(Limit.FIXED_LIMIT), pl.col("tournament").is_not_null()
     titles = titles.with_columns(
         pl.col("variant").fill_null(UNKNOWN_GAME),
-        unit=pl.when(tournament)
-        .then(pl.lit(TOURNAMENT_CHIPS))
-        .otherwise(pl.coalesce("currency", "symbol", pl.lit(PLAY_CHIPS))),
+        unit=pl.when(tournament).then(pl.lit(TOURNAMENT_CHIPS)).otherwise(pl.coalesce("currency", "symbol")),
         # A fixed limit is named by its bets, not its blinds.
         small_blind=pl.when(fixed).then(pl.col("low") // 2).otherwise("low"),
         big_blind=pl.when(fixed).then("low").otherwise("high"),

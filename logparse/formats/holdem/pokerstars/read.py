@@ -31,7 +31,7 @@ _STAGES = {
 _GROSS_WINNINGS = ["MPLPoker"]
 
 _OPENING = re.compile(
-    r"(?:Hand|Game|HAND|GAME) #[\w-]+: .*\s+(?:Table .*\s+)?Seat \d+: .* in chips|^\s*Table .*'.* is the button",
+    r"(?:Hand|Game|HAND|GAME) #[\w-]+: .*\s+(?:Table .*\s+)?Seat \d+: .* in chips|^[ \t>]*Table .*'.* is the button",
     re.MULTILINE,
 )
 
@@ -45,7 +45,10 @@ def recognises(text: str) -> bool:
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars_start(" \t>")).with_row_index("row")
+    lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars_start()).with_row_index("row")
+    if lines["text"].str.starts_with("> ").any():  # quoted in an email
+        lines = lines.with_columns(pl.col("text").str.replace(r"^(?:>+(?:\s+|$))+", "")).filter(pl.col("text") != "")
+        lines = lines.drop("row").with_row_index("row")
     parsed = s.SENTENCES.read(lines.select("row", "text"))
     foreign = others.named(lines[pl.concat([parsed[s.Header]["row"], parsed.rejected["row"]])])
     lines = _outlined(lines, parsed.records, foreign)
@@ -94,7 +97,7 @@ def _hands(starts: pl.DataFrame, records: Records) -> pl.DataFrame:
     for facts in (
         header.described(records[s.Header].drop("row", "line", "stage")),
         records[s.Table].unique(PLACE, keep="first").select(*PLACE, "table", "about", button_place="button"),
-        totals.select(*PLACE, "pot", end_line="line"),
+        totals.select(*PLACE, "pot", "paid_in", end_line="line"),
         fees.group_by(PLACE).agg(pl.col("rake").sum()),
         records[s.Added].group_by(PLACE).agg(pl.col("added").sum()),
     ):
@@ -102,7 +105,7 @@ def _hands(starts: pl.DataFrame, records: Records) -> pl.DataFrame:
     in_tournament = pl.col("unit") == TOURNAMENT_CHIPS
     for_play = pl.col("about").str.contains("(Play Money)", literal=True) & ~in_tournament
     return hands.with_columns(
-        unit=pl.when(for_play).then(pl.lit(PLAY_CHIPS)).otherwise("unit"),
+        unit=pl.when(for_play).then(pl.lit(PLAY_CHIPS)).otherwise(pl.coalesce("unit", "paid_in", pl.lit(PLAY_CHIPS))),
         rake=pl.coalesce("rake", pl.when(in_tournament).then(0)),
         before_rake=pl.col("site").is_in(_GROSS_WINNINGS),
     )
@@ -143,14 +146,15 @@ def _play(
         records[s.Gets].filter(pl.col("stage") < _SUMMARY),
         records[s.PaysForCashOut].with_columns(kind=t.CASH_OUT, amount=-pl.col("amount")),
     ]
-    named = pl.concat(kinds, how="diagonal_relaxed")
-    listed = records[s.Seat].select(*PLACE, "line", "place", "player", "stack")
+    name = pl.col("player").str.strip_chars()  # a space round it is lost where it starts or ends a line
+    named = pl.concat(kinds, how="diagonal_relaxed").with_columns(name)
+    listed = records[s.Seat].select(*PLACE, "line", "place", name, "stack")
     # To be seated is not to be dealt in.
     takes_part = (pl.col("kind") < t.BOARD) | (pl.col("kind") == t.COLLECT)
     seats = number_seats(
         listed.join(named.filter(takes_part), on=[*PLACE, "player"], how="semi", maintain_order="left")
     )
-    dealt = records[s.Dealt].unique([*PLACE, "player"], keep="first").select(*PLACE, "player", "cards")
+    dealt = records[s.Dealt].unique([*PLACE, "player"], keep="first").select(*PLACE, name, "cards")
     seats = seats.join(dealt, on=[*PLACE, "player"], how="left", maintain_order="left")
     named, strangers = seated(named, seats)
 

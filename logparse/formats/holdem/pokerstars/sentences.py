@@ -4,7 +4,7 @@ from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from cardtable.games.holdem.events import Forced, Street
-from logparse.formats.holdem.tokens import MONEY, cards, text_after
+from logparse.formats.holdem.tokens import CURRENCIES, FIGURES, MONEY, cards, text_after
 from logparse.grammar import ANYTHING, REST, Lines, chars, integer, literal, one_of, record
 from logparse.holdem import transcript as t
 
@@ -96,6 +96,7 @@ class Added(NamedTuple):
 
 
 class Total(NamedTuple):
+    paid_in: str | None
     pot: int
     parts: str | None
 
@@ -247,7 +248,13 @@ SENTENCES = Lines[Any](
         cards=_BOARD,
         _rake=(" {" >> REST).hidden().optional(),
     ),
-    record(Total, "Total pot {pot}{parts}", pot=MONEY, parts=_AFTER_MONEY),
+    record(
+        Total,
+        "Total pot {paid_in}{pot}{parts}",
+        paid_in=one_of(CURRENCIES).hidden().optional(),
+        pot=FIGURES,
+        parts=_AFTER_MONEY,
+    ),
     record(Table, "Table {_id}'{table}'{about}Seat #{button} is the button", **_TABLE, about=ANYTHING, button=_PLACE),
     record(
         Gets,
