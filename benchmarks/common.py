@@ -7,16 +7,22 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from cardtable.games.registry import NAMES
+
 REAL_LOGS = Path(__file__).resolve().parents[2] / "shared" / "logs"
 
 
-def arguments(description: str | None, *, logs: bool = False, parts: Sequence[str] = ()) -> argparse.Namespace:
+def arguments(
+    description: str | None, *, logs: bool = False, parts: Sequence[str] = (), games: bool = False
+) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--tiny", action="store_true", help="only show that it runs: the figures mean nothing")
     if logs:
         parser.add_argument("--logs", type=Path, default=REAL_LOGS, help="a folder with ohhell/ and gin/eaai/ in it")
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    if games:
+        parser.add_argument("--games", nargs="+", choices=NAMES, default=NAMES)
     chosen = parser.parse_args()
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     return chosen

@@ -111,5 +111,6 @@ class Figures:
 
 def _row(measure: Measure, level: int, label: str, one: Estimate, predicted: float | None = None) -> list[Any]:
     """In the order of `FIELDS` in report.js."""
-    numbers = [None if number is None else round(number, 4) for number in (one.value, one.low, one.high, predicted)]
+    low, high = (one.value if end is None else end for end in (one.low, one.high))
+    numbers = [None if number is None else round(number, 4) for number in (one.value, low, high, predicted)]
     return [measure.title, level, label, measure.quote(one), *numbers]

@@ -23,7 +23,6 @@ from reports.replays import Replays
 from stats.analysis import Finding
 from stats.estimates import Estimate, Measure
 from stats.meetings import AHEAD, head_to_head
-from stats.review import fairness
 from stats.review.results import Review
 from stats.selection import Selection
 from stats.summary import Summary
@@ -73,8 +72,6 @@ _TEMPLATES.globals.update(  # type: ignore[call-overload]
     ahead=AHEAD,
     tenths=Measure("", "", "mean", digits=1),
     share=Measure("", ""),
-    false_alarms=fairness.FALSE_ALARMS,
-    allowance=fairness.ALLOWANCE,
 )
 
 

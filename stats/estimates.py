@@ -51,7 +51,7 @@ class Measure:
     digits: int = 2
 
     def show(self, value: float) -> str:
-        return f"{value:.{1 if self.kind == 'rate' else self.digits}{'%' if self.kind == 'rate' else 'f'}}"
+        return f"{value:z.{1 if self.kind == 'rate' else self.digits}{'%' if self.kind == 'rate' else 'f'}}"
 
     def interval(self, estimate: Estimate) -> str:
         if estimate.low is None or estimate.high is None:

@@ -18,6 +18,4 @@ def leader_by_margin(summary: "Summary") -> Iterator[Finding]:
         player, margin = ahead
         yield Finding(1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player)
     elif margins:
-        player, margin = summary.players[0], margins[summary.players[0]]
-        sentence = f"{player} nets {summary.quote('margin', margin)} points a hand"
-        yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is stronger.", player)
+        yield Finding(0.8, "These hands are too few to show that anyone is stronger than the others.")

@@ -1,5 +1,16 @@
 // Each heading of a sortable table is a button. A cell sorts by its first number or else its text; blanks go last.
+// A long table shows its first rows until more are asked for.
 for (const table of document.querySelectorAll("table.sortable")) {
+  const rows = table.tBodies[0].rows.length;
+  if (rows > 15) {
+    const more = Object.assign(document.createElement("button"), { className: "more", textContent: `Show all ${rows}` });
+    table.classList.add("folded");
+    table.after(more);
+    more.addEventListener("click", () => {
+      more.textContent = table.classList.toggle("folded") ? `Show all ${rows}` : "Show fewer";
+      more.scrollIntoView({ block: "nearest" });
+    });
+  }
   const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
     const button = document.createElement("button");

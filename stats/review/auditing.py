@@ -25,7 +25,11 @@ def audit(game: str, tables: Tables, effort: Effort, players: Sequence[str] = ()
     share = _ON_LUCK * effort.budget * COACHES[game].weighed_a_second / len(deals)
     split = luck.split(game, sample(tables, max(share, 1 / deals["game_id"].n_unique())), effort.parameters[game])
     own, gains = split.filter(wanted), _gains(game, tables, effort.share(1 - _ON_LUCK), wanted)
-    checks = [*fairness.of_dealing(tables, split), *fairness.of_luck(own), *fairness.of_peeking(gains)]
+    checks = [
+        *fairness.of_dealing(tables, split),
+        *fairness.of_luck(own),
+        *fairness.of_peeking(gains, COACHES[game].allowance),
+    ]
     return Audit(
         luck.fortunes(own), luck.share_of_games_needed(own), own["hand_id"].n_unique(), fairness.flagged(checks)
     )

@@ -80,6 +80,9 @@ class Coach(ABC, Generic[SeatView]):
     checked_a_second: ClassVar[int]
     weighed_a_second: ClassVar[int]
     moves_a_game: ClassVar[int]  # of all seats, roughly
+    # The share of a peeker's gain that is put down to inferring better than our models do.
+    allowance: ClassVar[float] = 0.25
+    ending: ClassVar[int | None] = None  # the move by which a player ends its hand
     is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
     # From the logs, a row for each seat with its `result`, and a column for each of `usual_worth`. Each has a mean of
     # exactly zero on a fair deal, however anyone plays. The first is the worth of the cards dealt.

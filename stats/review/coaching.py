@@ -18,6 +18,7 @@ from stats.review.leaks import Costs
 from stats.review.results import SEARCH, Coaching, Replay
 
 MAIN_PLAYERS = 6
+_FEWEST_MOVES = 300  # for each, or a small budget would be spread too thin to show anything
 _MINOR = 20  # one with this many times fewer hands than the busiest is no main player
 _SECOND_LOOKS = 2  # for each mistake that is to be listed
 
@@ -39,7 +40,7 @@ def coach_players(
 ) -> dict[str, Coaching]:
     """Those named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
     speed, seats = COACHES[game].graded_a_second, usable_seats(game, tables, effort.seed)
-    names = list(dict.fromkeys(players)) or _main_players(seats)
+    names = list(dict.fromkeys(players)) or _main_players(seats, effort.budget * speed)
     chosen = within(seats.filter(pl.col("player").is_in(names)), effort.budget * speed)
     logged = hands_in(game, tables, chosen["hand_id"])
     own = {name: chosen.filter(player=name) for name in names if name in chosen["player"]}
@@ -71,7 +72,7 @@ def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, 
             one.hands,
             graded=len(costs.seats),
             decisions=len(grades),
-            agreement=estimate(grades["fault"].is_null(), grades["game_id"], hands=grades["hand_id"], kind="rate"),
+            agreement=estimate(grades["fault"] == "", grades["game_id"], hands=grades["hand_id"], kind="rate"),
             against_clone=one.grader.strategy.against == RIVALS,
             cost=costs.a_game(),
             leaks=costs.leaks(),
@@ -81,10 +82,11 @@ def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, 
     return coachings
 
 
-def _main_players(seats: pl.DataFrame) -> list[str]:
+def _main_players(seats: pl.DataFrame, moves: float) -> list[str]:
+    most = min(max(int(moves / _FEWEST_MOVES), 2), MAIN_PLAYERS)
     counts = seats.filter(pl.col("player") != POOLED)["player"].value_counts()
     counts = counts.filter(pl.col("count") * _MINOR >= pl.col("count").max())
-    return counts.sort("count", "player", descending=[True, False])["player"][:MAIN_PLAYERS].to_list()
+    return counts.sort("count", "player", descending=[True, False])["player"][:most].to_list()
 
 
 def _confirmed(grader: Grader, suspects: Sequence[Any], top: int) -> tuple[list[Mistake], list[Replay]]:

@@ -57,9 +57,7 @@ def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Ha
             # One seed for both, so that they break ties alike.
             seed = derive(derive(grader.seed, hand.deal.hand_id), seat)
             bots = [stack.enter_context(_seated(one, hand, choices[0][1], seed)) for one in entrants if choices]
-            for choice, decision in choices:
-                moves = [_move(one.name, bot, decision) for one, bot in zip(entrants, bots, strict=True)]
-                rows.append(grader.weigh(hand, choice, decision, *moves))
+            rows += grader.weigh(hand, choices, partial(_moves, entrants, bots))
     return pl.DataFrame(rows, GRADES, orient="row")
 
 
@@ -77,9 +75,12 @@ def _seated(who: Entrant, hand: Hand, decision: Decision[Any], seed: int) -> Ite
             close()
 
 
-def _move(name: str, bot: Any, decision: Decision[Any]) -> int:
-    try:
-        return int(bot.choose(decision.view))
-    except ForfeitError as forfeit:
-        place = f"{decision.event.file}, line {decision.event.line}"
-        raise UsageError(f"{name} failed in the position at {place}: {forfeit.reason}") from None
+def _moves(entrants: Sequence[Entrant], bots: Sequence[Any], decision: Decision[Any]) -> list[int]:
+    moves, event = [], decision.event
+    for who, bot in zip(entrants, bots, strict=True):
+        try:
+            moves.append(int(bot.choose(decision.view)))
+        except ForfeitError as forfeit:
+            place = f" at {event.file}, line {event.line}" * bool(event.file)
+            raise UsageError(f"{who.name} failed in the position{place}: {forfeit.reason}") from None
+    return moves

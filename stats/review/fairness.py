@@ -14,8 +14,6 @@ from stats.review.coach import SEAT
 from stats.review.grading import mean_of
 
 FALSE_ALARMS = 0.01  # the chance that a game's logs raise any flag when all is fair
-# The share of a clairvoyant's gain that is put down to inferring better than our models.
-ALLOWANCE = 0.25
 FEWEST_HANDS, _FEWEST_OF_A_CARD = 30, 5
 
 
@@ -77,11 +75,11 @@ def of_luck(luck: pl.DataFrame) -> Iterator[Check]:
         yield Check("luck", str(player), "", len(values), mean_of(values), _chance_above_zero(values))
 
 
-def of_peeking(gains: pl.DataFrame) -> Iterator[Check]:
+def of_peeking(gains: pl.DataFrame, allowance: float) -> Iterator[Check]:
     """Each kind of choice is judged beside the honest player on whom it gains least clearly."""
     hands = gains.group_by("player", "kind", "beside", "hand_id").agg(pl.col("gain", "reach").sum()).sort(pl.all())
     for (player, kind), rows in hands.group_by("player", "kind", maintain_order=True):
-        rivals = rows.with_columns(excess=pl.col("gain") - ALLOWANCE * pl.col("reach")).partition_by("beside")
+        rivals = rows.with_columns(excess=pl.col("gain") - allowance * pl.col("reach")).partition_by("beside")
         if all((one["reach"] != 0).sum() >= FEWEST_HANDS and float(one["reach"].sum()) > 0 for one in rivals):
             chances = [_chance_above_zero(one["excess"].to_numpy()) for one in rivals]
             own = rivals[int(np.argmax(chances))]

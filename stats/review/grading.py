@@ -4,7 +4,7 @@ The samples that pick the better move are never those that measure it, since wha
 better than it is. So a cost is unbiased, and may come out below zero.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ from stats.estimates import Estimate, t_quantile
 from stats.review.coach import COACHES, Coach, Decision
 from stats.review.hands import Hand
 
-# A row for each choice. `choice` is its place among its seat's. `fault` is null where the two moves are alike, and
+# A row for each choice. `choice` is its place among its seat's. `fault` is empty where the two moves are alike, and
 # `opposite` is what the fault would be were they the other way round.
 GRADES = pl.Schema(
     {
@@ -38,6 +38,7 @@ GRADES = pl.Schema(
         "played": pl.Int64(),
         "better": pl.Int64(),
         "cost": pl.Float64(),
+        "counted": pl.Boolean(),
         "fault": pl.String(),
         "opposite": pl.String(),
     }
@@ -95,21 +96,38 @@ class Grader:
 
     def grade(self, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
         """Each logged move against that of `search`."""
-        rows = []
-        for hand, seat in seats:
-            for choice, decision in enumerate(hand.choices(seat)):
-                bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
-                rows.append(self.weigh(hand, choice, decision, decision.move, bot.choose(decision.view)))
-        return pl.DataFrame(rows, GRADES, orient="row")
 
-    def weigh(self, hand: Hand, choice: int, decision: Decision[Any], played: int, better: int) -> tuple[Any, ...]:
-        """A row of `GRADES`."""
-        coach, view, cost, faults = self.coach, decision.view, 0.0, (None, None)
-        if not coach.alike(view, played, better):
-            cost = _gain(self._values(coach.searcher, view, played, better, self._seed(decision, _MEASURING)))
-            faults = coach.slip(view, played, better).fault, coach.slip(view, better, played).fault  # type: ignore[assignment]
-        where = hand.deal.game_id, hand.deal.hand_id, decision.seat, choice
-        return *where, coach.kind(view), coach.circumstances(view), played, better, cost, *faults
+        def moves(decision: Decision[Any]) -> tuple[int, int]:
+            bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
+            return decision.move, bot.choose(decision.view)
+
+        rows = (row for hand, seat in seats for row in self.weigh(hand, enumerate(hand.choices(seat)), moves))
+        return pl.DataFrame(list(rows), GRADES, orient="row")
+
+    def weigh(
+        self,
+        hand: Hand,
+        choices: Iterable[tuple[int, Decision[Any]]],
+        moves: Callable[[Decision[Any]], Sequence[int]],
+    ) -> Iterator[tuple[Any, ...]]:
+        """Rows of `GRADES` for one seat. `moves` gives the move played and its rival.
+
+        Where one of them would have ended the hand, the other's value already holds all that the heuristic does next.
+        So later moves of that side which the heuristic would make too are not `counted` again.
+        """
+        coach, goes_on = self.coach, None
+        for choice, decision in choices:
+            view, pair, cost, faults = decision.view, moves(decision), 0.0, ["", ""]
+            seed, counted = self._seed(decision, _MEASURING), True
+            if not coach.alike(view, *pair):
+                cost = _gain(self._values(coach.searcher, view, pair[0], pair[1], seed))
+                faults = [coach.slip(view, *order).fault for order in (pair, pair[::-1])]
+                if goes_on is not None:
+                    counted = pair[goes_on] != coach.searcher.candidates(view, np.array([seed]))[0]
+                elif coach.ending in pair:
+                    goes_on = 1 - pair.index(coach.ending)
+            where = hand.deal.game_id, hand.deal.hand_id, decision.seat, choice
+            yield *where, coach.kind(view), coach.circumstances(view), *pair, cost, counted, *faults
 
     def confirm(self, hand: Hand, seat: int, choice: int, played: int, better: int) -> Mistake | None:
         """Measured again. None if it is within the noise, or if it gave up points for a better chance of the game."""

@@ -34,20 +34,22 @@ class Costs:
     hands_a_game: float
 
     def a_game(self, chosen: pl.Expr | None = None) -> Estimate:
-        sums = (self.grades if chosen is None else self.grades.filter(chosen)).group_by(SEAT).agg(pl.col("cost").sum())
+        sums = (
+            self.grades.filter("counted", True if chosen is None else chosen).group_by(SEAT).agg(pl.col("cost").sum())
+        )
         rows = self.seats.join(sums, on=SEAT, how="left", maintain_order="left")
         return estimate(rows["cost"].fill_null(0) * self.hands_a_game, rows["game_id"], hands=rows["hand_id"])
 
     def leaks(self) -> list[Leak]:
         """Those whose cost is clear of zero, the costliest first."""
-        found = (leak for fault in self.grades["fault"].drop_nulls().unique().sort() for leak in self._parts(fault))
+        found = (leak for fault in sorted(set(self.grades["fault"]) - {""}) for leak in self._parts(fault))
         clear = [leak for leak in found if leak.cost.above(0) and leak.times >= _FEWEST_CASES]
         return sorted(clear, key=lambda leak: -leak.cost.value)
 
     def _parts(self, fault: str) -> Iterator[Leak]:
-        made = pl.col("fault").eq_missing(fault)
+        made = pl.col("fault") == fault
         possible = pl.col("kind").is_in(self.grades.filter(made)["kind"].unique().implode())
-        phrases = _narrowed(self.grades.filter(possible).with_columns(cost=pl.col("cost") * made))
+        phrases = _narrowed(self.grades.filter(possible).with_columns(cost=pl.col("cost") * made * pl.col("counted")))
         parts = {" ".join([fault, *phrases]): _all_of(phrases)}
         if phrases:
             parts[f"{fault} at other times"] = ~_all_of(phrases)
@@ -76,4 +78,4 @@ def _narrowed(chances: pl.DataFrame) -> list[str]:
         if max(clearness.values(), default=0) < _CLEARLY:
             break
         chosen.append(max(clearness, key=clearness.__getitem__))
-    return chosen
+    return [phrase for phrase in chances.filter(_all_of(chosen))["circumstances"][0] if phrase in chosen]

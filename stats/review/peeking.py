@@ -17,7 +17,7 @@ from cardtable.players.entrants import entrant
 from stats.review.grading import Grader
 from stats.review.hands import Hand
 
-_IMAGINED = 12
+_IMAGINED = 8
 GAINS = pl.Schema(
     {"player": pl.String(), "hand_id": pl.Int64(), "kind": pl.String(), "beside": pl.String()}
     | {"gain": pl.Float64(), "reach": pl.Float64()}

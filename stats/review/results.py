@@ -100,6 +100,10 @@ class Review:
         return COACHES[self.game].unit
 
     @property
+    def allowance(self) -> float:
+        return COACHES[self.game].allowance
+
+    @property
     def scope(self) -> str:
         return COACHES[self.game].scope
 

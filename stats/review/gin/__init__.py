@@ -26,7 +26,7 @@ class GinCoach(Coach[GinView]):
     moves_a_game = 200
     samples, least_cost = 150, 1.0
     graded_a_second, checked_a_second, weighed_a_second = 200, 4000, 20_000
-    is_a_race = True
+    ending, is_a_race = Action.KNOCK, True
     seats, totals = staticmethod(rebuilding.seats), staticmethod(rebuilding.totals)
     decisions = staticmethod(rebuilding.decisions)
     fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH

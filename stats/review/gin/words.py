@@ -14,20 +14,19 @@ _POINTS_AN_OUT = 3  # in supposing what an upcard would replace
 
 
 def circumstances(view: GinView) -> list[str]:
-    turn, phase = int(view.public["turns"]) // 2, view.public["phase"]
-    phrases = ["in its first three turns" if turn < 3 else "in turns 4 to 7" if turn < 7 else "after its seventh turn"]
-    phrases += ["after two pickups by the opponent"] * (len(view.opponent_holds) > 1)
+    turn, phase, phrases = int(view.public["turns"]) // 2, view.public["phase"], []
     if phase == kernels.KNOCKING:
         left, loose = view.deadwood, unmelded(view.held).bit_count()
         phrases.append("with gin" if not left else "with up to 5 deadwood" if left <= 5 else "with over 5 deadwood")
-        phrases.append("with one loose card" if loose == 1 else "with several loose cards")
+        phrases.append("holding one loose card" if loose == 1 else "holding several loose cards")
     elif phase != kernels.DISCARDING:
         upcard = int(view.pile[-1])
-        phrases.append(f"when the card makes {'a' if in_some_meld(view.held, upcard) else 'no'} meld")
-        phrases.append(
-            f"when it is worth {'up to 3' if value(upcard) <= 3 else '4 to 9' if value(upcard) < 10 else 10}"
-        )
-    return phrases
+        phrases.append(f"worth {'up to 3' if value(upcard) <= 3 else '4 to 9' if value(upcard) < 10 else 10}")
+        phrases.append(f"that make {'a' if in_some_meld(view.held, upcard) else 'no'} meld")
+    phrases.append(
+        "in its first three turns" if turn < 3 else "in turns 4 to 7" if turn < 7 else "from its eighth turn"
+    )
+    return phrases + ["after two pickups by the opponent"] * (len(view.opponent_holds) > 1)
 
 
 def of_draw(view: GinView, played: int, _better: int, _models: Record) -> Slip:
@@ -38,7 +37,7 @@ def of_draw(view: GinView, played: int, _better: int, _models: Record) -> Slip:
     fits = fits if unmelded(view.held | 1 << upcard) >> upcard & 1 else "makes a meld"
     change = f"taking it moves the deadwood from {view.deadwood} to {deadwood(after)}"
     outs = f"the unseen cards that would meld from {_outs(view, view.held)} to {_outs(view, after)}"
-    fault = "takes upcards that it should leave" if played == Action.TAKE else "leaves upcards that it should take"
+    fault = "wrongly takes upcards" if played == Action.TAKE else "wrongly leaves upcards"
     return Slip(fault, f"the {upcard} {fits}: {change}, and {outs}")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from cardtable.games.bits import has
 from cardtable.games.chance import below, uniform
 from cardtable.games.holdem.ranking import strength
-from cardtable.games.holdem.view import HoldemView
+from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.games.jit import Floats, Ints, Record, kernel
 from cardtable.players.holdem import outlook, reading
 from cardtable.players.holdem.holdings import HOLDINGS
@@ -18,7 +18,7 @@ from stats.review.holdem import luck, rebuilding, words
 class HoldemCoach(Coach[HoldemView]):
     unit = Unit("big blinds", "big blinds per 100", 100)
     scope = "fixed-limit hands with plain blinds, in which the log shows the player's cards as they are dealt"
-    moves_a_game = 7
+    moves_a_game, ending = 7, Move.FOLD
     samples, least_cost = 60, 0.25
     graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)

@@ -15,6 +15,7 @@ from stats.review.ohhell import luck, rebuilding, words
 class OhHellCoach(Coach[OhHellView]):
     scope = "hands whose order of play is proved and whose bid is known"
     moves_a_game = 570
+    allowance = 0.1  # the chain over whole deals leaves little to infer
     samples, least_cost = 120, 0.5
     graded_a_second, checked_a_second, weighed_a_second = 150, 700, 3000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
@@ -32,6 +33,10 @@ class OhHellCoach(Coach[OhHellView]):
     @staticmethod
     def name(view: OhHellView, move: int) -> str:
         return f"bid {move}" if view.bidding else Coach.name(view, move)
+
+    @staticmethod
+    def tempts(view: OhHellView) -> bool:
+        return view.bidding or bool(view.public["taken"][view.seat] <= view.public["bids"][view.seat])
 
     def circumstances(self, view: OhHellView) -> list[str]:
         return words.circumstances(view)
