@@ -92,7 +92,7 @@ def review(
     chosen = {game: Selection(players=players).apply(game, tables) for game, tables in logs.tables.items()}
     with workers_for(workers) as pool:
         effort = Effort(parameters or Parameters.load(), budget, top, seed, pool)
-        return {game: reviewer.review(game, tables, effort, players, {}) for game, tables in chosen.items() if tables}
+        return reviewer.review({game: tables for game, tables in chosen.items() if tables}, effort, players, {})
 
 
 def compare(

@@ -95,7 +95,7 @@ def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, stor
 def reviews(study: Study, effort: Effort, players: Sequence[str] = ()) -> dict[str, Review]:
     """None with no budget."""
     counts = {game: dict(summary.counts.select("player", "hands").rows()) for game, summary in study.summaries.items()}
-    return {game: review(game, study.samples[game], effort, players, counts[game]) for game in counts if effort.budget}
+    return review(study.samples, effort, players, counts) if effort.budget else {}
 
 
 def pseudonyms(corpus: Corpus) -> dict[str, str]:

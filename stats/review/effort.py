@@ -16,6 +16,7 @@ from logparse.tables import Tables
 from stats.registry import ANALYSES
 from stats.review.grading import Grader
 from stats.selection import only
+from stats.sharing import quietly
 
 Answer = TypeVar("Answer")
 
@@ -33,7 +34,7 @@ class Effort:
     top: int
     seed: int = 0
     workers: Workers = field(default_factory=lambda: Workers(1))
-    progress: Progress = lambda *_: None
+    progress: Progress = quietly
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", self.seed % 2**63)

@@ -1,22 +1,44 @@
-"""The whole review of one game's logs."""
+"""The whole review of some logs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
+from cardtable.matches.workers import Workers
+from logparse.corpus import Progress
 from logparse.tables import Tables
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
 from stats.review.coaching import coach_players
 from stats.review.effort import Effort
 from stats.review.results import Review
+from stats.sharing import quietly, side_by_side
 
-# Shares of the budget.
+# Shares of the budget. Only a game that has advice spends anything on it.
 _GRADING, _AUDIT, _ADVICE = 0.7, 0.3, 0.25
 
 
-def review(game: str, tables: Tables, effort: Effort, players: Sequence[str], hands: Mapping[str, int]) -> Review:
+def review(
+    tables: Mapping[str, Tables], effort: Effort, players: Sequence[str], hands: Mapping[str, Mapping[str, int]]
+) -> dict[str, Review]:
     """Of the players named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
+    portable = replace(effort, workers=Workers(1), progress=quietly)
+    jobs = [partial(_of_game, game, dict(its), portable, players, hands.get(game, {})) for game, its in tables.items()]
+    return {one.game: one for one in side_by_side(jobs, effort.workers, effort.progress, "Reviewing the games")}
+
+
+def _of_game(
+    game: str,
+    tables: Tables,
+    effort: Effort,
+    players: Sequence[str],
+    hands: Mapping[str, int],
+    workers: Workers,
+    progress: Progress,
+) -> Review:
+    effort = replace(effort, workers=workers, progress=progress)
     coachings = coach_players(game, tables, effort.share(_GRADING), players, hands)
     audited = audit(game, tables, effort.share(_AUDIT), players)
     effort.tell(game, "testing advice")
-    advice = COACHES[game].advice(tables, effort.parameters[game], _ADVICE * effort.budget, effort.seed, effort.workers)
+    advice = COACHES[game].advice(tables, effort.parameters[game], _ADVICE * effort.budget, effort.seed, workers)
     return Review(game, coachings, audited, advice)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
 from typing import Any, TypeAlias
@@ -21,6 +21,7 @@ from logparse.corpus import Progress
 from logparse.ledger import Ledger
 from logparse.tables import Tables
 from stats.registry import ANALYSES
+from stats.sharing import quietly, side_by_side
 from stats.summary import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
@@ -58,7 +59,7 @@ class Tuner:
     budget: float = 0.0
     seed: int = 0
     workers: Workers = field(default_factory=lambda: Workers(1))
-    progress: Progress = lambda *_: None
+    progress: Progress = quietly
 
     def tune(self, tables: Mapping[str, Tables], summaries: Mapping[str, Summary], ledger: Ledger) -> Tuning:
         """A game that the logs lack, or that a named player is not in, keeps its starting values."""
@@ -67,14 +68,21 @@ class Tuner:
         for name in named - set(everyone):
             raise unknown("player", name, everyone)
         strategies, verdicts = dict(self.start.strategies), {}
-        for game, summary in summaries.items():
-            if named <= set(summary.players):
-                strategy, verdicts[game] = self._tune_game(game, tables[game], summary)
-                source = self._source(verdicts[game], tables[game], ledger)
-                strategies[game] = strategy.model_copy(update={"source": source})
+        games = [game for game, summary in summaries.items() if named <= set(summary.players)]
+        portable = replace(self, workers=Workers(1), progress=quietly)
+        jobs = [partial(portable._tune_with, game, dict(tables[game]), summaries[game]) for game in games]
+        done = side_by_side(jobs, self.workers, self.progress, "Tuning the games")
+        for game, (strategy, verdict) in zip(games, done, strict=True):
+            strategies[game] = strategy.model_copy(update={"source": self._source(verdict, tables[game], ledger)})
+            verdicts[game] = verdict
         if summaries and not verdicts:
             raise UsageError(f"{self.player} and {self.against} do not play the same game")
         return Tuning(Parameters(strategies, "tuned"), verdicts)
+
+    def _tune_with(
+        self, game: str, tables: Tables, summary: Summary, workers: Workers, progress: Progress
+    ) -> tuple[AnyStrategy, Verdict]:
+        return replace(self, workers=workers, progress=progress)._tune_game(game, tables, summary)
 
     def _tune_game(self, game: str, tables: Tables, summary: Summary) -> tuple[AnyStrategy, Verdict]:
         analysis, start, title = ANALYSES[game], self.start[game], GAMES[game].title
