@@ -19,9 +19,9 @@ _SIZES = 20 * 10**_FIGURES
 def level(unit: str, limit: str, big_blind: Decimal) -> int:
     """A tournament's blinds keep rising, so all its levels are one stake."""
     millionths = str(int(big_blind.scaleb(PLACES)))
-    size: int = max(len(millionths) - _FIGURES, 0) * 10**_FIGURES + int(millionths[:_FIGURES])
+    size = max(len(millionths) - _FIGURES, 0) * 10**_FIGURES + int(millionths[:_FIGURES])
     kind = (_UNITS.index(unit) if unit in _UNITS else _OTHER) * len(Limit) + list(map(str, Limit)).index(limit)
-    return kind * _SIZES + size * (unit != TOURNAMENT_CHIPS)
+    return int(kind * _SIZES + size * (unit != TOURNAMENT_CHIPS))
 
 
 def label(stake: int) -> str:

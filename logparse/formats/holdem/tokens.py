@@ -13,7 +13,7 @@ from logparse.holdem.transcript import CARD_BITS, MOST_MONEY, from_millionths, m
 from logparse.tables import PLACES
 
 CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "￥": "CNY", "₹": "INR", "Rs. ": "INR", "₮": "USDT"}
-CURRENCIES |= {"â‚¬": "EUR", "Â£": "GBP"}  # from a file that was once opened in the wrong encoding
+CURRENCIES |= {"â\u201a¬": "EUR", "Â£": "GBP"}  # from a file that was once opened in the wrong encoding
 POKER_NAMES = tuple(name[0] + name[1].lower() for name in CARD_NAMES)
 
 _EXACT = pl.Decimal(len(str(MOST_MONEY)) - 1, PLACES)

@@ -8,7 +8,6 @@ import pytest
 import kibitz
 from tests.logparse.holdem.hands import HEADER, NETS, STARS, edited, nets, read_each, read_text
 
-
 # Each is the same hand, with the same nets.
 ALIKE = {
     "plain": STARS,

@@ -59,8 +59,8 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
                 document.load()
                 if not isinstance(variant := document.fields.get("variant"), str):
                     raise FieldError("variant", "a code such as 'NT'")
-                if variant in LIMITS:
-                    rows.add(log, document)
+                if (variant := variant.strip().upper()) in LIMITS:
+                    rows.add(log, document, variant)
                 else:
                     skipped.append((log.source, _OTHER_GAMES.get(variant, "a game that is not known")))
             except rtoml.TomlParsingError as error:

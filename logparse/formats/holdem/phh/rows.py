@@ -54,7 +54,7 @@ class Rows:
         self.posts, self.payments = Columns("seat", "amount", "number"), Columns("kind", "seat", "amount")
         self.actions, self.later_runs = Columns("line", "text"), Columns("text", "run", "number")
 
-    def add(self, log: LogText, document: Document) -> None:
+    def add(self, log: LogText, document: Document, variant: str) -> None:
         """Nothing is added of a hand that has a `FieldError`."""
         fields, place, stacks = document.fields, (log.source, document.line), document.amounts("starting_stacks")
         if not 2 <= (players := len(stacks)) <= _MOST_LISTED or any(one is not None and one <= 0 for one in stacks):
@@ -76,7 +76,7 @@ class Rows:
             document.word("table"),
             document.word("_tournament"),
             currency or document.word("_unit") or CHIPS,
-            LIMITS["PT" if fields.get("_pot_limit") else fields["variant"]],
+            LIMITS["PT" if fields.get("_pot_limit") else variant],
             players - 1,
             small,
             big or document.amount("min_bet") or document.amount("small_bet"),

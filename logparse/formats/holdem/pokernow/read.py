@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 
@@ -96,7 +97,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
 
 def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
     """Oldest first: by `order` or, where a spreadsheet has rounded that, by the file's own order backwards."""
-    order = pl.col("order").str.strip_suffix(".0").cast(pl.Int64, strict=False)
+    order = pl.col("order").str.replace_all(r"\.0{1,2}$|[.,' ]", "").cast(pl.Int64, strict=False)
     rows = rows.sort("source", "line").with_columns(order=order, number=order.cast(pl.String))
     known = pl.col("order").count().over("source") > pl.len().over("source") / 2
     beside = pl.col("order").forward_fill().backward_fill().over("source")
@@ -131,7 +132,7 @@ def _hands(places: pl.DataFrame, records: Mapping[Any, pl.DataFrame], rows: pl.D
         "dealer",
         # An older log has no id, but the row's `order` is the same in every player's copy.
         number=pl.coalesce("number", "order"),
-        time=pl.col("at").str.to_datetime("%Y-%m-%dT%H:%M:%S%.fZ", strict=False).dt.epoch("s"),
+        time=pl.Series(map(_seconds, starts["at"]), dtype=pl.Int64),
         limit=limit.when(game.str.contains("fixed limit")).then(int(Limit.FIXED_LIMIT)).otherwise(int(Limit.NO_LIMIT)),
     )
     ends = records[s.Ends].group_by(PLACE).agg(end_line=pl.col("line").first())
@@ -139,6 +140,15 @@ def _hands(places: pl.DataFrame, records: Mapping[Any, pl.DataFrame], rows: pl.D
     hands = hands.join(starts, on=PLACE, how="left", maintain_order="left")
     hands = hands.join(ends, on=PLACE, how="left", maintain_order="left")
     return hands.with_columns(site=pl.lit(SITE), unit=pl.lit(CHIPS), rake=0)
+
+
+def _seconds(at: str | None) -> int | None:
+    """A time with no zone is in UTC, as PokerNow's all are."""
+    try:
+        when = datetime.fromisoformat((at or "").replace("/", "-"))
+    except ValueError:
+        return None
+    return int(when.replace(tzinfo=when.tzinfo or UTC).timestamp())
 
 
 def _with_own_cards(seats: pl.DataFrame, records: Mapping[Any, pl.DataFrame]) -> pl.DataFrame:
