@@ -23,7 +23,7 @@ from cardtable.matches.sitting import sit
 
 # Answers without looking at what it is sent: all that the pipe and two Python processes can do.
 ECHO = 'import os\nwhile os.read(0, 1 << 16): os.write(1, b\'{"move":"AS"}\\n\')'
-BLUNDERS = (0.0, 0.15, 0.3, 0.5, 1.0)
+BLUNDERS = (0.0, 0.35, 1.0)
 
 
 def scaling(tiny: bool) -> None:
@@ -102,13 +102,15 @@ def round_trips(tiny: bool) -> None:
 
 
 def hundred(tiny: bool) -> None:
-    """A round robin in which every entrant is a process. Ninety differ only in their chance of a random move."""
-    each, bad = (1, list(FAULTS)[-2:]) if tiny else (18, list(FAULTS))
+    """A ladder in which every entrant is a process. Ninety differ only in their chance of a random move."""
+    each, bad = (1, list(FAULTS)[-2:]) if tiny else (30, list(FAULTS))
     with TemporaryDirectory() as folder:
         tiers = [of_known_strength(Path(folder), chance, each) for chance in BLUNDERS]
         plan = kibitz.Plan(
             game="gin",
-            rules="eaai,target=1,most_turns=30,most_hands=2",
+            format="ladder",
+            rounds=1 if tiny else 20,
+            rules="eaai,target=40,most_turns=30,most_hands=5",
             entrants={name: bot for tier in tiers for name, bot in tier.items()} | misbehaving(bad),
             games=2,
             seed=1,

@@ -67,7 +67,7 @@ class Workers:
 
     def _submit(self, work: Callable[[Chunk], Any], chunk: Chunk) -> Future[Any]:
         # A forked process hangs once polars has run in its parent.
-        self._executor = self._executor or ProcessPoolExecutor(self.count, get_context("spawn"), _prepare_worker)
+        self._executor = self._executor or ProcessPoolExecutor(self.count, get_context("spawn"), prepare_worker)
         return self._executor.submit(work, chunk)
 
     def _answer(self, future: Future[Any]) -> Any:
@@ -83,7 +83,7 @@ def workers_for(wanted: int | str | None) -> Workers:
     return Cluster(wanted)
 
 
-def _prepare_worker() -> None:
+def prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
     # There is a worker for each core already. These libraries read the settings when they are first imported.
     for setting in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):

@@ -211,7 +211,7 @@ def test_a_bot_whose_file_has_gone_forfeits_and_the_rest_play_on(tmp_path):
 
 
 def test_a_hundred_entrants_a_tenth_of_them_misbehaving(tmp_path):
-    """A short ladder, which tells the tiers apart. benchmarks/arena.py plays the round robin that orders each one."""
+    """A short ladder, which tells the tiers apart. benchmarks/arena.py plays a longer one, to order each entrant."""
     tiers = [
         {f"best/{number}": "heuristic" for number in range(40)},
         of_known_strength(tmp_path, 0.3, 10),

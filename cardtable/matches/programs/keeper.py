@@ -22,7 +22,7 @@ import psutil
 CHECK, LET_FINISH, STOP = b"?", b".", b"!"
 GRACE_SECONDS = 0.5  # for a bot to end by itself
 
-_TICK_SECONDS, _LONGEST_BETWEEN_COUNTS = 0.02, 0.25
+_TICK_SECONDS, _COUNT_SECONDS = 0.02, 0.2  # between looks at its memory, and for new descendants
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36  # Linux's numbers for them
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
@@ -61,7 +61,7 @@ def keep(streams: Sequence[int], lifeline: socket.socket, run: Run | None) -> No
         if bot:
             try:
                 lifeline.sendall(b"\n")
-                verdict = _watch(bot, lifeline, _Meter(order.memory_mb, forked=run is not None))
+                verdict = _watch(bot, lifeline, _Meter(bot, order.memory_mb, forked=run is not None))
             finally:
                 _end_all(bot)
         lifeline.sendall(json.dumps(verdict).encode() + b"\n")
@@ -104,16 +104,14 @@ def _forked(order: Order, streams: Sequence[int], lifeline: socket.socket, run: 
 class _Meter:
     """The resident memory of our descendants. A fork's is counted from what it was born with."""
 
-    def __init__(self, limit_mb: int, forked: bool) -> None:
+    def __init__(self, bot: int, limit_mb: int, forked: bool) -> None:
         self._limit, self._us = limit_mb << 20, psutil.Process()
         self._inherited = self._us.memory_info().rss if forked else 0
-        self._family: list[psutil.Process] = []
-        self._born = self._next_count = time.monotonic()
+        self._family, self._next_count = [psutil.Process(bot)], time.monotonic() + _COUNT_SECONDS
 
     def exceeded(self) -> bool:
         if (now := time.monotonic()) >= self._next_count:  # which takes a look at every process of the machine
-            self._family = self._us.children(recursive=True)
-            self._next_count = now + min(now - self._born, _LONGEST_BETWEEN_COUNTS)
+            self._family, self._next_count = self._us.children(recursive=True), now + _COUNT_SECONDS
         used = 0
         for member in self._family:
             with suppress(psutil.Error):

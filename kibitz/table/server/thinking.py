@@ -7,7 +7,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any, TypeVar
 
-from cardtable.matches.workers import _prepare_worker
+from cardtable.matches.workers import prepare_worker
 
 Answer = TypeVar("Answer")
 
@@ -40,6 +40,6 @@ class Thinkers:
 
 
 def _prepare() -> None:
-    _prepare_worker()
+    prepare_worker()
     if hasattr(os, "nice"):
         os.nice(5)  # the tables come first
