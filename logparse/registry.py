@@ -17,10 +17,10 @@ from logparse.plugins.guarding import blame, guarded
 
 GAME_LOGS = PerGame[GameLog]("logparse", "LOG")
 
-# In the order in which they are tried on a file: the surest signs first.
 BUILT_IN = (native.FORMAT, *chain(*PerGame[Sequence[Format]]("logparse.formats", "FORMATS").values()))
 ENTRY_POINTS = "kibitz.formats"
 
+_TRIED = sorted(BUILT_IN, key=lambda one: not one.unmistakable)
 _FIRST_LOOK = 100_000  # characters
 
 
@@ -44,12 +44,8 @@ class Formats:
     def detect(self, head: str) -> Format | None:
         """A file's first lines nearly always tell, and are much quicker to search."""
         starts = (head[:_FIRST_LOOK], head) if len(head) > _FIRST_LOOK else (head,)
-        return next((one for start in starts for one in _in_order_tried(self.plugins) if one.recognises(start)), None)
-
-
-@cache
-def _in_order_tried(plugins: tuple[Path, ...]) -> Sequence[Format]:
-    return sorted(_by_name(plugins).values(), key=lambda one: one in BUILT_IN and not one.unmistakable)
+        formats = [*self][: -len(BUILT_IN)] + _TRIED
+        return next((one for start in starts for one in formats if one.recognises(start)), None)
 
 
 @cache

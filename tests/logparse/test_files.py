@@ -168,14 +168,14 @@ def test_every_file_in_a_folder_is_accounted_for(tmp_path):
 
 def test_an_unreadable_file_is_an_error_and_the_rest_are_read(tmp_path, monkeypatch):
     put(tmp_path, generated("eaai-gin") | {"locked.log": "x"})
-    really_open = Path.open
+    really_open = os.open
 
     def refusing(path, *arguments, **options):  # permissions would not stop root
-        if path.name == "locked.log":
+        if Path(path).name == "locked.log":
             raise PermissionError(13, "Permission denied")
         return really_open(path, *arguments, **options)
 
-    monkeypatch.setattr(Path, "open", refusing)
+    monkeypatch.setattr(os, "open", refusing)
     reading = kibitz.read(tmp_path)
     assert [one.message for one in reading.problems] == ["the file cannot be read: Permission denied"]
     assert "gin" in reading.tables

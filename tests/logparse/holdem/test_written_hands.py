@@ -13,8 +13,9 @@ from cardtable.games.errors import UsageError
 from logparse.files import blocks
 from logparse.files.decoding import LogText, lines_of
 from logparse.registry import Formats
-from tests.logparse.holdem.hands import play_of, read_text
+from tests.logparse.holdem.hands import STARS, edited, nets, play_of, read_text
 from tests.logparse.logs import facts, played
+from tests.support import ROOT
 
 FORMATS = ["kibitz", "pokerstars", "phh", "acpc", "pokernow", "poki"]
 TABLES = {"heads-up": (2, "limit"), "five": (5, "limit,players=5"), "all-ins": (4, "limit,players=4,ante=1,stack=15")}
@@ -102,3 +103,29 @@ def test_damage_to_a_line_costs_little_and_makes_no_money(tmp_path, name):
     tables = reading.tables["holdem"]
     kept = tables["results"].group_by("hand_id").agg(pl.col("net").sum()).join(tables["pots"], on="hand_id")
     assert (kept["net"] + kept["rake"] == 0).all()
+
+
+def test_the_manuals_example_is_sound(tmp_path):
+    example = (ROOT / "docs/holdem-logs.md").read_text(encoding="utf-8").split("```text\n")[1].split("```")[0]
+    reading = read_text(tmp_path, example)
+    assert (reading.problems, nets(reading.tables["holdem"])) == ([], {"Ann": 37, "Bob": -40})
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_file_can_be_checked_line_by_line(tmp_path, cli, name):
+    (file := tmp_path / "log").write_text(written(name, games=5), encoding="utf-8")
+    (checked,) = cli("formats", "--check", file, "--json").json["files"]
+    assert checked["hands_read"] == 5
+    assert any("Passes(" in line["read_as"] or "State(" in line["read_as"] for line in checked["lines"])
+
+
+@pytest.mark.parametrize("to", ["parquet", "csv", "jsonl"])
+def test_a_store_keeps_exact_money(tmp_path, cli, to):
+    (tmp_path / "log.txt").write_text(edited(STARS, "$78", "$78.07", "Rake $3", "Rake $2.93"))
+    cli("parse", tmp_path / "log.txt", "-o", tmp_path / "store", "--to", to)
+    assert cli("stats", tmp_path / "store", "--json").json["games"]["holdem"]["players"]["Ann"]["net"] == {
+        "USD": "38.07"
+    }
+    assert cli("sql", "select max(net) as most from results", tmp_path / "store", "--json").json["rows"] == [
+        {"most": "38.070000"}
+    ]
