@@ -6,7 +6,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,24 +27,20 @@ ECHO = 'import os\nwhile os.read(0, 1 << 16): os.write(1, b\'{"move":"AS"}\\n\')
 BLUNDERS = (0.0, 0.35, 1.0)
 
 
-def scaling(tiny: bool) -> None:
+def scaling(bot: str, games: int, tiny: bool) -> None:
     """Whole commands, so that starting the workers counts against them."""
-    matches = {
-        "bundled players": ("gin", "heuristic", "baseline", "--games", "4" if tiny else "40000"),
-        "a Python file": ("gin", f"{BOTS / 'known.py'}:Bot", "baseline", "--games", "4" if tiny else "700"),
-    }
-    for title, match in matches.items():
-        command = [sys.executable, "-m", "kibitz", "match", *match, "--json"]
-        subprocess.run([*command, "--games", "2"], check=True, capture_output=True)  # compiles
-        seconds, outputs = [], set()
-        for workers in ("1", "2"):
-            start = time.perf_counter()
-            outputs.add(subprocess.run([*command, "--workers", workers], check=True, capture_output=True).stdout)
-            seconds.append(time.perf_counter() - start)
-        print(
-            f"{title}, {match[-1]} games of gin: one worker {seconds[0]:.1f} s, two {seconds[1]:.1f} s, "
-            f"{'the same' if len(outputs) == 1 else 'DIFFERENT'} results: {seconds[0] / seconds[1]:.2f} times as fast"
-        )
+    command = [sys.executable, "-m", "kibitz", "match", "gin", bot, "baseline", "--json", "--games"]
+    games, seconds, outputs = 4 if tiny else games, [], set()
+    subprocess.run([*command, "1"], check=True, capture_output=True)  # compiles
+    for workers in ("1", "2"):
+        start = time.perf_counter()
+        ran = subprocess.run([*command, str(games), "--workers", workers], check=True, capture_output=True)
+        seconds.append(time.perf_counter() - start)
+        outputs.add(ran.stdout)
+    print(
+        f"{Path(bot).name}, {games:,} games of gin: one worker {seconds[0]:.1f} s, two {seconds[1]:.1f} s, "
+        f"{'the same' if len(outputs) == 1 else 'DIFFERENT'} results: {seconds[0] / seconds[1]:.2f} times as fast"
+    )
 
 
 def views_of(game: str, count: int) -> list[View]:
@@ -84,7 +81,7 @@ def protocol(game: str, script: Path, views: Sequence[View]) -> float:
 
 
 def round_trips(tiny: bool) -> None:
-    count, runs = (50, 1) if tiny else (10_000, 7)
+    count, runs = (50, 1) if tiny else (5_000, 9)
     parsing = Path(__file__).parents[1] / "examples" / "bots" / "stateless.py"
     for game in GAMES:
         views, rates = views_of(game, count * runs), []
@@ -136,7 +133,12 @@ def hundred(tiny: bool) -> None:
 
 
 def main() -> None:
-    parts = {"scaling": scaling, "protocol": round_trips, "hundred": hundred}
+    parts: dict[str, Callable[[bool], None]] = {
+        "workers": partial(scaling, "heuristic", 100_000),
+        "workers-with-a-file": partial(scaling, str(BOTS / "known.py"), 2000),
+        "protocol": round_trips,
+        "hundred": hundred,
+    }
     chosen = arguments(__doc__, parts=list(parts))
     for name in chosen.only:
         parts[name](chosen.tiny)

@@ -27,6 +27,7 @@ from cardtable.players.entrants import Entrant
 from stats.wording import counted
 
 _GAMES, _HANDS = 8, 200  # to try; the second where a game is one hand
+_PATIENCE_SECONDS = 4.0  # with each opponent, unless a number of games was asked for
 _OPPONENTS = ("random", "baseline")  # the first brings about odd positions, the second ordinary ones
 _SLOW = 0.5  # of the limit
 
@@ -151,7 +152,14 @@ class Check:
             reports.append(report := self._in(game))
             if any(one.fault == "timeout" and one.where == "at the start" for one in report.problems):
                 break
-        return [one for one in reports if one.moves] or reports[:1]
+        played = [one for one in reports if one.moves or one.passed]
+        if not played:
+            return list({one.problems[0].reason: one for one in reversed(reports)}.values())[::-1]
+        if others := [one.game for one in reports if one not in played]:
+            _warn(played[-1], f"it could make no move in {', '.join(others)}: --game NAME tells why")
+        elif len({one.passed for one in played}) > 1:
+            _warn(played[-1], "it was tried in several games: --game NAME picks its own")
+        return played
 
     def _likely_games(self) -> list[str]:
         text = self.bot
@@ -179,6 +187,7 @@ class Check:
         games, first_moves = self.games or (_HANDS if block > 1 else _GAMES), None
         for turn, opponent in enumerate(_OPPONENTS):
             lives: list[_Watched] = []
+            began = monotonic()
             match = self._match(game, [self._entrant(program, lives), *[opponent] * (seats - 1)], turn)
             for sitting in match.sittings((games + 1 - turn) // 2):
                 tables = list(match.play_sitting(sitting))
@@ -190,6 +199,8 @@ class Check:
                     list(match.play_sitting(sitting))
                     if lives[-1].moves != first_moves:
                         _warn(report, "it played the same cards differently: seed its chance from the `salt`")
+                if not self.games and monotonic() > began + _PATIENCE_SECONDS:
+                    break
         if report.slowest_seconds > _SLOW * self.limits.move_seconds:
             _warn(report, f"its slowest move took over half the limit of {self.limits.move_seconds:g} s")
         return report

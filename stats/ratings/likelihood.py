@@ -47,7 +47,7 @@ def fit(contests: Contests) -> Iterator[Pool]:
 
 
 def _chance(lead: Floats) -> Floats:
-    return 1 / (1 + np.exp(-lead))
+    return np.asarray(1 / (1 + np.exp(-lead)))
 
 
 def _dispersions(contests: Contests, strengths: Floats) -> Floats:
@@ -81,5 +81,5 @@ def _covariance(wins: Floats, strengths: Floats, dispersions: Floats) -> Floats:
         for links in (information, information * np.maximum.outer(scales, scales))
     )
     inverse = np.linalg.inv(bread)
-    centred: Floats = inverse - inverse.mean(axis=0)
-    return centred @ meat @ centred.T
+    centred = inverse - inverse.mean(axis=0)
+    return np.asarray(centred @ meat @ centred.T)

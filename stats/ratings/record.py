@@ -31,7 +31,7 @@ class Record:
     @classmethod
     def of(cls, game: str, tables: Tables) -> "Record":
         seats = tables["seats"].select(*_SEAT, pl.col("player").cast(pl.String))
-        columns = *_SEAT, pl.col("fault", "file").cast(pl.String), "line", "reason"
+        columns = pl.col(*_SEAT, "line", "reason"), pl.col("fault", "file").cast(pl.String)
         given = [tables["penalties"].select(columns), RANKINGS[game].forfeits(tables).select(columns)]
         penalties = pl.concat(given, how="vertical_relaxed").join(seats, on=_SEAT, maintain_order="left")
         scores = RANKINGS[game].scores(tables).select(*_SEAT, pl.col("score").cast(pl.Float64))

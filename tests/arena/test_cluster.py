@@ -36,7 +36,8 @@ LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 class Dask:
     def __init__(self, folder, stack):
         self.folder, self.stack, self.strays = folder, stack, folder / "strays"
-        self.start("distributed.cli.dask_scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", folder / "address")
+        listening = ("--port", 0, "--scheduler-file", folder / "address")
+        self.scheduler = self.start("distributed.cli.dask_scheduler", *LOOPBACK, *listening)
         until(lambda: (folder / "address").exists() and (folder / "address").read_text().endswith("}"))
         self.address = json.loads((folder / "address").read_text())["address"]
         self.client = stack.enter_context(oracle("distributed").Client(self.address, set_as_default=False))
@@ -109,6 +110,17 @@ def test_a_tournament_gives_the_same_though_a_worker_is_killed(dask, cli, here):
     assert len(dask.client.nthreads()) == 1
     assert there.json == cli(*command, "-o", "here", "--workers", 1).json
     assert everything("there") == everything("here")
+
+
+def test_a_lost_scheduler_is_named_and_the_tournament_resumes_without_it(dask, cli, here, monkeypatch):
+    monkeypatch.setattr(clustering, "_CONNECT_SECONDS", 3)
+    command = ("tournament", "cribbage", "baseline", "random", "--games", 200, "-o", "out", "--json")
+    dask.client.close()
+    (killer := Thread(target=lambda: until(lambda: kept(here / "out")) and dask.scheduler.kill())).start()
+    lost = cli(*command, "--cluster", dask.address)
+    killer.join()
+    assert (lost.status, f"{dask.address} was lost" in lost.err) == (1, True)
+    assert cli(*command, "--workers", 1).json["games"] == 200
 
 
 def test_a_scheduler_that_is_not_there_is_named(cli, monkeypatch):
