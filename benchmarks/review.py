@@ -132,11 +132,12 @@ def peeking(bench: Bench) -> None:
 
 
 def honesty(bench: Bench) -> None:
-    """Tables of bundled players, drawn at random. `search` infers more than the others, so it is the likeliest."""
+    """Tables of honest bots, drawn at random."""
     rng, flagged, shares = np.random.default_rng(next(bench.seeds)), 0, [0.0]
-    names, audits = ["random", "baseline", "heuristic", "search:samples=24"], 1 if bench.tiny else 25
+    leaky, audits = flawed.LEAKS[bench.game].entrant(), 1 if bench.tiny else 25
+    bots: list[str | Entrant] = ["random", "baseline", "heuristic", "search:samples=8", "clone:(field)", leaky]
     for _ in range(audits):
-        players = rng.choice(names, GAMES[bench.game].rules().players, replace=False).tolist()
+        players = [bots[place] for place in rng.permutation(len(bots))[: GAMES[bench.game].rules().players]]
         found = audit(bench.game, bench.logs(players, 1).tables[bench.game], bench.effort(60))
         flagged += bool(found.flags)
         shares += [check.figure.value for check in found.checks if check.test == "peeking" and check.figure]

@@ -18,6 +18,7 @@ from stats.review.coach import COACHES, SEAT
 from stats.review.hands import own_seats
 
 _PRIOR_HANDS = 60
+_OWN_HANDS = 200  # one with so many has weights of its own, since cards are worth more to some styles
 _RUN_OF_GAMES = 12  # kept in one half, so that mirrored games of up to four seats are too
 _PARTS = {name: Measure(name, "", "mean") for name in ("result", "luck", "skill")}
 
@@ -43,8 +44,13 @@ def split(game: str, tables: Tables, strategy: Strategy[Any, Any, Any]) -> pl.Da
     scale = features.std(axis=0).clip(1e-9) if len(rows) else np.ones(len(usual))
     examples = Examples(features / scale, rows["own"].to_numpy(), numbers(rows["game_id"]), numbers(rows["hand_id"]))
     first, luck = (rows["game_id"].rank("dense").to_numpy() - 1) // _RUN_OF_GAMES % 2 == 0, np.zeros(len(rows))
+    regulars = rows.with_row_index().filter(pl.len().over("player") >= _OWN_HANDS).group_by("player").agg("index")
     for half in (first, ~first):
-        luck[half] = examples.features[half] @ fit_linear(examples.where(~half), start * scale, _PRIOR_HANDS)
+        pooled = fit_linear(examples.where(~half), start * scale, _PRIOR_HANDS)
+        luck[half] = examples.features[half] @ pooled
+        for own in (places.to_numpy() for places in regulars["index"]):
+            weights = fit_linear(examples.where(own[~half[own]]), pooled, _PRIOR_HANDS)
+            luck[own[half[own]]] = examples.features[own[half[own]]] @ weights
     rows = rows.with_columns(luck=luck, dealt=features[:, 0]).with_columns(skill=pl.col("result") - pl.col("luck"))
     return rows.select(*SEAT, "player", "game_id", "dealt", *_PARTS)
 

@@ -17,7 +17,7 @@ class OhHellCoach(Coach[OhHellView]):
     moves_a_game = 570
     allowance = 0.1  # the chain over whole deals leaves little to infer
     samples, least_cost = 120, 0.5
-    graded_a_second, checked_a_second, weighed_a_second = 150, 700, 3000
+    graded_a_second, checked_a_second, weighed_a_second = 150, 1000, 1500
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
     searcher: OhHellSearcher

@@ -17,8 +17,8 @@ from logparse.tables import Tables, numbers
 from stats.ohhell.seats import seats_of
 from stats.review.coach import SEAT
 
-# The par is the points at a table of the bundled players, and then at one of players like the logs'.
-USUAL_WORTH = {"par": 0.2, "field_par": 0.2, "tricks": 0.0, "large_tricks": 0.0}
+# The par is what `heuristic` would score in the seat among the usual opponents; and then what one of those would.
+USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}
 
 
 def fortunes(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
@@ -40,22 +40,26 @@ def fortunes(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
 
 
 @kernel
+def _play_out(state: Record, hands: Ints, turn: int, trump: int, skilled: int, policies: Any) -> None:
+    public, players = state.public, len(hands)
+    for seat in range(players):
+        state.hands[seat], public.totals[seat] = hands[(seat + turn) % players], 0
+    kernels.begin(public, count(hands[0]), trump, wide(kernels.UNSEEN), wide(0))
+    while public.phase != kernels.SCORED:
+        kernels.apply(state, own_move(public, state.hands[public.mover], policies[1 - (public.mover == skilled)]))
+
+
+@kernel
 def _pars(hands: Ints, trumps: Ints, state: Record, policies: Any, found: Floats) -> None:
-    public, players = state.public, hands.shape[1]
-    for deal in range(len(hands)):
+    players, totals = hands.shape[1], state.public.totals
+    for deal, trump in enumerate(trumps):
+        rows = found[deal * players :]
         for turn in range(players):
             share = (turn == 0) - 1 / players
-            for column in range(2):
-                for seat in range(players):
-                    state.hands[seat], public.totals[seat] = hands[deal, (seat + turn) % players], 0
-                kernels.begin(public, count(hands[deal, 0]), trumps[deal], wide(kernels.UNSEEN), wide(0))
-                while public.phase != kernels.SCORED:
-                    kernels.apply(state, own_move(public, state.hands[public.mover], policies[column]))
-                for seat in range(players):
-                    found[deal * players + seat, column] += share * public.totals[seat]
             for seat in range(players):
-                tricks = expected_tricks(
-                    policies[0].tricks, hands[deal, (seat + turn) % players], trumps[deal], players
-                )
-                found[deal * players + seat, 2] += share * tricks
-                found[deal * players + seat, 3] += share * tricks * tricks / 4
+                _play_out(state, hands[deal], turn, trump, seat, policies)
+                rows[seat, 0] += share * totals[seat]
+            _play_out(state, hands[deal], turn, trump, wide(-1), policies)
+            for seat in range(players):
+                rows[seat, 1] += share * totals[seat]
+                rows[seat, 2] += share * expected_tricks(policies[0].tricks, hands[deal, (seat + turn) % players], trump, players)
