@@ -31,7 +31,7 @@ SAMPLES = {
     "cribbage-melbourne": "cribbage heuristic random --games 30 --seed 106 --log-format melbourne-cribbage",
     "cribbage-console": "cribbage baseline heuristic --games 2 --seed 107 --log-format cribbage-console",
     "cribbage-kibitz": "cribbage heuristic baseline --games 12 --seed 108",
-    "holdem-pokerstars": "holdem heuristic baseline random raiser --games 60 --seed 109 --log-format pokerstars",
+    "holdem-pokerstars": "holdem heuristic baseline random raiser --games 48 --seed 109 --log-format pokerstars",
     "holdem-phh": "holdem heuristic baseline random --games 12 --seed 110 --log-format phh",
     "holdem-acpc": "holdem heuristic baseline --games 400 --seed 111 --log-format acpc",
     "holdem-pokernow": "holdem heuristic baseline random --games 12 --seed 112 --log-format pokernow",

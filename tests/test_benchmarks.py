@@ -16,6 +16,8 @@ LAST_WORDS = {
     "self_play": "times as fast",
     "holdem_reading": "times as fast",
     "cribbage": "times as fast",
+    "review": "honesty took",
+    "report_size": "opens in",
 }
 
 

@@ -10,6 +10,9 @@ import dev
 from tests.support import SAMPLES
 
 
+QUICK = ("--review-budget", 0.3, "--workers", 2)
+
+
 def python(*arguments, **options):
     return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **options)
 
@@ -18,7 +21,7 @@ def python(*arguments, **options):
 def out(tmp_path_factory):
     """The main job in a real process, with real workers."""
     folder = tmp_path_factory.mktemp("out")
-    ran = python("-m", "kibitz", "run", SAMPLES, "-o", folder, "--start", "untuned", "--budget", 0.3, "--workers", 2)
+    ran = python("-m", "kibitz", "run", SAMPLES, "-o", folder, "--start", "untuned", "--budget", 0.3, *QUICK)
     assert ran.returncode == 0, ran.stderr
     assert ran.stdout.count("fresh mirrored games") == 2
     return folder

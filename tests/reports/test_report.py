@@ -1,11 +1,17 @@
 """The report in a real browser."""
 
+import base64
+import gzip
 import os
+import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import kibitz
+from cardtable.games.registry import NAMES
+from cardtable.players.entrants import entrant
 from dev import BROWSERS
 from tests.support import SAMPLES, oracle, unavailable
 
@@ -18,7 +24,8 @@ def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "<i>broken.csv").write_text("time,pos,bid,score,first,trump,tricks\n1,0,0,0,0,C,</pre><b>x</b>\n")
     logs = kibitz.read(SAMPLES, folder, aliases={"heuristic": HOSTILE})
-    kibitz.report(logs, folder / "report.html", tuning=kibitz.tune(logs, budget=0))
+    tuning, reviews = kibitz.tune(logs, player="ladder", budget=0), kibitz.review(logs, budget=0.7, top=2)
+    kibitz.report(logs, folder / "report.html", tuning=tuning, reviews=reviews)
     return folder / "report.html"
 
 
@@ -52,27 +59,94 @@ def page(request, browser, report):
 def wait_for_charts(page):
     charts = page.locator(".page:not([hidden]) .chart")
     for chart in charts.all():
-        chart.locator(".mark-symbol.role-mark path").first.wait_for(state="attached")
+        chart.locator(".role-mark > *").first.wait_for(state="attached")
     return charts.count()
 
 
-def test_every_page_draws_its_charts_and_fits_the_screen(page):
+def go_to(page, anchor):
+    page.evaluate("anchor => { location.hash = anchor }", anchor)
+    page.wait_for_selector(f"#{anchor}:not([hidden])")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_every_kind_of_page_draws_its_charts_and_fits_the_screen(page):
+    anchors = page.eval_on_selector_all(".page", "pages => pages.map(page => page.id)")
     drawn = {}
-    for anchor in page.eval_on_selector_all(".page", "pages => pages.map(page => page.id)"):
-        page.evaluate("anchor => { location.hash = anchor }", anchor)
-        page.wait_for_selector(f"#{anchor}:not([hidden])")
+    for anchor in (one for one in anchors if one != "replay" and not re.search(r"-([2-9]|\d\d)$", one)):
+        go_to(page, anchor)
         drawn[anchor] = wait_for_charts(page)
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), anchor
-    assert drawn.pop("reading") == 0
-    assert len(drawn) > 10
-    assert min(drawn.values()) >= 2
+        assert fits(page), anchor
+    assert {"review", "advice", "fairness", "reading", *(f"review-{game}-1" for game in NAMES)} < set(drawn)
+    assert min(drawn[anchor] for anchor in ("overview", "models", *(f"{game}-1" for game in NAMES))) >= 2
 
 
 def test_it_opens_with_findings_and_a_name_stays_text(page):
     assert HOSTILE in page.locator("#overview .findings li").first.inner_text()
-    page.get_by_role("link", name=HOSTILE).first.click()
+    page.get_by_role("link", name=HOSTILE, exact=True).first.click()
     assert page.locator(".page:not([hidden]) h1").inner_text() == HOSTILE
     wait_for_charts(page)
     page.get_by_role("link", name="Files").click()
     assert "</pre><b>x</b>" in page.locator(".problem.error pre").inner_text()
     assert page.locator("img, i, b:text-is('x')").count() == 0
+
+
+def test_a_table_sorts_from_the_keyboard(page):
+    table = page.locator("#overview table.sortable").first
+
+    def hands():
+        return [int(cell.replace(",", "")) for cell in table.locator("tbody td:nth-child(2)").all_text_contents()]
+
+    table.get_by_role("button", name="Hands").press("Enter")
+    assert hands() == sorted(hands(), reverse=True) != sorted(hands())
+    page.keyboard.press("Enter")
+    assert hands() == sorted(hands())
+    assert table.locator("[aria-sort=ascending]").inner_text() == "Hands"
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_a_mistake_opens_its_replay_and_the_keys_step_through_it(page, game):
+    mistake = page.locator(f"[id^=review-{game}-] .mistakes li").first
+    go_to(page, mistake.evaluate("item => item.closest('.page').id"))
+    cost, held = mistake.locator(".cost b").inner_text(), mistake.locator("p").first.locator(".k-token").count()
+    mistake.get_by_role("link", name="Replay").click()
+    note, table = page.locator("#replay-note .problem"), page.locator("#replay-table")
+    assert f"by {cost} " in note.inner_text()
+    assert table.locator(".k-near [data-card]").count() == held
+    assert page.locator("#replay-chances .held").count() >= 1
+    assert fits(page)
+
+    page.keyboard.press("Home")
+    own_view, lines = table.locator("[data-card]").count(), page.locator("#replay-lines li").count()
+    page.keyboard.press("v")
+    assert table.locator("[data-card]").count() > own_view
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#replay-lines li").count() > lines
+    page.keyboard.press("End")
+    assert (note.count(), table.locator(".k-sheet").count()) == (0, 1)
+    page.get_by_role("button", name="To the mistake").click()
+    assert note.count() == 1
+    assert page.locator("img, b:text-is('x')").count() == 0
+
+
+def test_an_anonymous_report_names_no_player_and_no_file(cli, tmp_path):
+    folder, out = tmp_path / "secretfolder", tmp_path / "shared.html"
+    players = [replace(entrant("cribbage", "random"), name=name) for name in ("Zelda", "Quentin")]
+    kibitz.match("cribbage", players, games=6, logs=folder)
+    (folder / "secretname.kibitz").write_text(
+        'kibitz 1\ngame cribbage standard\nseat 0 "Zelda"\nseat 1 "B"\nhand Zelda\n'
+    )
+
+    def everything(*options):
+        result = cli("report", folder, "-o", out, "--review-budget", 0.5, "--workers", 1, "--json", *options).json
+        packs = re.findall(r'<script type="text/plain" id="[^"]+">([^<]+)', page := out.read_text())
+        assert len(packs) > 2
+        return result, page + "".join(gzip.decompress(base64.b64decode(one)).decode() for one in packs)
+
+    secrets = ("Zelda", "Quentin", "secret")
+    assert all(word in everything()[1] for word in secrets)
+    result, text = everything("--anonymise", "--player", "Zelda")
+    assert not any(word in text for word in secrets)
+    assert list(result["games"]["cribbage"]["players"]) == [result["pseudonyms"]["Zelda"]]
