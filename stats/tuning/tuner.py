@@ -13,6 +13,7 @@ from cardtable.games.chance import derive
 from cardtable.games.errors import UsageError, unknown
 from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
+from cardtable.matches.registry import ENGINES
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from cardtable.players.parameters import Parameters
@@ -160,7 +161,10 @@ class Tuner:
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
             seed = derive(self._seed(game, purpose), generation) // 2
-            return merits(policies, opponents, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
+            # Where bots learn through a block of deals, a few games with each opponent would teach them nothing.
+            in_turn = purpose == _SEARCH and games // len(opponents) < 2 * (ENGINES[game].block - 1)
+            met = [opponents[generation % len(opponents)]] if in_turn else opponents
+            return merits(policies, met, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
 
         games = int(self.budget * analysis.games_a_second)
         to_choose = max(games // 20, analysis.games_a_second // 2)

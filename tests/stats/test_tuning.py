@@ -25,7 +25,8 @@ def test_logs_alone_give_a_policy_that_proves_better(tuned):
 
 
 def test_the_file_records_where_it_came_from(tuned, played):
-    for game, strategy in tuned.parameters.strategies.items():
+    for game in tuned.verdicts:
+        strategy = tuned.parameters[game]
         (log,) = strategy.source.logs
         (file,) = (file for file in played.files if game in file.file.rpartition("/")[2])
         assert (log.name, log.sha256, strategy.source.hands) == (file.file, file.sha256, file.hands_read)

@@ -34,6 +34,7 @@ class RaiseCase(NamedTuple):
 class CallCase(NamedTuple):
     surplus: Annotated[float, Feature("Times the chance of winning above the pot odds, call / (pot + call)", 1.0)]
     base: Annotated[float, Feature("Added to every case", step=0.025)]
+    overcalls: Annotated[float, Feature("Times how much shorter those odds are if the others call too", 0.7, 0.2)]
     draw: Annotated[float, Feature("Times the chance of being behind now and ahead at the end", step=0.1)]
     behind: Annotated[float, Feature("Times the share of the opponents that act after me", step=0.02)]
     crowd: Annotated[float, Feature("Times the share of the live players above two", step=0.04)]
@@ -86,8 +87,9 @@ def triple_for(mind: Record, policy: Record, table: Record, story: Record, seen:
     owed, in_pot, win = to_call(table, me), pot(table), outlook.win_chance(seen)
     case, wager = habits.situation(story, me, owed, in_pot), max(raise_limits(table, me)[0] - table.bets[me], 0)
     facing, crowd, draw = 1.0 * (story.raises > 0), 1 - 2 / live, (1 - seen.strength) * seen.positive
-    heed = pressure = 0.0
+    heed, pressure, full_pot = 0.0, 0.0, in_pot
     for seat in range(table.rules.players):
+        full_pot += to_call(table, seat) * has(table.live, seat)
         if seat != me and has(story.aggressor, seat):
             heed = 1 - mind.wildness[seat]
             pressure = opponents.blind_chances(mind, seat, habits.Choice(1, habits.BETTING, 0.0, 0.0, True))[RAISE]
@@ -102,7 +104,8 @@ def triple_for(mind: Record, policy: Record, table: Record, story: Record, seen:
         fold_chance=seen.fold_chance,
         vulnerable=seen.strength * seen.negative,
     )
-    calling = CallCase(win - owed / (in_pot + owed), 1.0, draw, case.behind, crowd, pressure)
+    pot_odds = owed / (in_pot + owed)
+    calling = CallCase(win - pot_odds, 1.0, pot_odds - owed / full_pot, draw, case.behind, crowd, pressure)
     bluffing = BluffCase(
         seen.fold_chance - wager / (in_pot + wager), 1.0, draw, seen.strength, seen.scare * seen.fold_chance, facing
     )

@@ -1,0 +1,101 @@
+"""Hold'em: playing strength on deals that no tuning has seen, and range inference on real hands."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import kibitz
+from benchmarks.common import arguments
+from benchmarks.rivals import Timed
+from cardtable.matches.holdem import BLOCK
+from cardtable.matches.match import Match
+from cardtable.matches.workers import available_cores
+from cardtable.players.entrants import Entrant, entrant
+from stats.estimates import Measure, estimate
+from stats.holdem import models
+from stats.registry import ANALYSES
+from stats.selection import only
+from stats.standings import deals_of
+from stats.tuning.fitting import fit_models
+
+SEED = 20_261_226
+
+_WINNINGS = Measure("", "", "mean", digits=1)
+
+
+@dataclass(frozen=True)
+class Bench:
+    logs: Path
+    tiny: bool
+
+    def play(self, players: Sequence[str], games: int, rules: str = "") -> None:
+        """A bot learns through a block of deals, so the interval is by deals or by blocks, whichever is wider."""
+        games = 2 * len(players) if self.tiny else games
+        outcome = kibitz.match(
+            "holdem", players, games=games, seed=SEED, rules=rules, workers=available_cores()
+        ).outcome
+        won, deals = outcome["hundredths_of_big_blinds"][:, 0], deals_of(outcome)
+        widest = max((estimate(won, by) for by in (deals, deals // BLOCK)), key=lambda one: one.high or -np.inf)
+        table = f"{players[0]} against {', '.join(players[1:])}{f' ({rules})' if rules else ''}"
+        print(f"{table}: {_WINNINGS.quote(widest)} big blinds per 100", flush=True)
+
+
+def heuristic(bench: Bench) -> None:
+    for opponent in ("baseline", "random", "raiser"):
+        bench.play(["heuristic", opponent], 40_000)
+    bench.play(["heuristic", "baseline"], 20_000, "one-three")
+    bench.play(["heuristic", "baseline", "random", "raiser", "clone:heuristic", "heuristic"], 30_000)
+    bench.play(["heuristic", *["clone:six-max"] * 5], 30_000)
+
+
+def modelling(bench: Bench) -> None:
+    """Against itself with no ranges, and with ranges but nothing learnt; then each of those against the same others."""
+    lesser = ("heuristic:modelling.ranges=0", "heuristic:modelling.learning=0")
+    for player in lesser:
+        bench.play(["heuristic", player], 40_000)
+    for player in lesser:
+        for opponent in ("baseline", "random", "raiser"):
+            bench.play([player, opponent], 10_000)
+
+
+def search(bench: Bench) -> None:
+    timed = Timed(entrant("holdem", "search").new_bot)
+    match = Match.between("holdem", [Entrant("", timed), "heuristic"], seed=SEED + 1)
+    match.play(4)
+    timed.times.clear()
+    match.play(4 if bench.tiny else 100)
+    print(f"search takes {1000 * np.mean(timed.times):.1f} ms a move")
+    bench.play(["search", "heuristic"], 10_000)
+
+
+def ranges(bench: Bench) -> None:
+    """Every other hand is scored: under the bundled models, and under those fitted on the rest."""
+    bundled = kibitz.Parameters.load()["holdem"].models
+    for folder in ("phh/pluribus", "pokerstars")[: 2 - bench.tiny]:
+        tables = kibitz.read(bench.logs / "holdem" / folder).tables["holdem"]
+        hands = tables["deals"].with_columns(odd=pl.int_range(pl.len()) % 2 == 1)
+        seen, unseen = (only(tables, hands.filter(odd=odd)["hand_id"]) for odd in (False, True))
+        *_, (fitted, _, _) = fit_models(ANALYSES["holdem"], seen, bundled, None)
+        for name, some in (("bundled", bundled), ("fitted", fitted)):
+            for key, score in models.evaluate(unseen, some).items():
+                if score:
+                    print(f"{folder}, {name}: {key} {models.SCORES[key].quote(score)}")
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (heuristic, modelling, search, ranges)}
+
+
+def main() -> None:
+    chosen = arguments(__doc__, logs=True, parts=list(PARTS))
+    for part in chosen.only:
+        start = time.perf_counter()
+        PARTS[part](Bench(chosen.logs, chosen.tiny))
+        print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
+
+
+if __name__ == "__main__":
+    main()
