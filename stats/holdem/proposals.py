@@ -10,11 +10,12 @@ _STYLES = ((0.03, 0.0, 0.12), (0.0, -0.04, 0.0), (0.0, 0.04, -0.12))
 
 
 def propose(policy: HoldemPolicy, fitted: HoldemModels, _tables: Tables, _player: str | None) -> list[HoldemPolicy]:
-    """Expect the play that the logs show, in each of a few styles; or go on expecting what was expected before."""
+    """Expect the play that the logs show; or go half way to that; or expect as before, in each of a few styles."""
     if policy.triples == HoldemPolicy().triples:  # which only ever call, so that no weight would matter
         policy = policy.by_the_book()
-    informed = policy.model_copy(update={"expected": fitted.limit})
-    return [informed, *(_shifted(informed, style) for style in _STYLES), policy]
+    halfway = policy.expected.with_vector((policy.expected.vector() + fitted.limit.vector()) / 2)
+    informed = [policy.model_copy(update={"expected": expected}) for expected in (fitted.limit, halfway)]
+    return [*informed, *(_shifted(policy, style) for style in _STYLES), policy]
 
 
 def _shifted(policy: HoldemPolicy, style: tuple[float, float, float]) -> HoldemPolicy:

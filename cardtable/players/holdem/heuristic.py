@@ -21,33 +21,33 @@ class RaiseCase(NamedTuple):
     edge: Annotated[float, Feature("Times the chance of winning above an equal share", 1.0)]
     base: Annotated[float, Feature("Added to every case", 0.0, 0.02)]
     facing: Annotated[
-        float, Feature("Facing a bet or raise, times the heed that its maker pays its cards", -0.08, 0.04)
+        float, Feature("Facing a bet or raise, times the heed that its maker pays its cards", -0.08, 0.02)
     ]
-    reraised: Annotated[float, Feature("The same again, if it has raised my own bet or raise", -0.06, 0.04)]
-    crowd: Annotated[float, Feature("Times the share of the live players above two", -0.05, 0.05)]
-    behind: Annotated[float, Feature("Times the share of the opponents that act after me", step=0.03)]
-    before_raiser: Annotated[float, Feature("If the last raiser has yet to act", step=0.05)]
-    fold_chance: Annotated[float, Feature("Times the chance that everyone folds", step=0.1)]
-    vulnerable: Annotated[float, Feature("Times the chance of being ahead now and behind at the end", step=0.15)]
+    reraised: Annotated[float, Feature("The same again, if it has raised my own bet or raise", -0.06, 0.02)]
+    crowd: Annotated[float, Feature("Times the share of the live players above two", -0.05, 0.03)]
+    behind: Annotated[float, Feature("Times the share of the opponents that act after me", step=0.015)]
+    before_raiser: Annotated[float, Feature("If the last raiser has yet to act", step=0.02)]
+    fold_chance: Annotated[float, Feature("Times the chance that everyone folds", step=0.05)]
+    vulnerable: Annotated[float, Feature("Times the chance of being ahead now and behind at the end", step=0.05)]
 
 
 class CallCase(NamedTuple):
     surplus: Annotated[float, Feature("Times the chance of winning above the pot odds, call / (pot + call)", 1.0)]
-    base: Annotated[float, Feature("Added to every case", step=0.025)]
-    overcalls: Annotated[float, Feature("Times how much shorter those odds are if the others call too", 0.7, 0.2)]
-    draw: Annotated[float, Feature("Times the chance of being behind now and ahead at the end", step=0.1)]
-    behind: Annotated[float, Feature("Times the share of the opponents that act after me", step=0.02)]
-    crowd: Annotated[float, Feature("Times the share of the live players above two", step=0.04)]
-    pressure: Annotated[float, Feature("Times how often the last raiser bets when it could check", step=0.04)]
+    base: Annotated[float, Feature("Added to every case", step=0.015)]
+    overcalls: Annotated[float, Feature("Times how much shorter those odds are if the others call too", 0.7, 0.08)]
+    draw: Annotated[float, Feature("Times the chance of being behind now and ahead at the end", step=0.05)]
+    behind: Annotated[float, Feature("Times the share of the opponents that act after me", step=0.01)]
+    crowd: Annotated[float, Feature("Times the share of the live players above two", step=0.02)]
+    pressure: Annotated[float, Feature("Times how often the last raiser bets when it could check", step=0.01)]
 
 
 class BluffCase(NamedTuple):
     profit: Annotated[float, Feature("Times the chance that everyone folds above the bet's share of the pot", 1.0)]
-    base: Annotated[float, Feature("Added to every case", -0.08, 0.06)]
-    draw: Annotated[float, Feature("Times the chance of being behind now and ahead at the end", 0.5, 0.2)]
-    made: Annotated[float, Feature("Times the hand's strength", -0.3, 0.15)]
-    credible: Annotated[float, Feature("Times the board's scare and the chance that everyone folds", 0.2, 0.15)]
-    facing: Annotated[float, Feature("If there is a bet to call, other than the blinds", -0.05, 0.06)]
+    base: Annotated[float, Feature("Added to every case", -0.08, 0.04)]
+    draw: Annotated[float, Feature("Times the chance of being behind now and ahead at the end", 0.5, 0.1)]
+    made: Annotated[float, Feature("Times the hand's strength", -0.3, 0.06)]
+    credible: Annotated[float, Feature("Times the board's scare and the chance that everyone folds", 0.2, 0.03)]
+    facing: Annotated[float, Feature("If there is a bet to call, other than the blinds", -0.05, 0.03)]
 
 
 class Grading(NamedTuple):

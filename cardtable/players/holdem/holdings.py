@@ -71,8 +71,8 @@ STARTING_SHARES = (np.sign(_ORDER[:, None] - _ORDER[STARTING_GRADES]).mean(axis=
 
 
 def _matchups() -> Floats:
-    """Roughly, one starting hand's share of the pot against another, from how each fares against a random hand."""
-    alone = np.interp(STARTING_SHARES, (0, 0.1, 0.5, 0.9, 0.965, 0.975, 1), (0.32, 0.375, 0.5, 0.61, 0.665, 0.72, 0.86))
+    """Roughly, one starting hand's share of the pot against another, from a rating that follows its place in order."""
+    alone = np.interp(STARTING_SHARES, (0, 0.1, 0.5, 0.9, 0.965, 0.975, 1), (0.32, 0.375, 0.5, 0.61, 0.665, 0.72, 0.89))
     log_odds = np.log(alone / (1 - alone))
     lead = log_odds[:, None] - log_odds
     return 1 / (1 + np.exp(-0.8 * lead - 0.1 * np.sign(lead)))  # type: ignore[no-any-return]

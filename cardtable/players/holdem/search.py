@@ -138,10 +138,8 @@ def _play_out(mind: Record, policy: Record, sample: Record, seen: Outlook, move:
             triple = heuristic.triple_for(mind, policy, table, story, _glance(mind, policy, sample, seen))
             move = heuristic.draw_move(triple, legal(table), stream)
         else:
-            choice, grades = (
-                reading.choice_for(mind, policy.expected[:], table, story, seat),
-                sample.grades[table.street],
-            )
+            choice = reading.choice_for(mind, policy.expected[:], table, story, seat)
+            grades = sample.grades[table.street]
             heed, blind = reading.heed_of(mind, policy, seat), opponents.blind_chances(mind, seat, choice)
             foreseen = habits.foresee(choice, mind.tilts[:], grades[seat], weights[seat])
             folds, calls, raises = opponents.blend(heed, foreseen, blind)
