@@ -88,6 +88,10 @@ def test_strength_and_potential_are_those_of_full_enumeration(moves, hole):
     assert seen[1:] == pytest.approx(wanted, abs=0.04)
 
 
+def test_a_royal_flush_has_nothing_to_gain_or_fear():
+    assert assess(view_after("cc", "AS KS", "QS JS TS 2D 3D"), BUNDLED)[:4] == pytest.approx([1, 0, 0, 1], abs=0.001)
+
+
 def test_strength_is_against_all_the_live_opponents():
     one, two = (assess(view_after("c" * players, "AD QC", players=players), BLIND).strength for players in (2, 3))
     assert two == pytest.approx(one**2)
