@@ -46,17 +46,17 @@ class Bench:
 
 def heuristic(bench: Bench) -> None:
     for opponent in ("baseline", "random", "raiser"):
-        bench.play(["heuristic", opponent], 40_000)
-    bench.play(["heuristic", "baseline"], 20_000, "one-three")
-    bench.play(["heuristic", "baseline", "random", "raiser", "clone:heuristic", "heuristic"], 30_000)
-    bench.play(["heuristic", *["clone:six-max"] * 5], 30_000)
+        bench.play(["heuristic", opponent], 20_000)
+    bench.play(["heuristic", "baseline"], 10_000, "one-three")
+    bench.play(["heuristic", "baseline", "random", "raiser", "clone:six-max", "heuristic"], 12_000)
+    bench.play(["heuristic", *["clone:six-max"] * 5], 12_000)
 
 
 def modelling(bench: Bench) -> None:
     """Against itself with no ranges, and with ranges but nothing learnt; then each of those against the same others."""
     lesser = ("heuristic:modelling.ranges=0", "heuristic:modelling.learning=0")
     for player in lesser:
-        bench.play(["heuristic", player], 40_000)
+        bench.play(["heuristic", player], 20_000)
     for player in lesser:
         for opponent in ("baseline", "random", "raiser"):
             bench.play([player, opponent], 10_000)
@@ -69,7 +69,7 @@ def search(bench: Bench) -> None:
     timed.times.clear()
     match.play(4 if bench.tiny else 100)
     print(f"search takes {1000 * np.mean(timed.times):.1f} ms a move")
-    bench.play(["search", "heuristic"], 10_000)
+    bench.play(["search", "heuristic"], 4000)
 
 
 def ranges(bench: Bench) -> None:

@@ -16,6 +16,7 @@ LAST_WORDS = {
     "self_play": "times as fast",
     "holdem_reading": "times as fast",
     "cribbage": "times as fast",
+    "holdem_strength": "ranges took",
     "review": "honesty took",
     "report_size": "opens in",
 }

@@ -10,7 +10,7 @@ from tests.support import ROOT, SAMPLES, oracle
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["commands.md", "players.md"])
+@pytest.mark.parametrize("page", ["commands.md", "players.md", "holdem-players.md"])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(SAMPLES, tmp_path / "sample_logs")
     monkeypatch.chdir(tmp_path)
