@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -55,7 +55,7 @@ def advise(game: str, view: View, names: Sequence[str], parameters: str = "bundl
     reasons = face.reasons(view, moves[best], beliefs[expected[0]])
     if options and means.max() > means[best]:
         close = "Another move did a little better in the samples, but by no more than luck explains."
-        reasons = Reasons([*reasons.lines, close], reasons.figures, reasons.likely)
+        reasons = replace(reasons, lines=[*reasons.lines, close])
     players = [_profile(game, strategy, seat, names[seat]) for seat in rivals if names[seat] in strategy.opponents]
     return Advice(ask.choice(moves[best]), reasons, face.measure, options, players)
 

@@ -44,11 +44,12 @@ class Joiner:
                         wait, give_up = _RETRY_SECONDS[0], 0.0
                         return self._converse(socket)
                 except (OSError, ConnectionClosed, InvalidHandshake) as error:
-                    if not self._seated:
+                    busy = isinstance(error, InvalidStatus) and error.response.status_code in (429, 503)
+                    if not (self._seated or busy):
                         raise ConnectionError(f"no table answers at {self._address}: {_cause(error)}") from None
                     if not give_up:
                         give_up = time.monotonic() + self._patience
-                        self._tell("The connection dropped. Connecting again.")
+                        self._tell(f"{'The server is busy' if busy else 'The connection dropped'}. Trying again.")
                     if time.monotonic() > give_up:
                         raise ConnectionError(f"the server has not come back: {_cause(error)}") from None
                     time.sleep(wait)

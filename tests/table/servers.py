@@ -7,7 +7,7 @@ import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -117,7 +117,7 @@ def eventually(check):
 @contextmanager
 def serving(folder, seed=None, address=Address(), **limits):  # noqa: B008
     """A server in a thread of this process."""
-    limits, started = replace(Limits(requests_a_second=1000), **limits), Future()
+    limits, started = Limits(**limits), Future()
 
     async def run(site):
         async with Service(Hall(folder, limits, seed=seed)) as service:

@@ -134,7 +134,8 @@ def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, 
     assert had_to_follow
     page.get_by_role("link", name="Review the game").click()
     page.wait_for_url("**/review?key=*")
-    page.get_by_text("P0").locator("visible=true").first.wait_for()
+    page.locator("#review").get_by_text("P0").locator("visible=true").first.wait_for()
+    look(page, "review")
 
 
 def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, visit):

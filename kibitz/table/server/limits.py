@@ -17,7 +17,7 @@ class Limits:
     message_bytes: int = 4096
     body_bytes: int = 256 * 1024
     messages_a_second: float = 20  # on a socket, besides the answers that were asked for
-    requests_a_second: float = 50  # from an address
+    requests_a_second: float = 250  # from an address
     burst_seconds: float = 4  # how many seconds' worth of either may come at once
     backlog: int = 2000  # messages waiting for one who does not read
     connections: int = 2000

@@ -6,8 +6,11 @@ from tempfile import TemporaryDirectory
 
 import kibitz
 from cardtable.games.events import Event, HandStart
+from kibitz.table.advice import parameters_in
 from kibitz.table.registry import FACES
 from kibitz.table.setting import log_of, log_opening
+
+_SECONDS = 5  # of grading, for one review
 
 
 def log_seen_by(game: str, log: str, seat: int | None) -> str:
@@ -22,7 +25,11 @@ def log_seen_by(game: str, log: str, seat: int | None) -> str:
 
 
 def review_of(log: str, player: str | None, parameters: str) -> str:
+    """Of one player's decisions, or for a spectator everyone's."""
     with TemporaryDirectory() as folder:
         (path := Path(folder, "game.kibitz")).write_text(log, encoding="utf-8")
-        kibitz.report(kibitz.read(path), page := Path(folder, "review.html"))
+        logs, page = kibitz.read(path), Path(folder, "review.html")
+        players = [] if player is None else [player]
+        reviews = kibitz.review(logs, players=players, parameters=parameters_in(parameters), budget=_SECONDS)
+        kibitz.report(logs, page, reviews=reviews)
         return page.read_text(encoding="utf-8")

@@ -100,10 +100,12 @@ function result(names) {
   const scores = ranked.map((seat) => html("span", {}, html("bdi", {}, names[seat]), " ", html("b", {}, table.totals[seat]), forfeited(seat) && " (forfeit)"));
   const link = (label, href, kind = "") => html("a", { class: `button ${kind}`, href }, label);
   const query = reviewKey ? `?key=${reviewKey}` : "";
+  const review = link("Review the game", `/table/${id}/review${query}#review`, "primary");
+  review.addEventListener("click", () => fill(review, "Reviewing\u2026"));
   return {
     prompt: [html("h1", {}, sentence(verdict, names)), table.games > 0 && html("span", { class: "players" }, scores)],
     buttons: [
-      table.games > 0 && [link("Review the game", `/table/${id}/review${query}`, "primary"), link("Log", `/table/${id}/log${query}`)],
+      table.games > 0 && [review, link("Log", `/table/${id}/log${query}`)],
       table.tournament ? link("Standings", `/tournament/${table.tournament}`) : link("Another game", "/"),
     ],
   };
@@ -115,6 +117,7 @@ function tick() {
 }
 
 addEventListener("keydown", (event) => event.key === "h" && !event.ctrlKey && !event.metaKey && hint());
+addEventListener("pageshow", () => table && show(table));
 addEventListener("hashchange", () => location.reload());
 setInterval(tick, 500);
 
