@@ -39,7 +39,7 @@ SEATS = {"ohhell": 4, "gin": 2, "cribbage": 2, "holdem": 3}
 WHOLE: dict[str, dict[str, Any]] = {"ohhell": {}, "gin": {"rules": "knock_limit=40"}, "cribbage": {}, "holdem": {}}
 SHORT: dict[str, dict[str, Any]] = {
     "ohhell": {"rules": "sizes=3-4-5"},
-    "gin": {"rules": "most_hands=1"},
+    "gin": {"rules": "most_hands=1,most_turns=30"},
     "cribbage": {"rules": "most_hands=6"},
     "holdem": {"hands": 8},
 }

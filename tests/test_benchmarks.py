@@ -13,6 +13,7 @@ LAST_WORDS = {
     "scale": "times as long",
     "models": "pickup_auc",
     "strength": "counters took",
+    "tables": " 0 lost a game",
     "self_play": "times as fast",
     "holdem_reading": "times as fast",
     "cribbage": "times as fast",

@@ -10,6 +10,7 @@ import numpy as np
 
 from cardtable.games.game import View
 from cardtable.games.jit import Floats
+from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
 from cardtable.players.registry import ROSTERS
 from cardtable.players.schema import Strategy
@@ -58,6 +59,17 @@ def advise(game: str, view: View, names: Sequence[str], parameters: str = "bundl
         reasons = replace(reasons, lines=[*reasons.lines, close])
     players = [_profile(game, strategy, seat, names[seat]) for seat in rivals if names[seat] in strategy.opponents]
     return Advice(ask.choice(moves[best]), reasons, face.measure, options, players)
+
+
+def rehearse_advice(game: str, parameters: str) -> None:
+    """Load the kernels that advice needs."""
+    rules = GAMES[game].rules()
+    table = GAMES[game].table(rules, [""] * rules.players, 0, 0)
+    for _ in range(rules.players + 1):
+        if not table.over:
+            view = table.view(table.to_move)
+            advise(game, view, table.players, parameters)
+            table.play(view.legal[-1])
 
 
 def _weigh(view: View, searchers: Sequence[Searcher[Any]]) -> tuple[list[int], Floats]:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from numba.core import event
+
 from cardtable.games.events import Event
 from cardtable.games.game import Table, View
 from cardtable.matches.entering import enter, name_and_bot
 from cardtable.matches.seating import bot_seed
 from cardtable.matches.sitting import Sitting
 from cardtable.players.entrants import Entrant
+from kibitz.cli.terminal import note
 from kibitz.table.advice import advise
 from kibitz.table.console import Screen, options, typed
 from kibitz.table.registry import FACES
@@ -23,6 +26,18 @@ _HELP = "Type a card as 10h or TH, a number, or a move's first letters. `hint` a
 
 class _Left(Exception):
     """The person has left the table."""
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    told = False
+
+    def on_start(self, _: object) -> None:
+        if not self.told:
+            note("Compiling. The first game of its kind on a machine has pauses of up to a minute.")
+        self.told = True
+
+    def on_end(self, _: object) -> None:
+        pass
 
 
 class Person:
@@ -87,7 +102,10 @@ def play(setting: Setting, name: str, bots: Sequence[str], seed: int, parameters
     totals = [0] * len(names)
     person.screen.say(_HELP + "\n")
     try:
-        with Sitting(setting.game, setting.rules, seated, seeds) as sitting:
+        with (
+            event.install_listener("numba:compile", _Compiling()),
+            Sitting(setting.game, setting.rules, seated, seeds) as sitting,
+        ):
             for table in setting.tables(names, seed):
                 person.sit_at(table)
                 sitting.play(table)

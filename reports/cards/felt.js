@@ -46,12 +46,13 @@ const Felt = (() => {
   function seat(scene, number, options) {
     const place = scene.seats[number];
     const classes = ["k-seat", number === options.turn && "k-turn", place.out && "k-out"].filter(Boolean).join(" ");
+    const [, name, suffix] = options.names[number].match(/^(.*?)(#\d+)?$/s); // a long name is cut, but not its number
     const plate = html(
       "div",
       { class: "k-plate" },
       scene.pegs && html("i", { class: `k-peg-sign k-track${number}` }),
       place.badge && html("span", { class: "k-badge", title: place.badge, role: "img", "aria-label": place.badge }, place.badge[0]),
-      html("bdi", { class: "k-player", title: options.names[number] }, options.names[number]),
+      html("bdi", { class: "k-player", title: options.names[number] }, html("span", {}, name), suffix),
       place.score && html("b", { class: "k-score" }, place.score),
     );
     const note = [place.note, options.notes?.[number]].filter(Boolean).join(" \u00b7 ");

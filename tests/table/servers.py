@@ -50,7 +50,7 @@ class Server:
         return table
 
     def socket(self, **options):
-        return connect(self.url.replace("http", "ws") + "/socket", proxy=None, max_queue=None, **options)
+        return connect(self.url.replace("http", "ws") + "/socket", proxy=None, **{"max_queue": None} | options)
 
     @contextmanager
     def visit(self, link, role="person", **more):

@@ -151,16 +151,15 @@ def test_plain_positions_get_the_plain_move_with_the_games_own_reasons():
 
 
 def test_what_the_parameter_file_knows_of_an_opponent_changes_the_advice(tmp_path):
-    kibitz.match(
-        "holdem", ["Rock=random:fold=0.9,call=0.05,raise=0.05", "Bob=raiser"], games=600, logs=tmp_path / "logs"
-    )
+    for name, bot in {"Rock": "random:fold=0.7,call=0.3,raise=0", "Bob": "raiser"}.items():
+        kibitz.match("holdem", [f"{name}={bot}", "random"], games=400, logs=tmp_path / "logs" / name)
     kibitz.save(kibitz.tune(kibitz.read(tmp_path / "logs"), budget=0).parameters, file := tmp_path / "known.toml")
     assert {"Rock", "Bob"} <= Parameters.load(file)["holdem"].clones().keys()
     rock, maniac, stranger = (
         advice_after("holdem", "seat0 7C 2D call call KS 9H 4H call", ["Me", name], str(file))
         for name in ("Rock", "Bob", "Stranger")
     )
-    assert "{1} is known from 600 hands" in rock.players[0]
+    assert "{1} is known from 400 hands" in rock.players[0]
     assert stranger.players == []
     assert (rock.choice.label, maniac.choice.label) == ("Bet 2", "Check")
     assert rock.reasons.figures != stranger.reasons.figures

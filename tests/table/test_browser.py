@@ -128,7 +128,9 @@ def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, 
             for selector in (".k-near .k-card", ".k-near button.k-card", ".k-trick .k-card")
         )
         following = [card for card in hand if len(trick) in (1, 2) and card[1] == trick[0][1]]
-        assert open_to_pick == ([] if page.get_by_text("How many tricks").count() else following or hand)
+        assert open_to_pick == (
+            [] if page.locator("#ask").get_by_text("How many tricks").count() else following or hand
+        )
         had_to_follow += 0 < len(following) < len(hand)
         move(page, "mouse")
     assert had_to_follow

@@ -1,6 +1,7 @@
 """The server's guards, limits and clocks, met as its visitors would meet them."""
 
 import json
+from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -138,6 +139,20 @@ def test_a_silent_seat_times_out_while_another_table_plays_on(tmp_path):
         assert penalties(server, gone) == [(0, "timeout", "its connection was down for too long")]
 
 
+def test_a_spectator_who_stops_reading_is_dropped_and_holds_up_nobody(tmp_path):
+    with serving(tmp_path, backlog=20) as server:
+        table = server.table("holdem", None, *["raiser"] * 9, hands=60)
+        with server.socket(max_queue=1, close_timeout=0) as stalled, server.visit(link(table), "bot") as bot:
+            stalled.send(json.dumps({"type": "hello", "protocol": 1, "table": table["id"]}))
+            assert bot.play_as_bot()["games"] == 60
+            assert '"status":"over"' not in list(stalled_messages(stalled))[-1]
+
+
+def stalled_messages(socket):
+    with suppress(ConnectionClosed):
+        yield from socket
+
+
 def test_a_thinking_bot_holds_up_no_other_table(server):
     slow, quick = server.table("ohhell", *["search"] * 4), server.table("cribbage", None, "baseline")
     with server.visit(slow["watch"]) as spectator:
@@ -260,4 +275,7 @@ def test_a_ladder_takes_newcomers_by_invitation_and_plays_those_who_are_connecte
         assert ann.until("welcome")["name"] == "Ann"
         ann.play_as_bot(moves=30)
         rows = eventually(lambda: (found := standings(server, ladder))["games"] >= 12 and found["players"])
+        assert server.call(f"/api/tournaments/{ladder['id']}", token="", method="DELETE")[0] == 403
+        assert server.call(f"/api/tournaments/{ladder['id']}", method="DELETE")[0] == 200
+        assert ann.play_as_bot()["games"] >= 12
     assert {row["name"]: row["forfeits"] for row in rows} == {"Ann": 0, "baseline": 0, "heuristic": 0}

@@ -9,7 +9,7 @@ from cardtable.games.game import Table
 from cardtable.games.holdem.events import Stack
 from cardtable.games.holdem.view import HoldemView, Move
 from kibitz.table.asking import Choice
-from kibitz.table.mirror import Asking, Mirror, located
+from kibitz.table.mirror import Asking, Mirror, fork, located
 from reports.cards.scene import who
 
 _MUCKS = Choice("mucks", "Mucks")
@@ -29,20 +29,23 @@ class HoldemMirror(Mirror):
         self._board: list[Card] = []
         self.table = self.replayed()
         while not self.table.over:
-            seat = self.table.to_move
-            theirs = self.their_move(f"What does {who(seat)} do?", labels(self.table.view(seat)))
-            self.moves.append((yield from (self.own_move() if seat == self.me else theirs)))
-            after = self.replayed()
+            self.moves.append((yield from (self.own_move() if self.table.to_move == self.me else self._their_bet())))
+            after, turned = fork(self.table), len(self._board)
+            after.play(self.moves[-1])
             while len(self._board) < int(after.public["board"]).bit_count():
                 self._board += yield from self.cards(*_STREETS[len(self._board)], self._seen)
             if after.over:
                 yield from self._showdown(members(after.public["live"]))
-            self.table = self.replayed()
+            self.table = self.replayed() if after.over or len(self._board) > turned else after
         self.table.events[:] = [
             replace(event, seen_dealt=False) if isinstance(event, Stack) and event.seat != self.me else event
             for event in self.table.events
         ]
         return True
+
+    def _their_bet(self) -> Asking[int]:
+        seat = self.table.to_move
+        return self.their_move(f"What does {who(seat)} do?", labels(self.table.view(seat)))
 
     def _showdown(self, live: tuple[int, ...]) -> Asking[None]:
         for seat in live if len(live) > 1 else ():

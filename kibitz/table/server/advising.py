@@ -3,13 +3,14 @@
 import asyncio
 import hmac
 from collections.abc import Awaitable, Callable
+from threading import Thread
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from kibitz.table.advice import parameters_in
+from kibitz.table.advice import parameters_in, rehearse_advice
 from kibitz.table.adviser import Entries, Position
 from kibitz.table.server.web import about, bearer, body_as, download, json_response, page
 from kibitz.table.setting import LONGEST_NAME, Setting
@@ -19,6 +20,8 @@ def adviser_routes(game: str, rules: str, parameters: str, token: str) -> list[B
     """With an empty `token`, none is needed."""
     players = Setting.of(game, rules).rules.players
     known = parameters_in(parameters)[game].opponents
+
+    Thread(target=rehearse_advice, args=(game, parameters), daemon=True).start()  # while the names are typed
 
     def admit(request: Request) -> None:
         if token and not hmac.compare_digest(bearer(request).encode(), token.encode()):

@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS tables (
 );
 CREATE INDEX IF NOT EXISTS by_tournament ON tables (tournament, number);
 CREATE TABLE IF NOT EXISTS games (table_id TEXT, number INTEGER, log TEXT NOT NULL, PRIMARY KEY (table_id, number));
-CREATE TABLE IF NOT EXISTS tournaments (id TEXT PRIMARY KEY, settings BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS tournaments (id TEXT PRIMARY KEY, settings BLOB NOT NULL, stopped INTEGER DEFAULT 0);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -102,7 +102,13 @@ class Archive:
 
     def keep_tournament(self, key: str, settings: Json) -> None:
         with self._db:
-            self._db.execute("INSERT OR REPLACE INTO tournaments VALUES (?, ?)", [key, orjson.dumps(settings)])
+            self._db.execute("INSERT INTO tournaments VALUES (?, ?, 0)", [key, orjson.dumps(settings)])
 
-    def tournaments(self) -> dict[str, Json]:
-        return {key: orjson.loads(text) for key, text in self._db.execute("SELECT * FROM tournaments ORDER BY rowid")}
+    def stop_tournament(self, key: str) -> None:
+        with self._db:
+            self._db.execute("UPDATE tournaments SET stopped = 1 WHERE id = ?", [key])
+
+    def tournaments(self) -> list[tuple[str, Json, bool]]:
+        """Each one's id and settings, and whether the organiser stopped it."""
+        rows = self._db.execute("SELECT id, settings, stopped FROM tournaments ORDER BY rowid")
+        return [(key, orjson.loads(settings), bool(stopped)) for key, settings, stopped in rows]

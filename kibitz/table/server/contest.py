@@ -48,6 +48,7 @@ class Contest:
         self._playing: dict[asyncio.Task[None], Leg] = {}
         self._standings: tuple[float, asyncio.Future[Json]] | None = None
         self._kept_at = 0.0
+        self._stopping = False
         self._result: Json = {}
 
     def close(self) -> None:
@@ -108,23 +109,28 @@ class Contest:
         shown = standings.as_json() | {"headings": HEADINGS, "cells": [one.rating.cells() for one in standings.players]}
         return shown | {"penalties": [{**penalty, "reason": None} for penalty in standings.penalties]}
 
-    def last_word(self) -> Json:
-        return self._result | self.summary() | {"type": "over"}
+    def last_word(self, standings: Json) -> Json:
+        return standings | self.summary() | {"type": "over"}
+
+    def stop(self) -> None:
+        """Games that are in play do not count."""
+        self._stopping = True
 
     async def run(self) -> None:
         try:
             while legs := await self._due():
-                while legs or self._playing:
+                while (legs or self._playing) and not self._stopping:
                     legs = [leg for leg in legs if not self._begin(leg)]
                     await self._glance()
         finally:
             for task in self._playing:
                 task.cancel()
             await asyncio.gather(*self._playing, return_exceptions=True)
-        self._result, self.over = await self._call(self._reckon), True
+            self.over = True
+        self._result = await self._call(self._reckon)
         for guest in self.guests.values():
             if guest.link:
-                guest.link.send(self.last_word())
+                guest.link.send(self.last_word(self._result))
                 guest.link.close()
 
     async def _glance(self) -> None:
@@ -138,7 +144,7 @@ class Contest:
 
     async def _due(self) -> list[Leg]:
         """A ladder's round is drawn among those who are connected, and one with no end rests while nobody is."""
-        while not await self._call(lambda: self._tournament.finished):
+        while not (self._stopping or await self._call(lambda: self._tournament.finished)):
             here = {name for name, guest in self.guests.items() if guest.link}
             if self.is_ladder:
                 await self._call(self._call_roll, set(self.guests), here)

@@ -19,7 +19,7 @@ class Limits:
     messages_a_second: float = 20  # on a socket, besides the answers that were asked for
     requests_a_second: float = 250  # from an address
     burst_seconds: float = 4  # how many seconds' worth of either may come at once
-    backlog: int = 2000  # messages waiting for one who does not read
+    backlog: int = 500  # messages waiting for one who does not read
     connections: int = 2000
     connections_an_address: int = 250  # for any but this machine's own
     spectators: int = 100  # at a table

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
@@ -42,9 +43,15 @@ class Service:
         self._pages: OrderedDict[tuple[Any, ...], asyncio.Task[str]] = OrderedDict()
 
     async def __aenter__(self) -> Self:
-        for key, order in self.hall.archive.tournaments().items():
-            ordered = TournamentOrder.model_validate(order)
-            self._host(key, ordered.plan(self.hall), ordered.pace)
+        for key, settings, stopped in self.hall.archive.tournaments():
+            order = TournamentOrder.model_validate(settings)
+            try:
+                contest = self._host(key, order.plan(self.hall), order.pace)
+            except UsageError as error:  # such as for a change of --parameters, which should not stop the rest
+                logging.getLogger(__name__).warning("Tournament %s cannot be taken up: %s", key, error)
+                continue
+            if stopped:
+                contest.stop()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -76,6 +83,7 @@ class Service:
             Route("/table/{id}/review", self._review),
             Route("/api/tournaments", self._open_tournament, methods=["POST"]),
             Route("/api/tournaments/{id}", self._tournament),
+            Route("/api/tournaments/{id}", self._stop_tournament, methods=["DELETE"]),
             Route("/api/tournaments/{id}/start", self._start_tournament, methods=["POST"]),
         ]
 
@@ -178,6 +186,12 @@ class Service:
         links = contest.links() if self._is_organiser(request) else None
         found = contest.summary() | {"links": links, "started": contest.started, "standings": await contest.standings()}
         return json_response(found | await self._listing(request, contest.key))
+
+    async def _stop_tournament(self, request: Request) -> Response:
+        self._require_organiser(request)
+        (contest := self._contest(request)).stop()
+        await self.hall.on_disk(self.hall.archive.stop_tournament, contest.key)
+        return json_response({})
 
     async def _start_tournament(self, request: Request) -> Response:
         self._require_organiser(request)

@@ -87,7 +87,7 @@ class Visit:
         guest, token = await contest.admit(hello.token, hello.name)
         self._link.send({"type": "welcome", "name": guest.name, "token": None if token == hello.token else token})
         if contest.over:
-            self._link.send(contest.last_word())
+            self._link.send(contest.last_word(await contest.standings()))
         else:
             await self._play(guest, guest.hear_bot)
 

@@ -29,6 +29,7 @@ export class Board {
   }
 
   advise(advice) {
+    if (!advice && $("advice").hidden) return;
     this.#advice = advice?.choice ? advice : null;
     $("advice").hidden = !advice;
     fill($("advice"), this.#advice ? this.#explained(advice) : html("p", { class: "muted" }, advice));

@@ -8,6 +8,7 @@ const board = new Board((move) => {
   send({ type: "move", asked: table.asked, move });
   show({ ...table, ask: null, turn: null });
 });
+const unseen = [];
 let socket, name, table, reviewKey, deadline, retry = 250, refused = false;
 
 const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
@@ -19,6 +20,7 @@ function connect() {
   socket.onopen = () => send({ type: "hello", protocol: 1, as: "person", table: id, token, name });
   socket.onmessage = ({ data }) => hear(JSON.parse(data));
   socket.onclose = () => {
+    catchUp();
     if (refused || ended()) return;
     fill($("alert"), "The connection is down. Trying again\u2026");
     if (table) show({ ...table, ask: null, next: false });
@@ -31,17 +33,25 @@ function hear(message) {
     [reviewKey, retry] = [message.key, 250];
     fill($("alert"));
   } else if (message.type === "table") {
-    show(message);
-    board.tell(message.history ?? message.lines ?? [], "history" in message);
+    if (unseen.push(message) === 1) setTimeout(catchUp);
   } else if (message.type === "advice" && table.ask && message.asked === table.asked) {
     board.advise(message.advice);
   } else if (message.type === "notice") {
     fill($("alert"), message.text);
   } else if (message.type === "refused") {
     refused = true;
+    catchUp();
     if (table) show({ ...table, ask: null, next: false });
     fill($("alert"), `${capital(message.reason)}.`);
   }
+}
+
+// Pictures can come faster than they are drawn. Only the latest is, though all add to the history.
+function catchUp() {
+  const messages = unseen.splice(0);
+  if (!messages.length) return;
+  show(messages.at(-1));
+  for (const message of messages) board.tell(message.history ?? message.lines ?? [], "history" in message);
 }
 
 function hint() {
@@ -60,6 +70,7 @@ function show(message) {
   fill($("title"), table.title, seat == null && " \u00b7 watching", table.games_planned > 1 && ` \u00b7 ${table.games_planned} hands`);
   board.show({ scene, names, seat, turn, ask, notes, ...controls(names) });
   if (fresh) board.advise(null);
+  if (fresh) fill($("said"), ask && sentence(ask.prompt, names));
   tick();
 }
 
@@ -74,7 +85,7 @@ function controls(names) {
     const more = table.games + 1 < table.games_planned;
     return { prompt: "Your time ran out, and a stand-in is playing for you.", buttons: [more && button("back", "Deal me back in", next)] };
   }
-  const waiting = !table.scene ? "Shuffling\u2026" : table.turn == null ? "\u00a0" : sentence(`{${table.turn}} to play`, names);
+  const waiting = !table.scene ? "Shuffling\u2026 The first game of its kind on a server can take a minute to start." : table.turn == null ? "\u00a0" : sentence(`{${table.turn}} to play`, names);
   return { prompt: html("span", { class: "muted" }, waiting) };
 }
 

@@ -19,16 +19,23 @@ function bracket(element, rounds) {
 }
 
 function links(element, { links, away, started, format, status }) {
-  element.hidden = !links || status === "over" || !(links.invitation || Object.keys(links.entrants).length);
+  element.hidden = !links || status === "over";
   if (element.hidden) return;
-  const start = () => request(`${path}/start`, {}).then(refresh, (error) => fill($("alert"), error.message));
+  const order = (...call) => request(...call).then(refresh, (error) => fill($("alert"), error.message));
+  const start = () => order(`${path}/start`, {});
+  const stop = () => confirm("Stop this tournament? Games in play will not count.") && order(path, null, "DELETE");
   fill(
     element,
-    html("h2", {}, "Links to hand out"),
-    html("p", { class: "muted" }, "Only the organiser sees these. An entrant runs ", html("code", {}, "kibitz join LINK BOT"), "."),
+    html("h2", {}, "For the organiser"),
+    html("p", { class: "muted" }, "Hand each entrant a link, to use in ", html("code", {}, "kibitz join LINK BOT"), "."),
     links.invitation && copyable("Anyone, with --name", location.origin + links.invitation),
     Object.entries(links.entrants).map(([name, link]) => copyable(name, location.origin + link)),
-    format !== "ladder" && !started && away.length > 0 && html("button", { type: "button", click: start }, "Play on without those who have not come"),
+    html(
+      "div",
+      { class: "row" },
+      format !== "ladder" && !started && away.length > 0 && html("button", { type: "button", click: start }, "Play on without those who have not come"),
+      html("button", { type: "button", click: stop }, "Stop the tournament"),
+    ),
   );
 }
 
