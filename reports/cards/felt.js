@@ -85,7 +85,8 @@ const Felt = (() => {
       const element = card(name);
       element.setAttribute("aria-label", `${options.names[number]}: ${Cards.words(name)}`);
       element.classList.toggle("k-marked", name === scene.winning);
-      return styled(element, { x: -Math.sin(angle), y: Math.cos(angle) });
+      const [x, y] = [-Math.sin(angle) * (scene.seats.length > 4 ? 1.6 : 1), Math.cos(angle)];
+      return styled(element, { x, y, z: Math.round(20 + 10 * y + 3 * x) }); // so that no card covers another's index
     });
     return html("div", { class: "k-trick", role: "group", "aria-label": "The trick" }, cards);
   }

@@ -1,6 +1,7 @@
 """A visitor's conversation with the server, from its `hello` on."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
 from typing import Literal
 
@@ -10,7 +11,7 @@ from starlette.websockets import WebSocket
 from cardtable.games.errors import UsageError
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION
-from kibitz.table.advice import advise
+from kibitz.table.advice import Advice, advise
 from kibitz.table.server.contest import Contest
 from kibitz.table.server.guest import Guest
 from kibitz.table.server.hall import Hall
@@ -141,6 +142,10 @@ class Visit:
 
     async def _advise(self, room: Room, guest: Guest) -> None:
         asked, hall, game = guest.asked, self._hall, room.setting.game
-        if guest.view:
-            advice = await hall.thinkers.run(advise, game, guest.view, room.names, hall.parameters_for(game))
-            self._link.send({"type": "advice", "asked": asked, "advice": advice})
+        advice: Advice | str = "No hint could be worked out."
+        try:
+            if guest.view:
+                advice = await hall.thinkers.run(advise, game, guest.view, room.names, hall.parameters_for(game))
+        except Exception:
+            logging.getLogger(__name__).exception("A hint failed at table %s", room.id)
+        self._link.send({"type": "advice", "asked": asked, "advice": advice})
