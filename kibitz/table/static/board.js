@@ -17,6 +17,7 @@ export class Board {
   // `answer` is given the move that is picked.
   constructor(answer) {
     this.answer = answer;
+    new ResizeObserver(() => ($("history").scrollTop = $("history").scrollHeight)).observe($("history"));
     addEventListener("pointerdown", () => (this.#byKeyboard = false));
     addEventListener("keydown", (event) => this.#press(event));
   }
