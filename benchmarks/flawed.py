@@ -76,7 +76,7 @@ def _folds_on_the_turn(view: HoldemView, move: int) -> int:
 
 LEAKS = {
     "ohhell": Planted("ohhell", "overbids", "baseline", _overbids_large_hands),
-    "gin": Planted("gin", "wrongly takes upcards", "heuristic", _takes_court_cards),
+    "gin": Planted("gin", "wrongly takes upcards", "baseline", _takes_court_cards),
     "cribbage": Planted("cribbage", "breaks up its best hand", "baseline", _lays_away_its_lowest_as_dealer),
     "holdem": Planted("holdem", "folds too much", "heuristic", _folds_on_the_turn),
 }

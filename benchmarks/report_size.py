@@ -47,7 +47,7 @@ def main() -> None:
     with TemporaryDirectory() as name:
         (logs := Path(name, "logs")).mkdir()
         write_logs(logs, *((4, 400) if tiny else (200, 1_010_000)))
-        command = [sys.executable, "-m", "kibitz", "report", logs, "-o", report := Path(name, "report.html")]
+        command = [sys.executable, "-m", "kibitz", "report", str(logs), "-o", str(report := Path(name, "report.html"))]
         start = time.perf_counter()
         ran = subprocess.run([*command, *["--review-budget", "0"] * tiny], capture_output=True, text=True, check=True)
         print(next(line for line in ran.stderr.splitlines() if line.startswith("Read ")))

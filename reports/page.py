@@ -63,7 +63,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters.update(
     number="{:,}".format, counted=counted, packed=packed, with_code=_with_code, with_cards=_with_cards
 )
-_TEMPLATES.globals.update(  # type: ignore[call-overload]
+_TEMPLATES.globals.update(
     layouts=LAYOUTS,
     fewest_cases=FEWEST_CASES,
     most_rows=MOST_ROWS,

@@ -6,6 +6,7 @@ from typing import Any
 
 from cardtable.games.registry import GAMES
 from reports import cards
+from reports.cards.stage import EVERY_SEAT
 from reports.packing import packed
 from stats.review.grading import Mistake
 from stats.review.results import Coaching, Replay
@@ -35,7 +36,7 @@ class Replays:
         hand, deal = replay.hand, replay.hand.deal
         totals = hand.totals if any(hand.totals) else ()
         own, everyone = (
-            cards.frames(hand.game, hand.events, seats, totals) for seats in ({replay.seat}, cards.EVERY_SEAT)
+            cards.frames(hand.game, hand.events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT)
         )
         glances = {
             glance.step: {

@@ -81,7 +81,8 @@ def studying(
             players, opponents = ([names.get(one, one) for one in some] for some in (asked, selection.opponents))
             selection = replace(selection, players=players, opponents=opponents)
         tallier = Tallier(models, selection, form=bool(outputs))
-        study = jobs.study(jobs.renamed(corpus, names or {}), tallier, room=room, store=store and Store(store, corpus))
+        kept = Store(store, corpus) if store else None
+        study = jobs.study(jobs.renamed(corpus, names or {}), tallier, room=room, store=kept)
         session.account(study.ledger)
         _account_for(selection, study, session)
         if names:

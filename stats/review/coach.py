@@ -1,7 +1,7 @@
 """The interface behind which each game's part of the review sits."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -84,10 +84,7 @@ class Coach(ABC, Generic[SeatView]):
     allowance: ClassVar[float] = 0.25
     ending: ClassVar[int | None] = None  # the move by which a player ends its hand
     is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
-    # From the logs, a row for each seat with its `result`, and a column for each of `usual_worth`. Each has a mean of
-    # exactly zero on a fair deal, however anyone plays. The first is the worth of the cards dealt.
-    fortunes: ClassVar[Callable[[Tables, Any], pl.DataFrame]]
-    usual_worth: ClassVar[dict[str, float]]
+    usual_worth: ClassVar[dict[str, float]]  # of each figure of luck. The first is of the cards dealt.
 
     searcher: Searcher[SeatView]
 
@@ -109,8 +106,13 @@ class Coach(ABC, Generic[SeatView]):
 
     @staticmethod
     @abstractmethod
-    def decisions(hand: Sequence[Event], totals: Sequence[int]) -> Iterator[Decision[SeatView]]:
+    def decisions(hand: Sequence[Event], totals: Sequence[int], /) -> Iterator[Decision[SeatView]]:
         """A hand's moves in order, as far as they can be rebuilt. Forced ones may be among them."""
+
+    @staticmethod
+    @abstractmethod
+    def fortunes(tables: Tables, strategy: Any, /) -> pl.DataFrame:
+        """Each seat's `result` and figures of luck, each with a mean of zero on a fair deal however anyone plays."""
 
     @staticmethod
     @abstractmethod

@@ -50,7 +50,7 @@ def compare(game: str, tables: Tables, bots: Sequence[Entrant], effort: Effort) 
 
 
 def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for hand, seat in seats:
         choices = [(choice, one) for choice, one in enumerate(hand.choices(seat)) if one.whole]
         with ExitStack() as stack:

@@ -9,7 +9,6 @@ import pytest
 import dev
 from tests.support import SAMPLES
 
-
 QUICK = ("--review-budget", 0.3, "--workers", 2)
 
 

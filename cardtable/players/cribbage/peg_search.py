@@ -116,7 +116,7 @@ def advance(thread: Record, rank: int, guess: Record, styles: Floats) -> bool:
 @kernel
 def _final_chance(thread: Record, guess: Record, dealing: bool, board: Floats) -> float:
     if min(thread.needs[ME], thread.needs[THEM]) <= 0:
-        return 1.0 * (thread.needs[ME] <= 0)
+        return 1.0 if thread.needs[ME] <= 0 else 0.0
     mine, theirs = thread.needs[ME] - guess.shows[ME], thread.needs[THEM] - guess.shows[THEM]
     return after_shows(board, mine, theirs) if dealing else 1 - after_shows(board, theirs, mine)
 

@@ -168,7 +168,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
 
 def _outline(parsed: ParsedLines, findings: Findings) -> pl.DataFrame:
     """Each record with its `hand`. A run may lack any of its opening lines, and seat 0's deal is the last of them."""
-    ranks = {Seed: 0, BareSeed: 0, Player: 1, Dealt: 2 + pl.col("seat")}
+    ranks: dict[Any, int | pl.Expr] = {Seed: 0, BareSeed: 0, Player: 1, Dealt: 2 + pl.col("seat")}
     records = pl.concat(
         rows.with_columns(rank=ranks.get(kind, 4), bare=kind is BareSeed).select(
             "source", "line", "part", "bare", pl.col("rank").cast(pl.Int8)

@@ -27,13 +27,15 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
     state["hands"], state["cut"], public["number"] = dealt, each(Cut, hand)[0].card, 1
     public["totals"] = [min(total, public["rules"]["target"] - 1) for total in deal.totals]
     kernels.begin(state, deal.dealer)
-    for event in (*each(Discard, hand), *each(Play, hand)):
+    legal: tuple[int, ...]
+    for event in (one for one in hand if isinstance(one, Discard | Play)):
         mover, hands = int(public["mover"]), tuple(state["hands"].tolist())
         if isinstance(event, Discard):
-            move, legal = Pair.of(*event.cards), tuple(starmap(Pair.of, combinations(cards_of(hands[mover]), 2)))
+            move: int = Pair.of(*event.cards)
+            legal = tuple(starmap(Pair.of, combinations(cards_of(hands[mover]), 2)))
             hands = dealt
         else:
-            move, legal = event.card, cards_of(kernels.playable(hands[mover], public["count"]))  # type: ignore[assignment]
+            move, legal = event.card, cards_of(kernels.playable(hands[mover], public["count"]))
         if event.seat != mover or move not in legal or public["over"]:  # an odd log is followed no further
             return
         view = CribbageView(mover, legal, hands[mover], public.copy(), int(state["laid"][mover]))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import gcd
+from typing import Any
 
 import polars as pl
 
@@ -47,7 +48,7 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
     capped = max((raises.count(street) + (not street) for street in raises), default=0) < MOST_BETS
     try:
         names = ("small_blind", "big_blind", "small_bet", "big_bet", "ante")
-        sizes = {name: amount // unit for name, amount in zip(names, amounts, strict=True)}
+        sizes: dict[str, Any] = {name: amount // unit for name, amount in zip(names, amounts, strict=True)}
         rules = replace(LIMIT, players=deal.players, bets=MOST_BETS - capped, **sizes)
     except UsageError:
         return

@@ -62,4 +62,6 @@ def _pars(hands: Ints, trumps: Ints, state: Record, policies: Any, found: Floats
             _play_out(state, hands[deal], turn, trump, wide(-1), policies)
             for seat in range(players):
                 rows[seat, 1] += share * totals[seat]
-                rows[seat, 2] += share * expected_tricks(policies[0].tricks, hands[deal, (seat + turn) % players], trump, players)
+                rows[seat, 2] += share * expected_tricks(
+                    policies[0].tricks, hands[deal, (seat + turn) % players], trump, players
+                )
