@@ -53,6 +53,7 @@ class Format:
     `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that
     does not go line by line gives `readings`, what is made of a text by line number. A store reads a file again
     when the format's `edition` has changed. A format whose signs are `unmistakable` is tried before the others.
+    A wordy one, with few hands to a block, may have several `blocks_at_once`.
     """
 
     name: str
@@ -68,6 +69,7 @@ class Format:
     readings: Callable[[str], Mapping[int, str]] | None = None
     edition: str = ""
     unmistakable: bool = False
+    blocks_at_once: int = 1
 
 
 @dataclass(frozen=True)

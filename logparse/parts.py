@@ -73,11 +73,15 @@ def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, scratch: 
     by_format: dict[str, list[tuple[int, Source]]] = {}
     for number, source in sources:
         by_format.setdefault(source.format, []).append((number, source))
-    groups = [(name, group) for name, its_sources in by_format.items() for group in _filled(its_sources)]
+    groups = [
+        (name, group)
+        for name, its_sources in by_format.items()
+        for group in _filled(its_sources, formats[name].blocks_at_once)
+    ]
     return [Job(formats, name, group, scratch / f"part-{number}") for number, (name, group) in enumerate(groups)]
 
 
-def _filled(sources: list[tuple[int, Source]]) -> Iterator[list[tuple[int, PurePath, str, Block]]]:
+def _filled(sources: list[tuple[int, Source]], at_once: int) -> Iterator[list[tuple[int, PurePath, str, Block]]]:
     units: dict[tuple[object, int], list[tuple[int, PurePath, str, Block]]] = {}
     for number, source in sources:
         owner = min(source.path, source.companion) if source.companion else number
@@ -85,7 +89,7 @@ def _filled(sources: list[tuple[int, Source]]) -> Iterator[list[tuple[int, PureP
             units.setdefault((owner, place), []).append((number, source.path, source.head, block))
     group, size = [], 0  # type: ignore[var-annotated]
     for (_, place), unit in units.items():
-        if group and (place or size + unit[0][3].size > blocks.BLOCK_SIZE):
+        if group and ((place and at_once == 1) or size + unit[0][3].size > at_once * blocks.BLOCK_SIZE):
             yield group
             group, size = [], 0
         group += unit

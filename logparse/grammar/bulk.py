@@ -131,7 +131,7 @@ def pieces(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
     if delimiter := _delimiter(node):
         return text.str.splitn(delimiter, len(node.fields)).struct.rename_fields(list(node.fields))
     groups = "".join(f"({regex(part)})" if name else regex(part) for name, part in node.parts)
-    return text.str.extract_groups(f"^{groups}$").struct.rename_fields(list(node.fields))
+    return text.str.extract_groups(f"^{groups}$".removesuffix(f"{_REST}$")).struct.rename_fields(list(node.fields))
 
 
 def _delimiter(node: Sequence[Any]) -> str:
@@ -167,6 +167,8 @@ def _items(node: Repeat[Any], text: pl.Expr) -> pl.Expr:
         texts = text.str.split(separator.exactly)
         if not node.least:
             texts = texts.list.filter(item != "")
+    elif isinstance(separator, Text) and not separator.exactly:
+        texts = text.str.extract_all(regex(node.inner))
     else:
         ending = f"(?:{regex(separator)}|$)"
         texts = text.str.extract_all(regex(node.inner) + ending)

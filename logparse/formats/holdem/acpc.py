@@ -78,7 +78,9 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     uneven = (pl.col("holes").list.len() != players) | (pl.col("net").list.len() != players)
     problems = [
         unread(hands.filter(uneven), "the hole cards, the results and the names are not equally many"),
-        unread(hands.filter(pl.col("net").list.eval(pl.element().is_null()).list.any()), "a result is too large"),
+        unread(
+            hands.filter(pl.col("net").list.drop_nulls().list.len() < pl.col("net").list.len()), "a result is too large"
+        ),
         unread(_cut_in_a_name(hands, logs), "the file is cut off in this line's last name"),
     ]
     seats = hands.filter(~uneven).select(*PLACE, "line", "player", "stack", "net", cards="holes")

@@ -17,5 +17,6 @@ FORMAT = Format(
     writer=Writer(write_game, lambda naming: f"{naming.note}\n\n" if naming.note else ""),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [SENTENCES],
+    blocks_at_once=4,
     cuts=(re.compile(rb"\n(?=[A-Za-z ]{0,40}(?:Hand|Game|GAME) #[\w-]+:)"),),
 )
