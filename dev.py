@@ -36,13 +36,23 @@ SAMPLES = {
     "holdem-acpc": "holdem heuristic baseline --games 400 --seed 111 --log-format acpc",
     "holdem-pokernow": "holdem heuristic baseline random --games 12 --seed 112 --log-format pokernow",
     "holdem-poki": "holdem heuristic baseline --rules one-three --games 12 --seed 113 --log-format poki",
-    "holdem-kibitz": "holdem heuristic baseline random --games 90 --seed 114",
+    "holdem-kibitz": "holdem heuristic clone:passive clone:bluffer --games 210 --seed 114",
 }
 
 # No real log goes in. The second round searches in smaller steps, as any tuning from a tuned file does.
 ALIASES = " ".join(f"--alias baseline#{seat}=baseline" for seat in range(5))
 FIRST_ROUND = f"tune logs {ALIASES} --start untuned --budget 50 --seed 205 -o first-round.toml"
 SECOND_ROUND = f"tune logs {ALIASES} --start first-round.toml --budget 120 --seed 206 -o strategy.toml"
+# Hold'em's baseline never bets, so its logs come from the untuned model of play, and then from several styles.
+APE, RING = "heuristic:grading.mimicry=1@untuned", "heuristic:grading.mimicry=0.3@first.toml"
+STYLES = {
+    "steady": "heuristic@first.toml",
+    "bluffer": "heuristic:raising.base=0.12,bluffing.base=0.25@first.toml",
+    "passive": "heuristic:calling.base=0.1,raising.base=-0.1@first.toml",
+    "erratic": "heuristic:grading.mimicry=0.8@first.toml",
+}
+STYLE_ALIASES = [f"--alias {bot}={name}" for name, bot in STYLES.items()]
+STYLE_ALIASES += [f"--alias {RING}#{seat}=six-max" for seat in range(6)]
 BUNDLE = {
     "ohhell": [
         "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs logs",
@@ -57,6 +67,16 @@ BUNDLE = {
         FIRST_ROUND,
         "match cribbage heuristic@first-round.toml baseline --games 700 --seed 212 --logs logs",
         f"{SECOND_ROUND} --alias heuristic@first-round.toml=heuristic",
+    ],
+    "holdem": [
+        f"match holdem {APE} {APE} --games 2000 --seed 301 --logs one",
+        f"match holdem {' '.join([APE] * 6)} --games 600 --seed 302 --logs one",
+        "tune one --start untuned --budget 0 --seed 303 -o first.toml",
+        "match holdem {steady} {bluffer} --games 3000 --seed 311 --logs two".format(**STYLES),
+        "match holdem {passive} {erratic} --games 2000 --seed 312 --logs two".format(**STYLES),
+        "match holdem {passive} baseline --games 300 --seed 313 --logs two".format(**STYLES),
+        f"match holdem {' '.join([RING] * 6)} --games 1800 --seed 314 --logs two",
+        f"tune two {' '.join(STYLE_ALIASES)} --start first.toml --budget 150 --seed 315 -o strategy.toml",
     ],
 }
 

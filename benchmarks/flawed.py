@@ -74,11 +74,12 @@ def _folds_on_the_turn(view: HoldemView, move: int) -> int:
     return Move.FOLD if view.street is Street.TURN else move
 
 
+# An opponent that learns would exploit a leak, and play otherwise once it was gone.
 LEAKS = {
     "ohhell": Planted("ohhell", "overbids", "baseline", _overbids_large_hands),
     "gin": Planted("gin", "wrongly takes upcards", "baseline", _takes_court_cards),
     "cribbage": Planted("cribbage", "breaks up its best hand", "baseline", _lays_away_its_lowest_as_dealer),
-    "holdem": Planted("holdem", "folds too much", "heuristic", _folds_on_the_turn),
+    "holdem": Planted("holdem", "folds too much", "heuristic:modelling.learning=0", _folds_on_the_turn),
 }
 
 _RULE_OF_THUMB = Parameters.load("untuned")["ohhell"].policy.record()

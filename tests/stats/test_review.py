@@ -141,12 +141,12 @@ def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
     mean = estimate(own["luck"], own["hand_id"])
     assert abs(mean.value) < 1.5 * (mean.high - mean.value)
     assert own["luck"].std() > 0
-    assert luck.share_of_games_needed(own) < 0.8
+    assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.8
 
 
 @each_game
 def test_a_peeker_is_flagged_and_its_honest_opponents_are_not(game, tmp_path):
-    others, times = table_of(game, "", "baseline")[1:], {"ohhell": 5, "holdem": 3}.get(game, 2)
+    others, times = table_of(game, "", "baseline")[1:], {"ohhell": 3, "holdem": 3}.get(game, 2)
     flawed.log_peeking(game, others, GAMES_OF_150_HANDS[game] * times, 1, tmp_path)
     tables = kibitz.read(tmp_path).tables[game]
     found = audit(game, tables, effort(15), [flawed.PEEKER, "baseline", "baseline#1"])

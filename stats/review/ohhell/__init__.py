@@ -17,7 +17,7 @@ class OhHellCoach(Coach[OhHellView]):
     moves_a_game = 570
     allowance = 0.1  # the chain over whole deals leaves little to infer
     samples, least_cost = 120, 0.5
-    graded_a_second, checked_a_second, weighed_a_second = 150, 1000, 1500
+    graded_a_second, checked_a_second, weighed_a_second = 150, 1100, 1500
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
     searcher: OhHellSearcher
@@ -53,10 +53,12 @@ class OhHellCoach(Coach[OhHellView]):
         return hands
 
     def hindsight(self, view: OhHellView, moves: Ints, hands: Ints) -> Floats:
-        values, state = np.empty((len(hands), len(moves))), new_record(STATE)
-        for cards, row in zip(hands, values, strict=True):
-            play_out(view.public, view.held, cards, self.searcher.policies, state, moves, row)
-        return values
+        """A hand's outcome turns on how the rest is played, so the mover plays it both well and as the others do."""
+        values, state, policies = np.empty((2, len(hands), len(moves))), new_record(STATE), self.searcher.policies
+        for players, rows in zip((policies, policies[[1, 1]]), values, strict=True):
+            for cards, row in zip(hands, rows, strict=True):
+                play_out(view.public, view.held, cards, players, state, moves, row)
+        return values[0] + values[1]  # type: ignore[no-any-return]
 
 
 @kernel
