@@ -56,7 +56,10 @@ def views_of(game: str, count: int) -> list[View]:
 
 
 def bare_pipe(lines: Sequence[bytes]) -> float:
-    with subprocess.Popen([sys.executable, "-c", ECHO], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as peer:
+    """Its peer has a session of its own as a bot does, since Linux schedules by session."""
+    with subprocess.Popen(
+        [sys.executable, "-c", ECHO], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    ) as peer:
         assert peer.stdin
         assert peer.stdout
         out, back = peer.stdin.fileno(), peer.stdout.fileno()

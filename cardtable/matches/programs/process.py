@@ -29,7 +29,7 @@ class Process:
         self.verdict: Verdict | None = None
         self.remarks = b""  # the end of its standard error
         self.unread = b""  # of its standard output
-        self._limits, self._unsent = limits, b""
+        self._limits, self._most_output, self._unsent = limits, limits.output_kb << 10, b""
         (its_input, self._input), (self._output, its_output), (self._errors, its_errors) = (os.pipe() for _ in range(3))
         self._lifeline, its_end = socket.socketpair()
         self._lifeline.settimeout(_KEEPER_SECONDS)
@@ -71,8 +71,14 @@ class Process:
                 raise self._late(seconds)
             overdue = left <= 0  # there is always one last look, in case it was we who were kept waiting
             for descriptor, _ in self._streams.poll(0 if overdue else 1000 * left):
-                written += self._serve(descriptor)
-            if written > self._limits.output_kb << 10:
+                if descriptor != self._output:
+                    written += self._serve(descriptor)
+                elif data := os.read(descriptor, _READ_SIZE):
+                    self.unread += data
+                    written += len(data)
+                else:
+                    raise self._ended()
+            if written > self._most_output:
                 raise ForfeitError(Fault.FLOOD, f"it wrote more than {self._limits.output_kb:,} kB for one answer")
             left = asked + seconds - monotonic()
         if seconds - left > _TIME_TO_GROW and (verdict := self._consult(keeper.CHECK)) and verdict.over_memory:
@@ -85,16 +91,12 @@ class Process:
         return bool(self.unread or select.select([self._output], [], [], seconds)[0])
 
     def _serve(self, descriptor: int) -> int:
-        """Gives the number of bytes read."""
+        """Its input or its standard error. Gives the number of bytes read."""
         if descriptor == self._input:
             self.tell(b"")
             return 0
         data = os.read(descriptor, _READ_SIZE)
-        if descriptor == self._output:
-            if not data:
-                raise self._ended()
-            self.unread += data
-        elif data:
+        if data:
             self.remarks = (self.remarks + data)[-_REMARKS_KEPT:]
         else:
             self._streams.unregister(descriptor)

@@ -17,7 +17,7 @@ _MOVES = tuple(str(move).encode() for move in Move)
 
 
 def write(view: HoldemView) -> put.Text:
-    return _write(view.public.tobytes(), view.seat, view.held, Move.RAISE in view.legal)
+    return _write(view.public.tobytes(), view.seat, view.held, betting.RAISE in view.legal)
 
 
 @kernel

@@ -80,7 +80,7 @@ _TEXTS: defaultdict[type, _Texts] = defaultdict(_Texts)  # by type, since a bid 
 
 
 def texts_of(legal: Sequence[int]) -> list[str]:
-    return list(map(_TEXTS[type(legal[0])].__getitem__, legal)) if legal else []
+    return [*map(_TEXTS[type(legal[0])].__getitem__, legal)] if legal else []
 
 
 def move_from(answer: object, legal: Sequence[int]) -> int:

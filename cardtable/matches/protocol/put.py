@@ -45,9 +45,10 @@ def _put(pen: Record, letter: int) -> None:
 
 @kernel
 def _spell(pen: Record, text: bytes) -> None:
+    size = pen.size
     for place in range(len(text)):
-        pen.text[pen.size + place] = text[place]
-    pen.size += len(text)
+        pen.text[size + place] = text[place]
+    pen.size = size + len(text)
 
 
 @kernel
@@ -114,12 +115,13 @@ def number(pen: Record, key: bytes, value: int) -> None:
     _key(pen, key)
     if value < 0:
         _put(pen, wide(_MINUS))
-    rest, unit = abs(value), wide(1)
-    while rest // 10 >= unit:
-        unit *= 10
-    while unit:
-        _put(pen, _ZERO + rest // unit % 10)
-        unit //= 10
+    rest, last = abs(value), pen.size
+    while rest > 9:
+        rest, last = rest // 10, last + 1
+    rest = abs(value)
+    for place in range(last, pen.size - 1, -1):
+        rest, pen.text[place] = rest // 10, _ZERO + rest % 10
+    pen.size = last + 1
     _put(pen, wide(_COMMA))
 
 
@@ -146,8 +148,10 @@ def _card(pen: Record, value: int) -> None:
     if value < 0:
         _spell(pen, b"null,")
         return
-    for letter in (_QUOTE, wide(_RANKS[value % 13]), wide(_SUITS[value // 13]), _QUOTE, _COMMA):
-        _put(pen, letter)
+    size, text = pen.size, pen.text
+    text[size] = text[size + 3] = _QUOTE
+    text[size + 1], text[size + 2], text[size + 4] = _RANKS[value % 13], _SUITS[value // 13], _COMMA
+    pen.size = size + 5
 
 
 @kernel
