@@ -3,9 +3,10 @@
 import json
 import socket
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
@@ -91,6 +92,14 @@ def test_a_worker_with_another_version_is_refused(dask, cli, monkeypatch):
     ran = cli("stats", SAMPLES / "gin-kibitz", "--cluster", dask.address)
     assert ran.status == 2
     assert "install the same on every machine" in ran.err
+
+
+def test_a_worker_that_cannot_see_our_files_is_refused(dask, cli, tmp_path, monkeypatch):
+    unseen = SimpleNamespace(name=str(tmp_path / "probe"))
+    monkeypatch.setattr(clustering, "NamedTemporaryFile", lambda prefix: nullcontext(unseen))
+    ran = cli("stats", SAMPLES / "gin-kibitz", "--cluster", dask.address)
+    assert ran.status == 2
+    assert f"cannot see our temporary folder {tmp_path}" in ran.err
 
 
 def test_a_tournament_gives_the_same_though_a_worker_is_killed(dask, cli, here):
