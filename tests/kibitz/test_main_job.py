@@ -22,7 +22,7 @@ def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("out")
     ran = python("-m", "kibitz", "run", SAMPLES, "-o", folder, "--start", "untuned", "--budget", 0.3, *QUICK)
     assert ran.returncode == 0, ran.stderr
-    assert ran.stdout.count("fresh mirrored games") == 2
+    assert ran.stdout.count("fresh mirrored") == 4
     return folder
 
 
