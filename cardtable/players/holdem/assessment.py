@@ -29,8 +29,10 @@ def assess(view: HoldemView, strategy: HoldemStrategy, seed: int = 0) -> Assessm
         raise UsageError("only the seat whose turn it is has a choice to assess")
     seen, triple = _assess(view.public, view.held, strategy.policy.record(), reading.new_memory(seed))
     pot_odds = view.to_call / (view.pot + view.to_call)
-    positive = seen.positive if seen.strength < 1 - 1e-9 else 0.0  # what cannot be behind has no case to sample
-    return Assessment(seen.strength, positive, seen.negative, outlook.win_chance(seen), seen.fold_chance, pot_odds, triple)
+    positive = seen.positive if seen.strength < 1 - 1e-9 else 0.0  # it cannot be behind
+    return Assessment(
+        seen.strength, positive, seen.negative, outlook.win_chance(seen), seen.fold_chance, pot_odds, triple
+    )
 
 
 def hole_chances(view: HoldemView, strategy: HoldemStrategy, seat: int) -> dict[tuple[Card, ...], float]:
