@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 import kibitz
 from cardtable.games.registry import GAMES
 from tests.reports.test_report import browser  # noqa: F401
-from tests.table.servers import PATIENCE, announced, command
+from tests.table.servers import PATIENCE, Server, announced, command
 
 HOSTILE = "<img src=x onerror=alert(1)>{0}[AS]"
 DEVICES = {
@@ -17,7 +18,12 @@ DEVICES = {
     "keyboard": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"},
     "touch": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
-SHORT = {"ohhell": "sizes=5-1", "gin": "most_hands=2,knock_limit=55", "cribbage": "most_hands=2", "holdem": ""}
+SHORT = {
+    "ohhell": "sizes=5-1",
+    "gin": "most_hands=2,knock_limit=55,target=500",
+    "cribbage": "most_hands=2",
+    "holdem": "",
+}
 
 
 @pytest.fixture
@@ -92,17 +98,16 @@ def test_a_game_is_played_to_its_score(server, visit, game, device):
     page.get_by_role("button", name="Deal").wait_for()
     look(page, f"lobby-{device}")
     deal(page, game)
-    for picks in range(200):
+    hint = page.get_by_role("button", name="Hint")
+    hint.wait_for()
+    page.keyboard.press("h") if device == "keyboard" else press(page, hint, device)
+    page.locator("#advice .verdict").wait_for()
+    assert page.locator(".k-marked, .advised").count()
+    look(page, f"{game}-{device}-hint")
+    for picks in count():
         if not move(page, device):
             break
-        if picks == {"holdem": 0, "gin": 0}.get(game, 3):
-            page.locator(MOVES).first.wait_for()
-            if page.get_by_role("button", name="Hint").count():
-                look(page, f"{game}-{device}")
-                page.keyboard.press("h") if device == "keyboard" else page.get_by_role("button", name="Hint").click()
-                page.locator("#advice .verdict").wait_for()
-                assert page.locator(".k-marked, .advised").count()
-                look(page, f"{game}-{device}-hint")
+        look(page, f"{game}-{device}-{picks}")
     assert page.locator("#score .k-entry").count()
     look(page, f"{game}-{device}-score")
     press(page, page.get_by_role("button", name="Next hand"), device)
@@ -241,8 +246,10 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
 
 
 def test_the_gin_adviser_shows_the_opponents_likely_cards(visit):
-    with command("advise", "gin", "--port", 0, "--json") as process:
-        page = visit(announced(process)["link"], "touch")
+    with command("advise", "gin", "--port", 0, "--name", "127.0.0.1", "--json") as process:
+        opened = announced(process)  # with a name for others to reach it by, it wants a token
+        assert Server(opened["url"], "", None).call("/api/setup")[0] == 403
+        page = visit(opened["link"], "touch")
         page.get_by_label("Seat 2").fill("baseline")
         page.get_by_role("button", name="Start").click()
         answer(page, "baseline")

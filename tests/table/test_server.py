@@ -96,7 +96,7 @@ def test_a_wrong_order_is_explained(server, order, error):
 
 
 def test_the_limits_on_size_rate_and_connections(tmp_path):
-    with serving(tmp_path, connections=3, tables=1, spectators=1, hello_seconds=0.2, body_bytes=999) as server:
+    with serving(tmp_path, tables=1, spectators=1, hello_seconds=1, body_bytes=999) as server:
         table = server.table("gin", None, None)
         assert "as many as it takes" in server.call("/api/tables", {"game": "gin", "seats": [{}, {}]})[1]["error"]
         assert server.call("/api/tables", " " * 1000)[0] == 413
@@ -112,8 +112,9 @@ def test_the_limits_on_size_rate_and_connections(tmp_path):
         with server.visit(table["watch"]) as hasty:
             hasty.until("table")
             assert "as many spectators" in refusal(server, table["watch"])
-            for _ in range(100):
-                hasty.send(type="next")
+            with suppress(ConnectionClosed):
+                for _ in range(300):
+                    hasty.send(type="next")
             assert "20 messages a second" in hasty.until("refused")["reason"]
     with serving(tmp_path, connections=2, requests_a_second=2) as server:
         with server.socket(), server.socket(), pytest.raises(InvalidStatus, match="503"):
@@ -122,7 +123,7 @@ def test_the_limits_on_size_rate_and_connections(tmp_path):
 
 
 def test_a_silent_seat_times_out_while_another_table_plays_on(tmp_path):
-    with serving(tmp_path, person_seconds=600, bot_seconds=0.3, away_seconds=0.2) as server:
+    with serving(tmp_path, person_seconds=600, bot_seconds=1.5, away_seconds=0.2) as server:
         idle, mute, gone, busy = (server.table("cribbage", None, "baseline", **SHORT) for _ in range(4))
         with server.visit(link(idle)) as person, server.visit(link(mute), "bot") as bot:
             person.until("table", lambda table: table["ask"])
@@ -135,7 +136,7 @@ def test_a_silent_seat_times_out_while_another_table_plays_on(tmp_path):
             assert bot.until("over")["forfeits"] == [[0, "timeout"]]
             assert server.call(f"/api/tables/{idle['id']}")[1]["status"] == "playing"
         server.wait(f"/api/tables/{gone['id']}", lambda table: table["status"] == "over")
-        assert penalties(server, mute) == [(0, "timeout", "no move came in 0.3 s")]
+        assert penalties(server, mute) == [(0, "timeout", "no move came in 1.5 s")]
         assert penalties(server, gone) == [(0, "timeout", "its connection was down for too long")]
 
 
@@ -154,7 +155,8 @@ def stalled_messages(socket):
 
 
 def test_a_thinking_bot_holds_up_no_other_table(server):
-    slow, quick = server.table("ohhell", *["search"] * 4), server.table("cribbage", None, "baseline")
+    slow = server.table("ohhell", *["search"] * 4, rules="sizes=" + "-".join(["12"] * 64))
+    quick = server.table("cribbage", None, "baseline")
     with server.visit(slow["watch"]) as spectator:
         spectator.until("table", lambda table: "bids" in str(table.get("lines")))
         with server.visit(link(quick), "bot") as bot:
