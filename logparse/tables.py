@@ -130,7 +130,11 @@ def _reviver(hint: Any) -> Callable[[Any], Any]:
         return lambda values: None if values is None else tuple(map(member, values))
     if hint is Card or issubclass(hint, IntEnum):
         return {str(one): one for one in (CARDS if hint is Card else hint)}.get
-    return lambda value: value
+    return _without_padding if hint is Decimal else lambda value: value
+
+
+def _without_padding(amount: Decimal | None) -> Decimal | None:
+    return None if amount is None else Decimal(f"{amount.normalize():f}")
 
 
 def _events(event: type[Event], rows: pl.DataFrame) -> Iterator[Event]:

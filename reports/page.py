@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
 from importlib.metadata import version
 
@@ -41,7 +42,7 @@ _SUIT_SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 
 def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`(\w+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`(\w+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _with_cards(text: str) -> Markup:
@@ -50,7 +51,7 @@ def _with_cards(text: str) -> Markup:
     def token(card: re.Match[str]) -> str:
         return f'<span class="k-token k-{card[2]}">{card[1].replace("T", "10")}{_SUIT_SIGNS[card[2]]}</span>'
 
-    return Markup(re.sub(rf"\b([{RANKS}])([{SUITS}])\b", token, escape(text)))
+    return Markup(re.sub(rf"\b([{RANKS}])([{SUITS}])\b", token, str(escape(text))))
 
 
 _TEMPLATES = jinja2.Environment(
@@ -61,7 +62,12 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(
-    number="{:,}".format, counted=counted, packed=packed, with_code=_with_code, with_cards=_with_cards
+    number="{:,}".format,
+    counted=counted,
+    packed=packed,
+    with_code=_with_code,
+    with_cards=_with_cards,
+    money=lambda amount: f"{Decimal(amount):,}",
 )
 _TEMPLATES.globals.update(
     layouts=LAYOUTS,

@@ -35,9 +35,7 @@ class Replays:
     def _described(self, replay: Replay, mistakes: Sequence[Mistake]) -> dict[str, Any]:
         hand, deal = replay.hand, replay.hand.deal
         totals = hand.totals if any(hand.totals) else ()
-        own, everyone = (
-            cards.frames(hand.game, hand.events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT)
-        )
+        own, everyone = (cards.frames(hand.game, hand.events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT))
         glances = {
             glance.step: {
                 seat: {"chances": [round(100 * chance) for chance in chances], "held": glance.held[seat]}

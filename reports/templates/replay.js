@@ -4,6 +4,7 @@
   const part = (name) => document.getElementById(`replay-${name}`);
   const cardsIn = (text) => text.match(/\b[2-9TJQKA][CDHS]\b/g) ?? [];
   const withCards = (text) => sentence(text.replace(/\b[2-9TJQKA][CDHS]\b/g, "[$&]"));
+  const NUMBERED = /^Hand 1(: |$)/; // a hand by itself is always the first
   let hand, at, allCards = false;
 
   // A choice was made in the last frame before its step.
@@ -47,12 +48,13 @@
     const frame = hand.frames[at];
     const [mistake, glance, names] = [here(hand.mistakes), here(hand.glances), frame.all.seats.map((seat) => seat.name)];
     const options = { bottom: hand.seat, turn: glance || mistake ? hand.seat : null, marked: mistake ? cardsIn(mistake.better) : [] };
-    Felt.draw(part("table"), allCards ? frame.all : frame.own, options);
+    const scene = allCards ? frame.all : frame.own;
+    Felt.draw(part("table"), { ...scene, facts: scene.facts.filter((fact) => !NUMBERED.test(fact)) }, options);
     part("all").ariaPressed = allCards;
     part("note").replaceChildren(mistake ? verdict(mistake) : html("p", { class: "muted" }, `Step ${at + 1} of ${hand.frames.length}`));
     part("chances").replaceChildren(...chances(glance, names));
     const lines = hand.frames.slice(0, at + 1).flatMap((one) => (allCards ? one.lines : one.told));
-    part("lines").replaceChildren(...lines.reverse().map((line) => html("li", {}, sentence(line, names))));
+    part("lines").replaceChildren(...lines.reverse().map((line) => html("li", {}, sentence(line.replace(NUMBERED, ""), names))));
   }
 
   const ACTIONS = {

@@ -94,7 +94,7 @@ def test_it_opens_with_findings_and_a_name_stays_text(page):
 
 
 def test_a_table_sorts_from_the_keyboard(page):
-    table = page.locator("#overview table.sortable").first
+    table = page.locator("#overview-holdem ~ .scroll table.sortable").first
 
     def hands():
         return [int(cell.replace(",", "")) for cell in table.locator("tbody td:nth-child(2)").all_text_contents()]
