@@ -12,7 +12,7 @@ from cardtable.games.game import Table
 from cardtable.games.gin.melds import deadwood, in_some_meld
 from cardtable.games.gin.view import Action, GinView
 from cardtable.games.holdem.events import Street
-from cardtable.games.holdem.ranking import strength
+from cardtable.games.holdem.ranking import category, strength
 from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.games.ohhell import kernels as ohhell
 from cardtable.games.ohhell.view import OhHellView
@@ -74,12 +74,20 @@ def _folds_on_the_turn(view: HoldemView, move: int) -> int:
     return Move.FOLD if view.street is Street.TURN else move
 
 
-# An opponent that learns would exploit a leak, and play otherwise once it was gone.
+def _folds_a_pair_on_the_river(view: HoldemView, move: int) -> int:
+    paired = category(strength(view.held | view.public["board"])) > category(strength(view.public["board"]))
+    return Move.FOLD if view.street is Street.RIVER and paired else move
+
+
+_STEADY = "heuristic:modelling.learning=0"  # one that learnt would exploit a leak, and play otherwise once it was gone
 LEAKS = {
-    "ohhell": Planted("ohhell", "overbids", "baseline", _overbids_large_hands),
-    "gin": Planted("gin", "wrongly takes upcards", "baseline", _takes_court_cards),
-    "cribbage": Planted("cribbage", "breaks up its best hand", "baseline", _lays_away_its_lowest_as_dealer),
-    "holdem": Planted("holdem", "folds too much", "heuristic:modelling.learning=0", _folds_on_the_turn),
+    "ohhell": [Planted("ohhell", "overbids", "baseline", _overbids_large_hands)],
+    "gin": [Planted("gin", "wrongly takes upcards", "baseline", _takes_court_cards)],
+    "cribbage": [Planted("cribbage", "breaks up its best hand", "baseline", _lays_away_its_lowest_as_dealer)],
+    "holdem": [
+        Planted("holdem", "folds too much", _STEADY, _folds_on_the_turn),
+        Planted("holdem", "folds too much", _STEADY, _folds_a_pair_on_the_river),
+    ],
 }
 
 _RULE_OF_THUMB = Parameters.load("untuned")["ohhell"].policy.record()

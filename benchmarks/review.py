@@ -85,7 +85,11 @@ class Bench:
 
 
 def leaks(bench: Bench) -> None:
-    planted, seed = flawed.LEAKS[bench.game], next(bench.seeds)
+    for planted in flawed.LEAKS[bench.game]:
+        _leak(bench, planted, next(bench.seeds))
+
+
+def _leak(bench: Bench, planted: flawed.Planted, seed: int) -> None:
     leaky, sound = (bench.table(player, planted.opponent) for player in (planted.entrant(), "heuristic"))
     (without, deals), (with_it, _) = (bench.results(players, 60, seed) for players in (sound, leaky))
     gain, found = estimate(without - with_it, deals), bench.coaching(bench.logs(leaky, 12), "leaky", 40).leaks
@@ -134,7 +138,7 @@ def peeking(bench: Bench) -> None:
 def honesty(bench: Bench) -> None:
     """Tables of honest bots, drawn at random."""
     rng, flagged, shares = np.random.default_rng(next(bench.seeds)), 0, [0.0]
-    leaky, audits = flawed.LEAKS[bench.game].entrant(), 1 if bench.tiny else 25
+    leaky, audits = flawed.LEAKS[bench.game][0].entrant(), 1 if bench.tiny else 25
     bots: list[str | Entrant] = ["random", "baseline", "heuristic", "search:samples=8", "clone:(field)", leaky]
     for _ in range(audits):
         players = [bots[place] for place in rng.permutation(len(bots))[: GAMES[bench.game].rules().players]]

@@ -94,7 +94,7 @@ def test_no_grade_changes_when_the_hidden_cards_do(game):
 
 @each_game
 def test_a_planted_leak_is_named_first(game):
-    planted = flawed.LEAKS[game]
+    planted = flawed.LEAKS[game][0]
     logs = played(game, table_of(game, planted.entrant(), planted.opponent), 3)
     leak = coached(game, logs, "leaky", {"gin": 12, "holdem": 8, "ohhell": 6, "cribbage": 2}[game]).leaks[0]
     assert leak.fault == planted.fault

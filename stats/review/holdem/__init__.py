@@ -3,16 +3,16 @@
 import numpy as np
 
 from cardtable.games.bits import has
-from cardtable.games.chance import below, uniform
+from cardtable.games.chance import uniform
 from cardtable.games.holdem.ranking import strength
 from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.games.jit import Floats, Ints, Record, kernel
 from cardtable.players.holdem import outlook, reading
 from cardtable.players.holdem.holdings import HOLDINGS
-from cardtable.players.holdem.search import HoldemSearcher
 from cardtable.players.holdem.strategy import HoldemStrategy
 from stats.review.coach import Coach, Slip, Unit
 from stats.review.holdem import luck, rebuilding, words
+from stats.review.holdem.searching import Acquainted
 
 
 class HoldemCoach(Coach[HoldemView]):
@@ -23,11 +23,12 @@ class HoldemCoach(Coach[HoldemView]):
     graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    searcher: Acquainted
 
     def __init__(self, strategy: HoldemStrategy) -> None:
         super().__init__(strategy)
         self._informed = strategy.model_copy(update={"policy": strategy.informed_policy()})
-        self.searcher, self._policy = HoldemSearcher(strategy), self._informed.policy.record()
+        self.searcher, self._policy = Acquainted(strategy), self._informed.policy.record()
 
     @staticmethod
     def kind(view: HoldemView) -> str:
@@ -46,7 +47,7 @@ class HoldemCoach(Coach[HoldemView]):
     def imagine(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
         """Each opponent's cards come from its own range, so two of them may be given the same card."""
         hands = np.zeros((samples, view.players), int)
-        _imagine(view.public, view.held, self._policy, reading.new_memory(below(stream, 1 << 60)), hands)
+        _imagine(view.public, view.held, self._policy, self.searcher.memory(stream), hands)
         return hands
 
     def hindsight(self, view: HoldemView, moves: Ints, hands: Ints) -> Floats:
