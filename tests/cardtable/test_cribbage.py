@@ -200,12 +200,15 @@ def test_the_board_predicts_games_between_good_players():
         assert won[band].mean() == pytest.approx(said[band].mean(), abs=0.05)
 
 
-def test_search_plays_for_the_game_when_only_pegging_matters():
-    """Both need a point or two, so the shows will never be counted, and low cards are worth more than fives."""
-    table, kept = GAME.table(GAME.rules(), "ab", 0, 0), {}
-    table.state["hands"][0] = bits_of(parse_cards("5C 5D JH QS AC 2H"))
-    table.state["hands"][1] = bits_of(parse_cards("3C 4D 6H 7S 8C 9H"))
-    for totals in ((0, 0), (119, 120)):
-        table.public["totals"] = totals
-        kept[totals] = entrant("cribbage", "search").new_bot(1).choose(table.view(0))
-    assert kept[0, 0] == Pair.of(*parse_cards("AC 2H")) != kept[119, 120]
+def test_search_gambles_when_only_a_large_hand_can_win():
+    """The non-dealer needs 14, and the dealer will surely go out after its count."""
+    chances = {"search": 0, "heuristic": 0}
+    for seed in range(60):
+        table = GAME.table(GAME.rules(), "ab", seed, 0)
+        table.public["totals"] = 107, 113
+        view = table.view(0)
+        for name in chances:
+            laid = entrant("cribbage", name).new_bot(1).choose(view).cards
+            kept = [card for card in view.hand if card not in laid]
+            chances[name] += sum(plain_points(kept, card, False) >= 12 for card in CARDS if card not in view.hand)
+    assert chances["search"] > 1.05 * chances["heuristic"]

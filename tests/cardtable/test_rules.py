@@ -129,6 +129,8 @@ def test_an_illegal_move_is_refused_by_name_and_changes_nothing(game):
                 table.play(move)
         assert table.state.tobytes() == before
         table.play(rng.choice(legal))
+        if table.over:
+            table = game.table(rules, table.players, rng.randrange(100), 0)
 
 
 @pytest.mark.parametrize(
