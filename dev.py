@@ -1,7 +1,7 @@
 """Set up a virtual environment in .venv if need be, and run one task in it. Needs nothing but Python 3.11 or later.
 
 python dev.py demo         the main job on sample_logs/, into out/
-python dev.py test [ARGS]  the tests; ARGS go to pytest
+python dev.py test [ARGS]  the tests, on all cores; or pytest with ARGS
 python dev.py lint         ruff, mypy and import-linter
 python dev.py samples      write sample_logs/ again
 python dev.py bundle GAME  tune that game's bundled parameter file again
@@ -109,7 +109,12 @@ def test(*arguments: str) -> None:
     if not os.environ.get("KIBITZ_BROWSER") and not any(map(shutil.which, BROWSERS)):
         # If this fails too, the browser tests say that they were skipped.
         subprocess.call([str(PROGRAMS / "python"), "-m", "playwright", "install", "chromium"])
-    run("python", "-m", "pytest", *arguments)
+    run(
+        "python",
+        "-m",
+        "pytest",
+        *(arguments or ("--numprocesses", "logical", "--maxprocesses", "4", "--dist", "loadfile")),
+    )
 
 
 def lint() -> None:

@@ -28,15 +28,16 @@ from logparse.registry import Formats
 
 
 class Planted(NamedTuple):
-    """`change` takes a view and the heuristic's move to the leaky one. A review should name it as `fault`."""
+    """`change` takes a view and the `sound` bot's move to the leaky one. A review should name it as `fault`."""
 
     game: str
     fault: str
     opponent: str
     change: Callable[[Any, int], int]
+    sound: str = "heuristic"
 
     def entrant(self) -> Entrant:
-        return Entrant("leaky", _Maker(entrant(self.game, "heuristic"), self.change))
+        return Entrant("leaky", _Maker(entrant(self.game, self.sound), self.change))
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ LEAKS = {
     "holdem": [
         Planted("holdem", "folds too much", _STEADY, _folds_on_the_turn),
         Planted("holdem", "folds too much", _STEADY, _folds_a_pair_on_the_river),
+        Planted("holdem", "folds too much", _STEADY, _folds_on_the_turn, "search:samples=24"),
     ],
 }
 

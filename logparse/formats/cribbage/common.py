@@ -39,13 +39,18 @@ def players_of(logs: Sequence[LogText]) -> Mapping[str, pl.Expr]:
 
 
 def unread(
-    rejected: pl.DataFrame, own: str, hands: pl.DataFrame, lines: Lines[Any], findings: Findings
+    rejected: pl.DataFrame, whole: pl.DataFrame, own: str, hands: pl.DataFrame, lines: Lines[Any], findings: Findings
 ) -> pl.DataFrame:
-    """The rejected lines that start like the format's `own`, each in the hand before it. The others are stray."""
+    """The rejected lines that start like the format's `own`, each in the hand before it. The others are stray.
+
+    Each may be a piece of its `whole` line.
+    """
     rejected = rejected.with_columns(faulty=pl.col("text").str.contains(own))
     findings.count("stray", rejected.filter(~pl.col("faulty")))
     starts = hands.select("source", "hand", line="hand")
     placed = rejected.filter("faulty").join_asof(starts, on="line", by="source", check_sortedness=False)
     placed = segments.explained(placed, lines)
+    placed = placed.join(whole.select("source", "line", whole="text"), on=["source", "line"], maintain_order="left")
+    placed = placed.with_columns(pl.col("column") + pl.col("whole").str.find(pl.col("text"), literal=True).fill_null(0))
     segments.report_between_hands(placed, pl.lit(False), findings)
     return conform(placed.drop_nulls("hand"), UNREAD)

@@ -89,7 +89,8 @@ def recognises(text: str) -> bool:
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    lines = lines_of(logs).with_columns(pl.col("text").str.replace(_PROMPT_AND_ECHO, "")).filter(pl.col("text") != "")
+    whole = lines_of(logs)
+    lines = whole.with_columns(pl.col("text").str.replace(_PROMPT_AND_ECHO, "")).filter(pl.col("text") != "")
     parsed = LINES.read(lines)
     said = _statements(parsed)
 
@@ -113,7 +114,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         "cribbage": {
             "hands": conform(hands, transcript.HANDS, rules=RULES, **players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
-            "unread": unread(parsed.rejected, _OWN_LINE, hands, LINES, findings),
+            "unread": unread(parsed.rejected, whole, _OWN_LINE, hands, LINES, findings),
         }
     }
 

@@ -139,7 +139,7 @@ def _tidied(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    parsed = LINES.read(_tidied(lines_of(logs)))
+    parsed = LINES.read(_tidied(whole := lines_of(logs)))
     records = _outline(parsed, findings)
     claims = pl.concat([parsed[Scores], parsed[ScoresTo]], how="diagonal")
     listed = claims.select("part", text="[" + pl.col("why").str.extract(r"(?:,|\[)(\w\w(?:,\w\w)*)\]?$") + "]")
@@ -161,7 +161,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         "cribbage": {
             "hands": conform(starts, transcript.HANDS, **fixed, **players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
-            "unread": unread(parsed.rejected, _OWN_LINE, starts, LINES, findings),
+            "unread": unread(parsed.rejected, whole, _OWN_LINE, starts, LINES, findings),
         }
     }
 
