@@ -4,7 +4,7 @@
 BUDGET = 12.0
 
 # The same for the review of each game: asked for by itself, and as a part of a report.
-REVIEW_BUDGET, REPORT_BUDGET = 30.0, 8.0
+REVIEW_BUDGET, REPORT_BUDGET = 30.0, 15.0
 AUDIT_BUDGET = 60.0
 # The most mistakes listed for a player.
 REVIEW_TOP, REPORT_TOP = 10, 5
