@@ -93,9 +93,8 @@ def _leak(bench: Bench, planted: flawed.Planted, seed: int) -> None:
     leaky, sound = (bench.table(player, planted.opponent) for player in (planted.entrant(), planted.sound))
     (without, deals), (with_it, _) = (bench.results(players, 60, seed) for players in (sound, leaky))
     gain, found = estimate(without - with_it, deals), bench.coaching(bench.logs(leaky, 12), "leaky", 40).leaks
-    bench.say(
-        f"planted '{planted.fault}' in {planted.sound}, whose removal gains {bench.rate(gain)} {COACHES[bench.game].unit.rate}"
-    )
+    unit = COACHES[bench.game].unit.rate
+    bench.say(f"planted '{planted.fault}' in {planted.sound}, whose removal gains {bench.rate(gain)} {unit}")
     for place, leak in enumerate(found[:2], 1):
         bench.say(f"  {place}. {leak.name}: {bench.rate(leak.cost)}, {leak.cost.value / gain.value:.2f} of that")
 
