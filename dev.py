@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 SAMPLES = {
     "ohhell-monash": "ohhell heuristic baseline baseline random --games 12 --seed 101 --log-format monash-ohhell",
@@ -99,6 +100,11 @@ def set_up(extras: str = "") -> None:
     stamp.write_text(wanted)
 
 
+def browser_program() -> str | None:
+    """None leaves it to Playwright's own."""
+    return os.environ.get("KIBITZ_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
 def demo() -> None:
     set_up()
     run("kibitz", "run", "sample_logs", "-o", "out")
@@ -106,7 +112,7 @@ def demo() -> None:
 
 def test(*arguments: str) -> None:
     set_up("[dev]")
-    if not os.environ.get("KIBITZ_BROWSER") and not any(map(shutil.which, BROWSERS)):
+    if not browser_program():
         # If this fails too, the browser tests say that they were skipped.
         subprocess.call([str(PROGRAMS / "python"), "-m", "playwright", "install", "chromium"])
     run(

@@ -1,7 +1,5 @@
 """The report's size, and how soon it opens, for a million hands and for hundreds of players."""
 
-import os
-import shutil
 import subprocess
 import sys
 import time
@@ -15,9 +13,7 @@ import kibitz
 from benchmarks import big_logs
 from benchmarks.common import arguments
 from cardtable.players.entrants import entrant
-from dev import BROWSERS
-
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+from dev import BROWSER_FLAGS, browser_program
 
 
 def write_logs(folder: Path, players: int, hands: int) -> None:
@@ -33,9 +29,8 @@ def write_logs(folder: Path, players: int, hands: int) -> None:
 
 def seconds_to_open(report: Path) -> float:
     """Until the first chart is drawn."""
-    program = os.environ.get("KIBITZ_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program, args=_QUIET).new_page()
+        page = playwright.chromium.launch(executable_path=browser_program(), args=BROWSER_FLAGS).new_page()
         start = time.perf_counter()
         page.goto(report.as_uri())
         page.locator(".chart .role-mark").first.wait_for(state="attached")

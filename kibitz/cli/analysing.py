@@ -35,7 +35,9 @@ def run(
 
     session = Session(paths, alias, plugin, strict, workers, as_json)
     page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
-    with studying(session, start, outputs=[page, strategy], store=events, anonymise=anonymise) as studied:
+    with studying(
+        session, start, outputs=[page, strategy], store=events, for_a_report=True, anonymise=anonymise
+    ) as studied:
         tuning = studied.tune(player, against, budget, seed)
         write_text(strategy, tuning.parameters.text_for(strategy))
         reviewed = [name] if (name := studied.name(player)) else []
@@ -103,7 +105,7 @@ def report(
 
     session = Session(paths, alias, plugin, strict, workers, as_json)
     selection = selection_of(game, player, opponent, since, until)
-    with studying(session, parameters, selection, outputs=[out], anonymise=anonymise) as studied:
+    with studying(session, parameters, selection, outputs=[out], for_a_report=True, anonymise=anonymise) as studied:
         effort = studied.effort(review_budget, REPORT_TOP)
         found = jobs.reviews(studied.study, effort, studied.tallier.selection.players)
         studied.write_report(out, found)

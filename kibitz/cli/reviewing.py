@@ -48,7 +48,9 @@ def review(
     selection = selection_of(game, player, opponent, since, until)
     with comparing.positions(paths or (), compare, selection.games, budget, seed) as sources:
         session = Session(sources, alias, plugin, strict, workers, as_json)
-        with studying(session, parameters, selection, outputs=[out] if out else [], anonymise=anonymise) as studied:
+        with studying(
+            session, parameters, selection, outputs=[out] if out else [], for_a_report=bool(out), anonymise=anonymise
+        ) as studied:
             study, effort = studied.study, studied.effort(budget, top, seed, studied.tallier.parameters)
             if compare:
                 found = comparing.compare(study.samples, compare, effort, placed=bool(paths))

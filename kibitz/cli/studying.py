@@ -39,8 +39,8 @@ class Studied:
         return player and (self.pseudonyms or {}).get(player, player)
 
     def tune(self, player: str | None, against: str | None, budget: float, seed: int) -> Tuning:
-        start, names = self.tallier.parameters, map(self.name, (player, against))
-        tuner = Tuner(start, next(names), next(names), budget, seed, self.workers, self.progress)
+        player, against = self.name(player), self.name(against)
+        tuner = Tuner(self.tallier.parameters, player, against, budget, seed, self.workers, self.progress)
         return tuner.tune(self.study.samples, self.study.summaries, self.study.ledger)
 
     def effort(self, budget: float, top: int, seed: int = 0, parameters: Parameters | None = None) -> Effort:
@@ -70,6 +70,7 @@ def studying(
     outputs: Sequence[Path] = (),
     room: int = jobs.ROOM_TO_FIT,
     store: Path | None = None,
+    for_a_report: bool = False,
     anonymise: bool = False,
 ) -> Iterator[Studied]:
     """Tells what was read, and exits if nothing of it can be used."""
@@ -80,7 +81,7 @@ def studying(
         if names:
             players, opponents = ([names.get(one, one) for one in some] for some in (asked, selection.opponents))
             selection = replace(selection, players=players, opponents=opponents)
-        tallier = Tallier(models, selection, form=bool(outputs))
+        tallier = Tallier(models, selection, form=for_a_report)
         kept = Store(store, corpus) if store else None
         study = jobs.study(jobs.renamed(corpus, names or {}), tallier, room=room, store=kept)
         session.account(study.ledger)

@@ -49,8 +49,6 @@ def own_seats(tables: Tables) -> pl.DataFrame:
     """Each seat's `player` and `game_id`, up to the hand in which it forfeited."""
     games = tables["deals"].select("hand_id", "game_id")
     seats = tables["seats"].select(*SEAT, pl.col("player").cast(pl.String)).join(games, on="hand_id")
-    if "penalties" not in tables:
-        return seats
     forfeits = tables["penalties"].join(games, on="hand_id").group_by("game_id", "seat").agg(out=pl.min("hand_id"))
     seats = seats.join(forfeits, on=["game_id", "seat"], how="left")
     return seats.filter((pl.col("hand_id") < pl.col("out")).fill_null(True)).drop("out")

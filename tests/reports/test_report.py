@@ -2,9 +2,7 @@
 
 import base64
 import gzip
-import os
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -12,11 +10,10 @@ import pytest
 import kibitz
 from cardtable.games.registry import NAMES
 from cardtable.players.entrants import entrant
-from dev import BROWSERS
+from dev import BROWSER_FLAGS, browser_program
 from tests.support import SAMPLES, oracle, unavailable
 
 HOSTILE = "</script><b>x</b><img src=x onerror=alert(1)>{{7*7}}"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +29,9 @@ def report(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     api = oracle("playwright.sync_api")
-    program = os.environ.get("KIBITZ_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
     with api.sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
+            chromium = playwright.chromium.launch(executable_path=browser_program(), args=BROWSER_FLAGS)
         except api.Error as error:
             unavailable(f"Chromium does not start: {error.message.splitlines()[0]}")
         yield chromium
