@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from cardtable.games.events import Seat
-from cardtable.games.jit import source_hash
 from cardtable.matches.match import Match
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Entrant
@@ -67,20 +66,3 @@ def test_a_bot_of_ones_own_is_made_afresh_for_each_game():
     outcome = Match.between("ohhell", [Entrant("mine", FirstLegal), "baseline", "baseline"]).play(6)
     assert len(set(made)) == 6
     assert [one.name for one in outcome.match.entrants] == ["mine", "baseline#1", "baseline#2"]
-
-
-def test_the_kernel_cache_is_keyed_on_what_a_module_imports(tmp_path):
-    (tmp_path / "cardtable").mkdir()
-    sources = {
-        "top": "from cardtable import (\n    middle,\n)",
-        "middle": "from cardtable.leaf import X",
-        "leaf": "X = 1",
-    }
-    for name, text in (sources | {"other": ""}).items():
-        (tmp_path / "cardtable" / f"{name}.py").write_text(text)
-    hashes = []
-    for changed in ("other", "other", "leaf"):
-        with (tmp_path / "cardtable" / f"{changed}.py").open("a") as file:
-            file.write("\nY = 2")
-        hashes.append(source_hash(tmp_path / "cardtable" / "top.py", tmp_path))
-    assert hashes[0] == hashes[1] != hashes[2]

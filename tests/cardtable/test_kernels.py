@@ -1,0 +1,91 @@
+"""Compiled code is kept between processes, and is never stale."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from cardtable.games.jit.shelf import source_hash
+
+SCRIPT = """
+from typing import NamedTuple
+from numba.core import event
+from cardtable.games.jit import kernel
+
+class Box(NamedTuple):
+    width: int
+    height: int
+
+class Flipped(NamedTuple):
+    height: int
+    width: int
+
+Flipped.__name__ = "Box"
+
+@kernel
+def width(box):
+    return box.width
+
+@kernel
+def double(box):
+    return 2 * width(box)
+
+with event.install_recorder("numba:compile") as recorder:
+    print(double(Box(1, 5)), double(Flipped(1, 5)), width(Box(3, 4)))
+print(len(recorder.buffer) // 2)
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+
+    def started(cache="cache"):
+        environment = os.environ | {"KIBITZ_CACHE": str(tmp_path / cache)}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([sys.executable, tmp_path / "script.py"], env=environment, **pipes)
+
+    return started
+
+
+def compiled_by(process, warning=""):
+    out, err = process.communicate()
+    assert out.startswith("2 10 3\n"), err
+    assert err.count("Set KIBITZ_CACHE") == bool(warning)
+    assert warning in err
+    return int(out.split()[-1])
+
+
+def test_each_kernel_is_compiled_once_by_all_processes_together(start):
+    assert sum(map(compiled_by, [start(), start()])) == 5
+    assert compiled_by(start()) == 0
+
+
+@pytest.mark.slow
+def test_a_damaged_file_is_made_again(start, tmp_path):
+    compiled_by(start())
+    for path in (tmp_path / "cache").glob("*/*.kernel"):
+        path.write_bytes(path.read_bytes()[:100])
+    assert compiled_by(start()) == 3
+
+
+def test_with_nowhere_to_keep_code_it_still_runs_and_says_so(start, tmp_path):
+    assert compiled_by(start("script.py/cache"), warning=str(tmp_path / "script.py" / "cache")) == 5
+
+
+def test_the_key_follows_what_a_module_imports_and_not_where_it_lies(tmp_path):
+    sources = {
+        "top": "from cardtable import (\n    middle,\n)",
+        "middle": "from cardtable.leaf import X",
+        "leaf": "X = 1",
+        "other": "",
+    }
+
+    def key(changed):
+        (folder := tmp_path / changed / "cardtable").mkdir(parents=True)
+        for name, text in sources.items():
+            (folder / f"{name}.py").write_text(text + "\nY = 2" * (name == changed))
+        return source_hash(folder / "top.py", folder.parent)
+
+    assert key("nothing") == key("other") != key("leaf")
