@@ -44,7 +44,7 @@ def start(tmp_path):
     def started(cache="cache"):
         environment = os.environ | {"KIBITZ_CACHE": str(tmp_path / cache)}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([sys.executable, tmp_path / "script.py"], env=environment, **pipes)
+        return subprocess.Popen([sys.executable, "-c", "import script"], cwd=tmp_path, env=environment, **pipes)
 
     return started
 
