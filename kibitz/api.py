@@ -15,7 +15,7 @@ from cardtable.matches.programs.limits import Limits
 from cardtable.matches.workers import workers_for
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
-from kibitz import arena, comparing, jobs
+from kibitz import arena, comparing, matching
 from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
 from logparse import reading
@@ -158,10 +158,12 @@ def match(
     workers: int | str = 1,
 ) -> Standings:
     """Play `games` games in all, with each deal played once from every seat. `sprt` may stop sooner."""
-    rules = jobs.rules_for(game, rules, log_format, Formats())
+    rules = matching.rules_for(game, rules, log_format, Formats())
     contest = Match.between(game, players, rules=rules, seed=seed, limits=limits)
     with workers_for(workers) as pool:
-        return jobs.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool, sprt=sprt)[0]
+        return matching.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool, sprt=sprt)[
+            0
+        ]
 
 
 def tournament(plan: arena.Plan, folder: AnyPath, *, workers: int | str = 1) -> arena.Standings:

@@ -13,7 +13,7 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.entering import enter
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant
-from kibitz import jobs
+from kibitz import matching
 from logparse.tables import Tables
 from stats.review import comparing
 from stats.review.effort import Effort
@@ -43,7 +43,9 @@ def positions(
     with TemporaryDirectory(prefix="kibitz-") as folder:
         for game in games:
             seated = entrants(game, bots) * (GAMES[game].rules().players // 2)
-            jobs.play(Match.between(game, seated, seed=seed), comparing.games_to_compare(game, budget), Path(folder))
+            matching.play(
+                Match.between(game, seated, seed=seed), comparing.games_to_compare(game, budget), Path(folder)
+            )
         yield [Path(folder)]
 
 

@@ -1,24 +1,17 @@
-"""The work behind the commands, free of any terminal."""
+"""The one pass over the logs with which each analysis starts."""
 
 import secrets
-import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.match import Match
-from cardtable.matches.workers import Workers
 from logparse.corpus import Corpus
-from logparse.format import Naming
 from logparse.ledger import Ledger
-from logparse.log_folder import LogFolder, check_writable
 from logparse.names import FIELD
 from logparse.reading import joined
-from logparse.registry import Formats
 from logparse.store import Store, TableSaver
 from logparse.tables import Tables
 from stats.registry import ANALYSES
@@ -26,8 +19,6 @@ from stats.review.effort import Effort
 from stats.review.results import Review
 from stats.review.reviewer import review
 from stats.selection import sample
-from stats.sequential import SequentialTest
-from stats.standings import Standings
 from stats.summary import Summary, Tallier, Tally, summaries
 
 # How many hands are kept in memory, in multiples of each game's `most_hands_fitted`. Past that, games are sampled.
@@ -54,30 +45,30 @@ class _Yield(NamedTuple):
 @dataclass(frozen=True)
 class _Pass:
     tallier: Tallier | None
-    shares: Mapping[str, float]
+    hands: Mapping[str, int]  # of each game, in all the batches
+    room: int
     saver: TableSaver | None
 
     def __call__(self, game: str, tables: Tables) -> _Yield:
-        return _Yield(
-            len(tables["deals"]),
-            self.tallier(game, tables) if self.tallier else None,
-            self._sample(game, tables) if self.shares[game] else {},
-            self.saver(game, tables) if self.saver else {},
-        )
-
-    def _sample(self, game: str, tables: Tables) -> Tables:
-        """Of the chosen hands, as many as the whole batch is allowed."""
+        hands, saved = len(tables["deals"]), self.saver(game, tables) if self.saver else {}
         chosen = self.tallier.selection.apply(game, tables) if self.tallier else tables
         if chosen is None:
-            return {}
-        return dict(sample(chosen, self.shares[game] * len(tables["deals"]) / len(chosen["deals"])))
+            return _Yield(hands, None, {}, saved)
+        # Under a selection the hands that remain may be few, however many there were.
+        among = self.hands[game] if chosen is tables else 0
+        tally = self.tallier.of_chosen(game, chosen, among) if self.tallier else None
+        return _Yield(hands, tally, self._sample(game, chosen, hands) if self.room else {}, saved)
+
+    def _sample(self, game: str, chosen: Tables, hands: int) -> Tables:
+        """Of the chosen hands, as many as the whole batch of `hands` is allowed."""
+        allowed = self.room * ANALYSES[game].most_hands_fitted * hands / self.hands[game]
+        return dict(sample(chosen, allowed / len(chosen["deals"])))
 
 
 def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, store: Store | None = None) -> Study:
     """Replay the corpus once, for all that is wanted of it. The store is left alone if no hand is usable."""
-    shares = {game: room * one.most_hands_fitted / max(corpus.hands(game), 1) for game, one in ANALYSES.items()}
-    tallier = tallier and replace(tallier, hands={game: corpus.hands(game) for game in ANALYSES})
-    yields, ledger = corpus.replay(_Pass(tallier, shares, store.saver if store else None))
+    hands = {game: corpus.hands(game) for game in GAMES}
+    yields, ledger = corpus.replay(_Pass(tallier, hands, room, store.saver if store else None))
     if store and yields:
         store.save({game: [one.saved for one in batches] for game, batches in yields.items()})
     return Study(
@@ -94,7 +85,7 @@ def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, stor
 
 def reviews(study: Study, effort: Effort, players: Sequence[str] = ()) -> dict[str, Review]:
     """None with no budget."""
-    counts = {game: dict(summary.counts.select("player", "hands").rows()) for game, summary in study.summaries.items()}
+    counts = {game: summary.hands_of for game, summary in study.summaries.items()}
     return review(study.samples, effort, players, counts) if effort.budget else {}
 
 
@@ -114,38 +105,3 @@ def renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
 
 def _hands_by_player(_game: str, tables: Tables) -> Counter[str]:
     return Counter(dict(tables["seats"]["player"].value_counts().rows()))
-
-
-def play(
-    match: Match,
-    games: int,
-    logs: Path | None = None,
-    log_format: str = "kibitz",
-    formats: Formats | None = None,
-    workers: Workers | None = None,
-    progress: Callable[[int], None] | None = None,
-    sprt: bool = False,
-) -> tuple[Standings, list[Path]]:
-    """The standings, and the log files written."""
-    folder = _log_folder(match, logs, formats or Formats(), log_format) if logs else None
-    test = SequentialTest() if sprt else None
-    with folder or nullcontext():
-        outcome = match.play(
-            games, sink=folder, workers=workers, progress=progress, enough=test.after_deal if test else None
-        )
-    return Standings.of(outcome, test), folder.files if folder else []
-
-
-def rules_for(game: str, rules: str, log_format: str, formats: Formats) -> str:
-    """With no rules asked for, a format that holds only one rule set picks it."""
-    return rules or formats[log_format].games.get(game) or ""
-
-
-def _log_folder(match: Match, folder: Path, formats: Formats, log_format: str) -> LogFolder:
-    rules, players = GAMES[match.game].describe(match.rules), tuple(one.name for one in match.entrants)
-    check_writable(formats[log_format], match.game, rules)
-    # Not the clock, so that a seed gives the same bytes; but apart for each match, so that its hands never merge.
-    mark = zlib.crc32(repr((players, rules, match.seed)).encode())
-    note = f"Generated by `kibitz match`, with seed {match.seed}."
-    naming = Naming(f"{match.game}-{match.seed}-{mark:08x}", players, 10**9 + mark % (5 * 10**8), note)
-    return LogFolder(folder, formats, log_format, naming)

@@ -38,20 +38,21 @@ class Tally:
 class Tallier:
     """Takes a batch's tables to its tally. The predictions that it judges come from `parameters`.
 
-    `hands` says how many each game has in all the batches together. With `form`, the summary has that too.
+    With `form`, the summary has that too.
     """
 
     parameters: Parameters
     selection: Selection = field(default_factory=Selection)
-    hands: Mapping[str, int] = field(default_factory=dict)
     form: bool = False
 
-    def __call__(self, game: str, all_tables: Tables) -> Tally | None:
-        if (tables := self.selection.apply(game, all_tables)) is None:
-            return None
+    def __call__(self, game: str, tables: Tables) -> Tally | None:
+        chosen = self.selection.apply(game, tables)
+        return None if chosen is None else self.of_chosen(game, chosen)
+
+    def of_chosen(self, game: str, tables: Tables, among: int = 0) -> Tally:
+        """For hands that have passed the selection. They are a batch from `among` such hands."""
         analysis, deals = ANALYSES[game], tables["deals"]
-        # Under a selection the hands that remain may be few, however many there were.
-        share = MOST_HANDS_JUDGED / max(self.hands.get(game, 0), len(deals)) if tables is all_tables else 1.0
+        share = MOST_HANDS_JUDGED / max(among, len(deals))
         counts, observations = analysis.observe(tables, self.parameters[game].models, share)
         sums = pl.concat(cluster_sums(one, analysis.measures) for one in observations)
         shown = self.selection.shows(pl.col("player")).fill_null(True)
@@ -101,6 +102,10 @@ class Summary:
         return ANALYSES[self.game]
 
     @cached_property
+    def hands_of(self) -> dict[str, int]:
+        return dict(self.counts.select("player", "hands").rows())
+
+    @cached_property
     def players(self) -> list[str]:
         """Best first by the low end of the leading measure, so that a short lucky run does not top the list."""
 
@@ -108,14 +113,14 @@ class Summary:
             leading = self.get(player, self.analysis.headline[0])
             return -1e9 if leading is None else -1e8 if leading.low is None else leading.low
 
-        hands = dict(self.counts.select("player", "hands").rows())
+        hands = self.hands_of
         return sorted(hands, key=lambda one: (floor(one) > -1e9, hands[one] >= FEW_HANDS, floor(one)), reverse=True)
 
     @property
     def regulars(self) -> list[str]:
         """The players with more than a few hands, if there are two to compare."""
-        many = set(self.counts.filter(pl.col("hands") >= FEW_HANDS)["player"])
-        return [player for player in self.players if player in many] if len(many) > 1 else []
+        many = [player for player in self.players if self.hands_of[player] >= FEW_HANDS]
+        return many if len(many) > 1 else []
 
     @cached_property
     def _index(self) -> dict[str | None, dict[tuple[str, str], dict[int, Estimate]]]:

@@ -6,7 +6,7 @@ import typer
 
 from cardtable.matches.workers import collect_less_often
 from kibitz.cli import analysing, bots, logs, playing, reviewing, table, tournaments
-from kibitz.cli.options import with_cluster
+from kibitz.cli.bundles import with_bundles
 from kibitz.cli.terminal import guarded
 
 app = typer.Typer(
@@ -36,7 +36,7 @@ for command in (
     logs.convert,
     logs.formats,
 ):
-    app.command()(guarded(with_cluster(command)))
+    app.command()(guarded(with_bundles(command)))
 
 for name, purpose, commands in (
     ("bot", "Write, check and serve bots.", (bots.new, bots.check, bots.stdio)),
@@ -44,7 +44,7 @@ for name, purpose, commands in (
 ):
     app.add_typer(group := typer.Typer(help=purpose, no_args_is_help=True), name=name)
     for member in commands:
-        group.command()(guarded(member))
+        group.command()(guarded(with_bundles(member)))
 
 
 def _show_version(asked: bool) -> None:

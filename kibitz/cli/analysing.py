@@ -1,16 +1,19 @@
 """The commands that turn logs into knowledge."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from kibitz.cli import options as o
 from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
 
+if TYPE_CHECKING:
+    from kibitz.cli.session import Session
+    from stats.selection import Selection
+
 
 def run(
-    paths: o.Paths,
     out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="Gets report.html, strategy.toml and events/.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
@@ -19,21 +22,16 @@ def run(
     seed: o.Seed = 0,
     review_budget: o.ReviewBudget = REPORT_BUDGET,
     anonymise: o.Anonymise = False,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    session: "Session",
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
     from kibitz import jobs
     from kibitz.cli import results, reviews
-    from kibitz.cli.session import Session
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
     from logparse.files.writing import write_text
 
-    session = Session(paths, alias, plugin, strict, workers, as_json)
     page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
     with studying(
         session, start, outputs=[page, strategy], store=events, for_a_report=True, anonymise=anonymise
@@ -54,57 +52,36 @@ def run(
 
 
 def stats(
-    paths: o.Paths,
-    player: o.Player = None,
-    opponent: o.Opponent = None,
-    game: o.Game = None,
-    since: o.Since = None,
-    until: o.Until = None,
     parameters: o.Models = "bundled",
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    selection: "Selection",
+    session: "Session",
 ) -> None:
     """Each player's statistics, with intervals."""
     from kibitz.cli import results
-    from kibitz.cli.session import Session
-    from kibitz.cli.studying import selection_of, studying
+    from kibitz.cli.studying import studying
 
-    session = Session(paths, alias, plugin, strict, workers, as_json)
-    with studying(session, parameters, selection_of(game, player, opponent, since, until), room=0) as studied:
+    with studying(session, parameters, selection, room=0) as studied:
         study = studied.study
-    if session.result(study.ledger, studied.as_json() if as_json else {}):
+    if session.result(study.ledger, studied.as_json() if session.as_json else {}):
         results.show_statistics(study.summaries)
 
 
 def report(
-    paths: o.Paths,
     out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The HTML file to write.")],
-    player: o.Player = None,
-    opponent: o.Opponent = None,
-    game: o.Game = None,
-    since: o.Since = None,
-    until: o.Until = None,
     parameters: o.Models = "bundled",
     review_budget: o.ReviewBudget = REPORT_BUDGET,
     anonymise: o.Anonymise = False,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    selection: "Selection",
+    session: "Session",
 ) -> None:
     """Write one HTML file that needs no network."""
     from kibitz import jobs
     from kibitz.cli import reviews
-    from kibitz.cli.session import Session
-    from kibitz.cli.studying import selection_of, studying
+    from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
 
-    session = Session(paths, alias, plugin, strict, workers, as_json)
-    selection = selection_of(game, player, opponent, since, until)
     with studying(session, parameters, selection, outputs=[out], for_a_report=True, anonymise=anonymise) as studied:
         effort = studied.effort(review_budget, REPORT_TOP)
         found = jobs.reviews(studied.study, effort, studied.tallier.selection.players)
@@ -115,30 +92,24 @@ def report(
 
 
 def tune(
-    paths: o.Paths,
     out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The file to write: .toml or .json.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
     against: o.Against = None,
     budget: o.Budget = BUDGET,
     seed: o.Seed = 0,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    session: "Session",
 ) -> None:
     """Fit a parameter file to logs, and prove its policy on fresh deals."""
     from cardtable.games.errors import UsageError
     from kibitz.cli import results
-    from kibitz.cli.session import Session
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
     from logparse.files.writing import write_text
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
-    session = Session(paths, alias, plugin, strict, workers, as_json)
     with studying(session, start, outputs=[out]) as studied:
         tuning = studied.tune(player, against, budget, seed)
     write_text(out, tuning.parameters.text_for(out))
@@ -150,20 +121,16 @@ def tune(
 
 def evaluate(
     file: Annotated[str, Argument(metavar="FILE", help="A parameter file, or bundled, or untuned.")],
-    paths: o.Paths,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    session: "Session",
 ) -> None:
     """Score a parameter file's models on logs that it was not fitted on."""
     from cardtable.players.parameters import Parameters
     from kibitz import jobs
     from kibitz.cli import results
-    from kibitz.cli.session import Session
     from stats import evaluation
 
-    session, parameters = Session(paths, None, plugin, strict, workers, as_json), Parameters.load(file)
+    parameters = Parameters.load(file)
     with session.open() as (corpus, _):
         study = jobs.study(corpus, room=jobs.ROOM_TO_EVALUATE)
         session.account(study.ledger)

@@ -10,29 +10,24 @@ from kibitz.cli import options as o
 from kibitz.cli.terminal import NOTHING_USABLE, fail, say, show_json, show_table
 
 if TYPE_CHECKING:
+    from kibitz.cli.session import Session
     from logparse.registry import Formats
 
 _ROWS_SHOWN = 200
 
 
 def parse(
-    paths: o.Paths,
     out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The event store to make or bring up to date.")],
     to: Annotated[Literal["parquet", "jsonl", "csv"], Option(help="The tables' file format.")] = "parquet",
     prune: Annotated[bool, Option("--prune", help="Drop the store's files that are not among the paths.")] = False,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    session: "Session",
 ) -> None:
     """Write event tables. A second run reads only new or changed files, and DIR is itself a valid PATH."""
     from kibitz import jobs
-    from kibitz.cli.session import Session
     from logparse.store import Store
     from stats.wording import counted
 
-    session = Session(paths, alias, plugin, strict, workers, as_json)
     with session.open(store=out, prune=prune) as (corpus, _):
         study = jobs.study(corpus, store=Store(out, corpus, to))
     session.account(study.ledger)
@@ -46,25 +41,19 @@ def sql(
     query: Annotated[
         str, Argument(metavar="QUERY", help="For example: select player, count(*) from gin_seats group by 1")
     ],
-    paths: o.Paths,
     csv: Annotated[bool, Option("--csv", help="Print all the rows as CSV.")] = False,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    session: "Session",
 ) -> None:
     """Query the event tables, which are named as in ohhell_bids and gin_discards."""
     from kibitz import querying
-    from kibitz.cli.session import Session
     from logparse.store import TableSaver
 
-    session = Session(paths, alias, plugin, strict, workers, as_json)
     with session.open() as (corpus, _):
         saved, ledger = corpus.replay(TableSaver(corpus.scratch))
         session.account(ledger)
         rows = querying.query(query, saved)
-    if as_json:
+    if session.as_json:
         session.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
     elif csv:
         sys.stdout.write(querying.as_csv(rows))
@@ -75,21 +64,15 @@ def sql(
 
 
 def convert(
-    paths: o.Paths,
     out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the new logs.")],
     to: Annotated[str, Option(metavar="FORMAT", help="The format to write.")] = "kibitz",
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    session: "Session",
 ) -> None:
     """Rewrite logs in another format."""
     from kibitz import converting
-    from kibitz.cli.session import Session
     from stats.wording import counted
 
-    session = Session(paths, alias, plugin, strict, workers, as_json)
     with session.open() as (corpus, _):
         files, ledger = converting.convert(corpus, to, out)
     session.account(ledger)

@@ -1,9 +1,6 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Callable
 from datetime import datetime
-from functools import wraps
-from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -80,21 +77,3 @@ Anonymise = Annotated[bool, Option("--anonymise", help="Keep the names of player
 def given(**options: Any) -> dict[str, Any]:
     """The options that were not left out."""
     return {name: value for name, value in options.items() if value is not None}
-
-
-def with_cluster(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives `--cluster` to a command that reads logs. Its address goes to the `Session` in place of `workers`."""
-    own = signature(command)
-    if not {"paths", "workers"} <= own.parameters.keys():
-        return command
-
-    @wraps(command)
-    def run(*, workers: int | None, cluster: str | None, **arguments: Any) -> None:
-        command(workers=cluster or workers, **arguments)
-
-    parameters = list(own.parameters.values())
-    cluster = own.parameters["workers"].replace(name="cluster", annotation=Cluster)
-    parameters.insert(list(own.parameters).index("workers") + 1, cluster)
-    run.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = command.__annotations__ | {"cluster": Cluster}
-    return run

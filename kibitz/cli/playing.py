@@ -1,11 +1,14 @@
 """The commands that play."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from kibitz.cli import options as o
+
+if TYPE_CHECKING:
+    from cardtable.matches.programs.limits import Limits
 
 
 def match(
@@ -18,20 +21,17 @@ def match(
     log_format: Annotated[str, Option(metavar="NAME", help="The logs' format.")] = "kibitz",
     sprt: Annotated[bool, Option("--sprt", help="Stop once the first bot is proved better or worse.")] = False,
     plugin: o.Plugin = None,
-    move_seconds: o.MoveSeconds = None,
-    start_seconds: o.StartSeconds = None,
-    memory_mb: o.MemoryMb = None,
-    output_kb: o.OutputKb = None,
     workers: o.Workers = None,
     cluster: o.Cluster = None,
     as_json: o.Json = False,
+    *,
+    limits: "Limits",
 ) -> None:
     """Play bots against each other on mirrored deals."""
     from cardtable.matches.forfeits import summed
     from cardtable.matches.match import Match
-    from cardtable.matches.programs.limits import Limits
     from cardtable.matches.workers import workers_for
-    from kibitz import jobs
+    from kibitz import matching
     from kibitz.cli import results
     from kibitz.cli.ratings import show_penalties
     from kibitz.cli.terminal import note, progress, show_json
@@ -39,11 +39,10 @@ def match(
     from stats.wording import counted
 
     formats = Formats(tuple(plugin or ()))
-    limits = o.given(move_seconds=move_seconds, start_seconds=start_seconds, memory_mb=memory_mb, output_kb=output_kb)
-    rules = jobs.rules_for(game, rules or "", log_format, formats)
-    contest = Match.between(game, bots, rules=rules, seed=seed, limits=Limits(**limits))
+    rules = matching.rules_for(game, rules or "", log_format, formats)
+    contest = Match.between(game, bots, rules=rules, seed=seed, limits=limits)
     with workers_for(cluster or workers) as pool, progress() as update:
-        standings, files = jobs.play(
+        standings, files = matching.play(
             contest, games, logs, log_format, formats, pool, lambda done: update("Playing", done, games), sprt
         )
     if files:

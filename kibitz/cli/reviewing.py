@@ -1,53 +1,50 @@
 """The commands that coach players and check games."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from kibitz.cli import options as o
 from kibitz.defaults import AUDIT_BUDGET, REVIEW_BUDGET, REVIEW_TOP
 
+if TYPE_CHECKING:
+    from kibitz.cli.session import Session
+    from stats.selection import Selection
+
 Budget = Annotated[
     float, Option(min=0.01, max=1e6, metavar="SECONDS", help="The work for each game, in about seconds of one core.")
 ]
+Seed = Annotated[int, Option(help="Decides the samples.")]
 
 
 def review(
     paths: Annotated[list[Path] | None, Argument(metavar="PATH...", help="Logs. --compare can do without.")] = None,
-    player: Annotated[list[str] | None, Option(metavar="NAME", help="Whom to grade.", show_default="the main")] = None,
     compare: Annotated[
         tuple[str, str] | None, Option(metavar="BOT BOT", help="Where two bots, or two parameter files, disagree.")
     ] = None,
     out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A report with the replayer.")] = None,
     budget: Budget = REVIEW_BUDGET,
     top: Annotated[int, Option(min=1, max=1000, help="The most mistakes to list for a player.")] = REVIEW_TOP,
-    opponent: o.Opponent = None,
-    game: o.Game = None,
-    since: o.Since = None,
-    until: o.Until = None,
     parameters: Annotated[str, Option(metavar="FILE", help="The parameter file that `search` reads.")] = "bundled",
-    seed: Annotated[int, Option(help="Decides the samples.")] = 0,
+    seed: Seed = 0,
     anonymise: o.Anonymise = False,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    *,
+    selection: "Selection",
+    session: "Session",
 ) -> None:
     """Grade decisions against `search`: the costliest mistakes, the leaks, and what was luck."""
     from cardtable.games.errors import UsageError
     from kibitz import comparing, jobs
     from kibitz.cli import reviews
-    from kibitz.cli.session import Session
-    from kibitz.cli.studying import selection_of, studying
+    from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
 
     if not paths and not compare:
         raise UsageError("give the logs to review, or --compare BOT BOT --game GAME")
-    selection = selection_of(game, player, opponent, since, until)
     with comparing.positions(paths or (), compare, selection.games, budget, seed) as sources:
-        session = Session(sources, alias, plugin, strict, workers, as_json)
+        session = replace(session, paths=sources)
         with studying(
             session, parameters, selection, outputs=[out] if out else [], for_a_report=bool(out), anonymise=anonymise
         ) as studied:
@@ -65,32 +62,23 @@ def review(
 
 
 def audit(
-    paths: o.Paths,
     budget: Budget = AUDIT_BUDGET,
-    game: o.Game = None,
-    since: o.Since = None,
-    until: o.Until = None,
-    seed: Annotated[int, Option(help="Decides the samples.")] = 0,
-    alias: o.Alias = None,
-    plugin: o.Plugin = None,
-    strict: o.Strict = False,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    seed: Seed = 0,
+    *,
+    selection: "Selection",
+    session: "Session",
 ) -> None:
     """For organisers: are the deals fair, who forfeited, and does anyone seem to see hidden cards?"""
     from kibitz import jobs
     from kibitz.cli import reviews
-    from kibitz.cli.session import Session
-    from kibitz.cli.studying import selection_of, studying
+    from kibitz.cli.studying import studying
     from stats.review import auditing
 
-    session, selection = (
-        Session(paths, alias, plugin, strict, workers, as_json),
-        selection_of(game, (), (), since, until),
-    )
     with studying(session, "bundled", selection, room=jobs.ROOM_TO_EVALUATE) as studied:
         study, effort = studied.study, studied.effort(budget, 0, seed)
-        audits = {name: auditing.audit(name, study.samples[name], effort) for name in study.summaries}
+        audits = {
+            name: auditing.audit(name, study.samples[name], effort, selection.players) for name in study.summaries
+        }
     games = {
         name: one.as_json() | {"penalties": study.summaries[name].record.penalties.to_dicts()}
         for name, one in audits.items()

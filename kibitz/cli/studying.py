@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from cardtable.games.registry import game_named
 from cardtable.matches.workers import Workers
 from cardtable.players.parameters import Parameters
 from kibitz import jobs
@@ -90,17 +88,6 @@ def studying(
             shown = [name for name in asked if name in names] or list(names)[:_PSEUDONYMS_SHOWN]
             note(f"Names are hidden: {', '.join(f'{name} is {names[name]}' for name in shown)}. --json has the key.")
         yield Studied(study, tallier, pool, corpus.options.progress, names)
-
-
-def selection_of(
-    games: Sequence[str] | None,
-    players: Sequence[str] | None,
-    opponents: Sequence[str] | None,
-    since: datetime | None,
-    until: datetime | None,
-) -> Selection:
-    names = [game_named(game).name for game in games or ()]
-    return Selection(names, players or (), opponents or (), since and since.date(), until and until.date())
 
 
 def _account_for(selection: Selection, study: jobs.Study, session: Session) -> None:
