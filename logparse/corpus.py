@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -69,7 +70,9 @@ class Corpus:
         Its answers are returned by game or, so that they need not all be held, handed to `keep` as they come.
         """
         by_game = [[part for part in self.parts if part.game == game] for game in GAME_LOGS]
-        batches = [batch for parts in by_game if parts for batch in plan_batches(parts)]
+        # The games take turns, so that on a first run each worker compiles another's kernels.
+        turns = zip_longest(*(plan_batches(parts) for parts in by_game if parts))
+        batches = [batch for turn in turns for batch in turn if batch]
         work = partial(_replay, [source.name for source in self.sources], self.options.aliases, consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
         findings, answers = Findings(), {}  # type: ignore[var-annotated]

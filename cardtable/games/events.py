@@ -1,8 +1,16 @@
 """The events that all games share."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 from cardtable.games.cards import Card
+
+
+class Worded(IntEnum):
+    """A number to kernels, and its name in lower case to people and in tables."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

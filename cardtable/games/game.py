@@ -3,13 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
+import numpy as np
+
+from cardtable.games.cards import Card, cards_of
 from cardtable.games.errors import IllegalMoveError
-from cardtable.games.events import Event
+from cardtable.games.events import Event, HandStart, Seat
 from cardtable.games.jit import Record
 from cardtable.games.penalties import Fault, Penalty
-from cardtable.games.rulesets import Rules, describe_rules, parse_rules
+from cardtable.games.rulesets import Rules, RuleSet, describe_rules, parse_rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,18 @@ class View:
     held: int
     public: Record = field(repr=False)
 
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return cards_of(self.held)
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """Each seat's score in the game so far."""
+        return self._by_seat("totals")
+
+    def _by_seat(self, field: str) -> tuple[int, ...]:
+        return tuple(self.public[field][: self.public["rules"]["players"]].tolist())
+
 
 SeatView = TypeVar("SeatView", bound=View)
 
@@ -28,15 +43,22 @@ SeatView = TypeVar("SeatView", bound=View)
 class Table(ABC, Generic[SeatView]):
     """One whole game. The seed alone decides the cards of every hand."""
 
-    def __init__(self, state: Record, players: Sequence[str], seed: int, game_id: int) -> None:
-        self.state = state
-        self.public = state["public"]
+    state_type: ClassVar[np.dtype[np.void]]
+    rule_sets: ClassVar[Mapping[str, RuleSet]]
+
+    def __init__(self, rules: RuleSet, players: Sequence[str], seed: int, game_id: int = 0) -> None:
+        rules.require("players", len(players), len(players))
+        self.rules = rules
+        self.state = rules.blank_state(self.state_type)
+        self.public = self.state["public"]
         self.players = tuple(players)
         self.seed = seed
         self.game_id = game_id
         self.events: list[Event] = []
         self.penalties: list[Penalty] = []
         self._hand_start = 0
+        self._described = describe_rules(rules, self.rule_sets)
+        self._deal()
 
     @property
     def to_move(self) -> int:
@@ -75,8 +97,19 @@ class Table(ABC, Generic[SeatView]):
     @abstractmethod
     def _apply(self, move: int) -> None: ...
 
-    def _begin_hand(self) -> None:
+    @abstractmethod
+    def _deal(self) -> None: ...
+
+    def _hand(self, seat: int) -> int:
+        return int(self.state["hands"][seat])
+
+    def _begin_hand(self, deal: type[HandStart], **facts: Any) -> None:
         self._hand_start = len(self.events)
+        self._emit(deal, game_id=self.game_id, rules=self._described, **facts)
+
+    def _emit_seats(self, event: type[Seat] = Seat, **facts: Any) -> None:
+        for seat, player in enumerate(self.players):
+            self._emit(event, seat=seat, player=player, cards=cards_of(self._hand(seat)), **facts)
 
     def _emit(self, event: Callable[..., Event], /, **facts: Any) -> None:
         step = len(self.events) - self._hand_start

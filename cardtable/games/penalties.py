@@ -1,12 +1,11 @@
 """The record of a bot's forfeit, which is the same in every game."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
-from cardtable.games.events import Event
+from cardtable.games.events import Event, Worded
 
 
-class Fault(IntEnum):
+class Fault(Worded):
     """Stores hold these numbers: add, never reorder."""
 
     TIMEOUT = 0
@@ -15,9 +14,6 @@ class Fault(IntEnum):
     FLOOD = 3
     GARBLED = 4  # a line that is not an answer
     ILLEGAL = 5
-
-    def __str__(self) -> str:
-        return self.name.lower()
 
 
 class ForfeitError(Exception):

@@ -35,6 +35,9 @@ class PerGame(Mapping[str, Part]):
             self._loaded[game] = getattr(import_module(f"{self._package}.{game}"), self._name)
         return self._loaded[game]
 
+    def __contains__(self, game: object) -> bool:
+        return game in self._games
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._games)
 

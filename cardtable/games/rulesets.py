@@ -27,6 +27,15 @@ class RuleSet:
             span = str(lowest) if lowest == highest else f"from {lowest} to {highest}"
             raise UsageError(f"under the {self.name} rules, {option} must be {span}, not {value}")
 
+    def record(self) -> Record:
+        """The rules as kernels take them."""
+        raise NotImplementedError
+
+    def blank_state(self, dtype: np.dtype[np.void]) -> Record:
+        state = new_record(dtype)
+        state["public"]["rules"] = self.record()
+        return state
+
     def scalars_into(self, dtype: np.dtype[np.void]) -> Record:
         """A record for kernels, with the options that are not lists filled in."""
         record = new_record(dtype)

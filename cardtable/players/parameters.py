@@ -2,27 +2,22 @@
 
 import json
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import tomlkit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from cardtable.games.errors import UsageError, suggestion
 from cardtable.players.registry import ROSTERS
-from cardtable.players.schema import Profile, Strategy
+from cardtable.players.schema import Strategy
 
 VERSION = 1
 BUNDLED = Path(__file__).with_name("bundled")  # a parameter file for each game
 
-_HEADING = """\
-kibitz strategy parameters, written by `kibitz tune`.
-`models` predict, `policy` is all that the `heuristic` player reads, and `opponents` has the logs' players.
-A key that is left out takes its untuned value."""
 _ERRORS_SHOWN = 5
 
 
@@ -37,7 +32,7 @@ class Parameters:
     def load(cls, origin: str | Path | None = None) -> "Parameters":
         """Read a file. None or `bundled` is what comes with kibitz; `untuned` is the baseline's rule."""
         if origin in (None, "bundled", "untuned"):
-            return cls({game: _built_in(game, tuned=origin != "untuned") for game in ROSTERS}, str(origin or "bundled"))
+            return cls(_BuiltIn(tuned=origin != "untuned"), str(origin or "bundled"))
         return cls(_validate(_read(Path(str(origin))), str(origin)), str(origin))
 
     def __getitem__(self, game: str) -> Strategy[Any, Any, Any]:
@@ -53,13 +48,27 @@ class Parameters:
                 for game, strategy in self.strategies.items()
             }
             return json.dumps({"version": VERSION, **games}, indent=2, ensure_ascii=False) + "\n"
-        document = tomlkit.document()
-        for line in _HEADING.splitlines():
-            document.add(tomlkit.comment(line))
-        document["version"] = VERSION
-        for game, strategy in self.strategies.items():
-            document[game] = _commented(strategy)
-        return tomlkit.dumps(document)
+        from cardtable.players.commented import as_toml  # tomlkit is needed only here
+
+        return as_toml(VERSION, self.strategies)
+
+
+@dataclass(frozen=True, eq=False)
+class _BuiltIn(Mapping[str, Strategy[Any, Any, Any]]):
+    """Each game's values are read, and its players imported, only when they are asked for."""
+
+    tuned: bool
+
+    def __getitem__(self, game: str) -> Strategy[Any, Any, Any]:
+        if game not in ROSTERS:
+            raise KeyError(game)
+        return _built_in(game, self.tuned)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(ROSTERS)
+
+    def __len__(self) -> int:
+        return len(ROSTERS)
 
 
 @cache
@@ -67,27 +76,6 @@ def _built_in(game: str, tuned: bool) -> Strategy[Any, Any, Any]:
     """A new game is untuned until its first file has been made."""
     path = BUNDLED / f"{game}.toml"
     return _validate(_read(path) if tuned and path.exists() else {"version": VERSION, game: {}}, "bundled")[game]
-
-
-def _commented(value: Any, comments: bool = True) -> Any:
-    if isinstance(value, BaseModel):
-        # A clone's keys mean what the policy's do, and there may be many clones.
-        comments &= not isinstance(value, Profile)
-        table = _commented({key: member for key, member in value if member is not None}, comments)
-        for key, field in type(value).model_fields.items():
-            if field.description and comments:
-                table.item(key).comment(field.description)
-        return table
-    if isinstance(value, dict):
-        table = tomlkit.table(is_super_table=False)
-        for key, member in value.items():
-            table.add(key, _commented(member, comments))
-        return table
-    if isinstance(value, tuple) and value and isinstance(value[0], BaseModel):
-        rows = tomlkit.array().multiline(True)
-        rows.extend(row.model_dump() for row in value)
-        return rows
-    return list(value) if isinstance(value, tuple) else value
 
 
 def _read(path: Path) -> Any:

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol
 
 import numpy as np
 
-from cardtable.games.game import View
 from cardtable.games.jit import Ints, Record
 from cardtable.players.schema import Strategy
-from cardtable.players.search import Searcher
-
-SeenBy = TypeVar("SeenBy", bound=View, contravariant=True)
+from cardtable.players.search import Searcher, SeenBy
 
 # A bundled player's memory is one array: the state of its random stream first, then its own notes.
 MEMORY_SIZE = 64

@@ -3,6 +3,7 @@
 import json
 import random
 from enum import Enum
+from inspect import getmembers
 
 import pytest
 
@@ -50,7 +51,7 @@ def plain(value):
 
 
 def properties(view):
-    found = {name: getattr(view, name) for name, one in vars(type(view)).items() if isinstance(one, property)}
+    found = {name: getattr(view, name) for name, one in getmembers(type(view)) if isinstance(one, property)}
     drawn = getattr(view, "drawn", NO_CARD)
     return found | {"seat": view.seat} | ({} if drawn == NO_CARD else {"drawn": drawn})
 

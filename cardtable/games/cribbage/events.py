@@ -1,14 +1,13 @@
 """Cribbage's events. Points are always those of the rules, but for `Result.logged`."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import TypeAlias
 
 from cardtable.games.cards import Card
-from cardtable.games.events import Event, HandStart, Seat
+from cardtable.games.events import Event, HandStart, Seat, Worded
 
 
-class Reason(IntEnum):
+class Reason(Worded):
     HEELS = 0  # a jack is cut
     FIFTEEN = 1
     THIRTY_ONE = 2
@@ -19,17 +18,14 @@ class Reason(IntEnum):
     NOBS = 7  # the jack of the starter's suit
 
     def __str__(self) -> str:
-        return self.name.lower().replace("_", "-")
+        return super().__str__().replace("_", "-")
 
 
-class Stage(IntEnum):
+class Stage(Worded):
     CUT = 0
     PEGGING = 1
     HAND = 2
     CRIB = 3
-
-    def __str__(self) -> str:
-        return self.name.lower()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

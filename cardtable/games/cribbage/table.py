@@ -1,7 +1,6 @@
 """A game of cribbage, move by move."""
 
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, starmap
 
 from cardtable.games.cards import CARDS, cards_of
@@ -9,30 +8,25 @@ from cardtable.games.cribbage import items, kernels
 from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Reason, Result, Score, Show, Stage
 from cardtable.games.cribbage.rules import RULE_SETS, CribbageRules
 from cardtable.games.cribbage.view import CribbageView, Pair
-from cardtable.games.events import Seat
 from cardtable.games.game import Table
-from cardtable.games.jit import Record, new_record
-from cardtable.games.rulesets import describe_rules
+from cardtable.games.jit import Ints, Record
 
 _pair = cache(Pair.of)
 
 
 def new_state(rules: CribbageRules) -> Record:
-    state = new_record(kernels.STATE)
-    state["public"]["rules"] = rules.record()
-    return state
+    return rules.blank_state(kernels.STATE)
 
 
 class CribbageTable(Table[CribbageView]):
     """The table says go and counts every point, so there is no muggins."""
 
-    def __init__(self, rules: CribbageRules, players: Sequence[str], seed: int, game_id: int = 0) -> None:
-        rules.require("players", len(players), len(players))
-        super().__init__(new_state(rules), players, seed, game_id)
-        self.rules = rules
-        self._described = describe_rules(rules, RULE_SETS)
-        self._items = items.blank_items()
-        self._deal()
+    rules: CribbageRules
+    state_type, rule_sets = kernels.STATE, RULE_SETS
+
+    @cached_property
+    def _items(self) -> Ints:
+        return items.blank_items()
 
     def legal_moves(self) -> tuple[int, ...]:
         hand, phase = self.state["hands"][self.to_move], self.public["phase"]
@@ -43,7 +37,7 @@ class CribbageTable(Table[CribbageView]):
     def view(self, seat: int) -> CribbageView:
         legal = self.legal_moves() if seat == self.to_move else ()
         public = self.public.copy()
-        return CribbageView(seat, legal, int(self.state["hands"][seat]), public, int(self.state["laid"][seat]))
+        return CribbageView(seat, legal, self._hand(seat), public, int(self.state["laid"][seat]))
 
     def _apply(self, move: int) -> None:
         public, seat, discarding = self.public, self.to_move, self.public["phase"] == kernels.DISCARDING
@@ -84,8 +78,6 @@ class CribbageTable(Table[CribbageView]):
 
     def _deal(self) -> None:
         kernels.deal(self.state, self.seed)
-        self._begin_hand()
         self._totals_before, dealer = self.totals, int(self.public["dealer"])
-        self._emit(Deal, game_id=self.game_id, rules=self._described, dealer=dealer, totals=self.totals)
-        for seat, player in enumerate(self.players):
-            self._emit(Seat, seat=seat, player=player, cards=cards_of(self.state["hands"][seat]))
+        self._begin_hand(Deal, dealer=dealer, totals=self.totals)
+        self._emit_seats()

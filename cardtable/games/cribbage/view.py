@@ -42,12 +42,9 @@ class PastHand(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CribbageView(View):
-    laid: int = 0  # this seat's two cards in the crib
+    """`hand` has the cards not yet laid away or played."""
 
-    @property
-    def hand(self) -> tuple[Card, ...]:
-        """The cards not yet laid away or played."""
-        return cards_of(self.held)
+    laid: int = 0  # this seat's two cards in the crib
 
     @property
     def discarded(self) -> tuple[Card, ...]:
@@ -79,10 +76,6 @@ class CribbageView(View):
         """The cards that make up the count, in order."""
         length = (int(self.public["line"]).bit_length() + 3) // 4
         return tuple(play.card for play in self.plays[-length:]) if length else ()
-
-    @property
-    def totals(self) -> tuple[int, ...]:
-        return tuple(self.public["totals"].tolist())
 
     @property
     def target(self) -> int:

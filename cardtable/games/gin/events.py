@@ -1,22 +1,18 @@
 """Gin's events."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import TypeAlias
 
 from cardtable.games.cards import Card
-from cardtable.games.events import Event, HandStart, Seat
+from cardtable.games.events import Event, HandStart, Seat, Worded
 
 
-class Ending(IntEnum):
+class Ending(Worded):
     KNOCK = 0
     GIN = 1
     DROP = 2  # the stock ran out, and the last mover is scored as if knocking
     VOID = 3
     FORFEIT = 4
-
-    def __str__(self) -> str:
-        return self.name.lower()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -34,6 +34,13 @@ def below(cards: int) -> int:
 
 
 @kernel
+def runs_through(card: int) -> tuple[int, int, int]:
+    """The other two cards of each run of three with `card`. One that would pass the ace or king has fewer."""
+    up, down = above(1 << card), below(1 << card)
+    return up | down, up | above(up), down | below(down)
+
+
+@kernel
 def in_runs(cards: int) -> int:
     middles = cards & above(cards) & below(cards)
     return middles | middles << 1 | middles >> 1

@@ -1,9 +1,6 @@
 """A game of gin, move by move."""
 
-from collections.abc import Sequence
-
-from cardtable.games.cards import CARDS, NO_CARD, cards_of, members
-from cardtable.games.events import Seat
+from cardtable.games.cards import CARDS, NO_CARD, members
 from cardtable.games.game import Table
 from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.arrange import arrange, layoff_order
@@ -20,31 +17,23 @@ from cardtable.games.gin.events import (
     Result,
 )
 from cardtable.games.gin.rules import RULE_SETS, GinRules
-from cardtable.games.gin.view import Action, GinView
-from cardtable.games.jit import Record, new_record
-from cardtable.games.rulesets import describe_rules
-
-_MOVES: tuple[int, ...] = (*CARDS, *Action)
+from cardtable.games.gin.view import MOVES, Action, GinView
+from cardtable.games.jit import Record
 
 
 def new_state(rules: GinRules) -> Record:
-    state = new_record(kernels.STATE)
-    state["public"]["rules"] = rules.record()
-    return state
+    return rules.blank_state(kernels.STATE)
 
 
 class GinTable(Table[GinView]):
     """The table arranges both players' melds and layoffs, each to that player's best advantage."""
 
-    def __init__(self, rules: GinRules, players: Sequence[str], seed: int, game_id: int = 0) -> None:
-        rules.require("players", len(players), len(players))
-        super().__init__(new_state(rules), players, seed, game_id)
-        self.rules = rules
-        self._deal()
+    rules: GinRules
+    state_type, rule_sets = kernels.STATE, RULE_SETS
 
     def legal_moves(self) -> tuple[int, ...]:
         moves = kernels.legal(self.public, self._hand(self.to_move), self.state["drawn"])
-        return tuple(_MOVES[move] for move in members(moves))
+        return tuple(MOVES[move] for move in members(moves))
 
     def view(self, seat: int) -> GinView:
         public, moving = self.public.copy(), seat == self.to_move
@@ -52,9 +41,6 @@ class GinTable(Table[GinView]):
             public["phase"] = kernels.DISCARDING  # that the mover could knock is the mover's secret
         drawn = CARDS[self.state["drawn"]] if moving and public["phase"] == kernels.DISCARDING else NO_CARD
         return GinView(seat, self.legal_moves() if moving else (), self._hand(seat), public, drawn)
-
-    def _hand(self, seat: int) -> int:
-        return int(self.state["hands"][seat])
 
     def _apply(self, move: int) -> None:
         seat, turn = self.to_move, int(self.public["turns"]) + 1
@@ -93,14 +79,10 @@ class GinTable(Table[GinView]):
 
     def _deal(self) -> None:
         kernels.deal(self.state, self.seed)
-        self._begin_hand()
-        self._emit(
+        self._begin_hand(
             Deal,
-            game_id=self.game_id,
-            rules=describe_rules(self.rules, RULE_SETS),
             starter=self.to_move,
             upcard=CARDS[self.public["pile"][0]],
             knock_limit=int(self.public["knock_limit"]),
         )
-        for seat, player in enumerate(self.players):
-            self._emit(Seat, seat=seat, player=player, cards=cards_of(self._hand(seat)))
+        self._emit_seats()

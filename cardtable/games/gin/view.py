@@ -1,31 +1,27 @@
 """What a seat knows in gin, and what it can do besides discarding."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 from cardtable.games.cards import CARDS, NO_CARD, Card, cards_of
+from cardtable.games.events import Worded
 from cardtable.games.game import View
 from cardtable.games.gin import kernels, melds
 
 
-class Action(IntEnum):
+class Action(Worded):
     TAKE = kernels.TAKE
     STOCK = kernels.STOCK
     DECLINE = kernels.DECLINE
     KNOCK = kernels.KNOCK  # with no deadwood, this is gin
     PLAY_ON = kernels.PLAY_ON
 
-    def __str__(self) -> str:
-        return self.name.lower()
+
+MOVES: tuple[int, ...] = (*CARDS, *Action)  # by number
 
 
 @dataclass(frozen=True, slots=True)
 class GinView(View):
     drawn: int = NO_CARD  # the card just drawn, while this seat has to discard
-
-    @property
-    def hand(self) -> tuple[Card, ...]:
-        return cards_of(self.held)
 
     @property
     def deadwood(self) -> int:
@@ -43,10 +39,6 @@ class GinView(View):
     @property
     def knock_limit(self) -> int:
         return int(self.public["knock_limit"])
-
-    @property
-    def totals(self) -> tuple[int, ...]:
-        return tuple(self.public["totals"].tolist())
 
     @property
     def opponent_holds(self) -> tuple[Card, ...]:

@@ -5,35 +5,34 @@ A hand goes: the deal, the seats, the posts, then actions, boards and shows as t
 
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import IntEnum
 from typing import TypeAlias
 
 from cardtable.games.cards import Card
-from cardtable.games.events import Event, HandStart, Seat
+from cardtable.games.events import Event, HandStart, Seat, Worded
 
 # The units that are no currency.
 CHIPS, PLAY_CHIPS, TOURNAMENT_CHIPS = "chips", "play_chips", "tournament_chips"
 
 
-class _Worded(IntEnum):
+class _Spaced(Worded):
     def __str__(self) -> str:
-        return self.name.lower().replace("_", " ")
+        return super().__str__().replace("_", " ")
 
 
-class Limit(_Worded):
+class Limit(_Spaced):
     FIXED_LIMIT = 0
     POT_LIMIT = 1
     NO_LIMIT = 2
 
 
-class Street(_Worded):
+class Street(Worded):
     PREFLOP = 0
     FLOP = 1
     TURN = 2
     RIVER = 3
 
 
-class Forced(_Worded):
+class Forced(_Spaced):
     """Antes and dead blinds go straight to the pot. The others count toward what their payer must call."""
 
     ANTE = 0
@@ -44,7 +43,7 @@ class Forced(_Worded):
     ENTRY_BLIND = 5  # a newcomer's, out of turn
 
 
-class Act(_Worded):
+class Act(Worded):
     FOLD = 0
     CHECK = 1
     CALL = 2

@@ -1,6 +1,5 @@
 """A hand of fixed-limit hold'em, move by move."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from cardtable.games.cards import CARDS, cards_of, members
@@ -22,31 +21,25 @@ from cardtable.games.holdem.events import (
 )
 from cardtable.games.holdem.rules import RULE_SETS, HoldemRules
 from cardtable.games.holdem.view import HoldemView, Move, price_of
-from cardtable.games.jit import Record, new_record
-from cardtable.games.rulesets import describe_rules
+from cardtable.games.jit import Record
 
 _MOVES = tuple(tuple(map(Move, members(moves))) for moves in range(8))
 
 
 def new_state(rules: HoldemRules) -> Record:
-    state = new_record(kernels.STATE)
-    state["public"]["rules"] = rules.record()
-    return state
+    return rules.blank_state(kernels.STATE)
 
 
 class HoldemTable(Table[HoldemView]):
-    def __init__(self, rules: HoldemRules, players: Sequence[str], seed: int, game_id: int = 0) -> None:
-        rules.require("players", len(players), len(players))
-        super().__init__(new_state(rules), players, seed, game_id)
-        self.rules = rules
-        self._deal()
+    rules: HoldemRules
+    state_type, rule_sets = kernels.STATE, RULE_SETS
 
     def legal_moves(self) -> tuple[Move, ...]:
         return _MOVES[kernels.legal(self.public)]
 
     def view(self, seat: int) -> HoldemView:
         legal = self.legal_moves() if seat == self.to_move else ()
-        return HoldemView(seat, legal, int(self.state["hands"][seat]), self.public.copy())
+        return HoldemView(seat, legal, self._hand(seat), self.public.copy())
 
     def _apply(self, move: int) -> None:
         public, seat = self.public, self.to_move
@@ -92,10 +85,8 @@ class HoldemTable(Table[HoldemView]):
     def _deal(self) -> None:
         rules, button = self.rules, kernels.button_for(self.game_id, len(self.players))
         kernels.deal(self.state, self.seed, button)
-        self._emit(
+        self._begin_hand(
             Deal,
-            game_id=self.game_id,
-            rules=describe_rules(rules, RULE_SETS),
             limit=Limit.FIXED_LIMIT,
             players=rules.players,
             button=button,
@@ -104,9 +95,7 @@ class HoldemTable(Table[HoldemView]):
             small_bet=Decimal(rules.small_bet),
             big_bet=Decimal(rules.big_bet),
         )
-        stack = Decimal(rules.stack) if rules.stack else None
-        for seat, player in enumerate(self.players):
-            self._emit(Stack, seat=seat, player=player, cards=cards_of(self.state["hands"][seat]), stack=stack)
+        self._emit_seats(Stack, stack=Decimal(rules.stack) if rules.stack else None)
         small, big = kernels.blind_seats(button, rules.players)
         antes = [(seat, Forced.ANTE, rules.ante) for seat in range(rules.players)]
         blinds = [(small, Forced.SMALL_BLIND, rules.small_blind), (big, Forced.BIG_BLIND, rules.big_blind)]

@@ -1,25 +1,22 @@
 """What a seat knows in hold'em."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
 from cardtable.games.cards import CARDS, Card, cards_of, members
+from cardtable.games.events import Worded
 from cardtable.games.game import View
 from cardtable.games.holdem import betting, kernels
 from cardtable.games.holdem.events import Street
 from cardtable.games.jit import Record
 
 
-class Move(IntEnum):
+class Move(Worded):
     """A check is a call of nothing, and a bet is the round's first raise."""
 
     FOLD = betting.FOLD
     CALL = betting.CALL
     RAISE = betting.RAISE
-
-    def __str__(self) -> str:
-        return self.name.lower()
 
 
 class Turn(NamedTuple):
@@ -41,9 +38,7 @@ def price_of(public: Record, move: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class HoldemView(View):
-    @property
-    def hand(self) -> tuple[Card, ...]:
-        return cards_of(self.held)
+    """`totals` are the seats' net winnings, once the hand is over."""
 
     @property
     def players(self) -> int:
@@ -123,11 +118,3 @@ class HoldemView(View):
     def shown(self) -> tuple[tuple[Card, ...], ...]:
         """Each seat's cards, if it has shown them down. All who are in at the end do."""
         return tuple(map(cards_of, self._by_seat("shown")))
-
-    @property
-    def totals(self) -> tuple[int, ...]:
-        """Each seat's net winnings, once the hand is over."""
-        return self._by_seat("totals")
-
-    def _by_seat(self, field: str) -> tuple[int, ...]:
-        return tuple(self.public[field][: self.players].tolist())

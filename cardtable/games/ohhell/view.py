@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
-from cardtable.games.cards import CARDS, Card, Suit, cards_of
+from cardtable.games.cards import CARDS, Card, Suit
 from cardtable.games.game import View
 from cardtable.games.ohhell.kernels import BIDDING, NO_BID
 
 
 @dataclass(frozen=True, slots=True)
 class OhHellView(View):
-    @property
-    def hand(self) -> tuple[Card, ...]:
-        return cards_of(self.held)
-
     @property
     def players(self) -> int:
         return int(self.public["rules"]["players"])
@@ -42,10 +38,6 @@ class OhHellView(View):
         return self._by_seat("taken")
 
     @property
-    def totals(self) -> tuple[int, ...]:
-        return self._by_seat("totals")
-
-    @property
     def plays(self) -> tuple[tuple[int, Card], ...]:
         """Each seat and card played in this hand, in order."""
         moves = range(self.public["moves"])
@@ -56,6 +48,3 @@ class OhHellView(View):
         """The plays of the unfinished trick."""
         plays = self.plays
         return plays[len(plays) - len(plays) % self.players :]
-
-    def _by_seat(self, field: str) -> tuple[int, ...]:
-        return tuple(self.public[field][: self.players].tolist())

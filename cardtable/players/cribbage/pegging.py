@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from cardtable.games.bits import count
+from cardtable.games.cards import DECK
 from cardtable.games.cribbage.scoring import (
     LIMIT,
     above_lowest,
@@ -101,13 +102,13 @@ def passed_over(public: Record) -> int:
 
 @kernel
 def unseen_cards(public: Record, hand: int, laid: int) -> int:
-    return int((1 << 52) - 1 & ~(hand | laid | public.played[0] | public.played[1] | 1 << wide(public.starters[0])))
+    return int(DECK & ~(hand | laid | public.played[0] | public.played[1] | 1 << wide(public.starters[0])))
 
 
 @kernel
 def possible_ranks(public: Record, hand: int, laid: int) -> int:
     """The cards that the opponent may still hold."""
-    return (ALL_RANKS - ranks_of((1 << 52) - 1 & ~unseen_cards(public, hand, laid))) & ~passed_over(public)
+    return (ALL_RANKS - ranks_of(DECK & ~unseen_cards(public, hand, laid))) & ~passed_over(public)
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardtable.games.bits import count, lowest, rank_bits
 from cardtable.games.cards import DECK, ONE_RANK, ONE_SUIT
-from cardtable.games.gin.melds import above, below, in_runs, in_sets, in_some_meld, value
+from cardtable.games.gin.melds import above, below, in_runs, in_sets, in_some_meld, runs_through, value
 from cardtable.games.jit import Floats, Record, kernel
 from cardtable.players.schema import Feature, logistic, weigh
 
@@ -74,13 +74,6 @@ def unknown_cards(public: Record, hand: int) -> int:
 
 
 @kernel
-def _runs_through(card: int) -> tuple[int, int, int]:
-    """The other two cards of each run of three with `card`. One that would pass the ace or king has fewer."""
-    up, down = above(1 << card), below(1 << card)
-    return up | down, up | above(up), down | below(down)
-
-
-@kernel
 def _lately(public: Record, cards: int) -> float:
     """1 if one of the thrown `cards` has only just gone, falling towards 0 with the turns since."""
     latest = 0.0
@@ -99,7 +92,7 @@ def _partner_shares(card: int, pickups: int, possible: int) -> tuple[float, floa
         pickups &= pickups - 1
         others = count(possible & rank_bits(pickup % 13)) - 1
         ways, runs_with_card = others * (others - 1) / 2, 0
-        for pair in _runs_through(pickup):
+        for pair in runs_through(pickup):
             if count(pair & possible) == 2:
                 ways += 1
                 runs_with_card += pair >> card & 1
@@ -125,7 +118,7 @@ def hand_clues(public: Record, unknown: int, card: int) -> HandClues:
     sets = others * (others - 1) / 2
     open_sets = 0.0 if let_go & rank else sets
     runs = open_runs = 0.0
-    for pair in _runs_through(card):
+    for pair in runs_through(card):
         if count(pair & possible) == 2:
             runs += 1
             open_runs += (above(pair | bit) | below(pair | bit)) & let_go == 0
@@ -204,7 +197,7 @@ def pickup_clues(public: Record, chances: Floats, card: int) -> PickupClues:
     first, second, third = chances[(card + 13) % 52], chances[(card + 26) % 52], chances[(card + 39) % 52]
     set_chance = first * second + first * third + second * third - 2 * first * second * third
     no_run, neighbours = 1.0, first + second + third
-    for pair in _runs_through(card):
+    for pair in runs_through(card):
         if count(pair) == 2:
             no_run *= 1 - chances[lowest(pair)] * chances[lowest(pair & pair - 1)]
     for neighbour in (above(1 << card), below(1 << card)):

@@ -1,7 +1,7 @@
 """The gin player that discards by a ladder of classes, and remembers which cards are dead."""
 
 from cardtable.games.bits import count, has, lowest, rank_bits
-from cardtable.games.gin.melds import above, below, deadwood, unmelded
+from cardtable.games.gin.melds import deadwood, runs_through, unmelded
 from cardtable.games.jit import kernel
 from cardtable.players.gin import baseline
 
@@ -23,13 +23,12 @@ def knocks(hand: int) -> bool:
 @kernel
 def class_of(card: int, loose: int, live: int) -> int:
     """A card in two combinations belongs to the later class."""
-    bit, rank = 1 << card, rank_bits(card % 13)
-    up, down = above(bit), below(bit)
+    rank = rank_bits(card % 13)
     paired = count(loose & rank) > 1
     if paired and live & rank:
         return PAIR
     in_run = False
-    for others in (up | down, up | above(up), down | below(down)):
+    for others in runs_through(card):
         if count(others) == 2 and others & loose:
             in_run = True
             if others & live:
