@@ -1,7 +1,9 @@
 """Set up a virtual environment in .venv if need be, and run one task in it. Needs nothing but Python 3.11 or later.
 
 python dev.py demo         the main job on sample_logs/, into out/
-python dev.py test [ARGS]  the tests, on all cores; or pytest with ARGS
+python dev.py test         the quick tests, on all cores
+python dev.py test --all   the slow ones too, among them a check of the wheel
+python dev.py test ARGS    pytest with ARGS
 python dev.py lint         ruff, mypy and import-linter
 python dev.py samples      write sample_logs/ again
 python dev.py bundle GAME  tune that game's bundled parameter file again
@@ -115,12 +117,10 @@ def test(*arguments: str) -> None:
     if not browser_program():
         # If this fails too, the browser tests say that they were skipped.
         subprocess.call([str(PROGRAMS / "python"), "-m", "playwright", "install", "chromium"])
-    run(
-        "python",
-        "-m",
-        "pytest",
-        *(arguments or ("--numprocesses", "logical", "--maxprocesses", "4", "--dist", "loadfile")),
-    )
+    if arguments in ((), ("--all",)):
+        chosen = () if arguments else ("-m", "not slow")
+        arguments = ("--numprocesses", "logical", "--maxprocesses", "4", "--dist", "loadfile", *chosen)
+    run("python", "-m", "pytest", *arguments)
 
 
 def lint() -> None:

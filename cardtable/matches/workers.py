@@ -14,10 +14,13 @@ from pathlib import Path
 from threading import Thread
 from typing import Any, Self, TypeVar
 
+from cardtable.games import compiling
+
 Chunk = TypeVar("Chunk")
 Answer = TypeVar("Answer")
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for them
+_LOOK_SECONDS = 0.5
 
 
 def available_cores() -> int:
@@ -30,6 +33,7 @@ class Workers:
     def __init__(self, count: int | None = None) -> None:
         self.count = count or available_cores()
         self._executor: Executor | None = None
+        self._compiling: ctypes.c_bool | None = None  # shared with the workers, which set it
 
     def __enter__(self) -> Self:
         return self
@@ -48,9 +52,9 @@ class Workers:
         for chunk in chunks:
             pending.append(self._submit(work, chunk))
             if len(pending) > 3 * self.count:
-                yield self._answer(pending.popleft())
+                yield from self._any_of({pending.popleft()})
         while pending:
-            yield self._answer(pending.popleft())
+            yield from self._any_of({pending.popleft()})
 
     def as_they_come(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
         """The answers in any order, so that a slow chunk holds up no other."""
@@ -59,16 +63,25 @@ class Workers:
             return
         waiting, pending = iter(chunks), set[Future[Any]]()
         while pending := pending | {self._submit(work, one) for one in islice(waiting, 2 * self.count - len(pending))}:
-            done, pending = wait(pending, return_when=FIRST_COMPLETED)
-            yield from map(self._answer, done)
+            yield from self._any_of(pending)
 
     def require_shared(self, paths: Sequence[Path]) -> None:
         """Raise unless the workers see these files, and our temporary ones, as we do."""
 
     def _submit(self, work: Callable[[Chunk], Any], chunk: Chunk) -> Future[Any]:
-        # A forked process hangs once polars has run in its parent.
-        self._executor = self._executor or ProcessPoolExecutor(self.count, get_context("spawn"), prepare_worker)
+        if not self._executor:
+            context = get_context("spawn")  # a forked process hangs once polars has run in its parent
+            self._compiling = context.RawValue(ctypes.c_bool)
+            self._executor = ProcessPoolExecutor(self.count, context, prepare_worker, (self._compiling,))
         return self._executor.submit(work, chunk)
+
+    def _any_of(self, pending: set[Future[Any]]) -> Iterator[Any]:
+        """Wait until some have ended, and take those out."""
+        while not (done := wait(pending, _LOOK_SECONDS, FIRST_COMPLETED).done):
+            if self._compiling:
+                compiling.announce()
+        pending -= done
+        return map(self._answer, done)
 
     def _answer(self, future: Future[Any]) -> Any:
         return future.result()
@@ -83,7 +96,9 @@ def workers_for(wanted: int | str | None) -> Workers:
     return Cluster(wanted)
 
 
-def prepare_worker() -> None:
+def prepare_worker(flag: ctypes.c_bool | None = None) -> None:
+    if flag is not None:
+        compiling.listeners.append(lambda: setattr(flag, "value", True))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
     # There is a worker for each core already. These libraries read the settings when they are first imported.
     for setting in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cardtable.matches.workers import collect_less_often
-from kibitz.cli import analysing, bots, logs, playing, reviewing, table, tournaments
+from kibitz.cli import analysing, bots, logs, playing, reviewing, starting, table, tournaments
 from kibitz.cli.bundles import with_bundles
 from kibitz.cli.terminal import guarded
 
@@ -35,6 +35,8 @@ for command in (
     logs.sql,
     logs.convert,
     logs.formats,
+    starting.samples,
+    starting.compile,
 ):
     app.command()(guarded(with_bundles(command)))
 

@@ -6,17 +6,18 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
-from functools import wraps
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache, wraps
 from typing import Any, NoReturn
 
 import typer
 
+from cardtable.games import compiling
 from cardtable.games.errors import UsageError
 
 NOTHING_USABLE, WRONG_CALL = 1, 2
 
-_COMPILING = "Compiling (first run only)"
+_COMPILING = "Compiling for this machine. That takes up to half a minute a game, and only the first time."
 _QUIET_SECONDS, _LINE_EVERY_SECONDS = 1.0, 5.0
 
 
@@ -85,23 +86,14 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar on a terminal, and elsewhere a line now and then. It also tells of numba's compiling."""
-    from numba.core import event
+    """A bar on a terminal, and elsewhere a line now and then."""
+    with _bar() if sys.stderr.isatty() else _lines() as update, telling_of_compiling():
+        yield update
 
-    with _bar() if sys.stderr.isatty() else _lines() as update:
 
-        class Compiling(event.Listener):  # type: ignore[misc]
-            kernels = 0
-
-            def on_start(self, _: object) -> None:
-                self.kernels += 1
-                update(_COMPILING, self.kernels, 0)
-
-            def on_end(self, _: object) -> None:
-                pass
-
-        with event.install_listener("numba:compile", Compiling()):
-            yield update
+def telling_of_compiling() -> AbstractContextManager[None]:
+    """Explains the wait, once, if this process or a worker has to compile."""
+    return compiling.listening(cache(lambda: note(_COMPILING)))
 
 
 @contextmanager
@@ -124,7 +116,7 @@ def _lines() -> Iterator[Callable[[str, int, int], None]]:
     def update(what: str, done: int, total: int) -> None:
         nonlocal shown, shown_at
         if time.monotonic() - shown_at > (_LINE_EVERY_SECONDS if what == shown else _QUIET_SECONDS):
-            note(f"{what}: {done:,} of {total:,}" if total else f"{what}: kernel {done}")
+            note(f"{what}: {done:,} of {total:,}")
             shown, shown_at = what, time.monotonic()
 
     yield update

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from numba.core import event
-
 from cardtable.games.events import Event
 from cardtable.games.game import Table, View
 from cardtable.matches.entering import enter, name_and_bot
 from cardtable.matches.seating import bot_seed
 from cardtable.matches.sitting import Sitting
 from cardtable.players.entrants import Entrant
-from kibitz.cli.terminal import note
+from kibitz.cli.terminal import telling_of_compiling
 from kibitz.table.advice import advise
 from kibitz.table.console import Screen, options, typed
 from kibitz.table.registry import FACES
@@ -26,18 +24,6 @@ _HELP = "Type a card as 10h or TH, a number, or a move's first letters. `hint` a
 
 class _Left(Exception):
     """The person has left the table."""
-
-
-class _Compiling(event.Listener):  # type: ignore[misc]
-    told = False
-
-    def on_start(self, _: object) -> None:
-        if not self.told:
-            note("Compiling. The first game of its kind on a machine has pauses of up to a minute.")
-        self.told = True
-
-    def on_end(self, _: object) -> None:
-        pass
 
 
 class Person:
@@ -103,7 +89,7 @@ def play(setting: Setting, name: str, bots: Sequence[str], seed: int, parameters
     person.screen.say(_HELP + "\n")
     try:
         with (
-            event.install_listener("numba:compile", _Compiling()),
+            telling_of_compiling(),
             Sitting(setting.game, setting.rules, seated, seeds) as sitting,
         ):
             for table in setting.tables(names, seed):

@@ -16,6 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
+from cardtable.games import compiling
 from cardtable.games.jit.shelf import Shelf
 
 
@@ -51,6 +52,7 @@ class _Shelved(CPUDispatcher):  # type: ignore[misc]
     def compile(self, arguments: tuple[Any, ...]) -> Any:
         with global_compiler_lock:
             if arguments not in self.overloads and not self._take_from_shelf(arguments):
+                compiling.announce()
                 with self._shelf.claim(arguments):
                     if not self._take_from_shelf(arguments):
                         self._compile_and_shelve(arguments)

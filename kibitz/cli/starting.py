@@ -1,0 +1,64 @@
+"""The commands for a new install."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kibitz.cli import options as o
+
+
+def samples(
+    out: Annotated[
+        Path | None,
+        Option("--out", "-o", metavar="DIR", help="Where to write them.", show_default="sample_logs, or examples"),
+    ] = None,
+    examples: Annotated[bool, Option("--examples", help="The manual's example bots and formats instead.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Write generated logs of every game and format, to try the other commands on."""
+    from shlex import quote
+
+    from kibitz.cli.terminal import say, show_json
+    from kibitz.samples import EXAMPLES, LOGS, write_out
+
+    kind = EXAMPLES if examples else LOGS
+    folder = out or Path(kind)
+    files = write_out(kind, folder)
+    if as_json:
+        show_json({"files": files, "outputs": {"samples": folder}})
+    else:
+        say(
+            f"Wrote {files} files to {folder}."
+            + ("" if examples else f" Try:\n  kibitz run {quote(str(folder))} -o out")
+        )
+
+
+def compile(
+    games: Annotated[list[str] | None, Argument(metavar="[GAME]...", help="Only these.", show_default="all")] = None,
+    workers: o.Workers = None,
+    as_json: o.Json = False,
+) -> None:
+    """Compile the games now instead of on first use, as when building an image or readying a class's machines."""
+    from cardtable.games.errors import UsageError
+    from cardtable.games.jit.shelf import cache_folder
+    from cardtable.games.registry import GAMES, game_named
+    from cardtable.matches.workers import Workers, available_cores
+    from kibitz.cli.terminal import progress, say, show_json
+    from kibitz.rehearsal import rehearse
+    from logparse.files.writing import write_text
+
+    # The later games take longest, so they start first.
+    chosen = list(dict.fromkeys(game_named(name).name for name in games or reversed(list(GAMES))))
+    try:
+        write_text(cache_folder() / "README.txt", "kibitz's compiled code. Any of it is safe to delete.\n")
+    except (OSError, UsageError) as error:
+        raise UsageError(f"cannot write to {cache_folder()} ({error}): set KIBITZ_CACHE to another folder") from None
+    with Workers(min(workers or available_cores(), len(chosen))) as pool, progress() as update:
+        update("Compiling the games", 0, len(chosen))
+        for done, _ in enumerate(pool.as_they_come(rehearse, chosen), 1):
+            update("Compiling the games", done, len(chosen))
+    if as_json:
+        show_json({"games": sorted(chosen), "outputs": {"cache": cache_folder()}})
+    else:
+        say(f"Ready: {', '.join(sorted(chosen))}. The compiled code is in {cache_folder()}")
