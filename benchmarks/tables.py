@@ -182,7 +182,7 @@ def main() -> None:
     tables, thinking = (8, 0.005) if tiny else (200, 0.25)
     paced, beside, flat_out, bare = Load(tables, thinking), Load(tables, thinking), Load(tables, 0), Load(tables, 0)
     with TemporaryDirectory() as data:
-        with server("kibitz", "serve", "--port", "0", "--data", data, "--bot-time", "300", "--json") as site:
+        with server("kibitz", "serve", "--port", "0", "--data", data, "--bot-seconds", "300", "--json") as site:
             results = host(site, Load(len(SEATS), 0), SHORT, "warm")
             results |= host(site, paced, SHORT, "paced")
             print(f"{tables} tables, thinking {thinking} s a move: {paced}")

@@ -166,8 +166,8 @@ def match(
         ]
 
 
-def tournament(plan: arena.Plan, folder: AnyPath, *, workers: int | str = 1) -> arena.Standings:
-    """Play the tournament out, or the rest of it if `folder` holds its beginning."""
-    check_entrants(Path(folder), plan)
-    with workers_for(workers) as pool, arena.Tournament(Path(folder), plan) as running:
+def tournament(plan: arena.Plan, folder: AnyPath, *, workers: int | str = 1, amend: bool = False) -> arena.Standings:
+    """Play the tournament out, or the rest of it if `folder` holds its beginning. `amend` takes changed entrants."""
+    digests = check_entrants(Path(folder), plan)
+    with workers_for(workers) as pool, arena.Tournament(Path(folder), plan, digests, amend) as running:
         return play_out(running, pool)

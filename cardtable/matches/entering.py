@@ -1,63 +1,86 @@
-"""Any bot by the name that users give it: a bundled player, a Python file, or `cmd:COMMAND`."""
+"""Any bot by the name that users give it: a bundled player, a file, a folder, or `cmd:COMMAND`."""
 
 import os
 import re
 import shlex
 import shutil
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import game_named
-from cardtable.matches.programs import python_file
+from cardtable.matches.programs.finding import RUNNERS, bot_in, command_for, files_in, is_runnable
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.codec import Json
-from cardtable.matches.protocol.messages import Start
-from cardtable.matches.protocol.serving import rehearse
-from cardtable.matches.sitting import sit
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.parameters import Parameters
 from cardtable.players.registry import ROSTERS
 
 _NAMED = re.compile(r"([^:@=]+)=(.+)", re.DOTALL)
-_PYTHON_FILE = re.compile(r"(?!clone:)(.+\.py)(?::(\w+))?(?:@(.+))?")
+_WITH_CLASS = re.compile(r"(.+\.py):(\w+)")
 _COMMAND = re.compile(r"cmd:(.*?)(?:@(untuned|bundled|[^@\s]+\.(?i:toml|json)))?", re.DOTALL)
 _BUILT_IN = ("", "untuned", "bundled")
 
 
 def name_and_bot(text: str) -> tuple[str, str]:
     """From `NAME=BOT`, or from a bare `BOT`, which is its own name."""
-    named = None if os.path.isfile(text) else _NAMED.fullmatch(text)  # noqa: PTH113 (Path's raises at a long name)
+    named = None if _exists(Path(text)) else _NAMED.fullmatch(text)
     return (named[1], named[2]) if named else (text, text)
 
 
+def distinct(names: Sequence[str]) -> list[str]:
+    """A name that is given twice gets the number of its place: `baseline#1`."""
+    uses = Counter(names)
+    numbered = [f"{name}#{place}" if uses[name] > 1 else name for place, name in enumerate(names)]
+    return numbered if numbered == list(names) else distinct(numbered)
+
+
 def enter(game: str, bot: str, limits: Limits | None = None, folder: Path | None = None) -> Entrant:
-    """Files are looked for in `folder`, and programs run there: by default the working directory."""
+    """Files are looked for in `folder`, and commands run there: by default the working directory."""
     game_named(game)
-    if program := program_of(game, bot, limits or Limits(), folder):
+    if program := _program(game, bot, limits or Limits(), folder or Path()):
+        if os.name != "posix":
+            raise UsageError("bots in their own processes need Linux, macOS or WSL")
         return Entrant(bot, program)
     kind, at, origin = bot.rpartition("@") if bot.startswith("clone:") else bot.partition("@")
-    if not at and os.path.isfile(Path(folder or "", bot)) and bot not in ROSTERS[game].kinds:  # noqa: PTH113
-        raise UsageError(f"{bot} is not a Python file: to run it, give cmd:COMMAND, as in 'cmd:./{Path(bot).name}'")
-    return replace(entrant(game, f"{kind}@{_placed(origin, folder)}" if at else bot), name=bot)
+    return replace(entrant(game, f"{kind}@{_placed(origin, folder or Path())}" if at else bot), name=bot)
 
 
-def program_of(game: str, bot: str, limits: Limits, folder: Path | None = None) -> Program | None:
-    """None for a bundled player."""
-    home = (folder or Path()).absolute()
+def _program(game: str, bot: str, limits: Limits, folder: Path) -> Program | None:
+    """None for a bundled player, whose name goes before a file's."""
     if found := _COMMAND.fullmatch(bot):
-        arguments, origin = _words(found[1], home), found[2]
-    elif found := _PYTHON_FILE.fullmatch(bot):
-        arguments, origin = (found[1], found[2] or ""), found[3]
-        if not (home / found[1]).is_file():
-            raise UsageError(f"{Path(folder or '', found[1])}: there is no such file")
-    else:
+        words, home = _words(found[1], folder.absolute()), folder.absolute()
+        code = [home / word for word in words if Path(word).suffix in RUNNERS or word.startswith("./")]
+        return Program(words, str(home), limits, False, _parameters(game, found[2], folder), tuple(code))
+    kind = re.split("[:@]", bot)[0]
+    if not bot or (kind in ("search", "clone", *ROSTERS[game].kinds) and (kind == bot or not _exists(folder / bot))):
         return None
-    if os.name != "posix":
-        raise UsageError("bots in their own processes need Linux, macOS or WSL")
-    return Program(arguments, str(home), limits, found.re is _PYTHON_FILE, _parameters(game, origin, folder))
+    path, class_name, origin = _parts(bot, folder)
+    if not _exists(path):
+        if path.suffix in RUNNERS or "/" in kind:
+            raise UsageError(f"{path}: there is no such file")
+        return None
+    file = bot_in(path) if path.is_dir() else path
+    code = [one for one in files_in(path) if is_runnable(one) or one.suffix == ".class"] if path.is_dir() else [file]
+    command = None if class_name else command_for(file)
+    arguments, home = command or (file.name, class_name), file.absolute().parent
+    return Program(arguments, str(home), limits, not command, _parameters(game, origin, folder), tuple(code))
+
+
+def _parts(bot: str, folder: Path) -> tuple[Path, str, str]:
+    """The path, the class and the parameter file in `PATH:Class@FILE`. Either path may have an @ of its own."""
+    readings = []
+    for cut in [len(bot), *(place for place, letter in enumerate(bot) if place and letter == "@")]:
+        named = _WITH_CLASS.fullmatch(bot[:cut])
+        readings.append((folder / (named[1] if named else bot[:cut]), named[2] if named else "", bot[cut + 1 :]))
+    return max(readings, key=lambda reading: (_exists(reading[0]), reading[0].suffix in RUNNERS))
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path's own raises at a long name)
 
 
 def _words(command: str, home: Path) -> tuple[str, ...]:
@@ -74,42 +97,11 @@ def _words(command: str, home: Path) -> tuple[str, ...]:
     return tuple(words)
 
 
-def _placed(origin: str, folder: Path | None) -> str:
-    return origin if origin in _BUILT_IN or not folder else str(folder / origin)
+def _placed(origin: str, folder: Path) -> str:
+    return origin if origin in _BUILT_IN or folder == Path() else str(folder / origin)
 
 
-def _parameters(game: str, origin: str | None, folder: Path | None) -> Json | None:
+def _parameters(game: str, origin: str | None, folder: Path) -> Json | None:
     if not origin:
         return None
     return Parameters.load(_placed(origin, folder))[game].model_dump(mode="json", serialize_as_any=True)
-
-
-class Seater:
-    """Seats `bot` at whatever table a `start` describes: what a `Responder` needs.
-
-    A Python file runs in a process of its own, unless `apart` is false.
-    """
-
-    def __init__(self, bot: str, limits: Limits | None = None, *, apart: bool = True) -> None:
-        self._bot, self._limits, self._apart = bot, limits, apart
-        self._entered: dict[str, tuple[Json | None, Entrant]] = {}
-
-    def __call__(self, start: Start) -> Any:
-        parameters, known = self._entered.get(start.game, (None, None))
-        if known is None or parameters != start.parameters:
-            known = self._enter(start)
-            self._entered[start.game] = start.parameters, known
-        if isinstance(program := known.new_bot, Program) and program.python and not self._apart:
-            file, name = program.arguments
-            return python_file.load(file, name, replace(start, parameters=program.parameters or start.parameters))
-        return sit(known, start, start.salt)
-
-    def _enter(self, start: Start) -> Entrant:
-        known = enter(start.game, self._bot, self._limits or Limits(move_seconds=start.seconds or 3600))
-        if isinstance(known.new_bot, Program):
-            rehearse(start.game)
-            return known
-        if start.parameters and "@" not in self._bot:
-            known = entrant(start.game, self._bot, ROSTERS[start.game].strategy.model_validate(start.parameters))
-        rehearse(start.game, known.new_bot(0))
-        return known

@@ -29,12 +29,12 @@ def tallies_at(game: str, table: Table[Any]) -> Floats:
     if table.penalties:
         scores = tallies[:, engine.tallies.index("score")].copy()
         scores[[one.seat for one in table.penalties]] = -np.inf
-        best = scores == scores.max()
-        tallies[:, engine.tallies.index("wins")] = best / best.sum()
+        best = (scores == scores.max()) & np.isfinite(scores)
+        tallies[:, engine.tallies.index("wins")] = best / max(best.sum(), 1)
     return tallies
 
 
-def summed(forfeits: Iterable[Forfeit]) -> list[dict[str, Any]]:
+def summed(forfeits: Iterable[tuple[int, str, Fault | str, str]]) -> list[dict[str, Any]]:
     """The number of `games` for each `player` and `fault`, with the first `reason`."""
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for _, player, fault, reason in forfeits:

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from cardtable.games.errors import UsageError
-from cardtable.games.penalties import Fault
-from cardtable.matches.forfeits import Forfeit
 from kibitz.arena.legs import Fixture, Leg, Result
+from kibitz.arena.logs import log_opening
 
 FILE = "tournament.sqlite"
 VERSION = 1
@@ -23,8 +22,12 @@ _APPLICATION = int.from_bytes(b"kbtz")
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE terms (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE entrants (name TEXT PRIMARY KEY, bot TEXT NOT NULL, home TEXT NOT NULL, active INTEGER NOT NULL);
-CREATE TABLE fixtures (fixture INTEGER PRIMARY KEY, round INTEGER NOT NULL, players TEXT NOT NULL);
+CREATE TABLE entrants (
+    name TEXT PRIMARY KEY, bot TEXT NOT NULL, home TEXT NOT NULL, active INTEGER NOT NULL, digest TEXT NOT NULL
+);
+CREATE TABLE fixtures (
+    fixture INTEGER PRIMARY KEY, round INTEGER NOT NULL, players TEXT NOT NULL, void INTEGER NOT NULL DEFAULT 0
+);
 CREATE TABLE legs (
     fixture INTEGER NOT NULL, first_game INTEGER NOT NULL, log BLOB NOT NULL, PRIMARY KEY (fixture, first_game)
 );
@@ -40,20 +43,36 @@ _RESULTS = pl.Schema(
     {
         "fixture": pl.Int64(),
         "game": pl.Int64(),
+        "seat": pl.Int64(),
         "player": pl.String(),
         "score": pl.Float64(),
         "wins": pl.Float64(),
-        "forfeited": pl.Int64(),
+        "fault": pl.String(),
+        "reason": pl.String(),
     }
 )
 
 
 class Entry(NamedTuple):
-    """`home` is the folder that the bot's files are in."""
+    """`home` is the folder from which `bot` names its files. `digest` stands for their code, where that is known."""
 
     bot: str
     home: str
     active: bool = True
+    digest: str = ""
+
+
+class Changes(NamedTuple):
+    """To be made all at once. A fixture that is `void` loses its results and keeps its log.
+
+    Each that is `drawn` is a round and its players.
+    """
+
+    entries: Mapping[str, Entry] = {}
+    withdrawn: Sequence[str] = ()
+    void: Sequence[int] = ()
+    drawn: Sequence[tuple[int, tuple[str, ...]]] = ()
+    terms: Mapping[str, Any] = {}
 
 
 class Database:
@@ -107,30 +126,41 @@ class Database:
             for statement, rows in changes:
                 self._connection.executemany(statement, rows)
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read within is of one moment, though a tournament is running."""
+        with self._explained():
+            self._connection.execute("SAVEPOINT reading")
+            try:
+                yield
+            finally:
+                self._connection.execute("RELEASE reading")
+
     def terms(self) -> dict[str, Any]:
         return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM terms")}
 
     def entrants(self) -> dict[str, Entry]:
         """In the order of entry."""
         rows = self._rows("SELECT * FROM entrants ORDER BY rowid")
-        return {name: Entry(bot, home, bool(active)) for name, bot, home, active in rows}
+        return {name: Entry(bot, home, bool(active), digest) for name, bot, home, active, digest in rows}
 
-    def amend(self, entrants: Mapping[str, Entry], terms: Mapping[str, Any] | None = None) -> None:
-        enter = (
-            "INSERT INTO entrants VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET bot = ?2, home = ?3, active = ?4"
-        )
+    def change(self, changes: Changes) -> None:
+        enter = "INSERT INTO entrants VALUES (?1, ?2, ?3, ?4, ?5)"
+        enter += " ON CONFLICT DO UPDATE SET bot = ?2, home = ?3, active = ?4, digest = ?5"
+        void = [(fixture,) for fixture in changes.void]
+        drawn = [(its_round, json.dumps(players, ensure_ascii=False)) for its_round, players in changes.drawn]
         self._write(
-            (enter, [(name, *entry) for name, entry in entrants.items()]),
-            ("REPLACE INTO terms VALUES (?, ?)", [(key, json.dumps(value)) for key, value in (terms or {}).items()]),
+            (enter, [(name, *entry) for name, entry in changes.entries.items()]),
+            ("DELETE FROM entrants WHERE name = ?", [(name,) for name in changes.withdrawn]),
+            ("UPDATE fixtures SET void = 1 WHERE fixture = ?", void),
+            ("DELETE FROM results WHERE fixture = ?", void),
+            ("INSERT INTO fixtures (round, players) VALUES (?, ?)", drawn),
+            ("REPLACE INTO terms VALUES (?, ?)", [(key, json.dumps(value)) for key, value in changes.terms.items()]),
         )
 
-    def fixtures(self) -> list[Fixture]:
-        rows = self._rows("SELECT * FROM fixtures ORDER BY fixture")
-        return [Fixture(number, its_round, tuple(json.loads(players))) for number, its_round, players in rows]
-
-    def add_fixtures(self, fixtures: Sequence[Fixture]) -> None:
-        rows = [(one.number, one.round, json.dumps(one.players, ensure_ascii=False)) for one in fixtures]
-        self._write(("INSERT INTO fixtures VALUES (?, ?, ?)", rows))
+    def fixtures(self, after: int = 0, void: bool = False) -> list[Fixture]:
+        rows = self._rows("SELECT * FROM fixtures WHERE fixture > ? AND void = ? ORDER BY fixture", after, void)
+        return [Fixture(number, its_round, tuple(json.loads(players))) for number, its_round, players, _ in rows]
 
     def legs(self) -> set[tuple[int, int]]:
         """The keys of those that have been played."""
@@ -145,16 +175,12 @@ class Database:
             ),
         )
 
-    def log(self, fixture: int) -> str:
-        rows = self._rows("SELECT log FROM legs WHERE fixture = ? ORDER BY first_game", fixture)
-        return "".join(zlib.decompress(log).decode() for (log,) in rows)
+    def log(self, fixture: Fixture) -> str:
+        rows = self._rows("SELECT log FROM legs WHERE fixture = ? ORDER BY first_game", fixture.number)
+        note = f"Generated by `kibitz tournament`: fixture {fixture.number}, in round {fixture.round}."
+        return log_opening(note) + "".join(zlib.decompress(log).decode() for (log,) in rows)
 
     def results(self, after: int = 0) -> pl.DataFrame:
         """Those of the fixtures after a given one, in the order of the schedule whatever the order of play."""
-        columns = "fixture, game, player, score, wins, fault IS NOT NULL"
-        rows = self._rows(f"SELECT {columns} FROM results WHERE fixture > ? ORDER BY fixture, game, seat", after)
+        rows = self._rows("SELECT * FROM results WHERE fixture > ? ORDER BY fixture, game, seat", after)
         return pl.DataFrame(rows, _RESULTS, orient="row")
-
-    def forfeits(self) -> list[Forfeit]:
-        rows = self._rows("SELECT game, player, fault, reason FROM results WHERE fault NOTNULL ORDER BY fixture, game")
-        return [Forfeit(game, player, Fault[fault.upper()], reason) for game, player, fault, reason in rows]

@@ -5,21 +5,29 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardtable.games.game import Table
-from cardtable.games.registry import GAMES
 from cardtable.games.rulesets import RuleSet
 from cardtable.matches.forfeits import tallies_at
 from cardtable.matches.match import Match
 from cardtable.matches.registry import ENGINES
-from cardtable.matches.seating import deal_seed, entrant_at
+from cardtable.matches.seating import entrant_at
 from cardtable.players.entrants import Entrant
-from logparse.format import Naming
-from logparse.formats.native import write_game
+from kibitz.arena.logs import log_of
+
+LOG_NAMES = "[0-9]" * 7 + ".kibitz"
 
 
 class Fixture(NamedTuple):
     number: int  # from 1, in the order drawn
     round: int
     players: tuple[str, ...]
+
+    @property
+    def log_name(self) -> str:
+        return f"{self.number:07}.kibitz"
+
+
+def last_round(fixtures: Iterable[Fixture]) -> int:
+    return max((one.round for one in fixtures), default=0)
 
 
 class Row(NamedTuple):
@@ -66,10 +74,6 @@ class Leg:
         seats = len(self.players)
         return [self.players[entrant_at(seat, index, seats)] for seat in range(seats)]
 
-    def table(self, index: int) -> Table[Any]:
-        cards = deal_seed(self.seed, index, len(self.players))
-        return GAMES[self.game].table(self.rules, self.seated(index), cards, index)
-
     def play(self, entrants: Mapping[str, Entrant]) -> Result:
         match = Match(self.game, self.rules, tuple(entrants[name] for name in self.players), self.seed)
         return self.result(table for sitting in self.sittings for table in match.play_sitting(sitting))
@@ -79,8 +83,7 @@ class Leg:
         ended = sorted(tables, key=lambda table: table.game_id)
         if [table.game_id for table in ended if table.over] != list(self.games):
             raise ValueError(f"a result needs one finished table for each game in {self.games}")
-        naming = Naming("leg", self.players, 0, "")
-        log = "".join(text for table in ended for text in write_game(table.events, naming).values())
+        log = log_of(table.events for table in ended)
         return Result([row for table in ended for row in self._rows(table)], log)
 
     def _rows(self, table: Table[Any]) -> Iterable[Row]:

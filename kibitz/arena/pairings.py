@@ -19,13 +19,13 @@ def shuffled(items: Sequence[Item], chance: Random) -> list[Item]:
     return sorted(items, key=lambda _: chance.random())
 
 
-def round_robin(count: int, seats: int, chance: Random) -> list[tuple[int, ...]]:
-    """In an order that keeps everyone's number of games level, as Elo needs."""
+def round_robin(count: int, seats: int, chance: Random, met: Sequence[tuple[int, ...]] = ()) -> list[tuple[int, ...]]:
+    """In an order that keeps everyone's number of games level, as Elo needs. Those who have `met` need not again."""
     if seats == 2:
         return list(_circle(count))
     if comb(count, seats) <= MOST_COMBINATIONS:
         return shuffled(list(combinations(range(count), seats)), chance)
-    return list(_covering(count, seats, chance))
+    return list(_covering(count, seats, chance, met))
 
 
 def _circle(count: int) -> Iterator[tuple[int, ...]]:
@@ -36,9 +36,16 @@ def _circle(count: int) -> Iterator[tuple[int, ...]]:
         yield from (((turn + gap) % turning, (turn - gap) % turning) for gap in range(1, turning // 2 + 1))
 
 
-def _covering(count: int, seats: int, chance: Random) -> Iterator[tuple[int, ...]]:
+def _covering(count: int, seats: int, chance: Random, met: Sequence[tuple[int, ...]]) -> Iterator[tuple[int, ...]]:
     """Each seat goes to whoever is new to most of the table, and among those to whoever has played least."""
     strangers, played = 1 - np.eye(count, dtype=np.int64), np.zeros(count)
+
+    def meet(table: list[int]) -> None:
+        strangers[np.ix_(table, table)] = 0
+        played[table] += 1
+
+    for earlier in met:
+        meet(list(earlier))
     while strangers.any():
         order = np.array([chance.random() for _ in range(count)]) + played
         table = [int(np.where(strangers.any(axis=1), order, np.inf).argmin())]
@@ -46,8 +53,7 @@ def _covering(count: int, seats: int, chance: Random) -> Iterator[tuple[int, ...
             merit = strangers[table].sum(axis=0) - order / (played.max() + 1)
             merit[table] = -np.inf
             table.append(int(merit.argmax()))
-        strangers[np.ix_(table, table)] = 0
-        played[table] += 1
+        meet(table)
         yield tuple(table)
 
 

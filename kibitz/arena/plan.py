@@ -3,9 +3,8 @@
 import hashlib
 import sys
 import tomllib
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import InitVar, dataclass, field, fields, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -14,9 +13,10 @@ from typing import Any
 from cardtable.games.errors import UsageError, suggestion, unknown
 from cardtable.games.registry import GAMES, game_named
 from cardtable.games.rulesets import RuleSet
-from cardtable.matches.entering import name_and_bot
+from cardtable.matches.entering import distinct, name_and_bot
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.registry import ENGINES
+from kibitz.arena.submissions import Submissions
 from logparse.names import FIELD
 
 VERSION = 1
@@ -28,7 +28,7 @@ _DEALS = 10  # in a fixture, unless a block has more
 _LONGEST_NAME = 200
 _KINDS = {int: "a whole number", float: "a number", str: "text in quotes", bool: "true or false", dict: "a table"}
 _KEYS: dict[str, type] = {
-    **dict.fromkeys(("game", "format", "rules", "output"), str),
+    **dict.fromkeys(("game", "format", "rules", "output", "submissions"), str),
     **dict.fromkeys(("version", "table", "games", "rounds", "seed", "challengers"), int),
     "seeded": bool,
     "limits": dict,
@@ -40,11 +40,13 @@ _KEYS: dict[str, type] = {
 class Plan:
     """A fixture is `games` games between the `table` entrants who are drawn together.
 
-    `entrants` has each one's bot, whose files are looked for in `home`. Without a `seed`, a secret one is drawn.
+    `entrants` has each one's bot, whose files are looked for in `home`. Those in a folder of `submissions` are added,
+    and `left_out` says why any of them is no bot. Without a `seed`, a secret one is drawn.
     """
 
     game: str
     entrants: Mapping[str, str] = field(default_factory=dict)
+    submissions: InitVar[Path | str | None] = None
     format: str = "round-robin"
     rules: str = ""
     table: int | None = None
@@ -56,8 +58,13 @@ class Plan:
     limits: Limits = field(default_factory=Limits)
     home: Path = Path()
     output: Path | None = None
+    left_out: Mapping[str, str] = field(default_factory=dict, repr=False)
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, submissions: Path | str | None) -> None:
+        if submissions is not None:
+            found = Submissions.of(Path(submissions), self.home).besides(self.entrants)
+            object.__setattr__(self, "entrants", found.bots)
+            object.__setattr__(self, "left_out", found.left_out)
         spelt = self.format.lower().replace("_", "-").replace(" ", "-")
         object.__setattr__(self, "format", _SYNONYMS.get(spelt, spelt))
         if self.format not in FORMATS:
@@ -75,7 +82,7 @@ class Plan:
         fewest = {"round-robin": self.seats, "gauntlet": self.challengers + self.seats - 1, "knockout": 2}
         if len(self.entrants) < fewest.get(self.format, 0):
             needs = f"a {self.format} at tables of {self.seats} needs {fewest[self.format]} entrants"
-            raise UsageError(f"{needs}, and has {len(self.entrants)}")
+            raise UsageError("\n".join([f"{needs}, and has {len(self.entrants)}", *self.left_out.values()]))
 
     @cached_property
     def rule_set(self) -> RuleSet:
@@ -91,6 +98,11 @@ class Plan:
     @property
     def block(self) -> int:
         return ENGINES[self.game].block
+
+    @property
+    def house(self) -> list[str]:
+        """The names of the bots that fill a short table."""
+        return [f"{HOUSE} {number})" for number in range(1, self.seats)] if self.format == "knockout" else []
 
     @property
     def fixture_games(self) -> int:
@@ -115,7 +127,7 @@ class Plan:
             "challengers": self.challengers,
             "seeded": self.seeded,
         }
-        return terms if self.format == "ladder" else terms | vars(self.limits) | {"entrants": dict(self.entrants)}
+        return terms if self.format == "ladder" else terms | vars(self.limits)
 
     def seed_for(self, *purpose: object) -> int:
         """One that tells nothing of the plan's own, or of any other purpose's."""
@@ -141,11 +153,7 @@ def check_name(name: str) -> None:
 def entrants_from(bots: Iterable[str]) -> dict[str, str]:
     """From `BOT` and `NAME=BOT`. A name that is given twice is numbered by its place, as in a match."""
     named = list(map(name_and_bot, bots))
-    uses = Counter(name for name, _ in named)
-    entrants = {f"{name}#{place}" if uses[name] > 1 else name: bot for place, (name, bot) in enumerate(named)}
-    if len(entrants) < len(named):
-        raise UsageError("two entrants have the same name: give each its own, as NAME=BOT")
-    return entrants
+    return dict(zip(distinct([name for name, _ in named]), (bot for _, bot in named), strict=True))
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Playing a tournament out on workers."""
 
+import hashlib
+import json
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -10,6 +12,7 @@ from typing import NoReturn
 from cardtable.games.errors import UsageError
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.entering import enter
+from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.serving import rehearse
 from cardtable.matches.sitting import stand_in
 from cardtable.matches.workers import Workers
@@ -33,9 +36,12 @@ class _Absent:
         raise ForfeitError(Fault.CRASH, self.reason)
 
 
-def check_entrants(folder: Path, plan: Plan) -> None:
-    """Refuse a slip in a bot's name before anything is recorded. A ladder goes on without a bot that has gone."""
-    known = {}
+def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
+    """Refuse a slip in a bot's name before anything is recorded. Gives a digest of each bot that has files of code.
+
+    A ladder goes on without a bot that has gone.
+    """
+    known, digests = {}, {}
     if plan.format == "ladder":
         with suppress(UsageError), closing(Database(folder)) as database:
             known = database.terms()["entrants"]
@@ -43,9 +49,13 @@ def check_entrants(folder: Path, plan: Plan) -> None:
         if known.get(name) == bot:
             continue
         try:
-            enter(plan.game, bot, plan.limits, plan.home)
+            found = enter(plan.game, bot, plan.limits, plan.home).new_bot
         except UsageError as error:
             raise UsageError(f"entrant {name}: {error}" if name != bot else str(error)) from None
+        if isinstance(found, Program) and (source := found.source()):
+            given = json.dumps([found.arguments[1:], found.parameters])
+            digests[name] = hashlib.sha256(given.encode() + source).hexdigest()
+    return digests
 
 
 def play_out(

@@ -1,20 +1,25 @@
 """How a tournament stands."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import polars as pl
 
+from cardtable.games.registry import GAMES
 from cardtable.matches.forfeits import summed
+from cardtable.matches.registry import ENGINES
 from kibitz.arena import knockout
 from kibitz.arena.database import Database, Entry
 from kibitz.arena.knockout import Bracket
-from kibitz.arena.legs import Fixture
+from kibitz.arena.legs import Fixture, last_round
 from kibitz.arena.plan import HOUSE, Plan
 from stats.ratings.contests import FORFEITED, RESULTS, Contests
 from stats.ratings.elo import START
-from stats.ratings.table import Rating, rate
+from stats.ratings.table import Rating, explanation, rate
+from stats.wording import counted
+
+_TERMS = ("game", "rules", "format", "table")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Standing:
     wins: float = 0.0
     score: float = 0.0
     forfeits: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.rating.player
 
     def as_json(self) -> dict[str, Any]:
         rating = asdict(self.rating)
@@ -44,7 +53,10 @@ class Standing:
 class Standings:
     """The `players` are in the order of their ratings. Nothing here tells the seed, so it may be shown to anyone."""
 
-    terms: dict[str, Any]
+    game: str
+    rules: str
+    format: str
+    table: int
     games: int
     rounds: int
     finished: bool
@@ -53,28 +65,42 @@ class Standings:
     bracket: Bracket | None
 
     @classmethod
-    def of(cls, plan: Plan, database: Database, fixtures: Sequence[Fixture]) -> "Standings":
-        results = database.results()
-        games, rounds = len(results) // plan.seats, fixtures[-1].round if fixtures else 0
+    def of(cls, database: Database) -> "Standings":
+        """From the record alone, which may be in use."""
+        with database.snapshot():
+            terms, entrants = database.terms(), database.entrants()
+            fixtures, results = database.fixtures(), database.results()
+        plan = Plan(**{one.name: terms[one.name] for one in fields(Plan) if one.name in terms})
+        games, rounds = len(results) // plan.seats, last_round(fixtures)
         return cls(
-            {key: plan.terms()[key] for key in ("game", "rules", "format", "table")},
-            games,
-            rounds,
-            rounds >= plan.last_round and games == len(fixtures) * plan.fixture_games,
-            _players(plan, results, database.entrants()),
-            summed(database.forfeits()),
-            bracket_of(plan, results, fixtures) if plan.format == "knockout" else None,
+            **{key: terms[key] for key in _TERMS},
+            games=games,
+            rounds=rounds,
+            finished=rounds >= plan.last_round and games == len(fixtures) * plan.fixture_games,
+            players=_players(plan, results, entrants),
+            penalties=summed(results.drop_nulls("fault").select("game", "player", "fault", "reason").rows()),
+            bracket=bracket_of(plan, results, fixtures) if plan.format == "knockout" else None,
         )
+
+    @property
+    def title(self) -> str:
+        played = f"{counted(self.games, 'game')} in {counted(self.rounds, 'round')}{'' if self.finished else ' so far'}"
+        return f"{GAMES[self.game].title} ({self.rules}), {self.format}: {played}"
+
+    @property
+    def explanation(self) -> str:
+        return explanation([one.rating for one in self.players], ENGINES[self.game].block)
 
     @property
     def winner(self) -> str | None:
         if self.bracket:
             return self.bracket[-1][0].winner
         ratings = [one.rating.rating for one in self.players[:2]]
-        return self.players[0].rating.player if self.finished and len(set(ratings)) == 2 else None
+        return self.players[0].name if self.finished and len(set(ratings)) == 2 else None
 
     def as_json(self) -> dict[str, Any]:
-        return self.terms | {
+        return {
+            **{key: getattr(self, key) for key in _TERMS},
             "games": self.games,
             "rounds": self.rounds,
             "finished": self.finished,
@@ -93,7 +119,7 @@ def contests_in(plan: Plan, results: pl.DataFrame) -> pl.DataFrame:
     rows = results.filter(~pl.col("player").str.starts_with(HOUSE)).with_columns(
         contest=first + pl.col("game") // plan.block,
         cluster=first + pl.col("game") // (plan.block * plan.seats),
-        score=pl.when(pl.col("forfeited") > 0).then(FORFEITED).otherwise(merit),
+        score=pl.when(pl.col("fault").is_not_null()).then(FORFEITED).otherwise(merit),
     )
     rows = rows.group_by("contest", "player").agg(pl.col("score").sum(), pl.col("cluster", "fixture").first())
     return rows.sort("contest", "player").select(*RESULTS, "fixture")
@@ -118,7 +144,7 @@ def bracket_of(plan: Plan, results: pl.DataFrame, fixtures: Sequence[Fixture]) -
 
 
 def _players(plan: Plan, results: pl.DataFrame, entrants: dict[str, Entry]) -> list[Standing]:
-    sums = results.group_by("player").agg(pl.len(), pl.col("wins", "score", "forfeited").sum())
+    sums = results.group_by("player").agg(pl.len(), pl.col("wins", "score").sum(), pl.col("fault").count())
     totals = {name: rest for name, *rest in sums.rows()}
     ratings = {one.player: one for one in rate(contests_in(plan, results))}
     ratings |= {name: Rating(name, 0, 0.0, START) for name in entrants if name not in ratings}

@@ -1,13 +1,18 @@
 """The commands for a bot's author."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from cardtable.games.errors import UsageError
 from kibitz.cli import options as o
 
-Bot = Annotated[str, Argument(metavar="BOT", help=o.BOTS)]
+if TYPE_CHECKING:
+    from cardtable.matches.programs.limits import Limits
+
+Bots = Annotated[list[str] | None, Argument(metavar="[NAME=]BOT...", help=o.BOTS)]
+Submissions = Annotated[Path | None, Option(metavar="DIR", help="A folder with a file or a folder from each entrant.")]
 
 
 def new(
@@ -34,7 +39,8 @@ def _opponents(game: str) -> str:
 
 
 def check(
-    bot: Bot,
+    bots: Bots = None,
+    submissions: Submissions = None,
     game: Annotated[
         list[str] | None, Option(metavar="NAME", help="The game that it plays.", show_default="found from the bot")
     ] = None,
@@ -42,35 +48,55 @@ def check(
     games: Annotated[int | None, Option(min=1, max=10**6, help="Games to try it in.", show_default="a few")] = None,
     seed: o.Seed = 0,
     trace: Annotated[bool, Option("--trace", help="Show every message, and its standard error.")] = False,
-    move_seconds: o.MoveSeconds = None,
-    start_seconds: o.StartSeconds = None,
-    memory_mb: o.MemoryMb = None,
-    output_kb: o.OutputKb = None,
+    *,
+    limits: "Limits",
     as_json: o.Json = False,
 ) -> None:
-    """Try a bot in a few games, and say what it does wrong."""
-    from dataclasses import asdict
+    """Try bots in a few games, and say what each does wrong."""
+    from textwrap import indent
 
-    from cardtable.matches.programs.limits import Limits
+    from kibitz.arena import submissions as handed_in
     from kibitz.arena.checking import Check
+    from kibitz.arena.diagnosis import Checked
+    from kibitz.arena.plan import entrants_from
     from kibitz.cli.terminal import NOTHING_USABLE, note, say, show_json
 
-    limits = o.given(move_seconds=move_seconds, start_seconds=start_seconds, memory_mb=memory_mb, output_kb=output_kb)
-    reports = Check(bot, Limits(**limits), rules or "", games, seed, note if trace else None).run(game or [])
-    passed = all(one.passed for one in reports)
+    found = handed_in.Submissions.of(submissions) if submissions else handed_in.Submissions({}, {})
+    entrants, left_out = found.besides(entrants_from(bots or ()))
+    if not entrants and not left_out:
+        raise UsageError(f"{submissions} is empty" if submissions else "give a BOT, or --submissions DIR")
+    alone, checked = len(entrants) == 1 and not submissions, []
+    for name, bot in entrants.items():
+        try:
+            reports = Check(bot, limits, rules or "", games, seed, note if trace else None).run(game or [])
+            checked.append(Checked(name, bot, reports))
+        except UsageError as error:
+            if alone:
+                raise
+            checked.append(Checked(name, bot, error=str(error)))
+        if not as_json:
+            say(str(checked[-1]) if alone else f"{name}\n{indent(str(checked[-1]), '  ')}")
+    failed = [one.name for one in checked if not one.passed]
     if as_json:
-        show_json({"bot": bot, "passed": passed, "games": {one.game: asdict(one) for one in reports}})
-    else:
-        say("\n".join(map(str, reports)))
-    if not passed:
+        show_json(
+            {"passed": not failed and bool(checked), "bots": [one.as_json() for one in checked], "left_out": left_out}
+        )
+    elif not alone:
+        say(
+            f"\n{len(checked) - len(failed)} of {len(checked)} passed."
+            + f" Failed: {', '.join(failed)}." * bool(failed)
+        )
+        for reason in left_out.values():
+            say(f"Left out: {reason}")
+    if failed or not checked:
         raise Exit(NOTHING_USABLE)
 
 
-def stdio(bot: Bot) -> None:
+def stdio(bot: Annotated[str, Argument(metavar="BOT", help=o.BOTS)]) -> None:
     """Serve a bundled player or a Python file over the protocol, on standard input and output."""
     from cardtable.games.penalties import ForfeitError
-    from cardtable.matches.entering import Seater
     from cardtable.matches.protocol.serving import serve
+    from cardtable.matches.seater import Seater
     from kibitz.cli.terminal import NOTHING_USABLE, fail
 
     try:

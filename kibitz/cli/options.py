@@ -20,8 +20,8 @@ Seed = Annotated[int, Option(help="Decides the deals.")]
 Rules = Annotated[str | None, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")]
 
 BOTS = (
-    "random, baseline, heuristic, search, clone:PLAYER, a Python file or cmd:COMMAND; in gin also groups and ladder. "
-    "heuristic:key=value,... sets weights, and @FILE after any picks its parameters."
+    "random, baseline, heuristic, search, clone:PLAYER, a file, a folder or cmd:COMMAND; in gin also groups and "
+    "ladder. heuristic:key=value,... sets weights, and @FILE after any picks its parameters."
 )
 MoveSeconds = Annotated[float | None, Option(help="For each move.", show_default="1", rich_help_panel=_LIMITS)]
 StartSeconds = Annotated[float | None, Option(help="To start.", show_default="30", rich_help_panel=_LIMITS)]

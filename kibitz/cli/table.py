@@ -10,14 +10,18 @@ from typer import Argument, Option
 from kibitz.cli import options as o
 
 _Game = Annotated[str, Argument(metavar="GAME", help="ohhell, gin, cribbage or holdem.")]
-_Rules = Annotated[str, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")]
 _Parameters = Annotated[str, Option(metavar="FILE", help="The parameter file that advice comes from.")]
 _Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets other machines in.")]
 _Port = Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")]
-_Names = Annotated[list[str] | None, Option("--name", metavar="HOST", help="Another name that the server goes by.")]
+_Names = Annotated[
+    list[str] | None, Option("--host-name", metavar="NAME", help="Another name that the server goes by.")
+]
 _Open = Annotated[bool, Option("--open", help="Open the page in a browser.")]
 _Links = Annotated[bool, Option("--json", help="Print the links as one line of JSON.")]
-_Seconds = Annotated[float, Option(min=0.01, max=86_400, metavar="SECONDS", rich_help_panel="Time limits")]
+
+
+def _seconds(purpose: str) -> Any:
+    return Option(min=0.01, max=86_400, metavar="SECONDS", help=purpose, rich_help_panel="Time limits")
 
 
 def play(
@@ -25,7 +29,7 @@ def play(
     bots: Annotated[
         list[str] | None, Argument(metavar="[BOT]...", help="Your opponents, as for match.", show_default="search")
     ] = None,
-    rules: _Rules = "",
+    rules: o.Rules = None,
     name: Annotated[str, Option(help="Your name in the log.")] = "Player",
     hands: Annotated[int | None, Option(help="In hold'em, how many to play.", show_default="20")] = None,
     seed: Annotated[int | None, Option(help="Decides the deals.", show_default="by chance")] = None,
@@ -47,7 +51,7 @@ def play(
     from kibitz.table.setting import Setting, checked_name
     from logparse.files.writing import refuse_misplaced
 
-    setting = Setting.of(game, rules, len(bots) + 1 if bots else None, hands)
+    setting = Setting.of(game, rules or "", len(bots) + 1 if bots else None, hands)
     parameters_in(parameters)[game]
     log = (logs or user_data_path("kibitz") / "games") / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}.kibitz"
     log = log.with_stem(f"{log.stem}-{secrets.token_hex(2)}")
@@ -75,9 +79,9 @@ def serve(
     open_house: Annotated[bool, Option("--open-house", help="Let any visitor open a table.")] = False,
     parameters: Annotated[str, Option(metavar="FILE", help="The parameter file for bots and hints.")] = "bundled",
     seed: Annotated[int | None, Option(help="Decides the deals, for anyone who knows it.")] = None,
-    bot_time: _Seconds = 10,
-    person_time: _Seconds = 300,
-    away_time: _Seconds = 60,
+    bot_seconds: Annotated[float, _seconds("For a bot's move.")] = 10,
+    person_seconds: Annotated[float, _seconds("For a person's move.")] = 300,
+    away_seconds: Annotated[float, _seconds("For a seat to be disconnected, in all.")] = 60,
     browse: _Open = False,
     as_json: _Links = False,
 ) -> None:
@@ -91,7 +95,7 @@ def serve(
     from kibitz.table.server.service import Service
     from kibitz.table.server.web import Address, Site
 
-    limits = Limits(bot_seconds=bot_time, person_seconds=person_time, away_seconds=away_time)
+    limits = Limits(bot_seconds=bot_seconds, person_seconds=person_seconds, away_seconds=away_seconds)
 
     async def run(site: Site) -> None:
         async with Service(Hall(data, limits, parameters, seed), open_house) as service:
@@ -137,19 +141,19 @@ def _announce(url: str, token: str, opened: dict[str, Any], as_json: bool, brows
 
 
 def join(
-    url: Annotated[str, Argument(metavar="URL", help="The link to a seat or a tournament, with its #token.")],
+    link: Annotated[str, Argument(metavar="LINK", help="The link to a seat or a tournament, with its #token.")],
     bot: Annotated[str, Argument(metavar="BOT", help="As for match. It runs on this machine.")],
     name: Annotated[str | None, Option(help="What the bot is called, where the link leaves that open.")] = None,
     patience: Annotated[float, Option(min=0, metavar="SECONDS", help="How long to keep trying after a drop.")] = 300,
     as_json: o.Json = False,
 ) -> None:
     """Seat a bot of yours at a server's table, or in its tournament."""
-    from cardtable.matches.entering import Seater
+    from cardtable.matches.seater import Seater
     from kibitz.cli.terminal import note, say, show_json, show_table
     from kibitz.table.joining import Joiner, check_bot
 
     check_bot(bot)
-    result = Joiner(url, Seater(bot), name, patience, note).play()
+    result = Joiner(link, Seater(bot), name, patience, note).play()
     if as_json:
         show_json(result)
     elif "cells" in result:
@@ -164,7 +168,7 @@ def join(
 
 def advise(
     game: _Game,
-    rules: _Rules = "",
+    rules: o.Rules = None,
     parameters: _Parameters = "bundled",
     port: _Port = 8001,
     host: _Host = "127.0.0.1",
@@ -182,7 +186,7 @@ def advise(
     from kibitz.table.server.web import Address, Site
 
     token = "" if is_loopback(host) and not names else secrets.token_hex(16)
-    routes = adviser_routes(game, rules, parameters, token)
+    routes = adviser_routes(game, rules or "", parameters, token)
     with Site(Address(host, port, names or ()), Limits()) as site, suppress(KeyboardInterrupt):
         _announce(site.url, token, {}, as_json, browse)
         asyncio.run(site.serve(routes))

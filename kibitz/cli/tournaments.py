@@ -1,5 +1,6 @@
-"""The commands that run a tournament, and change a ladder's entrants."""
+"""The commands that run a tournament, publish it, and change a ladder's entrants."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,6 +9,7 @@ from typer import Argument, Exit, Option
 
 from cardtable.games.errors import UsageError
 from kibitz.cli import options as o
+from kibitz.cli.bots import Bots, Submissions
 
 if TYPE_CHECKING:
     from kibitz.arena import Plan, Standings
@@ -19,7 +21,8 @@ Folder = Annotated[Path, Argument(metavar="DIR", help="The tournament's folder."
 
 def tournament(
     what: Annotated[str, Argument(metavar="GAME|FILE", help="ohhell, gin, cribbage or holdem; or a TOML file.")],
-    bots: Annotated[list[str] | None, Argument(metavar="[NAME=]BOT...", help=o.BOTS)] = None,
+    bots: Bots = None,
+    submissions: Submissions = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="DIR", help="For the record and the logs. It is resumed from.")
     ] = None,
@@ -36,6 +39,9 @@ def tournament(
     seeded: Annotated[bool, Option("--seeded", help="Seed a knockout in the order given, with no draw.")] = False,
     seed: Annotated[int | None, Option(help="Decides the deals and the draw.", show_default="a secret one")] = None,
     rules: o.Rules = None,
+    amend: Annotated[
+        bool, Option("--amend", help="Take late, corrected and withdrawn entries. The last two's games are void.")
+    ] = False,
     move_seconds: o.MoveSeconds = None,
     start_seconds: o.StartSeconds = None,
     memory_mb: o.MemoryMb = None,
@@ -55,13 +61,15 @@ def tournament(
     settings = o.given(
         format=kind, table=table, games=games, rounds=rounds, challengers=challengers, seed=seed, rules=rules
     )
-    plan = _plan(what, bots or [], settings | o.given(seeded=seeded or None, output=output))
+    plan = _plan(what, bots or [], settings | o.given(seeded=seeded or None, output=output, submissions=submissions))
     limits = o.given(move_seconds=move_seconds, start_seconds=start_seconds, memory_mb=memory_mb, output_kb=output_kb)
     plan, interrupted = replace(plan, limits=replace(plan.limits, **limits)), False
     if plan.output is None:
         raise UsageError("a tournament needs a folder for its record and logs: give -o DIR")
-    check_entrants(plan.output, plan)
-    with workers_for(cluster or workers) as pool, Tournament(plan.output, plan) as running:
+    for reason in plan.left_out.values():
+        note(f"Left out: {reason}")
+    digests = check_entrants(plan.output, plan)
+    with workers_for(cluster or workers) as pool, Tournament(plan.output, plan, digests, amend) as running:
         try:
             with progress() as update:
                 play_out(running, pool, update)
@@ -69,7 +77,7 @@ def tournament(
             interrupted = True
             note("Stopped. The same command goes on from here.")
         _show(running.standings(), as_json)
-    note(f"The logs are in {running.logs}, for `kibitz report`.")
+    note(f"The logs are in {running.logs}, for `kibitz report` and `kibitz audit`.")
     if interrupted:
         raise Exit(_INTERRUPTED)
 
@@ -82,20 +90,39 @@ def _plan(what: str, bots: list[str], settings: dict[str, Any]) -> "Plan":
         return Plan(game=what, entrants=entrants_from(bots), **settings)
     if bots:
         raise UsageError(f"{what} lists the entrants, so give none after it")
+    if "submissions" in settings:  # which the plan would take from its own folder
+        settings["submissions"] = os.path.relpath(settings["submissions"], Path(what).parent)
     return Plan.load(what, **settings)
 
 
-def standings(folder: Folder, as_json: o.Json = False) -> None:
+def standings(
+    folder: Folder,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="DIR", help="Also write a spreadsheet, a page, and each entrant's logs."),
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
     """Show how a tournament stands, even while it runs."""
-    from kibitz.arena.tournament import standings_in
+    from kibitz.arena import Standings
+    from kibitz.arena.database import Database
+    from kibitz.cli.terminal import note
 
-    _show(standings_in(folder), as_json)
+    with closing(Database(folder)) as database, database.snapshot():
+        found = Standings.of(database)
+        if output:
+            from kibitz.arena.publishing import publish
+
+            publish(database, found, output)
+    _show(found, as_json)
+    if output:
+        note(f"Wrote standings.csv, standings.html and entrants/ in {output}.")
 
 
 def join(folder: Folder, bots: Annotated[list[str], Argument(metavar="[NAME=]BOT...", help=o.BOTS)]) -> None:
     """Enter bots in a ladder, from its next round. A name that is known keeps its rating."""
     from cardtable.matches.entering import enter
-    from kibitz.arena import tournament as arena
+    from kibitz.arena import ladder
     from kibitz.arena.database import Database
     from kibitz.arena.plan import entrants_from
     from kibitz.cli.terminal import note
@@ -104,42 +131,32 @@ def join(folder: Folder, bots: Annotated[list[str], Argument(metavar="[NAME=]BOT
     with closing(Database(folder)) as database:
         for bot in entrants.values():
             enter(database.terms()["game"], bot)
-        arena.join(database, entrants, Path())
+        ladder.join(database, entrants, Path())
     note(f"From the next round: {', '.join(entrants)}.")
 
 
 def leave(folder: Folder, names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
     """Take entrants out of a ladder, after this round. Their results stay."""
-    from kibitz.arena import tournament as arena
+    from kibitz.arena import ladder
     from kibitz.arena.database import Database
     from kibitz.cli.terminal import note
 
     with closing(Database(folder)) as database:
-        arena.leave(database, names)
+        ladder.leave(database, names)
     note(f"Leaving after this round: {', '.join(names)}.")
 
 
 def _show(standings: "Standings", as_json: bool) -> None:
-    from cardtable.games.registry import GAMES
-    from cardtable.matches.registry import ENGINES
     from kibitz.arena.knockout import picture
     from kibitz.cli.ratings import show_penalties, show_ratings
     from kibitz.cli.terminal import say, show_json
-    from stats.ratings.table import explanation
-    from stats.wording import counted
 
     if as_json:
         show_json(standings.as_json())
         return
-    game, rules, kind = (standings.terms[key] for key in ("game", "rules", "format"))
-    played = f"{counted(standings.games, 'game')} in {counted(standings.rounds, 'round')}"
-    ratings = [one.rating for one in standings.players]
-    show_ratings(
-        ratings,
-        f"{GAMES[game].title} ({rules}), {kind}: {played}{'' if standings.finished else ' so far'}",
-        notes={one.rating.player: " (left)" for one in standings.players if not one.active},
-    )
-    say(explanation(ratings, ENGINES[game].block))
+    left = {one.name: " (left)" for one in standings.players if not one.active}
+    show_ratings([one.rating for one in standings.players], standings.title, left)
+    say(standings.explanation)
     show_penalties(standings.penalties)
     if standings.bracket:
         say(f"\n{picture(standings.bracket)}")

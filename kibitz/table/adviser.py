@@ -11,10 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from cardtable.games.cards import CARDS
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
+from kibitz.arena.logs import log_of, log_opening
 from kibitz.table.advice import advise
 from kibitz.table.mirror import Mirror, Question, refusal
 from kibitz.table.registry import FACES
-from kibitz.table.setting import Setting, checked_name, log_of, log_opening
+from kibitz.table.setting import Setting, checked_name
 from reports.cards import STAGES
 
 VERSION = 1

@@ -7,15 +7,16 @@ from typing import Any
 
 from cardtable.games.events import Event
 from cardtable.games.game import Table, View
-from cardtable.matches.entering import enter, name_and_bot
+from cardtable.matches.entering import distinct, enter, name_and_bot
 from cardtable.matches.seating import bot_seed
 from cardtable.matches.sitting import Sitting
 from cardtable.players.entrants import Entrant
+from kibitz.arena.logs import log_of, log_opening
 from kibitz.cli.terminal import telling_of_compiling
 from kibitz.table.advice import advise
 from kibitz.table.console import Screen, options, typed
 from kibitz.table.registry import FACES
-from kibitz.table.setting import Setting, distinct, log_of, log_opening
+from kibitz.table.setting import Setting
 from logparse.files.writing import write_text
 from reports.cards.scene import who
 

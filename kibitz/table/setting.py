@@ -1,19 +1,15 @@
-"""What is to be played at a table and by whom, and the log of it."""
+"""What is to be played at a table and by whom."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from cardtable.games.chance import derive
 from cardtable.games.errors import UsageError
-from cardtable.games.events import Event
 from cardtable.games.game import Table
 from cardtable.games.registry import GAMES, game_named
 from cardtable.games.rulesets import RuleSet
 from kibitz.table.registry import FACES
-from logparse.format import Naming
-from logparse.formats import native
 from reports.cards import STAGES
 from reports.cards.stage import Stage
 
@@ -55,21 +51,3 @@ def checked_name(name: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise UsageError(f"a name has from 1 to {LONGEST_NAME} printable characters, unlike {name!r:.60}")
     return name
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    """A name that is in two seats gets the seat's number, as in a match."""
-    uses = Counter(names)
-    numbered = [f"{name}#{seat}" if uses[name] > 1 else name for seat, name in enumerate(names)]
-    return numbered if numbered == list(names) else distinct(numbered)
-
-
-def log_opening(note: str = "") -> str:
-    assert native.FORMAT.writer
-    return native.FORMAT.writer.opening(Naming("", (), 0, note))
-
-
-def log_of(games: Iterable[Sequence[Event]]) -> str:
-    """Games in the `kibitz` format, to follow its opening."""
-    naming = Naming("table", (), 0)
-    return "".join(text for events in games if events for text in native.write_game(events, naming).values())

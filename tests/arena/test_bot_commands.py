@@ -23,9 +23,10 @@ PATIENT = ("--move-seconds", 20)
 def test_a_starter_passes_the_check_in_its_own_game_and_beats_random(game, cli, here):
     assert f"kibitz bot check {game}_bot.py" in cli("bot", "new", game).out
     ran = cli("bot", "check", f"{game}_bot.py", "--games", 2, "--json", *PATIENT)
-    assert (ran.status, list(ran.json["games"])) == (0, [game])
-    assert ran.json["games"][game]["moves"] > 0
-    assert not ran.json["games"][game]["warnings"]
+    reports = ran.json["bots"][0]["games"]
+    assert (ran.status, list(reports)) == (0, [game])
+    assert reports[game]["moves"] > 0
+    assert not reports[game]["warnings"]
     scores = against_random(game, f"{game}_bot.py", games=400 if game == "holdem" else 12)["score"].sum(axis=0)
     assert scores.argmax() == 0
 
@@ -33,8 +34,8 @@ def test_a_starter_passes_the_check_in_its_own_game_and_beats_random(game, cli, 
 def test_a_starter_in_javascript_passes_and_is_never_overwritten(cli, here):
     if not shutil.which("node"):
         unavailable("node is not installed")
-    assert "'cmd:node mine.js'" in cli("bot", "new", "cribbage", "-o", "mine.js").out
-    assert cli("bot", "check", "cmd:node mine.js", "--games", 1, *PATIENT).out.startswith("cribbage: passed")
+    assert "check mine.js" in cli("bot", "new", "cribbage", "-o", "mine.js").out
+    assert cli("bot", "check", "mine.js", "--games", 1, *PATIENT).out.startswith("cribbage: passed")
     Path("mine.js").write_text("hours of work")
     assert cli("bot", "new", "gin", "-o", "mine.js").status == 2
     assert Path("mine.js").read_text() == "hours of work"
@@ -83,7 +84,7 @@ def test_the_check_warns_and_traces(cli):
 
 def test_the_check_finds_the_game_of_a_bot_that_names_none(cli, here):
     Path("mine.py").write_text("class Bot:\n def choose(self, view):\n  return view.legal[0 * view.to_call]")
-    result = cli("bot", "check", "mine.py", "--games", 4, "--json", *PATIENT).json
+    (result,) = cli("bot", "check", "mine.py", "--games", 4, "--json", *PATIENT).json["bots"]
     assert (result["passed"], list(result["games"])) == (True, ["holdem"])
     assert "no move in ohhell, gin, cribbage" in result["games"]["holdem"]["warnings"][0]
     Path("mine.py").write_text("class Bot: pass")

@@ -234,7 +234,7 @@ def test_the_javascript_example_bids_as_the_parameter_file_predicts(here):
         ("cmd:no-such-program --fast", "there is no program no-such-program"),
         ("cmd:python 'open", "no closing quotation"),
         ("cmd:./notes.txt", "not executable"),
-        ("notes.txt", "not a Python file"),
+        ("notes.txt", "say how to run it"),
         ("cmd:true@missing.toml", "missing.toml: cannot be read"),
     ],
 )

@@ -246,7 +246,7 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
 
 
 def test_the_gin_adviser_shows_the_opponents_likely_cards(visit):
-    with command("advise", "gin", "--port", 0, "--name", "127.0.0.1", "--json") as process:
+    with command("advise", "gin", "--port", 0, "--host-name", "127.0.0.1", "--json") as process:
         opened = announced(process)  # with a name for others to reach it by, it wants a token
         assert Server(opened["url"], "", None).call("/api/setup")[0] == 403
         page = visit(opened["link"], "touch")

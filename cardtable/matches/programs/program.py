@@ -17,6 +17,8 @@ from cardtable.matches.programs.process import Process, shown
 from cardtable.matches.protocol.codec import CODECS, Json
 from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request_line, texts_of
 
+AT_THE_START = "at the start"
+
 _LINE = orjson.OPT_APPEND_NEWLINE
 
 # A program that twice running does not start in time is not waited for again for a while.
@@ -26,17 +28,24 @@ _silent: dict[str, tuple[int, float, str]] = {}  # by token: how often, when las
 
 @dataclass(frozen=True)
 class Program:
-    """A command or, if `python`, a file and the name of its class. Called with a seed, it gives a bot."""
+    """A command or, if `python`, a file and the name of its class. Called with a seed, it gives a bot.
+
+    `code` has the files that it is known to be made of.
+    """
 
     arguments: tuple[str, ...]
     folder: str
     limits: Limits
     python: bool = False
     parameters: Json | None = None
+    code: tuple[Path, ...] = ()
     token: str = field(default_factory=secrets.token_hex, compare=False)
 
     def __call__(self, _seed: int) -> "ProgramBot":
         return ProgramBot(self)
+
+    def source(self) -> bytes:
+        return b"\0".join(file.read_bytes() for file in self.code if file.is_file())
 
 
 class ProgramBot:
@@ -44,10 +53,10 @@ class ProgramBot:
 
     def __init__(self, program: Program, trace: Callable[[bytes, bool], None] | None = None) -> None:
         self.process: Process | None = None
-        self._program, self._trace, self._game = program, trace, ""
+        self.program, self._trace, self._game = program, trace, ""
 
     def begin(self, start: Start) -> None:
-        program, limits, self._game = self._program, self._program.limits, start.game
+        program, limits, self._game = self.program, self.program.limits, start.game
         self._codec = CODECS[start.game]
         if not Path(program.folder).is_dir():
             raise UsageError(f"bots are run in {program.folder}, and a worker has no such folder")
@@ -59,7 +68,7 @@ class ProgramBot:
         try:
             version = self._ask(orjson.dumps(start.message(), option=_LINE), "protocol", limits.start_seconds)
         except ForfeitError as forfeit:
-            reason = f"at the start, {forfeit.reason}"
+            reason = f"{AT_THE_START}, {forfeit.reason}"
             if forfeit.fault is Fault.TIMEOUT:
                 _silent[program.token] = times + 1, monotonic(), reason
             raise ForfeitError(forfeit.fault, reason) from None
@@ -69,7 +78,7 @@ class ProgramBot:
 
     def choose(self, view: View) -> int:
         texts = texts_of(view.legal)
-        move = self._ask(request_line(self._codec, texts, view), "move", self._program.limits.move_seconds)
+        move = self._ask(request_line(self._codec, texts, view), "move", self.program.limits.move_seconds)
         if move in texts:
             return view.legal[texts.index(move)]
         try:

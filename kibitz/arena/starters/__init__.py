@@ -16,10 +16,10 @@ def write_starter(game: str, path: Path | None = None, language: str | None = No
     python = language == "python" or not (language or (path and path.suffix in (".js", ".cjs")))
     name = f"{game}_bot.{'py' if python else 'js'}"
     path = path / name if path and path.is_dir() else path or Path(name)
-    if python and path.suffix != ".py":
-        raise UsageError(f"a Python bot's file must end in .py, and {path} does not")
+    if path.suffix not in ([".py"] if python else [".js", ".cjs"]):
+        raise UsageError(f"{path} must end in .py for Python, or in .js for JavaScript")
     if path.exists():
         raise UsageError(f"{path} is there already: give another name with -o")
     text = (_HERE / (f"{game}.py" if python else "any.js")).read_text(encoding="utf-8")
     write_text(path, text.replace("GAME", game))
-    return path, shlex.quote(str(path) if python else f"cmd:node {shlex.quote(str(path))}")
+    return path, shlex.quote(str(path))

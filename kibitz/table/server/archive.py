@@ -10,7 +10,7 @@ import orjson
 
 from cardtable.games.errors import UsageError
 from cardtable.matches.protocol.codec import Json
-from kibitz.table.setting import log_opening
+from kibitz.arena.logs import log_opening
 from logparse.files.writing import write_text
 
 VERSION = 1
@@ -34,14 +34,16 @@ class Archive:
     """To be used by one thread at a time. A single table's log is also a file in `logs`; a tournament keeps its own."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.logs, path = folder, folder / "logs", folder / "tables.db"
+        self.folder, self.logs, path = folder, folder / "logs", folder / "tables.sqlite"
         self.logs.mkdir(parents=True, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # the secret in it is the organiser's alone
         self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
         try:
             self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
             if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-                raise sqlite3.DatabaseError(f"it is version {version}, and this kibitz reads up to {VERSION}")
+                raise sqlite3.DatabaseError(
+                    f"it is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz"
+                )
             self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_SCHEMA}")
         except sqlite3.DatabaseError as error:
             self._db.close()

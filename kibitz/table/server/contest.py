@@ -53,7 +53,7 @@ class Contest:
 
     def close(self) -> None:
         self._thread.shutdown()
-        self._tournament.__exit__()
+        self._tournament.close()
 
     def _call(self, work: Callable[..., Answer], *arguments: Any) -> asyncio.Future[Answer]:
         return asyncio.wrap_future(self._thread.submit(work, *arguments))

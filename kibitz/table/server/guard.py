@@ -71,7 +71,7 @@ class Guard:
         except ValueError:
             name = ""
         if not (name in self._names or is_loopback(name) or (self._any_address and address_of(name))):
-            return 403, "This server does not go by that name. Its organiser can add one with --name."
+            return 403, "This server does not go by that name. Its organiser can add one with --host-name."
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return 403, "Pages from elsewhere may not use this server."
         return None

@@ -15,6 +15,7 @@ from cardtable.matches.protocol.serving import rehearse
 from cardtable.matches.workers import available_cores
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.registry import ROSTERS
+from kibitz.arena.logs import log_of
 from kibitz.table.advice import parameters_in
 from kibitz.table.server.archive import Archive
 from kibitz.table.server.chairs import Chair
@@ -22,7 +23,7 @@ from kibitz.table.server.keys import Keys
 from kibitz.table.server.limits import Limits
 from kibitz.table.server.room import Customs, Room
 from kibitz.table.server.thinking import Thinkers
-from kibitz.table.setting import Setting, log_of
+from kibitz.table.setting import Setting
 
 Answer = TypeVar("Answer")
 

@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 
 import kibitz
 from cardtable.games.events import Event, HandStart
+from kibitz.arena.logs import log_of, log_opening
 from kibitz.table.advice import parameters_in
 from kibitz.table.registry import FACES
-from kibitz.table.setting import log_of, log_opening
 
 _SECONDS = 5  # of grading, for one review
 

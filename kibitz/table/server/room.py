@@ -15,6 +15,7 @@ from cardtable.games.events import Event
 from cardtable.games.game import Table
 from cardtable.games.penalties import ForfeitError
 from cardtable.games.registry import GAMES
+from cardtable.matches.entering import distinct
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import Start, salt_of
 from cardtable.matches.seating import bot_seed
@@ -25,7 +26,7 @@ from kibitz.table.server.guest import Guest
 from kibitz.table.server.keys import new_id
 from kibitz.table.server.limits import Limits
 from kibitz.table.server.link import Link
-from kibitz.table.setting import Setting, distinct
+from kibitz.table.setting import Setting
 from reports.cards import STAGES
 from reports.cards.stage import Stage
 

@@ -41,7 +41,7 @@ function links(element, { links, away, started, format, status }) {
 
 if (location.hash) {
   $("joining").hidden = false;
-  fill($("joining"), copyable("To enter your bot, run this on your own machine", `kibitz join '${location.href}' BOT`));
+  fill($("joining"), copyable("To enter your bot, run this on your own machine", `kibitz join '${location.href.replaceAll("'", "%27")}' BOT`));
 }
 
 const refresh = poll(path, (contest) => {

@@ -1,0 +1,77 @@
+"""Which file of a folder is its bot, and how a file is run."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from cardtable.games.errors import UsageError
+
+RUNNERS = {
+    ".py": (sys.executable,),
+    **dict.fromkeys((".js", ".cjs", ".mjs"), ("node",)),
+    ".java": ("java",),
+    ".jar": ("java", "-jar"),
+    ".sh": ("sh",),
+}
+KINDS = "a .py, .js, .java, .jar or .sh file, or an executable with no extension"
+
+_CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "venv")
+_CHOOSES = re.compile(rb"^[ \t]+def choose\b", re.MULTILINE)
+_SPEAKS = re.compile(rb"""["']protocol\\?["']|\{\s*protocol:""")
+_CLASS = re.compile(rb"^class ", re.MULTILINE)
+
+
+def is_clutter(name: str) -> bool:
+    """What editors, archivers and package managers leave beside people's work."""
+    return name.startswith(".") or name in _CLUTTER
+
+
+def is_runnable(file: Path) -> bool:
+    return file.suffix in RUNNERS or (not file.suffix and os.access(file, os.X_OK))
+
+
+def is_helper(file: Path) -> bool:
+    """Whether it is a Python file that cannot be a bot."""
+    return file.suffix == ".py" and not (_CLASS.search(text := file.read_bytes()) or _SPEAKS.search(text))
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
+        yield from filter(Path.is_file, (Path(parent, name) for name in sorted(names) if not is_clutter(name)))
+
+
+def bot_in(folder: Path) -> Path:
+    """The first sign that any file shows decides, and among those files the one nearest the top."""
+    files = list(filter(is_runnable, files_in(folder)))
+    signs: list[Callable[[Path], object]] = [
+        lambda file: file.name == "run.sh",
+        lambda file: file.stem.lower() == "bot",
+        lambda file: _CHOOSES.search(text := file.read_bytes()) or _SPEAKS.search(text),
+        lambda file: not is_helper(file),
+    ]
+    for sign in signs:
+        if found := list(filter(sign, files)):
+            top = min(len(file.parts) for file in found)
+            first, *others = (file for file in found if len(file.parts) == top)
+            if not others:
+                return first
+            both = " or ".join(str(file.relative_to(folder)) for file in (first, others[0]))
+            remedy = "If it holds everyone's bots, give it as --submissions"
+            raise UsageError(f"{folder} has several bots, such as {both}: name one, or add a run.sh. {remedy}")
+    raise UsageError(f"{folder} has no bot, which is {KINDS}")
+
+
+def command_for(file: Path) -> tuple[str, ...] | None:
+    """To be run in the file's folder. None for a Python class, which is no program by itself."""
+    if not is_runnable(file):
+        raise UsageError(f"{file} is not {KINDS}: say how to run it, as cmd:COMMAND")
+    if file.suffix == ".py" and (_CHOOSES.search(text := file.read_bytes()) or not _SPEAKS.search(text)):
+        return None
+    runner = RUNNERS.get(file.suffix, ())
+    if runner and not shutil.which(runner[0]):
+        raise UsageError(f"{file} cannot be run: there is no program {runner[0]}")
+    return (*runner, f"./{file.name}")

@@ -1,0 +1,102 @@
+"""A tournament's results as files to hand out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+import polars as pl
+
+from cardtable.games.errors import UsageError
+from kibitz.arena.database import Database
+from kibitz.arena.knockout import picture
+from kibitz.arena.legs import LOG_NAMES, Fixture
+from kibitz.arena.standings import Standings
+from logparse.files.writing import write_text
+from logparse.names import file_stem
+from logparse.store import for_spreadsheets
+from stats.ratings.table import HEADINGS
+
+_RESULTS = "results.csv"
+_LONGEST_FOLDER = 60  # characters, which at four bytes each fit any file system
+
+
+def publish(database: Database, standings: Standings, output: Path) -> None:
+    """The standings as a spreadsheet and a page, and a folder for each entrant. None of it tells the seed."""
+    if output.resolve() == database.path.parent.resolve():
+        raise UsageError(f"{output} has the tournament's secret seed: publish to another folder")
+    rows = [{"place": place} | one.as_json() for place, one in enumerate(standings.players, 1)]
+    _write_csv(output / "standings.csv", pl.DataFrame(rows, infer_schema_length=None))
+    write_text(output / "standings.html", _page(standings))
+    _hand_out(database, output / "entrants")
+
+
+def _write_csv(path: Path, rows: pl.DataFrame) -> None:
+    """With the mark without which Excel misreads accents."""
+    write_text(path, "\ufeff" + for_spreadsheets(rows.lazy()).collect().write_csv())
+
+
+def _page(standings: Standings) -> str:
+    faults = defaultdict(list)  # a reason may quote the entrant's code, and so is for that entrant alone
+    for one in standings.penalties:
+        faults[one["player"]].append(f"{one['games']:,} {one['fault']}")
+    text = (files("kibitz.arena") / "standings.html").read_text(encoding="utf-8")
+    return (
+        jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+        .from_string(text)
+        .render(
+            standings=standings,
+            headings=HEADINGS,
+            faults=faults,
+            bracket=standings.bracket and picture(standings.bracket),
+        )
+    )
+
+
+def _hand_out(database: Database, output: Path) -> None:
+    results, fixtures = database.results(), database.fixtures()
+    homes, written = _folders(output, list(database.entrants())), set[Path]()
+    for name, home in homes.items():
+        _write_csv(home / _RESULTS, _own_results(results, fixtures, name))
+        written.add(home / _RESULTS)
+    begun = set(results["fixture"])
+    for fixture in (one for one in fixtures if one.number in begun):
+        log = database.log(fixture)
+        for path in (homes[name] / fixture.log_name for name in fixture.players if name in homes):
+            if not (path.is_file() and path.read_bytes() == log.encode()):
+                write_text(path, log)
+            written.add(path)
+    _remove({*output.glob(f"*/{LOG_NAMES}"), *output.glob(f"*/{_RESULTS}")} - written)
+
+
+def _folders(output: Path, names: Sequence[str]) -> dict[str, Path]:
+    """Some file systems take `Ann` and `ann` for one."""
+    stems = {name: file_stem(name)[:_LONGEST_FOLDER] for name in names}
+    uses = Counter(stem.casefold() for stem in stems.values())
+    return {
+        name: output / (f"{stem} %{place}" if uses[stem.casefold()] > 1 else stem)
+        for place, (name, stem) in enumerate(stems.items(), 1)
+    }
+
+
+def _own_results(results: pl.DataFrame, fixtures: Sequence[Fixture], name: str) -> pl.DataFrame:
+    meetings = pl.DataFrame(
+        [
+            (one.number, one.round, one.log_name, "; ".join(other for other in one.players if other != name))
+            for one in fixtures
+            if name in one.players
+        ],
+        {"fixture": pl.Int64, "round": pl.Int64, "log": pl.String, "opponents": pl.String},
+        orient="row",
+    )
+    return meetings.join(results.filter(player=name).drop("player"), "fixture").sort("fixture", "game")
+
+
+def _remove(stale: Iterable[Path]) -> None:
+    """What an earlier publication had of games that are now void."""
+    for path in stale:
+        path.unlink()
+        with suppress(OSError):
+            path.parent.rmdir()

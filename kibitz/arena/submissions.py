@@ -1,0 +1,65 @@
+"""A folder in which each file or folder is what one entrant handed in."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from cardtable.games.errors import UsageError
+from cardtable.matches.programs.finding import KINDS, bot_in, is_clutter, is_helper, is_runnable
+
+
+class Submissions(NamedTuple):
+    """By name: each entrant's bot, and the reason for each that is none."""
+
+    bots: dict[str, str]
+    left_out: dict[str, str]
+
+    @classmethod
+    def of(cls, folder: Path, home: Path = Path()) -> "Submissions":
+        """`folder`, and so the bots, are taken from `home`."""
+        if not (home / folder).is_dir():
+            raise UsageError(f"{home / folder}: there is no such folder")
+        paths = sorted(path for path in (home / folder).iterdir() if not is_clutter(path.name))
+        objections = {path: _objection(path) for path in paths}
+        uses = Counter(_name(path) for path in paths if not objections[path])
+        found = cls({}, {})
+        for path, objection in objections.items():
+            name = _name(path, whole=uses[_name(path)] > (not objection))
+            if objection:
+                found.left_out[name] = objection
+            else:
+                found.bots[name] = f"{folder}/{path.name}"
+        return found
+
+    def besides(self, listed: Mapping[str, str]) -> "Submissions":
+        """An entrant that is `listed` comes first, and takes the place of any submission of its name."""
+        bots, left_out = ({name: one for name, one in some.items() if name not in listed} for some in self)
+        return Submissions({**listed, **bots}, left_out)
+
+
+def _name(path: Path, whole: bool = False) -> str:
+    """Accents come composed from one system and apart from another, and an archiver may garble them."""
+    name = unicodedata.normalize("NFC", path.name if whole or path.is_dir() else path.stem)
+    return " ".join("".join(char if char.isprintable() else " " for char in name).split()) or "?"
+
+
+def _objection(path: Path) -> str | None:
+    try:
+        str(path).encode()
+        if path.is_dir():
+            bot_in(path)
+        elif path.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar"):
+            return f"{path} is an archive: unpack it into a folder"
+        elif not (path.is_file() and is_runnable(path)):
+            return f"{path} is not {KINDS}"
+        elif is_helper(path):
+            return f"{path} defines no class"
+    except UnicodeEncodeError:
+        return f"the name of {str(path)!a} is not UTF-8: rename it"
+    except UsageError as error:
+        return str(error)
+    except OSError as error:
+        return f"{error.filename}: {error.strerror}"
+    return None

@@ -1,0 +1,175 @@
+"""An organiser's work: a folder of submissions, entries that change, and results to hand out."""
+
+import csv
+import json
+import shutil
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+import kibitz
+from cardtable.games.errors import UsageError
+from cardtable.matches.entering import enter
+from kibitz.arena import Plan
+from tests.arena.test_programs import EXAMPLES, SHORT
+from tests.arena.test_tournaments import everything, pairs_in, query
+
+SPEAKS = (EXAMPLES / "stateless.py").read_text()
+SHELL = """while read -r line; do case $line in
+*'"start"'*) echo '{"protocol": 1}';;
+*'"legal"'*) move=${line#*'"legal":['}; echo "{\\"move\\": ${move%%[],]*}}";;
+esac; done
+"""
+
+
+def bot(place="0", before=""):
+    return f"{before}\nclass Bot:\n    def choose(self, view):\n        return view.legal[{place}]\n"
+
+
+def hand_in(files, folder="entries"):
+    for name, text in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text, encoding="utf-8")
+
+
+def rows_of(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_submissions_as_students_hand_them_in_are_checked_in_one_go(cli, here):
+    hand_in(
+        {
+            "Jose\u0301 Garci\u0301a.py": bot(),
+            "me@uni.edu=1.py": bot(),
+            "random/bot.py": bot("stats.PLACE", "import stats"),
+            "random/stats.py": "PLACE = 0",
+            "Ann Ng/src/player.py": bot("PLACE", "PLACE = int(open('weights.txt').read())"),
+            "Ann Ng/src/weights.txt": "0",
+            "Ann Ng/train.py": "class Trainer: pass",
+            "Ann Ng/__MACOSX/bot.py": "",
+            "speaks.py": SPEAKS,
+            "shell/run.sh": SHELL,
+            "shell/bot.py": "not the one",
+            "compiled/bot": f"#!/bin/sh\n{SHELL}",
+            "prints.py": bot("0", "print('hello')"),
+            "typo.py": bot("0", "def ("),
+            "twins/a.py": bot(),
+            "twins/b.py": bot(),
+            "uncompiled/bot.c": "",
+            "late.zip": "",
+            "helper.py": "PLACE = 0",
+            "report.pdf": "",
+            ".DS_Store": "",
+        }
+    )
+    Path("entries/compiled/bot").chmod(0o755)
+    options = ("--game", "holdem", "--games", 1, "--move-seconds", 20)
+    ran = cli("bot", "check", "--submissions", "entries", "lost=lost.py", *options, "--json")
+    passed = {one["name"] for one in ran.json["bots"] if one["passed"]}
+    assert passed == {"José García", "me@uni.edu=1", "random", "Ann Ng", "speaks", "shell", "compiled"}
+    assert (ran.status, {one["name"] for one in ran.json["bots"]} - passed) == (1, {"prints", "typo", "lost"})
+    reasons = {"twins": "a.py or b.py", "uncompiled": "no bot", "late": "unpack", "helper": "no class", "report": ".py"}
+    assert {name: reasons[name] in told for name, told in ran.json["left_out"].items()} == dict.fromkeys(reasons, True)
+    assert (
+        "1 of 2 passed. Failed: entries/typo.py."
+        in cli("bot", "check", "entries/typo.py", "entries/shell", *options).out
+    )
+    assert "give it as --submissions" in cli("match", "gin", "entries/twins", "random").err
+
+
+def test_a_path_may_have_an_at_sign_and_a_bundled_name_goes_before_a_folders(here):
+    hand_in({"a@b/bot.py": bot(), "a@b.py": bot(), "baseline/bot.py": bot()}, ".")
+    for spelling, arguments in {"a@b": ("bot.py", ""), "a@b.py:Bot": ("a@b.py", "Bot")}.items():
+        plain, given = (enter("gin", spelling + ending).new_bot for ending in ("", "@untuned"))
+        assert (plain.arguments, given.arguments, plain.parameters) == (arguments, arguments, None)
+        assert "policy" in given.parameters
+    assert enter("gin", "baseline").new_bot.kind == "baseline"
+    assert enter("gin", "./baseline").new_bot.python
+
+
+def test_a_plans_submissions_come_from_its_folder_and_a_listed_entrant_takes_ones_place(here):
+    hand_in({"ann.py": bot(), "ann/bot.py": bot(), "bob/bot.c": "", "cy.py": bot(), "cy.pdf": ""}, "course/in")
+    Path("course/cup.toml").write_text('game = "gin"\nsubmissions = "in"\n[entrants]\nbob = "random"')
+    plan = Plan.load("course/cup.toml")
+    assert plan.entrants == {"bob": "random", "ann": "in/ann", "ann.py": "in/ann.py", "cy": "in/cy.py"}
+    assert list(plan.left_out) == ["cy.pdf"]
+
+
+def tables_in(folder):
+    return [json.loads(players) for (players,) in query(folder, "SELECT players FROM fixtures WHERE NOT void")]
+
+
+def test_a_late_a_corrected_and_a_withdrawn_entry_are_taken_and_published(cli, here):
+    hand_in({"=Zoë <b>.py": bot(), "typo.py": bot("1 // 0"), "gone.py": bot("None")})
+    command = (
+        "tournament",
+        "cribbage",
+        "house=random",
+        "--rules",
+        "target=9",
+        "--games",
+        2,
+        "-o",
+        "cup",
+        "--workers",
+        1,
+    )
+    first = cli(*command, "--submissions", "entries", "--json").json
+    assert [one["win_rate"] for one in first["players"] if one["forfeits"]] == [0, 0]  # even against each other
+    assert cli("standings", "cup", "-o", "site").status == 0
+    assert {"ZeroDivisionError" in row["reason"] for row in rows_of("site/entrants/typo/results.csv")} == {True}
+    page = Path("site/standings.html").read_text(encoding="utf-8")
+    assert ("=Zoë &lt;b&gt;" in page, "6 crash" in page, "ZeroDivision" in page) == (True, True, False)
+    before = everything("cup")
+
+    hand_in({"typo.py": bot(), "late.py": bot()})
+    Path("entries/gone.py").unlink()
+    shutil.move("entries", "moved")
+    command += ("--submissions", "moved", "--json")
+    assert "(new: late; changed: typo; gone: gone)" in cli(*command).err
+    assert everything("cup") == before
+    result = cli(*command, "--amend").json
+    assert cli(*command).json == result
+    names = ["=Zoë <b>", "house", "late", "typo"]
+    assert (result["finished"], result["games"], result["penalties"]) == (True, 12, [])
+    assert pairs_in(tables_in("cup")) == Counter(combinations(names, 2))
+    logs = everything("cup")[2]
+    assert (len(logs), len(logs.items() & before[2].items())) == (6, 1)
+
+    cli("standings", "cup", "-o", "site")
+    published = [(row["name"], float(row["rating"])) for row in rows_of("site/standings.csv")]
+    assert published == [(one["name"].replace("=", "'="), one["rating"]) for one in result["players"]]
+    assert len(list(Path("site/entrants").iterdir())) == 4
+    own = {path.name: path.read_bytes() for path in Path("site/entrants/typo").glob("*.kibitz")}
+    assert own == {name: log for name, log in logs.items() if b'"typo"' in log}
+    assert {row["log"] for row in rows_of("site/entrants/typo/results.csv")} == own.keys()
+    assert "secret seed" in cli("standings", "cup", "-o", "cup").err
+
+
+@pytest.mark.parametrize("count", [5, 12])
+def test_after_an_amendment_every_pair_has_met_in_each_round_at_larger_tables(count, tmp_path):
+    entrants = dict.fromkeys("abcdefghijkl"[:count], "random")
+    plan = Plan(game="ohhell", entrants=entrants, rules="sizes=1,players=3", games=1, rounds=2, seed=1)
+    kibitz.tournament(plan, tmp_path)
+    untouched = [table for table in tables_in(tmp_path) if not {"a", "b"} & set(table)]
+    entrants = {"late": "random"} | entrants | {"a": "baseline"}
+    del entrants["b"]
+    standings = kibitz.tournament(replace(plan, entrants=entrants), tmp_path, amend=True)
+    assert (standings.finished, standings.rounds, {one.name for one in standings.players}) == (True, 2, set(entrants))
+    assert tables_in(tmp_path)[: len(untouched)] == untouched
+    met = pairs_in(tables_in(tmp_path))
+    assert (met.keys(), min(met.values()) >= 2) == (set(combinations(sorted(entrants), 2)), True)
+
+
+@pytest.mark.parametrize("kind", ["knockout", "gauntlet"])
+def test_an_amendment_cannot_change_a_draw_or_a_challenger(kind, tmp_path):
+    plan = Plan(game="gin", format=kind, entrants=dict.fromkeys("abc", "random"), rules=SHORT["gin"], games=2)
+    kibitz.tournament(plan, tmp_path)
+    with pytest.raises(UsageError, match=f"a {kind} with other"):
+        kibitz.tournament(replace(plan, entrants=dict.fromkeys("zbc", "random")), tmp_path, amend=True)
+    assert kibitz.tournament(replace(plan, entrants=plan.entrants | {"c": "baseline"}), tmp_path, amend=True).games == 4
+    assert query(tmp_path, "SELECT sum(void) FROM fixtures") == [(kind == "gauntlet",)]
