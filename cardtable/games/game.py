@@ -29,6 +29,15 @@ class View:
         return cards_of(self.held)
 
     @property
+    def mover(self) -> int:
+        return int(self.public["mover"])
+
+    @property
+    def number(self) -> int:
+        """The hand's, from 1."""
+        return int(self.public["number"])
+
+    @property
     def totals(self) -> tuple[int, ...]:
         """Each seat's score in the game so far."""
         return self._by_seat("totals")

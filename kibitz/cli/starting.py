@@ -28,10 +28,8 @@ def samples(
     if as_json:
         show_json({"files": files, "outputs": {"samples": folder}})
     else:
-        say(
-            f"Wrote {files} files to {folder}."
-            + ("" if examples else f" Try:\n  kibitz run {quote(str(folder))} -o out")
-        )
+        hint = "" if examples else f" Try:\n  kibitz run {quote(str(folder))} -o out"
+        say(f"Wrote {files} files to {folder}.{hint}")
 
 
 def compile(

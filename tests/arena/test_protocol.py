@@ -45,15 +45,15 @@ def positions(game, rules, kind="random"):
 def plain(value):
     if isinstance(value, Card | Enum):
         return value.name.lower() if type(value).__name__ == "Street" else str(value)
-    if type(value).__name__ == "PastHand":
+    if type(value).__name__ in ("PastHand", "LastHand"):
         return {key: plain(one) for key, one in value._asdict().items()}
     return list(map(plain, value)) if isinstance(value, tuple) else value
 
 
 def properties(view):
     found = {name: getattr(view, name) for name, one in getmembers(type(view)) if isinstance(one, property)}
-    drawn = getattr(view, "drawn", NO_CARD)
-    return found | {"seat": view.seat} | ({} if drawn == NO_CARD else {"drawn": drawn})
+    drawn = {"drawn": None if view.drawn == NO_CARD else view.drawn} if hasattr(view, "drawn") else {}
+    return found | {"seat": view.seat} | drawn
 
 
 @pytest.mark.parametrize(("game", "rules"), TABLES)
@@ -63,7 +63,7 @@ def test_a_message_has_all_that_the_view_has_and_gives_it_back(game, rules):
         view, start = table.view(seat), Start.of(sent(Start(game, table.rules, seat, table.players).message()))
         message = sent((ending if table.over else request)(game, view))
         expected = {name: plain(value) for name, value in properties(view).items()}
-        assert {name: message["view"][name] for name in expected} == expected
+        assert message["view"] == expected
         restored = start.view(message)
         assert properties(restored) == properties(view)
         assert list(map(str, restored.legal)) == list(map(str, view.legal))

@@ -6,7 +6,11 @@ import sys
 
 import pytest
 
+from cardtable.games import compiling
+from cardtable.games.gin.arrange import arrange
+from cardtable.games.holdem.ranking import describe
 from cardtable.games.jit.shelf import source_hash
+from cardtable.matches.workers import Workers
 
 SCRIPT = """
 from typing import NamedTuple
@@ -72,6 +76,16 @@ def test_a_damaged_file_is_made_again(start, tmp_path):
 
 def test_with_nowhere_to_keep_code_it_still_runs_and_says_so(start, tmp_path):
     assert compiled_by(start("script.py/cache"), warning=str(tmp_path / "script.py" / "cache")) == 5
+
+
+def test_a_worker_that_compiles_is_heard_by_its_parent(tmp_path, monkeypatch):
+    monkeypatch.setenv("KIBITZ_CACHE", str(tmp_path))
+    heard = []
+    with compiling.listening(lambda: heard.append(True)), Workers(2) as pool:
+        assert list(pool.map(describe, [1 << 25])) == ["ace high"]
+        assert not heard
+        assert list(pool.map(arrange, [0])) == [[]]
+    assert heard
 
 
 def test_the_key_follows_what_a_module_imports_and_not_where_it_lies(tmp_path):

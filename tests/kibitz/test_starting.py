@@ -48,7 +48,7 @@ def test_a_first_run_explains_its_wait_and_after_compile_there_is_none(tmp_path)
         ran = subprocess.run(call, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
         return ran.stderr.count("Compiling for this machine")
 
-    assert compiles("match ohhell heuristic baseline baseline --games 30000 --workers 2") == 1
+    assert compiles("match ohhell heuristic baseline baseline --games 1") == 1
     compiles("compile ohhell")
     compiles("samples")
     assert compiles("run sample_logs/ohhell-monash -o out --budget 0.2 --review-budget 0.2") == 0

@@ -78,6 +78,23 @@ class CribbageView(View):
         return tuple(play.card for play in self.plays[-length:]) if length else ()
 
     @property
+    def shown(self) -> tuple[tuple[Card, ...], ...]:
+        """The non-dealer's hand, the dealer's and the crib, as far as they have been counted."""
+        return tuple(map(cards_of, self.public["shown"][0, : self.public["shows"]].tolist()))
+
+    @property
+    def pegged(self) -> tuple[int, ...]:
+        return self._by_seat("pegged")
+
+    @property
+    def from_hands(self) -> tuple[int, ...]:
+        return self._by_seat("from_hands")
+
+    @property
+    def from_cribs(self) -> tuple[int, ...]:
+        return self._by_seat("from_cribs")
+
+    @property
     def target(self) -> int:
         return int(self.public["rules"]["target"])
 

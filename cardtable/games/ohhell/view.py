@@ -30,12 +30,21 @@ class OhHellView(View):
         return Suit(self.public["trump"])
 
     @property
+    def first(self) -> int:
+        """The seat that bids and leads first."""
+        return int(self.public["first"])
+
+    @property
     def bids(self) -> tuple[int | None, ...]:
         return tuple(None if bid == NO_BID else bid for bid in self._by_seat("bids"))
 
     @property
     def taken(self) -> tuple[int, ...]:
         return self._by_seat("taken")
+
+    @property
+    def exact_bids(self) -> tuple[int, ...]:
+        return self._by_seat("exact_bids")
 
     @property
     def plays(self) -> tuple[tuple[int, Card], ...]:

@@ -8,12 +8,12 @@ from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.events import Ending
 from cardtable.games.gin.rules import GinRules
 from cardtable.games.gin.table import new_state
-from cardtable.games.gin.view import Action, GinView
+from cardtable.games.gin.view import PHASES, Action, GinView
 from cardtable.games.jit import Ints, Record, kernel
 from cardtable.matches.protocol import put
 from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 
-_PHASES = (b"offer", b"draw", b"discard", b"knock", b"over")
+_PHASES = tuple(phase.encode() for phase in PHASES)
 _ENDINGS = tuple(ending.name.lower().encode() for ending in Ending)
 _SETS = {"holds": "known", "took": "picked", "threw": "thrown", "refused": "refused"}
 
@@ -37,7 +37,7 @@ def _write(record: bytes, seat: int, held: int, drawn: int) -> put.Text:
     put.card_list(pen, b"pile", public.pile[: public.pile_size])
     put.number(pen, b"stock_left", public.stock_left)
     put.number(pen, b"knock_limit", public.knock_limit)
-    put.number(pen, b"starter", public.starter)
+    put.number(pen, b"first", public.starter)
     put.number(pen, b"declines", public.declines)
     put.card_list(pen, b"discards", _discards(public))
     put.card_list(pen, b"last_thrown", public.last_thrown[:])
@@ -76,9 +76,10 @@ def _discards(public: Record) -> Ints:
 
 def restore(facts: Json, rules: GinRules, legal: tuple[int, ...]) -> GinView:
     public, seat = new_state(rules)["public"], facts["seat"]
-    fill(public, facts, "mover", "number", "stock_left", "knock_limit", "starter", "declines")
+    fill(public, facts, "mover", "number", "stock_left", "knock_limit", "declines")
     fill(public, facts, "totals", "knocks", "gins", "undercuts")
-    public["phase"], public["over"] = _PHASES.index(facts["phase"].encode()), facts["phase"] == "over"
+    public["phase"], public["over"] = PHASES.index(facts["phase"]), facts["phase"] == "over"
+    public["starter"] = facts["first"]
     pile = [NUMBERS[card] for card in facts["pile"]]
     public["pile"][: len(pile)], public["pile_size"], public["piled"] = pile, len(pile), bits(facts["pile"])
     for key, field in _SETS.items():

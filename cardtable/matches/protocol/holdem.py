@@ -27,6 +27,7 @@ def _write(record: bytes, seat: int, held: int, may_raise: bool) -> put.Text:
     pen, players = pens[0], rules.players
     put.number(pen, b"seat", seat)
     put.optional(pen, b"mover", public.mover)
+    put.number(pen, b"number", public.number)
     put.number(pen, b"players", players)
     put.number(pen, b"button", public.button)
     put.number(pen, b"big_blind", rules.big_blind)
