@@ -29,8 +29,9 @@ class View:
         return cards_of(self.held)
 
     @property
-    def mover(self) -> int:
-        return int(self.public["mover"])
+    def mover(self) -> int | None:
+        """None where nobody is left to move."""
+        return None if (seat := int(self.public["mover"])) < 0 else seat
 
     @property
     def number(self) -> int:

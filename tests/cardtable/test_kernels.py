@@ -91,7 +91,8 @@ def test_a_worker_that_compiles_is_heard_by_its_parent(tmp_path, monkeypatch):
 def test_the_key_follows_what_a_module_imports_and_not_where_it_lies(tmp_path):
     sources = {
         "top": "from cardtable import (\n    middle,\n)",
-        "middle": "from cardtable.leaf import X",
+        "middle": "from cardtable import X",
+        "__init__": "from cardtable.leaf import X",
         "leaf": "X = 1",
         "other": "",
     }

@@ -102,11 +102,16 @@ def source_hash(module: Path, root: Path = _ROOT) -> str:
 @cache
 def _read(module: Path, root: Path) -> tuple[bytes, frozenset[Path]]:
     """The module's own hash, and the modules that it imports."""
-    source, candidates = module.read_text(encoding="utf-8"), []
+    source, imported = module.read_text(encoding="utf-8"), set[Path]()
     for package, names in _OUR_IMPORT.findall(source):
         base = root.joinpath(*package.split("."))
-        if not base.is_dir():
-            candidates.append(base.with_suffix(".py"))
-            continue
-        candidates += [base / f"{name}.py" for name in ("__init__", *re.findall(r"\w+", names))]
-    return hashlib.sha256(source.encode()).digest(), frozenset(path for path in candidates if path.is_file())
+        imported |= {_home_of(name, base) for name in re.findall(r"\w+", names)}
+    return hashlib.sha256(source.encode()).digest(), frozenset(path for path in imported if path.is_file())
+
+
+def _home_of(name: str, base: Path) -> Path:
+    """The file that gives `from base import name` its meaning."""
+    if not base.is_dir():
+        return base.with_suffix(".py")
+    homes = (base / f"{name}.py", base / name / "__init__.py")
+    return next(filter(Path.is_file, homes), base / "__init__.py")
