@@ -10,7 +10,7 @@ import kibitz
 from benchmarks.common import arguments
 from logparse.tables import numbers
 from stats.estimates import Estimate
-from stats.ohhell.seats import seats_of
+from stats.ohhell.positions import seats_of
 from stats.registry import ANALYSES
 from stats.selection import only
 from stats.tuning.fitting import fit_models

@@ -26,6 +26,7 @@ from stats.review.coach import COACHES
 from stats.review.coaching import coach_players
 from stats.review.effort import Effort
 from stats.review.fairness import FALSE_ALARMS
+from stats.review.material import Material
 from stats.review.results import Coaching
 from stats.selection import only
 from stats.standings import deals_of, merit
@@ -74,7 +75,7 @@ class Bench:
         return Effort(kibitz.Parameters.load(), 0.1 if self.tiny else budget, 0, SEED, self.workers)
 
     def coaching(self, logs: Reading, player: str, budget: float) -> Coaching:
-        return coach_players(self.game, logs.tables[self.game], self.effort(budget), [player], {})[player]
+        return coach_players(Material(self.game, logs.tables[self.game], self.effort(budget)), [player], {})[player]
 
     def rate(self, a_game: Estimate) -> str:
         shown = COACHES[self.game].unit.shown(a_game)
@@ -132,7 +133,7 @@ def fortune(bench: Bench) -> None:
 def peeking(bench: Bench) -> None:
     others, folder = bench.table("", "baseline")[1:], bench.folder / f"peeking-{bench.game}"
     flawed.log_peeking(bench.game, list(map(str, others)), bench.games(3), next(bench.seeds), folder)
-    found = audit(bench.game, kibitz.read(folder).tables[bench.game], bench.effort(60))
+    found = audit(Material(bench.game, kibitz.read(folder).tables[bench.game], bench.effort(60)))
     bench.say(f"of {len(found.checks)} tests, flagged: {'; '.join(map(str, found.flags)) or 'none'}")
 
 
@@ -143,7 +144,7 @@ def honesty(bench: Bench) -> None:
     bots: list[str | Entrant] = ["random", "baseline", "heuristic", "search:samples=8", "clone:(field)", leaky]
     for _ in range(audits):
         players = [bots[place] for place in rng.permutation(len(bots))[: GAMES[bench.game].rules().players]]
-        found = audit(bench.game, bench.logs(players, 1).tables[bench.game], bench.effort(60))
+        found = audit(Material(bench.game, bench.logs(players, 1).tables[bench.game], bench.effort(60)))
         flagged += bool(found.flags)
         shares += [check.figure.value for check in found.checks if check.test == "peeking" and check.figure]
     bench.say(f"{flagged} of {audits} honest audits raised a flag, where {FALSE_ALARMS:.0%} is stated")

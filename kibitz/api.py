@@ -28,6 +28,7 @@ from stats import evaluation
 from stats.evaluation import Evaluation
 from stats.review import auditing, reviewer
 from stats.review.effort import Effort
+from stats.review.material import Material
 from stats.review.results import Audit, Review
 from stats.selection import Selection
 from stats.standings import Standings
@@ -114,7 +115,7 @@ def audit(logs: Reading, *, budget: float = AUDIT_BUDGET, seed: int = 0, workers
     """Each game's luck and its tests of fairness, for all players."""
     with workers_for(workers) as pool:
         effort = Effort(Parameters.load(), budget, 0, seed, pool)
-        return {game: auditing.audit(game, tables, effort) for game, tables in logs.tables.items()}
+        return {game: auditing.audit(Material(game, tables, effort)) for game, tables in logs.tables.items()}
 
 
 def tune(

@@ -16,7 +16,8 @@ from stats.regression import Examples
 class Model:
     """A section of the parameter file's `models`.
 
-    `examples` may use the models listed before this one, and takes only the given player's seats, if there is one.
+    `examples` takes only the given player's seats, if there is one. Of the other models it may use the one that this
+    `builds_on`, which is listed earlier.
     """
 
     key: str
@@ -24,6 +25,7 @@ class Model:
     examples: Callable[[Tables, Any, str | None], Examples]
     fit: Callable[[Examples, Floats], Floats]
     predict: Callable[[Examples, Floats], Floats]
+    builds_on: str | None = None
 
 
 @dataclass(frozen=True)

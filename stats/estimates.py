@@ -1,22 +1,15 @@
-"""Means and rates with 95% intervals that allow for the hands of one game being alike.
+"""Means and rates with 95% intervals that allow for the hands of one game being alike."""
 
-Observations are reduced to a few sums over clusters. Sums from separate batches of games simply add up.
-"""
-
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, starmap
 from typing import Any, Literal
 
 import numpy as np
 import polars as pl
 
-# With fewer games than this their spread says too little, and that of the hands is used where it is wider.
-ENOUGH_GAMES = 5
+from stats.sums import ENOUGH_GAMES, KEYS, MOMENTS, Term, sums_of
 
-KEYS = ["player", "measure", "by", "level"]
-_MOMENTS = ("clusters", "yy", "yw", "ww")
+WHO = ["player", "game_id", "hand_id"]  # the columns that every observation has
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,64 +77,27 @@ class Observations:
 
 def cluster_sums(observed: Observations, measures: Mapping[str, Measure]) -> pl.DataFrame:
     """The sums for each player, and for everyone together under a null player."""
-    rows = observed.rows.lazy().with_columns(pl.col("player").cast(pl.Categorical))
-    games = observed.rows.group_by("player").agg(pl.col("game_id").n_unique())
-    few = games.filter(pl.col("game_id") < ENOUGH_GAMES)["player"].cast(pl.String).to_list()
-    plans = []
-    for by, names in observed.by.items():
-        wanted = {name: measures[name] for name in names}
-        plans.append(_sums(rows, wanted, by, "game_id", pooled=True))
-        if few:
-            pooled = observed.rows["game_id"].n_unique() < ENOUGH_GAMES
-            plans.append(_sums(rows.filter(pl.col("player").is_in(few)), wanted, by, "hand_id", pooled))
-    return pl.concat(pl.collect_all(plans, engine="in-memory"))
+    weights = {name: measures[name].weight for names in observed.by.values() for name in names}
+    terms = {name: Term(name, weight, measures[name].kind == "ratio") for name, weight in weights.items()}
+    by = {breakdown: [terms[name] for name in names] for breakdown, names in observed.by.items()}
+    return sums_of(observed.rows, by)
 
 
-@lru_cache(maxsize=256)
-def _aggregates(name: str, measure: Measure) -> tuple[list[pl.Expr], pl.Expr]:
-    """A measure's totals within a cluster, and their moments over the clusters."""
-    counted = pl.col(name).count()
-    weight = pl.col(measure.weight).sum() if measure.weight else counted
-    totals = {"y": pl.col(name).sum(), "w": weight, "n": counted if measure.kind == "ratio" else weight}
-    y, w, n = (pl.col(f"{name}.{part}") for part in totals)
-    sums = {"n": n, "y": y, "w": w, "clusters": (n > 0).cast(pl.Float64), "yy": y * y, "yw": y * w, "ww": w * w}
-    return (
-        [total.cast(pl.Float64).alias(f"{name}.{part}") for part, total in totals.items()],
-        pl.struct(one.sum().alias(key) for key, one in sums.items()).alias(name),
-    )
-
-
-def _sums(rows: pl.LazyFrame, measures: Mapping[str, Measure], by: str, cluster: str, pooled: bool) -> pl.LazyFrame:
-    totals, moments = zip(*starmap(_aggregates, measures.items()), strict=True)
-    levels = rows.with_columns(level=(pl.col(by) if by else pl.lit(0)).cast(pl.Int32)).drop_nulls("level")
-    clusters = levels.group_by("player", "level", cluster).agg(chain(*totals))
-    if pooled:
-        everyone = clusters.group_by("level", cluster).agg(pl.exclude("player").sum())
-        clusters = pl.concat([clusters, everyone], how="diagonal")
-    return (
-        clusters.group_by("player", "level")
-        .agg(moments)
-        .unpivot(index=["player", "level"], variable_name="measure")
-        .unnest("value")
-        .filter(pl.col("n") > 0)
-        .with_columns(pl.col("player").cast(pl.String), by=pl.lit(by), cluster=pl.lit(cluster))
-    )
-
-
-def merged(sums: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(sums).group_by(*KEYS, "cluster").agg(pl.all().sum())
+def estimates_of(observed: Observations, measures: Mapping[str, Measure]) -> pl.DataFrame:
+    """`estimates`, where all the observations are at hand."""
+    return estimates(cluster_sums(observed, measures), measures)
 
 
 def estimates(sums: pl.DataFrame, measures: Mapping[str, Measure]) -> pl.DataFrame:
     """A row for each of `KEYS`, with its `n`, `value`, `low` and `high`."""
     hands = sums.filter(cluster="hand_id").select(
-        *KEYS, *(pl.col(name).alias(f"hand_{name}") for name in ("n", *_MOMENTS))
+        *KEYS, *(pl.col(name).alias(f"hand_{name}") for name in ("n", *MOMENTS))
     )
     rows = sums.filter(pl.col("w") > 0, cluster="game_id").join(hands, on=KEYS, how="left", nulls_equal=True)
     mean = pl.col("y") / pl.col("w")
 
     def variance(prefix: str) -> pl.Expr:
-        clusters, yy, yw, ww = (pl.col(prefix + name) for name in _MOMENTS)
+        clusters, yy, yw, ww = (pl.col(prefix + name) for name in MOMENTS)
         spread = (yy - 2 * mean * yw + mean**2 * ww).clip(0)
         return pl.when(clusters > 1).then(clusters / (clusters - 1) * spread / pl.col("w") ** 2)
 
@@ -185,8 +141,21 @@ def estimate(values: Any, games: Any, *, hands: Any = None, weights: Any = None,
     measures = {"y": Measure("", "", kind, None if weights is None else "w")}
     columns = {"y": values, "game_id": games, "hand_id": games if hands is None else hands}
     rows = pl.DataFrame(columns | ({} if weights is None else {"w": weights})).with_columns(player=pl.lit(""))
-    row = estimates(cluster_sums(Observations(rows, {"": ["y"]}), measures), measures).row(0, named=True)
+    row = estimates_of(Observations(rows, {"": ["y"]}), measures).row(0, named=True)
     return Estimate(row["n"], row["value"], row["low"], row["high"])
+
+
+def estimate_of(rows: pl.DataFrame, column: str, kind: str = "mean", weights: str | None = None) -> Estimate | None:
+    """Of a column, in rows that have a `game_id` and a `hand_id`. None if there are no rows."""
+    if rows.is_empty():
+        return None
+    return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], weights=weights and rows[weights], kind=kind)
+
+
+def mean_of(values: Any) -> Estimate:
+    """Of two or more independent values."""
+    mean, reach = float(values.mean()), float(t_quantile(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
+    return Estimate(len(values), mean, mean - reach, mean + reach)
 
 
 def area_under_curve(scores: Any, outcomes: Any, games: Any) -> Estimate | None:
@@ -194,14 +163,14 @@ def area_under_curve(scores: Any, outcomes: Any, games: Any) -> Estimate | None:
     hits = int(outcomes.sum())
     if not 0 < hits < len(outcomes):
         return None
-    rows = pl.DataFrame({"score": scores, "hit": outcomes.astype(bool), "game": games})
+    rows = pl.DataFrame({"score": scores, "hit": outcomes.astype(bool)})
     others_below = pl.col("score").rank() - pl.col("score").rank().over("hit")
     misses = len(rows) - hits
     rows = rows.with_columns(share=pl.when("hit").then(others_below / misses).otherwise(1 - others_below / hits))
     area = float(rows.filter("hit")["share"].to_numpy().mean())
     influence = (pl.col("share") - area) / pl.when("hit").then(hits).otherwise(misses)
-    by_game = rows.group_by("game").agg(influence.sum())["share"].to_numpy()
-    if len(by_game) < ENOUGH_GAMES:
-        by_game = rows.select(influence).to_series().to_numpy()
+    by_case = rows.select(influence).to_series().to_numpy()
+    by_game = np.bincount(np.unique(games, return_inverse=True)[1], by_case)
+    by_game = by_case if len(by_game) < ENOUGH_GAMES else by_game
     reach = float(t_quantile(len(by_game) - 1) * np.sqrt((by_game**2).sum() * len(by_game) / (len(by_game) - 1)))
     return Estimate(len(rows), area, max(area - reach, 0), min(area + reach, 1))

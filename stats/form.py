@@ -10,7 +10,8 @@ from typing import NamedTuple
 import polars as pl
 
 from stats.analysis import Analysis
-from stats.estimates import Estimate, Observations, cluster_sums, estimates, merged
+from stats.estimates import Estimate, Observations, cluster_sums, estimates
+from stats.sums import merged
 
 MOST_PERIODS = 10
 _MOST_SPELLS, _FEWEST_HANDS = 40, 20  # of a player in a batch; in a period

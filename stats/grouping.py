@@ -1,4 +1,4 @@
-"""Examples that come in groups, such as the moves open at a decision."""
+"""Examples from rows of a table: one for each row, or a group for each, such as the moves open at a decision."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,11 @@ import polars as pl
 from cardtable.games.jit import Floats, Ints
 from logparse.tables import numbers
 from stats.regression import Examples
+
+
+def singly(rows: pl.DataFrame, features: Floats, outcome: str) -> Examples:
+    outcomes = rows[outcome].cast(pl.Float64).to_numpy()
+    return Examples(features, outcomes, numbers(rows["game_id"]), numbers(rows["hand_id"]))
 
 
 def grouped(positions: pl.DataFrame, width: int, most: int, fill: Callable[[Floats, Ints], int]) -> Examples:

@@ -1,9 +1,10 @@
-"""The finding that opens a two-player game's page."""
+"""What the games' findings share: who or what is clearly ahead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
+from stats.estimates import Estimate
 
 if TYPE_CHECKING:
     from stats.summary import Summary
@@ -19,3 +20,12 @@ def leader_by_margin(summary: "Summary") -> Iterator[Finding]:
         yield Finding(1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player)
     elif margins:
         yield Finding(0.8, "These hands are too few to show that anyone is stronger than the others.")
+
+
+def extremes(levels: Mapping[int, Estimate]) -> tuple[int, int] | None:
+    """The lowest and the highest of the levels with enough cases, if their intervals do not overlap."""
+    values = {level: one.value for level, one in levels.items() if one.n >= ENOUGH}
+    if not values:
+        return None
+    lowest, highest = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
+    return (lowest, highest) if levels[highest].above(levels[lowest]) else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from stats.estimates import Estimate, Measure, Observations, cluster_sums, estimates
+from stats.estimates import Estimate, Measure, Observations, estimates_of
 
 AHEAD = Measure(
     "Finished ahead",
@@ -25,6 +25,6 @@ def head_to_head(results: pl.DataFrame, players: Sequence[str]) -> dict[tuple[st
     )
     if pairs.is_empty():
         return {}
-    found = estimates(cluster_sums(Observations(pairs, {"rival": ["ahead"]}), {"ahead": AHEAD}), {"ahead": AHEAD})
+    found = estimates_of(Observations(pairs, {"rival": ["ahead"]}), {"ahead": AHEAD})
     figures = found.drop_nulls("player").select("player", "level", "n", "value", "low", "high").rows()
     return {(player, players[rival]): Estimate(*estimate) for player, rival, *estimate in figures}

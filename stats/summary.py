@@ -1,8 +1,8 @@
 """Each player's statistics: tallied batch by batch, then put together."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any
 
 import polars as pl
@@ -11,12 +11,13 @@ import polars.selectors as cs
 from cardtable.players.parameters import Parameters
 from logparse.tables import Tables
 from stats.analysis import Analysis, Finding
-from stats.estimates import Estimate, cluster_sums, estimates, merged
+from stats.estimates import Estimate, cluster_sums, estimates
 from stats.form import Period, periods_of, spells_of
 from stats.ratings.record import Record
 from stats.registry import ANALYSES
 from stats.running import progress_of, stretches_of
 from stats.selection import Selection
+from stats.sums import merged
 
 FEW_HANDS = 30
 # More hands than this would not show a model's error any better, and judging them is the slowest work.
@@ -109,6 +110,7 @@ class Summary:
     def players(self) -> list[str]:
         """Best first by the low end of the leading measure, so that a short lucky run does not top the list."""
 
+        @cache
         def floor(player: str) -> float:
             leading = self.get(player, self.analysis.headline[0])
             return -1e9 if leading is None else -1e8 if leading.low is None else leading.low
@@ -123,11 +125,17 @@ class Summary:
         return many if len(many) > 1 else []
 
     @cached_property
-    def _index(self) -> dict[str | None, dict[tuple[str, str], dict[int, Estimate]]]:
-        index: dict[str | None, dict[tuple[str, str], dict[int, Estimate]]] = {}
-        for player, measure, by, level, *figures in self.estimates.rows():
-            index.setdefault(player, {}).setdefault((measure, by), {})[level] = Estimate(*figures)
-        return index
+    def _spans(self) -> dict[str | None, dict[tuple[str, str], tuple[int, int]]]:
+        """Where each player's measure starts in `estimates`, by each breakdown, and its number of levels."""
+        spans: dict[str | None, dict[tuple[str, str], tuple[int, int]]] = {}
+        runs, start = self.estimates.group_by("player", "measure", "by", maintain_order=True).len(), 0
+        for player, measure, by, length in runs.iter_rows():
+            spans.setdefault(player, {})[measure, by], start = (start, length), start + length
+        return spans
+
+    @cached_property
+    def _figures(self) -> pl.DataFrame:
+        return self.estimates.select("level", "n", "value", "low", "high").rechunk()
 
     @cached_property
     def money(self) -> dict[str, dict[str, dict[str, str]]]:
@@ -152,7 +160,8 @@ class Summary:
         return self._progress.get(player, {}).get(measure, {})
 
     def split(self, player: str | None, measure: str, by: str) -> Mapping[int, Estimate]:
-        return self._index.get(player, {}).get((measure, by), {})
+        span = self._spans.get(player, {}).get((measure, by))
+        return {level: Estimate(*figures) for level, *figures in self._figures.slice(*span).rows()} if span else {}
 
     def get(self, player: str | None, measure: str) -> Estimate | None:
         return self.split(player, measure, "").get(0)
@@ -168,26 +177,27 @@ class Summary:
     def findings(self) -> list[Finding]:
         return sorted(self.analysis.findings(self), key=lambda finding: -finding.weight)
 
-    def as_json(self) -> dict[str, Any]:
-        players = {row.pop("player"): row for row in self.counts.drop(cs.decimal()).to_dicts()}
+    def as_json(self, gather: Callable[[Iterator[tuple[str, Any]]], Any] = dict) -> dict[str, Any]:
+        """`gather` is given the players one by one, so that what only prints them need not hold them all."""
+        counts = {row.pop("player"): row for row in self.counts.drop(cs.decimal()).to_dicts()}
         return {
             "hands": self.hands,
             "games": self.games,
-            "players": {
-                player: players[player] | self.money[player] | self._json_of(player) for player in self.players
-            },
+            "players": gather((one, counts[one] | self.money[one] | self._json_of(one)) for one in self.players),
             "everyone": self._json_of(None),
             **self.record.as_json(),
         }
 
     def _json_of(self, player: str | None) -> dict[str, Any]:
         measures, breakdowns = {}, {}  # type: ignore[var-annotated]
-        for (measure, by), levels in self._index.get(player, {}).items():
+        for (measure, by), span in self._spans.get(player, {}).items():
+            rows = self._figures.slice(*span).rows()
+            levels = {level: {"n": n, "value": value, "low": low, "high": high} for level, n, value, low, high in rows}
             if by:
                 label = self.analysis.breakdowns[by].label
-                breakdowns.setdefault(by, {})[measure] = {label(level): asdict(one) for level, one in levels.items()}
+                breakdowns.setdefault(by, {})[measure] = {label(level): one for level, one in levels.items()}
             else:
-                measures[measure] = asdict(levels[0])
+                measures[measure] = levels[0]
         totals = self._progress.get(player)
         return {"measures": measures, "by": breakdowns} | ({"running": totals} if totals else {})
 

@@ -73,11 +73,13 @@ def audit(
     from kibitz.cli import reviews
     from kibitz.cli.studying import studying
     from stats.review import auditing
+    from stats.review.material import Material
 
     with studying(session, "bundled", selection, room=jobs.ROOM_TO_EVALUATE) as studied:
         study, effort = studied.study, studied.effort(budget, 0, seed)
         audits = {
-            name: auditing.audit(name, study.samples[name], effort, selection.players) for name in study.summaries
+            name: auditing.audit(Material(name, study.samples[name], effort), selection.players)
+            for name in study.summaries
         }
     games = {
         name: one.as_json() | {"penalties": study.summaries[name].record.penalties.to_dicts()}

@@ -53,7 +53,7 @@ class Studied:
         write_text(path, render(contents, anonymous))
 
     def as_json(self) -> dict[str, Any]:
-        return {"games": {game: summary.as_json() for game, summary in self.study.summaries.items()}} | self.key()
+        return {"games": {game: summary.as_json(iter) for game, summary in self.study.summaries.items()}} | self.key()
 
     def key(self) -> dict[str, Any]:
         return {} if self.pseudonyms is None else {"pseudonyms": self.pseudonyms}

@@ -1,6 +1,5 @@
 """The terminal: results on stdout, progress and problems on stderr. Users' text is never taken for markup."""
 
-import json
 import os
 import sys
 import time
@@ -40,7 +39,10 @@ def fail(message: str, status: int) -> NoReturn:
 
 
 def show_json(result: dict[str, Any]) -> None:
-    print(json.dumps(result, indent=2, default=str))
+    from kibitz.cli.json_text import pieces
+
+    sys.stdout.writelines(pieces(result))
+    print()
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1) -> None:

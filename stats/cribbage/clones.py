@@ -12,8 +12,9 @@ from logparse.tables import Tables
 from stats.analysis import Cloning
 from stats.cribbage import clues
 from stats.cribbage.models import play_examples
-from stats.cribbage.positions import Positions, discards_of, plays_of
+from stats.cribbage.positions import discards_of, plays_of
 from stats.grouping import grouped
+from stats.positions import Positions
 from stats.regression import Examples, fit_choice
 
 # A bot's choices are far more regular than cards are, so little shrinking is needed.

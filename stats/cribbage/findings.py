@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
 from stats.cribbage.discards import KINDS
-from stats.leading import ENOUGH, leader_by_margin
+from stats.leading import ENOUGH, extremes, leader_by_margin
 
 if TYPE_CHECKING:
     from stats.summary import Summary
@@ -32,12 +32,15 @@ def findings(summary: "Summary") -> Iterator[Finding]:
             points = summary.quote("conceded", conceded)
             sentence = f"{player} concedes {points} points on each reply, against {everyone.value:.2f} for everyone."
             yield Finding(0.55, sentence, player)
-    kinds = {kind: one for kind, one in summary.split(None, "crib_given", "discard").items() if one.n >= ENOUGH}
-    if kinds:
-        safest, riskiest = (pick(kinds, key=lambda kind: kinds[kind].value) for pick in (min, max))
-        if kinds[riskiest].above(kinds[safest]):
-            yield Finding(
-                0.5,
-                f"The opponent's crib scores {summary.quote('crib_given', kinds[safest])} when the two cards given "
-                f"are {KINDS[safest]}, and {kinds[riskiest].value:.2f} when they are {KINDS[riskiest]}.",
-            )
+    yield from _safest_discard(summary)
+
+
+def _safest_discard(summary: "Summary") -> Iterator[Finding]:
+    kinds = summary.split(None, "crib_given", "discard")
+    if found := extremes(kinds):
+        safest, riskiest = found
+        yield Finding(
+            0.5,
+            f"The opponent's crib scores {summary.quote('crib_given', kinds[safest])} when the two cards given "
+            f"are {KINDS[safest]}, and {kinds[riskiest].value:.2f} when they are {KINDS[riskiest]}.",
+        )

@@ -1,6 +1,7 @@
 """What is measured in cribbage."""
 
 from cardtable.games.cards import RANKS
+from stats import hidden_cards
 from stats.analysis import BY_TENTH
 from stats.cribbage.discards import KINDS
 from stats.estimates import Breakdown, Measure
@@ -64,9 +65,6 @@ BREAKDOWNS = {
     "held_band": BY_TENTH,
 }
 
-SCORES = {
-    "hand_brier": Measure("The opponent's cards: Brier score", "", "mean", digits=4),
-    "uniform_brier": Measure("The same with equal chances", "", "mean", digits=4),
-    "brier_ratio": Measure("The one over the other", "", "ratio", digits=3),
+SCORES = hidden_cards.SCORES | {
     "play_chance": Measure("The mean chance given to the card pegged", "", "mean", digits=3),
 }

@@ -10,11 +10,13 @@ from cardtable.players.cribbage.groups import WIDTH
 from cardtable.players.cribbage.pegging import Plain
 from cardtable.players.cribbage.strategy import CribbageModels
 from logparse.tables import Tables
+from stats import hidden_cards
 from stats.analysis import Model
 from stats.cribbage import clues
-from stats.cribbage.positions import Positions, discards_of, plays_of
+from stats.cribbage.positions import discards_of, plays_of
 from stats.estimates import Estimate, estimate
 from stats.grouping import grouped
+from stats.positions import Positions
 from stats.regression import Examples, fit_choice, predict_choice
 
 
@@ -39,7 +41,7 @@ MODELS = (
 )
 
 
-def reading(plays: Positions, models: CribbageModels) -> tuple[pl.DataFrame, Floats]:
+def judged(plays: Positions, models: CribbageModels) -> tuple[pl.DataFrame, Floats]:
     """The plays at which the opponent had cards left, with the errors of guessing those; and their calibration."""
     found, bands = np.zeros((len(plays.rows), 3)), np.zeros((len(plays.rows), 10, 3))
     clues.judge_reading(plays.records, models.kept.record(), models.play.record()[None], found, bands)
@@ -49,18 +51,8 @@ def reading(plays: Positions, models: CribbageModels) -> tuple[pl.DataFrame, Flo
 
 def evaluate(tables: Tables, models: CribbageModels) -> dict[str, Estimate | None]:
     plays = plays_of(tables)
-    rows, choices = reading(plays, models)[0], play_examples(plays)
-
-    def error(column: str, over: str, kind: str = "mean") -> Estimate | None:
-        if rows.is_empty():
-            return None
-        return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], weights=rows[over], kind=kind)
-
+    rows, choices = judged(plays, models)[0], play_examples(plays)
     made = choices.outcomes == 1
     chances, choices = predict_choice(choices, models.play.vector())[made], choices.where(made)
-    return {
-        "hand_brier": error("hand_brier", "cards"),
-        "uniform_brier": error("blind_error", "cards"),
-        "brier_ratio": error("hand_brier", "blind_error", "ratio"),
-        "play_chance": estimate(chances, choices.games, hands=choices.hands) if made.any() else None,
-    }
+    chance = estimate(chances, choices.games, hands=choices.hands) if made.any() else None
+    return hidden_cards.scores(rows) | {"play_chance": chance}

@@ -7,13 +7,14 @@ import polars as pl
 
 from cardtable.players.cribbage.strategy import CribbageModels
 from logparse.tables import Tables
+from stats import hidden_cards
 from stats.cribbage import clues, discards
-from stats.cribbage.models import reading
-from stats.cribbage.positions import SEAT, Positions, discards_of, plays_of, seats_of
-from stats.estimates import Observations
+from stats.cribbage.models import judged
+from stats.cribbage.positions import discards_of, plays_of, seats_of
+from stats.estimates import WHO, Observations
+from stats.positions import SEAT, Positions
 from stats.selection import sample
 
-_WHO = ["player", "game_id", "hand_id"]
 _SOURCES = ("heels", "pegging_points", "hand_points", "crib_points")  # in the order of the stages
 _SAFETY = ["conceded", "reply_risk"]
 # Inference weighs every hand that the opponent might hold, so it is judged on fewer hands than other games' is.
@@ -44,18 +45,22 @@ def _results(tables: Tables) -> pl.DataFrame:
     pegged = pegged.filter(pl.col("plays").sum().over("hand_id") == 8)
     rows = seats_of(tables).join(tables["results"].select(*SEAT, "points", "logged"), on=SEAT)
     rows = rows.join(shows, on=SEAT, how="left").join(pegged, on=SEAT, how="left")
-    return rows.join(tables["game_ends"].select("hand_id", "winner"), on="hand_id", how="left").with_columns(
-        margin=2 * points - points.sum().over("hand_id"),
-        net_pegging=2 * pl.col("pegging") - pl.col("pegging").sum().over("hand_id"),
-        wins=pl.col("winner") == pl.col("seat"),
-        misscored=pl.col("logged") != points,
+    return (
+        rows.join(tables["game_ends"].select("hand_id", "winner"), on="hand_id", how="left")
+        .sort(SEAT)
+        .with_columns(
+            margin=2 * points - points.sum().over("hand_id"),
+            net_pegging=2 * pl.col("pegging") - pl.col("pegging").sum().over("hand_id"),
+            wins=pl.col("winner") == pl.col("seat"),
+            misscored=pl.col("logged") != points,
+        )
     )
 
 
 def _counts(results: pl.DataFrame, tables: Tables) -> pl.DataFrame:
     stage = pl.col("stage").to_physical()
     sources = (pl.col("points").filter(stage == number).sum().alias(name) for number, name in enumerate(_SOURCES))
-    rows = results.select(*_WHO, "seat", "role", "wins", "points", "misscored", logged_points="logged")
+    rows = results.select(*WHO, "seat", "role", "wins", "points", "misscored", logged_points="logged")
     rows = rows.join(tables["scores"].group_by(SEAT).agg(sources), on=SEAT, how="left")
     return rows.group_by("player").agg(
         pl.len().alias("hands"),
@@ -71,7 +76,7 @@ def _discards(tables: Tables) -> Observations:
     discards.judge(made.records, found := np.empty((len(made.rows), 3)))
     rows = made.rows.with_columns(**dict(zip(("discard_loss", "crib_risk", "discard"), found.T, strict=True)))
     cribs = tables["shows"].filter(stage="crib").select("hand_id", seat=1 - pl.col("seat"), crib_given="points")
-    rows = rows.join(cribs, on=SEAT, how="left").with_columns(
+    rows = rows.join(cribs, on=SEAT, how="left", maintain_order="left").with_columns(
         best_discard=pl.col("discard_loss") == 0,
         crib_risk=pl.when(pl.col("crib_given").is_not_null()).then("crib_risk"),
     )
@@ -103,11 +108,5 @@ def _safety(plays: Positions) -> Observations:
 
 def _reading(plays: Positions, models: CribbageModels) -> Iterator[Observations]:
     seen = 4 - np.bitwise_count(plays.records["theirs"]).astype(int)
-    rows, bands = reading(Positions(plays.rows.with_columns(cards_seen=seen), plays.records), models)
-    yield Observations(rows, {"": ["hand_brier"]})
-    being_read = rows.with_columns(player="opponent", readability=pl.col("blind_error") - pl.col("hand_brier"))
-    yield Observations(being_read, {"": ["readability"], "cards_seen": ["readability"]})
-    position, band = np.nonzero(bands[:, :, 0])
-    totals = dict(zip(("cards", "held", "held_predicted"), bands[position, band].T, strict=True))
-    banded = rows.select(pl.col(_WHO).gather(position)).with_columns(held_band=band, **totals)
-    yield Observations(banded, {"held_band": ["held", "held_predicted"]})
+    rows, bands = judged(Positions(plays.rows.with_columns(cards_seen=seen), plays.records), models)
+    return hidden_cards.observations(rows, bands, "cards_seen")

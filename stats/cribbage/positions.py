@@ -1,8 +1,5 @@
 """The logged decisions, each with what the player could see and what was hidden."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 import polars as pl
 
@@ -11,26 +8,10 @@ from cardtable.games.cribbage.scoring import pips
 from cardtable.games.jit import Ints, Record, kernel
 from logparse.cribbage.replay import endless_state
 from logparse.tables import Tables, card_bits, numbers
-
-SEAT = ["hand_id", "seat"]
+from stats.positions import SEAT, Positions
 
 DISCARD = np.dtype([("dealt", np.int64), ("laid", np.int64), ("dealing", np.int64)])
 PLAY = np.dtype([("public", kernels.PUBLIC), *((name, np.int64) for name in ("hand", "laid", "theirs", "card"))])
-
-
-@dataclass(frozen=True)
-class Positions:
-    """`records` are the `rows` as kernels take them. Each has a `player`, `game_id`, `hand_id`, `seat` and `role`."""
-
-    rows: pl.DataFrame
-    records: Record
-
-    def where(self, condition: pl.Expr) -> Self:
-        chosen = self.rows.select(pl.repeat(True, pl.len()) & condition.fill_null(False)).to_series()
-        return type(self)(self.rows.filter(chosen), self.records[chosen.to_numpy()])
-
-    def of(self, player: str | None) -> Self:
-        return self if player is None else self.where(pl.col("player") == player)
 
 
 def seats_of(tables: Tables) -> pl.DataFrame:

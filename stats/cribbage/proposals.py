@@ -1,4 +1,4 @@
-"""Policies that the logs suggest."""
+"""Cribbage policies that the logs suggest."""
 
 import numpy as np
 import polars as pl
@@ -9,9 +9,11 @@ from cardtable.players.cribbage.discarding import RANK_PAIRS
 from cardtable.players.cribbage.inference import likely_groups
 from cardtable.players.cribbage.pegging import ALL_RANKS
 from cardtable.players.cribbage.strategy import CribbageModels, CribbagePolicy
-from logparse.tables import Tables, numbers
+from logparse.tables import Tables
 from stats.cribbage import clues
-from stats.cribbage.positions import SEAT, discards_of
+from stats.cribbage.positions import discards_of
+from stats.grouping import singly
+from stats.positions import SEAT
 from stats.regression import Examples, fit_linear
 
 # Many, because the pegging is mostly luck.
@@ -44,11 +46,10 @@ def _pegging_examples(tables: Tables, player: str | None) -> Examples:
     discards = discards_of(tables).of(player)
     rows = discards.rows.join(net, on=SEAT, how="left", maintain_order="left")
     gained = pl.col("points") - pl.col("points_conceded")
-    outcomes = rows.select(gained - gained.mean().over("role")).to_series()
+    rows = rows.with_columns(beyond=gained - gained.mean().over("role"))
     features = np.empty((len(rows), len(CribbagePolicy().keep.vector())))
     clues.kept_features(discards.records, features)
-    examples = Examples(features, outcomes.fill_null(0).to_numpy(), numbers(rows["game_id"]), numbers(rows["hand_id"]))
-    return examples.where(outcomes.is_not_null().to_numpy())
+    return singly(rows, features, "beyond").where(rows["beyond"].is_not_null().to_numpy())
 
 
 @kernel

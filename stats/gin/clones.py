@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from cardtable.games.jit import Floats
 from cardtable.players.gin.heuristic import KnockCase, Upcard
 from cardtable.players.gin.strategy import GinClone, GinPolicy, GinStrategy
-from logparse.tables import Tables, numbers
+from logparse.tables import Tables
 from stats.analysis import Cloning
 from stats.gin import clues
-from stats.gin.positions import Positions, positions_of
-from stats.grouping import grouped
+from stats.gin.positions import positions_of
+from stats.grouping import grouped, singly
+from stats.positions import Positions
 from stats.regression import Examples, fit_choice, fit_logistic
 
 # A bot's choices are far more regular than cards are, so little shrinking is needed.
@@ -36,12 +36,10 @@ def _cases(positions: Positions, policy: GinPolicy) -> tuple[Examples, Examples]
     rows = positions.rows
     draws, knocks = (np.empty((len(rows), len(case._fields))) for case in (Upcard, KnockCase))
     clues.draw_and_knock_features(positions.records, policy.record(), draws, knocks)
-
-    def examples(features: Floats, outcome: str, open_to_it: str) -> Examples:
-        chosen, games, hands = (numbers(rows[name]) for name in (outcome, "game_id", "hand_id"))
-        return Examples(features, chosen.astype(float), games, hands).where(rows[open_to_it].to_numpy())
-
-    return examples(draws, "pickup", "offered"), examples(knocks, "knocked", "may_knock")
+    return (
+        singly(rows, draws, "pickup").where(rows["offered"].to_numpy()),
+        singly(rows, knocks, "knocked").where(rows["may_knock"].to_numpy()),
+    )
 
 
 def fit(positions: Positions, strategy: GinStrategy) -> GinClone:

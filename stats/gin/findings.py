@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
 from stats.gin.positions import RELATIONS
-from stats.leading import ENOUGH, leader_by_margin
+from stats.leading import ENOUGH, extremes, leader_by_margin
 
 if TYPE_CHECKING:
     from stats.summary import Summary
@@ -36,11 +36,9 @@ def findings(summary: "Summary") -> Iterator[Finding]:
 
 
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:
-    kinds = {kind: one for kind, one in summary.split(None, "picked_up", "relation").items() if one.n >= ENOUGH}
-    if not kinds:
-        return
-    safest, riskiest = (pick(kinds, key=lambda kind: kinds[kind].value) for pick in (min, max))
-    if kinds[riskiest].above(kinds[safest]):
+    kinds = summary.split(None, "picked_up", "relation")
+    if found := extremes(kinds):
+        safest, riskiest = found
         yield Finding(
             0.7,
             f"The safest discard is {RELATIONS[safest]}: opponents take {summary.quote('picked_up', kinds[safest])} "

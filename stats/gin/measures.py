@@ -1,6 +1,7 @@
 """What is measured in gin."""
 
 from cardtable.games.cards import RANKS
+from stats import hidden_cards
 from stats.analysis import BY_TENTH
 from stats.estimates import Breakdown, Measure
 from stats.gin.positions import RELATIONS
@@ -53,9 +54,6 @@ BREAKDOWNS = {
     "held_band": BY_TENTH,
 }
 
-SCORES = {
-    "hand_brier": Measure("The opponent's cards: Brier score", "", "mean", digits=4),
-    "uniform_brier": Measure("The same with equal chances", "", "mean", digits=4),
-    "brier_ratio": Measure("The one over the other", "", "ratio", digits=3),
+SCORES = hidden_cards.SCORES | {
     "pickup_auc": Measure("Pickups: area under the ROC curve", "", "mean", digits=3),
 }

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import polars as pl
 
 from cardtable.players.gin.strategy import GinModels
 from logparse.tables import Tables
+from stats import hidden_cards
 from stats.analysis import tenth
 from stats.estimates import Observations
 from stats.gin.measures import LAST_TURN
 from stats.gin.models import judged
 from stats.gin.positions import positions_of
+from stats.positions import SEAT
 
-_WHO = ["player", "game_id", "hand_id"]
-_SEAT = ["hand_id", "seat"]
 _SAFETY = ["picked_up", "risk", "fed_meld", "laid_off"]
 
 
@@ -35,7 +34,7 @@ def _counts(tables: Tables) -> pl.DataFrame:
     }
     seats = _results(tables)
     for name, rows in events.items():
-        seats = seats.join(rows.group_by(_SEAT).len(name), on=_SEAT, how="left")
+        seats = seats.join(rows.group_by(SEAT).len(name), on=SEAT, how="left")
     return seats.group_by("player").agg(
         pl.len().alias("hands"),
         pl.col("game_id").n_unique().alias("games"),
@@ -49,44 +48,37 @@ def _observations(tables: Tables, models: GinModels) -> Iterator[Observations]:
     yield Observations(_results(tables), {"": results})
     rows, bands = judged(positions_of(tables), models)
     yield _discards(rows, tables)
-    visible = rows["visible"].to_numpy()
-    rows, bands = rows.filter("visible"), bands[visible]
-    yield Observations(rows, {"": ["hand_brier"]})
-    being_read = rows.drop("player").with_columns(seat=1 - pl.col("seat")).join(tables["seats"], on=_SEAT)
-    yield Observations(
-        being_read.with_columns(readability=pl.col("blind_error") - pl.col("hand_brier")),
-        {"": ["readability"]},
-    )
-    position, band = np.nonzero(bands[:, :, 0])
-    totals = dict(zip(("cards", "held", "held_predicted"), bands[position, band].T.astype(float), strict=True))
-    banded = rows.select(pl.col(_WHO).gather(position)).with_columns(held_band=band, **totals)
-    yield Observations(banded, {"held_band": ["held", "held_predicted"]})
+    yield from hidden_cards.observations(rows.filter("visible"), bands[rows["visible"].to_numpy()])
 
 
 def _results(tables: Tables) -> pl.DataFrame:
     """A row for each seat of each hand."""
-    seats = tables["seats"].select(*_SEAT, "player").join(tables["deals"].select("hand_id", "game_id"), on="hand_id")
+    seats = tables["seats"].select(*SEAT, "player").join(tables["deals"].select("hand_id", "game_id"), on="hand_id")
     seats = seats.join(tables["results"].select("hand_id", "ending", "winner", "points", "undercut"), on="hand_id")
-    seats = seats.join(tables["calls"].select(*_SEAT, "kind", "deadwood"), on=_SEAT, how="left")
+    seats = seats.join(tables["calls"].select(*SEAT, "kind", "deadwood"), on=SEAT, how="left")
     ends = tables["game_ends"].select("hand_id", champion="winner", ended=True).unique("hand_id")
     won, knocked = pl.col("winner").eq_missing(pl.col("seat")), pl.col("kind").eq_missing("knock")
-    return seats.join(ends, on="hand_id", how="left").with_columns(
-        margin=pl.when(won).then("points").otherwise(-pl.col("points")),
-        points=pl.col("points") * won,
-        wins=pl.when("ended").then((pl.col("champion") == pl.col("seat")).cast(pl.Float64).fill_null(0.5)),
-        knocks=knocked,
-        gins=pl.col("kind").eq_missing("gin"),
-        undercuts=pl.col("undercut") & won,
-        forfeits=(pl.col("ending") == "forfeit") & ~won,
-        undercut_knocks=pl.when(knocked).then("undercut"),
-        knock_deadwood=pl.when(knocked).then("deadwood"),
+    return (
+        seats.join(ends, on="hand_id", how="left")
+        .sort(SEAT)
+        .with_columns(
+            margin=pl.when(won).then("points").otherwise(-pl.col("points")),
+            points=pl.col("points") * won,
+            wins=pl.when("ended").then((pl.col("champion") == pl.col("seat")).cast(pl.Float64).fill_null(0.5)),
+            knocks=knocked,
+            gins=pl.col("kind").eq_missing("gin"),
+            undercuts=pl.col("undercut") & won,
+            forfeits=(pl.col("ending") == "forfeit") & ~won,
+            undercut_knocks=pl.when(knocked).then("undercut"),
+            knock_deadwood=pl.when(knocked).then("deadwood"),
+        )
     )
 
 
 def _discards(rows: pl.DataFrame, tables: Tables) -> Observations:
     layoffs = tables["layoffs"].select("hand_id", "card", seat=1 - pl.col("seat"), laid_off=True)
     followed, picked_up = pl.col("picked_up").is_not_null(), pl.col("picked_up")
-    rows = rows.join(layoffs, on=[*_SEAT, "card"], how="left").with_columns(
+    rows = rows.join(layoffs, on=[*SEAT, "card"], how="left", maintain_order="left").with_columns(
         risk=pl.when(followed).then("risk"),
         fed_meld=pl.when(followed).then("fed_meld"),
         laid_off=pl.when(followed).then(picked_up & pl.col("laid_off").fill_null(False)),

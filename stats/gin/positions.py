@@ -1,6 +1,5 @@
 """Every logged discard as the position that its player saw, rebuilt with the game's own kernels."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from cardtable.games.gin.melds import above, below, unmelded
 from cardtable.games.gin.table import new_state
 from cardtable.games.jit import Ints, Record, kernel, wide
 from logparse.tables import Tables, card_bits, numbers
+from stats.positions import SEAT, Positions
 
 # A discard's relation to the opponent's play is the first of these that holds.
 RELATIONS = (
@@ -41,26 +41,18 @@ POSITION = np.dtype(
 )
 
 
-@dataclass(frozen=True)
-class Positions:
-    """`rows` has a row for each of `records`. Its `picked_up` is null where no draw followed."""
-
-    rows: pl.DataFrame
-    records: Any
-
-    def where(self, condition: pl.Expr) -> "Positions":
-        chosen = self.rows.select(condition.fill_null(False)).to_series()
-        return Positions(self.rows.filter(chosen), self.records[chosen.to_numpy()])
-
-
 def positions_of(tables: Tables) -> Positions:
+    """A row's `picked_up` is null where no draw followed."""
     deals, turn = tables["deals"], ["hand_id", "turn"]
     seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
     draws = tables["draws"].select(*turn, "pickup", drawn="card")
     next_draws = draws.select("hand_id", pl.col("turn") - 1, picked_up="pickup")
     rows = tables["discards"].select(*turn, "seat", "card", "deadwood").join(draws, on=turn, maintain_order="left")
     rows = rows.join(next_draws, on=turn, how="left", maintain_order="left")
-    rows = rows.join(seats.drop("held"), on=["hand_id", "seat"], maintain_order="left")
+    rows = rows.join(seats.drop("held"), on=SEAT, maintain_order="left")
+    rows = rows.join(
+        seats.select("hand_id", seat=1 - pl.col("seat"), opponent="player"), on=SEAT, maintain_order="left"
+    )
     rows = rows.join(deals.select("hand_id", "game_id").with_row_index("deal"), on="hand_id", maintain_order="left")
 
     names = deals["rules"].unique().to_list()

@@ -1,7 +1,7 @@
 """Oh Hell's statistics and models."""
 
 from stats.analysis import Analysis
-from stats.ohhell import clones, findings, measures, models, observing
+from stats.ohhell import clones, findings, measures, models, observing, proposals
 
 ANALYSIS = Analysis(
     measures=measures.MEASURES,
@@ -12,7 +12,7 @@ ANALYSIS = Analysis(
     models=models.MODELS,
     scores=measures.SCORES,
     evaluate=models.evaluate,
-    propose=models.propose,
+    propose=proposals.propose,
     cloning=clones.CLONING,
     most_hands_fitted=60_000,
     rivalry=0.0,

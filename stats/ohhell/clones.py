@@ -1,28 +1,21 @@
 """Oh Hell clones: card values fitted to someone's bids, and card scores fitted to their plays."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cardtable.games.bits import count, lowest
-from cardtable.games.cards import NO_CARD
-from cardtable.games.jit import Floats, Ints, kernel, wide
-from cardtable.games.ohhell.kernels import beats, playable
-from cardtable.players.ohhell.heuristic import PLAIN, plain_features
+from cardtable.players.ohhell.heuristic import PLAIN
 from cardtable.players.ohhell.strategy import OhHellClone, OhHellPolicy, OhHellStrategy
-from cardtable.players.schema import copy_into
 from logparse.tables import Tables, numbers
 from stats.analysis import Cloning
 from stats.ohhell import clues
-from stats.ohhell.models import dealt, hand_facts
-from stats.ohhell.seats import seats_of
+from stats.ohhell.models import card_examples
+from stats.ohhell.positions import hand_facts, seats_of
 from stats.regression import Examples, fit_choice, fit_linear
 
 _PRIOR_BIDS, _PRIOR_PLAYS = 3, 0.02
 _MOST_PLAYS = 30_000
-_CHOICE = ("row", "options", "card", "trump", "best", "to_come", "ducking")
 
 
 @dataclass(frozen=True)
@@ -47,74 +40,27 @@ def decisions(tables: Tables) -> Decisions:
         pl.col("row").cast(pl.Int64), forbidden=pl.when(hooked).then(pl.col("size") - others_bids)
     )
     facts = np.column_stack([numbers(plays[name]) for name in ("seat", "card", "position")])
-    choices = np.empty((len(plays), len(_CHOICE)), np.int64)
-    found = _choices(hand_facts(tables), numbers(seats["held"]), numbers(seats["bid"]), facts, choices)
-    chosen = pl.DataFrame(choices[:found], list(_CHOICE), orient="row")
+    choices = np.empty((len(plays), len(clues.CHOICE)), np.int64)
+    found = clues.card_choices(hand_facts(tables), numbers(seats["held"]), numbers(seats["bid"]), facts, choices)
+    chosen = pl.DataFrame(choices[:found], list(clues.CHOICE), orient="row")
     return Decisions(seats.drop_nulls("bid"), chosen.hstack(seats.select("game_id", "hand_id")[chosen["row"]]))
-
-
-@kernel
-def _choices(hands: Ints, held: Ints, bids: Ints, plays: Ints, choices: Ints) -> int:
-    found = first_seat = play = 0
-    for hand in range(len(hands)):
-        players, size, trump = hands[hand, 0], hands[hand, 1], hands[hand, 2]
-        ordered = True
-        for move in range(play, play + players * size):
-            ordered &= plays[move, 2] >= 0
-        taken, best, winner, led, gone = np.zeros(players, np.int64), NO_CARD, 0, 0, 0
-        for move in range(play, play + players * size * ordered):
-            seat, card, position = plays[move, 0], plays[move, 1], plays[move, 2]
-            row = first_seat + seat
-            options = playable(held[row] & ~gone, led) if position else held[row] & ~gone
-            if bids[row] >= 0 and count(options) > 1:
-                facts = (row, options, card, trump, best, players - 1 - position, wide(taken[seat] == bids[row]))
-                for column in range(len(facts)):
-                    choices[found, column] = facts[column]
-                found += 1
-            gone |= 1 << card
-            led = led if position else card // 13
-            if not position or beats(card, best, trump):
-                best, winner = card, seat
-            if position == players - 1:
-                taken[winner], best = taken[winner] + 1, NO_CARD
-        play, first_seat = play + players * size, first_seat + players
-    return found
-
-
-@kernel
-def _option_features(choices: Ints, features: Floats, facts: Any) -> None:
-    row = 0
-    for index in range(len(choices)):
-        options, trump, best, to_come = choices[index, 1], choices[index, 3], choices[index, 4], choices[index, 5]
-        while options:
-            card = lowest(options)
-            options &= options - 1
-            copy_into(features[row, PLAIN * choices[index, 6] :], plain_features(card, trump, best, to_come))
-            facts[0, row], facts[1, row] = index, card == choices[index, 2]
-            row += 1
 
 
 def _play_examples(plays: pl.DataFrame) -> Examples:
     """A row for each card that could have been played: the seeking features, then the ducking ones."""
-    choices = np.column_stack([numbers(plays[name]) for name in _CHOICE])
+    choices = np.column_stack([numbers(plays[name]) for name in clues.CHOICE])
     rows = int(np.bitwise_count(choices[:, 1]).sum())
     features, facts = np.zeros((rows, 2 * PLAIN)), np.empty((2, rows), np.int64)
-    _option_features(choices, features, facts)
+    clues.option_features(choices, features, facts)
     games, hands = (numbers(plays[name])[facts[0]] for name in ("game_id", "hand_id"))
     return Examples(features, facts[1].astype(float), games, hands, facts[0])
-
-
-def _bid_examples(seats: pl.DataFrame) -> Examples:
-    features = np.zeros((len(seats), clues.TRICK_FEATURES))
-    clues.trick_features(*dealt(seats), features)
-    return Examples(features, numbers(seats["bid"]).astype(float), numbers(seats["game_id"]), numbers(seats["hand_id"]))
 
 
 def fit(chosen: Decisions, _: OhHellStrategy) -> OhHellClone:
     clone = OhHellClone()
     # A bid that the hook may have forced says little of what the player wanted.
     free = chosen.rows.filter(((pl.col("bid") - pl.col("forbidden")).abs() != 1).fill_null(True))
-    bids = _bid_examples(free if len(free) else chosen.rows)
+    bids = card_examples(free if len(free) else chosen.rows, "bid")
     values = fit_linear(bids, clone.tricks.vector(), _PRIOR_BIDS)
     spread = np.std(bids.outcomes - bids.features @ values, keepdims=True)
     start = np.concatenate([clone.seeking.vector(), clone.ducking.vector()])
@@ -124,7 +70,8 @@ def fit(chosen: Decisions, _: OhHellStrategy) -> OhHellClone:
 
 def agreement(chosen: Decisions, policy: OhHellPolicy) -> pl.DataFrame:
     """For a clone's policy, which bids by its card values and plays by the plain features alone."""
-    estimates = pl.lit(pl.Series(_bid_examples(chosen.rows).features @ policy.tricks.vector())).clip(0, pl.col("size"))
+    tricks = card_examples(chosen.rows, "bid").features @ policy.tricks.vector()
+    estimates = pl.lit(pl.Series(tricks)).clip(0, pl.col("size"))
     nearest = (estimates - 1e-6).round()
     step = pl.when(((estimates > nearest) & (nearest < pl.col("size"))) | (nearest == 0)).then(1).otherwise(-1)
     bid = pl.when(nearest == pl.col("forbidden")).then(nearest + step).otherwise(nearest)

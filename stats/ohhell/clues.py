@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 
 from cardtable.games.bits import count, lowest, suit_bits
-from cardtable.games.cards import DECK
+from cardtable.games.cards import DECK, NO_CARD
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
-from cardtable.games.ohhell.kernels import height
+from cardtable.games.ohhell.kernels import beats, height, playable
+from cardtable.players.ohhell.heuristic import PLAIN, plain_features
 from cardtable.players.ohhell.inference import VoidClues, void_log_odds
 from cardtable.players.ohhell.tricks import Shape, expected_tricks, shape_of, size_shares
 from cardtable.players.schema import copy_into
 
 TRICK_FEATURES = 3 * (26 + len(Shape._fields))
 VOID_FEATURES = len(VoidClues._fields)
+CHOICE = ("row", "options", "card", "trump", "best", "to_come", "ducking")
 
 
 @kernel
@@ -109,3 +111,45 @@ def card_outcomes(hands: Ints, groups: Ints, plays: Any, winners: Ints, counts: 
                 play += 1
             trick += 1
         first_seat += hands[hand, 0]
+
+
+@kernel
+def card_choices(hands: Ints, held: Ints, bids: Ints, plays: Ints, choices: Ints) -> int:
+    """A row of `CHOICE` for each play from several cards by a seat whose bid is known. Gives their number."""
+    found = first_seat = play = 0
+    for hand in range(len(hands)):
+        players, size, trump = hands[hand, 0], hands[hand, 1], hands[hand, 2]
+        ordered = True
+        for move in range(play, play + players * size):
+            ordered &= plays[move, 2] >= 0
+        taken, best, winner, led, gone = np.zeros(players, np.int64), NO_CARD, 0, 0, 0
+        for move in range(play, play + players * size * ordered):
+            seat, card, position = plays[move, 0], plays[move, 1], plays[move, 2]
+            row = first_seat + seat
+            options = playable(held[row] & ~gone, led) if position else held[row] & ~gone
+            if bids[row] >= 0 and count(options) > 1:
+                facts = (row, options, card, trump, best, players - 1 - position, wide(taken[seat] == bids[row]))
+                for column in range(len(facts)):
+                    choices[found, column] = facts[column]
+                found += 1
+            gone |= 1 << card
+            led = led if position else card // 13
+            if not position or beats(card, best, trump):
+                best, winner = card, seat
+            if position == players - 1:
+                taken[winner], best = taken[winner] + 1, NO_CARD
+        play, first_seat = play + players * size, first_seat + players
+    return found
+
+
+@kernel
+def option_features(choices: Ints, features: Floats, facts: Any) -> None:
+    row = 0
+    for index in range(len(choices)):
+        options, trump, best, to_come = choices[index, 1], choices[index, 3], choices[index, 4], choices[index, 5]
+        while options:
+            card = lowest(options)
+            options &= options - 1
+            copy_into(features[row, PLAIN * choices[index, 6] :], plain_features(card, trump, best, to_come))
+            facts[0, row], facts[1, row] = index, card == choices[index, 2]
+            row += 1

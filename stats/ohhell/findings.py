@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
+from stats.leading import ENOUGH, extremes
 
 if TYPE_CHECKING:
     from stats.summary import Summary
-
-_ENOUGH = 30
 
 
 def findings(summary: "Summary") -> Iterator[Finding]:
@@ -17,10 +16,10 @@ def findings(summary: "Summary") -> Iterator[Finding]:
         yield from _lean(summary, player)
         yield from _weakest_size(summary, player)
     hook = summary.get(None, "hook_cost")
-    if hook and hook.n >= _ENOUGH and hook.above(0):
+    if hook and hook.n >= ENOUGH and hook.above(0):
         yield Finding(0.55, f"Bidding last, under the hook, costs {summary.quote('hook_cost', hook)} points a hand.")
     ace, trumps = summary.split(None, "side_wins", "rank").get(12), summary.split(None, "trump_wins", "rank")
-    if ace and 0 in trumps and trumps[0].n >= _ENOUGH:
+    if ace and 0 in trumps and trumps[0].n >= ENOUGH:
         yield Finding(
             0.5,
             f"A side ace takes a trick {summary.quote('side_wins', ace)} of the time, and the two of trumps "
@@ -29,7 +28,7 @@ def findings(summary: "Summary") -> Iterator[Finding]:
 
 
 def _bidders(summary: "Summary") -> Iterator[Finding]:
-    ranked = summary.across("exact", _ENOUGH) or summary.across("exact")
+    ranked = summary.across("exact", ENOUGH) or summary.across("exact")
     if not ranked:
         return
     (best, high), (worst, low) = next(iter(ranked.items())), next(reversed(ranked.items()))
@@ -56,11 +55,9 @@ def _lean(summary: "Summary", player: str) -> Iterator[Finding]:
 
 
 def _weakest_size(summary: "Summary", player: str) -> Iterator[Finding]:
-    sizes = {size: one for size, one in summary.split(player, "exact", "size").items() if one.n >= _ENOUGH}
-    if not sizes:
-        return
-    worst, best = (pick(sizes, key=lambda size: sizes[size].value) for pick in (min, max))
-    if sizes[best].above(sizes[worst]):
+    sizes = summary.split(player, "exact", "size")
+    if found := extremes(sizes):
+        worst, best = found
         yield Finding(
             0.3 + (sizes[best].value - sizes[worst].value) / 3,
             f"{player} makes {summary.quote('exact', sizes[worst])} of its bids with {worst} cards, against "

@@ -7,13 +7,14 @@ import polars as pl
 
 from cardtable.games.jit import Floats, Ints
 from cardtable.players.ohhell.inference import RivalClues
-from cardtable.players.ohhell.strategy import OhHellModels, OhHellPolicy
+from cardtable.players.ohhell.strategy import OhHellModels
 from logparse.names import FIELD
 from logparse.tables import Tables, numbers
 from stats.analysis import Model
 from stats.estimates import Estimate, estimate
+from stats.grouping import singly
 from stats.ohhell import clues
-from stats.ohhell.seats import seats_of
+from stats.ohhell.positions import dealt, hand_facts, play_facts, seats_of
 from stats.regression import Examples, fit_linear, fit_logistic, predict_linear, predict_logistic
 from stats.selection import sample
 
@@ -23,15 +24,6 @@ MOST_WATCHERS = 15_000
 
 def predicted_tricks(seats: pl.DataFrame, models: OhHellModels) -> Floats:
     return clues.predicted_tricks(models.tricks.record(), *dealt(seats))
-
-
-def hand_facts(tables: Tables) -> Ints:
-    deals = tables["deals"].with_columns(players=pl.col("order").list.len())
-    return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
-
-
-def play_facts(tables: Tables) -> Any:
-    return np.stack([tables["plays"][name].to_physical().cast(pl.Int8).to_numpy() for name in ("seat", "card")])
 
 
 def rivals(seats: pl.DataFrame, models: OhHellModels, player: str | None = None) -> pl.DataFrame:
@@ -67,29 +59,25 @@ def _watching(player: str | None) -> pl.Expr:
     return pl.col("player") != FIELD if player is None else pl.col("player") == player
 
 
-def dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
-    return numbers(seats["held"]), numbers(seats["trump"]), numbers(seats["players"])
-
-
-def _examples(rows: pl.DataFrame, features: Floats, outcome: str) -> Examples:
-    return Examples(features, numbers(rows[outcome]).astype(float), numbers(rows["game_id"]), numbers(rows["hand_id"]))
-
-
 def _certain_seats(tables: Tables) -> pl.DataFrame:
     return seats_of(tables).filter(pl.col("tricks").is_not_null().all().over("hand_id"))
 
 
-def _trick_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
-    seats = _certain_seats(tables)
-    seats = seats if player is None else seats.filter(player=player)
+def card_examples(seats: pl.DataFrame, outcome: str) -> Examples:
+    """The features of each seat's dealt cards."""
     features = np.zeros((len(seats), clues.TRICK_FEATURES))
     clues.trick_features(*dealt(seats), features)
-    return _examples(seats, features, "tricks")
+    return singly(seats, features, outcome)
+
+
+def _trick_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
+    seats = _certain_seats(tables)
+    return card_examples(seats if player is None else seats.filter(player=player), "tricks")
 
 
 def _rival_examples(tables: Tables, models: OhHellModels, player: str | None) -> Examples:
     pairs = rivals(seats_of(tables), models, player)
-    return _examples(pairs, pairs.select(RivalClues._fields).to_numpy(), "rival_tricks")
+    return singly(pairs, pairs.select(RivalClues._fields).to_numpy(), "rival_tricks")
 
 
 def _void_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
@@ -98,20 +86,14 @@ def _void_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examp
 
 MODELS = (
     Model("tricks", "Tricks from the dealt cards", _trick_examples, fit_linear, predict_linear),
-    Model("rivals", "An opponent's tricks", _rival_examples, fit_linear, predict_linear),
-    Model(
-        "voids",
-        "Hidden voids",
-        _void_examples,
-        fit_logistic,
-        predict_logistic,
-    ),
+    Model("rivals", "An opponent's tricks", _rival_examples, fit_linear, predict_linear, builds_on="tricks"),
+    Model("voids", "Hidden voids", _void_examples, fit_logistic, predict_logistic),
 )
 
 
 def evaluate(tables: Tables, models: OhHellModels) -> dict[str, Estimate | None]:
     seats, untuned = _certain_seats(tables), OhHellModels()
-    tricks = _examples(seats, np.empty(0), "tricks")
+    tricks = singly(seats, np.empty(0), "tricks")
     pairs, hidden = _rival_examples(tables, models, None), _void_examples(tables, models, None)
 
     def error(examples: Examples, predictions: Floats, kind: Any = "root") -> Estimate | None:
@@ -125,9 +107,3 @@ def evaluate(tables: Tables, models: OhHellModels) -> dict[str, Estimate | None]
         "void_brier": error(hidden, predict_logistic(hidden, models.voids.vector()), "mean"),
         "chance_void_brier": error(hidden, predict_logistic(hidden, untuned.voids.vector()), "mean"),
     }
-
-
-def propose(policy: OhHellPolicy, fitted: OhHellModels, _tables: Tables, _player: str | None) -> list[OhHellPolicy]:
-    """Bid by what the cards were worth in the logs, or by values half way to that."""
-    halfway = policy.tricks.with_vector((policy.tricks.vector() + fitted.tricks.vector()) / 2)
-    return [policy.model_copy(update={"tricks": tricks}) for tricks in (fitted.tricks, halfway)]

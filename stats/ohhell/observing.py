@@ -8,15 +8,14 @@ from cardtable.games.ohhell import GAME
 from cardtable.players.ohhell.inference import RivalClues
 from cardtable.players.ohhell.strategy import OhHellModels
 from logparse.tables import Tables, numbers
-from stats.analysis import tenth
-from stats.estimates import ENOUGH_GAMES, Observations
+from stats.estimates import WHO, Observations
 from stats.ohhell import clues
 from stats.ohhell import models as fitted
-from stats.ohhell.seats import seats_of
+from stats.ohhell.positions import hand_facts, play_facts, seats_of
 from stats.regression import predict_logistic
 from stats.selection import sample
+from stats.sums import ENOUGH_GAMES
 
-_WHO = ["player", "game_id", "hand_id"]
 _ACCURACY = ["exact", "over", "under"]
 
 
@@ -59,9 +58,10 @@ def _bidding(seats: pl.DataFrame) -> Observations:
 def _wins(deals: pl.DataFrame, seats: pl.DataFrame) -> Observations:
     lengths = {name: len(GAME.rules(name).schedule) for name in deals["rules"].unique()}
     length = pl.col("rules").first().cast(pl.String).replace_strict(lengths)
-    scored = seats.drop_nulls("points").group_by("game_id", "seat")
+    scored = seats.drop_nulls("points").group_by("game_id", "seat", maintain_order=True)
     totals = scored.agg(pl.col("player", "hand_id", "players").first(), pl.col("points").sum(), hands=pl.len())
-    whole = totals.join(deals.group_by("game_id").agg(hands=length.cast(pl.UInt32)), on=["game_id", "hands"])
+    full = deals.group_by("game_id").agg(hands=length.cast(pl.UInt32))
+    whole = totals.join(full, on=["game_id", "hands"], maintain_order="left")
     whole = whole.filter(pl.len().over("game_id") == pl.col("players"))
     best = pl.col("points") == pl.col("points").max().over("game_id")
     return Observations(
@@ -75,11 +75,11 @@ def _cards(tables: Tables, seats: pl.DataFrame) -> Observations:
     few_games = pl.col("game_id").n_unique().over("player") < ENOUGH_GAMES
     keyed = seats.select("player", "game_id", hand_id=pl.when(few_games).then("hand_id").otherwise(-1))
     groups = keyed.unique(maintain_order=True).with_row_index("group")
-    of_seat = numbers(keyed.join(groups, on=_WHO, maintain_order="left")["group"])
+    of_seat = numbers(keyed.join(groups, on=WHO, maintain_order="left")["group"])
     counts = np.zeros((len(groups), 13, 4), np.int32)
     winners = numbers(tables["tricks"]["winner"])
-    clues.card_outcomes(fitted.hand_facts(tables), of_seat, fitted.play_facts(tables), winners, counts)
-    rows = groups.select(pl.col(_WHO).gather(np.repeat(np.arange(len(groups)), 13)))
+    clues.card_outcomes(hand_facts(tables), of_seat, play_facts(tables), winners, counts)
+    rows = groups.select(pl.col(WHO).gather(np.repeat(np.arange(len(groups)), 13)))
     columns = dict(zip(("trumps", "trump_wins", "sides", "side_wins"), counts.reshape(-1, 4).T, strict=True))
     rows = rows.with_columns(rank=np.tile(np.arange(13), len(groups)), **columns)
     return Observations(rows, {"rank": ["trump_wins", "side_wins"]})
@@ -91,7 +91,7 @@ def _half(tricks: pl.Expr) -> pl.Expr:
 
 def _own_tricks(seats: pl.DataFrame, models: OhHellModels) -> Observations:
     rows = seats.drop_nulls("tricks")
-    rows = rows.select(*_WHO, "tricks", tricks_predicted=fitted.predicted_tricks(rows, models))
+    rows = rows.select(*WHO, "tricks", tricks_predicted=fitted.predicted_tricks(rows, models))
     predicted = pl.col("tricks_predicted")
     rows = rows.with_columns(tricks_error=(predicted - pl.col("tricks")) ** 2, tricks_band=_half(predicted))
     return Observations(rows, {"": ["tricks_error"], "tricks_band": ["tricks", "tricks_predicted"]})
@@ -110,11 +110,9 @@ def _rival_tricks(seats: pl.DataFrame, models: OhHellModels) -> Observations:
 def _voids(tables: Tables, all_seats: pl.DataFrame, models: OhHellModels) -> Observations:
     seats, watchers, examples = fitted.voids(tables, all_seats)
     chances = predict_logistic(examples, models.voids.vector())
-    cases = pl.DataFrame({"row": watchers, "void": examples.outcomes, "void_predicted": chances})
-    totals = cases.group_by("row", void_band=tenth(pl.col("void_predicted"))).agg(
-        pl.col("void", "void_predicted").sum(),
-        void_brier=((pl.col("void") - pl.col("void_predicted")) ** 2).sum(),
-        cases=pl.len(),
-    )
-    rows = totals.hstack(seats.select(pl.col(_WHO).gather(totals["row"])))
+    keys = 10 * watchers + np.minimum(10 * chances, 9).astype(np.int64)
+    parts = {"void": examples.outcomes, "void_predicted": chances, "void_brier": (examples.outcomes - chances) ** 2}
+    seen = np.flatnonzero(cases := np.bincount(keys))
+    totals = {name: np.bincount(keys, values)[seen] for name, values in parts.items()}
+    rows = seats.select(WHO)[seen // 10].with_columns(void_band=seen % 10, cases=cases[seen], **totals)
     return Observations(rows, {"": ["void_brier"], "void_band": ["void", "void_predicted"]})

@@ -1,4 +1,4 @@
-"""Bradley-Terry strengths, fitted by choix, and their covariance."""
+"""Bradley-Terry strengths by maximum likelihood, and their covariance."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,12 +7,13 @@ import numpy as np
 
 from cardtable.games.jit import Floats, Ints
 from stats.ratings.contests import Contests
+from stats.regression import Survey, descend
 
 # Each player is given this many drawn games with one imagined opponent, so that an unbeaten one has a finite strength.
 PRIOR_DRAWS = 1.0
 
 _TRUST = 2.0  # the weight of the model's own variance against that observed: as much as eight even games have
-_MOST_ITERATIONS, _TOLERANCE = 2000, 1e-6
+_CLOSE = 1e-12  # to the greatest log likelihood
 
 
 class Pool(NamedTuple):
@@ -24,9 +25,7 @@ class Pool(NamedTuple):
 
 
 def fit(contests: Contests) -> Iterator[Pool]:
-    # Both are slow to import, and logs without rivals need neither.
-    import choix
-    from scipy.sparse.csgraph import connected_components
+    from scipy.sparse.csgraph import connected_components  # slow to import, and logs without rivals never need it
 
     count = len(contests.names)
     wins, strengths = np.zeros((count, count)), np.zeros(count)
@@ -38,12 +37,35 @@ def fit(contests: Contests) -> Iterator[Pool]:
     for players in (np.flatnonzero(labels == label) for label in range(number)):
         table = np.pad(wins[np.ix_(players, players)], (0, 1), constant_values=PRIOR_DRAWS / 2)
         table[-1, -1] = 0
-        fitted = choix.ilsr_pairwise_dense(table, max_iter=_MOST_ITERATIONS, tol=_TOLERANCE)
+        fitted = _strengths(table)
         strengths[players] = fitted[:-1] - fitted[:-1].mean()
         fits.append((players, table, fitted))
     dispersions = _dispersions(contests, strengths)
     for players, table, fitted in fits:
         yield Pool(players, strengths[players], _covariance(table, fitted, dispersions[players]))
+
+
+def _strengths(wins: Floats) -> Floats:
+    """The imagined opponent comes last, and is held at 0."""
+    games = wins + wins.T
+
+    def surveyed(free: Floats) -> Survey:
+        strengths = np.append(free, 0.0)
+        leads = strengths[:, None] - strengths
+
+        def shape() -> tuple[Floats, Floats]:
+            chances = _chance(leads)
+            return (wins - games * chances).sum(axis=1)[:-1], _by_player(games * chances * (1 - chances))
+
+        return float((wins * np.logaddexp(0, -leads)).sum()), shape
+
+    start = np.zeros(len(wins) - 1)
+    return np.append(descend(start, np.zeros_like(start), surveyed, _CLOSE), 0.0)
+
+
+def _by_player(links: Floats) -> Floats:
+    """From the information in each pair's games, that about the real players' strengths."""
+    return np.asarray(np.diag(links.sum(axis=1)) - links)[:-1, :-1]
 
 
 def _chance(lead: Floats) -> Floats:
@@ -76,10 +98,7 @@ def _covariance(wins: Floats, strengths: Floats, dispersions: Floats) -> Floats:
     """
     chances, scales = _chance(strengths[:, None] - strengths), np.append(dispersions, 1.0)
     information = (wins + wins.T) * chances * (1 - chances)
-    bread, meat = (
-        (np.diag(links.sum(axis=1)) - links)[:-1, :-1]
-        for links in (information, information * np.maximum.outer(scales, scales))
-    )
+    bread, meat = _by_player(information), _by_player(information * np.maximum.outer(scales, scales))
     inverse = np.linalg.inv(bread)
     centred = inverse - inverse.mean(axis=0)
     return np.asarray(centred @ meat @ centred.T)

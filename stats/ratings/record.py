@@ -10,11 +10,10 @@ import polars as pl
 from cardtable.matches.registry import ENGINES
 from logparse.names import FIELD
 from logparse.tables import Tables
+from stats.positions import SEAT
 from stats.ratings.contests import FORFEITED, RESULTS
 from stats.ratings.ranking import RANKINGS
 from stats.ratings.table import HEADINGS, Rating, explanation, rate
-
-_SEAT = ["hand_id", "seat"]
 
 
 @dataclass(frozen=True)
@@ -30,14 +29,14 @@ class Record:
 
     @classmethod
     def of(cls, game: str, tables: Tables) -> "Record":
-        seats = tables["seats"].select(*_SEAT, pl.col("player").cast(pl.String))
-        columns = pl.col(*_SEAT, "line", "reason"), pl.col("fault", "file").cast(pl.String)
+        seats = tables["seats"].select(*SEAT, pl.col("player").cast(pl.String))
+        columns = pl.col(*SEAT, "line", "reason"), pl.col("fault", "file").cast(pl.String)
         given = [tables["penalties"].select(columns), RANKINGS[game].forfeits(tables).select(columns)]
-        penalties = pl.concat(given, how="vertical_relaxed").join(seats, on=_SEAT, maintain_order="left")
-        scores = RANKINGS[game].scores(tables).select(*_SEAT, pl.col("score").cast(pl.Float64))
-        scores = pl.concat([scores, penalties.select(*_SEAT, score=pl.lit(FORFEITED))])
-        rows = scores.join(seats.filter(pl.col("player") != FIELD), on=_SEAT)
-        rows = rows.join(_contests(tables, ENGINES[game].block), on="hand_id").sort(_SEAT)
+        penalties = pl.concat(given, how="vertical_relaxed").join(seats, on=SEAT, maintain_order="left")
+        scores = RANKINGS[game].scores(tables).select(*SEAT, pl.col("score").cast(pl.Float64))
+        scores = pl.concat([scores, penalties.select(*SEAT, score=pl.lit(FORFEITED))])
+        rows = scores.join(seats.filter(pl.col("player") != FIELD), on=SEAT)
+        rows = rows.join(_contests(tables, ENGINES[game].block), on="hand_id").sort(SEAT)
         results = (
             rows.group_by("contest", "player")
             .agg(pl.col("score").sum().round(6), pl.col("time").first(), known=pl.col("score").is_not_null().all())

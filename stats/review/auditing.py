@@ -6,11 +6,10 @@ from functools import partial
 import polars as pl
 
 from cardtable.players.schema import POOLED
-from logparse.tables import Tables
 from stats.review import fairness, luck, peeking
 from stats.review.coach import COACHES
-from stats.review.effort import Effort
-from stats.review.hands import hands_in, in_chunks, usable_seats, within
+from stats.review.hands import hands_in, in_chunks, within
+from stats.review.material import Material
 from stats.review.results import Audit
 from stats.selection import sample
 
@@ -18,13 +17,14 @@ _ON_LUCK = 0.4  # of the budget
 _FEW_PLAYERS = 8  # each is set against a clone of its own opponents; more share one of everyone
 
 
-def audit(game: str, tables: Tables, effort: Effort, players: Sequence[str] = ()) -> Audit:
-    """Of the dealing, and of the players named or else all."""
+def audit(material: Material, players: Sequence[str] = (), share: float = 1.0) -> Audit:
+    """Of the dealing, and of the players named or else all, in a `share` of the budget."""
+    game, tables, effort, budget = material.game, material.tables, material.effort, share * material.effort.budget
     effort.tell(game, "weighing luck")
     deals, wanted = tables["deals"], pl.col("player").is_in(list(players)) if players else pl.col("player") != POOLED
-    share = _ON_LUCK * effort.budget * COACHES[game].weighed_a_second / len(deals)
-    split = luck.split(game, sample(tables, max(share, 1 / deals["game_id"].n_unique())), effort.parameters[game])
-    own, gains = split.filter(wanted), _gains(game, tables, effort.share(1 - _ON_LUCK), wanted)
+    weighed = _ON_LUCK * budget * COACHES[game].weighed_a_second / len(deals)
+    split = luck.split(game, sample(tables, max(weighed, 1 / deals["game_id"].n_unique())), effort.parameters[game])
+    own, gains = split.filter(wanted), _gains(material, (1 - _ON_LUCK) * budget, wanted)
     checks = [
         *fairness.of_dealing(tables, split),
         *fairness.of_luck(own),
@@ -35,12 +35,13 @@ def audit(game: str, tables: Tables, effort: Effort, players: Sequence[str] = ()
     )
 
 
-def _gains(game: str, tables: Tables, effort: Effort, wanted: pl.Expr) -> pl.DataFrame:
+def _gains(material: Material, budget: float, wanted: pl.Expr) -> pl.DataFrame:
+    game, tables, effort = material.game, material.tables, material.effort
     speed = COACHES[game].checked_a_second
-    seats = within(usable_seats(game, tables, effort.seed).filter("open", wanted), effort.budget * speed)
+    seats = within(material.seats.filter("open", wanted), budget * speed)
     seats = seats.filter(pl.len().over("player") >= fairness.FEWEST_HANDS)
     logged, few, jobs = hands_in(game, tables, seats["hand_id"]), seats["player"].n_unique() <= _FEW_PLAYERS, []
     for rows in seats.sort("player", maintain_order=True).partition_by("player") if few else [seats]:
-        grader = effort.grader(game, tables, rows["player"][0] if few else None)
+        grader = material.grader(rows["player"][0] if few else None)
         jobs += [partial(peeking.gains, grader, chunk) for chunk in in_chunks(rows, logged, speed // 2)]
     return pl.concat([peeking.GAINS.to_frame(), *effort.run(game, "looking for peeking", jobs)])

@@ -20,7 +20,6 @@ from stats.estimates import Estimate
 from stats.review.advice import Ruling
 
 SeatView = TypeVar("SeatView", bound=View)
-SEAT = ["hand_id", "seat"]
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from typing import Any
 import polars as pl
 
 from cardtable.players.schema import POOLED
-from logparse.tables import Tables
 from stats.estimates import estimate
-from stats.review.coach import COACHES, SEAT
-from stats.review.effort import RIVALS, Effort
+from stats.positions import SEAT
+from stats.review.coach import COACHES
+from stats.review.effort import Effort
 from stats.review.grading import Grader, Mistake
-from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, usable_seats, within
+from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
+from stats.review.material import RIVALS, Material
 from stats.review.results import SEARCH, Coaching, Replay
 
 MAIN_PLAYERS = 6
@@ -36,15 +37,20 @@ class Graded:
 
 
 def coach_players(
-    game: str, tables: Tables, effort: Effort, players: Sequence[str], hands: Mapping[str, int]
+    material: Material, players: Sequence[str], hands: Mapping[str, int], share: float = 1.0
 ) -> dict[str, Coaching]:
-    """Those named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
-    speed, seats = COACHES[game].graded_a_second, usable_seats(game, tables, effort.seed)
-    names = list(dict.fromkeys(players)) or _main_players(seats, effort.budget * speed)
-    chosen = within(seats.filter(pl.col("player").is_in(names)), effort.budget * speed)
+    """Those named, or else the main ones, in a `share` of the budget.
+
+    `hands` counts each one's, where the tables are only a sample.
+    """
+    game, tables, effort, seats = material.game, material.tables, material.effort, material.seats
+    speed = COACHES[game].graded_a_second
+    moves = share * effort.budget * speed
+    names = list(dict.fromkeys(players)) or _main_players(seats, moves)
+    chosen = within(seats.filter(pl.col("player").is_in(names)), moves)
     logged = hands_in(game, tables, chosen["hand_id"])
     own = {name: chosen.filter(player=name) for name in names if name in chosen["player"]}
-    graders = {name: effort.grader(game, tables, name) for name in own}
+    graders = {name: material.grader(name) for name in own}
     work = [(name, chunk) for name in own for chunk in in_chunks(own[name], logged, speed // 2)]
     done = effort.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
     graded = []

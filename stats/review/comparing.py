@@ -19,8 +19,9 @@ from stats.review.coach import COACHES, Decision
 from stats.review.coaching import Graded, concluded
 from stats.review.effort import Effort
 from stats.review.grading import GRADES, Grader
-from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, usable_seats, within
+from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
+from stats.review.material import Material
 from stats.review.results import Review
 
 _QUICKER = 2  # times, than grading: nothing has to find the better move
@@ -34,11 +35,12 @@ def games_to_compare(game: str, budget: float) -> int:
 def compare(game: str, tables: Tables, bots: Sequence[Entrant], effort: Effort) -> Review:
     """Each bot's `cost` is what it loses by not making the other's moves, so the two are opposite."""
     speed, (first, second) = _QUICKER * COACHES[game].graded_a_second, told_apart(bots)
-    usable = usable_seats(game, tables, effort.seed)
+    material = Material(game, tables, effort)
+    usable = material.seats
     seats = within(usable.filter("whole").with_columns(player=pl.lit("")), effort.budget * speed)
     if seats.is_empty():
         return Review(game, {})
-    logged, grader = hands_in(game, tables, seats["hand_id"]), effort.grader(game, tables)
+    logged, grader = hands_in(game, tables, seats["hand_id"]), material.grader()
     jobs = [partial(_weigh, grader, (first, second), chunk) for chunk in in_chunks(seats, logged, speed // 2)]
     costs = Costs(pl.concat(effort.run(game, "asking both bots", jobs)), seats, hands_a_game(tables, tables["seats"]))
     swapped = costs.grades.with_columns(played="better", better="played", fault="opposite", cost=-pl.col("cost"))

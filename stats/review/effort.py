@@ -1,27 +1,17 @@
 """How much work a review does, and where."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from operator import call
-from typing import Any, Self, TypeVar
-
-import polars as pl
+from typing import TypeVar
 
 from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.parameters import Parameters
-from cardtable.players.schema import Profile
 from logparse.corpus import Progress
-from logparse.tables import Tables
-from stats.registry import ANALYSES
-from stats.review.grading import Grader
-from stats.selection import only
 from stats.sharing import quietly
 
 Answer = TypeVar("Answer")
-
-RIVALS = "(rivals)"
-_MOST_HANDS_CLONED = 8  # times the fewest that a clone takes
 
 
 @dataclass(frozen=True)
@@ -39,9 +29,6 @@ class Effort:
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", self.seed % 2**63)
 
-    def share(self, part: float) -> Self:
-        return replace(self, budget=part * self.budget)
-
     def tell(self, game: str, doing: str, done: int = 0, total: int = 1) -> None:
         self.progress(f"{GAMES[game].title}: {doing}", done, total)
 
@@ -53,14 +40,3 @@ class Effort:
             answers.append(answer)
             self.tell(game, doing, len(answers), len(jobs))
         return answers
-
-    def grader(self, game: str, tables: Tables, player: str | None = None) -> Grader:
-        """A move's worth depends on who answers it, so this expects a clone of the player's opponents, or of all."""
-        strategy, cloning, seats = self.parameters[game], ANALYSES[game].cloning, tables["seats"]
-        hands = (seats if player is None else seats.filter(player=player))["hand_id"].unique().sort()
-        hands = hands.gather_every(max(len(hands) // (_MOST_HANDS_CLONED * cloning.fewest_hands), 1))
-        theirs: Any = cloning.decisions(only(tables, hands)).where(pl.col("player").ne_missing(player))
-        if (seen := theirs.rows.select("hand_id", "seat").n_unique()) >= cloning.fewest_hands:
-            rivals = Profile(hands=seen, clone=cloning.fit(theirs, strategy))
-            strategy = strategy.model_copy(update={"opponents": {RIVALS: rivals}, "against": RIVALS})
-        return Grader(game, strategy, self.seed)

@@ -9,9 +9,8 @@ import polars as pl
 
 from cardtable.games.jit import Floats
 from logparse.tables import Tables, card_bits, numbers
-from stats.estimates import Estimate, estimate
-from stats.review.coach import SEAT
-from stats.review.grading import mean_of
+from stats.estimates import Estimate, estimate, mean_of
+from stats.positions import SEAT
 
 FALSE_ALARMS = 0.01  # the chance that a game's logs raise any flag when all is fair
 FEWEST_HANDS, _FEWEST_OF_A_CARD = 30, 5

@@ -21,7 +21,7 @@ from cardtable.players.registry import ROSTERS
 from cardtable.players.schema import Strategy
 from cardtable.players.search import SearchBot, Searcher
 from logparse.format import each
-from stats.estimates import Estimate, t_quantile
+from stats.estimates import mean_of
 from stats.review.coach import COACHES, Coach, Decision
 from stats.review.hands import Hand
 
@@ -190,9 +190,3 @@ class Grader:
 
 def _gain(values: Floats) -> float:
     return float((values[:, 1] - values[:, 0]).mean())
-
-
-def mean_of(values: Floats) -> Estimate:
-    """Of two or more independent values."""
-    mean, reach = float(values.mean()), float(t_quantile(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
-    return Estimate(len(values), mean, mean - reach, mean + reach)

@@ -11,7 +11,8 @@ from cardtable.games.events import Event, HandStart, Seat
 from cardtable.games.registry import GAMES
 from logparse.format import each, hands_of
 from logparse.tables import Tables, events_of
-from stats.review.coach import COACHES, SEAT, Decision
+from stats.positions import SEAT
+from stats.review.coach import COACHES, Decision
 from stats.selection import only
 
 

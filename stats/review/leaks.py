@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from stats.estimates import Estimate, estimate
-from stats.review.coach import SEAT
+from stats.positions import SEAT
 
 _NEARLY_ALL = 0.7  # of a fault's cost
 _TIMES_AS_COSTLY, _CLEARLY = 2.5, 3.0  # a choice in those circumstances than out of them; in standard errors

@@ -11,10 +11,12 @@ import numpy as np
 import polars as pl
 
 from cardtable.players.schema import Strategy
-from logparse.tables import Tables, numbers
-from stats.estimates import Estimate, Measure, Observations, cluster_sums, estimates
-from stats.regression import Examples, fit_linear
-from stats.review.coach import COACHES, SEAT
+from logparse.tables import Tables
+from stats.estimates import Estimate, Measure, Observations, estimates_of
+from stats.grouping import singly
+from stats.positions import SEAT
+from stats.regression import fit_linear
+from stats.review.coach import COACHES
 from stats.review.hands import own_seats
 
 _PRIOR_HANDS = 60
@@ -42,7 +44,7 @@ def split(game: str, tables: Tables, strategy: Strategy[Any, Any, Any]) -> pl.Da
     )
     features, start = rows.select(*usual).to_numpy().astype(np.float64), np.array(list(usual.values()))
     scale = features.std(axis=0).clip(1e-9) if len(rows) else np.ones(len(usual))
-    examples = Examples(features / scale, rows["own"].to_numpy(), numbers(rows["game_id"]), numbers(rows["hand_id"]))
+    examples = singly(rows, features / scale, "own")
     first, luck = (rows["game_id"].rank("dense").to_numpy() - 1) // _RUN_OF_GAMES % 2 == 0, np.zeros(len(rows))
     regulars = rows.with_row_index().filter(pl.len().over("player") >= _OWN_HANDS).group_by("player").agg("index")
     for half in (first, ~first):
@@ -61,7 +63,7 @@ def fortunes(seats: pl.DataFrame) -> list[Fortune]:
         return []
     hands_a_game = (pl.len() / pl.struct("game_id", "seat").n_unique()).over("player")
     rows = seats.with_columns(pl.col(*_PARTS) * hands_a_game)
-    found = estimates(cluster_sums(Observations(rows, {"": list(_PARTS)}), _PARTS), _PARTS).drop_nulls("player")
+    found = estimates_of(Observations(rows, {"": list(_PARTS)}), _PARTS).drop_nulls("player")
     parts: dict[str, dict[str, Estimate]] = {}
     for player, part, *figures in found.select("player", "measure", "n", "value", "low", "high").rows():
         parts.setdefault(player, {})[part] = Estimate(*figures)
@@ -70,7 +72,7 @@ def fortunes(seats: pl.DataFrame) -> list[Fortune]:
 
 def share_of_games_needed(seats: pl.DataFrame) -> float | None:
     """The variance of a player's skill from game to game, over that of its results."""
-    games = seats.group_by("player", "game_id", "seat").agg(pl.col("result", "skill").sum())
+    games = seats.group_by("player", "game_id", "seat", maintain_order=True).agg(pl.col("result", "skill").sum())
     spreads = games.select(
         ((part := pl.col(name)) - part.mean().over("player")).pow(2).sum() for name in ("skill", "result")
     )

@@ -11,6 +11,7 @@ from stats.review.auditing import audit
 from stats.review.coach import COACHES
 from stats.review.coaching import coach_players
 from stats.review.effort import Effort
+from stats.review.material import Material
 from stats.review.results import Review
 from stats.sharing import quietly, side_by_side
 
@@ -37,8 +38,8 @@ def _of_game(
     progress: Progress,
 ) -> Review:
     effort = replace(effort, workers=workers, progress=progress)
-    coachings = coach_players(game, tables, effort.share(_GRADING), players, hands)
-    audited = audit(game, tables, effort.share(_AUDIT), players)
+    material = Material(game, tables, effort)
+    coachings, audited = coach_players(material, players, hands, _GRADING), audit(material, players, _AUDIT)
     effort.tell(game, "testing advice")
     advice = COACHES[game].advice(tables, effort.parameters[game], _ADVICE * effort.budget, effort.seed, workers)
     return Review(game, coachings, audited, advice)

@@ -9,7 +9,7 @@ import polars as pl
 from cardtable.players.schema import POOLED, Section, Strategy
 from logparse.tables import Tables
 from stats.analysis import Cloning
-from stats.estimates import Estimate, Measure, estimate
+from stats.estimates import Estimate, Measure, estimate_of
 from stats.tuning.fitting import held_out
 
 MOST_CLONES = 30  # in each game, of the players with the most hands
@@ -54,4 +54,4 @@ def _agreements(cloning: Cloning, decisions: Any, strategy: Strategy[Any, Any, A
         return [None, None]
     clones = cloning.fit(decisions.where(~held), strategy), None
     checks = (cloning.agreement(unseen, strategy.policy_of(clone)) for clone in clones)
-    return [estimate(one["agrees"], one["game_id"], hands=one["hand_id"], kind="rate") for one in checks]
+    return [estimate_of(one, "agrees", "rate") for one in checks]

@@ -8,8 +8,9 @@ import numpy as np
 
 from cardtable.games.jit import Floats
 from logparse.tables import Tables
-from stats.analysis import Analysis
+from stats.analysis import Analysis, Model
 from stats.estimates import Estimate, Measure, estimate
+from stats.regression import Examples
 
 # Of each run of this many games, the last is held out.
 _HOLD_OUT_EVERY = 4
@@ -55,30 +56,37 @@ def fit_models(
     """After each model: the models to export, the models with every fit taken, and that model's check."""
     kept = fitted = trained = start
     for model in analysis.models:
-        section = getattr(start, model.key)
-        examples = model.examples(tables, trained, player)
+        section, examples_under = getattr(start, model.key), _Examples(model, tables, player)
+        examples = examples_under(trained)
         held = np.isin(examples.games, held_out(examples.games))
         check = ModelCheck(model.key, model.title, None, None, None, False)
         if held.any():
-            weights = model.fit(examples.where(~held), section.vector())
+            weights, unseen = model.fit(examples.where(~held), section.vector()), examples.where(held)
             trained = trained.model_copy(update={model.key: section.with_vector(weights)})
-            unseen = examples.where(held)
             # The starting weights are judged on features made by the starting models, as they would be used.
-            old = unseen if model is analysis.models[0] else model.examples(tables, start, player).where(held)
+            old = examples_under(start).where(held) if model.builds_on else unseen
             before = _squared_errors(model.predict(old, section.vector()), old.outcomes)
             after = _squared_errors(model.predict(unseen, weights), unseen.outcomes)
             reduction = estimate(before - after, unseen.games, hands=unseen.hands)
-            check = ModelCheck(
-                model.key,
-                model.title,
-                float(before.mean()),
-                float(after.mean()),
-                reduction,
-                reduction.value > 0,
-            )
-        if model is not analysis.models[0]:
-            examples = model.examples(tables, kept, player)
-        update = {model.key: section.with_vector(model.fit(examples, section.vector()))}
+            errors = float(before.mean()), float(after.mean())
+            check = ModelCheck(model.key, model.title, *errors, reduction, replaced=reduction.value > 0)
+        update = {model.key: section.with_vector(model.fit(examples_under(kept), section.vector()))}
         fitted = fitted.model_copy(update=update)
         kept = kept.model_copy(update=update) if check.replaced else kept
         yield kept, fitted, check
+
+
+@dataclass
+class _Examples:
+    """A model's examples, made again only when the model that it builds on has changed."""
+
+    model: Model
+    tables: Tables
+    player: str | None
+    _last: tuple[Any, Examples] | None = None
+
+    def __call__(self, models: Any) -> Examples:
+        basis = self.model.builds_on and getattr(models, self.model.builds_on)
+        if self._last is None or self._last[0] != basis:
+            self._last = basis, self.model.examples(self.tables, models, self.player)
+        return self._last[1]

@@ -117,7 +117,7 @@ class Tuner:
         self, game: str, strategy: AnyStrategy, tables: Tables, summary: Summary
     ) -> tuple[AnyStrategy, list[CloneCheck]]:
         """The logs' players replace the starting file's, but for a pooled clone that these logs are too few to give."""
-        hands = dict(summary.counts.select("player", "hands").sort("player").rows())
+        hands = summary.hands_of
         profiles: dict[str, Profile[Any]] = {
             name: Profile(hands=hands[name], habits=_habits(summary, name)) for name in hands
         }

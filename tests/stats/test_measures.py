@@ -13,7 +13,8 @@ from cardtable.games.gin import events as gin
 from cardtable.games.gin.arrange import arrange
 from cardtable.games.ohhell import events as ohhell
 from stats.gin.models import judged
-from stats.gin.positions import RELATIONS, Positions, positions_of
+from stats.gin.positions import RELATIONS, positions_of
+from stats.positions import Positions
 
 
 def hands(reading, game):

@@ -23,6 +23,7 @@ from stats.review.effort import Effort
 from stats.review.gin import lore
 from stats.review.grading import Grader
 from stats.review.hands import hands_in, within
+from stats.review.material import Material
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
 each_game = pytest.mark.parametrize("game", NAMES)
@@ -44,7 +45,7 @@ def effort(budget, top=0):
 
 
 def coached(game, logs, player, budget, top=0):
-    return coach_players(game, logs.tables[game], effort(budget, top), [player], {})[player]
+    return coach_players(Material(game, logs.tables[game], effort(budget, top)), [player], {})[player]
 
 
 def logged_hands(game, tables, many):
@@ -149,7 +150,7 @@ def test_a_peeker_is_flagged_and_its_honest_opponents_are_not(game, tmp_path):
     others, times = table_of(game, "", "baseline")[1:], {"ohhell": 3, "holdem": 3}.get(game, 2)
     flawed.log_peeking(game, others, GAMES_OF_150_HANDS[game] * times, 1, tmp_path)
     tables = kibitz.read(tmp_path).tables[game]
-    found = audit(game, tables, effort(15), [flawed.PEEKER, "baseline", "baseline#1"])
+    found = audit(Material(game, tables, effort(15)), [flawed.PEEKER, "baseline", "baseline#1"])
     assert {(flag.test, flag.subject) for flag in found.flags} == {("peeking", flawed.PEEKER)}
     assert len({check.subject for check in found.checks if check.test == "peeking"}) == 2
 

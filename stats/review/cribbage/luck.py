@@ -11,7 +11,7 @@ from cardtable.players.cribbage import discarding
 from cardtable.players.cribbage.strategy import CribbageStrategy
 from logparse.tables import Tables, numbers
 from stats.cribbage.positions import discards_of
-from stats.review.coach import SEAT
+from stats.positions import SEAT
 
 USUAL_WORTH = {"dealt": 0.9, "starter": 0.9}
 

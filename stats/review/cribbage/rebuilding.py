@@ -13,7 +13,8 @@ from cardtable.games.cribbage.view import CribbageView, Pair
 from cardtable.games.events import Event, Seat
 from logparse.format import each
 from logparse.tables import Tables
-from stats.review.coach import SEAT, Decision
+from stats.positions import SEAT
+from stats.review.coach import Decision
 
 
 def seats(tables: Tables) -> pl.DataFrame:

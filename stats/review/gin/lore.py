@@ -11,7 +11,7 @@ from cardtable.games.jit import Floats, Record, kernel
 from cardtable.players.gin.inference import hand_chances
 from cardtable.players.gin.strategy import GinStrategy
 from logparse.tables import Tables
-from stats.estimates import Estimate, Measure, estimate
+from stats.estimates import Estimate, Measure, estimate_of
 from stats.gin.positions import positions_of
 from stats.review.advice import Claim, Ruling
 
@@ -77,9 +77,7 @@ def rulings(tables: Tables, strategy: GinStrategy) -> Iterator[Ruling]:
 
 
 def _mean(rows: pl.DataFrame, column: str, kind: str = "mean", weights: str | None = None) -> Estimate | None:
-    if len(rows) < _FEWEST_CASES:
-        return None
-    return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], weights=weights and rows[weights], kind=kind)
+    return estimate_of(rows, column, kind, weights) if len(rows) >= _FEWEST_CASES else None
 
 
 def _shortfall(rows: pl.DataFrame, chosen: pl.Expr) -> Estimate | None:

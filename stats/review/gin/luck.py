@@ -9,7 +9,7 @@ from cardtable.games.gin.melds import points, unmelded, would_meld
 from cardtable.games.jit import Floats, Ints, kernel
 from cardtable.players.gin.strategy import GinStrategy
 from logparse.tables import Tables, card_bits, numbers
-from stats.review.coach import SEAT
+from stats.positions import SEAT
 
 USUAL_WORTH = {
     "dealt_deadwood": -0.4,

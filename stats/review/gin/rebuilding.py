@@ -10,12 +10,11 @@ from cardtable.games.events import Event, Seat
 from cardtable.games.gin import GAME, kernels
 from cardtable.games.gin.events import Call, Deal, Decline, Discard, Draw, Ending
 from cardtable.games.gin.table import new_state
-from cardtable.games.gin.view import Action, GinView
+from cardtable.games.gin.view import MOVES, Action, GinView
 from logparse.format import each
 from logparse.tables import Tables
-from stats.review.coach import SEAT, Decision
-
-_MOVES: tuple[int, ...] = (*CARDS, *Action)
+from stats.positions import SEAT
+from stats.review.coach import Decision
 
 
 def seats(tables: Tables) -> pl.DataFrame:
@@ -42,7 +41,7 @@ def decisions(hand: Sequence[Event], totals: Sequence[int]) -> Iterator[Decision
         if move in (Action.KNOCK, Action.PLAY_ON) and public["phase"] != kernels.KNOCKING:
             continue
         hands, mover = tuple(state["hands"].tolist()), int(public["mover"])
-        legal = tuple(_MOVES[one] for one in members(kernels.legal(public, hands[mover], state["drawn"])))
+        legal = tuple(MOVES[one] for one in members(kernels.legal(public, hands[mover], state["drawn"])))
         if move not in legal or not dealt[mover]:
             return
         drawn = CARDS[state["drawn"]] if public["phase"] == kernels.DISCARDING else NO_CARD

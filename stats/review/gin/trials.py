@@ -19,9 +19,8 @@ from cardtable.players.gin import baseline, ladder
 from cardtable.players.gin.choose import BASELINE, HEURISTIC, LADDER, choose
 from cardtable.players.gin.strategy import GinStrategy
 from cardtable.players.roster import MEMORY_SIZE
-from stats.estimates import Measure
+from stats.estimates import Measure, mean_of
 from stats.review.advice import Claim, Ruling
-from stats.review.grading import mean_of
 
 AS_USUAL, KNOCKS, WAITS, LOW_AFTER_TWO, TAKES_PARTNERS, TAKES_LOW, THROWS_KINGS, UNLOADS, ONE_CLASS = range(9)
 

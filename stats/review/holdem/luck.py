@@ -12,7 +12,7 @@ from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.jit import Floats, Ints, kernel
 from cardtable.players.holdem.strategy import HoldemStrategy
 from logparse.tables import Tables, card_bits, numbers
-from stats.review.coach import SEAT
+from stats.positions import SEAT
 
 # Each street's change of share counts once for the pot so far, and once for the bets still to come.
 USUAL_WORTH = {"dealt": 5.0, "pot": 1.0, "flop": 3.0, "turn": 2.0, "river": 1.0}

@@ -18,7 +18,8 @@ from cardtable.games.holdem.table import new_state
 from cardtable.games.holdem.view import HoldemView, Move, price_of
 from logparse.format import each
 from logparse.tables import PLACES, Tables
-from stats.review.coach import SEAT, Decision
+from stats.positions import SEAT
+from stats.review.coach import Decision
 
 _MOVES = {Act.FOLD: Move.FOLD, Act.CHECK: Move.CALL, Act.CALL: Move.CALL, Act.BET: Move.RAISE, Act.RAISE: Move.RAISE}
 _PLAIN_POSTS = [str(kind) for kind in (Forced.ANTE, Forced.SMALL_BLIND, Forced.BIG_BLIND)]

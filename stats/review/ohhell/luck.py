@@ -14,8 +14,8 @@ from cardtable.players.ohhell.search import own_move
 from cardtable.players.ohhell.strategy import OhHellStrategy
 from cardtable.players.ohhell.tricks import expected_tricks
 from logparse.tables import Tables, numbers
-from stats.ohhell.seats import seats_of
-from stats.review.coach import SEAT
+from stats.ohhell.positions import seats_of
+from stats.positions import SEAT
 
 # The par is what `heuristic` would score in the seat among the usual opponents; and then what one of those would.
 USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}

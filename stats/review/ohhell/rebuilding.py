@@ -14,7 +14,8 @@ from cardtable.games.ohhell.table import new_state
 from cardtable.games.ohhell.view import OhHellView
 from logparse.format import each
 from logparse.tables import Tables
-from stats.review.coach import SEAT, Decision
+from stats.positions import SEAT
+from stats.review.coach import Decision
 
 
 def seats(tables: Tables) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""A row for each seat of each Oh Hell hand, with all that is known of it."""
+"""Logged Oh Hell hands: a row for each seat with all that is known of it, and the arrays that kernels take."""
 
 from typing import Any
 
@@ -36,3 +36,16 @@ def seats_of(tables: Tables) -> pl.DataFrame:
         .with_columns(by_seat("bid", bid_rows, numbers(bids["bid"])))
         .with_columns(exact=exact)
     )
+
+
+def dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
+    return numbers(seats["held"]), numbers(seats["trump"]), numbers(seats["players"])
+
+
+def hand_facts(tables: Tables) -> Ints:
+    deals = tables["deals"].with_columns(players=pl.col("order").list.len())
+    return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
+
+
+def play_facts(tables: Tables) -> Any:
+    return np.stack([tables["plays"][name].to_physical().cast(pl.Int8).to_numpy() for name in ("seat", "card")])
