@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from cardtable.games.registry import NAMES
@@ -18,7 +18,7 @@ def arguments(
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--tiny", action="store_true", help="only show that it runs: the figures mean nothing")
     if logs:
-        parser.add_argument("--logs", type=Path, default=REAL_LOGS, help="a folder with ohhell/ and gin/eaai/ in it")
+        parser.add_argument("--logs", type=Path, default=REAL_LOGS, help="real logs, in a folder for each game")
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     if games:
@@ -26,6 +26,14 @@ def arguments(
     chosen = parser.parse_args()
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     return chosen
+
+
+def in_turn(parts: Sequence[str]) -> Iterator[str]:
+    """Each part, and once the caller has done it, how long it took."""
+    for part in parts:
+        start = time.perf_counter()
+        yield part
+        print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:

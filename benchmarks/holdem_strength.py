@@ -1,6 +1,5 @@
 """Hold'em: playing strength on deals that no tuning has seen, and range inference on real hands."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,8 @@ import numpy as np
 import polars as pl
 
 import kibitz
-from benchmarks.common import arguments
-from benchmarks.rivals import Timed
+from benchmarks.common import arguments, in_turn
+from benchmarks.stopwatch import Timed
 from cardtable.matches.holdem import BLOCK
 from cardtable.matches.match import Match
 from cardtable.matches.workers import available_cores
@@ -91,10 +90,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (heuri
 
 def main() -> None:
     chosen = arguments(__doc__, logs=True, parts=list(PARTS))
-    for part in chosen.only:
-        start = time.perf_counter()
+    for part in in_turn(chosen.only):
         PARTS[part](Bench(chosen.logs, chosen.tiny))
-        print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":

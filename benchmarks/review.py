@@ -1,6 +1,5 @@
 """The review, on simulated games whose truth is known. `--only` picks some of the parts."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +12,7 @@ import polars as pl
 
 import kibitz
 from benchmarks import flawed
-from benchmarks.common import arguments
+from benchmarks.common import arguments, in_turn
 from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
@@ -157,12 +156,10 @@ PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (leaks
 def main() -> None:
     chosen = arguments(__doc__, parts=list(PARTS), games=True)
     with TemporaryDirectory() as folder, Workers(1 if chosen.tiny else None) as workers:
-        for part in chosen.only:
-            start = time.perf_counter()
+        for part in in_turn(chosen.only):
             for game in chosen.games:
                 seeds = count(SEED + 1000 * list(PARTS).index(part) + 100 * list(GAMES).index(game))
                 PARTS[part](Bench(game, chosen.tiny, Path(folder), workers, seeds))
-            print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":

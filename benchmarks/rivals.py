@@ -1,17 +1,14 @@
-"""Players from outside kibitz's roster, and a stopwatch for any player."""
+"""Players from outside kibitz's roster."""
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import pyspiel
 
-from cardtable.games.game import View
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.entrants import Bundled, Entrant
 from cardtable.players.gin.strategy import GinPolicy
-from cardtable.players.roster import Bot
 from kibitz.openspiel import their_player
 
 
@@ -53,18 +50,3 @@ def gin_only() -> Entrant:
     """A gin player that draws and discards as `baseline` does, and never knocks short of gin."""
     policy = GinPolicy.model_validate({"knock": {"base": -1.0}})
     return Entrant("gin-only", Bundled("gin", "heuristic", policy))
-
-
-@dataclass
-class Timed:
-    new_bot: Callable[[int], Bot[Any]]
-    times: list[float] = field(default_factory=list)
-
-    def __call__(self, seed: int) -> "Timed":
-        self._bot = self.new_bot(seed)
-        return self
-
-    def choose(self, view: View) -> int:
-        start, move = time.perf_counter(), self._bot.choose(view)
-        self.times.append(time.perf_counter() - start)
-        return move

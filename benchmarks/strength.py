@@ -1,6 +1,5 @@
 """Playing strength, on deals that no tuning has seen. `--only` picks some of the parts."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import kibitz
-from benchmarks.common import arguments
-from benchmarks.rivals import Ismcts, Reckless, Timed, calibrated_simulations, gin_only
+from benchmarks.common import arguments, in_turn
+from benchmarks.rivals import Ismcts, Reckless, calibrated_simulations, gin_only
+from benchmarks.stopwatch import Timed
 from cardtable.matches.match import Match
 from cardtable.matches.workers import available_cores
 from cardtable.players.entrants import Entrant, entrant
@@ -113,10 +113,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 def main() -> None:
     chosen = arguments(__doc__, logs=True, parts=list(PARTS))
     with TemporaryDirectory() as folder:
-        for part in chosen.only:
-            start = time.perf_counter()
+        for part in in_turn(chosen.only):
             PARTS[part](Bench(chosen.logs, chosen.tiny, Path(folder)))
-            print(f"({part} took {time.perf_counter() - start:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,11 @@ import pytest
 
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 LAST_WORDS = {
     "arena": "in the right order",
+    "first_run": "as long at first",
     "parsing": "times as fast",
     "scale": "times as long",
     "models": "pickup_auc",

@@ -1,0 +1,24 @@
+"""A stopwatch for any player."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from cardtable.games.game import View
+from cardtable.players.roster import Bot
+
+
+@dataclass
+class Timed:
+    new_bot: Callable[[int], Bot[Any]]
+    times: list[float] = field(default_factory=list)
+
+    def __call__(self, seed: int) -> "Timed":
+        self._bot = self.new_bot(seed)
+        return self
+
+    def choose(self, view: View) -> int:
+        start, move = time.perf_counter(), self._bot.choose(view)
+        self.times.append(time.perf_counter() - start)
+        return move
