@@ -6,7 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
 import polars as pl
+import polars.selectors as cs
 
+from cardtable.games.errors import UsageError
 from logparse.tables import LazyTables, Tables
 
 
@@ -14,7 +16,8 @@ from logparse.tables import LazyTables, Tables
 class Selection:
     """A hand must be of one of `games`, and seat one of `players` and one of `opponents`. An empty list asks nothing.
 
-    The dates are in UTC, and both days are included. A hand with no time passes neither.
+    The dates are in UTC, and both days are included. A hand with no time passes neither. `where` is a condition in
+    SQL on the hand's row of `deals`.
     """
 
     games: Sequence[str] = ()
@@ -22,13 +25,13 @@ class Selection:
     opponents: Sequence[str] = ()
     since: date | None = None
     until: date | None = None
+    where: str = ""
 
     def describe(self) -> str:
         lists = {"games": self.games, "players": self.players, "against": self.opponents}
         parts = [f"{what}: {', '.join(names)}" for what, names in lists.items() if names]
-        return "; ".join(
-            parts + [f"{what} {day}" for what, day in (("since", self.since), ("until", self.until)) if day]
-        )
+        bounds = {"since": self.since, "until": self.until, "where": self.where}
+        return "; ".join(parts + [f"{what} {bound}" for what, bound in bounds.items() if bound])
 
     def shows(self, player: pl.Expr) -> pl.Expr:
         """Whether a player's figures are wanted. An opponent's are not, unless they are asked for as a player too."""
@@ -38,9 +41,9 @@ class Selection:
         """The tables of the chosen hands, or None if there are none."""
         if self.games and game not in self.games:
             return None
-        if not (self.players or self.opponents or self.since or self.until):
+        if not (self.players or self.opponents or self.since or self.until or self.where):
             return tables
-        deals = tables["deals"]
+        deals = _fitting(game, tables["deals"], self.where) if self.where else tables["deals"]
         if self.since:
             deals = deals.filter(pl.col("time") >= _midnight(self.since))
         if self.until:
@@ -64,6 +67,16 @@ def sample(tables: Tables, share: float) -> Tables:
         return tables
     game = pl.col("game_id").rank("dense").cast(pl.Int64) - 1
     return only(tables, tables["deals"].filter((game * share).floor() > ((game - 1) * share).floor())["hand_id"])
+
+
+def _fitting(game: str, deals: pl.DataFrame, condition: str) -> pl.DataFrame:
+    try:
+        return deals.with_columns((cs.enum() | cs.categorical()).cast(pl.String)).filter(pl.sql_expr(condition))
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).splitlines()[0].partition("; valid columns")[0]
+        raise UsageError(
+            f"the condition fails on {game} ({cause}); its deals have {', '.join(deals.columns)}"
+        ) from None
 
 
 def _midnight(day: date) -> float:

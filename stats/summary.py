@@ -20,6 +20,7 @@ from stats.selection import Selection
 from stats.sums import merged
 
 FEW_HANDS = 30
+_HEROS_SHARE = 0.05  # of all the hands, so that a few sent by a friend make no second hero
 # More hands than this would not show a model's error any better, and judging them is the slowest work.
 MOST_HANDS_JUDGED = 50_000
 
@@ -107,8 +108,16 @@ class Summary:
         return dict(self.counts.select("player", "hands").rows())
 
     @cached_property
+    def heroes(self) -> list[str]:
+        """Those whose own logs these are, in a game that counts the hands logged from each one's seat."""
+        if "as_hero" not in self.counts:
+            return []
+        heroes = self.counts.filter(pl.col("as_hero") >= _HEROS_SHARE * self.hands)
+        return heroes.sort("as_hero", descending=True, maintain_order=True)["player"].to_list()
+
+    @cached_property
     def players(self) -> list[str]:
-        """Best first by the low end of the leading measure, so that a short lucky run does not top the list."""
+        """The heroes, then best first by the low end of the leading measure, which a short lucky run lacks."""
 
         @cache
         def floor(player: str) -> float:
@@ -116,7 +125,8 @@ class Summary:
             return -1e9 if leading is None else -1e8 if leading.low is None else leading.low
 
         hands = self.hands_of
-        return sorted(hands, key=lambda one: (floor(one) > -1e9, hands[one] >= FEW_HANDS, floor(one)), reverse=True)
+        best = sorted(hands, key=lambda one: (floor(one) > -1e9, hands[one] >= FEW_HANDS, floor(one)), reverse=True)
+        return list(dict.fromkeys(self.heroes + best))
 
     @property
     def regulars(self) -> list[str]:

@@ -27,7 +27,7 @@ def run(
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
     from kibitz import jobs
-    from kibitz.cli import results, reviews
+    from kibitz.cli import results, reviews, statistics
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
     from logparse.files.writing import write_text
@@ -45,26 +45,31 @@ def run(
     outputs = {"report": page, "strategy": strategy, "events": events}
     content = studied.as_json() | {"tuning": verdicts, "review": reviews.as_json(found), "outputs": outputs}
     if session.result(studied.study.ledger, content):
-        results.show_overview(studied.study.summaries)
+        statistics.show_overview(studied.study.summaries)
         reviews.show_first_leaks(found)
         results.show_tuning(tuning)
         say(f"Wrote {page}, {strategy} and {events}")
 
 
 def stats(
+    by: Annotated[
+        list[str] | None, Option(metavar="BREAKDOWN", help="Split the figures, as by position, stake or month.")
+    ] = None,
+    csv: Annotated[bool, Option("--csv", help="Print every player's figures as CSV.")] = False,
     parameters: o.Models = "bundled",
     *,
     selection: "Selection",
     session: "Session",
 ) -> None:
     """Each player's statistics, with intervals."""
-    from kibitz.cli import results
+    from kibitz.cli import statistics
     from kibitz.cli.studying import studying
 
+    statistics.check_breakdowns(by or (), selection.games)
     with studying(session, parameters, selection, room=0) as studied:
         study = studied.study
     if session.result(study.ledger, studied.as_json() if session.as_json else {}):
-        results.show_statistics(study.summaries)
+        (statistics.show_csv if csv else statistics.show_statistics)(study.summaries, by or ())
 
 
 def report(

@@ -33,12 +33,13 @@ def _selection(
     opponent: o.Opponent = None,
     since: o.Since = None,
     until: o.Until = None,
+    where: o.Where = "",
 ) -> "Selection":
     from cardtable.games.registry import game_named
     from stats.selection import Selection
 
     games = [game_named(name).name for name in game or ()]
-    return Selection(games, player or (), opponent or (), since and since.date(), until and until.date())
+    return Selection(games, player or (), opponent or (), since and since.date(), until and until.date(), where)
 
 
 def _limits(

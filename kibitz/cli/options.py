@@ -46,6 +46,10 @@ Opponent = Annotated[
 Game = Annotated[list[str] | None, Option(metavar="NAME", help="Only this game.", rich_help_panel=_CHOOSING)]
 Since = Annotated[datetime | None, Option(formats=_DAY, help="Only from this day on (UTC).", rich_help_panel=_CHOOSING)]
 Until = Annotated[datetime | None, Option(formats=_DAY, help="Only up to and on this day.", rich_help_panel=_CHOOSING)]
+Where = Annotated[
+    str,
+    Option(metavar="SQL", help="Only hands whose row in deals fits: unit = 'USD'.", rich_help_panel=_CHOOSING),
+]
 Models = Annotated[str, Option("--parameters", metavar="FILE", help="The parameter file whose predictions are judged.")]
 
 Start = Annotated[str, Option(metavar="FILE|untuned", help="The parameters to start from.", rich_help_panel=_TUNING)]

@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.bits import count
-from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE
+from cardtable.games.holdem.betting import FOLD, PREFLOP, RAISE
 from cardtable.games.holdem.events import Act, Limit, Street
 from cardtable.games.holdem.rules import LIMIT
+from cardtable.games.holdem.view import Move
 from cardtable.games.jit import Floats, Ints, Record, kernel, new_record
 from cardtable.players.holdem import habits
 from cardtable.players.holdem.habits import SITUATIONS, Choice, Situation
@@ -19,11 +20,11 @@ from cardtable.players.schema import copy_into
 from logparse.tables import Tables, card_bits, numbers
 
 SEAT = ["hand_id", "seat"]
+MOVES = {Act.FOLD: Move.FOLD, Act.CHECK: Move.CALL, Act.CALL: Move.CALL, Act.BET: Move.RAISE, Act.RAISE: Move.RAISE}
 
 # So many hands in a row count as one game, to be held out together: a match plays each deal again from every seat.
 _RUN = 12
 _CAP = LIMIT.bets  # which no log states
-_MOVES = {Act.FOLD: FOLD, Act.CHECK: CALL, Act.CALL: CALL, Act.BET: RAISE, Act.RAISE: RAISE}
 _COMBINATIONS = np.bincount(STARTING_GRADES) / HOLDING_COUNT
 
 
@@ -89,7 +90,7 @@ def choices_of(tables: Tables) -> Choices:
         pl.col("street").to_physical().cast(pl.Int64),
         "pot",
         owed="to_call",
-        move=pl.col("kind").to_physical().replace_strict({int(kind): move for kind, move in _MOVES.items()}),
+        move=pl.col("kind").to_physical().replace_strict({int(kind): int(move) for kind, move in MOVES.items()}),
     )
     rows = actions.join(deals, on="hand_id").sort("hand_id", "step")
     names = ("hand_id", "players", "button", "fixed", "street", "seat", "move", "owed", "pot", "all_in")

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
+from stats.holdem.stakes import label
 from stats.leading import ENOUGH
 
 if TYPE_CHECKING:
     from stats.summary import Summary
 
+_RATE = "big_blinds_per_100"
 _HABITS = {
     "vpip": "plays {} of hands",
+    "limp": "only calls in {} of unopened pots",
+    "steal": "raises {} of unopened pots from late position",
     "three_bet": "re-raises {} of opening raises",
     "fold_to_three_bet": "folds to {} of 3-bets",
     "fold_to_steal": "gives up the blind to {} of steals",
@@ -22,12 +26,22 @@ _FEWEST_ALL_INS = 10
 
 
 def findings(summary: "Summary") -> Iterator[Finding]:
-    yield from _winner(summary)
+    """Where the logs are somebody's own, what is found of them goes before what is found of their opponents."""
+    for finding in (*_all_in_luck(summary), *_habits(summary)):
+        passing = summary.heroes and finding.player not in summary.heroes
+        yield finding._replace(weight=finding.weight / 3) if passing else finding
+    yield from _heroes(summary) if summary.heroes else _winner(summary)
+
+
+def _all_in_luck(summary: "Summary") -> Iterator[Finding]:
     for player, luck in summary.across("all_in_luck", _FEWEST_ALL_INS).items():
         if luck.above(0) or luck.below(0):
             gain = f"{abs(luck.value) * luck.n:,.0f} big blinds {'more' if luck.value > 0 else 'less'}"
             each = summary.quote("all_in_luck", luck)
             yield Finding(0.7, f"{player} took {gain} from all-ins than the cards were worth: {each} in each.", player)
+
+
+def _habits(summary: "Summary") -> Iterator[Finding]:
     for name, habit in _HABITS.items():
         everyone = summary.get(None, name)
         for player, own in summary.across(name, ENOUGH).items():
@@ -39,12 +53,25 @@ def findings(summary: "Summary") -> Iterator[Finding]:
                 yield Finding(min(0.3 + gap * min(own.n / 200, 1), 0.75), sentence, player)
 
 
+def _heroes(summary: "Summary") -> Iterator[Finding]:
+    for hero in summary.heroes:
+        rate = summary.get(hero, _RATE)
+        if rate and rate.n >= ENOUGH:
+            verdict = "is winning" if rate.above(0) else "is losing" if rate.below(0) else "may be winning or losing"
+            yield Finding(1.0, f"{hero} {verdict}: {summary.quote(_RATE, rate)} big blinds per 100 hands.", hero)
+        stakes = summary.split(hero, _RATE, "stake")
+        for stake, own in stakes.items():
+            if len(stakes) > 1 and own.n >= ENOUGH and own.below(0):
+                rate_there = f"{summary.quote(_RATE, own)} big blinds per 100 hands"
+                yield Finding(0.9, f"{hero} is losing at one stake ({label(stake)}): {rate_there}.", hero)
+
+
 def _winner(summary: "Summary") -> Iterator[Finding]:
-    rates = summary.across("big_blinds_per_100", ENOUGH)
+    rates = summary.across(_RATE, ENOUGH)
     if not rates:
         return
     player = next(player for player in summary.players if player in rates)
-    sentence = f"{player} nets {summary.quote('big_blinds_per_100', rates[player])} big blinds per 100 hands"
+    sentence = f"{player} nets {summary.quote(_RATE, rates[player])} big blinds per 100 hands"
     if not rates[player].above(0):
         yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is a winner.", player)
     else:

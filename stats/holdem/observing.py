@@ -14,6 +14,7 @@ from stats.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMAL
 from stats.holdem.stakes import with_stake
 
 _SEAT = ["hand_id", "seat"]
+_LAST_SECOND = 253_402_300_799  # that a date can have
 _WINNINGS = ["big_blinds_per_100", "adjusted_per_100"]
 _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown"]
 
@@ -27,6 +28,7 @@ def observe(tables: Tables, models: Any, share: float) -> tuple[pl.DataFrame, li
         "": [*_WINNINGS, "all_in_luck", *chances.PREFLOP, *chances.FLOP, *_SHOWDOWNS],
         "position": [*_WINNINGS, "vpip", "pfr", "three_bet"],
         "stake": _WINNINGS,
+        "month": [*_WINNINGS, "vpip", "pfr"],
     }
     # Cards known only for being shown are the strong ones, so they stay out of how often a hand is played.
     with_cards = seats.drop_nulls("starting_hand").with_columns(
@@ -48,14 +50,17 @@ def _counts(seats: pl.DataFrame) -> pl.DataFrame:
         pl.len().alias("hands"),
         pl.col("vpip", "pfr").sum(),
         pl.col("showdown").sum().alias("showdowns"),
+        pl.col("as_hero").sum(),
         *(pl.when(net.len() > 0).then(net.sum()).alias(name) for name, net in units.items()),
     )
 
 
 def _seats(tables: Tables) -> pl.DataFrame:
     """A row for each seat of each hand, with its position and what it has posted."""
+    day = pl.from_epoch(pl.when(pl.col("time").is_between(0, _LAST_SECOND)).then("time"))
     deals = with_stake(tables["deals"]).select(
-        "hand_id", "game_id", "time", "players", "button", "big_blind", "unit", "stake"
+        *("hand_id", "game_id", "time", "players", "button", "big_blind", "unit", "stake"),
+        month=12 * day.dt.year() + day.dt.month() - 1,
     )
     posts = (
         tables["posts"]
@@ -76,6 +81,7 @@ def _seats(tables: Tables) -> pl.DataFrame:
     return seats.with_columns(
         known("starting_hand", _starting_hands(holes)),
         position=position.when(behind == 1).then(CUTOFF).when(middle).then(MIDDLE).otherwise(EARLY),
+        as_hero=pl.col("seen_dealt") & (pl.col("seen_dealt").sum().over("hand_id") == 1),
         posted_all_in=(pl.col("posted") >= pl.col("stack")).sum().over("hand_id").cast(pl.Int32),
     )
 
@@ -94,13 +100,10 @@ def _with_results(seats: pl.DataFrame, tables: Tables) -> pl.DataFrame:
     seats = seats.join(results, on=_SEAT, maintain_order="left")
     seats = seats.join(all_ins.expected(tables), on=_SEAT, how="left", maintain_order="left")
     big_blind, won = pl.col("big_blind").cast(pl.Float64), pl.col("won") > 0
-    net, luck = (
-        pl.col("net").cast(pl.Float64) / big_blind,
-        (pl.col("won").cast(pl.Float64) - pl.col("expected")) / big_blind,
-    )
-    saw_flop = pl.col("hand_id").is_in(tables["boards"]["hand_id"].implode()) & ~pl.col("folded_preflop").fill_null(
-        False
-    )
+    net = pl.col("net").cast(pl.Float64) / big_blind
+    luck = (pl.col("won").cast(pl.Float64) - pl.col("expected")) / big_blind
+    has_flop = pl.col("hand_id").is_in(tables["boards"]["hand_id"].implode())
+    saw_flop = has_flop & ~pl.col("folded_preflop").fill_null(False)
     # What a cash-out pays says nothing of who won.
     played_out = ~pl.col("cashed_out")
     return seats.with_columns(

@@ -1,5 +1,7 @@
 """Hold'em's statistics, against a plain walk through each hand's events and against small worked examples."""
 
+import csv
+import re
 from collections import defaultdict
 from decimal import Decimal
 from itertools import groupby
@@ -135,3 +137,43 @@ def test_stakes_sort_by_size_and_are_named():
     levels = [stakes.level("EUR", "fixed limit", Decimal(size.replace(",", ""))) for size in sizes]
     assert levels == sorted(levels)
     assert list(map(stakes.label, levels)) == [f"{size} EUR, fixed limit" for size in sizes]
+
+
+@pytest.fixture(scope="module")
+def a_year(tmp_path_factory):
+    """Ann's own log: in July she wins 38 USD thirty times, and in a June tournament loses 40 chips ninety times."""
+    lost = edited(STARS, "Hold'em", "Tournament #5, Hold'em", "/07/", "/06/", "$", "", "Dealt to Ann [Ah Kd]", "")
+    lost = edited(lost, "Ann", "Al", "Cy", "Ann", "CARDS ***", "CARDS ***\nDealt to Ann [Kc Qc]")
+    hands = [STARS] * 30 + [lost] * 90
+    texts = (edited(hand, "#1001", f"#{number}", "Bob", f"=Bob{number}") for number, hand in enumerate(hands))
+    (path := tmp_path_factory.mktemp("year") / "hands.txt").write_text("\n".join(texts))
+    return path
+
+
+def test_the_hero_comes_first_and_passing_opponents_are_left_out(cli, a_year):
+    out = cli("stats", a_year).out
+    assert out.splitlines()[3].split()[:2] == ["Ann", "120"]
+    assert "... and 113 more players" in out
+    assert "  - Ann is losing: -1025.0 (" in out
+    assert "  - Ann is losing at one stake (Tournaments, no limit): -2000.0 (" in out
+
+
+def test_figures_are_split_chosen_and_saved_for_a_spreadsheet(cli, a_year):
+    def sheet(*options):
+        return list(csv.DictReader(cli("stats", a_year, "--csv", *options).out.splitlines()))
+
+    months = [(row["level"], float(row["big_blinds_per_100.value"])) for row in sheet("--by", "month")[:2]]
+    assert months == [("2024-06", -2000), ("2024-07", 1900)]
+    cash = sheet("--where", "unit = 'USD'")
+    assert [cash[0][key] for key in ("player", "hands", "as_hero", "net.USD")] == ["Ann", "30", "30", "1140.000000"]
+    assert {row["player"] for row in cash} == {"Ann", "Cy", *(f"'=Bob{number}" for number in range(30))}
+    assert re.search(r"2 USD, no limit +1900.0", cli("stats", a_year, "--by", "stake").out)
+    assert re.search(r"Went to showdown +100.0% .* 30 ", cli("stats", a_year, "--player", "Cy").out)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [(["--by", "stakes"], "did you mean 'stake'"), (["--where", "units = 1"], "unit, site")]
+)
+def test_a_wrong_breakdown_or_condition_is_a_wrong_call(cli, a_year, options, message):
+    ran = cli("stats", a_year, *options)
+    assert (ran.status, message in ran.err) == (2, True)

@@ -18,10 +18,10 @@ from cardtable.games.holdem.table import new_state
 from cardtable.games.holdem.view import HoldemView, Move, price_of
 from logparse.format import each
 from logparse.tables import PLACES, Tables
+from stats.holdem.choices import MOVES
 from stats.positions import SEAT
 from stats.review.coach import Decision
 
-_MOVES = {Act.FOLD: Move.FOLD, Act.CHECK: Move.CALL, Act.CALL: Move.CALL, Act.BET: Move.RAISE, Act.RAISE: Move.RAISE}
 _PLAIN_POSTS = [str(kind) for kind in (Forced.ANTE, Forced.SMALL_BLIND, Forced.BIG_BLIND)]
 
 
@@ -62,7 +62,7 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
             public["cards"][turned : turned + len(event.cards)] = event.cards
             public["board"] |= bits_of(event.cards)
         elif isinstance(event, Action):
-            move, legal = _MOVES[event.kind], tuple(map(Move, members(kernels.legal(public))))
+            move, legal = MOVES[event.kind], tuple(map(Move, members(kernels.legal(public))))
             followed = event.seat == public["mover"] and event.street == public["street"] and not event.all_in
             if not followed or (move is Move.RAISE and move not in legal):
                 return
