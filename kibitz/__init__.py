@@ -4,7 +4,8 @@
     reading.tables["ohhell"]["bids"]    # a polars table
     for event in reading.events(): ...  # the same, as typed events
 
-Everything heavy is imported when it is first used, so that the command line starts at once.
+The names in `__all__` are promised, as docs/promises.md says, and so is `kibitz.openspiel`. Every other module below
+this one is internal. Everything heavy is imported when it is first used, so that the command line starts at once.
 """
 
 from importlib import import_module
@@ -20,7 +21,21 @@ if TYPE_CHECKING:
     from cardtable.matches.programs.limits import Limits
     from cardtable.players.entrants import Entrant
     from cardtable.players.parameters import Parameters
-    from kibitz.api import audit, compare, evaluate, match, read, report, review, save, statistics, tournament, tune
+    from kibitz.api import (
+        audit,
+        compare,
+        convert,
+        evaluate,
+        match,
+        read,
+        report,
+        review,
+        save,
+        standings,
+        statistics,
+        tournament,
+        tune,
+    )
     from kibitz.arena import Plan
     from stats.selection import Selection
 
@@ -33,12 +48,14 @@ __all__ = [
     "UsageError",
     "audit",
     "compare",
+    "convert",
     "evaluate",
     "match",
     "read",
     "report",
     "review",
     "save",
+    "standings",
     "statistics",
     "tournament",
     "tune",
@@ -57,3 +74,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'kibitz' has no attribute {name!r}")
     return getattr(import_module(_HOMES.get(name, "kibitz.api")), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -6,6 +6,8 @@ a script must guard its entry with `if __name__ == "__main__":`.
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,7 +17,8 @@ from cardtable.matches.programs.limits import Limits
 from cardtable.matches.workers import workers_for
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
-from kibitz import arena, comparing, matching
+from kibitz import arena, comparing, converting, matching
+from kibitz.arena.database import Database
 from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
 from logparse import reading
@@ -24,6 +27,7 @@ from logparse.files.writing import write_text
 from logparse.ledger import refuse_overwriting
 from logparse.reading import Reading
 from logparse.registry import Formats
+from logparse.tables import Tables
 from stats import evaluation
 from stats.evaluation import Evaluation
 from stats.review import auditing, reviewer
@@ -36,6 +40,8 @@ from stats.summary import Summary, Tallier, summaries
 from stats.tuning.tuner import Tuner, Tuning
 
 AnyPath: TypeAlias = str | os.PathLike[str]
+# As loaded; or a file, `bundled` or `untuned`.
+AnyParameters: TypeAlias = Parameters | AnyPath
 
 
 def read(
@@ -45,33 +51,39 @@ def read(
     workers: int | str = 1,
 ) -> Reading:
     """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
+    files = (Path(plugins),) if isinstance(plugins, str | os.PathLike) else tuple(map(Path, plugins))
     with workers_for(workers) as pool:
-        pool.require_shared([*map(Path, paths), *map(Path, plugins)])
-        return reading.read(paths, Options(Formats(tuple(map(Path, plugins))), aliases or {}, pool.map))
+        pool.require_shared([*map(Path, paths), *files])
+        return reading.read(paths, Options(Formats(files), aliases or {}, pool.map))
+
+
+def convert(logs: Reading, folder: AnyPath, *, to: str = "kibitz") -> list[Path]:
+    """Write the hands as logs of another format. Gives the files."""
+    return converting.write(logs, to, Path(folder))
 
 
 def statistics(
-    logs: Reading, *, parameters: Parameters | None = None, selection: Selection | None = None
+    logs: Reading, *, parameters: AnyParameters = "bundled", selection: Selection | None = None
 ) -> dict[str, Summary]:
-    """Each game's statistics. The predictions in them come from `parameters`, by default the bundled ones."""
-    tallier = Tallier(parameters or Parameters.load(), selection or Selection())
-    return summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
+    """Each game's statistics. The predictions in them come from `parameters`."""
+    return _summaries(logs, Tallier(_loaded(parameters), selection or Selection()))
 
 
 def report(
     logs: Reading,
     path: AnyPath,
     *,
+    parameters: AnyParameters = "bundled",
+    selection: Selection | None = None,
     tuning: Tuning | None = None,
     reviews: Mapping[str, Review] | None = None,
-    selection: Selection | None = None,
 ) -> None:
     """Write the HTML report, with what `tune` and `review` or `compare` found, if that is given."""
     from reports.page import Contents, render  # altair is slow to import
 
-    refuse_overwriting(Path(path), [Path(file.file) for file in logs.files if file.format])
-    tallier = Tallier(Parameters.load(), selection or Selection(), form=True)
-    found = summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
+    refuse_overwriting(Path(path), [file.file for file in logs.files if file.format])
+    tallier = Tallier(_loaded(parameters), selection or Selection(), form=True)
+    found = _summaries(logs, tallier)
     contents = Contents(found, logs.ledger, tallier.parameters, tallier.selection, tuning, reviews or {})
     write_text(Path(path), render(contents))
 
@@ -80,20 +92,22 @@ def review(
     logs: Reading,
     *,
     players: Sequence[str] = (),
-    parameters: Parameters | None = None,
+    parameters: AnyParameters = "bundled",
+    selection: Selection | None = None,
     budget: float = REVIEW_BUDGET,
     top: int = REVIEW_TOP,
     seed: int = 0,
     workers: int | str = 1,
 ) -> dict[str, Review]:
-    """Each game's mistakes, leaks, luck, fairness and advice: for the players named, or else the main ones."""
-    everyone = {player for tables in logs.tables.values() for player in tables["seats"]["player"].unique()}
-    for name in set(players) - everyone:
-        raise unknown("player", name, sorted(everyone))
-    chosen = {game: Selection(players=players).apply(game, tables) for game, tables in logs.tables.items()}
+    """Each game's mistakes, leaks, luck, fairness and advice: for the players named, or else the main ones.
+
+    `players` is short for those of a `selection`, and replaces them.
+    """
+    selection = selection or Selection()
+    selection = replace(selection, players=players or selection.players)
     with workers_for(workers) as pool:
-        effort = Effort(parameters or Parameters.load(), budget, top, seed, pool)
-        return reviewer.review({game: tables for game, tables in chosen.items() if tables}, effort, players, {})
+        effort = Effort(_loaded(parameters), budget, top, seed, pool)
+        return reviewer.review(_chosen(logs, selection), effort, selection.players, {})
 
 
 def compare(
@@ -101,6 +115,7 @@ def compare(
     second: str | Entrant,
     logs: Reading,
     *,
+    selection: Selection | None = None,
     budget: float = REVIEW_BUDGET,
     top: int = REVIEW_TOP,
     seed: int = 0,
@@ -108,20 +123,29 @@ def compare(
 ) -> dict[str, Review]:
     """Where two bots disagree in the logs' positions. Each one's mistakes are those where the other does better."""
     with workers_for(workers) as pool:
-        return comparing.compare(logs.tables, (first, second), Effort(Parameters.load(), budget, top, seed, pool))
+        effort = Effort(Parameters.load(), budget, top, seed, pool)
+        return comparing.compare(_chosen(logs, selection or Selection()), (first, second), effort)
 
 
-def audit(logs: Reading, *, budget: float = AUDIT_BUDGET, seed: int = 0, workers: int | str = 1) -> dict[str, Audit]:
-    """Each game's luck and its tests of fairness, for all players."""
+def audit(
+    logs: Reading,
+    *,
+    selection: Selection | None = None,
+    budget: float = AUDIT_BUDGET,
+    seed: int = 0,
+    workers: int | str = 1,
+) -> dict[str, Audit]:
+    """Each game's luck and its tests of fairness."""
+    selection = selection or Selection()
     with workers_for(workers) as pool:
-        effort = Effort(Parameters.load(), budget, 0, seed, pool)
-        return {game: auditing.audit(Material(game, tables, effort)) for game, tables in logs.tables.items()}
+        effort, chosen = Effort(Parameters.load(), budget, 0, seed, pool), _chosen(logs, selection)
+        return {game: auditing.audit(Material(game, its, effort), selection.players) for game, its in chosen.items()}
 
 
 def tune(
     logs: Reading,
     *,
-    start: Parameters | None = None,
+    start: AnyParameters = "bundled",
     player: str | None = None,
     against: str | None = None,
     budget: float = BUDGET,
@@ -129,11 +153,10 @@ def tune(
     workers: int | str = 1,
 ) -> Tuning:
     """Fit and prove a parameter file. `save` writes it."""
-    start = start or Parameters.load()
+    start = _loaded(start)
     with workers_for(workers) as pool:
-        return Tuner(start, player, against, budget, seed, pool).tune(
-            logs.tables, statistics(logs, parameters=start), logs.ledger
-        )
+        tuner = Tuner(start, player, against, budget, seed, pool)
+        return tuner.tune(logs.tables, statistics(logs, parameters=start), logs.ledger)
 
 
 def save(parameters: Parameters, path: AnyPath) -> None:
@@ -141,13 +164,14 @@ def save(parameters: Parameters, path: AnyPath) -> None:
     write_text(Path(path), parameters.text_for(Path(path)))
 
 
-def evaluate(parameters: Parameters, logs: Reading) -> dict[str, Evaluation]:
-    return evaluation.evaluate(parameters, logs.tables, logs.ledger)
+def evaluate(parameters: AnyParameters, logs: Reading) -> dict[str, Evaluation]:
+    """How well the parameters' models predict each game's logs."""
+    return evaluation.evaluate(_loaded(parameters), logs.tables, logs.ledger)
 
 
 def match(
     game: str,
-    players: Sequence[str | Entrant],
+    bots: Sequence[str | Entrant],
     *,
     games: int,
     seed: int = 0,
@@ -160,15 +184,36 @@ def match(
 ) -> Standings:
     """Play `games` games in all, with each deal played once from every seat. `sprt` may stop sooner."""
     rules = matching.rules_for(game, rules, log_format, Formats())
-    contest = Match.between(game, players, rules=rules, seed=seed, limits=limits)
+    contest = Match.between(game, bots, rules=rules, seed=seed, limits=limits)
+    folder = None if logs is None else Path(logs)
     with workers_for(workers) as pool:
-        return matching.play(contest, games, None if logs is None else Path(logs), log_format, workers=pool, sprt=sprt)[
-            0
-        ]
+        result, _ = matching.play(contest, games, folder, log_format, workers=pool, sprt=sprt)
+    return result
 
 
-def tournament(plan: arena.Plan, folder: AnyPath, *, workers: int | str = 1, amend: bool = False) -> arena.Standings:
+def tournament(plan: arena.Plan, folder: AnyPath, *, amend: bool = False, workers: int | str = 1) -> arena.Standings:
     """Play the tournament out, or the rest of it if `folder` holds its beginning. `amend` takes changed entrants."""
     digests = check_entrants(Path(folder), plan)
     with workers_for(workers) as pool, arena.Tournament(Path(folder), plan, digests, amend) as running:
         return play_out(running, pool)
+
+
+def standings(folder: AnyPath) -> arena.Standings:
+    """How the tournament in `folder` stands, even while it runs."""
+    with closing(Database(Path(folder))) as database:
+        return arena.Standings.of(database)
+
+
+def _loaded(parameters: AnyParameters) -> Parameters:
+    return parameters if isinstance(parameters, Parameters) else Parameters.load(os.fspath(parameters))
+
+
+def _summaries(logs: Reading, tallier: Tallier) -> dict[str, Summary]:
+    return summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
+
+
+def _chosen(logs: Reading, selection: Selection) -> dict[str, Tables]:
+    everyone = {player for tables in logs.tables.values() for player in tables["seats"]["player"].unique()}
+    for name in {*selection.players, *selection.opponents} - everyone:
+        raise unknown("player", name, sorted(everyone))
+    return {game: chosen for game, tables in logs.tables.items() if (chosen := selection.apply(game, tables))}

@@ -10,6 +10,7 @@ from logparse.corpus import Corpus
 from logparse.format import Naming, cannot_hold
 from logparse.ledger import Ledger
 from logparse.log_folder import LogFolder, check_writable, two_games_in
+from logparse.reading import Reading
 from logparse.registry import Formats
 from logparse.tables import Tables, events_of
 
@@ -45,6 +46,15 @@ def convert(corpus: Corpus, name: str, folder: Path) -> tuple[list[Path], Ledger
     with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), corpus.inputs) as out:
         _, ledger = corpus.replay(_Renderer(formats, name), keep=out.keep)
     return out.files, ledger
+
+
+def write(logs: Reading, name: str, folder: Path) -> list[Path]:
+    """The same for logs that are in memory."""
+    formats, inputs = Formats(), [file.file for file in logs.files if file.format]
+    with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), inputs) as out:
+        for game, tables in logs.tables.items():
+            out.keep(_Renderer(formats, name)(game, tables))
+    return out.files
 
 
 def _owners_first(player: str) -> tuple[bool, str]:

@@ -29,6 +29,10 @@ class Reading:
     def files(self) -> Sequence[FileAccount]:
         return self.ledger.files
 
+    @property
+    def totals(self) -> dict[str, int]:
+        return self.ledger.totals()
+
     def events(self, game: str | None = None) -> Iterator[Event]:
         """The events of one game or of each in turn, in order, made as they are asked for."""
         games = [game_named(name) for name in ([game] if game else self.tables)]

@@ -9,6 +9,7 @@ import polars as pl
 import polars.selectors as cs
 
 from cardtable.games.errors import UsageError
+from cardtable.games.registry import game_named
 from logparse.tables import LazyTables, Tables
 
 
@@ -26,6 +27,12 @@ class Selection:
     since: date | None = None
     until: date | None = None
     where: str = ""
+
+    def __post_init__(self) -> None:
+        for key in ("games", "players", "opponents"):
+            if isinstance(name := getattr(self, key), str):
+                object.__setattr__(self, key, (name,))
+        object.__setattr__(self, "games", tuple(game_named(name).name for name in self.games))
 
     def describe(self) -> str:
         lists = {"games": self.games, "players": self.players, "against": self.opponents}

@@ -7,6 +7,7 @@ import numpy as np
 
 from cardtable.games.jit import Floats, Ints
 from cardtable.games.registry import GAMES
+from cardtable.matches.forfeits import summed
 from cardtable.matches.match import Outcome
 from cardtable.matches.registry import ENGINES
 from stats.estimates import Estimate, estimate
@@ -35,21 +36,31 @@ class Standings:
             }
         return cls(outcome, players, test)
 
+    @property
+    def games(self) -> int:
+        return len(self.outcome.tallies)
+
+    @property
+    def penalties(self) -> list[dict[str, Any]]:
+        return summed(self.outcome.forfeits)
+
     def as_json(self) -> dict[str, Any]:
-        match = self.outcome.match
+        match, penalties = self.outcome.match, self.penalties
         totals = {tally: self.outcome[tally].sum(axis=0) for tally in ENGINES[match.game].tallies}
         return {
             "game": match.game,
             "rules": GAMES[match.game].describe(match.rules),
             "seed": match.seed,
-            "games": len(self.outcome.tallies),
+            "games": self.games,
             "players": [
                 {"name": name}
                 | {key: one.value for key, one in figures.items()}
                 | {tally: _plain(counts[place]) for tally, counts in totals.items()}
                 | {"intervals": {key: asdict(one) for key, one in figures.items()}}
+                | {"forfeits": sum(one["games"] for one in penalties if one["player"] == name)}
                 for place, (name, figures) in enumerate(self.players.items())
             ],
+            "penalties": penalties,
         } | ({"sprt": {"result": self.test.result, "log_ratio": self.test.log_ratio}} if self.test else {})
 
 

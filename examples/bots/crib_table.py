@@ -5,10 +5,7 @@ kibitz match cribbage examples/bots/crib_table.py@bundled baseline
 
 from statistics import fmean
 
-from cardtable.games.cards import CARDS, RANKS, bits_of
-from cardtable.games.cribbage.scoring import show_points
-from cardtable.games.cribbage.view import CribbageView, Pair
-from cardtable.matches.protocol.messages import Start
+from cardtable import CARDS, RANKS, CribbageView, Pair, Start, bits_of, show_points
 
 
 class CribTable:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def run(
-    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="Gets report.html, strategy.toml and events/.")],
+    out: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Gets report.html, strategy.toml and events/.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
     against: o.Against = None,
@@ -73,7 +73,7 @@ def stats(
 
 
 def report(
-    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The HTML file to write.")],
+    out: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML file to write.")],
     parameters: o.Models = "bundled",
     review_budget: o.ReviewBudget = REPORT_BUDGET,
     anonymise: o.Anonymise = False,
@@ -97,7 +97,7 @@ def report(
 
 
 def tune(
-    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="The file to write: .toml or .json.")],
+    out: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write: .toml or .json.")],
     start: o.Start = "bundled",
     player: o.Subject = None,
     against: o.Against = None,

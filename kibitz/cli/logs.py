@@ -17,7 +17,7 @@ _ROWS_SHOWN = 200
 
 
 def parse(
-    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The event store to make or bring up to date.")],
+    out: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The event store to make or bring up to date.")],
     to: Annotated[Literal["parquet", "jsonl", "csv"], Option(help="The tables' file format.")] = "parquet",
     prune: Annotated[bool, Option("--prune", help="Drop the store's files that are not among the paths.")] = False,
     *,
@@ -64,7 +64,7 @@ def sql(
 
 
 def convert(
-    out: Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the new logs.")],
+    out: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the new logs.")],
     to: Annotated[str, Option(metavar="FORMAT", help="The format to write.")] = "kibitz",
     *,
     session: "Session",

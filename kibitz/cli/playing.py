@@ -28,7 +28,6 @@ def match(
     limits: "Limits",
 ) -> None:
     """Play bots against each other on mirrored deals."""
-    from cardtable.matches.forfeits import summed
     from cardtable.matches.match import Match
     from cardtable.matches.workers import workers_for
     from kibitz import matching
@@ -47,12 +46,8 @@ def match(
         )
     if files:
         note(f"Wrote {counted(len(files), 'log')} in {logs}")
-    penalties = summed(standings.outcome.forfeits)
     if as_json:
-        result = standings.as_json() | {"penalties": penalties}
-        for player in result["players"]:
-            player["forfeits"] = sum(one["games"] for one in penalties if one["player"] == player["name"])
-        show_json(result)
+        show_json(standings.as_json())
     else:
         results.show_standings(standings)
-        show_penalties(penalties)
+        show_penalties(standings.penalties)

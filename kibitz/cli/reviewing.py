@@ -24,7 +24,7 @@ def review(
     compare: Annotated[
         tuple[str, str] | None, Option(metavar="BOT BOT", help="Where two bots, or two parameter files, disagree.")
     ] = None,
-    out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="A report with the replayer.")] = None,
+    out: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="A report with the replayer.")] = None,
     budget: Budget = REVIEW_BUDGET,
     top: Annotated[int, Option(min=1, max=1000, help="The most mistakes to list for a player.")] = REVIEW_TOP,
     parameters: Annotated[str, Option(metavar="FILE", help="The parameter file that `search` reads.")] = "bundled",

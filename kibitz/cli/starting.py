@@ -11,7 +11,7 @@ from kibitz.cli import options as o
 def samples(
     out: Annotated[
         Path | None,
-        Option("--out", "-o", metavar="DIR", help="Where to write them.", show_default="sample_logs, or examples"),
+        Option("--output", "-o", metavar="DIR", help="Where to write them.", show_default="sample_logs, or examples"),
     ] = None,
     examples: Annotated[bool, Option("--examples", help="The manual's example bots and formats instead.")] = False,
     as_json: o.Json = False,

@@ -17,6 +17,8 @@ except ImportError:
 from kibitz.openspiel import gin, ohhell
 from kibitz.openspiel.bridge import Bridge
 
+__all__ = ["OurPlayer", "their_player"]
+
 BRIDGES: dict[str, Bridge] = {"ohhell": ohhell.BRIDGE, "gin": gin.BRIDGE}
 
 

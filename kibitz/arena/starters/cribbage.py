@@ -5,8 +5,7 @@ Debug with print(..., file=sys.stderr): standard output carries its moves.
 
 from itertools import combinations
 
-from cardtable.games.cards import RANKS, Card
-from cardtable.games.cribbage.view import CribbageView, Pair
+from cardtable import RANKS, Card, CribbageView, Pair
 
 
 def pips(card: Card) -> int:

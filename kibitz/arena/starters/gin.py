@@ -3,9 +3,7 @@
 Debug with print(..., file=sys.stderr): standard output carries its moves.
 """
 
-from cardtable.games.cards import Card, bits_of
-from cardtable.games.gin.melds import deadwood
-from cardtable.games.gin.view import Action, GinView
+from cardtable import Action, Card, GinView, bits_of, deadwood
 
 
 def deadwood_without(cards: tuple[Card, ...], discard: int) -> int:

@@ -3,7 +3,7 @@
 Debug with print(..., file=sys.stderr): standard output carries its moves.
 """
 
-from cardtable.games.holdem.view import HoldemView, Move
+from cardtable import HoldemView, Move
 
 
 class Bot:

@@ -3,8 +3,7 @@
 Debug with print(..., file=sys.stderr): standard output carries its moves.
 """
 
-from cardtable.games.cards import Card
-from cardtable.games.ohhell.view import OhHellView
+from cardtable import Card, OhHellView
 
 
 def strength(card: Card, view: OhHellView) -> int:

@@ -49,7 +49,8 @@ HEADINGS = Lines[Any](
     resume=r"\S",
 )
 
-_OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz (?P<version>[0-9]{1,9})[ \t]*$", re.MULTILINE)
+_OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz [0-9]{1,9}[ \t]*$", re.MULTILINE)
+_ANY_VERSION = r"^[ \t]*kibitz ([0-9]{1,9})(?:[ \t]|$)"  # a later one may say more on this line
 _HEADING = re.compile(r"^[ \t]*game \w+ \S+\s+seat 0 ", re.MULTILINE)
 _GAME = ["source", "game"]
 
@@ -60,15 +61,7 @@ def recognises(text: str) -> bool:
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    readable = []
-    for log in logs:
-        opening = _OPENING.match(log.head)
-        if not opening or int(opening["version"]) <= VERSION:
-            readable.append(log)
-        elif log.first_line == 1:
-            message = f"this log is version {opening['version']}, and this kibitz reads up to {VERSION}: upgrade kibitz"
-            findings.add(log.source, opening[0].count("\n") + 1, "error", Cause(message, len("kibitz v")))
-    lines = lines_of(readable).filter(~pl.col("text").str.contains(r"^\s*(#|```)"))
+    lines = _of_known_versions(logs, findings).filter(~pl.col("text").str.contains(r"^\s*(#|```)"))
     headings = HEADINGS.read(lines)
     games, body = _games(headings.records, headings.rejected, findings)
     lost = body.join(games, on=_GAME, how="anti")
@@ -80,6 +73,22 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         for name, notation in NOTATIONS.items()
         if len(its_games := games.filter(name=name))
     }
+
+
+def _of_known_versions(logs: Sequence[LogText], findings: Findings) -> pl.DataFrame:
+    """The logs' lines. A version holds until the next is stated, since logs may have been joined with `cat`."""
+    lines = lines_of([log for log in logs if log.first_line == 1 or _first_version(log.head) <= VERSION])
+    version = pl.col("text").str.extract(_ANY_VERSION).cast(pl.Int32)
+    newer = lines.filter(pl.col("text").str.contains("kibitz ", literal=True)).filter(version > VERSION)
+    for source, line, found in newer.select("source", "line", version).rows():
+        message = f"this log is version {found}, and this kibitz reads up to {VERSION}: upgrade kibitz"
+        findings.add(source, line, "error", Cause(message, len("kibitz v")))
+    return lines.filter(version.forward_fill().over("source").fill_null(VERSION) <= VERSION) if len(newer) else lines
+
+
+def _first_version(head: str) -> int:
+    stated = re.search(_ANY_VERSION, head, re.MULTILINE)
+    return int(stated[1]) if stated else VERSION
 
 
 def _games(
