@@ -14,6 +14,11 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def slow(*values):
+    """One case of a test, which the quick run leaves out."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def oracle(module):
     try:
         return import_module(module)

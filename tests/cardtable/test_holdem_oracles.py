@@ -12,7 +12,7 @@ from cardtable.games.cards import CARD_NAMES, bits_of, members
 from cardtable.games.holdem import betting, pots, ranking
 from cardtable.games.holdem.rules import FIXED, MOST_PLAYERS, NO_LIMIT, POT
 from cardtable.games.jit import new_record
-from tests.support import oracle
+from tests.support import oracle, slow
 
 FINE = 2520 * 2  # pieces to a chip, so that every split among ten seats and two boards is exact
 
@@ -185,7 +185,7 @@ class BothTables:
 
 
 @pytest.mark.filterwarnings("ignore:A card being dealt")
-@pytest.mark.parametrize("limit", [FIXED, POT, NO_LIMIT])
+@pytest.mark.parametrize("limit", [slow(FIXED), slow(POT), NO_LIMIT])
 def test_betting_and_pots_are_as_in_pokerkit(limit):
     pokerkit, seen = oracle("pokerkit"), Counter()
     for seed in range(300):

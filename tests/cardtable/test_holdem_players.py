@@ -20,6 +20,7 @@ from cardtable.players.holdem.assessment import assess, hole_chances
 from cardtable.players.holdem.outlook import Outlook, scare
 from cardtable.players.holdem.search import HoldemSearcher
 from cardtable.players.parameters import Parameters
+from tests.support import slow
 
 BUNDLED, UNTUNED = Parameters.load()["holdem"], Parameters.load("untuned")["holdem"]
 BY_THE_BOOK = UNTUNED.model_copy(update={"policy": UNTUNED.policy.by_the_book()})
@@ -75,7 +76,7 @@ def standings(mine, board):
     return np.where(holdings.HOLDINGS & (mine | board), np.nan, (1 + np.sign(strength(mine | board) - values)) / 2)
 
 
-@pytest.mark.parametrize(("moves", "hole"), [("cc", "AD QC"), ("cc", "6H 5H"), ("cc cc", "4D 5D")])
+@pytest.mark.parametrize(("moves", "hole"), [slow("cc", "AD QC"), slow("cc", "6H 5H"), ("cc cc", "4D 5D")])
 def test_strength_and_potential_are_those_of_full_enumeration(moves, hole):
     view = view_after(moves, hole, "3H 4C JH 9S 2D")
     board = bits_of(view.board)

@@ -17,11 +17,16 @@ class Collector:
         self.keep = self.kept.append
 
 
+@pytest.fixture(scope="module")
+def workers():
+    with Workers(2) as two:
+        yield two
+
+
 @pytest.mark.parametrize("game", TABLES)
-def test_a_match_is_the_same_in_kernels_through_views_and_on_two_workers(game):
+def test_a_match_is_the_same_in_kernels_through_views_and_on_two_workers(game, workers):
     match, sink = Match.between(game, TABLES[game], seed=5), Collector()
-    with Workers(2) as workers:
-        through_views = match.play(36, sink=sink, workers=workers)
+    through_views = match.play(36, sink=sink, workers=workers)
     assert np.array_equal(match.play(36).tallies, through_views.tallies)
     assert sink.kept[:3] == [len(match.play_game(index).events) for index in range(3)]
     assert np.allclose(through_views["wins"].sum(axis=1), 1)
