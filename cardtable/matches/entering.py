@@ -4,13 +4,12 @@ import os
 import re
 import shlex
 import shutil
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import game_named
+from cardtable.games.rulesets import RuleSet
 from cardtable.matches.programs.finding import RUNNERS, bot_in, command_for, files_in, is_runnable
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
@@ -31,11 +30,12 @@ def name_and_bot(text: str) -> tuple[str, str]:
     return (named[1], named[2]) if named else (text, text)
 
 
-def distinct(names: Sequence[str]) -> list[str]:
-    """A name that is given twice gets the number of its place: `baseline#1`."""
-    uses = Counter(names)
-    numbered = [f"{name}#{place}" if uses[name] > 1 else name for place, name in enumerate(names)]
-    return numbered if numbered == list(names) else distinct(numbered)
+def rules_seating(game: str, rules: str, players: int | None) -> RuleSet:
+    """The rules for that many players, or without a number for as many as they say."""
+    rule_set: RuleSet = game_named(game).rules(rules)
+    if players is not None and "players=" in rules and rule_set.players != players:
+        raise UsageError(f"the rules say {rule_set.players} players, and {players} were given")
+    return rule_set if players is None else replace(rule_set, players=players)
 
 
 def enter(game: str, bot: str, limits: Limits | None = None, folder: Path | None = None) -> Entrant:

@@ -12,9 +12,9 @@ from cardtable.games.errors import UsageError
 from cardtable.games.events import Event
 from cardtable.games.game import Table
 from cardtable.games.jit import Floats
-from cardtable.games.registry import GAMES, game_named
+from cardtable.games.registry import GAMES
 from cardtable.games.rulesets import RuleSet
-from cardtable.matches.entering import enter, name_and_bot
+from cardtable.matches.entering import enter, name_and_bot, rules_seating
 from cardtable.matches.forfeits import Forfeit, forfeits_at, tallies_at
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.registry import ENGINES
@@ -58,10 +58,7 @@ class Match:
         limits: Limits | None = None,
     ) -> "Match":
         """A match between players given as `BOT` or `NAME=BOT`, or as an `Entrant` whose bot runs in this process."""
-        rule_set = game_named(game).rules(rules)
-        if "players=" in rules and rule_set.players != len(players):
-            raise UsageError(f"the rules say {rule_set.players} players, and {len(players)} were given")
-        rule_set = replace(rule_set, players=len(players))
+        rule_set = rules_seating(game, rules, len(players))
 
         def entered(name: str, bot: str) -> Entrant:
             return replace(enter(game, bot, limits), name=name)

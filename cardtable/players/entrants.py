@@ -117,9 +117,13 @@ def _paths(values: dict[str, Any]) -> Iterator[tuple[str, ...]]:
         yield from ((key, *path) for path in _paths(value)) if isinstance(value, dict) else [(key,)]
 
 
+def distinct(names: Sequence[str]) -> list[str]:
+    """A name that is given twice gets the number of its place: `baseline#1`."""
+    uses = Counter(names)
+    numbered = [f"{name}#{place}" if uses[name] > 1 else name for place, name in enumerate(names)]
+    return numbered if numbered == list(names) else distinct(numbered)
+
+
 def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """The entrants, with a name that is given twice numbered by its place: `baseline#1`."""
-    uses = Counter(one.name for one in entrants)
-    return [
-        replace(one, name=f"{one.name}#{place}") if uses[one.name] > 1 else one for place, one in enumerate(entrants)
-    ]
+    names = distinct([one.name for one in entrants])
+    return [replace(one, name=name) for one, name in zip(entrants, names, strict=True)]

@@ -4,18 +4,19 @@ import hashlib
 import sys
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import InitVar, dataclass, field, fields, replace
+from dataclasses import InitVar, dataclass, field, fields
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from cardtable.games.errors import UsageError, suggestion, unknown
-from cardtable.games.registry import GAMES, game_named
+from cardtable.games.registry import GAMES
 from cardtable.games.rulesets import RuleSet
-from cardtable.matches.entering import distinct, name_and_bot
+from cardtable.matches.entering import name_and_bot, rules_seating
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.registry import ENGINES
+from cardtable.players.entrants import distinct
 from kibitz.arena.submissions import Submissions
 from logparse.names import FIELD
 
@@ -86,10 +87,7 @@ class Plan:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        rules: RuleSet = game_named(self.game).rules(self.rules)
-        if self.table is not None and "players=" in self.rules and rules.players != self.table:
-            raise UsageError(f"the rules say {rules.players} players, and the table is for {self.table}")
-        return rules if self.table is None else replace(rules, players=self.table)
+        return rules_seating(self.game, self.rules, self.table)
 
     @property
     def seats(self) -> int:

@@ -7,10 +7,10 @@ from typing import Any
 
 from cardtable.games.events import Event
 from cardtable.games.game import Table, View
-from cardtable.matches.entering import distinct, enter, name_and_bot
+from cardtable.matches.entering import enter, name_and_bot
 from cardtable.matches.seating import bot_seed
 from cardtable.matches.sitting import Sitting
-from cardtable.players.entrants import Entrant
+from cardtable.players.entrants import Entrant, distinct
 from kibitz.arena.logs import log_of, log_opening
 from kibitz.cli.terminal import telling_of_compiling
 from kibitz.table.advice import advise

@@ -7,8 +7,9 @@ from typing import Any
 from cardtable.games.chance import derive
 from cardtable.games.errors import UsageError
 from cardtable.games.game import Table
-from cardtable.games.registry import GAMES, game_named
+from cardtable.games.registry import GAMES
 from cardtable.games.rulesets import RuleSet
+from cardtable.matches.entering import rules_seating
 from kibitz.table.registry import FACES
 from reports.cards import STAGES
 from reports.cards.stage import Stage
@@ -26,10 +27,7 @@ class Setting:
     @classmethod
     def of(cls, game: str, rules: str = "", players: int | None = None, hands: int | None = None) -> "Setting":
         """`hands` is for a game that is one hand long."""
-        seated = f"{rules},players={players}" if players and "players=" not in rules else rules
-        rule_set, face = game_named(game).rules(seated), FACES[game]
-        if players and rule_set.players != players:
-            raise UsageError(f"the rules say {rule_set.players} players, and {players} were given")
+        rule_set, face = rules_seating(game, rules, players), FACES[game]
         if hands is not None and face.games == 1:
             raise UsageError(f"the rules decide how many hands a game of {GAMES[game].title} has")
         if hands is not None and not 1 <= hands <= MOST_GAMES:

@@ -22,11 +22,13 @@ class Codec(Generic[SeatView]):
     """`write` gives a view's facts as JSON, under its properties' names where it has them.
 
     `restore` makes the view again from those, the rules and the legal moves. `moves` has every move by its text.
+    `load_aids` calls the kernels that are offered to Python bots and that no view calls.
     """
 
     write: Callable[[SeatView], Text]
     restore: Callable[[Json, Any, tuple[Any, ...]], SeatView]
     moves: Mapping[str, int]
+    load_aids: Callable[[], object] = lambda: None
 
     def describe(self, view: SeatView) -> Json:
         return orjson.loads(self.write(view).data)  # type: ignore[no-any-return]

@@ -10,7 +10,7 @@ import numpy as np
 from cardtable.games.cards import CARDS
 from cardtable.games.cribbage import kernels
 from cardtable.games.cribbage.rules import CribbageRules
-from cardtable.games.cribbage.scoring import extended
+from cardtable.games.cribbage.scoring import extended, show_points
 from cardtable.games.cribbage.table import new_state
 from cardtable.games.cribbage.view import CribbageView, Pair
 from cardtable.games.jit import Record, kernel, wide
@@ -92,4 +92,6 @@ def _restore_hand(public: Record, age: int, starter: str | None, plays: Sequence
         public[field][age, : len(plays)] = [NUMBERS[card] for card in values] if field == "cards" else values
 
 
-CODEC = Codec(write, restore, by_text(CARDS, starmap(Pair.of, combinations(CARDS, 2))))
+_MOVES = by_text(CARDS, starmap(Pair.of, combinations(CARDS, 2)))
+
+CODEC = Codec(write, restore, _MOVES, load_aids=lambda: show_points(0b1111, 4, False))

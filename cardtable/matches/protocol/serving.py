@@ -9,7 +9,7 @@ import orjson
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
-from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.codec import CODECS, Json
 from cardtable.matches.protocol.messages import VERSION, Start, request
 
 _MOVES_REHEARSED = 12
@@ -85,6 +85,7 @@ def rehearse(game: str, bot: Any = None) -> None:
     rules = GAMES[game].rules()
     table = GAMES[game].table(rules, [""] * rules.players, 0, 0)
     start = Start(game, rules, 0, table.players)
+    CODECS[game].load_aids()
     for _ in range(_MOVES_REHEARSED):
         if not table.over:
             view = start.view(request(game, table.view(table.to_move)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from cardtable.games.cards import CARDS, Card, bits_of
 from cardtable.games.cribbage import kernels
-from cardtable.games.cribbage.scoring import LIMIT
+from cardtable.games.cribbage.scoring import LIMIT, pips
 from cardtable.games.cribbage.view import Pair
 from cardtable.games.game import Table
 from kibitz.table.asking import Choice
@@ -95,4 +95,4 @@ class CribbageMirror(Mirror):
 
 
 def _pips(card: Card) -> int:
-    return min(card % 13 + 1, 10)
+    return pips(card % 13)

@@ -1,46 +1,33 @@
-"""One table on the server: its seats, its game loop, and the screens that show it."""
+"""One table on the server: its seats and its game loop."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
-
-import orjson
 
 from cardtable.games.events import Event
 from cardtable.games.game import Table
 from cardtable.games.penalties import ForfeitError
 from cardtable.games.registry import GAMES
-from cardtable.matches.entering import distinct
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import Start, salt_of
 from cardtable.matches.seating import bot_seed
 from cardtable.matches.sitting import stand_in
+from cardtable.players.entrants import distinct
 from kibitz.table.registry import FACES
 from kibitz.table.server.chairs import Chair
 from kibitz.table.server.guest import Guest
 from kibitz.table.server.keys import new_id
 from kibitz.table.server.limits import Limits
-from kibitz.table.server.link import Link
+from kibitz.table.server.screens import Screens
 from kibitz.table.setting import Setting
 from reports.cards import STAGES
-from reports.cards.stage import Stage
 
 _HAND_END_PACES = 5  # how long a hand's score is left up when no person is playing
-_LINES_SENT = 2000  # of history, to one who has just come
-
-
-@dataclass
-class _Screen:
-    """The table as one seat sees it, or as spectators do."""
-
-    stage: Stage
-    lines: list[str]
-    links: set[Link] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -65,8 +52,7 @@ class Room:
         self._limits, self._face, self._changed = limits, FACES[setting.game], asyncio.Event()
         self._stand_ins: dict[int, Any] = {}
         self._table: Table[Any] | None = None
-        self._shown: list[Event] = []
-        self._screens: dict[int | None, _Screen] = {None: _Screen(setting.stage(None), [])}
+        self.screens = Screens(setting, self._state)
         self._awaited: set[int] = set()  # people who are still reading a hand's score
         self._between_moves = False
 
@@ -90,17 +76,13 @@ class Room:
         table = self._table
         return self.totals if not table or table.over else list(map(sum, zip(self.totals, table.totals, strict=True)))
 
-    def picture(self, seat: int | None, lines: Sequence[str] | None = None) -> Json:
-        """All that a screen shows. Without `lines` to add to its history, it gets the whole history."""
-        screen, guest = self._screens[seat], self.guests.get(-1 if seat is None else seat)
+    def _state(self, seat: int | None) -> Json:
+        guest = None if seat is None else self.guests.get(seat)
         view, table = guest and guest.view, self._table
         return {
-            "type": "table",
             **self.summary(),
             "seat": seat,
             "away": [number for number, one in self.guests.items() if not one.link],
-            "scene": screen.stage.scene() if self._shown else None,
-            "history" if lines is None else "lines": screen.lines[-_LINES_SENT:] if lines is None else lines,
             "turn": seat if view else self._face.turn(table) if table and self._between_moves else None,
             "ask": self._face.ask(view) if view else None,
             "asked": guest.asked if guest else 0,
@@ -108,19 +90,6 @@ class Room:
             "next": seat in self._awaited,
             "hints": self.customs.hints,
         }
-
-    def spectators(self) -> int:
-        return len(self._screens[None].links)
-
-    def watch(self, link: Link, seat: int | None) -> None:
-        if seat not in self._screens:
-            stage = self.setting.stage(seat)
-            self._screens[seat] = _Screen(stage, stage.follow(self._shown))
-        self._screens[seat].links.add(link)
-        link.send(self.picture(seat))
-
-    def unwatch(self, link: Link, seat: int | None) -> None:
-        self._screens[seat].links.discard(link)
 
     def read_score(self, seat: int) -> bool:
         """A person is ready for the next hand. Gives whether the table was waiting for that."""
@@ -133,14 +102,8 @@ class Room:
         self._changed.set()
         if self.status == "waiting":
             self.names = distinct([chair.name for chair in self.chairs])
-        for seat in self._screens if seats is None else seats:
-            self._send(seat, ())
-
-    def _send(self, seat: int | None, lines: Sequence[str]) -> None:
-        if (screen := self._screens.get(seat)) and screen.links:
-            text = orjson.dumps(self.picture(seat, lines)).decode()
-            for link in screen.links:
-                link.send(text)
+        for seat in self.screens if seats is None else seats:
+            self.screens.send(seat)
 
     async def _until(self, condition: Callable[[], object], seconds: float) -> bool:
         with suppress(TimeoutError):
@@ -225,14 +188,12 @@ class Room:
         assert self._table
         beats, table = list(STAGES[self.setting.game].split(events)), self._table
         for beat in beats:
-            self._shown += beat
             self._between_moves = beat is beats[-1] and not table.over
-            lines = {seat: screen.stage.follow(beat) for seat, screen in self._screens.items()}
-            scored = self._screens[None].stage.ended and not (table.over and self.games == self.setting.games)
+            lines = self.screens.follow(beat)
+            scored = self.screens.hand_ended and not (table.over and self.games == self.setting.games)
             self._awaited = set(self._people()) if scored else set()
             for seat, added in lines.items():
-                self._screens[seat].lines += added
-                self._send(seat, added)
+                self.screens.send(seat, added)
             if self._awaited:
                 await self._let_people_read()
             elif not (self._between_moves and self._face.turn(table) in self._people()):
@@ -250,11 +211,9 @@ class Room:
 
     def last_picture(self) -> Json:
         self._between_moves, self._awaited = False, set()
-        return self.picture(None) | {"away": []}
+        return self.screens.picture(None) | {"away": []}
 
     def close(self) -> None:
         """Tell the screens how it ended."""
         self._refresh()
-        for screen in self._screens.values():
-            for link in screen.links:
-                link.close()
+        self.screens.close()

@@ -115,16 +115,16 @@ class Visit:
             await self._watch(room, seat)
 
     async def _watch(self, room: Room, seat: int | None) -> None:
-        if seat is None and room.spectators() >= self._hall.limits.spectators:
+        if seat is None and room.screens.spectators >= self._hall.limits.spectators:
             raise UsageError("this table has as many spectators as it takes")
-        room.watch(self._link, seat)
+        room.screens.watch(self._link, seat)
         try:
             if seat is None:
                 await self._listen(lambda _: False)
             else:
                 await self._play(room.guests[seat], lambda message: self._hear_person(room, seat, message))
         finally:
-            room.unwatch(self._link, seat)
+            room.screens.unwatch(self._link, seat)
 
     def _hear_person(self, room: Room, seat: int, message: Json) -> bool:
         guest, kind = room.guests[seat], message.get("type")
