@@ -305,7 +305,7 @@ def test_a_record_that_is_not_ours_to_change_is_left_alone(cli, here):
 
 def test_the_manuals_plan_runs(cli, here):
     plan = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "tournaments.md").read_text(encoding="utf-8"), re.DOTALL)
-    Path("cup.toml").write_text(plan[1].replace("cmd:node entries/bob.js", "random"))
+    Path("cup.toml").write_text(plan[1].replace("entries/bob.js", "random"))
     cli("bot", "new", "ohhell", "-o", "entries/alice.py")
     assert cli("tournament", "cup.toml", "--rules", "sizes=3", "--workers", 1, "--json").json["games"] == 8
     assert cli("stats", "cup", "--strict", "--workers", 1).status == 0
