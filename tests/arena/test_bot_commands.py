@@ -82,6 +82,7 @@ def test_the_check_warns_and_traces(cli):
     assert {line[0] for line in ran.err.splitlines()} >= set("<>!")
 
 
+@pytest.mark.slow
 def test_the_check_finds_the_game_of_a_bot_that_names_none(cli, here):
     Path("mine.py").write_text("class Bot:\n def choose(self, view):\n  return view.legal[0 * view.to_call]")
     (result,) = cli("bot", "check", "mine.py", "--games", 4, "--json", *PATIENT).json["bots"]
@@ -91,6 +92,7 @@ def test_the_check_finds_the_game_of_a_bot_that_names_none(cli, here):
     assert cli("bot", "check", "mine.py").out.count("at the start") == 1
 
 
+@pytest.mark.slow
 def test_a_bundled_player_plays_the_same_over_the_protocol(here, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     served = f"cmd:{shlex.quote(sys.executable)} -m kibitz bot stdio heuristic"

@@ -195,6 +195,7 @@ def test_a_class_plays_the_same_in_its_own_process_as_in_ours(game, tmp_path):
     assert not against_random(game, STATELESS).forfeits
 
 
+@pytest.mark.slow
 def test_a_bot_that_uses_chance_plays_the_same_on_any_workers(tmp_path):
     bot = python_bot(tmp_path, "return random.choice(list({*map(str, view.legal)}))", "import random")
     one, two = (against_random("cribbage", bot, games=8, seed=3, workers=workers) for workers in (1, 2))

@@ -134,7 +134,7 @@ def test_a_knockout_sends_the_best_of_each_table_on(cli, here):
     assert sorted(one["name"] for one in result["players"]) == sorted(FIELD)
     assert cli("standings", "cup", "--json").json == result
     assert Path("cup/bracket.txt").read_text(encoding="utf-8") in cli("standings", "cup").out
-    assert cli("report", "cup/logs", "-o", "report.html", "--workers", 1).status == 0
+    assert cli("report", "cup/logs", "-o", "report.html", "--budget", 0, "--workers", 1).status == 0
     assert "Better than next" in Path("report.html").read_text(encoding="utf-8")
 
 
@@ -143,6 +143,7 @@ def test_a_dead_heat_is_settled_by_lot(tmp_path):
     assert kibitz.tournament(plan, tmp_path).bracket[0][0].decided_by == "lot"
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_on_one_worker_on_two_and_across_kills(cli, here):
     bots = ["heuristic", "baseline", "random", f"outside={STATELESS}", f"cheat={unruly('cheats')}"]
     command = ("tournament", "cribbage", *bots, "--games", 6, "--seed", 7, "--move-seconds", 20, "--json")
@@ -179,6 +180,7 @@ def test_a_stop_between_any_two_legs_loses_nothing_and_repeats_nothing(kind, rou
     assert str(secret.seed) not in str(standings.as_json()) + str(everything(tmp_path / "whole")[2])
 
 
+@pytest.mark.slow
 def test_entrants_join_and_leave_a_ladder_while_it_runs(cli, here):
     def games():
         return {one["name"]: one["games"] for one in cli("standings", "ladder", "--json").json["players"]}
@@ -202,6 +204,16 @@ def test_entrants_join_and_leave_a_ladder_while_it_runs(cli, here):
     assert (games()["b"], games()["d"], result["finished"]) == (left_with, 4, True)
 
 
+def test_a_ladders_entrants_come_and_go_between_runs(cli, here):
+    command = ("tournament", "holdem", "a=baseline", "b=random", "--format", "ladder", "--games", 2, "-o", "ladder")
+    cli(*command, "--rounds", 1, "--workers", 1)
+    cli("ladder", "leave", "ladder", "b")
+    cli("ladder", "join", "ladder", "c=raiser")
+    players = cli(*command, "--rounds", 3, "--workers", 1, "--json").json["players"]
+    played = {one["name"]: (one["games"], one["active"]) for one in players}
+    assert played == {"a": (6, True), "b": (2, False), "c": (4, True)}
+
+
 def test_a_bot_whose_file_has_gone_forfeits_and_the_rest_play_on(tmp_path):
     plan = Plan(game="gin", entrants={"gone": "gone.py", "here": "baseline"}, games=2, home=tmp_path)
     with Tournament(tmp_path / "out", plan) as tournament:
@@ -210,6 +222,7 @@ def test_a_bot_whose_file_has_gone_forfeits_and_the_rest_play_on(tmp_path):
     assert "gone.py: there is no such file" in standings.penalties[0]["reason"]
 
 
+@pytest.mark.slow
 def test_a_hundred_entrants_a_tenth_of_them_misbehaving(tmp_path):
     """A short ladder, which tells the tiers apart. benchmarks/arena.py plays a longer one, to order each entrant."""
     tiers = [

@@ -150,6 +150,7 @@ def test_plain_positions_get_the_plain_move_with_the_games_own_reasons():
     assert advice_after("ohhell", "seat0 AS KS QS 2S", NAMES[:3]).choice.move == "3"
 
 
+@pytest.mark.slow
 def test_what_the_parameter_file_knows_of_an_opponent_changes_the_advice(tmp_path):
     for name, bot in {"Rock": "random:fold=0.7,call=0.3,raise=0", "Bob": "raiser"}.items():
         kibitz.match("holdem", [f"{name}={bot}", "random"], games=400, logs=tmp_path / "logs" / name)

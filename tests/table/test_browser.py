@@ -90,9 +90,10 @@ def move(page, device):
     return True
 
 
-@pytest.mark.parametrize(
-    ("game", "device"), [*zip(SHORT, ["mouse", "keyboard"] * 2, strict=True), *((game, "touch") for game in SHORT)]
-)
+FIRST, *OTHERS = [*zip(SHORT, ["mouse", "keyboard"] * 2, strict=True), *((game, "touch") for game in SHORT)]
+
+
+@pytest.mark.parametrize(("game", "device"), [FIRST, *(pytest.param(*one, marks=pytest.mark.slow) for one in OTHERS)])
 def test_a_game_is_played_to_its_score(server, visit, game, device):
     page = visit(f"{server.url}/#{server.token}", device)
     page.get_by_role("button", name="Deal").wait_for()
@@ -124,6 +125,7 @@ def test_a_game_is_played_to_its_score(server, visit, game, device):
     assert len(kibitz.read(server.folder / "logs" / f"{table}.kibitz").tables[game]["deals"]) == 2
 
 
+@pytest.mark.slow
 def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, visit):
     table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=8")
     page, had_to_follow = visit(server.url + table["seats"][0]["link"]), 0
@@ -145,6 +147,7 @@ def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, 
     look(page, "review")
 
 
+@pytest.mark.slow
 def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, visit):
     host = visit(f"{server.url}/#{server.token}")
     deal(host, "cribbage", ["You", "A guest"], HOSTILE)
@@ -171,6 +174,7 @@ def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, 
         look(page, f"company-{own_cards}-{page.viewport_size['width']}")
 
 
+@pytest.mark.slow
 def test_a_tournament_is_opened_and_followed_in_the_browser(server, visit):
     page = visit(f"{server.url}/#{server.token}")
     page.get_by_text("Host a tournament").click()
@@ -204,6 +208,7 @@ def answer(page, *labels):
             page.wait_for_timeout(10)
 
 
+@pytest.mark.slow
 def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_path):
     with command("advise", "holdem", "--port", 0, "--json") as process:
         page = visit(announced(process)["link"])
@@ -245,6 +250,7 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
         assert page.locator("#history li").count() == 0
 
 
+@pytest.mark.slow
 def test_the_gin_adviser_shows_the_opponents_likely_cards(visit):
     with command("advise", "gin", "--port", 0, "--host-name", "127.0.0.1", "--json") as process:
         opened = announced(process)  # with a name for others to reach it by, it wants a token

@@ -66,6 +66,7 @@ def result_of(process):
     return json.loads(out), err
 
 
+@pytest.mark.slow
 def test_two_processes_play_gin_to_100_through_a_drop_and_the_log_agrees_after_a_kill(tmp_path, cli):
     with command("serve", "--port", 0, "--data", tmp_path, "--table", "gin Ann Bob", "--seed", 3, "--json") as serve:
         opened = announced(serve)

@@ -114,6 +114,7 @@ def test_no_seat_or_spectator_is_sent_a_card_before_it_may_see_it(server, game):
             assert leaks_to_bot(bot.texts, hand, 1) == []
 
 
+@pytest.mark.slow
 def test_folded_cards_stay_hidden_in_the_log_that_is_served_after_the_game(server):
     table = server.table("holdem", None, "raiser", "raiser", "random", hands=6)
     with server.visit(table["seats"][0]["link"]) as person:
