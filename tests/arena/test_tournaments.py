@@ -134,7 +134,7 @@ def test_a_knockout_sends_the_best_of_each_table_on(cli, here):
     assert sorted(one["name"] for one in result["players"]) == sorted(FIELD)
     assert cli("standings", "cup", "--json").json == result
     assert Path("cup/bracket.txt").read_text(encoding="utf-8") in cli("standings", "cup").out
-    assert cli("report", "cup/logs", "-o", "report.html", "--budget", 0, "--workers", 1).status == 0
+    assert cli("report", "cup/logs", "-o", "report.html", "--review-budget", 0, "--workers", 1).status == 0
     assert "Better than next" in Path("report.html").read_text(encoding="utf-8")
 
 
