@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from cardtable.games.cards import Card, Suit
-from logparse.formats.tokens import CARD
 from logparse.grammar import Records, chars_except, integer, one_of, record
-from logparse.plugins import OhHellHand, hand_format
+from logparse.plugins import CARD, Card, OhHellHand, Suit, hand_format
 
 
 class Bid(NamedTuple):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from logparse.format import Transcript
+from logparse.format import PLACE, Transcript
 from logparse.identity import link_games
 from logparse.parts import Part
 from logparse.registry import GAME_LOGS
 
-_GAME, _HAND = ["source", "game"], ["source", "hand"]
+_GAME = ["source", "game"]
 
 
 @dataclass
@@ -63,5 +63,5 @@ def _moves(parts: Sequence[Part]) -> pl.DataFrame:
 
 def _select(part: Part, games: pl.DataFrame, wanted: bool) -> Transcript:
     transcript = part.load()
-    hands = transcript["hands"].join(games, on=_GAME, how="semi" if wanted else "anti").select(_HAND)
-    return {name: rows.join(hands, on=_HAND, how="semi", maintain_order="left") for name, rows in transcript.items()}
+    hands = transcript["hands"].join(games, on=_GAME, how="semi" if wanted else "anti").select(PLACE)
+    return {name: rows.join(hands, on=PLACE, how="semi", maintain_order="left") for name, rows in transcript.items()}

@@ -22,6 +22,8 @@ from logparse.tables import Tables
 # which is the line that the hand starts on. Each game's `transcript` module gives the frames' schemas.
 Transcript: TypeAlias = Mapping[str, pl.DataFrame]
 
+PLACE, LINE = ["source", "hand"], ["source", "line"]
+
 Kind = TypeVar("Kind", bound=Event)
 
 
@@ -47,19 +49,19 @@ class Writer:
 class Format:
     """`games` maps each game that it holds to the one rule set that it can hold, or to None for any.
 
-    `recognises` sees the start of a file. `transcribe` is given many files at once and returns a transcript
-    for each game. `companion` names the other file of a pair, in a format that has pairs. A long file is read in
-    blocks, each ending where the first of `cuts` that is found ends: between games, or failing that between hands.
-    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that
-    does not go line by line gives `readings`, what is made of a text by line number. A store reads a file again
-    when the format's `edition` has changed. A format whose signs are `unmistakable` is tried before the others.
-    A wordy one, with few hands to a block, may have several `blocks_at_once`.
+    `transcribe` is given many files at once and returns a transcript for each game. `companion` names the other file
+    of a pair, in a format that has pairs. A long file is read in blocks, each ending where the first of `cuts` that is
+    found ends: between games, or failing that between hands. A wordy format may have several `blocks_at_once`.
+    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that does not
+    go line by line gives `readings`, what is made of a text by line number.
+
+    A plugin `recognises` its files by their start, and may have an `objection` to one that is nearly its own. Ours are
+    told by `formats.signs`. A store reads a file again when the format's `edition` has changed.
     """
 
     name: str
     description: str
     games: Mapping[str, str | None]
-    recognises: Callable[[str], bool]
     transcribe: Callable[[Sequence[LogText], Findings], Mapping[str, Transcript]]
     writer: Writer | None = None
     spell: Callable[[int], str] = CARD_NAMES.__getitem__
@@ -68,8 +70,9 @@ class Format:
     cuts: Sequence[re.Pattern[bytes]] = ()
     readings: Callable[[str], Mapping[int, str]] | None = None
     edition: str = ""
-    unmistakable: bool = False
     blocks_at_once: int = 1
+    recognises: Callable[[str], bool] = lambda _: False
+    objection: Callable[[str], str] = lambda _: ""
 
 
 @dataclass(frozen=True)

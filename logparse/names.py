@@ -1,8 +1,13 @@
 """Players' names from file names, and file names from players' names."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from urllib.parse import unquote
+
+import polars as pl
+
+from logparse.files.decoding import LogText
 
 FIELD = "(field)"
 
@@ -21,6 +26,15 @@ def pair(path: PurePath) -> tuple[str, str]:
         return f"{path.stem}/0", f"{path.stem}/1"
     first, second = names
     return (f"{first}#0", f"{second}#1") if first == second else (first, second)
+
+
+def players_of(logs: Sequence[LogText]) -> Mapping[str, pl.Expr]:
+    """Each row's `player_0` and `player_1`, from the name of its source."""
+    pairs = {log.source: pair(log.path) for log in logs}
+    return {
+        f"player_{seat}": pl.col("source").replace_strict({source: pair[seat] for source, pair in pairs.items()})
+        for seat in range(2)
+    }
 
 
 def file_stem(name: str) -> str:

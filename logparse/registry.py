@@ -2,54 +2,64 @@
 
 import hashlib
 import runpy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib import import_module
 from importlib.metadata import entry_points
-from itertools import chain
 from pathlib import Path
 
 from cardtable.games.errors import UsageError, unknown
 from cardtable.games.registry import PerGame
 from logparse.format import Format, GameLog
-from logparse.formats import native
-from logparse.plugins.guarding import blame, guarded
+from logparse.formats.signs import SIGNS, Sign
+from logparse.guarding import blame, guarded
 
 GAME_LOGS = PerGame[GameLog]("logparse", "LOG")
-
-BUILT_IN = (native.FORMAT, *chain(*PerGame[Sequence[Format]]("logparse.formats", "FORMATS").values()))
 ENTRY_POINTS = "kibitz.formats"
 
-_TRIED = sorted(BUILT_IN, key=lambda one: not one.unmistakable)
 _FIRST_LOOK = 100_000  # characters
 
 
 @dataclass(frozen=True)
 class Formats:
-    """The formats of the `plugins`, then those of installed packages, then our own. Only the paths are pickled."""
+    """The formats of the `plugins`, then those of installed packages, then our own. Only the paths are pickled.
+
+    One of ours is imported when it is first asked for.
+    """
 
     plugins: tuple[Path, ...] = ()
 
     def __iter__(self) -> Iterator[Format]:
-        return iter(_by_name(self.plugins).values())
+        return (self[name] for name in [*_theirs(self.plugins), *SIGNS])
 
     def __contains__(self, name: str) -> bool:
-        return name in _by_name(self.plugins)
+        return name in _theirs(self.plugins) or name in SIGNS
 
     def __getitem__(self, name: str) -> Format:
         if name not in self:
-            raise unknown("log format", name, _by_name(self.plugins))
-        return _by_name(self.plugins)[name]
+            raise unknown("log format", name, [*_theirs(self.plugins), *SIGNS])
+        return _ours(name) if name in SIGNS else _theirs(self.plugins)[name]
 
     def detect(self, head: str) -> Format | None:
         """A file's first lines nearly always tell, and are much quicker to search."""
         starts = (head[:_FIRST_LOOK], head) if len(head) > _FIRST_LOOK else (head,)
-        formats = [*self][: -len(BUILT_IN)] + _TRIED
-        return next((one for start in starts for one in formats if one.recognises(start)), None)
+        signs: Mapping[str, Format | Sign] = {**_theirs(self.plugins), **SIGNS}
+        return next((self[name] for start in starts for name, sign in signs.items() if sign.recognises(start)), None)
+
+    def objections(self, head: str) -> list[str]:
+        """Why each plugin that comes near to reading a file does not."""
+        return [f"as {name}, {why}" for name, one in _theirs(self.plugins).items() if (why := one.objection(head))]
 
 
 @cache
-def _by_name(plugins: tuple[Path, ...]) -> Mapping[str, Format]:
+def _ours(name: str) -> Format:
+    found: Format = import_module(f"logparse.formats.{SIGNS[name].module}").FORMAT
+    return found
+
+
+@cache
+def _theirs(plugins: tuple[Path, ...]) -> Mapping[str, Format]:
     offered = [(str(plugin), _run(plugin), hashlib.sha256(plugin.read_bytes()).hexdigest()) for plugin in plugins]
     for point in entry_points(group=ENTRY_POINTS):
         try:
@@ -59,14 +69,14 @@ def _by_name(plugins: tuple[Path, ...]) -> Mapping[str, Format]:
     formats: dict[str, Format] = {}
     for origin, one, edition in offered:
         if not isinstance(one, Format):
-            raise UsageError(f"{origin}: a plugin must set FORMAT to a logparse Format")
-        if one.name in formats or any(one.name == ours.name for ours in BUILT_IN):
+            raise UsageError(f"{origin}: a plugin must set FORMAT to what hand_format() gives")
+        if one.name in formats or one.name in SIGNS:
             raise UsageError(f"{origin}: there is already a format named {one.name!r}")
         for game in one.games:
             if game not in GAME_LOGS:
                 raise UsageError(f"{origin}: {unknown('game', game, GAME_LOGS)}")
         formats[one.name] = guarded(replace(one, edition=one.edition or edition), GAME_LOGS)
-    return formats | {one.name: one for one in BUILT_IN}
+    return formats
 
 
 def _run(plugin: Path) -> object:

@@ -5,10 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from logparse.format import LINE
 from logparse.grammar import Lines, ParsedLines
 from logparse.problems import MOST_DESCRIBED, Cause, Findings
-
-_LINE = ["source", "line"]
 
 
 def outline(parsed: ParsedLines, stages: Mapping[Any, int | pl.Expr]) -> pl.DataFrame:
@@ -18,9 +17,9 @@ def outline(parsed: ParsedLines, stages: Mapping[Any, int | pl.Expr]) -> pl.Data
     first line is damaged, and the damage does not spread to the hand before.
     """
     records = pl.concat(
-        parsed[kind].with_columns(stage=stage).select(*_LINE, pl.col("stage").cast(pl.Int8))
+        parsed[kind].with_columns(stage=stage).select(*LINE, pl.col("stage").cast(pl.Int8))
         for kind, stage in stages.items()
-    ).sort(_LINE)
+    ).sort(LINE)
     stage, before = pl.col("stage"), pl.col("stage").shift()
     opens = new_source() | (stage < before) | (stage == 0)
     return records.with_columns(hand=line_of_last(opens))
@@ -36,12 +35,12 @@ def line_of_last(condition: pl.Expr, line: str = "line") -> pl.Expr:
 
 def placed(rows: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     """The rows with their `hand`."""
-    return rows.join(records.select(*_LINE, "hand"), on=_LINE, maintain_order="left")
+    return rows.join(records.select(*LINE, "hand"), on=LINE, maintain_order="left")
 
 
 def place_rejected(rejected: pl.DataFrame, records: pl.DataFrame, closing_stage: int) -> pl.DataFrame:
     """The rejected lines with their `hand`, which is null for those that lie between whole hands."""
-    both = pl.concat([records, rejected], how="diagonal").sort(_LINE)
+    both = pl.concat([records, rejected], how="diagonal").sort(LINE)
 
     def nearest(column: str, strategy: Any) -> pl.Expr:
         return pl.col(column).fill_null(strategy=strategy).over("source")

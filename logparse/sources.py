@@ -58,7 +58,8 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
         text = decode(head)
         found = formats.detect(text)
         if found is None:
-            return source.set_aside("skipped", "text in no known format" if text.strip() else "empty")
+            unknown = "; ".join(["text in no known format", *formats.objections(text)])
+            return source.set_aside("skipped", unknown if text.strip() else "empty")
         digest, source.size, more = hashlib.sha256(head), len(head), head
         while len(more) == HEAD_SIZE:
             digest.update(more := blocks.read_part(file.data, source.size, HEAD_SIZE))

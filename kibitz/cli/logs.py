@@ -93,20 +93,16 @@ def formats(
     if check:
         _check(check, known, as_json)
         return
+    listed = sorted(known, key=lambda one: one.name)
     rows = [
-        {
-            "name": one.name,
-            "games": list(one.games),
-            "writes": bool(one.writer),
-            "description": one.description,
-        }
+        {"name": one.name, "games": list(one.games), "writes": bool(one.writer), "description": one.description}
         | ({"explain": "\n".join(lines.explain() for lines in one.grammars(""))} if explain else {})
-        for one in known
+        for one in listed
     ]
     if as_json:
         show_json({"formats": rows})
         return
-    cells = ([one.name, ", ".join(one.games), "yes" if one.writer else "no", one.description] for one in known)
+    cells = ([one.name, ", ".join(one.games), "yes" if one.writer else "no", one.description] for one in listed)
     show_table(["Format", "Games", "Writes", "What it is"], cells, left=4)
     for row in rows if explain else ():
         say(f"\n{row['name']}\n{row['explain']}")

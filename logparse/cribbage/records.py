@@ -25,13 +25,15 @@ def _of(*names: str) -> np.dtype[np.void]:
     return np.dtype([(name, np.int64) for name in names])
 
 
+HAND_GIVEN = ("first", "last", "target", "pegging", "dealer", "total_0", "total_1")  # `first` and `last` are steps
 HAND = _of(
-    *("first", "last", "target", "pegging", "dealer", "total_0", "total_1"),  # given: `first` and `last` are steps
+    *HAND_GIVEN,
     *("fault", "fault_at", "fault_card", "whole", "deals", "discards", "cut", "plays", "shows"),
     *("first_event", "last_event", "last_action", "end_0", "end_1", "ends_at"),  # `ends_at` is an event
 )
+STEP_GIVEN = ("kind", "line", "seat", "card", "cards", "number", "total", "reason")
 STEP = _of(
-    *("kind", "line", "seat", "card", "cards", "number", "total", "reason"),  # given
+    *STEP_GIVEN,
     *("action", "oddities", "due", "verdict", "award"),  # `due` is the count, total or seat that was right
     *("about", "about_count"),  # the action's cards: those of the count, or the four shown
 )

@@ -7,6 +7,7 @@ import polars as pl
 from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Result, Score, Show
 from cardtable.games.events import Seat
 from logparse.cribbage import records
+from logparse.refereeing import player_of_two
 from logparse.tables import LazyTables, Tables, card_lists, numbers, table
 
 
@@ -18,13 +19,10 @@ def tabulate(hands: pl.DataFrame, events: pl.DataFrame, files: pl.Series) -> Tab
             rows = rows.with_columns(card_lists("cards", numbers(rows["cards"])))
         return table(event, rows.with_columns(**columns), files)
 
-    def name_of(seat: int) -> pl.Expr:
-        return pl.lit(hands[f"player_{seat}"]).gather(pl.col("hand_id"))
-
     totals = pl.concat_list("total_0", "total_1")
     return LazyTables(
         deals=lambda: table(Deal, hands.with_columns(step=0, line="hand", totals=totals), files),
-        seats=lambda: of(Seat, records.SEAT, player=pl.when(seat=0).then(name_of(0)).otherwise(name_of(1))),
+        seats=lambda: of(Seat, records.SEAT, player=player_of_two(hands)),
         discards=lambda: of(Discard, records.DISCARD),
         cuts=lambda: of(Cut, records.CUT),
         plays=lambda: of(Play, records.PLAY),

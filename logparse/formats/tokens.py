@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardtable.games.cards import CARD_NAMES, CARDS, Card, Suit
+from cardtable.games.cards import CARD_NAMES, CARDS, RANKS, SUITS, Card, Suit
 from logparse.grammar import Grammar, integer, one_of
 
 SUIT_FIRST_NAMES = tuple(name[1] + name[0].replace("T", "10") for name in CARD_NAMES)
@@ -14,6 +14,16 @@ def card(names: Sequence[str], *, any_case: bool = False) -> Grammar[Card]:
         for respell in (str.lower, str.capitalize, lambda name: name.capitalize().swapcase()):
             spellings |= {respell(name): meaning for name, meaning in zip(names, CARDS, strict=True)}
     return one_of(spellings, f"a card such as {names[Card.named('TS')]}")
+
+
+def cards_spelled(
+    template: str = "{rank}{suit}", *, ranks: Sequence[str] = RANKS, suits: Sequence[str] = SUITS
+) -> Grammar[Card]:
+    """`ranks` run from the ace to the king. `suits` are clubs, diamonds, hearts and spades."""
+    names = [template.format(rank=rank, suit=suit) for suit in suits for rank in ranks]
+    if (len(ranks), len(suits), len(set(names))) != (len(RANKS), len(SUITS), len(CARDS)):
+        raise ValueError("expected 13 ranks from the ace to the king, 4 suits, and a template with {rank} and {suit}")
+    return card(names)
 
 
 CARD = card(CARD_NAMES)

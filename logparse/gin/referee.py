@@ -1,50 +1,12 @@
-"""The kernel that walks a gin transcript through the rules. In its arrays, -1 is unknown."""
+"""The kernel that walks a gin transcript through the rules."""
 
 from typing import Any
-
-import numpy as np
 
 from cardtable.games.bits import count, has, lowest
 from cardtable.games.gin import kernels, melds
 from cardtable.games.jit import Record, kernel, wide
+from logparse.gin import records as r
 from logparse.gin import transcript
-
-(
-    FINE,
-    MISSING,  # what should have come before this step did not
-    UNFINISHED,
-    NOT_TEN,
-    CARD_TWICE,
-    NOT_HELD,
-    NOT_UPCARD,
-    MUST_DRAW,
-    MUST_KEEP,
-    WRONG_CARDS,
-    TOO_MUCH_DEADWOOD,
-    NOT_GIN,
-    NOT_A_MELD,
-    NO_LAYOFF,
-    STOCK_REMAINS,
-) = range(15)
-
-DEALING, PLAYING, SHOWING, CLOSED = range(4)
-
-STEP = np.dtype(
-    [
-        *((given, np.int64) for given in ("kind", "seat", "card", "cards", "number")),
-        ("turn", np.int32),
-        ("value", np.int32),  # a draw's pile, a discard's deadwood, the points of deadwood that is shown
-    ]
-)
-HAND = np.dtype(
-    [
-        *((given, np.int64) for given in ("first", "last", "rules", "most_turns")),
-        *((found, np.int64) for found in ("stage", "phase", "mover", "fault", "fault_at", "fault_card")),
-        *((found, np.int64) for found in ("starter", "upcard", "knock_limit", "ending", "caller", "deadwood")),
-        *((found, np.int64) for found in ("seen", "seats_dealt", "sets", "runs", "due_winner", "due_points")),
-        ("loose", np.int64, 2),  # the cards not yet melded or laid off
-    ]
-)
 
 
 @kernel
@@ -56,20 +18,20 @@ def referee(hands: Any, steps: Any, states: Any) -> None:
         for index in range(hand.first, hand.last):
             step = steps[index]
             hand.fault_at, hand.fault_card = index, step.card
-            if step.kind == transcript.FORFEIT and hand.stage in (PLAYING, SHOWING):
-                hand.stage, hand.ending = CLOSED, kernels.BY_FORFEIT
-            elif hand.stage == DEALING:
+            if step.kind == transcript.FORFEIT and hand.stage in (r.PLAYING, r.SHOWING):
+                hand.stage, hand.ending = r.CLOSED, kernels.BY_FORFEIT
+            elif hand.stage == r.DEALING:
                 hand.fault = _deal(hand, step, state)
-            elif hand.stage == PLAYING:
+            elif hand.stage == r.PLAYING:
                 hand.fault = _play(hand, step, state)
-            elif hand.stage == SHOWING:
+            elif hand.stage == r.SHOWING:
                 hand.fault = _show(hand, step, state)
             elif step.kind != transcript.WIN:
-                hand.fault = MISSING
+                hand.fault = r.MISSING
             if hand.fault:
                 break
-        if not hand.fault and hand.stage != CLOSED:
-            hand.fault = UNFINISHED
+        if not hand.fault and hand.stage != r.CLOSED:
+            hand.fault = r.UNFINISHED
         hand.phase, hand.mover = state.public.phase, state.public.mover
 
 
@@ -78,10 +40,10 @@ def _deal(hand: Record, step: Record, state: Record) -> int:
     if step.kind == transcript.DEAL and not has(hand.seats_dealt, step.seat):
         cards = max(step.cards, 0)
         if step.cards >= 0 and (step.number != 10 or count(cards) != 10):
-            return NOT_TEN
+            return r.NOT_TEN
         if cards & hand.seen:
             hand.fault_card = lowest(cards & hand.seen)
-            return CARD_TWICE
+            return r.CARD_TWICE
         state.hands[step.seat] = cards
         hand.seen |= cards
         hand.seats_dealt |= 1 << step.seat
@@ -89,13 +51,13 @@ def _deal(hand: Record, step: Record, state: Record) -> int:
         hand.starter = step.seat
     elif step.kind == transcript.TURN_UP and hand.seats_dealt == 3 and hand.starter >= 0:
         if has(hand.seen, step.card):
-            return CARD_TWICE
+            return r.CARD_TWICE
         hand.seen |= 1 << step.card
         kernels.begin(state.public, hand.starter, step.card)
-        hand.stage, hand.upcard, hand.knock_limit = PLAYING, step.card, state.public.knock_limit
+        hand.stage, hand.upcard, hand.knock_limit = r.PLAYING, step.card, state.public.knock_limit
     else:
-        return MISSING
-    return FINE
+        return r.MISSING
+    return r.FINE
 
 
 @kernel
@@ -103,35 +65,35 @@ def _play(hand: Record, step: Record, state: Record) -> int:
     public = state.public
     if step.kind == transcript.SHOW_HAND:
         if public.phase == kernels.DISCARDING:
-            return MISSING
+            return r.MISSING
         differing = step.cards ^ state.hands[step.seat]
         hand.fault_card = lowest(differing & step.cards) if differing & step.cards else -1
-        return WRONG_CARDS if differing or step.number != 10 else FINE
+        return r.WRONG_CARDS if differing or step.number != 10 else r.FINE
     if step.kind == transcript.CALL:
         return _call(hand, step, state)
     if public.phase == kernels.KNOCKING:
         kernels.apply(state, wide(kernels.PLAY_ON))
     if step.kind == transcript.VOID:
-        hand.stage, hand.ending = CLOSED, kernels.BY_VOID
-        return FINE if public.phase == kernels.SCORED or _stalled(hand, public) else STOCK_REMAINS
+        hand.stage, hand.ending = r.CLOSED, kernels.BY_VOID
+        return r.FINE if public.phase == kernels.SCORED or _stalled(hand, public) else r.STOCK_REMAINS
     if step.kind == transcript.SHOW_UPCARD:
-        return FINE if step.card == kernels.upcard(public) else NOT_UPCARD
+        return r.FINE if step.card == kernels.upcard(public) else r.NOT_UPCARD
     if step.seat != public.mover or state.hands[step.seat] == 0:
-        return MISSING
+        return r.MISSING
     allowed = kernels.legal(public, state.hands[step.seat], state.drawn)
     step.turn = public.turns + 1
     if step.kind == transcript.DISCARD and public.phase == kernels.DISCARDING:
         if not has(allowed, step.card):
-            return MUST_KEEP if has(state.hands[step.seat], step.card) else NOT_HELD
+            return r.MUST_KEEP if has(state.hands[step.seat], step.card) else r.NOT_HELD
         kernels.apply(state, step.card)
         step.value = melds.deadwood(state.hands[step.seat])
-        return FINE
+        return r.FINE
     if step.kind == transcript.DECLINE and public.phase == kernels.OFFERING:
         kernels.apply(state, wide(kernels.DECLINE))
-        return FINE if step.card == hand.upcard else NOT_UPCARD
+        return r.FINE if step.card == hand.upcard else r.NOT_UPCARD
     if step.kind == transcript.DRAW and public.phase <= kernels.DRAWING:
         return _draw(hand, step, state, allowed)
-    return MISSING
+    return r.MISSING
 
 
 @kernel
@@ -144,19 +106,19 @@ def _stalled(hand: Record, public: Record) -> bool:
 def _draw(hand: Record, step: Record, state: Record, allowed: int) -> int:
     pickup = step.card == kernels.upcard(state.public)
     if step.number == 1 and not pickup:
-        return NOT_UPCARD
+        return r.NOT_UPCARD
     pickup &= step.number != 0
     move = kernels.TAKE if pickup else kernels.STOCK
     if not has(allowed, move):
-        return MUST_DRAW if pickup else MISSING
+        return r.MUST_DRAW if pickup else r.MISSING
     if not pickup:
         if has(hand.seen, step.card):
-            return CARD_TWICE
+            return r.CARD_TWICE
         hand.seen |= 1 << step.card
         state.stock[state.public.stock_left - 1] = step.card
     kernels.apply(state, move)
     step.value = pickup
-    return FINE
+    return r.FINE
 
 
 @kernel
@@ -164,18 +126,18 @@ def _call(hand: Record, step: Record, state: Record) -> int:
     public = state.public
     just_discarded = public.last_thrown[step.seat] == kernels.upcard(public)
     if not just_discarded or public.phase == kernels.DISCARDING:
-        return MISSING
+        return r.MISSING
     hand.deadwood = melds.deadwood(state.hands[step.seat])
     if step.number == kernels.BY_DROP:
         if not public.rules.drop or (public.stock_left > public.rules.stock_floor and not _stalled(hand, public)):
-            return STOCK_REMAINS
+            return r.STOCK_REMAINS
     elif public.phase != kernels.KNOCKING:
-        return TOO_MUCH_DEADWOOD
+        return r.TOO_MUCH_DEADWOOD
     elif step.number == kernels.BY_GIN and hand.deadwood:
-        return NOT_GIN
-    hand.stage, hand.ending, hand.caller = SHOWING, step.number, step.seat
+        return r.NOT_GIN
+    hand.stage, hand.ending, hand.caller = r.SHOWING, step.number, step.seat
     hand.loose[0], hand.loose[1] = state.hands[0], state.hands[1]
-    return FINE
+    return r.FINE
 
 
 @kernel
@@ -183,29 +145,29 @@ def _show(hand: Record, step: Record, state: Record) -> int:
     if step.kind == transcript.AWARD:
         return _award(hand, state)
     if step.kind not in (transcript.MELD, transcript.LAY_OFF, transcript.SHOW_DEADWOOD):
-        return MISSING
+        return r.MISSING
     cards = 1 << step.card if step.kind == transcript.LAY_OFF else step.cards
     if step.kind == transcript.MELD and count(cards) != step.number:
         hand.fault_card = -1
-        return NOT_A_MELD
+        return r.NOT_A_MELD
     if cards & ~hand.loose[step.seat]:
         hand.fault_card = lowest(cards & ~hand.loose[step.seat])
-        return NOT_HELD
+        return r.NOT_HELD
     if step.kind == transcript.SHOW_DEADWOOD:
         step.value = melds.points(cards)
-        return FINE if cards == hand.loose[step.seat] else MISSING
+        return r.FINE if cards == hand.loose[step.seat] else r.MISSING
     hand.loose[step.seat] &= ~cards
     if step.kind == transcript.LAY_OFF:
         allowed = state.public.rules.layoffs and step.seat != hand.caller and hand.ending != kernels.BY_GIN
         hand.runs |= cards & (melds.above(hand.runs) | melds.below(hand.runs))
-        return FINE if allowed and melds.can_lay_off(cards, hand.sets, hand.runs) else NO_LAYOFF
+        return r.FINE if allowed and melds.can_lay_off(cards, hand.sets, hand.runs) else r.NO_LAYOFF
     is_run = melds.is_run(cards) and count(cards) <= state.public.rules.longest_run
     if not (is_run or melds.is_set(cards)):
-        return NOT_A_MELD
+        return r.NOT_A_MELD
     if step.seat == hand.caller:
         hand.runs |= cards if is_run else 0
         hand.sets |= 0 if is_run else cards
-    return FINE
+    return r.FINE
 
 
 @kernel
@@ -221,9 +183,9 @@ def _award(hand: Record, state: Record) -> int:
             defence &= ~melds.best_layoffs(defence, sets, runs)
         defender_deadwood = melds.deadwood(defence)
     if hand.ending != kernels.BY_DROP and hand.deadwood > (0 if hand.ending == kernels.BY_GIN else hand.knock_limit):
-        return NOT_GIN if hand.ending == kernels.BY_GIN else TOO_MUCH_DEADWOOD
+        return r.NOT_GIN if hand.ending == kernels.BY_GIN else r.TOO_MUCH_DEADWOOD
     if state.hands[defender]:
         undercut, hand.due_points = kernels.settle(state.public.rules, hand.deadwood, defender_deadwood)
         hand.due_winner = defender if undercut else caller
-    hand.stage = CLOSED
-    return FINE
+    hand.stage = r.CLOSED
+    return r.FINE

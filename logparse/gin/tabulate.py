@@ -7,6 +7,7 @@ import polars as pl
 from cardtable.games.events import Seat
 from cardtable.games.gin.events import Call, Deal, Decline, Discard, Draw, GameEnd, Layoff, Meld, Result
 from logparse.gin import transcript
+from logparse.refereeing import player_of_two
 from logparse.tables import LazyTables, Tables, card_lists, numbers, table
 
 
@@ -17,13 +18,10 @@ def tabulate(hands: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> Tabl
             rows = rows.with_columns(card_lists("cards", numbers(rows["cards"].fill_null(0))))
         return table(event, rows.with_columns(**columns), files)
 
-    def name_of(seat: int) -> pl.Expr:
-        return pl.lit(hands[f"player_{seat}"]).gather(pl.col("hand_id"))
-
     forfeit = pl.col("kind") == transcript.FORFEIT
     return LazyTables(
         deals=lambda: table(Deal, hands.with_columns(step=0, line="hand"), files),
-        seats=lambda: of(Seat, transcript.DEAL, player=pl.when(seat=0).then(name_of(0)).otherwise(name_of(1))),
+        seats=lambda: of(Seat, transcript.DEAL, player=player_of_two(hands)),
         declines=lambda: of(Decline, transcript.DECLINE),
         draws=lambda: of(Draw, transcript.DRAW, pickup=pl.col("value") == 1),
         discards=lambda: of(Discard, transcript.DISCARD, deadwood="value"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
+from inspect import signature
 from string import digits
 from typing import Any, TypeVar, overload
 
@@ -10,7 +11,7 @@ import parsy
 import polars as pl
 
 from logparse.grammar.charset import CharSet
-from logparse.grammar.nodes import Chars, Choice, Commit, Free, Grammar, Raw, Sequence, Text, Until, Words
+from logparse.grammar.nodes import Chars, Choice, Commit, Free, Grammar, Raw, Sequence, Text, Until, Words, as_grammar
 
 T = TypeVar("T")
 
@@ -71,7 +72,7 @@ def decimal(places: int, what: str = "a number", *, signed: bool = False) -> Gra
 
 def choice(*alternatives: Grammar[T]) -> Grammar[T]:
     """The first alternative that fits."""
-    return Choice(alternatives)
+    return Choice(tuple(map(as_grammar, alternatives)))
 
 
 def record(kind: Callable[..., T], template: str, /, **fields: Grammar[Any]) -> Grammar[T]:
@@ -92,12 +93,25 @@ def record(kind: Callable[..., T], template: str, /, **fields: Grammar[Any]) -> 
             raise ValueError(f"the template {template!r} needs one grammar for each use of {name!r}")
         else:
             used.append(name)
-            parts.append((None if name[0] == "_" else name, fields[name]))
+            parts.append((None if name[0] == "_" else name, as_grammar(fields[name])))
     if unused := sorted(set(fields) - set(used)):
         raise ValueError(f"the template {template!r} has no place for {', '.join(unused)}")
     if "{!}" in template and any(part is ANYTHING for _, part in parts):
         raise ValueError(f"the template {template!r} cannot have both a commit point and ANYTHING")
+    _check_fields(kind, [name for name, _ in parts if name])
     return Sequence(tuple(parts), kind)
+
+
+def _check_fields(kind: Callable[..., Any], names: list[str]) -> None:
+    try:
+        parameters = signature(kind)
+    except ValueError:  # as for `dict`
+        return
+    try:
+        parameters.bind(**dict.fromkeys(names))
+    except TypeError as error:
+        takes = f"{getattr(kind, '__name__', kind)} takes {', '.join(parameters.parameters) or 'no field'}"
+        raise TypeError(f"{takes}, but the template gives {', '.join(names) or 'none'} ({error})") from None
 
 
 def raw(parser: Any, dtype: pl.DataType, back: Callable[[Any], str] = str) -> Grammar[Any]:

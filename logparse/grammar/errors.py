@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _MOST_CHOICES = 6
-_NEXT_WORD = re.compile(r"\w{1,20}|.", re.DOTALL)
 
 
 class Expected(NamedTuple):
+    """It has at least so many `words`, and so as many are quoted of what stands in its place."""
+
     what: str
     context: str = ""
+    words: int = 1
 
 
 class GrammarError(ValueError):
@@ -37,8 +39,9 @@ class GrammarError(ValueError):
         wanted = " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
         contexts = {one.context for one in self.expected}
         where = f" in {contexts.pop()}" if len(contexts) == 1 and "" not in contexts else ""
-        word = _NEXT_WORD.match(self.text, self.index)
-        found = repr(word[0]) if word and word[0] != "\n" else "the end of the line"
+        more = max((one.words - 1 for one in self.expected), default=0)
+        words = re.compile(rf"\w{{1,20}}(?: \w{{1,20}}){{0,{max(more, 0)}}}|.").match(self.text, self.index)
+        found = repr(words[0]) if words else "the end of the line"
         return f"expected {wanted}{where}, found {found}"
 
     def __str__(self) -> str:

@@ -1,20 +1,16 @@
-"""The kinds of grammar. Each builds its parsy parser, names its column type and writes its value back."""
+"""The kinds of grammar. Each names its column type and writes its value back; `parsers` and `bulk` read with them."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import or_
-from os.path import commonprefix
+from functools import cached_property
 from typing import Any, Generic, TypeVar, overload
 
-import parsy
 import polars as pl
 from parsy import Result
 
 from logparse.grammar.charset import CharSet
-from logparse.grammar.errors import Expected, GrammarError
+from logparse.grammar.errors import GrammarError
 
 T = TypeVar("T", covariant=True)
 U = TypeVar("U")
@@ -22,9 +18,6 @@ U = TypeVar("U")
 
 class Grammar(ABC, Generic[T]):
     """Reads a value of type `T`. As in parsy, choices are ordered and nothing that matched is given back."""
-
-    @abstractmethod
-    def _build(self) -> Any: ...
 
     @property
     @abstractmethod
@@ -42,7 +35,9 @@ class Grammar(ABC, Generic[T]):
     @cached_property
     def parser(self) -> Any:
         """The parsy parser."""
-        return self._build()
+        from logparse.grammar.parsers import parser_of  # which imports every kind of node
+
+        return parser_of(self)
 
     def parse(self, text: str) -> T:
         """Read all of `text`, or raise `GrammarError`."""
@@ -72,7 +67,7 @@ class Grammar(ABC, Generic[T]):
         return Sequence((("value", self), (None, as_grammar(other))))
 
     def __or__(self, other: "Grammar[U]") -> "Grammar[T | U]":
-        return Choice((self, other))
+        return Choice((self, as_grammar(other)))
 
     def optional(self) -> "Grammar[T | None]":
         return Option(self)
@@ -102,19 +97,22 @@ class Grammar(ABC, Generic[T]):
     def convert(
         self,
         function: Callable[[T], U],
-        dtype: pl.DataType,
+        dtype: pl.DataType | None = None,
         *,
         bulk: Callable[[pl.Expr], pl.Expr] | None = None,
         back: Callable[[U], Any] = str,
     ) -> "Grammar[U]":
         """Change the value. `bulk` does the same to a column, and must not fail; `back` undoes it for writing.
 
-        Without `bulk`, `function` may reject a value by raising ValueError with what it expected.
+        Without `bulk`, `function` may reject a value by raising ValueError with what it expected. Only `Lines` needs
+        the `dtype`.
         """
-        return Converted(self, function, dtype, bulk, back)
+        return Converted(self, function, dtype or pl.Object(), bulk, back)
 
 
 def as_grammar(part: Grammar[Any] | str) -> Grammar[Any]:
+    if not isinstance(part, Grammar | str):
+        raise TypeError(f"expected a grammar such as integer(), or text, found {part!r}")
     return Text(part) if isinstance(part, str) else part
 
 
@@ -122,31 +120,12 @@ def as_grammar(part: Grammar[Any] | str) -> Grammar[Any]:
 class Text(Grammar[None]):
     exactly: str
 
-    def _build(self) -> Any:
-        def parse(stream: str, index: int) -> Any:
-            if stream.startswith(self.exactly, index):
-                return Result.success(index + len(self.exactly), None)
-            # Point at the first word that differs, not at the start of a long phrase.
-            shared = commonprefix([self.exactly, stream[index : index + len(self.exactly)]])  # noqa: RUF071
-            start = max(shared.rfind(" "), shared.rfind("\n")) + 1
-            start = len(shared) if self.exactly.startswith("\n", len(shared)) else start
-            return Result.failure(index + start, _in_words(self.exactly[start:]))
-
-        return parsy.Parser(parse)
-
     @property
     def dtype(self) -> pl.DataType:
         return pl.Null()
 
     def show(self, value: Any) -> str:
         return self.exactly
-
-
-def _in_words(text: str) -> str:
-    first_line = text.strip().partition("\n")[0]
-    if text.startswith("\n"):
-        return f"a new line with {first_line!r}" if first_line else "a new line"
-    return repr(first_line or text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,9 +147,6 @@ class Chars(Grammar[str]):
     def regex(self) -> str:
         return f"{self.allowed.regex}{{{self.least},{'' if self.most is None else self.most}}}"
 
-    def _build(self) -> Any:
-        return parsy.regex(self.regex).desc(self.what)
-
     @property
     def dtype(self) -> pl.DataType:
         return pl.String()
@@ -189,10 +165,6 @@ class Words(Grammar[T]):
     @property
     def longest_first(self) -> list[str]:
         return sorted(self.meanings, key=len, reverse=True)
-
-    def _build(self) -> Any:
-        words = parsy.regex("|".join(map(re.escape, self.longest_first)))
-        return words.desc(self.what).map(self.meanings.__getitem__)
 
     @cached_property
     def column(self) -> pl.Series:
@@ -219,9 +191,6 @@ class Until(Grammar[str]):
 
     ending: str
 
-    def _build(self) -> Any:
-        return parsy.regex(f"(.*?){re.escape(self.ending)}", group=1).desc(f"text that ends in {self.ending!r}")
-
     @property
     def dtype(self) -> pl.DataType:
         return pl.String()
@@ -233,27 +202,6 @@ class Until(Grammar[str]):
 @dataclass(frozen=True, eq=False)
 class Free(Grammar[str]):
     """In a sequence: as little text as lets the rest of the sequence fit to the end of the line."""
-
-    def _build(self) -> Any:
-        return self.before(())
-
-    def before(self, rest: tuple[Any, ...], cue: str = "") -> Any:
-        """The parser for when the parsers of `rest` follow, whose text starts with `cue`."""
-        following = parsy.seq(*rest)
-
-        def parse(stream: str, index: int) -> Any:
-            end = stream.find("\n", index) % (len(stream) + 1)
-            nearest, reach = index, 0
-            for place in (place for place in range(index, end + 1) if stream.startswith(cue, place)):
-                result = following(stream, place)
-                if result.status and result.index == end:
-                    return Result.success(place, stream[index:place])
-                if (got := max(result.furthest, result.index) - place) > reach:
-                    nearest, reach = place, got
-            # The rest is sure to fail. It does so where it gets furthest, for the sake of the message.
-            return Result.success(nearest, stream[index:nearest])
-
-        return parsy.Parser(parse)
 
     @property
     def dtype(self) -> pl.DataType:
@@ -270,9 +218,6 @@ class Raw(Grammar[Any]):
     wrapped: Any
     column_type: pl.DataType
     back: Callable[[Any], str]
-
-    def _build(self) -> Any:
-        return self.wrapped
 
     @property
     def dtype(self) -> pl.DataType:
@@ -297,23 +242,6 @@ class Sequence(Grammar[T]):
     def fields(self) -> dict[str, Grammar[Any]]:
         return {name: part for name, part in self.parts if name}
 
-    def _build(self) -> Any:
-        parsers, committed = [], False
-        for part in self.children:
-            committed |= isinstance(part, Commit)
-            parsers.append(_final(part.parser) if committed else part.parser)
-        for place, part in reversed(list(enumerate(self.children[:-1]))):
-            if isinstance(part, Free):
-                following = self.children[place + 1]
-                cue = following.exactly[:1] if isinstance(following, Text) else ""
-                parsers[place] = part.before(tuple(parsers[place + 1 :]), cue)
-
-        def gather(values: list[Any]) -> Any:
-            named = {name: value for (name, _), value in zip(self.parts, values, strict=True) if name}
-            return self.kind(**named) if self.kind else named["value"]
-
-        return parsy.seq(*parsers).map(gather)
-
     @property
     def dtype(self) -> pl.DataType:
         types = {name: part.dtype for name, part in self.fields.items()}
@@ -332,16 +260,6 @@ def field_of(record: Any, name: str) -> Any:
     return record[name] if isinstance(record, dict) else getattr(record, name)
 
 
-def _final(parser: Any) -> Any:
-    def parse(stream: str, index: int) -> Any:
-        result = parser(stream, index)
-        if not result.status:
-            raise GrammarError(stream, result.furthest, result.expected, committed=True)
-        return result
-
-    return parsy.Parser(parse)
-
-
 @dataclass(frozen=True, eq=False)
 class Choice(Grammar[T]):
     alternatives: tuple[Grammar[T], ...]
@@ -349,9 +267,6 @@ class Choice(Grammar[T]):
     @property
     def children(self) -> tuple[Grammar[Any], ...]:
         return self.alternatives
-
-    def _build(self) -> Any:
-        return reduce(or_, (one.parser for one in self.alternatives))
 
     @property
     def dtype(self) -> pl.DataType:
@@ -392,9 +307,6 @@ class Wrapper(Grammar[T]):
 
 @dataclass(frozen=True, eq=False)
 class Option(Wrapper[T]):
-    def _build(self) -> Any:
-        return self.inner.parser.optional()
-
     def show(self, value: Any) -> str:
         return "" if value is None else self.inner.show(value)
 
@@ -408,19 +320,6 @@ class Repeat(Wrapper[T]):
     @property
     def children(self) -> tuple[Grammar[Any], ...]:
         return self.inner, self.separator
-
-    def _build(self) -> Any:
-        item = self.inner.parser
-        following = self.separator.parser >> item
-
-        def advancing(stream: str, index: int) -> Any:
-            result = following(stream, index)
-            # parsy would repeat an empty match for ever.
-            return Result.failure(index, "more text") if result.index == index else result
-
-        most = float("inf") if self.most is None else self.most - 1
-        some = item.times(1) + parsy.Parser(advancing).times(max(self.least - 1, 0), most)
-        return some if self.least else some | parsy.seq().map(list)
 
     @property
     def dtype(self) -> pl.DataType:
@@ -437,43 +336,9 @@ class Described(Wrapper[T]):
     where: str = ""
     unlisted: bool = False
 
-    def _build(self) -> Any:
-        inner = self.inner.parser
-
-        def reworded(expected: frozenset[Any], at_start: bool) -> frozenset[Expected]:
-            if at_start and self.unlisted:
-                return frozenset()
-            wants = (Expected(one) if isinstance(one, str) else one for one in expected)
-            label = self.what if at_start else ""
-            return frozenset(Expected(label or one.what, one.context or self.where) for one in wants)
-
-        def parse(stream: str, index: int) -> Any:
-            try:
-                result = inner(stream, index)
-            except GrammarError as error:
-                expected = reworded(error.expected, error.index == index)
-                raise GrammarError(stream, error.index, expected, committed=True) from None
-            expected = reworded(result.expected, result.furthest == index)
-            return Result(result.status, result.index, result.value, result.furthest, expected)
-
-        return parsy.Parser(parse)
-
 
 @dataclass(frozen=True, eq=False)
 class Matched(Wrapper[str]):
-    def _build(self) -> Any:
-        inner = self.inner.parser
-
-        def parse(stream: str, index: int) -> Any:
-            result = inner(stream, index)
-            return (
-                Result.success(result.index, stream[index : result.index]).aggregate(result)
-                if result.status
-                else result
-            )
-
-        return parsy.Parser(parse)
-
     @property
     def dtype(self) -> pl.DataType:
         return pl.String()
@@ -488,20 +353,6 @@ class Converted(Wrapper[T]):
     column_type: pl.DataType
     bulk: Callable[[pl.Expr], pl.Expr] | None
     back: Callable[[Any], Any]
-
-    def _build(self) -> Any:
-        inner = self.inner.parser
-
-        def parse(stream: str, index: int) -> Any:
-            result = inner(stream, index)
-            if not result.status:
-                return result
-            try:
-                return Result.success(result.index, self.function(result.value)).aggregate(result)
-            except ValueError as error:
-                return Result.failure(index, str(error))
-
-        return parsy.Parser(parse)
 
     @property
     def dtype(self) -> pl.DataType:

@@ -5,8 +5,9 @@ from typing import Any
 import polars as pl
 
 from cardtable.games.holdem.events import Street
+from logparse.format import PLACE
 from logparse.holdem import records as r
-from logparse.holdem.transcript import PLACE, from_millionths, spelled
+from logparse.holdem.transcript import from_millionths, spelled
 from logparse.problems import Cause, Findings
 
 _FAULTS = {

@@ -1,6 +1,5 @@
 """Checking hold'em transcripts against the rules."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,14 @@ import polars as pl
 from cardtable.games.holdem.betting import PUBLIC
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.jit import new_record
-from logparse.format import Transcript
+from logparse.format import PLACE, Transcript
 from logparse.holdem import faults, records, views
 from logparse.holdem.referee import referee
 from logparse.holdem.tabulate import tabulate
-from logparse.holdem.transcript import CASH_OUT, PLACE
+from logparse.holdem.transcript import CASH_OUT
 from logparse.problems import Findings
-from logparse.tables import Tables, numbers
+from logparse.refereeing import columns_of, records_of
+from logparse.tables import Tables
 
 _FOUND = ("button", "small_blind", "big_blind", "total", "taken", "cards")
 
@@ -32,7 +32,7 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     hands = hands.filter(~refused)
 
     found, seats, steps = _refereed(hands, seats, steps)
-    hands = hands.with_columns(pl.Series(name, found[name]) for name in _FOUND)
+    hands = hands.with_columns(columns_of(found, _FOUND))
     failed, odd = (_remarked(hands, found[name], seats, steps) for name in ("fault", "oddity"))
     undecided = pl.col("what") == records.UNKNOWN_WINNER
     findings.skip(failed.filter(undecided), "a showdown whose winner is not logged")
@@ -61,13 +61,6 @@ def _unseatable(hands: pl.DataFrame) -> pl.DataFrame:
     return unseatable.select(*PLACE, line=pl.coalesce("end_line", "hand"), message=message, fatal=pl.col("hand") >= 0)
 
 
-def _records(rows: pl.DataFrame, dtype: np.dtype[np.void], given: Sequence[str]) -> Any:
-    filled = np.zeros(len(rows), dtype)
-    for name in given:
-        filled[name] = numbers(rows[name])
-    return filled
-
-
 def _refereed(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame) -> tuple[Any, pl.DataFrame, pl.DataFrame]:
     """The hands' records, and the other two frames with what the referee found."""
     hands = hands.with_columns(
@@ -76,20 +69,20 @@ def _refereed(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame) -> 
     )
     # A payment to the room for cashing out is negative, so -1 cannot stand for none.
     amounts = pl.when(pl.col("kind") == CASH_OUT).then(pl.col("amount").fill_null(0)).otherwise("amount")
-    found = _records(hands, records.HAND, records.HAND_GIVEN)
-    sat = _records(seats, records.SEAT, records.SEAT_GIVEN)
-    made = _records(steps.with_columns(amount=amounts), records.STEP, records.STEP_GIVEN)
+    found = records_of(hands, records.HAND, records.HAND_GIVEN)
+    sat = records_of(seats, records.SEAT, records.SEAT_GIVEN)
+    made = records_of(steps.with_columns(amount=amounts), records.STEP, records.STEP_GIVEN)
     referee(found, sat, made, new_record(PUBLIC), new_record(records.NOTES), np.zeros(MOST_PLAYERS, np.int64))
     return (
         found,
-        seats.drop("cards").with_columns(pl.Series(name, sat[name]) for name in ("stack", *records.SEAT_FOUND)),
-        steps.with_columns(pl.Series(name, made[name]) for name in records.STEP_FOUND),
+        seats.drop("cards").with_columns(columns_of(sat, ("stack", *records.SEAT_FOUND))),
+        steps.with_columns(columns_of(made, records.STEP_FOUND)),
     )
 
 
 def _remarked(hands: pl.DataFrame, remarks: Any, seats: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
     """The hands that have a remark, with its fields and the `line` and `player` that it is about."""
-    hands = hands.with_columns(pl.Series(name, remarks[name]) for name in remarks.dtype.names)
+    hands = hands.with_columns(columns_of(remarks, remarks.dtype.names))
     hands = hands.filter(pl.col("what") != records.FINE)
     step = hands.select(pl.when(pl.col("at") >= 0).then(pl.col("first_step") + pl.col("at"))).to_series()
     seat = hands.select(pl.when(pl.col("seat") >= 0).then(pl.col("first_seat") + pl.col("seat"))).to_series()

@@ -7,7 +7,6 @@ import polars as pl
 
 from logparse.tables import PLACES
 
-PLACE = ["source", "hand"]
 ONE = 10**PLACES
 MOST_MONEY = 10**17  # so that a table's stacks add up in 64 bits
 MOST_RUNS = 4

@@ -11,7 +11,7 @@ from cardtable.games.events import Seat
 from cardtable.games.jit import Ints
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
 from logparse.names import FIELD
-from logparse.ohhell import leaders
+from logparse.ohhell import referee
 from logparse.tables import LazyTables, Tables, card_lists, known, lists, spread, table
 
 
@@ -116,7 +116,7 @@ def _tricks(replayed: Replayed) -> pl.DataFrame:
 def _plays(replayed: Replayed, tricks: pl.DataFrame) -> pl.DataFrame:
     row, place = spread(tricks["players"].to_numpy())
     plays = np.zeros((3, len(row)), np.int8)
-    leaders.in_play_order(replayed.records, replayed.cards, replayed.order, replayed.tricks[0], plays)
+    referee.in_play_order(replayed.records, replayed.cards, replayed.order, replayed.tricks[0], plays)
     step = (pl.col("step") - pl.col("players")).alias("step")
     return (
         tricks.select("source", "line", "hand_id", "trick", step)

@@ -3,10 +3,9 @@
 import numpy as np
 import polars as pl
 
+from logparse.format import PLACE
 from logparse.identity import link_games
 from logparse.problems import Cause, Findings
-
-_PLACE = ["source", "hand"]
 
 # Null where the log has no time: looking alike is not enough.
 IDENTITY = pl.when(pl.col("time").is_not_null()).then(pl.struct("time", pl.col("cards").hash()).hash())
@@ -20,8 +19,8 @@ def merge(hands: pl.DataFrame, claims: pl.DataFrame, findings: Findings) -> tupl
     merged = hands.filter(is_first).sort("whole_game", maintain_order=True)
     index_of = np.zeros(len(hands), np.int32)
     index_of[merged["row"].to_numpy()] = np.arange(len(merged))
-    places = hands.select(*_PLACE, index=index_of[hands["view_of"].to_numpy()])
-    claims = claims.join(places, on=_PLACE, maintain_order="left")
+    places = hands.select(*PLACE, index=index_of[hands["view_of"].to_numpy()])
+    claims = claims.join(places, on=PLACE, maintain_order="left")
     if len(merged) < len(hands):
         claims = _first_claims(claims, findings)
     return merged, claims

@@ -8,7 +8,7 @@ from cardtable.games.cards import Card, bits_of
 from cardtable.games.cribbage import GAME
 from cardtable.games.cribbage.kernels import SHOWS, shown_by
 from logparse.cribbage import transcript
-from logparse.plugins.hand import Hand, Row, require, require_cards
+from logparse.plugins.hand import Hand, Row, given, require, require_cards
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,9 +34,9 @@ class CribbageHand(Hand):
     def rows(self, line: int) -> Iterator[Row]:
         if {len(one) for one in (self.players, self.dealt, self.discards, self.totals, self.points or "..")} != {2}:
             raise ValueError("cribbage has two players, and a deal, a discard and a score for each")
-        require("a seat", [int(self.dealer), self.winner], 2)
-        require("points", [*map(int, self.totals), *(self.points or ())], 10_000)
-        require("a number of shows", [int(self.shows)], SHOWS + 1)
+        require("a seat", [self.dealer, *given(self.winner)], 2)
+        require("points", [*self.totals, *given(*self.points or ())], 10_000)
+        require("a number of shows", [self.shows], SHOWS + 1)
         require_cards([self.starter, *self.plays, *(card for cards in (*self.dealt, *self.discards) for card in cards)])
         seats = {f"player_{seat}": self.players[seat] for seat in range(2)}
         totals = {f"total_{seat}": self.totals[seat] for seat in range(2)}

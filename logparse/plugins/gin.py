@@ -9,7 +9,7 @@ from cardtable.games.errors import unknown
 from cardtable.games.gin import GAME
 from cardtable.games.gin.events import Ending
 from logparse.gin import transcript
-from logparse.plugins.hand import Hand, Row, require, require_cards
+from logparse.plugins.hand import Hand, Row, given, require, require_cards
 
 # Each verb's kind of step, and that step's number.
 _WITH_CARD = {
@@ -26,7 +26,7 @@ _VERBS = _WITH_CARD | {
 }
 
 
-class Move(NamedTuple):
+class GinMove(NamedTuple):
     """A draw of the card that is on top of the pile is a pickup, so `takes` is never needed."""
 
     seat: int
@@ -44,7 +44,7 @@ class GinHand(Hand):
     dealt: Sequence[Sequence[Card]]
     starter: int
     upcard: Card
-    moves: Sequence[Move]
+    moves: Sequence[GinMove]
     winner: int | None = None
     points: int = 0
     champion: int | None = None
@@ -52,8 +52,8 @@ class GinHand(Hand):
     def rows(self, line: int) -> Iterator[Row]:
         if len(self.players) != 2 or len(self.dealt) != 2:
             raise ValueError("gin has two players, and a deal for each")
-        require("a seat", [int(self.starter), self.winner, self.champion, *(int(move.seat) for move in self.moves)], 2)
-        require("points", [self.points], 10_000)
+        require("a seat", [self.starter, *given(self.winner, self.champion), *(move.seat for move in self.moves)], 2)
+        require("points", given(self.points), 10_000)
         require_cards([self.upcard, *self.dealt[0], *self.dealt[1]])
         rules = GAME.describe(GAME.rules(self.rules))
         yield "hands", {"rules": rules, "player_0": self.players[0], "player_1": self.players[1]}
@@ -68,7 +68,7 @@ class GinHand(Hand):
         for seat, verb, card in self.moves:
             if verb not in _VERBS:
                 raise unknown("move", verb, _VERBS)
-            require_cards([card] if verb in _WITH_CARD or card is not None else [])
+            require_cards([card] if verb in _WITH_CARD else given(card))
             kind, number = _VERBS[verb]
             yield {"kind": kind, "seat": seat, "card": None if card is None else int(card), "number": number}
         if kind == transcript.CALL:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, ClassVar, TypeAlias
 
 import polars as pl
@@ -21,7 +22,16 @@ class Hand(ABC):
     players: Sequence[str]
     rules: str = ""  # as for `kibitz match --rules`
     game: Hashable = None
-    time: int | None = None  # in Unix seconds
+    time: datetime | float | None = None  # a number is in Unix seconds, and a time with no zone in UTC
+
+    @property
+    def seconds(self) -> int | None:
+        time = self.time
+        if isinstance(time, datetime):
+            time = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+        if time is not None and not (isinstance(time, int | float) and 0 <= time < 2**63):
+            raise ValueError(f"expected a time from 1970 on, as a datetime or in Unix seconds, found {self.time!r}")
+        return None if time is None else int(time)
 
     @abstractmethod
     def rows(self, line: int) -> Iterator[Row]:
@@ -29,10 +39,15 @@ class Hand(ABC):
 
 
 def require(what: str, values: Iterable[object], below: int) -> None:
-    """Kernels index arrays by these numbers unchecked. None passes, as unknown."""
+    """Kernels index arrays by these numbers unchecked."""
     for value in values:
-        if value is not None and not (isinstance(value, int) and 0 <= value < below):
+        if not (isinstance(value, int) and 0 <= value < below):
             raise ValueError(f"expected {what} from 0 to {below - 1}, found {value!r}")
+
+
+def given(*values: object) -> list[object]:
+    """Of values that may be left out, those that are not."""
+    return [value for value in values if value is not None]
 
 
 def require_cards(cards: Iterable[object]) -> None:

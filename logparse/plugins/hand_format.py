@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from cardtable.games.cards import CARD_NAMES
+from cardtable.games.cards import Card
 from logparse.files.decoding import LogText
 from logparse.format import Format, Transcript
-from logparse.grammar import Failed, Parsed, Records
-from logparse.plugins.guarding import blame
-from logparse.plugins.hand import Hand, Row, require
+from logparse.formats.tokens import CARD
+from logparse.grammar import Failed, Grammar, Parsed, Records
+from logparse.guarding import blame
+from logparse.plugins.hand import Hand, Row
 from logparse.problems import Cause, Findings
 
 T = TypeVar("T")
@@ -30,16 +31,29 @@ def hand_format(
     records: Records[T],
     describe: Callable[[T], Described],
     *,
-    card_names: Sequence[str] = CARD_NAMES,
+    card: Grammar[Card] = CARD,
 ) -> Format:
     """Each record is one hand. A file is of this format if one of its first records fits.
 
-    `describe` may refuse a hand by raising ValueError with the reason. Messages spell cards as in `card_names`.
+    `describe` may refuse a hand by raising ValueError with the reason. Messages spell cards as `card` does.
     """
+    if not (isinstance(kind, type) and issubclass(kind, Hand)):
+        raise TypeError(f"expected OhHellHand, GinHand, CribbageHand or HoldemHand as the kind, found {kind!r}")
+    if not isinstance(records, Records):
+        raise TypeError("expected the grammar to be given as Records(grammar, start=...)")
+
+    def first_records(text: str) -> Iterator[Parsed[T] | Failed]:
+        return islice(records.read(text.split("\n", _LINES_TRIED)[:_LINES_TRIED]), _RECORDS_TRIED)
 
     def recognises(text: str) -> bool:
-        first = islice(records.read(text.split("\n", _LINES_TRIED)[:_LINES_TRIED]), _RECORDS_TRIED)
-        return any(isinstance(one, Parsed) for one in first)
+        return any(isinstance(one, Parsed) for one in first_records(text))
+
+    def objection(text: str) -> str:
+        faults = [one for one in first_records(text) if isinstance(one, Failed) and not one.stray]
+        # Where each line is a record, the first may be a title: the one that gets furthest tells most.
+        for fault in faults if records.start.pattern else sorted(faults, key=lambda one: -one.column):
+            return f"line {fault.line}, column {fault.column}: {fault.cause}"
+        return f"no line starts with a match of {records.start.pattern!r}"
 
     def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
         found = defaultdict(list)
@@ -52,10 +66,18 @@ def hand_format(
         outcomes = records.read(text.split("\n"))
         return {one.line: repr(one.value) if isinstance(one, Parsed) else "no record" for one in outcomes}
 
-    cut = re.compile(b"\n(?=%s)" % records.start.pattern.removeprefix("^").encode())
-    games = {kind.game_name: None}
+    flags = records.start.flags & ~re.UNICODE | re.MULTILINE
+    cut = re.compile(b"\n(?=%s)" % re.sub(r"^\(\?[a-z]+\)", "", records.start.pattern).encode(), flags)
     return Format(
-        name, description, games, recognises, transcribe, spell=card_names.__getitem__, cuts=[cut], readings=readings
+        name,
+        description,
+        {kind.game_name: None},
+        transcribe,
+        spell=card.show,
+        cuts=[cut],
+        readings=readings,
+        recognises=recognises,
+        objection=objection,
     )
 
 
@@ -73,7 +95,7 @@ def _rows(
             continue
         try:
             hand = _checked(describe(outcome.value), kind)
-            rows = list(hand.rows(outcome.line))
+            rows, time = list(hand.rows(outcome.line)), hand.seconds
         except ValueError as error:
             lose(outcome.line, Cause(str(error)))
             continue
@@ -84,7 +106,7 @@ def _rows(
             game, game_line = its_game, outcome.line
         where: dict[str, Any] = {"source": log.source, "hand": outcome.line}
         for frame, row in rows:
-            yield frame, where | row | ({"game": game_line, "time": hand.time} if frame == "hands" else {})
+            yield frame, where | row | ({"game": game_line, "time": time} if frame == "hands" else {})
 
 
 def _checked(hand: Hand, kind: type[Hand]) -> Hand:
@@ -92,5 +114,4 @@ def _checked(hand: Hand, kind: type[Hand]) -> Hand:
         raise TypeError(f"expected the function to give {kind.__name__}, found {type(hand).__name__}")
     if not all(isinstance(player, str) for player in hand.players):
         raise TypeError("each player's name must be a str")
-    require("a time", [hand.time], 2**63)
     return hand

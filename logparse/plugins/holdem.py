@@ -11,7 +11,7 @@ from cardtable.games.holdem.events import CHIPS, Forced, Limit
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from logparse.holdem import transcript as t
 from logparse.holdem.tabulate import ROOM_RULES
-from logparse.plugins.hand import Hand, Row, require, require_cards
+from logparse.plugins.hand import Hand, Row, given, require, require_cards
 
 Amount: TypeAlias = int | Decimal
 
@@ -76,7 +76,8 @@ class HoldemHand(Hand):
             raise unknown("limit", self.rules, _LIMITS)
         if self.won is None and self.rake:
             raise ValueError("a hand with a rake must say who won")
-        require("a seat", [self.button, *self.dealt, *(self.won or ()), *(move.seat for move in self.moves)], players)
+        seats = given(self.button, *(move.seat for move in self.moves))
+        require("a seat", [*seats, *self.dealt, *(self.won or ())], players)
         small_bet, big_bet = map(_money, self.bets) if self.bets else (None, None)
         yield (
             "hands",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from cardtable.games.cards import Card, Suit
 from cardtable.games.ohhell import GAME, kernels
 from logparse.ohhell.transcript import FRAMES
-from logparse.plugins.hand import Hand, Row, require, require_cards
+from logparse.plugins.hand import Hand, Row, given, require, require_cards
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,10 +57,10 @@ class OhHellHand(Hand):
             if len(values) != seats:
                 raise ValueError(f"expected {seats} {what}, found {len(values)}")
         require_cards(card for trick in self.tricks for card in trick)
-        require_cards([] if self.turned is None else [self.turned])
-        require("a suit", [int(self.trump)], 4)
-        require("a leader", [self.leader], seats)
-        require("bids and points", [*self.bids, *(self.points or ())], 10_000)
+        require_cards(given(self.turned))
+        require("a suit", [self.trump], 4)
+        require("a leader", given(self.leader), seats)
+        require("bids and points", given(*self.bids, *self.points or ()), 10_000)
 
     def _in_seat_order(self, leader: int, seats: int) -> tuple[list[list[Card]], list[int]]:
         """The tricks, and how many each seat won."""

@@ -8,8 +8,7 @@ from cardtable.games.holdem.pots import expected_winnings
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.jit import Floats, Ints, Record, kernel, new_record
 from logparse.tables import PLACES, Tables, card_bits, numbers
-
-_SEAT = ["hand_id", "seat"]
+from stats.positions import SEAT
 
 
 def expected(tables: Tables) -> pl.DataFrame:
@@ -27,12 +26,12 @@ def expected(tables: Tables) -> pl.DataFrame:
     seats = (
         tables["results"]
         .join(hands, on="hand_id", how="semi")
-        .join(tables["seats"].select(*_SEAT, "cards"), on=_SEAT)
+        .join(tables["seats"].select(*SEAT, "cards"), on=SEAT)
         .filter((~pl.col("showdown") | pl.col("cards").is_not_null()).all().over("hand_id"))
-        .join(_dead_money(tables["posts"]), on=_SEAT, how="left")
+        .join(_dead_money(tables["posts"]), on=SEAT, how="left")
         .join(boards, on="hand_id", how="left")
         .join(tables["pots"].select("hand_id", "total", "rake", "added"), on="hand_id")
-        .sort(_SEAT)
+        .sort(SEAT)
     )
     given = seats.select(
         "seat",
@@ -46,14 +45,14 @@ def expected(tables: Tables) -> pl.DataFrame:
     won = np.zeros(len(seats))
     _fill(new_record(betting.PUBLIC), np.stack(list(map(numbers, given)), axis=1), won)
     kept = 1 - pl.col("rake").cast(pl.Float64) / pl.col("total").cast(pl.Float64)
-    return seats.with_columns(expected=pl.Series(won / 10**PLACES) * kept).filter("showdown").select(*_SEAT, "expected")
+    return seats.with_columns(expected=pl.Series(won / 10**PLACES) * kept).filter("showdown").select(*SEAT, "expected")
 
 
 def _dead_money(posts: pl.DataFrame) -> pl.DataFrame:
     """What others need not match: a dead blind, or an ante that one seat pays for all."""
     ante = pl.col("kind") == "ante"
     dead = posts.filter((pl.col("kind") == "dead blind") | (ante & (ante.sum().over("hand_id") == 1)))
-    return dead.group_by(_SEAT).agg(dead=pl.col("amount").sum())
+    return dead.group_by(SEAT).agg(dead=pl.col("amount").sum())
 
 
 @kernel

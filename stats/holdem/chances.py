@@ -5,11 +5,11 @@ import polars as pl
 from cardtable.games.holdem.events import Act, Street
 from logparse.tables import Tables
 from stats.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, SMALL_BLIND
+from stats.positions import SEAT
 
 PREFLOP = ("vpip", "pfr", "limp", "three_bet", "fold_to_three_bet", "four_bet", "steal", "fold_to_steal")
 FLOP = ("continuation_bet", "fold_to_continuation_bet")
 
-_SEAT = ["hand_id", "seat"]
 _FOLDS, _CHECKS, _CALLS = (pl.col("kind") == int(kind) for kind in (Act.FOLD, Act.CHECK, Act.CALL))
 _RAISES = pl.col("kind") >= int(Act.BET)
 
@@ -21,16 +21,16 @@ def moves_of(tables: Tables, seats: pl.DataFrame) -> pl.DataFrame:
         .lazy()
         .with_columns(pl.col("kind", "street").to_physical().cast(pl.Int8))
         .join(
-            seats.lazy().select(*_SEAT, "player", "game_id", "players", "position", "stack", "posted", "posted_all_in"),
-            on=_SEAT,
+            seats.lazy().select(*SEAT, "player", "game_id", "players", "position", "stack", "posted", "posted_all_in"),
+            on=SEAT,
             maintain_order="left",
         )
         .with_columns(
             new_hand=pl.col("hand_id").ne_missing(pl.col("hand_id").shift()),
             new_round=pl.struct("hand_id", "street").rle_id().diff().fill_null(1) > 0,
-            spent=pl.col("posted") + (pl.col("amount").cum_sum() - pl.col("amount")).over(_SEAT),
-            own_move=pl.int_range(pl.len()).over(*_SEAT, "street"),
-            checked=_CHECKS.first().over(*_SEAT, "street"),
+            spent=pl.col("posted") + (pl.col("amount").cum_sum() - pl.col("amount")).over(SEAT),
+            own_move=pl.int_range(pl.len()).over(*SEAT, "street"),
+            checked=_CHECKS.first().over(*SEAT, "street"),
         )
         .with_columns(
             raises=_earlier(_RAISES, "new_round"),

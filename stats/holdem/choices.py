@@ -18,8 +18,8 @@ from cardtable.players.holdem.habits import SITUATIONS, Choice, Situation
 from cardtable.players.holdem.holdings import GRADES, HOLDING_COUNT, HOLDINGS, STARTING_GRADES
 from cardtable.players.schema import copy_into
 from logparse.tables import Tables, card_bits, numbers
+from stats.positions import SEAT
 
-SEAT = ["hand_id", "seat"]
 MOVES = {Act.FOLD: Move.FOLD, Act.CHECK: Move.CALL, Act.CALL: Move.CALL, Act.BET: Move.RAISE, Act.RAISE: Move.RAISE}
 
 # So many hands in a row count as one game, to be held out together: a match plays each deal again from every seat.

@@ -8,7 +8,7 @@ import polars as pl
 from cardtable.players.holdem.strategy import HoldemModels
 from logparse.tables import Tables
 from stats.analysis import Model
-from stats.estimates import Estimate, Measure, estimate
+from stats.estimates import Estimate, Measure, estimate_of
 from stats.holdem import habits, ranges
 from stats.holdem.choices import choices_of
 
@@ -40,16 +40,12 @@ MODELS = (
 def evaluate(tables: Tables, models: HoldemModels) -> dict[str, Estimate | None]:
     inferred = ranges.infer(choices_of(tables), models)
     shown = inferred.seats.filter("shown")
-
-    def mean(rows: pl.DataFrame, column: str, kind: str = "mean") -> Estimate | None:
-        return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], kind=kind) if len(rows) else None
-
     return {
-        "range_bits": mean(shown, "range_bits"),
-        "limit_range_bits": mean(shown.filter(fixed=True), "range_bits"),
-        "no_limit_range_bits": mean(shown.filter(fixed=False), "range_bits"),
-        "dealt_range_bits": mean(inferred.seats.filter("seen_dealt"), "range_bits"),
-        "range_rank": mean(shown, "range_rank", "rate"),
-        "move_brier": mean(inferred.moves, "error"),
-        "blind_move_brier": mean(inferred.moves, "blind_error"),
+        "range_bits": estimate_of(shown, "range_bits"),
+        "limit_range_bits": estimate_of(shown.filter(fixed=True), "range_bits"),
+        "no_limit_range_bits": estimate_of(shown.filter(fixed=False), "range_bits"),
+        "dealt_range_bits": estimate_of(inferred.seats.filter("seen_dealt"), "range_bits"),
+        "range_rank": estimate_of(shown, "range_rank", "rate"),
+        "move_brier": estimate_of(inferred.moves, "error"),
+        "blind_move_brier": estimate_of(inferred.moves, "blind_error"),
     }

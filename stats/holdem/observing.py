@@ -12,8 +12,8 @@ from stats.estimates import Observations
 from stats.holdem import all_ins, chances, ranges
 from stats.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMALL_BLIND, TOTALS
 from stats.holdem.stakes import with_stake
+from stats.positions import SEAT
 
-_SEAT = ["hand_id", "seat"]
 _LAST_SECOND = 253_402_300_799  # that a date can have
 _WINNINGS = ["big_blinds_per_100", "adjusted_per_100"]
 _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown"]
@@ -22,8 +22,8 @@ _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown
 def observe(tables: Tables, models: Any, share: float) -> tuple[pl.DataFrame, list[Observations]]:
     seats = _seats(tables)
     moves = chances.moves_of(tables, seats)
-    taken = moves.group_by(_SEAT).agg(pl.col(*chances.PREFLOP, *chances.FLOP, "folded_preflop").max())
-    seats = _with_results(seats.join(taken, on=_SEAT, how="left", maintain_order="left"), tables)
+    taken = moves.group_by(SEAT).agg(pl.col(*chances.PREFLOP, *chances.FLOP, "folded_preflop").max())
+    seats = _with_results(seats.join(taken, on=SEAT, how="left", maintain_order="left"), tables)
     by_seat = {
         "": [*_WINNINGS, "all_in_luck", *chances.PREFLOP, *chances.FLOP, *_SHOWDOWNS],
         "position": [*_WINNINGS, "vpip", "pfr", "three_bet"],
@@ -64,7 +64,7 @@ def _seats(tables: Tables) -> pl.DataFrame:
     )
     posts = (
         tables["posts"]
-        .group_by(_SEAT)
+        .group_by(SEAT)
         .agg(
             posted=pl.col("amount").sum(),
             small=(pl.col("kind") == "small blind").any(),
@@ -72,7 +72,7 @@ def _seats(tables: Tables) -> pl.DataFrame:
         )
     )
     seats = tables["seats"].join(deals, on="hand_id", maintain_order="left")
-    seats = seats.join(posts, on=_SEAT, how="left", maintain_order="left").with_columns(pl.col("posted").fill_null(0))
+    seats = seats.join(posts, on=SEAT, how="left", maintain_order="left").with_columns(pl.col("posted").fill_null(0))
     behind = (pl.col("button") - pl.col("seat")) % pl.col("players")
     # Of the seats before the cutoff, the later half are in middle position.
     middle = behind <= 1 + (pl.col("players") - 3) // 2
@@ -96,9 +96,9 @@ def _starting_hands(holes: Ints) -> Ints:
 
 
 def _with_results(seats: pl.DataFrame, tables: Tables) -> pl.DataFrame:
-    results = tables["results"].select(*_SEAT, "won", "net", "showdown", "cashed_out")
-    seats = seats.join(results, on=_SEAT, maintain_order="left")
-    seats = seats.join(all_ins.expected(tables), on=_SEAT, how="left", maintain_order="left")
+    results = tables["results"].select(*SEAT, "won", "net", "showdown", "cashed_out")
+    seats = seats.join(results, on=SEAT, maintain_order="left")
+    seats = seats.join(all_ins.expected(tables), on=SEAT, how="left", maintain_order="left")
     big_blind, won = pl.col("big_blind").cast(pl.Float64), pl.col("won") > 0
     net = pl.col("net").cast(pl.Float64) / big_blind
     luck = (pl.col("won").cast(pl.Float64) - pl.col("expected")) / big_blind

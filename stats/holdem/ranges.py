@@ -28,15 +28,15 @@ from cardtable.players.holdem.strategy import HoldemModels
 from cardtable.players.schema import copy_into
 from logparse.tables import Tables, numbers
 from stats.analysis import BY_TENTH, tenth
-from stats.estimates import Breakdown, Measure, Observations
-from stats.holdem.choices import SEAT, Choices, Columns, choice_at, choices_of, fill_prior
+from stats.estimates import WHO, Breakdown, Measure, Observations
+from stats.holdem.choices import Choices, Columns, choice_at, choices_of, fill_prior
+from stats.positions import SEAT
 from stats.selection import sample
 
 FEWEST_FOR_GRID = 30  # hands
 
 _SHARE = 0.4  # of the hands that other games' models are judged on, as each takes passes over all the holdings
 _GRID_CLUSTERS = 10
-_WHO = ["player", "game_id", "hand_id"]
 
 MEASURES = {
     "range_bits": Measure(
@@ -105,7 +105,7 @@ def infer(choices: Choices, models: HoldemModels) -> Inference:
     dossiers = opponents.new_dossiers(who.max(initial=0) + 1)
     _read_seats(choices.columns, who, numbers(seats["cell"]), dossiers, both, tilts, found)
 
-    scored = seats.select(*_WHO, "seat", "fixed", "hole", "shown", "seen_dealt")
+    scored = seats.select(*WHO, "seat", "fixed", "hole", "shown", "seen_dealt")
     scored = scored.with_columns(**dict(zip(_Score._fields, found.scores.T, strict=True))).filter(pl.col("hole") > 0)
     moves = choices.rows.select("game_id", *SEAT, error=found.errors[:, 0], blind_error=found.errors[:, 1])
     totals = dict(zip(("inferred_deals", "inferred_vpip", "inferred_pfr"), found.grids.reshape(-1, 3).T, strict=True))

@@ -3,6 +3,7 @@
 import doctest
 import re
 import runpy
+import subprocess
 import sys
 from importlib.metadata import EntryPoint
 
@@ -10,6 +11,7 @@ import pytest
 
 import kibitz
 from logparse import registry
+from logparse.formats.signs import SIGNS
 from tests.logparse.logs import put
 from tests.support import ROOT
 
@@ -63,6 +65,15 @@ def edited(tmp_path, old, new):
         ("FORMAT =", "FORM =", 2, "a plugin must set FORMAT"),
         ('"club-sheets"', '"kibitz"', 2, "there is already a format named 'kibitz'"),
         ('integer("a bid")', "integer().convert(lambda n: n / 0, None)", 2, "mine.py:{line}: ZeroDivisionError"),
+        (
+            "    leader: str",
+            "    first: str",
+            2,
+            "Sheet takes table, trump, bids, first, tricks, but the template gives",
+        ),
+        ('integer("a bid")', "integer", 2, "mine.py:{line}: TypeError: expected a grammar such as integer()"),
+        ("{leader} leads", "{leader} led", 1, "as club-sheets, line 5, column 5: expected 'led', found 'leads'"),
+        ('start="Table "', 'start="Board "', 1, "as club-sheets, no line starts with a match of 'Board '"),
         ("sheet.table", "sheet.tible", 1, "mine.py:{line}: AttributeError"),
         ("leader=players.index(sheet.leader)", "leader=7", 1, "expected a leader from 0 to 2, found 7"),
         ("tricks=sheet.tricks", "tricks=[[1, 2, 99]]", 1, "expected a Card, found 99"),
@@ -87,17 +98,16 @@ def test_a_store_reads_again_what_a_changed_plugin_read(cli, tmp_path):
 def test_an_installed_format_needs_no_option(monkeypatch, request):
     point = EntryPoint("club", "examples.club_sheets:FORMAT", registry.ENTRY_POINTS)
     monkeypatch.setattr(registry, "entry_points", lambda group: [point] * (group == "kibitz.formats"))
-    registry._by_name.cache_clear()
-    request.addfinalizer(registry._by_name.cache_clear)
+    registry._theirs.cache_clear()
+    request.addfinalizer(registry._theirs.cache_clear)
     assert kibitz.read(NIGHT).files[0].format == "club-sheets"
 
 
 GIN_PLUGIN = """
-from logparse.formats.tokens import CARD
 from logparse.grammar import Records, integer, one_of, record
-from logparse.plugins import GinHand, Move, hand_format
+from logparse.plugins import CARD, GinHand, GinMove, hand_format
 
-MOVE = record(Move, "{seat} {verb}{card}", seat=integer(), verb=one_of(["draws", "discards", "knocks"]),
+MOVE = record(GinMove, "{seat} {verb}{card}", seat=integer(), verb=one_of(["draws", "discards", "knocks"]),
               card=(" " >> CARD).optional())
 HAND = record(dict, "{dealt} up {upcard}: {moves} for {points}", dealt=CARD.sep_by(" ").sep_by("/"), upcard=CARD,
               moves=MOVE.sep_by(", "), points=integer())
@@ -112,6 +122,35 @@ def test_gin_hands_are_described_too(tmp_path):
     reading = kibitz.read(tmp_path, plugins=[tmp_path / "mine.py"])
     assert reading.tables["gin"]["results"].select("ending", "winner", "points").rows() == [("knock", 0, 62)]
     assert [(one.line, one.message) for one in reading.problems] == [(2, "player 0 does not hold the 4C")]
+
+
+def test_a_plugin_spells_cards_and_gives_times_its_own_way(tmp_path):
+    plugin = GIN_PLUGIN.replace("import CARD, ", "import cards_spelled, ").replace(
+        "MOVE =", 'from datetime import datetime\nCARD = cards_spelled("{rank} of {suit}", suits="♣♦♥♠")\nMOVE =', 1
+    )
+    plugin = plugin.replace("**hand))", "time=datetime(1970, 1, 2), **hand), card=CARD)")
+    deal = "AC 2C 3C 7D 7H 7S KC KD KS 9H/4C 5D 6H 8S 9C TD JH QS 2D 3H up AD: 0 draws AD, 0 discards"
+    text = "".join(f"{deal} {card}, 0 knocks for 62\n" for card in ("9H", "4C", "9 of hearts"))
+    text = re.sub(r"\b(\w)([CDHS])\b", lambda card: f"{card[1]} of {'♣♦♥♠'['CDHS'.index(card[2])]}", text)
+    reading = kibitz.read(put(tmp_path, {"mine.py": plugin, "gin.txt": text}), plugins=[tmp_path / "mine.py"])
+    assert reading.tables["gin"]["deals"]["time"].to_list() == [86400]
+    assert [one.message for one in reading.problems] == [
+        "player 0 does not hold the 4 of ♣",
+        "expected a card such as T of ♠, found '9 of hearts'",
+    ]
+
+
+def test_reading_one_format_imports_no_other(tmp_path):
+    put(tmp_path, {"ann.csv": 'time,pos,bid,score,first,trump,tricks\n5,0,1,11,0,C,"SA,S2,S3,S4"\n'})
+    code = "import kibitz, sys; print(kibitz.read(sys.argv[1]).files[0].hands_read, *sys.modules)"
+    hands, *modules = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
+    loaded = [name for name, sign in SIGNS.items() if f"logparse.formats.{sign.module}" in modules]
+    assert (hands, loaded) == ("1", ["monash-ohhell", "other-poker"])  # whose patterns the signs use
+    assert not {"logparse.gin", "logparse.cribbage", "logparse.holdem"} & set(modules)
+
+
+def test_each_sign_leads_to_the_format_of_its_name():
+    assert [one.name for one in registry.Formats()] == list(SIGNS)
 
 
 TUTORIAL = (ROOT / "docs/grammars.md").read_text()

@@ -103,7 +103,7 @@ def test_what_is_inferred_from_shuffled_columns_is_never_wrong(tmp_path):
 
 
 def test_the_manuals_examples_of_our_format_are_sound(tmp_path):
-    examples = re.findall(r"^    kibitz 1\n(?:    .*\n|\n)+", (ROOT / "docs/formats.md").read_text(), re.MULTILINE)
+    examples = re.findall(r"```text\n(kibitz 1\n[^`]+)", (ROOT / "docs/formats.md").read_text())
     reading = kibitz.read(put(tmp_path, {f"{number}.kibitz": text for number, text in enumerate(examples)}))
     assert {game: len(tables["deals"]) for game, tables in reading.tables.items()} == dict.fromkeys(
         ("ohhell", "gin", "cribbage"), 1

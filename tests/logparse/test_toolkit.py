@@ -1,6 +1,7 @@
 """The combinators, as the author of a grammar meets them."""
 
 import io
+from datetime import date
 from decimal import Decimal
 from itertools import count, islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import pytest
 
 from logparse.formats.tokens import CARD
 from logparse.grammar import (
+    ANYTHING,
     REST,
     Failed,
     GrammarError,
@@ -162,3 +164,13 @@ def test_mypy_follows_the_types(tmp_path, monkeypatch, request):
     report, _, _ = oracle("mypy.api").run([*options, f"--cache-dir={tmp_path}", "-c", TYPED])
     errors = [line for line in report.splitlines() if ": error:" in line]
     assert [line.split(":")[1] for line in errors] == [str(TYPED.count("\n"))], report
+
+
+def test_free_text_ends_where_the_rest_of_a_record_of_several_lines_fits():
+    seated = record(dict, "{who} sat\n{left} left", who=ANYTHING, left=integer())
+    assert seated.parse("Al sat sat\n3 left") == {"who": "Al sat", "left": 3}
+
+
+def test_a_librarys_refusal_is_quoted():
+    with pytest.raises(GrammarError, match=r"expected another value \(month must be in 1\.\.12"):
+        REST.convert(date.fromisoformat).parse("2025-13-02")

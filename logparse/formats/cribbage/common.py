@@ -1,15 +1,13 @@
 """What the two formats share: neither names its players, and both may have other output among their lines."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
 from cardtable.games.cribbage.events import Reason
-from logparse import names, segments
+from logparse import segments
 from logparse.cribbage.transcript import UNREAD
-from logparse.files.decoding import LogText
-from logparse.format import conform
+from logparse.format import LINE, conform
 from logparse.grammar import Lines
 from logparse.problems import Findings
 
@@ -30,14 +28,6 @@ def reason_of(label: pl.Expr) -> pl.Expr:
     return pl.coalesce(pl.when(label.str.contains(f"(?i){words}")).then(int(why)) for words, why in _LABELS.items())
 
 
-def players_of(logs: Sequence[LogText]) -> Mapping[str, pl.Expr]:
-    pairs = {log.source: names.pair(log.path) for log in logs}
-    return {
-        f"player_{seat}": pl.col("source").replace_strict({source: pair[seat] for source, pair in pairs.items()})
-        for seat in range(2)
-    }
-
-
 def unread(
     rejected: pl.DataFrame, whole: pl.DataFrame, own: str, hands: pl.DataFrame, lines: Lines[Any], findings: Findings
 ) -> pl.DataFrame:
@@ -50,7 +40,7 @@ def unread(
     starts = hands.select("source", "hand", line="hand")
     placed = rejected.filter("faulty").join_asof(starts, on="line", by="source", check_sortedness=False)
     placed = segments.explained(placed, lines)
-    placed = placed.join(whole.select("source", "line", whole="text"), on=["source", "line"], maintain_order="left")
+    placed = placed.join(whole.select("source", "line", whole="text"), on=LINE, maintain_order="left")
     placed = placed.with_columns(pl.col("column") + pl.col("whole").str.find(pl.col("text"), literal=True).fill_null(0))
     segments.report_between_hands(placed, pl.lit(False), findings)
     return conform(placed.drop_nulls("hand"), UNREAD)

@@ -13,8 +13,8 @@ from logparse import names, segments
 from logparse.cribbage import transcript
 from logparse.cribbage.transcript import steps
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
-from logparse.formats.cribbage.common import players_of, reason_of, unread
+from logparse.format import LINE, PLACE, Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
+from logparse.formats.cribbage.common import reason_of, unread
 from logparse.formats.tokens import COUNT, card
 from logparse.grammar import Lines, ParsedLines, integer, one_of, record, until
 from logparse.problems import Findings
@@ -80,12 +80,6 @@ LINES = Lines[Any](
 _PROMPT = "Pick two to discard: "
 _PROMPT_AND_ECHO = r"^\s*(Pick two to discard:[\s\d,]*)*\s*([\d\s,]+$)?"
 _OWN_LINE = r"^(\d\) |Starter is|Total points|(My|Your) (cr|ha|sc)|\w+ of (Clubs|Diamonds|Hearts|Spades))"
-_SIGNATURE = re.compile(r"^\s*(Your|My) (hand|crib):\s+0\) \w+ of \w+|Starter is \w+ of \w+\s+(Your|My) hand:", re.M)
-_PLACE, _LINE = ["source", "hand"], ["source", "line"]
-
-
-def recognises(text: str) -> bool:
-    return bool(_SIGNATURE.search(text))
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
@@ -112,7 +106,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     hands = _games(said)
     return {
         "cribbage": {
-            "hands": conform(hands, transcript.HANDS, rules=RULES, **players_of(logs)),
+            "hands": conform(hands, transcript.HANDS, rules=RULES, **names.players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
             "unread": unread(parsed.rejected, whole, _OWN_LINE, hands, LINES, findings),
         }
@@ -123,25 +117,25 @@ def _statements(parsed: ParsedLines) -> pl.DataFrame:
     """The lines that are not cards, each with the `cards` below it, its `hand`, and the seat of its show: `shower`."""
     rows = pl.concat(
         (rows.with_columns(kind=pl.lit(kind.__name__)) for kind, rows in parsed.records.items()), how="diagonal_relaxed"
-    ).sort(_LINE)
+    ).sort(LINE)
     kind = pl.col("kind")
     is_card = kind.is_in([Counted.__name__, Indexed.__name__])
     rows = rows.with_columns(under=segments.line_of_last(~is_card | segments.new_source()))
     cards = rows.filter(is_card).group_by("source", line="under").agg(cards="card")
-    said = rows.filter(~is_card).join(cards, on=_LINE, how="left", maintain_order="left")
+    said = rows.filter(~is_card).join(cards, on=LINE, how="left", maintain_order="left")
     own_hand = (kind == Heading.__name__) & (pl.col("seat") == 0) & (pl.col("crib") == 0)
     opening, after_opening = kind == Deals.__name__, (kind.shift() == Deals.__name__).fill_null(False)
     said = said.with_columns(is_deal=own_hand & (after_opening | (pl.col("cards").list.len() > 5)).fill_null(False))
     opens = segments.new_source() | opening | (pl.col("is_deal") & ~after_opening)
     said = said.with_columns(hand=segments.line_of_last(opens))
     names_shower = opening | ((kind == Heading.__name__) & ~pl.col("is_deal"))  # heels are the dealer's
-    return said.with_columns(shower=pl.when(names_shower).then("seat").forward_fill().over(_PLACE))
+    return said.with_columns(shower=pl.when(names_shower).then("seat").forward_fill().over(PLACE))
 
 
 def _games(said: pl.DataFrame) -> pl.DataFrame:
     """Each hand with its game and the scores before it. A game starts after a win, or where the scores start afresh."""
     kind, seat = pl.col("kind"), pl.col("seat")
-    hands = said.group_by(_PLACE, maintain_order=True).agg(
+    hands = said.group_by(PLACE, maintain_order=True).agg(
         *(pl.col("total").filter(kind == Total.__name__, seat == one).last().alias(f"total_{one}") for one in range(2)),
         dealer=seat.filter((kind == Deals.__name__) | (pl.col("crib") == 1)).first(),
         won=(kind == Wins.__name__).any(),
@@ -203,7 +197,6 @@ FORMAT = Format(
     name="cribbage-console",
     description="A teaching program's transcript, human against computer, with no pegging",
     games={"cribbage": RULES},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game),
     spell=NAMES.__getitem__,

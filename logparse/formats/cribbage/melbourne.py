@@ -15,7 +15,7 @@ from logparse.cribbage import transcript
 from logparse.cribbage.transcript import steps
 from logparse.files.decoding import LogText, lines_of
 from logparse.format import Format, Naming, Transcript, Writer, conform, each, hands_of
-from logparse.formats.cribbage.common import players_of, reason_of, unread
+from logparse.formats.cribbage.common import reason_of, unread
 from logparse.formats.tokens import COUNT, EITHER_SEAT, card
 from logparse.grammar import (
     REST,
@@ -116,14 +116,6 @@ _LISTED = Lines(record(Listed, "{cards}", cards=_CARDS))
 _KEYWORDS = ("seed", "deal", "discard", "starter", "play", "score", "show")
 _RECORD = r"(?:deal|discard|play|score|show),P\d|starter,\[?\w\w|seed,-?\d|cribbage\.\w+,P\d"
 _OWN_LINE = f"^(?:{'|'.join(_KEYWORDS)}),"
-_SIGNATURE = re.compile(
-    r"(deal|discard), *P\d, *\[|(play|score), *P[01], *\d+,|show, *P[01],? *\w\w\+|cribbage\.\w+Player, *P[01]",
-    re.IGNORECASE,
-)
-
-
-def recognises(text: str) -> bool:
-    return bool(_SIGNATURE.search(text))
 
 
 def _tidied(lines: pl.DataFrame) -> pl.DataFrame:
@@ -159,7 +151,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     fixed = {"game": pl.col("hand"), "rules": RULES, "dealer": _DEALER, "total_0": 0, "total_1": 0}
     return {
         "cribbage": {
-            "hands": conform(starts, transcript.HANDS, **fixed, **players_of(logs)),
+            "hands": conform(starts, transcript.HANDS, **fixed, **names.players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
             "unread": unread(parsed.rejected, whole, _OWN_LINE, starts, LINES, findings),
         }
@@ -239,7 +231,6 @@ FORMAT = Format(
     name="melbourne-cribbage",
     description="The Melbourne SWEN30006 2021 course's cribbage.log, a deal a run",
     games={"cribbage": RULES},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game),
     grammars=lambda _: [LINES],

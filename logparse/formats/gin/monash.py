@@ -15,7 +15,7 @@ from cardtable.games.gin.rules import MONASH
 from logparse import names
 from logparse.files.decoding import LogText
 from logparse.format import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
-from logparse.formats.csv_files import grammar_for, read_rows, top_lines
+from logparse.formats.csv_files import grammar_for, read_rows
 from logparse.formats.tokens import COUNT, EITHER_SEAT, SUIT_FIRST_NAMES, card
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
@@ -69,17 +69,10 @@ ROUNDS = Rows(
     seat=Column.number(EITHER_SEAT),
 )
 
-_NUMBER = r'[" ]*[\d.]+[" ]*[,;\t|]'
-_TURN = re.compile(rf'^{_NUMBER}[" ]*([CDHS](\d+|[JQKA]); ?){{5}}', re.IGNORECASE)
-_ROUND = re.compile(rf'^({_NUMBER}){{3}}[" ]*(Knock|Gin|Drop)\b', re.IGNORECASE)
 _DATA = re.compile(r'^[" ]*\d+(\.0+)?[" ]*[,;\t|]|[CDHS](\d+|[JQKA]);|,(Knock|Gin|Drop),')
 _UNIX_TIME = re.compile(r"[0-9]{9,10}")
 _SUFFIX = "-score"
 _ROUND_OF = ["source", "round"]
-
-
-def recognises(text: str) -> bool:
-    return any(_TURN.match(line) or _ROUND.match(line) for line in top_lines(text))
 
 
 def companion(path: PurePath) -> PurePath:
@@ -259,7 +252,6 @@ FORMAT = Format(
     name="monash-gin",
     description="The Monash FIT2102 2020 tournament's CSV, a pair of files a game",
     games={"gin": MONASH.name},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game),
     spell=SUIT_FIRST_NAMES.__getitem__,

@@ -10,13 +10,13 @@ from cardtable.games.events import Event
 from cardtable.games.holdem.events import CHIPS, Act, Forced, Limit, Street
 from logparse import names
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import Format, Naming, Transcript, Writer
+from logparse.format import PLACE, Format, Naming, Transcript, Writer
 from logparse.formats.holdem.common import number_seats, so_far, steps, transcript_of, unread
 from logparse.formats.holdem.tokens import NUMBER, POKER_NAMES, SIGNED_AMOUNT, amounts, cards
 from logparse.formats.holdem.written import Written
 from logparse.grammar import REST, Lines, chars, chars_except, integer, literal, record
 from logparse.holdem import transcript as t
-from logparse.holdem.transcript import ONE, PLACE, millionths, packed, spelled
+from logparse.holdem.transcript import ONE, millionths, packed, spelled
 from logparse.problems import Findings, grammar_cause
 
 
@@ -55,7 +55,6 @@ LINES = Lines[Any](
     resume="STATE:",
 )
 
-_STATE = re.compile(r"^[ \t]*STATE:\d+:[fcr\d/]*:", re.MULTILINE)
 _MATCH = ["source", "match", "players"]
 # The competition's own stakes, for a log too short to show its own.
 _LIMIT_BLIND, _NO_LIMIT_BLIND = 10 * ONE, 100 * ONE
@@ -208,7 +207,6 @@ FORMAT = Format(
     name="acpc",
     description="The dealer's log of the Annual Computer Poker Competition",
     games={"holdem": None},
-    recognises=lambda text: bool(_STATE.search(text[:20_000])),
     transcribe=transcribe,
     writer=Writer(write_game, lambda naming: "".join(f"# {line}\n" for line in naming.note.splitlines())),
     spell=POKER_NAMES.__getitem__,

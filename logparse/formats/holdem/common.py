@@ -8,11 +8,9 @@ import polars as pl
 from cardtable.games.holdem.events import Forced, Street
 from cardtable.games.holdem.rules import MOST_PLAYERS, RULE_SETS
 from logparse import segments
-from logparse.format import Transcript, conform
+from logparse.format import PLACE, Transcript, conform
 from logparse.grammar import Lines
-from logparse.holdem.transcript import BET, BOARD, HANDS, ONE, PLACE, POST, REFUND, SEATS, STEPS, UNREAD
-
-LINE = ["source", "line"]
+from logparse.holdem.transcript import BET, BOARD, HANDS, ONE, POST, REFUND, SEATS, STEPS, UNREAD
 
 
 def steps(kind: int | pl.Expr, rows: pl.DataFrame, **constants: Any) -> pl.DataFrame:

@@ -36,7 +36,6 @@ _SIGNS = {
 } | {f"a hand from {room}": sign for room, sign in _ROOMS.items()}
 
 ANY_SIGN = f"^[ \t]*(?:{'|'.join(_SIGNS.values())})"
-_FOUND = re.compile(ANY_SIGN, re.MULTILINE)
 
 
 def named(lines: pl.DataFrame) -> pl.DataFrame:
@@ -56,7 +55,6 @@ FORMAT = Format(
     name="other-poker",
     description="Other poker rooms' layouts and tournament summaries: named and counted, not read",
     games={},
-    recognises=lambda text: bool(_FOUND.search(text[:20_000])),
     transcribe=transcribe,
     cuts=(re.compile(rb"\n"),),
 )

@@ -10,9 +10,8 @@ from cardtable.games.events import Event
 from cardtable.games.holdem.events import CHIPS, Act, Action, Board, Forced, Limit, Post, Show, Street
 from logparse import names, segments
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import Format, Naming, Transcript, Writer
+from logparse.format import LINE, PLACE, Format, Naming, Transcript, Writer
 from logparse.formats.holdem.common import (
-    LINE,
     fixed_bets,
     number_seats,
     seated,
@@ -25,7 +24,7 @@ from logparse.formats.holdem.tokens import AMOUNT, POKER_NAMES, cards
 from logparse.formats.holdem.written import Written
 from logparse.grammar import ANYTHING, REST, Lines, one_of, record
 from logparse.holdem import transcript as t
-from logparse.holdem.transcript import PLACE, millionths, packed
+from logparse.holdem.transcript import millionths, packed
 from logparse.problems import Findings
 
 
@@ -91,7 +90,6 @@ LINES = Lines[Any](
     record(Shows, "{player}: {cards}", player=ANYTHING, cards=_HOLE),
 )
 
-_BLINDS = re.compile(r"^.{1,100} blinds \$[\d.]+\s+.{1,100} blinds \$[\d.]+[ \t]*$", re.MULTILINE)
 _PROMPT = r"^(?:Enter PP Card|Rank: |Extracting |Your Action |\*+$|.{1,3}$)"
 _OF_THE_PLAY = r"\$|^(?:FLOP|TURN|RIVR)|Hole Cards"
 _WON = 4
@@ -169,7 +167,6 @@ FORMAT = Format(
     name="poki",
     description="The console of a Poki-style fixed-limit player",
     games={"holdem": None},
-    recognises=lambda text: " blinds $" in (text := text[:20_000]) and bool(_BLINDS.search(text)),
     transcribe=transcribe,
     writer=Writer(write_game, lambda naming: f"{naming.note}\n\n" if naming.note else ""),
     spell=POKER_NAMES.__getitem__,

@@ -49,15 +49,8 @@ HEADINGS = Lines[Any](
     resume=r"\S",
 )
 
-_OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz [0-9]{1,9}[ \t]*$", re.MULTILINE)
 _ANY_VERSION = r"^[ \t]*kibitz ([0-9]{1,9})(?:[ \t]|$)"  # a later one may say more on this line
-_HEADING = re.compile(r"^[ \t]*game \w+ \S+\s+seat 0 ", re.MULTILINE)
 _GAME = ["source", "game"]
-
-
-def recognises(text: str) -> bool:
-    """By its first line or, since an excerpt lacks that, by a game's heading."""
-    return bool(_OPENING.match(text[:20_000]) or _HEADING.search(text[:20_000]))
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
@@ -178,7 +171,6 @@ FORMAT = Format(
     name="kibitz",
     description="Our own: versioned, readable, for every game and rule set",
     games=dict.fromkeys(NOTATIONS),
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, _opening),
     grammars=lambda _: [HEADINGS, penalties.LINES, *(notation.lines for notation in NOTATIONS.values())],

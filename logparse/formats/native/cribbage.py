@@ -11,8 +11,8 @@ from cardtable.games.events import Event, Seat
 from logparse import segments
 from logparse.cribbage import transcript
 from logparse.cribbage.transcript import steps
-from logparse.format import Transcript, conform
-from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, Notation, or_unknown
+from logparse.format import LINE, Transcript, conform
+from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, TWO_PLAYERS, Notation, hands_in, or_unknown
 from logparse.formats.tokens import CARD, COUNT, EITHER_SEAT
 from logparse.grammar import Lines, one_of, record
 from logparse.problems import Findings
@@ -126,11 +126,9 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
         unread.with_columns(hand=pl.coalesce("next_right", "hand")).sort("source", "line"), LINES
     )
     segments.report_between_hands(unread, HAND_LINE, findings)
-    starts = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
-    starts = starts.join(parsed[Hand], on=["source", "line"], how="left", maintain_order="left")
-    players = {f"player_{seat}": pl.col("players").list.get(seat) for seat in range(2)}
+    hands = hands_in(lines, records, games).join(parsed[Hand], on=LINE, how="left", maintain_order="left")
     return {
-        "hands": conform(starts.join(games, on=["source", "game"], maintain_order="left"), transcript.HANDS, **players),
+        "hands": conform(hands, transcript.HANDS, **TWO_PLAYERS),
         "steps": conform(segments.placed(all_steps.drop("hand"), records), transcript.STEPS),
         "unread": conform(unread.drop_nulls("hand"), transcript.UNREAD),
     }

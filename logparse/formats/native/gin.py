@@ -20,8 +20,8 @@ from cardtable.games.gin.events import (
     Result,
 )
 from logparse import segments
-from logparse.format import Transcript, conform
-from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, Notation, or_unknown
+from logparse.format import LINE, PLACE, Transcript, conform
+from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, TWO_PLAYERS, Notation, hands_in, or_unknown
 from logparse.formats.tokens import CARD, COUNT, EITHER_SEAT
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
@@ -110,7 +110,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     records = segments.outline(parsed, _STAGES)
     moves = parsed[Moves].with_columns(number=pl.col("verb").replace_strict({"draws": 0, "takes": 1}, default=None))
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
-    gaps = unread.drop_nulls("hand").unique(["source", "hand"], keep="first").select("source", "line", "hand")
+    gaps = unread.drop_nulls("hand").unique(PLACE, keep="first").select("source", "line", "hand")
     all_steps = transcript.in_order(
         [
             steps(transcript.START, parsed[Hand].drop("card")),
@@ -133,16 +133,9 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
 
     unread = segments.explained(unread, LINES)
     segments.report_between_hands(unread, HAND_LINE, findings)
-    starts = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
-    starts = starts.join(
-        parsed[Hand].select("source", "line", "time"),
-        on=["source", "line"],
-        how="left",
-        maintain_order="left",
-    )
-    players = {f"player_{seat}": pl.col("players").list.get(seat) for seat in range(2)}
+    hands = hands_in(lines, records, games).join(parsed[Hand], on=LINE, how="left", maintain_order="left")
     return {
-        "hands": conform(starts.join(games, on=["source", "game"], maintain_order="left"), transcript.HANDS, **players),
+        "hands": conform(hands, transcript.HANDS, **TWO_PLAYERS),
         "steps": all_steps,
         "unread": conform(unread.drop_nulls("hand"), transcript.UNREAD),
     }

@@ -25,14 +25,14 @@ from cardtable.games.holdem.events import (
     Street,
 )
 from logparse import segments
-from logparse.format import Transcript, each
-from logparse.formats.holdem.common import LINE, steps, transcript_of, unread
+from logparse.format import LINE, PLACE, Transcript, each
+from logparse.formats.holdem.common import steps, transcript_of, unread
 from logparse.formats.holdem.tokens import AMOUNT, SIGNED_AMOUNT, cards
-from logparse.formats.native.notation import HAND_LINE, TIME, Notation
+from logparse.formats.native.notation import HAND_LINE, TIME, Notation, hands_in
 from logparse.grammar import Grammar, Lines, chars_except, integer, one_of, record
 from logparse.holdem import transcript as t
 from logparse.holdem.tabulate import ROOM_RULES
-from logparse.holdem.transcript import PLACE, millionths, packed
+from logparse.holdem.transcript import millionths, packed
 from logparse.problems import Findings
 
 
@@ -179,8 +179,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
 
     totals = segments.placed(parsed[Total], records).rename({"line": "end_line"}).unique(PLACE, keep="first")
     hands = (
-        lines.join(records.filter(pl.col("line") == pl.col("hand")), on=LINE, maintain_order="left")
-        .join(games, on=["source", "game"], maintain_order="left")
+        hands_in(lines, records, games)
         .join(parsed[Hand], on=LINE, how="left", maintain_order="left")
         .join(totals, on=PLACE, how="left", maintain_order="left")
     )

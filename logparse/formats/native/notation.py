@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import polars as pl
 
 from cardtable.games.events import Event
-from logparse.format import Transcript
+from logparse.format import LINE, Transcript
 from logparse.formats.tokens import CARD
 from logparse.grammar import Grammar, Lines, integer, literal
 from logparse.problems import Findings
@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 HAND_LINE = pl.col("text").str.contains(r"^\s*hand ")  # every game's hands start so
 CARDS = CARD.sep_by(" ", 1)
+TWO_PLAYERS = {f"player_{seat}": pl.col("players").list.get(seat) for seat in range(2)}
 TIME = (" time " >> integer("a time in seconds")).optional()
 
 
@@ -34,3 +35,9 @@ class Notation:
 
 def or_unknown(grammar: Grammar[T]) -> Grammar[T | None]:
     return grammar | literal("?")
+
+
+def hands_in(lines: pl.DataFrame, records: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """The first line of each hand in the outline `records`, with the facts of its game."""
+    starts = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=LINE, maintain_order="left")
+    return starts.join(games, on=["source", "game"], maintain_order="left")

@@ -9,8 +9,8 @@ from cardtable.games.cards import Card, Suit
 from cardtable.games.events import Event
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score
 from logparse import segments
-from logparse.format import Transcript, conform, each
-from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, Notation, or_unknown
+from logparse.format import PLACE, Transcript, conform, each
+from logparse.formats.native.notation import CARDS, HAND_LINE, TIME, Notation, hands_in, or_unknown
 from logparse.formats.tokens import CARD, COUNT, SUIT
 from logparse.grammar import Lines, integer, record
 from logparse.ohhell.transcript import CLAIMS, HANDS
@@ -59,32 +59,30 @@ LINES = Lines[Any](
 
 _PLAYING, _CLOSING = 3, 4
 _STAGES: dict[Any, int | pl.Expr] = {Hand: 0, Order: 1, Bids: 2, Trick: _PLAYING, Points: _CLOSING}
-_PLACE = ["source", "hand"]
 
 
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES)
-    hands = lines.join(records.filter(pl.col("line") == pl.col("hand")), on=["source", "line"], maintain_order="left")
-    hands = hands.select(*_PLACE, "game").join(games, on=["source", "game"], maintain_order="left")
+    hands = hands_in(lines, records, games).select(*PLACE, *games.drop("source").columns)
     parts = {kind: segments.placed(parsed[kind], records) for kind in _STAGES}
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     unread = segments.explained(unread, LINES)
     segments.report_between_hands(unread, HAND_LINE, findings)
 
     faults = pl.concat([unread.drop_nulls("hand"), *_faults(hands, parts)], how="diagonal_relaxed")
-    faults = faults.unique(_PLACE, keep="first", maintain_order=True)
+    faults = faults.unique(PLACE, keep="first", maintain_order=True)
     findings.broken(faults, lambda row: Cause(row["message"], row["column"] or 1))
-    tricks = parts[Trick].group_by(_PLACE).agg(cards=pl.col("values").explode(), trick_lines="line")
+    tricks = parts[Trick].group_by(PLACE).agg(cards=pl.col("values").explode(), trick_lines="line")
     for part in (
         parts[Hand].drop("line", "size"),
-        parts[Order].select(*_PLACE, order="values"),
-        parts[Bids].select(*_PLACE, bid="values", bid_line="line"),
-        parts[Points].select(*_PLACE, points="values", points_line="line"),
+        parts[Order].select(*PLACE, order="values"),
+        parts[Bids].select(*PLACE, bid="values", bid_line="line"),
+        parts[Points].select(*PLACE, points="values", points_line="line"),
         tricks,
     ):
-        hands = hands.join(part, on=_PLACE, maintain_order="left")
-    hands = hands.join(faults, on=_PLACE, how="anti", maintain_order="left")
+        hands = hands.join(part, on=PLACE, maintain_order="left")
+    hands = hands.join(faults, on=PLACE, how="anti", maintain_order="left")
     seats = hands.with_columns(seat=pl.int_ranges(pl.col("players").list.len())).explode(
         "seat", "players", "bid", "points"
     )
@@ -93,26 +91,26 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
 
 def _faults(hands: pl.DataFrame, parts: dict[Any, pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """The lines that are missing or repeated, or that have not one entry for each seat."""
-    seats = hands.select(*_PLACE, seats=pl.col("players").list.len())
+    seats = hands.select(*PLACE, seats=pl.col("players").list.len())
     values = pl.col("values")
     for kind, rows in parts.items():
         word = kind.__name__.lower()
-        lacking = seats.join(rows, on=_PLACE, how="anti")
-        yield lacking.select(*_PLACE, line="hand", message=pl.lit(f"this hand has no `{word}` line"))
+        lacking = seats.join(rows, on=PLACE, how="anti")
+        yield lacking.select(*PLACE, line="hand", message=pl.lit(f"this hand has no `{word}` line"))
         if kind is not Trick:
-            again = rows.filter(~pl.struct(_PLACE).is_first_distinct())
-            yield again.select(*_PLACE, "line", message=pl.lit(f"this hand already has its `{word}` line"))
+            again = rows.filter(~pl.struct(PLACE).is_first_distinct())
+            yield again.select(*PLACE, "line", message=pl.lit(f"this hand already has its `{word}` line"))
         if kind is not Hand:
-            uneven = rows.join(seats, on=_PLACE).filter(values.list.len() != pl.col("seats"))
+            uneven = rows.join(seats, on=PLACE).filter(values.list.len() != pl.col("seats"))
             message = pl.format("expected an entry for each of {} seats, found {}", "seats", values.list.len())
-            yield uneven.select(*_PLACE, "line", message=message)
-    sized = parts[Hand].join(parts[Trick].group_by(_PLACE).len(), on=_PLACE).filter(pl.col("size") != pl.col("len"))
-    yield sized.select(*_PLACE, "line", message=pl.format("expected {} `trick` lines, found {}", "size", "len"))
+            yield uneven.select(*PLACE, "line", message=message)
+    sized = parts[Hand].join(parts[Trick].group_by(PLACE).len(), on=PLACE).filter(pl.col("size") != pl.col("len"))
+    yield sized.select(*PLACE, "line", message=pl.format("expected {} `trick` lines, found {}", "size", "len"))
     stated = values.list.drop_nulls()
     disordered = (stated.list.n_unique() < stated.list.len()) | (stated.list.max() >= values.list.len())
-    yield parts[Order].filter(disordered).select(*_PLACE, "line", message=pl.lit("expected each seat at most once"))
+    yield parts[Order].filter(disordered).select(*PLACE, "line", message=pl.lit("expected each seat at most once"))
     mismatched = parts[Hand].filter(pl.col("turned") // 13 != pl.col("trump"))
-    yield mismatched.select(*_PLACE, "line", message=pl.lit("the turned card is not of the trump suit"))
+    yield mismatched.select(*PLACE, "line", message=pl.lit("the turned card is not of the trump suit"))
 
 
 def write(hand: Sequence[Event]) -> Iterator[Any]:

@@ -17,7 +17,8 @@ from cardtable.games.ohhell.rules import MONASH
 from logparse import names
 from logparse.files.decoding import LogText
 from logparse.format import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
-from logparse.formats.csv_files import grammar_for, read_rows, top_lines
+from logparse.formats.csv_files import grammar_for, read_rows
+from logparse.formats.signs import OHHELL_TRICK
 from logparse.formats.tokens import COUNT, SUIT, SUIT_FIRST_NAMES, card
 from logparse.grammar import integer, one_of
 from logparse.grammar.delimited import PADDING, Column, Rows
@@ -52,20 +53,14 @@ ROWS = Rows(
     ),
 )
 
-_TRICK = re.compile(r"([CDHS](\d+|[JQKA]), ?){3}[CDHS](\d+|[JQKA])", re.IGNORECASE)
-_ROW = re.compile(rf'"?\d+"?([,;\t|] ?"?\w+"?){{5}}[,;\t|] ?"{_TRICK.pattern}', re.IGNORECASE)
 _SMALLEST_HAND = rb'[^\n]*["\t|](?:;? ?\w{2,3}(?:, ?\w{2,3}){3}){3}(?![\w;])[^\n]*\n'
 _MILLISECONDS_FROM = 10**11  # in seconds, that would be the year 5138
 _SCHEDULE = np.array(MONASH.schedule)
 _LONGEST_PAUSE = 600  # seconds between two hands of one game
 
 
-def recognises(text: str) -> bool:
-    return any(ROWS.header(line) or _ROW.match(line) for line in top_lines(text))
-
-
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    rows, unread = read_rows(logs, ROWS, _TRICK, findings)
+    rows, unread = read_rows(logs, ROWS, OHHELL_TRICK, findings)
     findings.broken(unread, lambda row: Cause(row["message"], row["column"]))
     time = pl.col("time")
     rows = rows.with_columns(time=pl.when(time >= _MILLISECONDS_FROM).then(time // 1000).otherwise(time))
@@ -142,10 +137,9 @@ FORMAT = Format(
     name="monash-ohhell",
     description="The Monash FIT2102 2018 tournament's CSV, one file a player",
     games={"ohhell": MONASH.name},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, _header),
-    grammars=lambda head: [grammar_for(head, ROWS, _TRICK)],
+    grammars=lambda head: [grammar_for(head, ROWS, OHHELL_TRICK)],
     cuts=(re.compile(b"(?m)^%s(?=%s)" % (_SMALLEST_HAND, _SMALLEST_HAND)), re.compile(b"\n")),
     spell=SUIT_FIRST_NAMES.__getitem__,
 )

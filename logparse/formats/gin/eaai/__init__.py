@@ -4,7 +4,7 @@ import re
 
 from cardtable.games.gin.rules import EAAI
 from logparse.format import Format, Writer
-from logparse.formats.gin.eaai.read import recognises, transcribe
+from logparse.formats.gin.eaai.read import transcribe
 from logparse.formats.gin.eaai.sentences import SENTENCES
 from logparse.formats.gin.eaai.write import write_game
 
@@ -12,7 +12,6 @@ FORMAT = Format(
     name="eaai-gin",
     description="The EAAI gin rummy challenge engine's verbose text",
     games={"gin": EAAI.name},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game),
     grammars=lambda _: [SENTENCES],

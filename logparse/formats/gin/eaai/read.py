@@ -1,6 +1,5 @@
 """The engine's sentences as gin steps."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,15 +9,12 @@ from cardtable.games.gin.events import Ending
 from cardtable.games.gin.rules import EAAI
 from logparse import names, segments
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import Transcript, conform
+from logparse.format import LINE, PLACE, Transcript, conform
 from logparse.formats.gin.eaai import sentences as said
 from logparse.gin import transcript
 from logparse.gin.transcript import steps
 from logparse.grammar import ParsedLines
 from logparse.problems import Findings
-
-_SIGNATURE = re.compile(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", re.MULTILINE)
-_PLACE, _LINE = ["source", "hand"], ["source", "line"]
 
 _PLAYING, _CLOSING = 4, 5
 _AWARDS = (said.Scores, said.ScoresGin, said.Undercuts)
@@ -34,18 +30,13 @@ _STAGES: dict[Any, int | pl.Expr] = {
 }
 
 
-def recognises(text: str) -> bool:
-    return bool(_SIGNATURE.search(text))
-
-
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
     parsed = _without_false_totals(_sentences(lines_of(logs)), findings)
     all_steps, records = _steps(parsed), segments.outline(parsed, _STAGES)
-    if len(echoes := all_steps.filter(_is_echo()).select(_LINE)):
+    if len(echoes := all_steps.filter(_is_echo()).select(LINE)):
         findings.count("stray", echoes)
         heard = {
-            kind: rows.join(echoes, on=_LINE, how="anti", maintain_order="left")
-            for kind, rows in parsed.records.items()
+            kind: rows.join(echoes, on=LINE, how="anti", maintain_order="left") for kind, rows in parsed.records.items()
         }
         parsed = ParsedLines(heard, parsed.rejected)
         records = segments.outline(parsed, _STAGES)
@@ -56,13 +47,8 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     unread = segments.explained(segments.place_rejected(unread, records, _CLOSING), said.SENTENCES)
     segments.report_between_hands(unread, pl.col("text").str.contains(said.FIRST_LINE), findings)
 
-    pairs = {log.source: names.pair(log.path) for log in logs}
-    players = {
-        f"player_{seat}": pl.col("source").replace_strict({source: pair[seat] for source, pair in pairs.items()})
-        for seat in range(2)
-    }
     totals = segments.placed(parsed[said.Total], records)
-    hands = conform(_games(all_steps, totals), transcript.HANDS, rules=EAAI.name, **players)
+    hands = conform(_games(all_steps, totals), transcript.HANDS, rules=EAAI.name, **names.players_of(logs))
     return {
         "gin": {
             "hands": hands,
@@ -75,14 +61,14 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
 def _sentences(lines: pl.DataFrame) -> ParsedLines:
     """The grammar finds a sentence after someone else's output. This finds one before it too."""
     parsed = said.SENTENCES.read(lines)
-    trimmed = parsed.rejected.select(*_LINE, pl.col("text").str.extract(said.BEFORE_OTHERS_OUTPUT)).drop_nulls()
+    trimmed = parsed.rejected.select(*LINE, pl.col("text").str.extract(said.BEFORE_OTHERS_OUTPUT)).drop_nulls()
     if trimmed.is_empty():
         return parsed
     again = said.SENTENCES.read(trimmed)
-    recovered = trimmed.join(again.rejected, on=_LINE, how="anti")
+    recovered = trimmed.join(again.rejected, on=LINE, how="anti")
     return ParsedLines(
-        {kind: pl.concat([rows, again[kind]]).sort(_LINE) for kind, rows in parsed.records.items()},
-        parsed.rejected.join(recovered, on=_LINE, how="anti", maintain_order="left"),
+        {kind: pl.concat([rows, again[kind]]).sort(LINE) for kind, rows in parsed.records.items()},
+        parsed.rejected.join(recovered, on=LINE, how="anti", maintain_order="left"),
     )
 
 
@@ -109,7 +95,7 @@ def _steps(parsed: ParsedLines) -> pl.DataFrame:
             part=1,
         )
 
-    forfeits = pl.concat(parsed[kind].select(*_LINE, "seat") for kind in _FORFEITS)
+    forfeits = pl.concat(parsed[kind].select(*LINE, "seat") for kind in _FORFEITS)
     flattened = parsed[said.HoldsMelds].with_columns(cards=pl.col("groups").list.eval(pl.element().explode()))
     return transcript.in_order(
         [
@@ -139,11 +125,11 @@ def _steps(parsed: ParsedLines) -> pl.DataFrame:
 def _games(all_steps: pl.DataFrame, totals: pl.DataFrame) -> pl.DataFrame:
     """Each hand with its `game`. One starts after a win, or where the table starts again from nothing."""
     awarded = pl.col("number").filter(pl.col("kind") == transcript.AWARD).sum()
-    hands = all_steps.group_by(_PLACE, maintain_order=True).agg(
+    hands = all_steps.group_by(PLACE, maintain_order=True).agg(
         won=(pl.col("kind") == transcript.WIN).any(), awarded=awarded
     )
-    tables = totals.group_by(_PLACE).agg(pl.col("total").sum(), rows=pl.len()).filter(rows=2)
-    hands = hands.join(tables, on=_PLACE, how="left", maintain_order="left")
+    tables = totals.group_by(PLACE).agg(pl.col("total").sum(), rows=pl.len()).filter(rows=2)
+    hands = hands.join(tables, on=PLACE, how="left", maintain_order="left")
     restarted = (pl.col("total") == pl.col("awarded")) & (pl.col("total").forward_fill().shift() > 0)
     opens = segments.new_source() | pl.col("won").shift() | restarted.fill_null(False)
     return hands.with_columns(game=segments.line_of_last(opens, "hand"))

@@ -3,7 +3,7 @@
 import re
 
 from logparse.format import Format, Writer
-from logparse.formats.holdem.phh.read import readings, recognises, transcribe
+from logparse.formats.holdem.phh.read import readings, transcribe
 from logparse.formats.holdem.phh.sentences import ACTIONS
 from logparse.formats.holdem.phh.write import write_game
 from logparse.formats.holdem.tokens import POKER_NAMES
@@ -12,12 +12,10 @@ FORMAT = Format(
     name="phh",
     description="The Poker Hand History standard: .phh and .phhs",
     games={"holdem": None},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, lambda naming: "".join(f"# {line}\n" for line in naming.note.splitlines())),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [ACTIONS],
     cuts=(re.compile(rb"\n(?=\[\w+\]\r?\n)"),),
     readings=readings,
-    unmistakable=True,
 )

@@ -13,10 +13,10 @@ from zoneinfo import ZoneInfo
 
 import rtoml
 
+from logparse.formats.signs import PHH_VARIANT
 from logparse.holdem.transcript import MOST_MONEY, ONE, millionths
 
 _TABLE = re.compile(r"\n[ \t]*\[[^\[\]\n,]+\][ \t]*(?:#.*)?$", re.MULTILINE)
-VARIANT = re.compile(r"""(?:^[ \t]*|(?<=[\]'"\d]))variant[ \t]*=[ \t]*['"]""", re.MULTILINE)
 _KEY = r"""^[ \t]*['"]?{}['"]?[ \t]*="""
 _ACTIONS = re.compile(_KEY.format("actions"), re.MULTILINE)
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
@@ -132,7 +132,7 @@ def documents(text: str, line: int) -> Iterator[Document]:
     text = _FENCE.sub("", text) if "```" in text else text
     for start, end in pairwise([0, *(found.start() for found in _TABLE.finditer(f"\n{text}")), len(text)]):
         table = text[start:end]
-        later = [found.start() for found in VARIANT.finditer(table)][1:] if table.count("variant") > 1 else []
+        later = [found.start() for found in PHH_VARIANT.finditer(table)][1:] if table.count("variant") > 1 else []
         for first, last in pairwise([0, *later, len(table)]):
             # What has neither is a title, or a table of somebody's own notes.
             if "variant" in (piece := table[first:last]) or "actions" in piece:

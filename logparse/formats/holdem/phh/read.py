@@ -9,13 +9,12 @@ import rtoml
 
 from logparse import segments
 from logparse.files.decoding import LogText
-from logparse.format import Transcript
+from logparse.format import PLACE, Transcript
 from logparse.formats.holdem.common import steps, transcript_of, unread
 from logparse.formats.holdem.phh import sentences as s
-from logparse.formats.holdem.phh.documents import VARIANT, Document, FieldError, documents
+from logparse.formats.holdem.phh.documents import Document, FieldError, documents
 from logparse.formats.holdem.phh.rows import LIMITS, Rows
 from logparse.holdem import transcript as t
-from logparse.holdem.transcript import PLACE
 from logparse.problems import Cause, Findings
 
 _OTHER_GAMES = {
@@ -24,11 +23,6 @@ _OTHER_GAMES = {
     **dict.fromkeys(("F7S", "F7S/8", "FR"), "stud"),
     **dict.fromkeys(("N2L1D", "F2L3D", "FB"), "draw"),
 }
-_SIGN = re.compile(r"^[ \t]*(?:starting_stacks|blinds_or_straddles|antes)[ \t]*=", re.MULTILINE)
-
-
-def recognises(text: str) -> bool:
-    return "variant" in (text := text[:20_000]) and bool(VARIANT.search(text) and _SIGN.search(text))
 
 
 def readings(text: str) -> Mapping[int, str]:

@@ -1,7 +1,7 @@
 """`pokernow`: the CSV log of a PokerNow table."""
 
 from logparse.format import Format, Writer
-from logparse.formats.holdem.pokernow.read import readings, recognises, transcribe
+from logparse.formats.holdem.pokernow.read import readings, transcribe
 from logparse.formats.holdem.pokernow.sentences import CARD_NAMES, ENTRIES
 from logparse.formats.holdem.pokernow.write import opening, write_game
 
@@ -9,7 +9,6 @@ FORMAT = Format(
     name="pokernow",
     description="The CSV log of a PokerNow table",
     games={"holdem": None},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, opening),
     spell=CARD_NAMES.__getitem__,

@@ -11,25 +11,19 @@ import polars as pl
 from cardtable.games.holdem.events import CHIPS, Limit
 from logparse import segments
 from logparse.files.decoding import LogText
-from logparse.format import Transcript
+from logparse.format import LINE, PLACE, Transcript
 from logparse.formats.csv_files import read_rows
 from logparse.formats.holdem.common import fixed_bets, number_seats, seated, transcript_of, unparsed, unread
 from logparse.formats.holdem.pokernow import sentences as s
 from logparse.grammar import GrammarError
 from logparse.holdem import transcript as t
-from logparse.holdem.transcript import PLACE
 from logparse.problems import Findings
 
 SITE = "PokerNow"
 
-_SIGN = re.compile(r"^.{0,80}?-- (?:starting|ending) hand #\d+ ", re.MULTILINE)
 _DATA = re.compile(r"\d{4}-\d\d-\d\dT")
 # A table's other entries, such as the admin's, are too many to list.
 _OF_THE_PLAY = r'^(?:"|Flop|Turn|River|Uncalled bet|Your hand|Players? stacks|-- )'
-
-
-def recognises(text: str) -> bool:
-    return "ing hand #" in (text := text[:100_000]) and bool(_SIGN.search(text))
 
 
 def readings(text: str) -> Mapping[int, str]:
@@ -84,7 +78,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
 
     rejected = parsed.rejected.hstack(places[parsed.rejected["row"]])
     of_the_play = pl.col("text").str.contains(_OF_THE_PLAY)
-    findings.count("stray", bad_rows.join(rejected.filter(~of_the_play), on=["source", "line"], how="semi"))
+    findings.count("stray", bad_rows.join(rejected.filter(~of_the_play), on=LINE, how="semi"))
     problems = [
         unread(hands.filter(pl.col("game").is_null()), "the hand is cut off: it has no `starting hand` entry"),
         unread(hands.filter(pl.col("end_line").is_null()), "the hand is cut off: it has no `ending hand` entry"),

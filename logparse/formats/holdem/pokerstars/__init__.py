@@ -3,7 +3,7 @@
 import re
 
 from logparse.format import Format, Writer
-from logparse.formats.holdem.pokerstars.read import recognises, transcribe
+from logparse.formats.holdem.pokerstars.read import transcribe
 from logparse.formats.holdem.pokerstars.sentences import SENTENCES
 from logparse.formats.holdem.pokerstars.write import write_game
 from logparse.formats.holdem.tokens import POKER_NAMES
@@ -12,7 +12,6 @@ FORMAT = Format(
     name="pokerstars",
     description="PokerStars hand histories, and rooms that borrow the layout, such as GGPoker",
     games={"holdem": None},
-    recognises=recognises,
     transcribe=transcribe,
     writer=Writer(write_game, lambda naming: f"{naming.note}\n\n" if naming.note else ""),
     spell=POKER_NAMES.__getitem__,

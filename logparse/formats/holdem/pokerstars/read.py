@@ -1,6 +1,5 @@
 """From PokerStars' lines to a transcript."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,13 +9,12 @@ import polars as pl
 from cardtable.games.holdem.events import PLAY_CHIPS, TOURNAMENT_CHIPS, Forced
 from logparse import segments
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import Transcript
+from logparse.format import PLACE, Transcript
 from logparse.formats.holdem import others
 from logparse.formats.holdem.common import number_seats, seated, steps, transcript_of, unparsed, unread
 from logparse.formats.holdem.pokerstars import header
 from logparse.formats.holdem.pokerstars import sentences as s
 from logparse.holdem import transcript as t
-from logparse.holdem.transcript import PLACE
 from logparse.problems import Findings
 
 # A hand's lines come in this order, so a new hand shows even when its first line is damaged.
@@ -30,18 +28,8 @@ _STAGES = {
 }
 _GROSS_WINNINGS = ["MPLPoker"]
 
-_OPENING = re.compile(
-    r"(?:Hand|Game|HAND|GAME) #[\w-]+: .*\s+(?:Table .*\s+)?Seat \d+: .* in chips|^[ \t>]*Table .*'.* is the button",
-    re.MULTILINE,
-)
 
 Records = Mapping[Any, pl.DataFrame]
-
-
-def recognises(text: str) -> bool:
-    text = text[:100_000]
-    starts = (text.rfind("\n", 0, found.start() + 1) + 1 for found in _OPENING.finditer(text)) if " #" in text else ()
-    return any(not re.match(others.ANY_SIGN, text[start : start + 100]) for start in starts)
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:

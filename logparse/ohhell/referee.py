@@ -11,25 +11,7 @@ import numpy as np
 from cardtable.games.bits import count, has, lowest
 from cardtable.games.jit import Ints, Record, kernel, wide
 from cardtable.games.ohhell.kernels import beats, first_bidder, playable, points
-
-FINE, CARD_TWICE, REVOKE = range(3)
-
-HAND = np.dtype(
-    [
-        ("start", np.int64),  # in the array of cards
-        ("players", np.int64),
-        ("size", np.int64),
-        ("trump", np.int64),
-        ("turned", np.int64),
-        ("rules", np.int64),  # a place in the array of rule sets
-        ("game", np.int64),
-        ("hint", np.int64),
-        ("leaders", np.int64),
-        ("misscored", np.int64),
-        ("fault", np.int64),
-        ("fault_at", np.int64),  # the place of the card at fault, among the hand's
-    ]
-)
+from logparse.ohhell.records import CARD_TWICE, REVOKE
 
 _SEATINGS = np.array(list(permutations(range(4))))
 

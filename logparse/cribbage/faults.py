@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import polars as pl
+
 from cardtable.games.cards import CARDS, cards_of, in_rank_order
 from cardtable.games.cribbage.events import Reason
 from cardtable.games.cribbage.items import is_run, pips_of
 from cardtable.games.cribbage.scoring import LIMIT, suited
 from logparse.cribbage import records, transcript
 from logparse.cribbage.records import FIRST_SHOW
-from logparse.problems import Cause
+from logparse.format import PLACE
+from logparse.problems import Cause, Findings
 
 Row: TypeAlias = dict[str, Any]
 
@@ -51,11 +54,35 @@ def fragment(row: Row) -> Cause:
     return Cause(f"this is a fragment of a hand, and does not count: it lacks {_listed(lacking)}")
 
 
-def oddity(row: Row) -> Cause:
+def warn(hands: pl.DataFrame, steps: pl.DataFrame, events: pl.DataFrame, findings: Findings) -> None:
+    """Fragments are audited too, as far as they go: an unfinished program's scorer needs it most."""
+    facts = hands.select(*PLACE, "hand_index", "whole", "last_action", "target")
+    wrong = (pl.col("kind") == transcript.CLAIM) & (pl.col("verdict") != records.RIGHT)
+    noted = steps.filter(wrong | (pl.col("oddities") != 0)).join(facts, on=PLACE, maintain_order="left")
+    findings.report("warning", noted.filter(pl.col("oddities") != 0, pl.col("verdict") != records.TWICE), _oddity)
+
+    # The claims at the end of a fragment may be for what it lacks.
+    beyond = (pl.col("whole") == 0) & (pl.col("action") == pl.col("last_action"))
+    claims = noted.filter(wrong, ~beyond | (pl.col("verdict") != records.UNMATCHED))
+    awards = events.select(pl.all().name.prefix("due_"))[claims["award"]]
+    findings.report("warning", claims.hstack(awards), _wrong_claim)
+    unclaimed = events.filter(pl.col("unclaimed") > 0).join(facts, on="hand_index", maintain_order="left")
+    findings.report("warning", unclaimed, _unclaimed)
+
+    ended = hands.filter(pl.col("ends_at") >= 0, whole=1)
+    findings.report("warning", ended.hstack(events.select("line", "seat")[ended["ends_at"]]), _unnoticed_end)
+    follows = pl.all_horizontal(pl.col("source", "game") == pl.col("source", "game").shift())
+    follows &= (pl.col("hand_index").diff() == 1) & (pl.col("whole").shift() == 1)
+    hands = hands.with_columns(line="hand", before_0=pl.col("end_0").shift(), before_1=pl.col("end_1").shift())
+    moved = (pl.col("before_0") != pl.col("total_0")) | (pl.col("before_1") != pl.col("total_1"))
+    findings.report("warning", hands.filter(follows & moved), _broken_totals)
+
+
+def _oddity(row: Row) -> Cause:
     return Cause("; ".join(words(row) for flag, words in _ODDITIES.items() if row["oddities"] & flag))
 
 
-def wrong_claim(row: Row) -> Cause:
+def _wrong_claim(row: Row) -> Cause:
     """The row is a claim, with the columns of the award that it was paired with, if any, as `due_...`."""
     named = "" if row["reason"] < 0 else f" for {_NAMES[row['reason']]}"
     logged = f"player {row['seat']} is given {row['number']}{named}"
@@ -72,7 +99,7 @@ def wrong_claim(row: Row) -> Cause:
     return Cause(f"{logged}, but {right}: {_why(award)}")
 
 
-def unclaimed(row: Row) -> Cause:
+def _unclaimed(row: Row) -> Cause:
     logged, where = row["points"] - row["unclaimed"], ""
     if row["action"] >= FIRST_SHOW:
         where = f" in {_SHOWS[row['action'] - FIRST_SHOW]}"
@@ -80,13 +107,13 @@ def unclaimed(row: Row) -> Cause:
     return Cause(f"{given}, but {row['points']} is right: {_why(row)}")
 
 
-def unnoticed_end(row: Row) -> Cause:
+def _unnoticed_end(row: Row) -> Cause:
     return Cause(
         f"by the rules player {row['seat']} reaches {row['target']} here and wins, but the log does not end so"
     )
 
 
-def broken_totals(row: Row) -> Cause:
+def _broken_totals(row: Row) -> Cause:
     left = f"the hand before left them at {row['before_0']} and {row['before_1']}"
     return Cause(f"this hand starts with scores of {row['total_0']} and {row['total_1']}, but {left}")
 

@@ -14,7 +14,7 @@ from logparse.problems import Findings
 
 Answer = TypeVar("Answer")
 
-_OURS = Path(__file__).parents[2]
+_OURS = Path(__file__).parents[1]
 _NOT_THEIRS = (str(_OURS / "logparse"), str(_OURS / "cardtable"), "<")
 _LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
 
@@ -55,6 +55,7 @@ def guarded(theirs: Format, games: Mapping[str, GameLog]) -> Format:
     return replace(
         theirs,
         recognises=guard(theirs.recognises),
+        objection=guard(theirs.objection),
         transcribe=guard(transcribe),
         writer=theirs.writer and Writer(guard(theirs.writer.game), guard(theirs.writer.opening)),
         spell=guard(theirs.spell),
