@@ -13,7 +13,6 @@ from cardtable.games.rulesets import RuleSet
 from cardtable.matches.programs.finding import RUNNERS, bot_in, command_for, files_in, is_runnable
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
-from cardtable.matches.protocol.codec import Json
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.parameters import Parameters
 from cardtable.players.registry import ROSTERS
@@ -54,7 +53,7 @@ def _program(game: str, bot: str, limits: Limits, folder: Path) -> Program | Non
     if found := _COMMAND.fullmatch(bot):
         words, home = _words(found[1], folder.absolute()), folder.absolute()
         code = [home / word for word in words if Path(word).suffix in RUNNERS or word.startswith("./")]
-        return Program(words, str(home), limits, False, _parameters(game, found[2], folder), tuple(code))
+        return _given(Program(words, str(home), limits, code=tuple(code)), game, _placed(found[2] or "", folder))
     kind = re.split("[:@]", bot)[0]
     if not bot or (kind in ("search", "clone", *ROSTERS[game].kinds) and (kind == bot or not _exists(folder / bot))):
         return None
@@ -67,7 +66,7 @@ def _program(game: str, bot: str, limits: Limits, folder: Path) -> Program | Non
     code = [one for one in files_in(path) if is_runnable(one) or one.suffix == ".class"] if path.is_dir() else [file]
     command = None if class_name else command_for(file)
     arguments, home = command or (file.name, class_name), file.absolute().parent
-    return Program(arguments, str(home), limits, not command, _parameters(game, origin, folder), tuple(code))
+    return _given(Program(arguments, str(home), limits, not command, tuple(code)), game, _placed(origin, folder))
 
 
 def _parts(bot: str, folder: Path) -> tuple[Path, str, str]:
@@ -101,7 +100,8 @@ def _placed(origin: str, folder: Path) -> str:
     return origin if origin in _BUILT_IN or folder == Path() else str(folder / origin)
 
 
-def _parameters(game: str, origin: str | None, folder: Path) -> Json | None:
+def _given(program: Program, game: str, origin: str) -> Program:
     if not origin:
-        return None
-    return Parameters.load(_placed(origin, folder))[game].model_dump(mode="json", serialize_as_any=True)
+        return program
+    parameters = Parameters.load(origin)[game].model_dump(mode="json", serialize_as_any=True)
+    return replace(program, parameters=parameters, origin=origin)

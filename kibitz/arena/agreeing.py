@@ -19,8 +19,8 @@ def agree(database: Database, plan: Plan, digests: Mapping[str, str], amend: boo
     if plan.seed is None:
         plan = replace(plan, seed=agreed.get("seed", secrets.randbits(63)))
     for key, value in plan.terms().items():
-        if agreed and agreed.get(key) != value:
-            change = "another seed" if key == "seed" else f"{key} = {agreed.get(key)}, not {value}"
+        if agreed.get(key, value) != value:  # an older record may lack a term
+            change = "another seed" if key == "seed" else f"{key} = {agreed[key]}, not {value}"
             raise UsageError(f"{folder} holds another tournament: it has {change}. {_ANOTHER}")
     listed, known, home = agreed.get("entrants", {}), database.entrants(), str(plan.home.absolute())
     entries = {name: Entry(bot, home, True, digests.get(name, "")) for name, bot in plan.entrants.items()}

@@ -53,6 +53,10 @@ _RESULTS = pl.Schema(
 )
 
 
+class NotBegunError(UsageError):
+    """The folder has no record yet."""
+
+
 class Entry(NamedTuple):
     """`home` is the folder from which `bot` names its files. `digest` stands for their code, where that is known."""
 
@@ -81,28 +85,30 @@ class Database:
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.path, self._lock = folder / FILE, RLock()
         if not create and not self.path.is_file():
-            raise UsageError(f"{folder} holds no tournament")
+            raise NotBegunError(f"{folder} holds no tournament")
         with self._explained():
             self._connection = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
         try:
-            self._prepare()
-            if not create and not self.terms():
-                raise UsageError(f"the tournament in {folder} has not begun")
+            if self._is_blank() and create:
+                self._rows("PRAGMA journal_mode = WAL")
+                with self._explained():
+                    self._connection.executescript(_SCHEMA)
+            if not create and (self._is_blank() or not self.terms()):
+                raise NotBegunError(f"the tournament in {folder} has not begun")
+            self._rows("PRAGMA synchronous = NORMAL")
         except BaseException:
             self.close()
             raise
 
-    def _prepare(self) -> None:
+    def _is_blank(self) -> bool:
+        """Raises if it holds something that is not ours to change."""
         ((application, version),) = self._rows("SELECT * FROM pragma_application_id, pragma_user_version")
-        if not self._rows("SELECT 1 FROM sqlite_master"):
-            self._rows("PRAGMA journal_mode = WAL")
-            with self._explained():
-                self._connection.executescript(_SCHEMA)
-        elif application != _APPLICATION:
+        blank = not self._rows("SELECT 1 FROM sqlite_master")
+        if not blank and application != _APPLICATION:
             raise UsageError(f"{self.path} is not a tournament's record")
-        elif version > VERSION:
+        if version > VERSION:
             raise UsageError(f"{self.path} is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz")
-        self._rows("PRAGMA synchronous = NORMAL")
+        return blank
 
     def close(self) -> None:
         self._connection.close()

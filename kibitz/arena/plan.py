@@ -30,7 +30,7 @@ _LONGEST_NAME = 200
 _KINDS = {int: "a whole number", float: "a number", str: "text in quotes", bool: "true or false", dict: "a table"}
 _KEYS: dict[str, type] = {
     **dict.fromkeys(("game", "format", "rules", "output", "submissions"), str),
-    **dict.fromkeys(("version", "table", "games", "rounds", "seed", "challengers"), int),
+    **dict.fromkeys(("version", "table_size", "games", "rounds", "seed", "challengers"), int),
     "seeded": bool,
     "limits": dict,
     "entrants": object,
@@ -39,7 +39,7 @@ _KEYS: dict[str, type] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """A fixture is `games` games between the `table` entrants who are drawn together.
+    """A fixture is `games` games between the `table_size` entrants who are drawn together.
 
     `entrants` has each one's bot, whose files are looked for in `home`. Those in a folder of `submissions` are added,
     and `left_out` says why any of them is no bot. Without a `seed`, a secret one is drawn.
@@ -50,7 +50,7 @@ class Plan:
     submissions: InitVar[Path | str | None] = None
     format: str = "round-robin"
     rules: str = ""
-    table: int | None = None
+    table_size: int | None = None
     games: int | None = None
     rounds: int | None = None
     seed: int | None = None
@@ -87,7 +87,7 @@ class Plan:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        return rules_seating(self.game, self.rules, self.table)
+        return rules_seating(self.game, self.rules, self.table_size)
 
     @property
     def seats(self) -> int:
@@ -118,9 +118,10 @@ class Plan:
         terms = {
             "game": self.game,
             "format": self.format,
-            "table": self.seats,
+            "table_size": self.seats,
             "rules": GAMES[self.game].describe(self.rule_set),
             "games": self.fixture_games,
+            "block": self.block,
             "seed": self.seed,
             "challengers": self.challengers,
             "seeded": self.seeded,

@@ -1,7 +1,5 @@
 """Playing a tournament out on workers."""
 
-import hashlib
-import json
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -17,7 +15,7 @@ from cardtable.matches.protocol.serving import rehearse
 from cardtable.matches.sitting import stand_in
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Entrant
-from kibitz.arena.database import Database, Entry
+from kibitz.arena.database import Database, Entry, NotBegunError
 from kibitz.arena.legs import Leg, Result
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import Standings
@@ -43,7 +41,7 @@ def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
     """
     known, digests = {}, {}
     if plan.format == "ladder":
-        with suppress(UsageError), closing(Database(folder)) as database:
+        with suppress(NotBegunError), closing(Database(folder)) as database:
             known = database.terms()["entrants"]
     for name, bot in plan.entrants.items():
         if known.get(name) == bot:
@@ -52,9 +50,8 @@ def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
             found = enter(plan.game, bot, plan.limits, plan.home).new_bot
         except UsageError as error:
             raise UsageError(f"entrant {name}: {error}" if name != bot else str(error)) from None
-        if isinstance(found, Program) and (source := found.source()):
-            given = json.dumps([found.arguments[1:], found.parameters])
-            digests[name] = hashlib.sha256(given.encode() + source).hexdigest()
+        if isinstance(found, Program):
+            digests[name] = found.digest()
     return digests
 
 

@@ -19,7 +19,7 @@ from stats.ratings.elo import START
 from stats.ratings.table import Rating, explanation, rate
 from stats.wording import counted
 
-_TERMS = ("game", "rules", "format", "table")
+_TERMS = ("game", "rules", "format", "table_size")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Standings:
     game: str
     rules: str
     format: str
-    table: int
+    table_size: int
     games: int
     rounds: int
     finished: bool

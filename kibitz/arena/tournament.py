@@ -3,14 +3,14 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
 from cardtable.games.errors import UsageError
 from kibitz.arena import knockout, ladder
 from kibitz.arena.agreeing import agree
-from kibitz.arena.database import FILE, Changes, Database, Entry
+from kibitz.arena.database import FILE, Changes, Database, Entry, NotBegunError
 from kibitz.arena.legs import Fixture, Leg, Result, last_round
 from kibitz.arena.plan import Plan
 from kibitz.arena.schedule import Schedule
@@ -27,6 +27,8 @@ class Tournament:
     def __init__(self, folder: Path, plan: Plan, digests: Mapping[str, str] | None = None, amend: bool = False) -> None:
         self.folder, self.logs = folder, folder / "logs"
         refuse_misplaced(folder / FILE)
+        with suppress(NotBegunError):  # another's file, or a newer version's, is refused with nothing touched
+            Database(folder).close()
         self.logs.mkdir(parents=True, exist_ok=True)
         with ExitStack() as opened:
             opened.enter_context(closing(_claim(folder)))

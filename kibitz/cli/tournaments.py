@@ -32,7 +32,7 @@ def tournament(
             "--format", metavar="NAME", help="round-robin, gauntlet, knockout or ladder.", show_default="round-robin"
         ),
     ] = None,
-    table: Annotated[int | None, Option(help="Players at a table.", show_default="the rules'")] = None,
+    table_size: Annotated[int | None, Option(help="Players at a table.", show_default="the rules'")] = None,
     games: Annotated[int | None, Option(help="Games in each fixture.", show_default="10 deals from every seat")] = None,
     rounds: Annotated[int | None, Option(help="Times through the schedule. Without it a ladder never ends.")] = None,
     challengers: Annotated[int | None, Option(help="How many of the first entrants run a gauntlet.")] = None,
@@ -59,7 +59,7 @@ def tournament(
     from kibitz.cli.terminal import note, progress
 
     settings = o.given(
-        format=kind, table=table, games=games, rounds=rounds, challengers=challengers, seed=seed, rules=rules
+        format=kind, table_size=table_size, games=games, rounds=rounds, challengers=challengers, seed=seed, rules=rules
     )
     plan = _plan(what, bots or [], settings | o.given(seeded=seeded or None, output=output, submissions=submissions))
     limits = o.given(move_seconds=move_seconds, start_seconds=start_seconds, memory_mb=memory_mb, output_kb=output_kb)

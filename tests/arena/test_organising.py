@@ -91,6 +91,15 @@ def test_a_path_may_have_an_at_sign_and_a_bundled_name_goes_before_a_folders(her
     assert enter("gin", "./baseline").new_bot.python
 
 
+def test_a_bots_digest_follows_its_code_and_parameter_file_and_not_its_data(here):
+    hand_in({"ann/bot.py": bot(), "ann/aid.py": "", "ann/notes.txt": "", "weights.toml": "version = 1\n[gin]"}, ".")
+    digests = []
+    for changed in ("ann/notes.txt", "ann/notes.txt", "ann/aid.py", "weights.toml"):
+        Path(changed).write_text(Path(changed).read_text() + "\n# more")
+        digests.append(enter("gin", "ann@weights.toml").new_bot.digest())
+    assert [digests.index(one) for one in digests] == [0, 0, 2, 3]
+
+
 def test_a_plans_submissions_come_from_its_folder_and_a_listed_entrant_takes_ones_place(here):
     hand_in({"ann.py": bot(), "ann/bot.py": bot(), "bob/bot.c": "", "cy.py": bot(), "cy.pdf": ""}, "course/in")
     Path("course/cup.toml").write_text('game = "gin"\nsubmissions = "in"\n[entrants]\nbob = "random"')

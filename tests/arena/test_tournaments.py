@@ -287,7 +287,7 @@ def test_a_plan_is_read_from_its_own_folder_and_can_be_given_more_rounds(cli, he
         ("games = 2", "games = 0", "games must be from 1"),
         ("games = 2", "games 2", "line 3"),
         ("games = 2", "version = 2", "upgrade kibitz"),
-        ("games = 2", "table = 3", "players must be 2"),
+        ("games = 2", "table_size = 3", "players must be 2"),
         ("games = 2", 'format = "swiss"', "choose from round-robin"),
         ("games = 2", "seeded = true", "seeded is for a knockout"),
         ("games = 2", "limits.move_seconds = -1", "move_seconds must be above 0"),
@@ -313,6 +313,13 @@ def test_a_record_that_is_not_ours_to_change_is_left_alone(cli, here):
     Path("out/tournament.sqlite").write_text("my notes, which are long enough to be taken for a header" * 9)
     assert "tournament.sqlite: file is not a database" in cli(*command).err
     assert Path("out/tournament.sqlite").read_text().startswith("my notes")
+    Path("newer").mkdir()
+    query("newer", "PRAGMA user_version = 2")
+    assert "upgrade kibitz" in cli(*command[:-1], "newer").err
+    assert ([one.name for one in Path("newer").iterdir()], query("newer", "SELECT * FROM sqlite_master")) == (
+        ["tournament.sqlite"],
+        [],
+    )
     assert "holds no tournament" in cli("standings", "elsewhere").err
 
 

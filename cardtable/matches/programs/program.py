@@ -1,5 +1,7 @@
 """An entrant's program as a bot."""
 
+import hashlib
+import os
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -30,15 +32,16 @@ _silent: dict[str, tuple[int, float, str]] = {}  # by token: how often, when las
 class Program:
     """A command or, if `python`, a file and the name of its class. Called with a seed, it gives a bot.
 
-    `code` has the files that it is known to be made of.
+    `code` has the files that it is known to be made of, and `origin` is where its `parameters` came from.
     """
 
     arguments: tuple[str, ...]
     folder: str
     limits: Limits
     python: bool = False
-    parameters: Json | None = None
     code: tuple[Path, ...] = ()
+    parameters: Json | None = None
+    origin: str = ""
     token: str = field(default_factory=secrets.token_hex, compare=False)
 
     def __call__(self, _seed: int) -> "ProgramBot":
@@ -46,6 +49,13 @@ class Program:
 
     def source(self) -> bytes:
         return b"\0".join(file.read_bytes() for file in self.code if file.is_file())
+
+    def digest(self) -> str:
+        """Of all that its author decides, wherever it is kept and whatever our version. Empty if no code is known."""
+        if not (source := self.source()):
+            return ""
+        parameters = Path(self.origin).read_bytes() if Path(self.origin).is_file() else self.origin.encode()
+        return hashlib.sha256(b"\0".join([*map(os.fsencode, self.arguments[1:]), parameters, source])).hexdigest()
 
 
 class ProgramBot:

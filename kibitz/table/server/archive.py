@@ -35,7 +35,7 @@ class Archive:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.logs, path = folder, folder / "logs", folder / "tables.sqlite"
-        self.logs.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # the secret in it is the organiser's alone
         self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
         try:
@@ -49,6 +49,7 @@ class Archive:
             self._db.close()
             cause = "another server is using it: give this one its own --data" if "locked" in str(error) else error
             raise UsageError(f"{path}: {cause}") from None
+        self.logs.mkdir(exist_ok=True)
         for (table,) in self._db.execute("SELECT id FROM tables WHERE picture IS NULL AND tournament IS NULL"):
             self._write_log(table)  # the server stopped with this table open, perhaps before the file was written
 

@@ -125,8 +125,8 @@ class Guest(Chair):
         if (fault := _FAULTS.get(str(message.get("fault")))) is not None:
             return ForfeitError(fault, f"{message.get('reason', '')!s:.500}")
         if view is None:
-            known = message.get("protocol") == VERSION
-            return None if known else ForfeitError(Fault.GARBLED, f"it did not answer `start` with protocol {VERSION}")
+            reason = f"it answered `start` with protocol {message.get('protocol')!r:.20}, and not {VERSION}"
+            return None if message.get("protocol") == VERSION else ForfeitError(Fault.GARBLED, reason)
         if "move" not in message:
             return ForfeitError(Fault.GARBLED, 'it sent something other than a JSON object with "move"')
         try:

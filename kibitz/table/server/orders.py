@@ -72,13 +72,13 @@ class TournamentOrder(_Order):
     entrants: list[Player] = []
     format: str = "round-robin"
     rules: str = ""
-    table: int | None = None
+    table_size: int | None = None
     games: int | None = Field(None, le=10_000)
     rounds: int | None = Field(None, le=1000)
     pace: float = Field(0, ge=0, le=10)
 
     def plan(self, hall: Hall) -> Plan:
-        Setting.of(self.game, self.rules, self.table)
+        Setting.of(self.game, self.rules, self.table_size)
         entrants = {one.called(): hall.bot_spec(self.game, one.bot) if one.bot else "" for one in self.entrants}
         if len(entrants) < len(self.entrants):
             raise UsageError("each entrant needs a name of their own")
