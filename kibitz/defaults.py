@@ -6,5 +6,7 @@ BUDGET = 12.0
 # The same for the review of each game: asked for by itself, and as a part of a report.
 REVIEW_BUDGET, REPORT_BUDGET = 30.0, 15.0
 AUDIT_BUDGET = 60.0
+# In `run` and `report`, more games than this share that many games' budgets.
+GAMES_IN_FULL = 2
 # The most mistakes listed for a player.
 REVIEW_TOP, REPORT_TOP = 10, 5

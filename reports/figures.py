@@ -1,12 +1,15 @@
 """A summary's estimates, arranged as a page's charts and tables."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, timedelta
 from typing import Any
+
+from altair.utils.schemapi import debug_mode
 
 from reports import charts, shapes
 from reports.layout import Chart
 from stats.estimates import Breakdown, Estimate, Measure
+from stats.form import date_of
 from stats.summary import Summary
 from stats.wording import counted
 
@@ -15,7 +18,6 @@ FEWEST_CASES = 5
 MOST_RANKED = 30
 
 _ROW_HEIGHT = 24
-_LAST_TIME = 2 * 10**11  # a later one has no date
 _CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
 
 
@@ -39,20 +41,20 @@ class Figures:
         measure, found = summary.analysis.measures[name], summary.across(name)
         shown = set((summary.regulars or summary.players)[:MOST_RANKED])
         rows = [_row(measure, 0, player, one) for player, one in found.items() if player in shown]
-        if (key := f"{summary.game}/{name}") not in self.specs:
-            self.specs[key] = charts.ranking(measure)
-        cut = f" Shown: {len(rows)} of {len(found)} players, from the top of the leaderboard." * (
-            len(found) > len(rows)
-        )
-        return self._add(key, rows, measure.title, measure.meaning + cut, _ROW_HEIGHT * len(rows))
+        key = self._spec(f"{summary.game}/{name}", lambda: charts.ranking(measure))
+        cut = f" Shown: {len(rows)} of {len(found)} players, from the top of the leaderboard."
+        caption = measure.meaning + cut * (len(found) > len(rows))
+        return self._add(key, rows, measure.title, caption, _ROW_HEIGHT * len(rows))
 
     def breakdown(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         if chart.style in ("grid", "running"):
             return (self._grid if chart.style == "grid" else self._running)(summary, player, chart)
         measures = {name: summary.analysis.measures[name] for name in chart.measures}
         by = summary.analysis.breakdowns[chart.by]
-        if (key := f"{summary.game}/{chart.by}/{'+'.join(measures)}") not in self.specs:
-            self.specs[key] = charts.breakdown(chart, list(measures.values()), by)
+        key = self._spec(
+            f"{summary.game}/{chart.by}/{'+'.join(measures)}",
+            lambda: charts.breakdown(chart, list(measures.values()), by),
+        )
         calibration = chart.style == "calibration"
         predicted = summary.split(player, chart.measures[-1], chart.by)
         rows = [
@@ -68,8 +70,7 @@ class Figures:
         found = summary.split(player, chart.measures[0], chart.by)
         if sum(one.n for one in found.values()) < FEWEST_CASES:
             return None
-        if (key := f"{summary.game}/grid/{chart.measures[0]}") not in self.specs:
-            self.specs[key] = shapes.grid(measure)
+        key = self._spec(f"{summary.game}/grid/{chart.measures[0]}", lambda: shapes.grid(measure))
         rows = [
             _row(measure, level, by.label(level), found[level])
             if level in found
@@ -80,8 +81,7 @@ class Figures:
 
     def _running(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         titles, rows = [summary.analysis.totals[name] for name in chart.measures], []
-        if (key := f"{summary.game}/running/{'+'.join(chart.measures)}") not in self.specs:
-            self.specs[key] = shapes.running(titles, chart.by)
+        key = self._spec(f"{summary.game}/running/{'+'.join(chart.measures)}", lambda: shapes.running(titles, chart.by))
         for name, title in zip(chart.measures, titles, strict=True):
             points = summary.running(player, name)
             if points and points["hands"][-1] >= FEWEST_CASES:
@@ -89,18 +89,25 @@ class Figures:
                     (0, None, 0),
                     *zip(points["hands"], points["time"], points["total"], strict=True),
                 ]:
-                    day = f", on {date(1970, 1, 1) + timedelta(seconds=time)}" if time and time < _LAST_TIME else ""
+                    day = f", on {date}" if (date := date_of(time)) else ""
                     rows.append([title, hands, counted(hands, "hand") + day, f"{title}: {total:+,.1f}", total])
         return self._add(key, rows, chart.title, chart.caption)
 
     def form(self, summary: Summary, player: str) -> Figure | None:
-        name, periods = summary.analysis.headline[0], summary.form.get(player, ())
+        name, periods = summary.analysis.headline[0], summary.form(player)
         measure = summary.analysis.measures[name]
-        if (key := f"{summary.game}/form") not in self.specs:
-            self.specs[key] = charts.breakdown(Chart("", (name,), ""), [measure], Breakdown("Up to"))
+        key = self._spec(
+            f"{summary.game}/form", lambda: charts.breakdown(Chart("", (name,), ""), [measure], Breakdown("Up to"))
+        )
         rows = [_row(measure, level, period.label, period.estimate) for level, period in enumerate(periods)]
         caption = f"{measure.meaning} Each point is an equal stretch of the player's hands, named by its last."
         return self._add(key, rows * (len(rows) > 1), "Form over time", caption)
+
+    def _spec(self, key: str, make: Callable[[], dict[str, Any]]) -> str:
+        if key not in self.specs:
+            with debug_mode(False):  # or altair checks each part against its schema, which takes most of the time
+                self.specs[key] = make()
+        return key
 
     def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = 230) -> Figure | None:
         if not rows:

@@ -1,84 +1,31 @@
 """The report: one HTML file that needs no network."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
-from functools import cache
 from importlib.metadata import version
 
-import altair
-import jinja2
-import vl_convert
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from cardtable.games.cards import RANKS, SUITS
 from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
 from logparse.ledger import Ledger
 from reports import cards
-from reports.figures import FEWEST_CASES, Figures
-from reports.packing import packed
-from reports.registry import LAYOUTS
+from reports.figures import Figures
 from reports.replays import Replays
+from reports.templating import TEMPLATES, vega
 from stats.analysis import Finding
-from stats.estimates import Estimate, Measure
-from stats.meetings import AHEAD, head_to_head
+from stats.estimates import Estimate
+from stats.meetings import head_to_head
 from stats.review.results import Review
 from stats.selection import Selection
 from stats.summary import Summary
-from stats.tuning.cloning import AGREEMENT
-from stats.tuning.fitting import REDUCTION
 from stats.tuning.tuner import Tuning
-from stats.wording import counted
 
 OPENING_FINDINGS = 6
 MOST_PLAYER_PAGES = 400  # in all, for those with the most hands in each game
 MOST_ROWS = 250  # of players, in one table
 MOST_MEETINGS = 10  # players in a head-to-head table
 MOST_FILES, MOST_PROBLEMS = 500, 300
-
-_SUIT_SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
-
-
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`(\w+)`", r"<code>\1</code>", str(escape(text))))
-
-
-def _with_cards(text: str) -> Markup:
-    """As cards.js writes a card in a sentence."""
-
-    def token(card: re.Match[str]) -> str:
-        return f'<span class="k-token k-{card[2]}">{card[1].replace("T", "10")}{_SUIT_SIGNS[card[2]]}</span>'
-
-    return Markup(re.sub(rf"\b([{RANKS}])([{SUITS}])\b", token, str(escape(text))))
-
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("reports"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters.update(
-    number="{:,}".format,
-    counted=counted,
-    packed=packed,
-    with_code=_with_code,
-    with_cards=_with_cards,
-    money=lambda amount: f"{Decimal(amount):,}",
-)
-_TEMPLATES.globals.update(
-    layouts=LAYOUTS,
-    fewest_cases=FEWEST_CASES,
-    most_rows=MOST_ROWS,
-    reduction=REDUCTION,
-    agreement=AGREEMENT,
-    ahead=AHEAD,
-    tenths=Measure("", "", "mean", digits=1),
-    share=Measure("", ""),
-)
 
 
 @dataclass(frozen=True)
@@ -111,7 +58,7 @@ class GamePages:
 
     @classmethod
     def of(cls, summary: Summary, review: Review | None, pages: int) -> "GamePages":
-        game, hands = summary.game, dict(summary.counts.select("player", "hands").rows())
+        game, hands = summary.game, summary.hands_of
         busiest = {one: place for place, one in enumerate(sorted(hands, key=lambda player: -hands[player]))}
         listed = [one for one in summary.players if busiest[one] < MOST_ROWS]
         anchors = {one: f"{game}-{place}" for place, one in enumerate(listed, 1) if busiest[one] < pages}
@@ -136,7 +83,7 @@ def render(contents: Contents, anonymous: bool = False) -> str:
         pages -= len(games[summary.game].anchors)
     files = sorted(ledger.files, key=lambda file: (not file.errors, file.status == "read"))
     problems = sorted(ledger.problems, key=lambda problem: problem.severity != "error")
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("report.html").render(
         games=[games[game] for game in contents.summaries],
         anonymous=anonymous,
         figures=Figures(),
@@ -151,13 +98,8 @@ def render(contents: Contents, anonymous: bool = False) -> str:
         file_count=len(files),
         problems=[] if anonymous else problems[:MOST_PROBLEMS],
         version=version("kibitz"),
-        vega=_vega(),
+        most_rows=MOST_ROWS,
+        vega=vega(),
         cards_script=Markup(cards.script()),
         cards_style=Markup(cards.style()),
     )
-
-
-@cache
-def _vega() -> Markup:
-    release = ".".join(altair.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
-    return Markup(vl_convert.javascript_bundle(vl_version=release).replace("</script", "<\\/script"))  # type: ignore[call-arg]

@@ -5,6 +5,7 @@ Each batch keeps the sums of short spells, and the periods are made of whole spe
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import starmap
 from typing import NamedTuple
 
 import polars as pl
@@ -38,27 +39,26 @@ def spells_of(observations: Sequence[Observations], deals: pl.DataFrame, analysi
     return cluster_sums(Observations(rows, {"level": [name]}), analysis.measures).join(ends, on=_SPELL)
 
 
-def periods_of(spells: Sequence[pl.DataFrame], analysis: Analysis) -> dict[str, list[Period]]:
-    if not spells:
-        return {}
+def periods_of(spells: Sequence[pl.DataFrame], analysis: Analysis) -> pl.DataFrame:
+    """The estimates by player and `level`, each with its last `time` and the hands `so_far`."""
     rows = pl.concat(spells).sort("time", "hand_id", "cluster")
     so_far = (pl.col("hands") * (pl.col("cluster") == "game_id")).cum_sum().over("player")
     periods = (pl.col("so_far").max() // _FEWEST_HANDS).clip(1, MOST_PERIODS)
     level = (pl.col("so_far") * periods / pl.col("so_far").max()).ceil().over("player")
     rows = rows.with_columns(so_far=so_far).with_columns(level=level.cast(pl.Int32))
     ends = rows.group_by(_SPELL).agg(pl.col("time", "so_far").max())
-    found = estimates(merged([rows.drop("time", "hand_id", "hands", "so_far")]), analysis.measures).join(
-        ends, on=_SPELL
-    )
-    form = {}
-    for (player,), own in found.sort(_SPELL).group_by("player"):
-        labels = [_date(time) for time in own["time"]]
-        if not all(labels) or len(set(labels)) < len(labels):
-            labels = [f"{hands:,}" for hands in own["so_far"]]
-        figures = (Estimate(*row) for row in own.select("n", "value", "low", "high").rows())
-        form[str(player)] = list(map(Period, labels, figures))
-    return form
+    sums = merged([rows.drop("time", "hand_id", "hands", "so_far")])
+    return estimates(sums, analysis.measures).join(ends, on=_SPELL).sort(_SPELL)
 
 
-def _date(time: int | None) -> str:
+def form_of(periods: pl.DataFrame, player: str) -> list[Period]:
+    own = periods.filter(player=player)
+    labels = [date_of(time) for time in own["time"]]
+    if not all(labels) or len(set(labels)) < len(labels):
+        labels = [f"{hands:,}" for hands in own["so_far"]]
+    return list(map(Period, labels, starmap(Estimate, own.select("n", "value", "low", "high").rows())))
+
+
+def date_of(time: int | None) -> str:
+    """Empty if the time is unknown, or has no date."""
     return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}" if time is not None and 0 <= time <= _LAST_SECOND else ""

@@ -18,6 +18,11 @@ def leader_by_margin(summary: "Summary") -> Iterator[Finding]:
     if ahead:
         player, margin = ahead
         yield Finding(1.0, f"{player} beats its opponents by {summary.quote('margin', margin)} points a hand.", player)
+    elif behind := [(player, one) for player, one in margins.items() if one.n >= ENOUGH and one.below(0)]:
+        player, margin = behind[-1]
+        yield Finding(
+            1.0, f"{player} is behind its opponents, at {summary.quote('margin', margin)} points a hand.", player
+        )
     elif margins:
         yield Finding(0.8, "These hands are too few to show that anyone is stronger than the others.")
 

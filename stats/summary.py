@@ -12,7 +12,7 @@ from cardtable.players.parameters import Parameters
 from logparse.tables import Tables
 from stats.analysis import Analysis, Finding
 from stats.estimates import Estimate, cluster_sums, estimates
-from stats.form import Period, periods_of, spells_of
+from stats.form import Period, form_of, periods_of, spells_of
 from stats.ratings.record import Record
 from stats.registry import ANALYSES
 from stats.running import progress_of, stretches_of
@@ -85,7 +85,7 @@ class Summary:
     estimates: pl.DataFrame
     record: Record
     progress: pl.DataFrame
-    form: Mapping[str, Sequence[Period]]
+    periods: pl.DataFrame | None
 
     @classmethod
     def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
@@ -96,8 +96,9 @@ class Summary:
         hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
         record = Record.joined([one.record for one in tallies])
         found, progress = estimates(sums, ANALYSES[game].measures), progress_of(one.stretches for one in tallies)
-        form = periods_of([one.spells for one in tallies if one.spells is not None], ANALYSES[game])
-        return cls(game, hands, games, counts.sort("player"), found, record, progress, form)
+        spells = [one.spells for one in tallies if one.spells is not None]
+        periods = periods_of(spells, ANALYSES[game]) if spells else None
+        return cls(game, hands, games, counts.sort("player"), found, record, progress, periods)
 
     @property
     def analysis(self) -> Analysis:
@@ -168,6 +169,9 @@ class Summary:
     def running(self, player: str | None, measure: str) -> Mapping[str, list[Any]]:
         """A measure's `total` after so many `hands`, and the `time` then, at some points. Empty if there are none."""
         return self._progress.get(player, {}).get(measure, {})
+
+    def form(self, player: str) -> list[Period]:
+        return [] if self.periods is None else form_of(self.periods, player)
 
     def split(self, player: str | None, measure: str, by: str) -> Mapping[int, Estimate]:
         span = self._spans.get(player, {}).get((measure, by))

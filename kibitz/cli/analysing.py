@@ -18,9 +18,9 @@ def run(
     start: o.Start = "bundled",
     player: o.Subject = None,
     against: o.Against = None,
-    budget: o.Budget = BUDGET,
+    budget: o.RunBudget = None,
     seed: o.Seed = 0,
-    review_budget: o.ReviewBudget = REPORT_BUDGET,
+    review_budget: o.ReviewBudget = None,
     anonymise: o.Anonymise = False,
     *,
     session: "Session",
@@ -29,17 +29,18 @@ def run(
     from kibitz import jobs
     from kibitz.cli import results, reviews, statistics
     from kibitz.cli.studying import studying
-    from kibitz.cli.terminal import say
+    from kibitz.cli.terminal import tell
     from logparse.files.writing import write_text
 
     page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
     with studying(
         session, start, outputs=[page, strategy], store=events, for_a_report=True, anonymise=anonymise
     ) as studied:
-        tuning = studied.tune(player, against, budget, seed)
+        tuning = studied.tune(player, against, studied.allowed(budget, BUDGET), seed)
         write_text(strategy, tuning.parameters.text_for(strategy))
         reviewed = [name] if (name := studied.name(player)) else []
-        found = jobs.reviews(studied.study, studied.effort(review_budget, REPORT_TOP, seed), reviewed)
+        effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP, seed)
+        found = jobs.reviews(studied.study, effort, reviewed)
         studied.write_report(page, found, tuning)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
     outputs = {"report": page, "strategy": strategy, "events": events}
@@ -47,8 +48,10 @@ def run(
     if session.result(studied.study.ledger, content):
         statistics.show_overview(studied.study.summaries)
         reviews.show_first_leaks(found)
-        results.show_tuning(tuning)
-        say(f"Wrote {page}, {strategy} and {events}")
+        results.show_tuning(tuning, briefly=True)
+        tell(f"Wrote {page}, {strategy} and {events}. Open the report in a browser.")
+        reviews.show_how_to_go_on(found, events)
+        results.show_how_to_use(tuning, strategy)
 
 
 def stats(
@@ -75,7 +78,7 @@ def stats(
 def report(
     out: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML file to write.")],
     parameters: o.Models = "bundled",
-    review_budget: o.ReviewBudget = REPORT_BUDGET,
+    review_budget: o.ReviewBudget = None,
     anonymise: o.Anonymise = False,
     *,
     selection: "Selection",
@@ -88,7 +91,7 @@ def report(
     from kibitz.cli.terminal import say
 
     with studying(session, parameters, selection, outputs=[out], for_a_report=True, anonymise=anonymise) as studied:
-        effort = studied.effort(review_budget, REPORT_TOP)
+        effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP)
         found = jobs.reviews(studied.study, effort, studied.tallier.selection.players)
         studied.write_report(out, found)
     content = studied.as_json() | {"review": reviews.as_json(found), "outputs": {"report": out}}
@@ -122,6 +125,7 @@ def tune(
     if session.result(studied.study.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
         results.show_tuning(tuning)
         say(f"Wrote {out}")
+        results.show_how_to_use(tuning, out)
 
 
 def evaluate(

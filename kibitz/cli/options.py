@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from kibitz.defaults import BUDGET, GAMES_IN_FULL, REPORT_BUDGET
+
 _READING, _CHOOSING, _TUNING, _LIMITS = "Reading", "Choosing hands", "Tuning", "Limits on a bot in its own process"
 _DAY = ["%Y-%m-%d"]
 
@@ -55,26 +57,25 @@ Models = Annotated[str, Option("--parameters", metavar="FILE", help="The paramet
 Start = Annotated[str, Option(metavar="FILE|untuned", help="The parameters to start from.", rich_help_panel=_TUNING)]
 Subject = Annotated[
     str | None,
-    Option("--player", metavar="NAME", help="Fit the models to this player alone.", rich_help_panel=_TUNING),
+    Option(
+        "--player",
+        metavar="NAME",
+        help="Your bot: fit to it, and spar with the others.",
+        rich_help_panel=_TUNING,
+    ),
 ]
 Against = Annotated[
     str | None, Option(metavar="NAME", help="Tune a counter to this one opponent.", rich_help_panel=_TUNING)
 ]
-Budget = Annotated[
-    float,
-    Option(
-        min=0,
-        max=1e6,
-        metavar="SECONDS",
-        help="Simulation to improve each game's policy, in about seconds of one core. 0 uses the logs alone.",
-        rich_help_panel=_TUNING,
-    ),
+_SECONDS: dict[str, Any] = {"min": 0, "max": 1e6, "metavar": "SECONDS"}
+_SEARCH = "Simulation to improve each game's policy, in about seconds of one core. 0 uses the logs alone."
+_REVIEW = "The review of each game, in about seconds of one core. 0: none."
+_LESS = f"; less with over {GAMES_IN_FULL} games"
+Budget = Annotated[float, Option(**_SECONDS, help=_SEARCH, rich_help_panel=_TUNING)]
+RunBudget = Annotated[
+    float | None, Option(**_SECONDS, help=_SEARCH, show_default=f"{BUDGET:g}{_LESS}", rich_help_panel=_TUNING)
 ]
-
-ReviewBudget = Annotated[
-    float,
-    Option(min=0, max=1e6, metavar="SECONDS", help="The review of each game, in about seconds of one core. 0: none."),
-]
+ReviewBudget = Annotated[float | None, Option(**_SECONDS, help=_REVIEW, show_default=f"{REPORT_BUDGET:g}{_LESS}")]
 Anonymise = Annotated[bool, Option("--anonymise", help="Keep the names of players and files out of the report.")]
 
 

@@ -31,8 +31,8 @@ def match(
     from cardtable.matches.match import Match
     from cardtable.matches.workers import workers_for
     from kibitz import matching
-    from kibitz.cli import results
     from kibitz.cli.ratings import show_penalties
+    from kibitz.cli.standings import show_standings
     from kibitz.cli.terminal import note, progress, show_json
     from logparse.registry import Formats
     from stats.wording import counted
@@ -49,5 +49,5 @@ def match(
     if as_json:
         show_json(standings.as_json())
     else:
-        results.show_standings(standings)
+        show_standings(standings)
         show_penalties(standings.penalties)

@@ -1,32 +1,32 @@
-"""Results as text."""
+"""What tuning and evaluation found, as text."""
 
 from collections.abc import Mapping
+from pathlib import Path
+from shlex import join
 
 from cardtable.games.registry import GAMES
-from kibitz.cli.terminal import note, say, show_table
-from stats.estimates import Measure
+from kibitz.cli.terminal import note, say, show_table, tell
 from stats.evaluation import Evaluation
 from stats.registry import ANALYSES
-from stats.sequential import FALSE_ALARMS
-from stats.standings import Standings
 from stats.tuning.tuner import Tuning
 from stats.wording import counted
 
-_STOPPED = "by its margin. Stopping early flatters the figures above"
-_SPRT_WORDS = {
-    "better": f"better, {_STOPPED}",
-    "worse": f"worse, {_STOPPED}",
-    "undecided": "not yet told from the rest",
-}
 
-
-def show_tuning(tuning: Tuning) -> None:
+def show_tuning(tuning: Tuning, briefly: bool = False) -> None:
     for game, verdict in tuning.verdicts.items():
         say(f"{GAMES[game].title}, tuned on {counted(verdict.hands, 'hand')}")
-        for check in (*verdict.models, *verdict.clones):
-            say(f"  - {check}")
-        say(f"  - {verdict}")
+        for line in (verdict, *([verdict.in_brief] if briefly else [*verdict.models, *verdict.clones])):
+            tell(f"  - {line}")
         say()
+
+
+def show_how_to_use(tuning: Tuning, file: Path) -> None:
+    """A match that the reader can run as it stands, in the game with the most hands."""
+    verdict = max(tuning.verdicts.values(), key=lambda verdict: verdict.hands)
+    opponent = verdict.opponents[0] + f"@{file}" * verdict.opponents[0].startswith("clone:")
+    bots = [f"heuristic@{file}", *[opponent] * (GAMES[verdict.game].rules().players - 1)]
+    tell("To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):")
+    say(f"  {join(['kibitz', 'match', verdict.game, *bots])}")
 
 
 def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:
@@ -47,25 +47,3 @@ def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:
 def warn_of_fitted_logs(evaluations: Mapping[str, Evaluation]) -> None:
     if files := sorted({file for evaluation in evaluations.values() for file in evaluation.fitted_on}):
         note(f"The scores flatter the file: it was fitted on {len(files)} of these logs, such as {files[0]}.")
-
-
-def show_standings(standings: Standings) -> None:
-    match, first = standings.outcome.match, next(iter(standings.players.values()))
-    measures = {
-        name: Measure(name.replace("_", " ").capitalize(), "", "rate" if "rate" in name else "mean", digits=1)
-        for name in first
-    }
-    rows = (
-        [
-            player,
-            *(f"{one.show(figures[name].value)}\n{one.interval(figures[name])}" for name, one in measures.items()),
-        ]
-        for player, figures in standings.players.items()
-    )
-    game, games = GAMES[match.game], counted(len(standings.outcome.tallies), "game")
-    title = f"{game.title} ({game.describe(match.rules)}): {games}, seed {match.seed}"
-    show_table(["Player", *(one.title for one in measures.values())], rows, title)
-    say("Under each figure: its 95% interval. The margin is the score less the opponents' mean.")
-    if standings.test:
-        first_player, result = next(iter(standings.players)), standings.test.result
-        say(f"Sequential test at {FALSE_ALARMS:.0%}: {first_player} is {_SPRT_WORDS[result]}.")

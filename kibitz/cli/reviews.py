@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from pathlib import Path
+from shlex import join
 from typing import Any
 
 from cardtable.games.registry import GAMES
 from kibitz.cli.ratings import show_penalties
-from kibitz.cli.terminal import say, show_table
+from kibitz.cli.terminal import say, show_table, tell
 from logparse.ledger import Ledger
 from stats.review.grading import Mistake
 from stats.review.results import Audit, Coaching, Review
@@ -29,26 +31,32 @@ def show_first_leaks(reviews: Mapping[str, Review]) -> None:
             if its.leaks
         ]
         if lines := lines + [f"Flag: {flag}." for flag in (review.audit.flags if review.audit else ())]:
-            say(f"{GAMES[game].title}, what to change first")
-            say("".join(f"  - {line}\n" for line in lines))
+            tell(f"{GAMES[game].title}, what to change first")
+            tell("".join(f"  - {line}\n" for line in lines))
+
+
+def show_how_to_go_on(reviews: Mapping[str, Review], logs: Path) -> None:
+    if player := next((name for review in reviews.values() for name in review.players), None):
+        tell("For one player's leaks and mistakes in depth:")
+        say(f"  {join(['kibitz', 'review', str(logs), '--player', player])}")
 
 
 def show_reviews(reviews: Mapping[str, Review]) -> None:
     for game, review in reviews.items():
-        say(GAMES[game].title)
+        tell(GAMES[game].title)
         if not review.players:
-            say(f"  Nobody could be graded: that takes {review.scope}.\n")
+            tell(f"  Nobody could be graded: that takes {review.scope}.\n")
         for coaching in review.players.values():
-            say(f"\n{coaching.player}: mistakes cost {review.rate(coaching.cost)}.\n  {coaching.basis}")
+            tell(f"\n{coaching.player}: mistakes cost {review.rate(coaching.cost)}.\n  {coaching.basis}")
             _show_leaks(review, coaching)
         _show_mistakes(review, "The costliest, measured again on fresh samples")
         if review.audit:
             _show_luck(review, review.audit)
-            say(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
+            tell(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
         if review.advice:
-            say("\nAdvice, put to the test")
+            tell("\nAdvice, put to the test")
             for ruling in review.advice:
-                say(
+                tell(
                     f"  {ruling.verdict.capitalize()}: {ruling.claim.saying}\n      {ruling}, by {ruling.claim.source}."
                 )
         say()
@@ -57,14 +65,14 @@ def show_reviews(reviews: Mapping[str, Review]) -> None:
 def show_comparisons(reviews: Mapping[str, Review]) -> None:
     for game, review in reviews.items():
         if not review.players:
-            say(f"{GAMES[game].title}: no hand has all that its players saw, so no bot can be asked about it.\n")
+            tell(f"{GAMES[game].title}: no hand has all that its players saw, so no bot can be asked about it.\n")
             continue
         first = next(iter(review.players.values()))
         disagreements = f"{1 - first.agreement.value:.1%} of {counted(first.decisions, 'decision')}"
-        say(f"{GAMES[game].title}: the two disagree at {disagreements}.")
-        say(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
+        tell(f"{GAMES[game].title}: the two disagree at {disagreements}.")
+        tell(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
         for coaching in (one for one in review.players.values() if one.leaks):
-            say(f"\nBeside {coaching.rival}, {coaching.player}")
+            tell(f"\nBeside {coaching.rival}, {coaching.player}")
             _show_leaks(review, coaching)
         _show_mistakes(review, "The disagreements that are worth most, each under the bot that loses by it")
         say()
@@ -72,29 +80,29 @@ def show_comparisons(reviews: Mapping[str, Review]) -> None:
 
 def show_audits(audits: Mapping[str, Audit], summaries: Mapping[str, Summary], ledger: Ledger) -> None:
     for game, audit in audits.items():
-        say(f"{GAMES[game].title}: {audit.verdict}" + "".join(f"\n  - {flag}." for flag in audit.flags))
+        tell(f"{GAMES[game].title}: {audit.verdict}" + "".join(f"\n  - {flag}." for flag in audit.flags))
         show_penalties(summaries[game].record.penalties.to_dicts())
         say()
     if broken := ledger.totals()["hands_broken"]:
-        say(f"{counted(broken, 'hand')} had an illegal move or a damaged line: see the problems above, or --json.")
+        tell(f"{counted(broken, 'hand')} had an illegal move or a damaged line: see the problems above, or --json.")
     if any(audit.flags for audit in audits.values()):
-        say("A flag is a reason to read the bot's code, and no proof.")
+        tell("A flag is a reason to read the bot's code, and no proof.")
 
 
 def _show_leaks(review: Review, coaching: Coaching) -> None:
     for leak in coaching.leaks[:_LEAKS_SHOWN]:
-        say(f"  - {leak.name}: {review.rate(leak.cost)}, {leak.times:,} times in {leak.chances:,}")
+        tell(f"  - {leak.name}: {review.rate(leak.cost)}, {leak.times:,} times in {leak.chances:,}")
     if not coaching.leaks:
-        say("  No leak is clear of the noise. More hands, or a larger --budget, may show one.")
+        tell("  No leak is clear of the noise. More hands, or a larger --budget, may show one.")
 
 
 def _show_mistakes(review: Review, title: str) -> None:
     if mistakes := review.mistakes:
-        say(f"\n{title}")
+        tell(f"\n{title}")
     for mistake in mistakes[: max(_MISTAKES_SHOWN, *(len(one.mistakes) for one in review.players.values()), 0)]:
         place = f"{mistake.file}:{mistake.line}: " * bool(mistake.file)
-        say(f"  {place}{mistake.player}, with {mistake.hand}")
-        say(f"      {mistake.played}, where {mistake.better} gains {_cost(mistake)}: {mistake.reason}.")
+        tell(f"  {place}{mistake.player}, with {mistake.hand}")
+        tell(f"      {mistake.played}, where {mistake.better} gains {_cost(mistake)}: {mistake.reason}.")
 
 
 def _cost(mistake: Mistake) -> str:

@@ -11,6 +11,7 @@ from cardtable.players.parameters import Parameters
 from kibitz import jobs
 from kibitz.cli.session import Session
 from kibitz.cli.terminal import note
+from kibitz.defaults import GAMES_IN_FULL
 from logparse.corpus import Progress
 from logparse.files.writing import write_text
 from logparse.store import Store
@@ -40,6 +41,10 @@ class Studied:
         player, against = self.name(player), self.name(against)
         tuner = Tuner(self.tallier.parameters, player, against, budget, seed, self.workers, self.progress)
         return tuner.tune(self.study.samples, self.study.summaries, self.study.ledger)
+
+    def allowed(self, given: float | None, usual: float) -> float:
+        """The budget for each game. Unless it is given, logs of many games take no longer than those of a few."""
+        return usual * min(GAMES_IN_FULL / len(self.study.summaries), 1) if given is None else given
 
     def effort(self, budget: float, top: int, seed: int = 0, parameters: Parameters | None = None) -> Effort:
         return Effort(parameters or Parameters.load(), budget, top, seed, self.workers, self.progress)

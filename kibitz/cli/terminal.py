@@ -1,7 +1,9 @@
 """The terminal: results on stdout, progress and problems on stderr. Users' text is never taken for markup."""
 
 import os
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -29,6 +31,17 @@ def say(text: str = "") -> None:
     print(harmless(text))
 
 
+def tell(text: str) -> None:
+    """`say` for sentences: a terminal gets them broken between words, with a long line's rest under its start."""
+    for line in harmless(text).split("\n"):
+        if columns := _columns():
+            margin = " " * (len(line) - len(line.lstrip(" -")))
+            line = textwrap.fill(
+                line, columns, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
+            )
+        print(line)
+
+
 def note(text: str) -> None:
     print(harmless(text), file=sys.stderr)
 
@@ -47,20 +60,14 @@ def show_json(result: dict[str, Any]) -> None:
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1) -> None:
     """The first `left` columns are text and the others figures. Piped output is never wrapped."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    from kibitz.cli.tables import print_table
 
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for place, heading in enumerate(headings):
-        table.add_column(Text(harmless(heading)), justify="left" if place < left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(harmless(str(cell))) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 500)
-    if title:
-        console.print(Text(harmless(title), style="bold"))
-    console.print(table)
+    cells = [[harmless(str(cell)) for cell in row] for row in (headings, *rows)]
+    print_table(harmless(title), cells[0], cells[1:], left, _columns())
+
+
+def _columns() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:

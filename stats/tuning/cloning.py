@@ -7,7 +7,6 @@ from typing import Any
 import polars as pl
 
 from cardtable.players.schema import POOLED, Section, Strategy
-from logparse.tables import Tables
 from stats.analysis import Cloning
 from stats.estimates import Estimate, Measure, estimate_of
 from stats.tuning.fitting import held_out
@@ -34,10 +33,9 @@ class CloneCheck:
 
 
 def fit_clones(
-    cloning: Cloning, tables: Tables, strategy: Strategy[Any, Any, Any]
+    cloning: Cloning, everyone: Any, strategy: Strategy[Any, Any, Any]
 ) -> Iterator[tuple[Section, CloneCheck]]:
-    """The pooled clone first, then the players with the most hands."""
-    everyone = cloning.decisions(tables)
+    """From `everyone`'s decisions: the pooled clone first, then the players with the most hands."""
     hands = everyone.rows.group_by("player").agg(hands=pl.struct("hand_id", "seat").n_unique())
     hands = hands.cast({"player": pl.String}).sort("hands", "player", descending=[True, False])
     players = [(POOLED, int(hands["hands"].sum())), *hands.filter(pl.col("player") != POOLED).head(MOST_CLONES).rows()]

@@ -34,6 +34,7 @@ from stats.tuning.verdict import Verdict, changes
 AnyStrategy: TypeAlias = Strategy[Any, Any, Any]
 
 MOST_OPPONENTS = 4
+MOST_PROFILES = 200  # in each game, of the players with the most hands
 
 _TRIAL_SECONDS, _TRIAL_SHARE = 1.5, 0.08  # a larger budget looks for smaller gains, which take more games to prove
 _SEARCH, _CHOICE, _TRIAL = range(3)
@@ -92,13 +93,16 @@ class Tuner:
             models, fitted, check = step
             checks.append(check)
             self.progress(f"{title}: fitting models", len(checks), len(analysis.models))
-        strategy, clones = self._with_clones(game, start.model_copy(update={"models": models}), tables, summary)
+        decisions = analysis.cloning.decisions(tables)
+        strategy, clones = self._with_clones(game, start.model_copy(update={"models": models}), decisions, summary)
         opponents = self._opponents(game, strategy, clones, tables)
         table = list(opponents.values())
 
-        proposed, policy = self._best(game, analysis.propose(start.policy, fitted, tables, self.player), table)
+        # Logs with no decision of a kind that the policy makes, such as no-limit hands, give a search no purpose.
+        budget = self.budget if len(decisions.rows) else 0
+        proposed, policy = self._best(game, analysis.propose(start.policy, fitted, tables, self.player), table, budget)
         self.progress(f"{title}: trying the new policy", 0, 1)
-        games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * self.budget) * analysis.games_a_second)
+        games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * budget) * analysis.games_a_second)
         counter = self.against is not None
         seed = self._seed(game, _TRIAL)
         trial = try_out(policy, start.policy, table, games, seed, analysis.rivalry, self.workers, counter)
@@ -114,15 +118,16 @@ class Tuner:
         return strategy.model_copy(update={"policy": policy}) if verdict.replaced else strategy, verdict
 
     def _with_clones(
-        self, game: str, strategy: AnyStrategy, tables: Tables, summary: Summary
+        self, game: str, strategy: AnyStrategy, decisions: Any, summary: Summary
     ) -> tuple[AnyStrategy, list[CloneCheck]]:
         """The logs' players replace the starting file's, but for a pooled clone that these logs are too few to give."""
         hands = summary.hands_of
+        busiest = set(sorted(hands, key=lambda name: -hands[name])[:MOST_PROFILES]) | {self.player, self.against}
         profiles: dict[str, Profile[Any]] = {
-            name: Profile(hands=hands[name], habits=_habits(summary, name)) for name in hands
+            name: Profile(hands=hands[name], habits=_habits(summary, name)) for name in hands if name in busiest
         }
         checks = []
-        for clone, check in fit_clones(ANALYSES[game].cloning, tables, strategy):
+        for clone, check in fit_clones(ANALYSES[game].cloning, decisions, strategy):
             profile = profiles.get(check.player, Profile(hands=check.hands))
             profiles[check.player] = profile.model_copy(update={"clone": clone})
             checks.append(check)
@@ -151,7 +156,9 @@ class Tuner:
         }
         return opponents or {"baseline": Bundled(game, "baseline", strategy.policy)}
 
-    def _best(self, game: str, proposals: Sequence[Section], opponents: Sequence[Bundled]) -> tuple[Section, Section]:
+    def _best(
+        self, game: str, proposals: Sequence[Section], opponents: Sequence[Bundled], budget: float
+    ) -> tuple[Section, Section]:
         """The best proposal; and what a search from it reaches, if that does better on further deals."""
         analysis, start = ANALYSES[game], self.start[game].policy
         untuned = start == Parameters.load("untuned")[game].policy
@@ -166,7 +173,7 @@ class Tuner:
             met = [opponents[generation % len(opponents)]] if in_turn else opponents
             return merits(policies, met, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
 
-        games = int(self.budget * analysis.games_a_second)
+        games = int(budget * analysis.games_a_second)
         to_choose = max(games // 20, analysis.games_a_second // 2)
         proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from cardtable.players.schema import Section, Weights
+from cardtable.players.schema import POOLED, Section, Weights
 from stats.estimates import Measure
 from stats.tuning.cloning import CloneCheck
 from stats.tuning.fitting import ModelCheck
 from stats.tuning.trial import Trial
+from stats.wording import counted
 
 GAIN = Measure("Gain", "Over the starting policy.", "mean", digits=1)
 
@@ -49,6 +50,13 @@ class Verdict:
     @property
     def replaced(self) -> bool:
         return self.trial.result == "better"
+
+    @property
+    def in_brief(self) -> str:
+        """The models and the clones."""
+        replaced = f"{sum(check.replaced for check in self.models)} of {counted(len(self.models), 'model')}"
+        cloned = counted(sum(check.player != POOLED for check in self.clones), "player")
+        return f"The file has {replaced} refitted, and {cloned} cloned."
 
     def __str__(self) -> str:
         gain, margin = self.trial.gain, self.trial.head_to_head

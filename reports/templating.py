@@ -1,0 +1,67 @@
+"""The templates, with their filters and the script that draws their charts."""
+
+import re
+from decimal import Decimal
+from functools import cache
+
+import altair
+import jinja2
+import vl_convert
+from markupsafe import Markup, escape
+
+from cardtable.games.cards import RANKS, SUITS
+from reports.figures import FEWEST_CASES
+from reports.packing import packed
+from reports.registry import LAYOUTS
+from stats.estimates import Measure
+from stats.meetings import AHEAD
+from stats.tuning.cloning import AGREEMENT
+from stats.tuning.fitting import REDUCTION
+from stats.wording import counted
+
+_SUIT_SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+
+
+def _with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`(\w+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _with_cards(text: str) -> Markup:
+    """As cards.js writes a card in a sentence."""
+
+    def token(card: re.Match[str]) -> str:
+        return f'<span class="k-token k-{card[2]}">{card[1].replace("T", "10")}{_SUIT_SIGNS[card[2]]}</span>'
+
+    return Markup(re.sub(rf"\b([{RANKS}])([{SUITS}])\b", token, str(escape(text))))
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("reports"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(
+    number="{:,}".format,
+    counted=counted,
+    packed=packed,
+    with_code=_with_code,
+    with_cards=_with_cards,
+    money=lambda amount: f"{Decimal(amount):,}",
+)
+TEMPLATES.globals.update(
+    layouts=LAYOUTS,
+    fewest_cases=FEWEST_CASES,
+    reduction=REDUCTION,
+    agreement=AGREEMENT,
+    ahead=AHEAD,
+    tenths=Measure("", "", "mean", digits=1),
+    share=Measure("", ""),
+)
+
+
+@cache
+def vega() -> Markup:
+    release = ".".join(altair.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
+    return Markup(vl_convert.javascript_bundle(vl_version=release).replace("</script", "<\\/script"))  # type: ignore[call-arg]
