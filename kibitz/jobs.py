@@ -91,8 +91,7 @@ def reviews(study: Study, effort: Effort, players: Sequence[str] = ()) -> dict[s
 
 def pseudonyms(corpus: Corpus) -> dict[str, str]:
     """`Player 1` for the one with the most hands, and so on."""
-    counts, _ = corpus.replay(_hands_by_player)
-    hands = sum((one for batches in counts.values() for one in batches), Counter[str]())
+    hands = hands_by_player(corpus)
     # Ties go by chance, as the alphabet would give something away.
     names = sorted(set(hands) - {FIELD}, key=lambda name: (-hands[name], secrets.randbits(32)))
     return {name: f"Player {place}" for place, name in enumerate(names, 1)}
@@ -101,6 +100,11 @@ def pseudonyms(corpus: Corpus) -> dict[str, str]:
 def renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
     aliases = {**names, **{old: names.get(new, new) for old, new in corpus.options.aliases.items()}}
     return replace(corpus, options=replace(corpus.options, aliases=aliases))
+
+
+def hands_by_player(corpus: Corpus) -> Counter[str]:
+    counts, _ = corpus.replay(_hands_by_player)
+    return sum((one for batches in counts.values() for one in batches), Counter[str]())
 
 
 def _hands_by_player(_game: str, tables: Tables) -> Counter[str]:

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
+from dev import BROWSER_FLAGS, browser_program
 from kibitz.cli import app
-from tests.support import SHARED, unavailable
+from tests.support import SHARED, oracle, unavailable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,3 +44,15 @@ def cli():
         return Ran(result.exit_code, result.stdout, result.stderr)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = oracle("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=browser_program(), args=BROWSER_FLAGS)
+        except api.Error as error:
+            unavailable(f"Chromium does not start: {error.message.splitlines()[0]}")
+        yield chromium
+        chromium.close()

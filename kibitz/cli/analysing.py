@@ -46,7 +46,7 @@ def run(
     outputs = {"report": page, "strategy": strategy, "events": events}
     content = studied.as_json() | {"tuning": verdicts, "review": reviews.as_json(found), "outputs": outputs}
     if session.result(studied.study.ledger, content):
-        statistics.show_overview(studied.study.summaries)
+        statistics.show_overview(studied.study.summaries, name)
         reviews.show_first_leaks(found)
         results.show_tuning(tuning, briefly=True)
         tell(f"Wrote {page}, {strategy} and {events}. Open the report in a browser.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from kibitz.cli.terminal import say, show_table
+from kibitz.cli.terminal import say, show_table, tell
 from stats.ratings.record import Record
 from stats.ratings.table import HEADINGS, Rating
 
@@ -15,7 +15,7 @@ def show_record(record: Record) -> None:
         say()
         show_ratings(record.ratings[:_SHOWN], "Ratings")
         hidden = len(record.ratings) - _SHOWN
-        say(record.explanation + f" --json has {hidden:,} more players." * (hidden > 0))
+        tell(record.explanation + f" --json has {hidden:,} more players." * (hidden > 0))
     show_penalties(record.penalties.to_dicts())
 
 

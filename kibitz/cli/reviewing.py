@@ -57,8 +57,11 @@ def review(
                 studied.write_report(out, found)
     content = reviews.as_json(found) | studied.key() | ({"outputs": {"report": out}} if out else {})
     if session.result(study.ledger, content):
-        (reviews.show_comparisons if compare else reviews.show_reviews)(found)
-        say(f"Wrote {out}" if out else "With -o FILE, each of these can be replayed in a report.")
+        if compare:
+            reviews.show_comparisons(found)
+        else:
+            reviews.show_reviews(found, bool(selection.players))
+        say(f"Wrote {out}" if out else "With -o FILE, each mistake can be replayed in a report.")
 
 
 def audit(

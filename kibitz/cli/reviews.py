@@ -1,6 +1,7 @@
 """Reviews, comparisons and audits as text."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from shlex import join
@@ -10,6 +11,7 @@ from cardtable.games.registry import GAMES
 from kibitz.cli.ratings import show_penalties
 from kibitz.cli.terminal import say, show_table, tell
 from logparse.ledger import Ledger
+from stats.review.advice import Ruling
 from stats.review.grading import Mistake
 from stats.review.results import Audit, Coaching, Review
 from stats.summary import Summary
@@ -41,7 +43,8 @@ def show_how_to_go_on(reviews: Mapping[str, Review], logs: Path) -> None:
         say(f"  {join(['kibitz', 'review', str(logs), '--player', player])}")
 
 
-def show_reviews(reviews: Mapping[str, Review]) -> None:
+def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
+    """A review `for_some` named players is not to be lost above the general advice."""
     for game, review in reviews.items():
         tell(GAMES[game].title)
         if not review.players:
@@ -54,12 +57,22 @@ def show_reviews(reviews: Mapping[str, Review]) -> None:
             _show_luck(review, review.audit)
             tell(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
         if review.advice:
-            tell("\nAdvice, put to the test")
-            for ruling in review.advice:
-                tell(
-                    f"  {ruling.verdict.capitalize()}: {ruling.claim.saying}\n      {ruling}, by {ruling.claim.source}."
-                )
+            (_sum_up_advice if for_some else _show_advice)(review.advice)
         say()
+    if any(review.players for review in reviews.values()):
+        tell("To see whether a change to a bot helps: kibitz match GAME NEW OLD --sprt")
+
+
+def _show_advice(rulings: Sequence[Ruling]) -> None:
+    say("\nAdvice, put to the test")
+    for ruling in rulings:
+        tell(f"  - {ruling.verdict.capitalize()}: {ruling.claim.saying}\n    {ruling}, by {ruling.claim.source}.")
+
+
+def _sum_up_advice(rulings: Sequence[Ruling]) -> None:
+    verdicts = Counter(ruling.verdict for ruling in rulings)
+    tally = ", ".join(f"{verdict} {times}" for verdict, times in verdicts.most_common())
+    tell(f"\nAdvice, put to the test: {tally}. The report and --json have each claim.")
 
 
 def show_comparisons(reviews: Mapping[str, Review]) -> None:
@@ -101,8 +114,8 @@ def _show_mistakes(review: Review, title: str) -> None:
         tell(f"\n{title}")
     for mistake in mistakes[: max(_MISTAKES_SHOWN, *(len(one.mistakes) for one in review.players.values()), 0)]:
         place = f"{mistake.file}:{mistake.line}: " * bool(mistake.file)
-        tell(f"  {place}{mistake.player}, with {mistake.hand}")
-        tell(f"      {mistake.played}, where {mistake.better} gains {_cost(mistake)}: {mistake.reason}.")
+        tell(f"  {place}{mistake.player}\n    With {mistake.hand}")
+        tell(f"    Played: {mistake.played}. Better: {mistake.better}, by {_cost(mistake)}: {mistake.reason}.")
 
 
 def _cost(mistake: Mistake) -> str:

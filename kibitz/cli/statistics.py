@@ -8,7 +8,7 @@ import polars as pl
 from cardtable.games.errors import unknown
 from cardtable.games.registry import GAMES
 from kibitz.cli.ratings import show_record
-from kibitz.cli.terminal import say, show_table
+from kibitz.cli.terminal import say, show_table, tell
 from kibitz.querying import as_csv
 from stats.estimates import Estimate, Measure
 from stats.registry import ANALYSES
@@ -24,11 +24,24 @@ def check_breakdowns(names: Sequence[str], games: Sequence[str]) -> None:
             raise unknown("breakdown", name, known)
 
 
-def show_overview(summaries: Mapping[str, Summary]) -> None:
+def show_overview(summaries: Mapping[str, Summary], player: str | None = None) -> None:
+    """With a `player`, how that one did."""
     for summary in summaries.values():
         say(_title(summary))
-        _show_findings(summary)
+        if player in summary.hands_of:
+            _show_place(summary, str(player))
+        else:
+            _show_findings(summary)
         say()
+
+
+def _show_place(summary: Summary, player: str) -> None:
+    leading = summary.analysis.headline[0]
+    place = f"{player} is number {summary.players.index(player) + 1:,} of {len(summary.players):,} on the leaderboard."
+    own, measure = summary.get(player, leading), summary.analysis.measures[leading]
+    tell(f"  - {place}" + (f" {measure.title}: {measure.quote(own)}." if own else ""))
+    for finding in [one for one in summary.findings() if one.player == player][:_FINDINGS_SHOWN]:
+        tell(f"  - {finding.sentence}")
 
 
 def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str]) -> None:
@@ -75,7 +88,7 @@ def _show_players(summary: Summary, shown: Sequence[str]) -> None:
     _show_findings(summary)
     if not (hidden and summary.heroes):  # ratings say little of those who only passed through
         show_record(summary.record)
-    say(f"--player NAME has all of one player's figures, and --by splits them by {_breakdowns(summary)}.")
+    tell(f"--player NAME has all of one player's figures, and --by splits them by {_breakdowns(summary)}.")
 
 
 def _show_player(summary: Summary, player: str) -> None:
@@ -114,7 +127,7 @@ def _breakdowns(summary: Summary) -> str:
 
 def _show_findings(summary: Summary) -> None:
     for finding in summary.findings()[:_FINDINGS_SHOWN]:
-        say(f"  - {finding.sentence}")
+        tell(f"  - {finding.sentence}")
 
 
 def _cell(measure: Measure, estimate: Estimate | None) -> str:

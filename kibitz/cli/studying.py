@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from cardtable.games.errors import suggestion
 from cardtable.matches.workers import Workers
 from cardtable.players.parameters import Parameters
 from kibitz import jobs
 from kibitz.cli.session import Session
 from kibitz.cli.terminal import note
 from kibitz.defaults import GAMES_IN_FULL
-from logparse.corpus import Progress
+from logparse.corpus import Corpus, Progress
 from logparse.files.writing import write_text
 from logparse.store import Store
 from stats.review.effort import Effort
@@ -21,7 +22,7 @@ from stats.selection import Selection
 from stats.summary import Tallier
 from stats.tuning.tuner import Tuner, Tuning
 
-_PSEUDONYMS_SHOWN = 8
+_NAMES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -86,19 +87,32 @@ def studying(
             selection = replace(selection, players=players, opponents=opponents)
         tallier = Tallier(models, selection, form=for_a_report)
         kept = Store(store, corpus) if store else None
-        study = jobs.study(jobs.renamed(corpus, names or {}), tallier, room=room, store=kept)
+        named = jobs.renamed(corpus, names or {})
+        study = jobs.study(named, tallier, room=room, store=kept)
         session.account(study.ledger)
-        _account_for(selection, study, session)
+        _account_for(selection, study, session, named)
         if names:
-            shown = [name for name in asked if name in names] or list(names)[:_PSEUDONYMS_SHOWN]
+            shown = [name for name in asked if name in names] or list(names)[:_NAMES_SHOWN]
             note(f"Names are hidden: {', '.join(f'{name} is {names[name]}' for name in shown)}. --json has the key.")
         yield Studied(study, tallier, pool, corpus.options.progress, names)
 
 
-def _account_for(selection: Selection, study: jobs.Study, session: Session) -> None:
+def _account_for(selection: Selection, study: jobs.Study, session: Session, corpus: Corpus) -> None:
     if selection.describe():
         chosen = sum(summary.hands for summary in study.summaries.values())
         undated = " A hand whose log has no time passes no date." * bool(selection.since or selection.until)
         note(f"{chosen:,} of them fit ({selection.describe()}).{undated}")
         if not chosen:
-            session.give_up(study.ledger, "no hand fits; `kibitz stats` with no filter lists the games and players")
+            session.give_up(study.ledger, f"no hand fits; {_why_none_fits(selection, corpus)}")
+        seen = {player for summary in study.summaries.values() for player in summary.hands_of}
+        for player in (one for one in selection.players if one not in seen):
+            note(f"{player!r} is in none of those.")
+
+
+def _why_none_fits(selection: Selection, corpus: Corpus) -> str:
+    names = [*selection.players, *selection.opponents]
+    known = [name for name, _ in jobs.hands_by_player(corpus).most_common()] if names else []
+    if strangers := [name for name in names if name not in known]:
+        busiest = ", ".join(known[:_NAMES_SHOWN])
+        return f"there is no player {strangers[0]!r}{suggestion(strangers[0], known)}. Those with most hands: {busiest}"
+    return "`kibitz stats` with no filter lists the games and players"

@@ -66,7 +66,11 @@ def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, 
     """The worst grades are measured again, as picking the worst inflates them."""
     graded, jobs = [one for one in graded if len(one.costs.grades)], []
     for one in graded:
-        worst = one.costs.grades.filter(pl.col("cost") >= COACHES[game].least_cost).sort("cost", descending=True)
+        worst = one.costs.grades.filter(pl.col("cost") >= COACHES[game].least_cost).sort(
+            "cost", descending=True, maintain_order=True
+        )
+        # A move that is missed turn after turn is listed once.
+        worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
         rows = worst.head(_SECOND_LOOKS * effort.top).select(*SEAT, "choice", "played", "better").rows()
         jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], effort.top))
     coachings = {}

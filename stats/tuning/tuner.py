@@ -37,6 +37,7 @@ MOST_OPPONENTS = 4
 MOST_PROFILES = 200  # in each game, of the players with the most hands
 
 _TRIAL_SECONDS, _TRIAL_SHARE = 1.5, 0.08  # a larger budget looks for smaller gains, which take more games to prove
+_CHOICE_SECONDS = 0.5  # at least, for each of the policies chosen among
 _SEARCH, _CHOICE, _TRIAL = range(3)
 
 
@@ -66,7 +67,7 @@ class Tuner:
     def tune(self, tables: Mapping[str, Tables], summaries: Mapping[str, Summary], ledger: Ledger) -> Tuning:
         """A game that the logs lack, or that a named player is not in, keeps its starting values."""
         named = {name for name in (self.player, self.against) if name is not None}
-        everyone = [player for summary in summaries.values() for player in summary.players]
+        everyone = list(dict.fromkeys(player for summary in summaries.values() for player in summary.players))
         for name in named - set(everyone):
             raise unknown("player", name, everyone)
         strategies, verdicts = dict(self.start.strategies), {}
@@ -174,7 +175,7 @@ class Tuner:
             return merits(policies, met, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
 
         games = int(budget * analysis.games_a_second)
-        to_choose = max(games // 20, analysis.games_a_second // 2)
+        to_choose = max(games // 20, int(_CHOICE_SECONDS * analysis.games_a_second))
         proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:
             return proposed, proposed

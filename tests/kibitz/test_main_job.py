@@ -1,4 +1,6 @@
 import hashlib
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -17,8 +19,25 @@ def python(*arguments, **options):
 
 
 @pytest.fixture(scope="module")
+def small(tmp_path_factory, cli):
+    """The main job on one game: its folder, and what it said."""
+    folder, logs = tmp_path_factory.mktemp("small"), SAMPLES / "ohhell-kibitz"
+    options = "--start", "untuned", "--budget", 0, "--review-budget", 0.3, "--player", "baseline#1", "--workers", 1
+    ran = cli("run", logs, "-o", folder, *options)
+    assert ran.status == 0, ran.err
+    return folder, ran.out
+
+
+def test_run_says_how_the_player_did_and_its_suggestions_work(small, cli):
+    assert re.search(r"baseline#1 is number [23] of 4", small[1])
+    review, match = (shlex.split(line)[1:] for line in small[1].splitlines() if line.startswith("  kibitz "))
+    assert "baseline#1: mistakes cost" in cli(*review, "--budget", 0.2, "--workers", 1).out
+    assert "Win rate" in cli(*match, "--games", 4, "--workers", 1).out
+
+
+@pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    """The main job in a real process, with real workers."""
+    """The main job on all the games, in a real process with real workers."""
     folder = tmp_path_factory.mktemp("out")
     ran = python("-m", "kibitz", "run", SAMPLES, "-o", folder, "--start", "untuned", "--budget", 0.3, *QUICK)
     assert ran.returncode == 0, ran.stderr
@@ -26,6 +45,7 @@ def out(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_run_writes_a_report_a_strategy_and_events(out, cli):
     assert sorted(path.name for path in out.iterdir()) == ["events", "report.html", "strategy.toml"]
     assert "# " in (text := (out / "strategy.toml").read_text(encoding="utf-8"))
@@ -34,6 +54,7 @@ def test_run_writes_a_report_a_strategy_and_events(out, cli):
     assert {game: one["hands"] for game, one in stored.items()} == {game: one["hands"] for game, one in raw.items()}
 
 
+@pytest.mark.slow
 def test_the_same_seed_tunes_the_same_file_on_any_number_of_workers(out, cli, tmp_path):
     options = ["--start", "untuned", "--budget", 0.3, "--workers", 1, "--json"]
     ran = cli("tune", SAMPLES, "-o", tmp_path / "again.toml", *options)
@@ -41,6 +62,7 @@ def test_the_same_seed_tunes_the_same_file_on_any_number_of_workers(out, cli, tm
     assert (tmp_path / "again.toml").read_bytes() == (out / "strategy.toml").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_tuned_file_plays(out, cli):
     bots = [f"heuristic@{out / 'strategy.toml'}", "baseline", "baseline", "baseline"]
     result = cli("match", "ohhell", *bots, "--games", 200, "--seed", 1, "--json").json
@@ -51,19 +73,29 @@ def test_the_tuned_file_plays(out, cli):
     assert tuned["low"] > plain["high"]
 
 
+@pytest.mark.slow
 def test_evaluate_has_its_keys_and_says_when_it_is_flattered(out, cli):
     ran = cli("evaluate", out / "strategy.toml", SAMPLES, "--json")
     assert 0.5 < ran.json["ohhell"]["tricks_rmse"] < ran.json["ohhell"]["counting_rmse"]
     assert ran.json["gin"]["hand_brier"] < ran.json["gin"]["uniform_brier"]
     assert ran.json["gin"]["pickup_auc"] > 0.7
     assert "it was fitted on" in ran.err
-    assert "it was fitted on" not in cli("evaluate", "bundled", SAMPLES).err
+    assert "it was fitted on" not in cli("evaluate", "bundled", SAMPLES / "ohhell-kibitz").err
 
 
 def test_results_as_text(cli):
-    assert "Exact bids" in cli("stats", SAMPLES).out
-    assert "pickup_auc" in cli("evaluate", "untuned", SAMPLES).out
+    assert "Exact bids" in cli("stats", SAMPLES / "ohhell-kibitz").out
+    assert "pickup_auc" in cli("evaluate", "untuned", SAMPLES / "gin-monash").out
     assert "Win rate" in cli("match", "gin", "ladder", "groups", "--games", 1).out
+
+
+def test_a_match_says_whether_the_first_bot_is_better(cli):
+    for bots, verdict in {
+        "ladder groups": "is better",
+        "groups ladder": "is worse",
+        "ladder ladder": "not tell",
+    }.items():
+        assert verdict in cli("match", "gin", *bots.split(), "--games", 20, "--workers", 1).out
 
 
 @pytest.mark.parametrize(
@@ -88,8 +120,8 @@ def test_a_wrong_call_says_why_and_exits_with_2(cli, tmp_path, monkeypatch, argu
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_output_never_replaces_an_input(out, cli, tmp_path):
-    log = shutil.copy(next(SAMPLES.glob("gin-eaai/*")), tmp_path)
+def test_an_output_never_replaces_an_input(small, cli, tmp_path):
+    out, log = small[0], shutil.copy(next(SAMPLES.glob("gin-eaai/*")), tmp_path)
     before = (out / "strategy.toml").read_bytes()
     for ran in (cli("report", tmp_path, "-o", log), cli("run", log, "-o", out, "--start", out / "strategy.toml")):
         assert ran.status == 2
@@ -110,6 +142,7 @@ def test_a_users_module_that_hides_ours_is_named(tmp_path):
     assert f"{tmp_path / 'stats.py'} is found first and hides it" in python("-c", "import kibitz", cwd=tmp_path).stderr
 
 
+@pytest.mark.slow
 def test_the_sample_logs_are_what_their_commands_write(cli, tmp_path):
     def hashes(folder):
         return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}

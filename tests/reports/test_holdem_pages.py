@@ -3,7 +3,6 @@
 import pytest
 
 import kibitz
-from tests.reports.test_report import browser, page  # noqa: F401
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +13,7 @@ def report(tmp_path_factory):
     return folder / "report.html"
 
 
-def test_the_grid_and_the_winnings_are_drawn(page):  # noqa: F811
+def test_the_grid_and_the_winnings_are_drawn(page):
     page.locator("table.board").get_by_role("link", name="random", exact=True).first.click()
 
     def figure(title):

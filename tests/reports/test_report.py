@@ -10,8 +10,8 @@ import pytest
 import kibitz
 from cardtable.games.registry import NAMES
 from cardtable.players.entrants import entrant
-from dev import BROWSER_FLAGS, browser_program
-from tests.support import SAMPLES, oracle, unavailable
+from tests.stats.hasty import hasty_tuning
+from tests.support import SAMPLES
 
 HOSTILE = "</script><b>x</b><img src=x onerror=alert(1)>{{7*7}}"
 
@@ -21,35 +21,9 @@ def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "<i>broken.csv").write_text("time,pos,bid,score,first,trump,tricks\n1,0,0,0,0,C,</pre><b>x</b>\n")
     logs = kibitz.read(SAMPLES, folder, aliases={"heuristic": HOSTILE})
-    tuning, reviews = kibitz.tune(logs, player="ladder", budget=0), kibitz.review(logs, budget=0.7, top=2)
+    tuning, reviews = hasty_tuning(logs, player="ladder"), kibitz.review(logs, budget=0.7, top=2)
     kibitz.report(logs, folder / "report.html", tuning=tuning, reviews=reviews)
     return folder / "report.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = oracle("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        try:
-            chromium = playwright.chromium.launch(executable_path=browser_program(), args=BROWSER_FLAGS)
-        except api.Error as error:
-            unavailable(f"Chromium does not start: {error.message.splitlines()[0]}")
-        yield chromium
-        chromium.close()
-
-
-@pytest.fixture(params=[1200, 360], ids=["desktop", "phone"])
-def page(request, browser, report):
-    """The open report. Anything on the console, and any request but for the file itself, fails the test."""
-    tab, noise = browser.new_page(viewport={"width": request.param, "height": 800}), []
-    tab.on("console", lambda message: noise.append(message.text))
-    tab.on("pageerror", noise.append)
-    tab.on("dialog", noise.append)
-    tab.on("request", lambda sent: sent.url.startswith(report.as_uri()) or noise.append(sent.url))
-    tab.goto(report.as_uri())
-    yield tab
-    tab.close()
-    assert noise == []
 
 
 def wait_for_charts(page):

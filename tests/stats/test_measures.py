@@ -12,9 +12,12 @@ from cardtable.games.events import Seat
 from cardtable.games.gin import events as gin
 from cardtable.games.gin.arrange import arrange
 from cardtable.games.ohhell import events as ohhell
+from cardtable.matches.registry import ENGINES
 from stats.gin.models import judged
 from stats.gin.positions import RELATIONS, positions_of
 from stats.positions import Positions
+from stats.registry import ANALYSES
+from tests.support import ROOT
 
 
 def hands(reading, game):
@@ -147,3 +150,11 @@ def test_the_chance_of_a_void_is_calibrated_when_play_is_random(tmp_path):
     happened, predicted = (summary.split(None, measure, "void_band") for measure in ("void", "void_predicted"))
     assert all(abs(one.value - predicted[band].value) < 0.06 for band, one in happened.items() if one.n > 500)
     assert sum(one.n for one in happened.values()) > 5000
+
+
+@pytest.mark.parametrize("game", ["ohhell", "gin", "cribbage"])
+def test_the_manual_defines_all_that_is_shown(game):
+    page, analysis = (ROOT / "docs/statistics.md").read_text(encoding="utf-8"), ANALYSES[game]
+    keys = [*analysis.measures, *analysis.breakdowns, *analysis.scores, *ENGINES[game].rates]
+    assert [key for key in keys if f"`{key}`" not in page] == []
+    assert [one.title for one in analysis.measures.values() if one.title not in page] == []

@@ -10,8 +10,9 @@ import pytest
 import kibitz
 from stats.ratings import table
 from stats.ratings.contests import FORFEITED, RESULTS
+from stats.ratings.likelihood import PRIOR_DRAWS
 from stats.ratings.table import explanation, rate
-from tests.support import SAMPLES
+from tests.support import SAMPLES, oracle
 
 
 def rated(contests, cluster=lambda number: number):
@@ -55,6 +56,16 @@ def test_intervals_cover_the_truth_at_any_table_and_when_games_share_their_luck(
         truths = {name: 1200 + 400 / np.log(10) * strengths[int(name)] for name in ratings}
         covered += [one.low < truths[name] < one.high for name, one in ratings.items()]
     assert 0.92 < np.mean(covered) < 0.99
+
+
+def test_the_strengths_are_those_that_choix_finds():
+    chance = np.random.default_rng(2)
+    pairs = [sorted(chance.permutation(8)[:2].tolist(), reverse=chance.random() < 0.2) for _ in range(120)]
+    ratings = rated([beats(str(winner), str(loser))[0] for winner, loser in pairs])
+    wins = np.pad(np.zeros((8, 8)), (0, 1), constant_values=PRIOR_DRAWS / 2) * (1 - np.eye(9))
+    np.add.at(wins, tuple(np.transpose(pairs)), 1)
+    theirs = 400 / np.log(10) * oracle("choix").ilsr_pairwise_dense(wins, tol=1e-10, max_iter=2000)[:8]
+    assert [ratings[str(one)].rating for one in range(8)] == pytest.approx(1200 + theirs - theirs.mean(), abs=0.01)
 
 
 def test_an_unbeaten_player_is_first_with_a_finite_rating_and_an_open_interval():

@@ -24,9 +24,14 @@ from stats.review.gin import lore
 from stats.review.grading import Grader
 from stats.review.hands import hands_in, within
 from stats.review.material import Material
+from tests.support import SAMPLES
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
 each_game = pytest.mark.parametrize("game", NAMES)
+# These need hundreds of hands searched, which is quick only in cribbage.
+each_game_at_length = pytest.mark.parametrize(
+    "game", [pytest.param(game, marks=[] if game == "cribbage" else pytest.mark.slow) for game in NAMES]
+)
 
 
 def table_of(game, player, opponent):
@@ -93,7 +98,7 @@ def test_no_grade_changes_when_the_hidden_cards_do(game):
     assert any(row[8] for row in grades(choices))
 
 
-@each_game
+@each_game_at_length
 def test_a_planted_leak_is_named_first(game):
     planted = flawed.LEAKS[game][0]
     logs = played(game, table_of(game, planted.entrant(), planted.opponent), 3)
@@ -133,7 +138,7 @@ def test_a_budget_is_shared_and_what_one_player_cannot_use_goes_to_the_others():
     assert len(within(seats, 10**6)) == len(seats)
 
 
-@each_game
+@each_game_at_length
 def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
     tables = played(game, table_of(game, "heuristic", "baseline"), 6).tables[game]
     rows = luck.split(game, tables, kibitz.Parameters.load()[game])
@@ -145,7 +150,7 @@ def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
     assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.8
 
 
-@each_game
+@each_game_at_length
 def test_a_peeker_is_flagged_and_its_honest_opponents_are_not(game, tmp_path):
     others, times = table_of(game, "", "baseline")[1:], {"ohhell": 3, "holdem": 3}.get(game, 2)
     flawed.log_peeking(game, others, GAMES_OF_150_HANDS[game] * times, 1, tmp_path)
@@ -214,6 +219,7 @@ def test_a_bot_never_disagrees_with_itself_and_a_comparison_is_worth_about_the_m
     assert len(weak.mistakes) == 3
 
 
+@pytest.mark.slow
 def test_the_command_reviews_real_logs_whose_other_bids_are_unknown(shared, cli):
     path = shared / "logs/ohhell/server/OriginalLogs.csv"
     result = cli("review", path, "--player", "OriginalLogs", "--budget", 2, "--top", 3, "--json").json
@@ -227,6 +233,7 @@ def test_the_command_reviews_real_logs_whose_other_bids_are_unknown(shared, cli)
         assert bid == rows[mistake["line"] - 1].split(",")[2] or mistake["played"] in mistake["hand"]
 
 
+@pytest.mark.slow
 def test_the_command_gives_one_review_on_any_number_of_workers(cli, tmp_path):
     for game in ("cribbage", "holdem"):
         kibitz.match(game, ["baseline", "random"], games=8, logs=tmp_path)
@@ -246,9 +253,19 @@ def test_the_command_compares_a_file_of_ones_own_with_no_logs(cli, tmp_path):
     assert "needs --game" in cli("review", "--compare", "baseline", "random").err
 
 
+@pytest.mark.slow
 def test_the_audit_command_lists_flags_and_forfeits(shared, cli, tmp_path):
     flawed.log_peeking("gin", ["baseline"], 40, 1, tmp_path)
     logs = tmp_path, shared / "logs/gin/eaai/Simple_vs_BadDiscard.log"
     result = cli("audit", *logs, "--workers", 1, "--json").json
     assert [flag["subject"] for flag in result["flags"]] == [flawed.PEEKER]
     assert [one["player"] for one in result["games"]["gin"]["penalties"]] == ["BadDiscard"]
+
+
+def test_the_commands_speak_of_the_player_named(cli):
+    options = SAMPLES / "cribbage-kibitz", "--budget", 0.3, "--workers", 1
+    text = cli("review", *options, "--player", "baseline").out
+    assert ("baseline: mistakes cost" in text, "heuristic: mistakes cost" in text) == (True, False)
+    audited = cli("audit", *options, "--player", "baseline", "--json").json
+    assert (audited["flags"], list(audited["games"]["cribbage"]["luck"]["players"])) == ([], ["baseline"])
+    assert "did you mean 'baseline'" in cli("review", *options, "--player", "basline").err

@@ -34,6 +34,7 @@ def test_the_interval_of_a_gain_covers(even_margins):
     assert ((found["low"] < 0) & (found["high"] > 0)).mean() == pytest.approx(0.95, abs=0.012)
 
 
+@pytest.mark.slow
 def test_the_interval_of_a_win_rate_covers():
     matches = (Match.between("gin", ["ladder", "baseline"], seed=seed).play(60) for seed in range(60))
     rates = [Standings.of(outcome).players["ladder"]["win_rate"] for outcome in matches]

@@ -7,13 +7,14 @@ from cardtable.players.entrants import Bundled
 from stats.selection import sample
 from stats.tuning.search import search
 from stats.tuning.trial import try_out
+from tests.stats.hasty import hasty_tuning
 
 UNTUNED, BUNDLED = kibitz.Parameters.load("untuned"), kibitz.Parameters.load()
 
 
 @pytest.fixture(scope="module")
 def tuned(played):
-    return kibitz.tune(played, start=UNTUNED, budget=0)
+    return hasty_tuning(played, start=UNTUNED)
 
 
 def test_logs_alone_give_a_policy_that_proves_better(tuned):
@@ -34,7 +35,7 @@ def test_the_file_records_where_it_came_from(tuned, played):
 
 
 def test_a_model_is_replaced_only_when_it_predicts_held_out_games_better(tuned, played):
-    again = kibitz.tune(played, start=tuned.parameters, budget=0)
+    again = hasty_tuning(played, start=tuned.parameters)
     for tuning, start in ((tuned, UNTUNED), (again, tuned.parameters)):
         for game, verdict in tuning.verdicts.items():
             for check in verdict.models:
@@ -46,12 +47,13 @@ def test_a_model_is_replaced_only_when_it_predicts_held_out_games_better(tuned, 
 
 def test_nineteen_hands_do_no_harm(tmp_path):
     kibitz.match("ohhell", ["random"] * 4, games=1, logs=tmp_path)
-    tuning = kibitz.tune(kibitz.read(tmp_path), budget=0)
+    tuning = hasty_tuning(kibitz.read(tmp_path))
     assert tuning.parameters["ohhell"].models == BUNDLED["ohhell"].models
     assert tuning.verdicts["ohhell"].trial.gain.value > -3
     assert tuning.parameters["gin"] == BUNDLED["gin"]
 
 
+@pytest.mark.slow
 def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
     # What cards are worth to a player who ducks every trick is no guide to bidding.
     untuned = UNTUNED["ohhell"].policy
@@ -85,7 +87,7 @@ def test_a_clone_of_a_rule_picks_its_moves_and_plays(tuned, tmp_path):
 
 
 def test_a_counter_meets_one_opponent_and_sets_the_search_on_it(played):
-    tuning = kibitz.tune(played, against="random", budget=0)
+    tuning = hasty_tuning(played, against="random")
     assert (list(tuning.verdicts), tuning.verdicts["ohhell"].opponents) == (["ohhell"], ["clone:random"])
     assert tuning.parameters["ohhell"].against == "random"
     assert tuning.verdicts["ohhell"].changes[0].key.startswith("policy.tricks.")
@@ -105,10 +107,17 @@ def test_search_climbs_moves_only_what_has_a_step_and_repeats_itself():
 
 
 def test_tuning_on_one_player(played):
-    tuning = kibitz.tune(played, start=UNTUNED, player="ladder", budget=0)
+    tuning = hasty_tuning(played, start=UNTUNED, player="ladder")
     assert list(tuning.verdicts) == ["gin"]
     with pytest.raises(kibitz.UsageError, match="did you mean 'ladder'"):
         kibitz.tune(played, player="lader")
+
+
+def test_only_the_busiest_players_and_the_one_named_get_a_profile(played, monkeypatch):
+    monkeypatch.setattr("stats.tuning.tuner.MOST_PROFILES", 1)
+    monkeypatch.setattr("stats.tuning.cloning.MOST_CLONES", 1)
+    opponents = hasty_tuning(played, player="random").parameters["ohhell"].opponents
+    assert set(opponents) == {"(field)", "baseline#1", "random"}
 
 
 def test_a_sample_keeps_whole_games(played):
@@ -116,6 +125,7 @@ def test_a_sample_keeps_whole_games(played):
     assert deals["game_id"].value_counts()["count"].to_list() == [19] * 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "folder"), [("ohhell", "ohhell/server"), ("gin", "gin/eaai")])
 def test_models_fitted_on_half_the_real_games_predict_the_other_half(shared, game, folder):
     from benchmarks.models import split_scores

@@ -9,7 +9,6 @@ import pytest
 
 import kibitz
 from cardtable.games.registry import GAMES
-from tests.reports.test_report import browser  # noqa: F401
 from tests.table.servers import PATIENCE, Server, announced, command
 
 HOSTILE = "<img src=x onerror=alert(1)>{0}[AS]"
@@ -27,7 +26,7 @@ SHORT = {
 
 
 @pytest.fixture
-def visit(browser):  # noqa: F811
+def visit(browser):
     """Opens a page in a browser of its own. A script error, a dialog or a request to elsewhere fails the test."""
     noise = []
 
