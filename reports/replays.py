@@ -1,14 +1,16 @@
 """The hands that the report's replayer can step through."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cardtable.games.events import Event, Seat
 from cardtable.games.registry import GAMES
 from reports import cards
 from reports.cards.stage import EVERY_SEAT
 from reports.packing import packed
 from stats.review.grading import Mistake
+from stats.review.hands import Hand
 from stats.review.results import Coaching, Replay
 
 MOST_REPLAYS = 400  # in a page, at about 8 kB each
@@ -35,7 +37,8 @@ class Replays:
     def _described(self, replay: Replay, mistakes: Sequence[Mistake]) -> dict[str, Any]:
         hand, deal = replay.hand, replay.hand.deal
         totals = hand.totals if any(hand.totals) else ()
-        own, everyone = (cards.frames(hand.game, hand.events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT))
+        events = _told_apart(hand)
+        own, everyone = (cards.frames(hand.game, events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT))
         glances = {
             glance.step: {
                 seat: {"chances": [round(100 * chance) for chance in chances], "held": glance.held[seat]}
@@ -55,3 +58,14 @@ class Replays:
             "glances": glances,
             "mistakes": {one.step: {name: getattr(one, name) for name in told} for one in mistakes},
         }
+
+
+def _told_apart(hand: Hand) -> list[Event]:
+    """Seats that share a name, as the pooled field's do, get their numbers."""
+    names = hand.players
+    return [
+        replace(one, player=f"{one.player}#{one.seat}")
+        if isinstance(one, Seat) and names.count(one.player) > 1
+        else one
+        for one in hand.events
+    ]

@@ -10,6 +10,7 @@ import vl_convert
 from markupsafe import Markup, escape
 
 from cardtable.games.cards import RANKS, SUITS
+from logparse.names import FIELD
 from reports.figures import FEWEST_CASES
 from reports.packing import packed
 from reports.registry import LAYOUTS
@@ -52,6 +53,7 @@ TEMPLATES.filters.update(
 )
 TEMPLATES.globals.update(
     layouts=LAYOUTS,
+    pooled=FIELD,
     fewest_cases=FEWEST_CASES,
     reduction=REDUCTION,
     agreement=AGREEMENT,

@@ -189,7 +189,9 @@ class Summary:
         return self.analysis.measures[measure].quote(estimate)
 
     def findings(self) -> list[Finding]:
-        return sorted(self.analysis.findings(self), key=lambda finding: -finding.weight)
+        """The weightiest first. What a few hands say of a player counts for half, beside players with many."""
+        minor = set(self.players) - set(self.regulars) if self.regulars else set()
+        return sorted(self.analysis.findings(self), key=lambda one: -one.weight / (2 if one.player in minor else 1))
 
     def as_json(self, gather: Callable[[Iterator[tuple[str, Any]]], Any] = dict) -> dict[str, Any]:
         """`gather` is given the players one by one, so that what only prints them need not hold them all."""

@@ -59,8 +59,8 @@ def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
         if review.advice:
             (_sum_up_advice if for_some else _show_advice)(review.advice)
         say()
-    if any(review.players for review in reviews.values()):
-        tell("To see whether a change to a bot helps: kibitz match GAME NEW OLD --sprt")
+    if proofs := [review.proof for review in reviews.values() if review.players]:
+        tell(f"To test a change to a bot: {proofs[0]}")
 
 
 def _show_advice(rulings: Sequence[Ruling]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from cardtable.games.registry import GAMES
 from stats.estimates import Estimate, Measure
 from stats.review.advice import Ruling
 from stats.review.coach import COACHES, Unit
@@ -106,6 +107,11 @@ class Review:
     @property
     def scope(self) -> str:
         return COACHES[self.game].scope
+
+    @property
+    def proof(self) -> str:
+        """The command that tests a change to a bot. The old bot takes every other seat, so the margin is over it."""
+        return f"kibitz match {self.game} NEW{' OLD' * (GAMES[self.game].rules().players - 1)} --sprt"
 
     @property
     def mistakes(self) -> list[Mistake]:

@@ -32,7 +32,8 @@ def of_discard(view: CribbageView, played: int, better: int, cribs: Record) -> S
         fault = "breaks up its best hand"
     else:
         fault = "starves the crib" if dealing else "feeds the crib"
-    hands = f"{kept[0]} averages {mine.expected_hand:.1f} with the starter, and {kept[1]} {other.expected_hand:.1f}"
+    hands = f"with the starter, {kept[0]} averages {mine.expected_hand:.1f}"
+    hands += f" and {kept[1]} averages {other.expected_hand:.1f}"
     whose = "its own" if dealing else "the opponent's"
     return Slip(fault, f"{hands}; {whose} crib would average {in_crib[0]:.1f} and {in_crib[1]:.1f}")
 

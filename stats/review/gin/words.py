@@ -59,7 +59,7 @@ def of_discard(view: GinView, played: int, better: int, models: Record) -> Slip:
     )
     left, outs = [deadwood(hand) for hand in kept], [_outs(view, hand) for hand in kept]
     risks = [pickup_chance(public, chances, one, models["pickup"]) for one in (played, better)]
-    leaves = f"leaves {left[0]} deadwood, and the {other} {left[1]}"
+    leaves = f"leaves {left[0]} deadwood, and the {other} leaves {left[1]}"
     if left[0] > left[1] and not unmelded(view.held) >> played & 1:
         return Slip("breaks up its melds", f"the {card} was in a meld: throwing it {leaves}")
     if left[0] >= left[1] + _MORE_DEADWOOD and outs[0] <= outs[1]:

@@ -74,7 +74,7 @@ def prospects(points: Floats) -> str:
 
 def _heights(view: OhHellView, played: int, better: int) -> str:
     mine = f"{_called(view, played)} had {counted(_higher_out(view, played), 'higher card')} out against it"
-    return f"{mine}, and {_called(view, better)} {_higher_out(view, better) or 'none'}"
+    return f"{mine}, and {_called(view, better)} had {_higher_out(view, better) or 'none'}"
 
 
 def _need(view: OhHellView) -> int:
