@@ -12,7 +12,8 @@ from logparse.ledger import Ledger
 from reports import cards
 from reports.figures import Figures
 from reports.replays import Replays
-from reports.templating import TEMPLATES, vega
+from reports.templating import TEMPLATES
+from reports.vega import vega
 from stats.analysis import Finding
 from stats.estimates import Estimate
 from stats.meetings import head_to_head

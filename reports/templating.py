@@ -1,12 +1,9 @@
-"""The templates, with their filters and the script that draws their charts."""
+"""The templates, with their filters."""
 
 import re
 from decimal import Decimal
-from functools import cache
 
-import altair
 import jinja2
-import vl_convert
 from markupsafe import Markup, escape
 
 from cardtable.games.cards import RANKS, SUITS
@@ -61,9 +58,3 @@ TEMPLATES.globals.update(
     tenths=Measure("", "", "mean", digits=1),
     share=Measure("", ""),
 )
-
-
-@cache
-def vega() -> Markup:
-    release = ".".join(altair.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
-    return Markup(vl_convert.javascript_bundle(vl_version=release).replace("</script", "<\\/script"))  # type: ignore[call-arg]

@@ -10,6 +10,7 @@ import pytest
 import kibitz
 from cardtable.games.registry import NAMES
 from cardtable.players.entrants import entrant
+from reports.vega import vega
 from tests.stats.hasty import hasty_tuning
 from tests.support import SAMPLES
 
@@ -120,3 +121,10 @@ def test_an_anonymous_report_names_no_player_and_no_file(cli, tmp_path):
     result, text = everything("--anonymise", "--player", "Zelda")
     assert not any(word in text for word in secrets)
     assert list(result["games"]["cribbage"]["players"]) == [result["pseudonyms"]["Zelda"]]
+
+
+def test_the_charts_script_is_the_same_from_the_cache_and_where_there_can_be_none(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    scripts = {vega(), vega.__wrapped__()}
+    monkeypatch.setenv("KIBITZ_CACHE", str(tmp_path / "file" / "cache"))
+    assert scripts == {vega.__wrapped__()}
