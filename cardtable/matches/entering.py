@@ -10,7 +10,7 @@ from pathlib import Path
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import game_named
 from cardtable.games.rulesets import RuleSet
-from cardtable.matches.programs.finding import RUNNERS, bot_in, command_for, files_in, is_runnable
+from cardtable.matches.programs.finding import RUNNERS, bot_in, command_for, sources_in
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
 from cardtable.players.entrants import Entrant, entrant
@@ -63,7 +63,7 @@ def _program(game: str, bot: str, limits: Limits, folder: Path) -> Program | Non
             raise UsageError(f"{path}: there is no such file")
         return None
     file = bot_in(path) if path.is_dir() else path
-    code = [one for one in files_in(path) if is_runnable(one) or one.suffix == ".class"] if path.is_dir() else [file]
+    code = [file, *(one for one in sources_in(path) if one != file)] if path.is_dir() else [file]
     command = None if class_name else command_for(file)
     arguments, home = command or (file.name, class_name), file.absolute().parent
     return _given(Program(arguments, str(home), limits, not command, tuple(code)), game, _placed(origin, folder))

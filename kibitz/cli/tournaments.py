@@ -40,7 +40,7 @@ def tournament(
     seed: Annotated[int | None, Option(help="Decides the deals and the draw.", show_default="a secret one")] = None,
     rules: o.Rules = None,
     amend: Annotated[
-        bool, Option("--amend", help="Take late, corrected and withdrawn entries. The last two's games are void.")
+        bool, Option("--amend", help="Take changed entries. A corrected or withdrawn bot's games are void.")
     ] = False,
     move_seconds: o.MoveSeconds = None,
     start_seconds: o.StartSeconds = None,

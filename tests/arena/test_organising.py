@@ -92,9 +92,18 @@ def test_a_path_may_have_an_at_sign_and_a_bundled_name_goes_before_a_folders(her
 
 
 def test_a_bots_digest_follows_its_code_and_parameter_file_and_not_its_data(here):
-    hand_in({"ann/bot.py": bot(), "ann/aid.py": "", "ann/notes.txt": "", "weights.toml": "version = 1\n[gin]"}, ".")
+    hand_in(
+        {
+            "ann/bot.py": bot(),
+            "ann/aid.py": "",
+            "ann/notes.txt": "",
+            "ann/Aid.class": "",
+            "weights.toml": "version = 1\n[gin]",
+        },
+        ".",
+    )
     digests = []
-    for changed in ("ann/notes.txt", "ann/notes.txt", "ann/aid.py", "weights.toml"):
+    for changed in ("ann/notes.txt", "ann/Aid.class", "ann/aid.py", "weights.toml"):
         Path(changed).write_text(Path(changed).read_text() + "\n# more")
         digests.append(enter("gin", "ann@weights.toml").new_bot.digest())
     assert [digests.index(one) for one in digests] == [0, 0, 2, 3]

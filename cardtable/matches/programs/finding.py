@@ -18,6 +18,7 @@ RUNNERS = {
 }
 KINDS = "a .py, .js, .java, .jar or .sh file, or an executable with no extension"
 
+_OTHER_SOURCES = (".c", ".cc", ".cpp", ".cs", ".go", ".h", ".hpp", ".hs", ".kt", ".ml", ".rb", ".rs", ".ts")
 _CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "venv")
 _CHOOSES = re.compile(rb"^[ \t]+def choose\b", re.MULTILINE)
 _SPEAKS = re.compile(rb"""["']protocol\\?["']|\{\s*protocol:""")
@@ -38,15 +39,20 @@ def is_helper(file: Path) -> bool:
     return file.suffix == ".py" and not (_CLASS.search(text := file.read_bytes()) or _SPEAKS.search(text))
 
 
-def files_in(folder: Path) -> Iterator[Path]:
+def _files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_clutter(name))
         yield from filter(Path.is_file, (Path(parent, name) for name in sorted(names) if not is_clutter(name)))
 
 
+def sources_in(folder: Path) -> list[Path]:
+    """Without what a run.sh might compile from them."""
+    return [file for file in _files_in(folder) if file.suffix in (*RUNNERS, *_OTHER_SOURCES)]
+
+
 def bot_in(folder: Path) -> Path:
     """The first sign that any file shows decides, and among those files the one nearest the top."""
-    files = list(filter(is_runnable, files_in(folder)))
+    files = list(filter(is_runnable, _files_in(folder)))
     signs: list[Callable[[Path], object]] = [
         lambda file: file.name == "run.sh",
         lambda file: file.stem.lower() == "bot",
