@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from cardtable.games.holdem.view import HoldemView, Move
     from cardtable.games.ohhell.view import OhHellView
     from cardtable.matches.protocol.messages import Start
-    from cardtable.players.holdem.assessment import assess, hole_chances
 
 __all__ = [
     "CARDS",
@@ -33,10 +32,8 @@ __all__ = [
     "Start",
     "Street",
     "Suit",
-    "assess",
     "bits_of",
     "deadwood",
-    "hole_chances",
     "show_points",
 ]
 
@@ -50,7 +47,6 @@ _HOMES = {
     "games.holdem.view": ("HoldemView", "Move"),
     "games.ohhell.view": ("OhHellView",),
     "matches.protocol.messages": ("Start",),
-    "players.holdem.assessment": ("assess", "hole_chances"),
 }
 
 

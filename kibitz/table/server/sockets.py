@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, StrictInt, ValidationError
 from starlette.websockets import WebSocket
 
 from cardtable.games.errors import UsageError
@@ -25,7 +25,7 @@ _FAREWELL_SECONDS = 5
 
 class Hello(BaseModel):
     type: Literal["hello"]
-    protocol: int
+    protocol: StrictInt
     role: Literal["bot", "person"] = Field("person", alias="as")
     table: str = ""
     tournament: str = ""
@@ -56,9 +56,11 @@ class Visit:
     async def _talk(self) -> None:
         try:
             async with asyncio.timeout(self._hall.limits.hello_seconds):
-                hello = Hello.model_validate(await self._link.receive())
-            if hello.protocol != VERSION:
-                raise UsageError(f"this server speaks version {VERSION} of the protocol, not {hello.protocol}")
+                first = await self._link.receive()
+            # Before the rest is looked at, since another version's greeting may be unlike ours.
+            if first and type(version := first.get("protocol")) is int and version != VERSION:
+                raise UsageError(f"this server speaks version {VERSION} of the protocol, not {version}")
+            hello = Hello.model_validate(first)
             self._link.is_bot = hello.role == "bot"
             await (self._enter(hello) if hello.tournament else self._sit(hello))
         except TimeoutError:
