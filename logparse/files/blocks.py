@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from logparse.files.decoding import decode, wide_encoding
 
 BLOCK_SIZE = 4 << 20
@@ -83,10 +85,10 @@ def excerpts(blocks: Sequence[Block], lines: set[int]) -> Iterator[tuple[int, st
 
 
 def _count_lines(data: bytes) -> int:
-    if b"\r" not in data:
-        return data.count(b"\n")
-    lone_returns = data.count(b"\r") - data.count(b"\r\n")
-    return data.count(b"\n") + (lone_returns and lone_returns - data.count(b"\r\r\n"))
+    codes = np.frombuffer(data, np.uint8)  # several times as fast as `bytes.count`
+    feeds, returns = codes == ord("\n"), codes == ord("\r")
+    lone_returns = np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & feeds[1:])
+    return int(np.count_nonzero(feeds) + (lone_returns and lone_returns - data.count(b"\r\r\n")))
 
 
 def _with_plain_lines(data: Path, spare: Path) -> Path:

@@ -63,8 +63,8 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         # Byte by byte, so that one foreign line does not garble the names in the rest.
         text = _NOT_UTF8.sub(_as_cp1252, data.decode("utf-8", "surrogateescape"))
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for line_end in ("\r\n", "\r\n", "\r"):  # twice, for a file that was given Windows' line ends twice
+        text = text.replace(line_end, "\n") if "\r" in text else text
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
     for mark, plain in _MARKS:

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from logparse.files.decoding import LogText, lines_of
+from logparse.format import LINE
 from logparse.grammar import Lines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
 from logparse.problems import Cause, Findings
@@ -46,7 +47,13 @@ def read_rows(
         fitting, unread = _under_own_header(parsed[rows.kind], unread.filter(~decoration), rows, dialect, findings)
         good.append(fitting.select("source", "line", *rows.columns))
         bad.append(explained(unread.with_columns(faulty=True), grammar))
-    return pl.concat(good).sort("source", "line"), pl.concat(bad).sort("source", "line")
+    return _in_order(good), _in_order(bad)
+
+
+def _in_order(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    """Each file's rows are in order already, and a sort would copy them all."""
+    rows = pl.concat(parts)
+    return rows if rows["source"].is_sorted() else rows.sort(LINE)
 
 
 def _under_own_header(
