@@ -17,7 +17,7 @@ from stats.wording import counted
 FEWEST_CASES = 5
 MOST_RANKED = 30
 
-_ROW_HEIGHT = 24
+_HEIGHT, _ROW_HEIGHT = 230, 24
 _CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
 
 
@@ -63,7 +63,8 @@ class Figures:
             for level, one in summary.split(player, name, chart.by).items()
             if one.n >= FEWEST_CASES
         ]
-        return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration)
+        height = max(_HEIGHT, _ROW_HEIGHT // 2 * len(rows) * (chart.style == "rows"))
+        return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration, height)
 
     def _grid(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         measure, by = summary.analysis.measures[chart.measures[0]], summary.analysis.breakdowns[chart.by]
@@ -109,7 +110,7 @@ class Figures:
                 self.specs[key] = make()
         return key
 
-    def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = 230) -> Figure | None:
+    def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = _HEIGHT) -> Figure | None:
         if not rows:
             return None
         self.drawn.append({"spec": spec, "rows": rows, "height": height})

@@ -7,7 +7,7 @@ import polars as pl
 
 from cardtable.games.errors import unknown
 from cardtable.games.registry import GAMES
-from kibitz.cli.ratings import show_record
+from kibitz.cli.ratings import show_penalties, show_record
 from kibitz.cli.terminal import say, show_table, tell
 from kibitz.querying import as_csv
 from stats.estimates import Estimate, Measure
@@ -28,7 +28,7 @@ def show_overview(summaries: Mapping[str, Summary], player: str | None = None) -
     """With a `player`, how that one did."""
     for summary in summaries.values():
         say(_title(summary))
-        if player in summary.hands_of:
+        if player in summary.hands_of and player not in summary.heroes:  # a hero is first by right
             _show_place(summary, str(player))
         else:
             _show_findings(summary)
@@ -49,7 +49,7 @@ def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str]) -> None
         shown = _shown(summary)
         if by:
             say(_title(summary))
-            _show_breakdowns(summary, summary.heroes or shown, by)
+            _show_breakdowns(summary, summary.heroes if _among_strangers(summary) else shown, by)
         elif len(shown) == 1:
             _show_player(summary, shown[0])
         else:
@@ -69,6 +69,11 @@ def _shown(summary: Summary) -> list[str]:
     return [player for player in summary.players if player in chosen]
 
 
+def _among_strangers(summary: Summary) -> bool:
+    """Whether these are somebody's own logs, with many who only passed through. Ratings say little of those."""
+    return 0 < len(summary.heroes) < len(summary.players) - _OPPONENTS_SHOWN
+
+
 def _show_players(summary: Summary, shown: Sequence[str]) -> None:
     measures = {name: summary.analysis.measures[name] for name in summary.analysis.headline}
     sums = sorted({name for player in shown for name in summary.money[player]})
@@ -86,7 +91,7 @@ def _show_players(summary: Summary, shown: Sequence[str]) -> None:
     if hidden := len(summary.players) - len(shown):
         say(f"... and {counted(hidden, 'more player')}, whom --csv and --json list.")
     _show_findings(summary)
-    if not (hidden and summary.heroes):  # ratings say little of those who only passed through
+    if not _among_strangers(summary):
         show_record(summary.record)
     tell(f"--player NAME has all of one player's figures, and --by splits them by {_breakdowns(summary)}.")
 
@@ -101,7 +106,7 @@ def _show_player(summary: Summary, player: str) -> None:
     for name, by_unit in summary.money[player].items():
         say(f"{name.capitalize()}: {', '.join(_amounts(by_unit))}")
     _show_findings(summary)
-    show_record(summary.record)
+    show_penalties(summary.record.penalties.filter(player=player).to_dicts())
 
 
 def _show_breakdowns(summary: Summary, players: Sequence[str], by: Sequence[str]) -> None:

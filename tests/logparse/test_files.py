@@ -62,6 +62,13 @@ def test_however_it_was_saved_a_log_reads_the_same(tmp_path, kind):
         assert (rows(reading), reading.problems) == (right, []), way
 
 
+def test_a_pair_that_was_downloaded_twice_is_still_a_pair(tmp_path):
+    right = rows(kibitz.read(put(tmp_path, generated("monash-gin"))))
+    put(tmp_path, {name.replace(".csv", " (1).csv"): text for name, text in generated("monash-gin").items()})
+    reading = kibitz.read(tmp_path)
+    assert (rows(reading), reading.problems, reading.ledger.totals()["files_duplicate"]) == (right, [], 2)
+
+
 def test_one_foreign_byte_does_not_garble_names(tmp_path):
     name, text = main_file("kibitz-gin")
     reading = kibitz.read(put(tmp_path, {name: b"# caf\xe9\n" + text.replace("ladder", "Zoë").encode()}))

@@ -76,8 +76,14 @@ _ROUND_OF = ["source", "round"]
 
 
 def companion(path: PurePath) -> PurePath:
-    is_scores = path.stem.endswith(_SUFFIX)
-    return path.with_stem(path.stem.removesuffix(_SUFFIX) if is_scores else path.stem + _SUFFIX)
+    game, scores, copy = _named(path)
+    return path.with_stem(game + _SUFFIX * (not scores) + copy)
+
+
+def _named(path: PurePath) -> tuple[str, str, str]:
+    """A file's game, its suffix if it has the scores, and the mark that a browser or a desktop gives a second copy."""
+    game, scores, copy = re.findall(rf"(?s)\A(.*?)({_SUFFIX})?( ?\(\d+\)| - Copy| copy)?\Z", path.stem)[0]
+    return game, scores, copy
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
@@ -93,7 +99,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     turns, rounds = _whole_rounds(turns, _with_winner(rounds), unread_turns, unread_rounds, findings)
 
     folders = {log.source: unquote(log.path.parent.name) for log in games}
-    times = {log.source: int(log.path.stem) if _UNIX_TIME.fullmatch(log.path.stem) else None for log in games}
+    times = {log.source: int(stem) if _UNIX_TIME.fullmatch(stem := _named(log.path)[0]) else None for log in games}
     folder = pl.col("source").replace_strict(folders, return_dtype=pl.String)
     hands = conform(
         turns.filter(pl.col("line") == pl.col("hand")),
@@ -115,7 +121,7 @@ def _pairs(logs: Sequence[LogText], findings: Findings) -> tuple[list[LogText], 
             other = companion(log.path).name
             cause = Cause(f"a game is a pair of files, and no readable {other} is beside this")
             findings.add(log.source, 1, "error", cause)
-    games = [log for log in logs if companion(log.path) in by_path and not log.path.stem.endswith(_SUFFIX)]
+    games = [log for log in logs if companion(log.path) in by_path and not _named(log.path)[1]]
     return games, [by_path[companion(log.path)] for log in games]
 
 

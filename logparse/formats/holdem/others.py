@@ -32,6 +32,7 @@ _ROOMS = {
 }
 _SIGNS = {
     "a tournament summary": r"[A-Za-z ]{0,30}Tournament (?:#\d+,|Summary)|Winamax Poker - Tournament summary",
+    "a PokerStars hand that is not in English": r"[^#\n]{0,40}PokerStars[^#\n]{0,40}: [^\n]*Hold.?em",
     "an ACPC player's own view": r"(?:<- ?)?MATCHSTATE:\d+:\d+::",
 } | {f"a hand from {room}": sign for room, sign in _ROOMS.items()}
 

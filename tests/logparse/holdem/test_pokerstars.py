@@ -142,6 +142,7 @@ SKIPPED = {
     "a hand from Ignition or Bovada": edited(
         STARS, "PokerStars", "Bovada", "Table 'Vesta' 6-max Seat #1 is the button\n", ""
     ),
+    "a PokerStars hand that is not in English": "Mano n.º 1001 de PokerStars:  Hold'em sin límite (1 €/2 €)\n",
     "a tournament summary": "PokerStars Tournament #7, No Limit Hold'em\nBuy-In: $5/$1 USD\n9 players\n",
 }
 # The line and the words of the error.
