@@ -29,12 +29,14 @@ NOT_RUN = {
     r"(python -m )?pip install |pipx install |uv tool install ": "It needs a registry. See tests/test_wheel.py",
     r"python -m benchmarks\.": "A benchmark takes minutes. tests/test_benchmarks.py tries them small",
     r"dask (scheduler|worker) ": "It takes a fixed port. tests/arena/test_cluster.py starts a cluster on free ones",
+    r".*cmd:(ruby|bwrap|docker) ": "A user's own bot or sandbox. tests/arena/test_programs.py runs other commands",
 }
 FLAGS_OF_OTHER_PROGRAMS = {"--all", "--nthreads", "--only", "--ro-bind", "--symlink"}
 QUICK_PAGES = {"formats.md", "grammars.md", "reading.md", "statistics.md"}
 
 RUN, SHOWN = {"sh", "console", "python", "pycon"}, {"text", "toml", "json"}
-PROGRAM = re.compile(r"(kibitz|python3?|pipx?|uvx?|dask|docker|git|node|pytest|ruff|mypy|curl) [-.\w\"']")
+PROGRAM = re.compile(r"(.*cmd:\w+|kibitz|python3?|pipx?|uvx?|dask|docker|git|node|pytest|ruff|mypy|curl) [-.\w\"']")
+FILE_NAME = re.compile(r"(?:#|//) ([\w/-]+\.\w+)\n")
 EXAMPLES = sorted((ROOT / "examples").rglob("*.py"))
 
 each_page = pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
@@ -60,7 +62,7 @@ class Reader:
         self.cli, self.names = cli, {"__name__": "__main__"}
 
     def follow(self, fence):
-        if named := re.match(r"(?:#|//) ([\w/-]+\.\w+)\n", fence.text):
+        if named := FILE_NAME.match(fence.text):
             Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(named[1]).write_text(fence.text, encoding="utf-8")
         elif fence.language in RUN:
@@ -161,6 +163,9 @@ def test_no_command_escapes(page):
     assert [line for line in indented if PROGRAM.match(line)] == [], "put these in a fence"
     others = [one for one in mentions(page) if PROGRAM.match(one) and not one.startswith("kibitz ")]
     assert [one for one in others if not is_excused(one)] == [], "put these in an `sh` fence, or in NOT_RUN"
+    scripts = "".join(fence.text for fence in manual.fences(page) if fence.language == "sh")
+    written = [named[1] for fence in manual.fences(page) if (named := FILE_NAME.match(fence.text))]
+    assert [name for name in written if name not in scripts] == [], "no command uses these files"
 
 
 def test_each_excuse_is_needed():
@@ -176,6 +181,7 @@ def test_the_commands_and_flags_that_are_mentioned_exist(page):
     every_flag = {"--version", *(flag for name in COMMANDS for flag in flags_of(name))}
     wrong = []
     for mention in mentions(page):
+        mention = re.sub(r".*python -m (?=kibitz )", "", mention)
         words = mention.removeprefix("kibitz ").split()
         flags = set(re.findall(r"(?<![^\s\[])--?[a-z][-a-z]*", re.sub(r"'[^']*'|\"[^\"]*\"", "", mention)))
         if name := command_in(words):
