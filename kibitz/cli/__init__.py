@@ -1,5 +1,6 @@
 """The command line: wiring only. Commands import what they need when they run, so that `--help` is quick."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -11,40 +12,37 @@ from kibitz.cli.terminal import guarded
 
 app = typer.Typer(
     help="Read card-game logs, see how everyone plays, and tune a player that does better.",
+    epilog="To try it: kibitz samples, then kibitz run sample_logs -o out",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 
-for command in (
-    analysing.run,
-    logs.parse,
-    analysing.stats,
-    analysing.report,
-    analysing.tune,
-    analysing.evaluate,
-    reviewing.review,
-    reviewing.audit,
-    playing.match,
-    tournaments.tournament,
-    tournaments.standings,
-    table.play,
-    table.serve,
-    table.join,
-    table.advise,
-    logs.sql,
-    logs.convert,
-    logs.formats,
-    starting.samples,
-    starting.compile,
-):
-    app.command()(guarded(with_bundles(command)))
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Study logs": [
+        analysing.run,
+        analysing.stats,
+        analysing.report,
+        reviewing.review,
+        reviewing.audit,
+        analysing.tune,
+        analysing.evaluate,
+    ],
+    "Handle logs": [logs.parse, logs.sql, logs.convert, logs.formats],
+    "Run bots": [playing.match, tournaments.tournament, tournaments.standings],
+    "Play": [table.play, table.serve, table.join, table.advise],
+    "After installing": [starting.samples, starting.compile],
+}
+
+for panel, its_commands in _PANELS.items():
+    for command in its_commands:
+        app.command(rich_help_panel=panel)(guarded(with_bundles(command)))
 
 for name, purpose, commands in (
     ("bot", "Write, check and serve bots.", (bots.new, bots.check, bots.stdio)),
     ("ladder", "Change a ladder's entrants, even while it runs.", (tournaments.join, tournaments.leave)),
 ):
-    app.add_typer(group := typer.Typer(help=purpose, no_args_is_help=True), name=name)
+    app.add_typer(group := typer.Typer(help=purpose, no_args_is_help=True), name=name, rich_help_panel="Run bots")
     for member in commands:
         group.command()(guarded(with_bundles(member)))
 
