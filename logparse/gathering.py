@@ -107,7 +107,9 @@ def _stale_origins(
     """The files to forget: those that have changed, and those at hand that might now be read differently."""
     stale = {one.origin for one in content.sources if one.origin and one.stamp != newest[one.origin]}
     with_logs = {one.origin for one in content.sources if one.status == "read"}
-    doubtful = {one.origin for one in content.sources if one.status in ("duplicate", "broken") or not content.current}
+    doubtful = {one.origin for one in content.sources if one.status in ("duplicate", "broken")}
+    if not content.current:  # What a plugin read stays, if that is not at hand to read it again.
+        doubtful |= {one.origin for one in content.sources if not one.format or one.format in formats}
     doubtful |= {
         one.origin for one in content.sources if one.format in formats and formats[one.format].edition != one.edition
     }

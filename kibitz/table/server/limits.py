@@ -1,4 +1,4 @@
-"""What a visitor may use. docs/table.md states the same."""
+"""What a visitor may use. docs/limits.md states the same."""
 
 import time
 from dataclasses import dataclass
