@@ -110,7 +110,7 @@ class Review:
 
     @property
     def proof(self) -> str:
-        """The command that tests a change to a bot. The old bot takes every other seat, so the margin is over it."""
+        """The command that tests a change to a bot. The old bot fills the table, so the margin is over it."""
         return f"kibitz match {self.game} NEW{' OLD' * (GAMES[self.game].rules().players - 1)} --sprt"
 
     @property
