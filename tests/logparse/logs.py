@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
+
 import kibitz
 from cardtable.matches.match import Match
 
@@ -24,6 +26,14 @@ KINDS = {
     "cribbage-console": ("cribbage", "cribbage-console"),
     "kibitz-cribbage": ("cribbage", "kibitz"),
 }
+
+
+def quick_first(cases, quick=1):
+    """A test's cases, of which all but the first few are left to the slow run."""
+    return [
+        pytest.param(*case if isinstance(case, tuple) else [case], marks=[pytest.mark.slow] * (place >= quick))
+        for place, case in enumerate(cases)
+    ]
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import kibitz
-from tests.logparse.logs import facts, figures, played, put
+from tests.logparse.logs import facts, figures, played, put, quick_first
 from tests.logparse.test_real_logs import expected
 
 # Player 0 pegs 6 and shows 9. Player 1 has heels, pegs 10, shows 12, and has 3 in the crib.
@@ -211,7 +211,7 @@ def test_a_console_transcript_gets_the_nobs_that_its_program_forgets(tmp_path, e
     assert reading.tables["cribbage"]["discards"]["cards"].to_list() == [["AC", "9S"], ["2C", "KS"]]
 
 
-@pytest.mark.parametrize("rules", ["standard", "short", "short,pegging=off", "standard,target=5"])
+@pytest.mark.parametrize("rules", quick_first(["standard", "short", "short,pegging=off", "standard,target=5"]))
 def test_our_format_gives_back_the_tables_events(tmp_path, rules):
     kibitz.match("cribbage", ["baseline", "random"], games=30, seed=1, rules=rules, logs=tmp_path)
     reading = kibitz.read(tmp_path)

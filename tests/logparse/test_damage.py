@@ -11,7 +11,7 @@ import kibitz
 from cardtable.games.gin.events import Ending, Result
 from logparse import problems
 from logparse.format import each
-from tests.logparse.logs import KINDS, facts, generated, main_file, put, rows
+from tests.logparse.logs import KINDS, facts, generated, main_file, put, quick_first, rows
 
 DAMAGES = {
     "corrupted": lambda line: [line[:-2] + "~" + line[-1:]],
@@ -42,7 +42,7 @@ def clean(tmp_path, kind, games=1):
     return kibitz.read(put(tmp_path, generated(kind, games)))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS))
 def test_each_damage_to_each_kind_of_line_costs_at_most_its_hand(tmp_path, kind):
     files, cases = generated(kind), []
     whole, _ = hands(clean(tmp_path / "clean", kind))
@@ -155,13 +155,15 @@ def test_a_scorers_slip_counts_as_logged(tmp_path):
 
 @pytest.mark.parametrize(
     ("ending", "winner"),
-    [
-        ("Player 0 discards null illegally and forfeits.\n", 1),
-        ("Player 0 discards AD illegally and forfeits.\n", 1),
-        (DISCARD + "Player 0 melds [[AC, 7D, null]] illegally and forfeits.\n", 1),
-        (DISCARD + "Player 0 melds [] with greater than 58 deadwood and forfeits.\n", 1),
-        (DISCARD + KNOCK + "Player 1 melds [[4C, 5D, 6H]] illegally and forfeits.\n", 0),
-    ],
+    quick_first(
+        [
+            ("Player 0 discards null illegally and forfeits.\n", 1),
+            ("Player 0 discards AD illegally and forfeits.\n", 1),
+            (DISCARD + "Player 0 melds [[AC, 7D, null]] illegally and forfeits.\n", 1),
+            (DISCARD + "Player 0 melds [] with greater than 58 deadwood and forfeits.\n", 1),
+            (DISCARD + KNOCK + "Player 1 melds [[4C, 5D, 6H]] illegally and forfeits.\n", 0),
+        ]
+    ),
 )
 def test_a_forfeit_ends_its_game(tmp_path, cli, ending, winner):
     reading = eaai(tmp_path / "in", OPENING + ending + HAND)
@@ -280,7 +282,7 @@ def mutated(text, chance):
     return "".join(pieces)[: chance.choice([None, None, chance.randrange(len(text))])]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS))
 def test_no_input_gives_a_traceback(tmp_path, cli, kind):
     chance = random.Random(kind)
     for number in range(60):

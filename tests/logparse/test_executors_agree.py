@@ -18,6 +18,7 @@ from logparse.grammar import (
     until,
 )
 from logparse.grammar.nodes import Chars, Choice, Option, Repeat, Text, Until, Words
+from tests.logparse.logs import quick_first
 
 # Few characters, so that parts often could swallow one another.
 ALPHABET = "ab1,; [é"
@@ -124,7 +125,7 @@ def compare(seed):
     return compiled, len(texts) - len(fast.rejected)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 600, 200))
+@pytest.mark.parametrize("first_seed", quick_first(range(0, 600, 200)))
 def test_both_executors_give_the_same_values_and_rejections(first_seed):
     compiled, read = map(sum, zip(*map(compare, range(first_seed, first_seed + 200)), strict=True))
     assert compiled > 60

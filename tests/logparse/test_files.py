@@ -14,7 +14,7 @@ import pytest
 
 import kibitz
 from logparse.files import blocks, unpacking
-from tests.logparse.logs import KINDS, PLAYERS, figures, generated, main_file, put, rows
+from tests.logparse.logs import KINDS, PLAYERS, figures, generated, main_file, put, quick_first, rows
 
 SAVINGS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -53,7 +53,7 @@ WITH_HEADER = {
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS))
 def test_however_it_was_saved_a_log_reads_the_same(tmp_path, kind):
     ways = SAVINGS | (SPREADSHEETS if "monash" in kind else {}) | (WITH_HEADER if kind == "monash-ohhell" else {})
     right = rows(kibitz.read(put(tmp_path, generated(kind))))
@@ -201,13 +201,15 @@ def test_standard_input_may_be_packed(cli):
 
 @pytest.mark.parametrize(
     ("kind", "save", "size"),
-    [
-        ("monash-ohhell", SAVINGS["utf-16"], 5000),
-        ("monash-ohhell", lambda text: resaved(text, reversed, quoting=csv.QUOTE_ALL), 5000),
-        ("eaai-gin", SAVINGS["bare cr"], 25_000),
-        ("kibitz-gin", str, 8000),
-        ("kibitz-ohhell", str, 8000),
-    ],
+    quick_first(
+        [
+            ("monash-ohhell", SAVINGS["utf-16"], 5000),
+            ("monash-ohhell", lambda text: resaved(text, reversed, quoting=csv.QUOTE_ALL), 5000),
+            ("eaai-gin", SAVINGS["bare cr"], 25_000),
+            ("kibitz-gin", str, 8000),
+            ("kibitz-ohhell", str, 8000),
+        ]
+    ),
 )
 def test_blocks_change_neither_figures_nor_line_numbers(tmp_path, monkeypatch, kind, save, size):
     name, text = main_file(kind, games=6)

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import kibitz
-from tests.logparse.logs import figures
+from tests.logparse.logs import figures, quick_first
 from tests.support import SHARED
 
 GIN_KEYS = ("points", "knocks", "gins", "undercuts", "discards", "discards_picked_up")
@@ -15,7 +15,7 @@ GIN_KEYS = ("points", "knocks", "gins", "undercuts", "discards", "discards_picke
 def expected(game):
     path = SHARED / "expected" / f"{game}.json"
     files = json.loads(path.read_text())["files"] if path.exists() else {"absent": {}}
-    return pytest.mark.parametrize(("name", "right"), files.items(), ids=list(files))
+    return pytest.mark.parametrize(("name", "right"), quick_first(files.items(), 2), ids=list(files))
 
 
 @expected("ohhell")
@@ -69,14 +69,16 @@ def test_server_seatings_are_recovered_where_they_can_be_proved(shared):
 
 @pytest.mark.parametrize(
     ("logs", "own_format"),
-    [
-        ("ohhell/local-a", "monash-ohhell"),
-        ("gin/eaai/Simple_vs_BadDiscard.log", "eaai-gin"),
-        ("gin/eaai/BadKnock_vs_Simple.log", "eaai-gin"),
-        ("gin/eaai/GinOnly_vs_GinOnly.log", "eaai-gin"),
-        ("gin/eaai-found/truong-SimpleLast.txt", "eaai-gin"),
-        ("gin/monash", "monash-gin"),
-    ],
+    quick_first(
+        [
+            ("ohhell/local-a", "monash-ohhell"),
+            ("gin/eaai/Simple_vs_BadDiscard.log", "eaai-gin"),
+            ("gin/eaai/BadKnock_vs_Simple.log", "eaai-gin"),
+            ("gin/eaai/GinOnly_vs_GinOnly.log", "eaai-gin"),
+            ("gin/eaai-found/truong-SimpleLast.txt", "eaai-gin"),
+            ("gin/monash", "monash-gin"),
+        ]
+    ),
 )
 def test_converting_there_and_back_keeps_the_figures(shared, cli, tmp_path, logs, own_format):
     there, back = tmp_path / "there", tmp_path / "monash"  # Monash gin names its players after the folder

@@ -11,7 +11,7 @@ from cardtable.games.gin.events import Discard, Draw, Result
 from cardtable.games.ohhell.events import Deal, Play, Score, Trick
 from cardtable.players.entrants import entrant
 from logparse.format import each
-from tests.logparse.logs import KINDS, PLAYERS, facts, figures, generated, played, put
+from tests.logparse.logs import KINDS, PLAYERS, facts, figures, generated, played, put, quick_first
 from tests.support import ROOT
 
 AWKWARD = ["</script><b>", ' =1+1 "q" ', "a_vs_b/..\\%41", "12", "Zoë\u00a0\n李", ".hidden", "x" * 60]
@@ -19,20 +19,22 @@ AWKWARD = ["</script><b>", ' =1+1 "q" ', "a_vs_b/..\\%41", "12", "Zoë\u00a0\n�
 
 @pytest.mark.parametrize(
     ("game", "players", "rules"),
-    [
-        ("gin", ["baseline", "ladder"], "eaai"),
-        ("gin", ["random", "random"], "eaai,most_hands=3"),
-        ("gin", ["random", "random"], "eaai,most_turns=5,most_hands=3"),
-        ("gin", ["groups", "baseline"], "oklahoma"),
-        ("gin", ["baseline", "random"], "monash"),
-        ("gin", ["random", "random"], "monash,most_turns=7,most_hands=3"),
-        ("gin", ["random", "baseline"], "eaai,knock_limit=100,gin_bonus=0,undercut_bonus=0"),
-        ("gin", ["random", "random"], "eaai,drop=on,longest_run=5,stock_floor=30"),
-        ("ohhell", ["baseline", "random", "random", "random"], "monash"),
-        ("ohhell", ["random"] * 3, "players=3,sizes=17-1-1,hook=off"),
-        ("ohhell", ["random"] * 4, "sizes=1-1-5-2,squared=on"),
-        ("ohhell", ["random"] * 7, "trick_points=on"),
-    ],
+    quick_first(
+        [
+            ("gin", ["baseline", "ladder"], "eaai"),
+            ("gin", ["random", "random"], "eaai,most_hands=3"),
+            ("gin", ["random", "random"], "eaai,most_turns=5,most_hands=3"),
+            ("gin", ["groups", "baseline"], "oklahoma"),
+            ("gin", ["baseline", "random"], "monash"),
+            ("gin", ["random", "random"], "monash,most_turns=7,most_hands=3"),
+            ("gin", ["random", "baseline"], "eaai,knock_limit=100,gin_bonus=0,undercut_bonus=0"),
+            ("gin", ["random", "random"], "eaai,drop=on,longest_run=5,stock_floor=30"),
+            ("ohhell", ["baseline", "random", "random", "random"], "monash"),
+            ("ohhell", ["random"] * 3, "players=3,sizes=17-1-1,hook=off"),
+            ("ohhell", ["random"] * 4, "sizes=1-1-5-2,squared=on"),
+            ("ohhell", ["random"] * 7, "trick_points=on"),
+        ]
+    ),
 )
 def test_our_format_gives_back_the_tables_events(tmp_path, game, players, rules):
     kibitz.match(game, players, games=4, seed=1, rules=rules, logs=tmp_path)
@@ -41,7 +43,7 @@ def test_our_format_gives_back_the_tables_events(tmp_path, game, players, rules)
     assert not reading.problems
 
 
-@pytest.mark.parametrize(("log_format", "rules"), [("eaai-gin", "eaai"), ("monash-gin", "monash")])
+@pytest.mark.parametrize(("log_format", "rules"), quick_first([("eaai-gin", "eaai"), ("monash-gin", "monash")]))
 @pytest.mark.parametrize("players", [["baseline", "ladder"], ["random", "groups"]])
 def test_other_gin_formats_give_back_the_moves_and_results(tmp_path, log_format, rules, players):
     def moves(events):
@@ -58,7 +60,7 @@ def test_other_gin_formats_give_back_the_moves_and_results(tmp_path, log_format,
     assert not reading.problems
 
 
-@pytest.mark.parametrize("kind", ["monash-ohhell", "kibitz-ohhell", "eaai-gin", "kibitz-gin"])
+@pytest.mark.parametrize("kind", quick_first(["monash-ohhell", "kibitz-ohhell", "eaai-gin", "kibitz-gin"]))
 def test_awkward_names_come_back_with_their_figures(tmp_path, kind):
     game, log_format = KINDS[kind]
     seats = len(PLAYERS[game])
@@ -72,6 +74,7 @@ def test_awkward_names_come_back_with_their_figures(tmp_path, kind):
         assert found == figures(kibitz.read(tmp_path / str(first) / "kibitz"))
 
 
+@pytest.mark.slow
 def test_what_is_inferred_from_shuffled_columns_is_never_wrong(tmp_path):
     """A server's log: the columns in any order, and `first` saying nothing."""
     games, chance = 16, random.Random(1)

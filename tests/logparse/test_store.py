@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import kibitz
-from tests.logparse.logs import figures, generated, main_file, put, rows
+from tests.logparse.logs import figures, generated, main_file, put, quick_first, rows
 from tests.support import ROOT
 
 
@@ -38,7 +38,7 @@ def same(first, second):
 
 
 @pytest.mark.parametrize(
-    ("to", "load"), [("parquet", pl.read_parquet), ("jsonl", pl.read_ndjson), ("csv", pl.read_csv)]
+    ("to", "load"), quick_first([("parquet", pl.read_parquet), ("jsonl", pl.read_ndjson), ("csv", pl.read_csv)])
 )
 def test_a_store_is_a_path_wherever_it_is_moved(logs, store, parse, tmp_path, to, load):
     name, text = main_file("eaai-gin")
@@ -70,6 +70,7 @@ def test_only_new_and_changed_files_are_parsed_again(logs, store, parse):
     assert len(pl.read_parquet(store / "gin/deals.parquet")) == figures(kibitz.read(logs))["gin"]["hands"]
 
 
+@pytest.mark.slow
 def test_a_pair_is_parsed_again_when_either_file_changes(logs, store, parse):
     scores = next(logs.glob("*-score.csv"))
     whole = scores.read_text()
@@ -81,6 +82,7 @@ def test_a_pair_is_parsed_again_when_either_file_changes(logs, store, parse):
     assert not kibitz.read(store).problems
 
 
+@pytest.mark.slow
 def test_a_log_that_was_moved_and_has_grown_counts_once(logs, store, parse, tmp_path):
     parse(logs)
     moved = logs.rename(tmp_path.joinpath("elsewhere").mkdir() or tmp_path / "elsewhere/logs")
@@ -153,6 +155,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_moment_leaves_the_old_store_or_the_new(tmp_path, store, parse, cli):
     logs = put(tmp_path / "logs", generated("eaai-gin"))
     parse(logs)

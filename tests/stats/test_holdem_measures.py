@@ -88,6 +88,7 @@ def test_each_rate_is_over_its_true_chances_with_short_stacks(tmp_path):
     check_against_a_walk(kibitz.read(tmp_path))
 
 
+@pytest.mark.slow
 def test_each_rate_is_over_its_true_chances_in_real_hands(shared):
     check_against_a_walk(kibitz.read(shared / "logs/holdem/pokerstars", shared / "logs/holdem/pokerstars_dialects"))
 

@@ -14,6 +14,7 @@ from cardtable.players.holdem.habits import situation
 from cardtable.players.holdem.strategy import Habits, HoldemModels
 from stats.holdem import habits, models, ranges
 from stats.holdem.choices import Choices, choices_of
+from tests.logparse.logs import quick_first
 
 UNTUNED = kibitz.Parameters.load("untuned")
 START = Habits().vector()
@@ -67,7 +68,7 @@ def test_a_log_and_the_table_tell_the_model_the_same(tables):
         assert np.array(sorted(told, key=lambda one: one[0])) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize("hidden", quick_first([False, True]))
 def test_the_fit_finds_the_weights_that_played_even_from_showdowns_alone(tables, hidden):
     everything = choices_of(tables)
     fitted = habits.fit(choices_of(as_a_room_shows(tables)) if hidden else everything, START)
@@ -100,6 +101,7 @@ def test_a_range_does_not_depend_on_the_cards_that_it_is_scored_on(tables):
     assert not one["shown_strength"].equals(other["shown_strength"])
 
 
+@pytest.mark.slow
 def test_one_whose_moves_ignore_its_cards_is_soon_found_unreadable(tmp_path):
     summary = kibitz.statistics(logged(tmp_path, ["heuristic", "random"], 1500))["holdem"]
     assert summary.get("heuristic", "range_bits").above(0.5)
@@ -118,6 +120,7 @@ def test_the_grid_of_starting_hands_is_inferred_without_seeing_them_dealt(tables
     assert inferred[STARTING_HANDS.index("AA")] > 0.9 > 0.4 > inferred[STARTING_HANDS.index("72o")]
 
 
+@pytest.mark.slow
 def test_tuning_fits_clones_and_proves_a_policy(logs, tmp_path):
     tuning = kibitz.tune(logs, start=UNTUNED, budget=0)
     verdict, strategy = tuning.verdicts["holdem"], tuning.parameters["holdem"]

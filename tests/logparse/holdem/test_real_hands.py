@@ -35,6 +35,7 @@ def counts(players):
     return {name: (one["hands"], net(one), one["vpip"], one["pfr"]) for name, one in players.items()}
 
 
+@pytest.mark.slow
 def test_each_players_figures_in_each_file(shared, expected, tmp_path):
     """Each hand gets an id of its own, as the expected figures count a repeated id again."""
     names = [name for name, right in expected.items() if right.get("players")]
@@ -93,6 +94,7 @@ def converted(shared, tmp_path_factory):
     return folders
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["kibitz", "pokerstars", "phh"])
 def test_conversion_keeps_the_play(everything, converted, name):
     again = kibitz.read(converted[name])
@@ -106,6 +108,7 @@ def test_conversion_keeps_the_play(everything, converted, name):
             )
 
 
+@pytest.mark.slow
 def test_pokerkit_replays_the_converted_hands_to_the_same_stacks(converted):
     pokerkit, outcomes = oracle("pokerkit"), Counter()
     with warnings.catch_warnings(action="ignore"), (converted["phh"] / "holdem.phhs").open("rb") as file:

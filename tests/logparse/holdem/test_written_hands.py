@@ -14,7 +14,7 @@ from logparse.files import blocks
 from logparse.files.decoding import LogText, lines_of
 from logparse.registry import Formats
 from tests.logparse.holdem.hands import STARS, edited, nets, play_of, read_text
-from tests.logparse.logs import facts, played
+from tests.logparse.logs import facts, played, quick_first
 from tests.support import ROOT
 
 FORMATS = ["kibitz", "pokerstars", "phh", "acpc", "pokernow", "poki"]
@@ -30,14 +30,14 @@ def written(name, table="five", games=60):
         return file.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", quick_first(TABLES))
 def test_our_own_format_keeps_every_event(tmp_path, table):
     players, rules = TABLES[table]
     reading = read_text(tmp_path, written("kibitz", table))
     assert facts(reading.events()) == facts(played("holdem", ["random"] * players, 60, rules))
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", quick_first(TABLES))
 @pytest.mark.parametrize("name", FORMATS[1:])
 def test_the_others_keep_the_play_or_refuse_it(tmp_path, name, table):
     if table == "all-ins" and name in ("acpc", "poki"):
@@ -49,7 +49,7 @@ def test_the_others_keep_the_play_or_refuse_it(tmp_path, name, table):
     assert play_of(reading) == play_of(read_text(tmp_path, written("kibitz", table)))
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", quick_first(FORMATS, 2))
 def test_a_long_file_is_cut_between_hands(tmp_path, monkeypatch, name):
     whole = play_of(read_text(tmp_path, written(name)))
     monkeypatch.setattr(blocks, "BLOCK_SIZE", len(written(name)) // 3)
@@ -58,7 +58,7 @@ def test_a_long_file_is_cut_between_hands(tmp_path, monkeypatch, name):
     assert (reading.problems, play_of(reading)) == ([], whole)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", quick_first(FORMATS, 2))
 def test_every_line_is_read_in_bulk_and_as_parsy_reads_it(name):
     lines = lines_of([LogText(0, Path(), written(name, games=5))])
     if name in ("phh", "pokernow"):
@@ -89,7 +89,7 @@ def damaged(text, chance):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", quick_first(FORMATS, 2))
 def test_damage_to_a_line_costs_little_and_makes_no_money(tmp_path, name):
     text, chance = written(name, games=5), random.Random(1)
     for number in range(150):
@@ -119,7 +119,7 @@ def test_a_file_can_be_checked_line_by_line(tmp_path, cli, name):
     assert any("Passes(" in line["read_as"] or "State(" in line["read_as"] for line in checked["lines"])
 
 
-@pytest.mark.parametrize("to", ["parquet", "csv", "jsonl"])
+@pytest.mark.parametrize("to", quick_first(["parquet", "csv", "jsonl"]))
 def test_a_store_keeps_exact_money(tmp_path, cli, to):
     (tmp_path / "log.txt").write_text(edited(STARS, "$78", "$78.07", "Rake $3", "Rake $2.93"))
     cli("parse", tmp_path / "log.txt", "-o", tmp_path / "store", "--to", to)
