@@ -12,7 +12,7 @@ MOST_MONEY = 10**17  # so that a table's stacks add up in 64 bits
 MOST_RUNS = 4
 CARD_BITS = 6
 
-# The kinds of step, with what `amount` is in each.
+# The kinds of step, with what `amount` is in each. Stores hold these numbers: add, never reorder.
 (
     POST,  # what is posted; `number` is the kind of forced bet
     FOLD,

@@ -153,7 +153,7 @@ VARIATIONS = {
 }
 
 
-@pytest.mark.parametrize("variation", VARIATIONS)
+@pytest.mark.parametrize("variation", quick_first(VARIATIONS, 4))
 def test_an_authors_habits_change_nothing(tmp_path, variation):
     text = VARIATIONS[variation](RUN)
     reading = read(tmp_path, text * 3)
