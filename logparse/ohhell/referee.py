@@ -17,40 +17,48 @@ _SEATINGS = np.array(list(permutations(range(4))))
 
 
 @kernel
-def _play_through(hand: Record, cards: Any, leader: int, held: Ints, winners: Ints) -> int:
-    """Fill in each trick's winner. Gives the place of the first revoke, or -1."""
+def _play_through(hand: Record, cards: Any, dealt: Ints, opener: int, tried: int, held: Ints, winners: Ints) -> int:
+    """Give the place of the first revoke, or -1. The opener's row of `winners` gets each trick's, and then that place.
+
+    From a trick that has the same winner under an opener already `tried`, the hand goes as it did then.
+    """
+    for seat in range(hand.players):
+        held[seat] = dealt[seat]
+    for trick in range(hand.size + 1):
+        winners[opener, trick] = -1
+    winner = opener
     for trick in range(hand.size):
         first = hand.start + trick * hand.players
-        led, winner = cards[first + leader] // 13, leader
+        led = cards[first + winner] // 13
         for seat in range(hand.players):
             card = wide(cards[first + seat])
             if not has(playable(held[seat], led), card):
-                return int(trick * hand.players + seat)
+                winners[opener, hand.size] = trick * hand.players + seat
+                return int(winners[opener, hand.size])
             held[seat] &= ~(1 << card)
             if beats(card, wide(cards[first + winner]), hand.trump):
                 winner = seat
-        winners[trick] = leader = winner
+        winners[opener, trick] = winner
+        for other in range(opener):
+            if has(tried, other) and winners[other, trick] == winner:
+                for later in range(trick + 1, hand.size + 1):
+                    winners[opener, later] = winners[other, later]
+                return int(winners[opener, hand.size])
     return -1
 
 
 @kernel
-def _won_by(seat: int, size: int, winners: Ints) -> int:
+def _won_by(seat: int, size: int, opener: int, winners: Ints) -> int:
     tricks = 0
     for trick in range(size):
-        tricks += winners[trick] == seat
+        tricks += winners[opener, trick] == seat
     return tricks
-
-
-@kernel
-def _restore(held: Ints, dealt: Ints) -> None:
-    for seat in range(len(dealt)):
-        held[seat] = dealt[seat]
 
 
 @kernel
 def judge(hands: Any, cards: Any, rules: Any, bids: Ints, scores: Ints, order: Ints, dealt: Ints) -> None:
     """Rebuild the deal, and find the leaders under which the play is legal and the logged points are right."""
-    held, winners = np.zeros(dealt.shape[1], np.int64), np.zeros(52, np.int64)
+    held, winners = np.zeros(dealt.shape[1], np.int64), np.zeros((dealt.shape[1], 52), np.int64)
     for index in range(len(hands)):
         hand = hands[index]
         seen = 1 << hand.turned if hand.turned >= 0 else 0
@@ -62,12 +70,12 @@ def judge(hands: Any, cards: Any, rules: Any, bids: Ints, scores: Ints, order: I
             dealt[index, place % hand.players] |= card
         if hand.fault:
             continue
-        legal = 0
+        legal = tried = wide(0)
         for leader in range(hand.players):
             if order[index, 0] >= 0 and order[index, 0] != leader:
                 continue
-            _restore(held, dealt[index])
-            revoke = _play_through(hand, cards, leader, held, winners)
+            revoke = _play_through(hand, cards, dealt[index], leader, tried, held, winners)
+            tried |= 1 << leader
             if revoke >= 0:
                 hand.fault_at = max(hand.fault_at, revoke)
                 continue
@@ -75,7 +83,7 @@ def judge(hands: Any, cards: Any, rules: Any, bids: Ints, scores: Ints, order: I
             agreed = True
             for seat in range(hand.players):
                 if bids[index, seat] >= 0 and scores[index, seat] >= 0:
-                    due = points(rules[hand.rules], bids[index, seat], _won_by(seat, hand.size, winners))
+                    due = points(rules[hand.rules], bids[index, seat], _won_by(seat, hand.size, leader, winners))
                     agreed &= due == scores[index, seat]
             hand.leaders |= agreed << leader
         if not legal:
@@ -132,23 +140,22 @@ def _agree(column: Any, place: int, value: int, first_opinion: bool) -> None:
 @kernel
 def settle(hands: Any, cards: Any, dealt: Ints, tricks: Any, taken: Any) -> None:
     """Fill in what all the possible leaders agree on: each trick's leader, suit and winner, and each seat's count."""
-    held, winners = np.zeros(dealt.shape[1], np.int64), np.zeros(52, np.int64)
+    held, winners = np.zeros(dealt.shape[1], np.int64), np.zeros((dealt.shape[1], 52), np.int64)
     row = 0
     for index in range(len(hands)):
         hand = hands[index]
         for leader in range(hand.players):
             if not has(hand.leaders, leader):
                 continue
-            _restore(held, dealt[index])
-            _play_through(hand, cards, leader, held, winners)
+            _play_through(hand, cards, dealt[index], leader, hand.leaders, held, winners)
             fresh = leader == lowest(hand.leaders)
             for trick in range(hand.size):
-                on_lead = winners[trick - 1] if trick else leader
+                on_lead = winners[leader, trick - 1] if trick else leader
                 _agree(tricks[0], row + trick, on_lead, fresh)
                 _agree(tricks[1], row + trick, cards[hand.start + trick * hand.players + on_lead] // 13, fresh)
-                _agree(tricks[2], row + trick, winners[trick], fresh)
+                _agree(tricks[2], row + trick, winners[leader, trick], fresh)
             for seat in range(hand.players):
-                _agree(taken[index], seat, _won_by(seat, hand.size, winners), fresh)
+                _agree(taken[index], seat, _won_by(seat, hand.size, leader, winners), fresh)
         row += hand.size
 
 
