@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, oracle
 
 pytestmark = pytest.mark.slow
 
@@ -28,6 +28,8 @@ LAST_WORDS = {
 
 @pytest.mark.parametrize("name", LAST_WORDS)
 def test_it_runs_to_its_end(name, shared):
+    if name in ("strength", "self_play", "cribbage"):
+        oracle("pyspiel")
     ran = subprocess.run(
         [sys.executable, "-m", f"benchmarks.{name}", "--tiny"], cwd=ROOT, capture_output=True, text=True
     )
