@@ -1,7 +1,7 @@
 """The games: their rules, the players, and matches between them.
 
 A bot imports what it needs from here, as in `from cardtable import Action, GinView`. Each name is loaded when it is
-first used. Every module below this one is internal.
+first used. Every module below this one is internal, but for the event classes that docs/promises.md lists.
 """
 
 from importlib import import_module

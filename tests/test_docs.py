@@ -21,7 +21,7 @@ import pytest
 
 from tests import manual
 from tests.commands import COMMANDS
-from tests.promises.page import PYTHON
+from tests.promises.page import EVENTS, PYTHON
 from tests.support import ROOT, SAMPLES, oracle
 
 NOT_RUN = {
@@ -214,7 +214,7 @@ def test_examples_import_only_what_is_promised():
     ours = {name for name in imported if name.split(".")[0] in ("cardtable", "logparse", "stats", "reports", "kibitz")}
     promised = {f"{module}.{re.split(r'[.(]', name)[0]}" for module, names in PYTHON.items() for name in names}
     assert ours
-    assert ours - promised - set(PYTHON) == set()
+    assert ours - promised - {*PYTHON, *EVENTS} == set()
 
 
 @each_page

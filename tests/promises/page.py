@@ -58,7 +58,9 @@ def _promised(heading, table):
     return _paired(tables("promises.md", heading)[table])
 
 
-PYTHON = {module: _paired(rows) for module, rows in tables("promises.md", "Python").items()}
+_MODULES = tables("promises.md", "Python")
+EVENTS = [f"cardtable.games.{name}" for (cell,) in _MODULES.pop("cardtable.games") for name in names(cell)]
+PYTHON = {module: _paired(rows) for module, rows in _MODULES.items()}
 FLAGS = _promised("Commands", "Commands")
 JSON = _promised("JSON", "Commands")
 MESSAGES = _promised("Messages", "Message")
@@ -84,7 +86,7 @@ NAMES = {
 def every_promise():
     """One a line. A signature is taken apart, so that one more argument changes no line."""
     kinds = {"flag": FLAGS, "json": JSON, "message": MESSAGES, "route": ROUTES, "view": VIEWS}
-    kinds |= {"count": COUNTS, "measure": MEASURES, "name": NAMES, **PYTHON}
+    kinds |= {"count": COUNTS, "measure": MEASURES, "name": NAMES | {"events": EVENTS}, **PYTHON}
     return sorted(
         {
             f"{kind} {line}"
