@@ -1,0 +1,158 @@
+"""What the first release stored opens whole. Nothing here depends on how well a bot plays or a model predicts."""
+
+import hashlib
+import json
+import re
+import sqlite3
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import kibitz
+from tests.promises.checks import FIRST, FROZEN, contents
+from tests.promises.page import GAMES
+from tests.support import ROOT
+
+DIGEST = "735a554f9fbc7dbdb4323695c49a572804017c403ce4049b5b86ba551ed68a59"
+HANDS = {"ohhell": 30, "gin": 18, "cribbage": 20, "holdem": 21}
+DEE = 'Dee=cmd:sh -c "sleep ${NAP:-0}"'
+RESUMING = {
+    "league": ["gin", DEE, "Ann=baseline", "Bob=random", "Cy=cmd:false", "Eve=ladder", "--rules", "target=30"],
+    "cup": [
+        *("cribbage", DEE, "Ann=baseline", "Bob=random", "Cy=cmd:false", "Eve=heuristic"),
+        *("--rules", "short", "--format", "knockout"),
+    ],
+}
+
+
+def test_the_files_are_as_they_were_frozen():
+    digest = hashlib.sha256()
+    for path, content in sorted(contents(FIRST).items(), key=lambda item: item[0].as_posix()):
+        if content and path.name != "promised.txt":
+            digest.update(path.as_posix().encode() + content)
+    assert digest.hexdigest() == DIGEST, f"see {FROZEN / 'README.md'}"
+
+
+def leaves(content, path=()):
+    if not isinstance(content, dict):
+        return {path: content}
+    return {place: value for key, inner in content.items() for place, value in leaves(inner, (*path, key)).items()}
+
+
+@pytest.mark.parametrize("name", ["strategy.toml", "strategy.json"])
+def test_the_parameter_file_keeps_every_value(name, frozen):
+    stored = leaves((json if name.endswith("json") else tomllib).loads(Path(name).read_text(encoding="utf-8")))
+    del stored["version",]
+    kibitz.save(parameters := kibitz.Parameters.load(name), "again.json")
+    again = leaves(json.loads(Path("again.json").read_text(encoding="utf-8")))
+    assert {place[0] for place in stored} == set(GAMES)
+    assert {place: again.get(place) for place in stored} == stored
+    assert parameters["gin"].opponents["Ann"].hands == stored["gin", "opponents", "Ann", "hands"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_parameter_file_plays(game, frozen):
+    bots = ["heuristic@strategy.toml", "clone:Ann@strategy.json", *["baseline"] * (game == "ohhell")]
+    played = kibitz.match(game, bots, games=len(bots))
+    assert (played.games, played.penalties) == (len(bots), [])
+
+
+def recorded():
+    """The tables that the first release wrote beside the store's transcripts."""
+    return {
+        (path.parent.name, path.stem): pl.read_parquet(path)
+        for game in GAMES
+        for path in FIRST.glob(f"events/{game}/*")
+    }
+
+
+def comparable(rows):
+    """Without what holds for one reading only: the numbers of hands and games, and how the files were reached."""
+    name = pl.col("file").cast(pl.String).str.extract(r"([^/\\]+)$")
+    return rows.with_columns(name).drop("hand_id", "game_id", strict=False).sort("file", "line", "step")
+
+
+def assert_holds(logs, wanted):
+    for (game, table), rows in wanted.items():
+        found = comparable(logs.tables[game][table].select(rows.columns))
+        assert_frame_equal(found, comparable(rows), check_dtypes=False, categorical_as_str=True)
+        assert [kind.base_type() for kind in found.dtypes] == [kind.base_type() for kind in comparable(rows).dtypes]
+
+
+def test_the_logs_are_read_whole():
+    logs = kibitz.read(FIRST / "logs")
+    texts = "".join(path.read_text(encoding="utf-8") for path in FIRST.glob("logs/*"))
+    assert logs.problems == []
+    assert logs.totals["hands_read"] == len(re.findall(r"(?m)^hand ", texts))
+    assert logs.tables["ohhell"]["penalties"]["fault"].to_list() == ["crash"] * 3
+    ours = pl.col("file").cast(pl.String).str.contains("/logs/")
+    assert_holds(logs, {key: rows.filter(ours) for key, rows in recorded().items()})
+
+
+def test_the_store_is_read_whole(frozen):
+    logs = kibitz.read("events")
+    assert {game: len(tables["deals"]) for game, tables in logs.tables.items()} == HANDS
+    assert len({file.format for file in logs.files}) == 11
+    assert [(one.line, one.column, one.excerpt[:7]) for one in logs.problems] == [(12, 7, "trick X")]
+    assert_holds(logs, recorded())
+    assert contents(frozen) == contents(FIRST)
+
+
+def upgrade(monkeypatch):
+    monkeypatch.setattr("logparse.manifest.version", lambda _: "99.0")
+
+
+def test_an_upgrade_does_not_cost_a_store_what_a_plugin_read(cli, tmp_path, monkeypatch):
+    parse = ("parse", ROOT / "examples" / "club_night.txt", FIRST / "logs", "-o", tmp_path, "--workers", 1, "--json")
+    before = cli(*parse, "--plugin", ROOT / "examples" / "club_sheets.py").json
+    upgrade(monkeypatch)
+    after = cli(*parse).json
+    assert after["games"] == before["games"]
+    assert after["files_parsed"] == before["files_parsed"] - 1
+
+
+def test_the_store_takes_more_logs_and_loses_none(frozen, cli, monkeypatch):
+    upgrade(monkeypatch)
+    cli("match", "holdem", "baseline", "random", "--games", 2, "--logs", "more", "--workers", 1)
+    printed = cli("parse", "more", "-o", "events", "--workers", 1, "--json").json
+    assert {game: one["hands"] for game, one in printed["games"].items()} == HANDS | {"holdem": HANDS["holdem"] + 2}
+    for (game, table), rows in recorded().items():
+        written = pl.read_parquet(f"events/{game}/{table}.parquet", columns=rows.columns)
+        assert written.filter(~pl.col("file").cast(pl.String).str.starts_with("more")).height == rows.height
+
+
+def record_of(folder):
+    results = "SELECT fixture, game, seat, player, score, wins, fault, reason FROM results"
+    with closing(sqlite3.connect(Path(folder, "tournament.sqlite"))) as database:
+        return set(database.execute(results)), set(
+            database.execute("SELECT fixture, round, players, void FROM fixtures")
+        )
+
+
+@pytest.mark.parametrize(("folder", "played", "in_all"), [("league", 4, 20), ("cup", 2, 8)])
+def test_a_tournament_goes_on_from_where_it_was_stopped(folder, played, in_all, frozen, cli):
+    results, fixtures = record_of(folder)
+    logs = contents(frozen / folder / "logs")
+    stood = kibitz.standings(folder)
+    assert (stood.games, stood.finished, len(results)) == (played, False, 2 * played)
+    wins = {one["name"]: (one["win_rate"] or 0) * one["games"] for one in stood.as_json()["players"]}
+    assert wins == {
+        name: sum(row[5] for row in results if row[3] == name) for name in ("Ann", "Bob", "Cy", "Dee", "Eve")
+    }
+
+    for name in logs:
+        (frozen / folder / "logs" / name).unlink()
+    options = ["--games", 2, "--start-seconds", 60, "-o", folder, "--workers", 1, "--json"]
+    ran = cli("tournament", *RESUMING[folder], *options)
+    assert ran.status == 0, ran.err
+    assert (ran.json["games"], ran.json["finished"]) == (in_all, True)
+    assert all(old <= new for old, new in zip((results, fixtures), record_of(folder), strict=True))
+    assert logs.items() <= contents(frozen / folder / "logs").items()
+    assert kibitz.read(frozen / folder / "logs").problems == []
+    if folder == "cup":
+        first_round = [tie["players"] for tie in ran.json["bracket"][0]]
+        assert first_round == [["Dee"], ["Eve", "Bob"], ["Ann"], ["Cy"]]
