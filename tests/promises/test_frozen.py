@@ -17,11 +17,20 @@ from tests.promises.checks import FIRST, FROZEN, contents
 from tests.promises.page import GAMES
 from tests.support import ROOT
 
-DIGEST = "735a554f9fbc7dbdb4323695c49a572804017c403ce4049b5b86ba551ed68a59"
+DIGEST = "89e2b6434feec1a614e7a815679460791e14f0d2922647faaa78adac5bdd960d"
 HANDS = {"ohhell": 30, "gin": 18, "cribbage": 20, "holdem": 21}
 DEE = 'Dee=cmd:sh -c "sleep ${NAP:-0}"'
 RESUMING = {
-    "league": ["gin", DEE, "Ann=baseline", "Bob=random", "Cy=cmd:false", "Eve=ladder", "--rules", "target=30"],
+    "league": [
+        "gin",
+        DEE,
+        "Ann=baseline",
+        "Bob=random",
+        "Cy=cmd:false",
+        "Eve=ladder",
+        "--rules",
+        "target=30,most_hands=2",
+    ],
     "cup": [
         *("cribbage", DEE, "Ann=baseline", "Bob=random", "Cy=cmd:false", "Eve=heuristic"),
         *("--rules", "short", "--format", "knockout"),
