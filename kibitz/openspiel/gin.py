@@ -102,7 +102,7 @@ class Guest:
         self._catch_up(view)
         state = self._state_of(view)
         action = self._ask(state)
-        if view.drawn == NO_CARD:
+        if view.drawn is None:
             move = next((ours for ours, theirs in _DRAWS.items() if theirs == action), view.legal[-1])
             self._turns.append(_Turn(True, _DRAWS[Action(move)]))
             self._stock -= move is Action.STOCK
@@ -134,7 +134,7 @@ class Guest:
             self._first_upcard = (*members(public["picked"][them]), *view.pile)[0]
             self._seat = int(view.seat != public["starter"])
             self._bot = self._new_bot(self._game, self._seat, self._random.getrandbits(31))
-        if view.drawn != NO_CARD:
+        if view.drawn is not None:
             self._turns[-1].drawn = view.drawn
             return
         if public["declines"] > sum(turn.action == PASS for turn in self._turns):

@@ -7,7 +7,7 @@ from inspect import getmembers
 
 import pytest
 
-from cardtable.games.cards import NO_CARD, Card
+from cardtable.games.cards import Card
 from cardtable.games.errors import IllegalMoveError, UsageError
 from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.messages import Start, ending, move_from, request, texts_of
@@ -52,8 +52,7 @@ def plain(value):
 
 def properties(view):
     found = {name: getattr(view, name) for name, one in getmembers(type(view)) if isinstance(one, property)}
-    drawn = {"drawn": None if view.drawn == NO_CARD else view.drawn} if hasattr(view, "drawn") else {}
-    return found | {"seat": view.seat} | drawn
+    return found | {"seat": view.seat}
 
 
 @pytest.mark.parametrize(("game", "rules"), TABLES)

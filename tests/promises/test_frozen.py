@@ -13,6 +13,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import kibitz
+from cardtable.matches.entering import enter
 from tests.promises.checks import FIRST, FROZEN, contents
 from tests.promises.page import GAMES
 from tests.support import ROOT
@@ -165,3 +166,15 @@ def test_a_tournament_goes_on_from_where_it_was_stopped(folder, played, in_all, 
     if folder == "cup":
         first_round = [tie["players"] for tie in ran.json["bracket"][0]]
         assert first_round == [["Dee"], ["Eve", "Bob"], ["Ann"], ["Cy"]]
+
+
+@pytest.mark.parametrize(
+    ("bot", "stored"), [("alice", "efac0edd629ae0c66ac2"), ("alice/bot.py:Bot@untuned", "506c332c9cbf4815a457")]
+)
+def test_a_bot_has_the_digest_that_a_record_stored_for_it(bot, stored, tmp_path, monkeypatch):
+    """Otherwise an upgrade would take every entrant for an edited one, and no tournament would resume."""
+    monkeypatch.chdir(tmp_path)
+    Path("alice").mkdir()
+    Path("alice/bot.py").write_bytes(b"class Bot:\n    def choose(self, view):\n        return view.legal[0]\n")
+    Path("alice/helper.py").write_bytes(b"X = 1\n")
+    assert enter("gin", bot).new_bot.digest().startswith(stored)

@@ -31,7 +31,12 @@ class LastHand(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GinView(View):
-    drawn: int = NO_CARD  # the card just drawn, while this seat has to discard
+    just_drawn: int = NO_CARD  # `drawn`, as kernels take it
+
+    @property
+    def drawn(self) -> Card | None:
+        """The card just drawn, while this seat has to discard."""
+        return None if self.just_drawn == NO_CARD else CARDS[self.just_drawn]
 
     @property
     def phase(self) -> str:

@@ -19,7 +19,7 @@ _SETS = {"holds": "known", "took": "picked", "threw": "thrown", "refused": "refu
 
 
 def write(view: GinView) -> put.Text:
-    return _write(view.public.tobytes(), view.seat, view.held, int(view.drawn))
+    return _write(view.public.tobytes(), view.seat, view.held, int(view.just_drawn))
 
 
 @kernel

@@ -9,7 +9,7 @@ from cardtable.players.roster import Roster
 
 
 def _decide(kind: int, view: GinView, policy: Record, memory: Ints) -> int:
-    return choose(kind, view.public, view.held, int(view.drawn), policy, memory)
+    return choose(kind, view.public, view.held, int(view.just_drawn), policy, memory)
 
 
 ROSTER = Roster(KINDS, GinStrategy, _decide, GinSearcher)

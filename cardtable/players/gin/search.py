@@ -47,7 +47,7 @@ class GinSearcher:
             doubtful = takes or in_some_meld(hand, kernels.upcard(public))
             return sorted(view.legal, reverse=not takes)[: 1 + doubtful]
         chances = hand_chances(public, hand, policy["hand"])
-        weighed = members(heuristic.worth_weighing(hand, kernels.legal(public, hand, int(view.drawn))))
+        weighed = members(heuristic.worth_weighing(hand, kernels.legal(public, hand, int(view.just_drawn))))
         merits = {card: heuristic.merit(public, hand, card, chances, policy) for card in weighed}
         ranked = sorted(merits, key=lambda card: -merits[card])[:_DISCARDS_TRIED]
         return [card for card in ranked if merits[card] >= merits[ranked[0]] - _MERIT_RANGE]
