@@ -12,7 +12,7 @@ import polars as pl
 
 from stats.analysis import Analysis
 from stats.estimates import Estimate, Observations, cluster_sums, estimates
-from stats.sums import merged
+from stats.sums import ENOUGH_GAMES, merged
 
 MOST_PERIODS = 10
 _MOST_SPELLS, _FEWEST_HANDS = 40, 20  # of a player in a batch; in a period
@@ -43,7 +43,10 @@ def periods_of(spells: Sequence[pl.DataFrame], analysis: Analysis) -> pl.DataFra
     """The estimates by player and `level`, each with its last `time` and the hands `so_far`."""
     rows = pl.concat(spells).sort("time", "hand_id", "cluster")
     so_far = (pl.col("hands") * (pl.col("cluster") == "game_id")).cum_sum().over("player")
-    periods = (pl.col("so_far").max() // _FEWEST_HANDS).clip(1, MOST_PERIODS)
+    # Where games are the clusters, a period of two or three would have an interval too wide to draw.
+    games = (pl.col("clusters") * (pl.col("cluster") == "game_id")).sum()
+    most = pl.when(games < ENOUGH_GAMES).then(MOST_PERIODS).otherwise(games // ENOUGH_GAMES).clip(1, MOST_PERIODS)
+    periods = pl.min_horizontal(pl.col("so_far").max() // _FEWEST_HANDS, most).clip(1)
     level = (pl.col("so_far") * periods / pl.col("so_far").max()).ceil().over("player")
     rows = rows.with_columns(so_far=so_far).with_columns(level=level.cast(pl.Int32))
     ends = rows.group_by(_SPELL).agg(pl.col("time", "so_far").max())

@@ -21,8 +21,8 @@ def show_tuning(tuning: Tuning, briefly: bool = False) -> None:
 
 
 def show_how_to_use(tuning: Tuning, file: Path) -> None:
-    """A match that the reader can run as it stands, in the game with the most hands."""
-    verdict = max(tuning.verdicts.values(), key=lambda verdict: verdict.hands)
+    """A match that the reader can run as it stands, in a game whose policy was improved if there is one."""
+    verdict = max(tuning.verdicts.values(), key=lambda verdict: (verdict.replaced, verdict.hands))
     opponent = verdict.opponents[0] + f"@{file}" * verdict.opponents[0].startswith("clone:")
     bots = [f"heuristic@{file}", *[opponent] * (GAMES[verdict.game].rules().players - 1)]
     tell("To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):")

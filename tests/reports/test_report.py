@@ -123,6 +123,7 @@ def test_an_anonymous_report_names_no_player_and_no_file(cli, tmp_path):
     assert list(result["games"]["cribbage"]["players"]) == [result["pseudonyms"]["Zelda"]]
 
 
+@pytest.mark.slow
 def test_the_charts_script_is_the_same_from_the_cache_and_where_there_can_be_none(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     scripts = {vega(), vega.__wrapped__()}

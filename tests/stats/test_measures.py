@@ -17,6 +17,7 @@ from stats.gin.models import judged
 from stats.gin.positions import RELATIONS, positions_of
 from stats.positions import Positions
 from stats.registry import ANALYSES
+from stats.summary import Summary, Tallier
 from tests.support import ROOT
 
 
@@ -158,3 +159,11 @@ def test_the_manual_defines_all_that_is_shown(game):
     keys = [*analysis.measures, *analysis.breakdowns, *analysis.scores, *ENGINES[game].rates]
     assert [key for key in keys if f"`{key}`" not in page] == []
     assert [one.title for one in analysis.measures.values() if one.title not in page] == []
+
+
+def test_form_has_periods_of_about_five_games_that_add_up_to_the_whole(played):
+    tally = Tallier(kibitz.Parameters.load(), form=True)("ohhell", played.tables["ohhell"])
+    summary = Summary.of("ohhell", [tally])
+    periods, whole = [one.estimate for one in summary.form("random")], summary.get("random", "points")
+    assert [one.n for one in periods] == [6 * 19] * 4
+    assert np.mean([one.value for one in periods]) == pytest.approx(whole.value)
