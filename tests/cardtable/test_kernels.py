@@ -1,11 +1,14 @@
 """Compiled code is kept between processes, and is never stale."""
 
 import os
+import pickle
 import subprocess
 import sys
 
+import numba
 import pytest
 
+from cardtable import deadwood
 from cardtable.games import compiling
 from cardtable.games.gin.arrange import arrange
 from cardtable.games.holdem.ranking import describe
@@ -86,6 +89,11 @@ def test_a_worker_that_compiles_is_heard_by_its_parent(tmp_path, monkeypatch):
         assert not heard
         assert list(pool.map(arrange, [0])) == [[]]
     assert heard
+
+
+def test_a_bot_can_pickle_a_kernel_or_call_it_from_numba():
+    assert pickle.loads(pickle.dumps(deadwood)) is deadwood
+    assert numba.njit(lambda hand: 2 * deadwood(hand))(0b1011) == 2 * (1 + 2 + 4)
 
 
 def test_the_key_follows_what_a_module_imports_and_not_where_it_lies(tmp_path):

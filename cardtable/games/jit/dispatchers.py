@@ -102,6 +102,10 @@ class Kernel(_Shelved):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function, "kernel")
 
+    def __reduce__(self) -> str:
+        """Pickled by name, as a function is."""
+        return str(self.__qualname__)
+
     @cached_property
     def _numba_type_(self) -> Any:
         """What a kernel that calls this one sees."""
