@@ -8,7 +8,7 @@ from typing import Any
 
 import kibitz
 from benchmarks.common import arguments, in_turn
-from benchmarks.rivals import Ismcts, Reckless, calibrated_simulations, gin_only
+from benchmarks.rivals import Reckless, gin_only
 from benchmarks.stopwatch import Timed
 from cardtable.matches.match import Match
 from cardtable.matches.workers import available_cores
@@ -68,6 +68,8 @@ def heuristics(bench: Bench) -> None:
 
 
 def ohhell_search(bench: Bench) -> None:
+    from benchmarks.ismcts import Ismcts, calibrated_simulations  # no other part needs OpenSpiel
+
     search = entrant("ohhell", "search:samples=8" if bench.tiny else "search")
     seconds = bench.seconds_a_move("ohhell", search)
     simulations = calibrated_simulations(seconds, lambda rival: bench.seconds_a_move("ohhell", rival))

@@ -28,7 +28,7 @@ LAST_WORDS = {
 
 @pytest.mark.parametrize("name", LAST_WORDS)
 def test_it_runs_to_its_end(name, shared):
-    if name in ("strength", "self_play", "cribbage"):
+    if name in ("strength", "self_play"):
         oracle("pyspiel")
     ran = subprocess.run(
         [sys.executable, "-m", f"benchmarks.{name}", "--tiny"], cwd=ROOT, capture_output=True, text=True
