@@ -8,7 +8,7 @@ import altair
 from markupsafe import Markup
 
 from cardtable.games.errors import UsageError
-from cardtable.games.jit.shelf import cache_folder
+from cardtable.games.jit.folders import cache_folder
 from logparse.files.writing import write_text
 
 

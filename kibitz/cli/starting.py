@@ -39,7 +39,7 @@ def compile(
 ) -> None:
     """Compile the games now instead of on first use, as when building an image or readying a class's machines."""
     from cardtable.games.errors import UsageError
-    from cardtable.games.jit.shelf import cache_folder
+    from cardtable.games.jit.folders import cache_folder
     from cardtable.games.registry import GAMES, game_named
     from cardtable.matches.workers import Workers, available_cores
     from kibitz.cli.terminal import progress, say, show_json

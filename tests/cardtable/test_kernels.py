@@ -49,7 +49,7 @@ def start(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
 
     def started(cache="cache"):
-        environment = os.environ | {"KIBITZ_CACHE": str(tmp_path / cache)}
+        environment = os.environ | {"KIBITZ_CACHE": str(tmp_path / cache), "TMPDIR": str(tmp_path)}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([sys.executable, "-c", "import script"], cwd=tmp_path, env=environment, **pipes)
 
@@ -77,7 +77,11 @@ def test_a_damaged_file_is_made_again(start, tmp_path):
     assert compiled_by(start()) == 3
 
 
-def test_with_nowhere_to_keep_code_it_still_runs_and_says_so(start, tmp_path):
+@pytest.mark.skipif(os.name == "nt", reason="each user has their own temporary folder")
+def test_a_spare_folder_stands_in_for_the_cache_unless_others_could_write_to_it(start, tmp_path):
+    assert compiled_by(start("script.py/cache")) == 5
+    assert compiled_by(start("script.py/cache")) == 0
+    next(tmp_path.glob("kibitz-cache-*")).chmod(0o777)
     assert compiled_by(start("script.py/cache"), warning=str(tmp_path / "script.py" / "cache")) == 5
 
 

@@ -20,15 +20,12 @@ import numba
 from numba.core import types
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
-from platformdirs import user_cache_path
+
+from cardtable.games.jit.folders import cache_folder, writable
 
 _ROOT = Path(__file__).resolve().parents[3]
 _OUR_IMPORT = re.compile(r"^from ((?:cardtable|logparse|stats)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _LONGEST_WAIT_SECONDS = 120
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("KIBITZ_CACHE") or user_cache_path("kibitz"))
 
 
 class Shelf:
@@ -41,13 +38,11 @@ class Shelf:
 
     def load(self, arguments: tuple[Any, ...]) -> Any:
         """None if it is not there whole."""
-        try:
-            return pickle.loads(self._path(arguments).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return None
+        name = self._file(arguments)
+        return _unpickled(cache_folder() / name) or _unpickled(writable(cache_folder()) / name)
 
     def save(self, arguments: tuple[Any, ...], compiled: Any) -> None:
-        path = self._path(arguments)
+        path = writable(cache_folder()) / self._file(arguments)
         draft = path.with_suffix(f".{os.urandom(4).hex()}.draft")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,15 +56,23 @@ class Shelf:
         """Wait for any other process that is compiling this. Kernels never recurse, so no two wait for each other."""
         from filelock import FileLock
 
+        lock = writable(cache_folder()) / self._file(arguments).with_suffix(".lock")
         with ExitStack() as held:
             with suppress(OSError, NotImplementedError):  # without the lock, the work is only done twice
-                held.enter_context(FileLock(self._path(arguments).with_suffix(".lock"), _LONGEST_WAIT_SECONDS))
+                held.enter_context(FileLock(lock, _LONGEST_WAIT_SECONDS))
             yield
 
-    def _path(self, arguments: tuple[Any, ...]) -> Path:
+    def _file(self, arguments: tuple[Any, ...]) -> Path:
         machine = sys.implementation.cache_tag, numba.__version__, cpu_target.target_context.codegen().magic_tuple()
         digest = hashlib.sha256(repr((machine, [*map(_in_full, arguments)])).encode()).hexdigest()[:16]
-        return cache_folder() / self._folder / f"{self._name}-{digest}.{self._suffix}"
+        return Path(self._folder, f"{self._name}-{digest}.{self._suffix}")
+
+
+def _unpickled(path: Path) -> Any:
+    try:
+        return pickle.loads(path.read_bytes())
+    except (OSError, EOFError, pickle.UnpicklingError):
+        return None
 
 
 def _in_full(kind: Any) -> Any:
