@@ -1,7 +1,6 @@
 """The tables of formats, and of each game's replay."""
 
 import hashlib
-import runpy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -10,6 +9,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from cardtable.games.errors import UsageError, unknown
+from cardtable.games.loading import run_as_module
 from cardtable.games.registry import PerGame
 from logparse.format import Format, GameLog
 from logparse.formats.signs import SIGNS, Sign
@@ -83,6 +83,6 @@ def _run(plugin: Path) -> object:
     if not plugin.is_file():
         raise UsageError(f"{plugin}: there is no such plugin file")
     try:
-        return runpy.run_path(str(plugin), run_name=f"kibitz_plugin_{plugin.stem}").get("FORMAT")
+        return getattr(run_as_module(plugin, f"kibitz_plugin_{plugin.stem}"), "FORMAT", None)
     except Exception as error:
         raise UsageError(f"the plugin cannot be loaded: {blame(error)}") from None

@@ -3,7 +3,6 @@
 import re
 from functools import reduce
 from operator import or_
-from os.path import commonprefix
 from typing import Any
 
 import parsy
@@ -51,12 +50,20 @@ def _text(exactly: str) -> Any:
         if stream.startswith(exactly, index):
             return Result.success(index + len(exactly), None)
         # Point at the first word that differs, not at the start of a long phrase.
-        shared = commonprefix([exactly, stream[index : index + len(exactly)]])  # noqa: RUF071
+        shared = exactly[: _alike(exactly, stream, index)]
         start = max(shared.rfind(" "), shared.rfind("\n")) + 1
         start = len(shared) if exactly.startswith("\n", len(shared)) else start
         return Result.failure(index + start, _in_words(exactly[start:]))
 
     return parsy.Parser(parse)
+
+
+def _alike(text: str, stream: str, index: int) -> int:
+    """How many of the text's first characters the stream has at `index`."""
+    length = 0
+    while length < len(text) and stream.startswith(text[length], index + length):
+        length += 1
+    return length
 
 
 def _in_words(text: str) -> str:

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cardtable.games.errors import UsageError
+from cardtable.games.loading import run_as_module
 from cardtable.matches.protocol.messages import Start
 from cardtable.matches.protocol.serving import serve
 
@@ -25,10 +26,7 @@ def load(file: str, name: str, start: Start) -> Any:
     path = Path(file).resolve()
     if str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
-    module = sys.modules["kibitz_bot"] = ModuleType("kibitz_bot")
-    module.__file__ = str(path)
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    kind = _class_in(module, path.name, name)
+    kind = _class_in(run_as_module(path, "kibitz_bot"), path.name, name)
     bot = kind(start.salt) if inspect.signature(kind).parameters else kind()
     if begin := getattr(bot, "begin", None):
         begin(start)
