@@ -77,7 +77,9 @@ class Workers:
 
     def _any_of(self, pending: set[Future[Any]]) -> Iterator[Any]:
         """Wait until some have ended, and take those out."""
-        while not (done := wait(pending, _LOOK_SECONDS, FIRST_COMPLETED).done):
+        done = set[Future[Any]]()
+        while not done:
+            done = wait(pending, _LOOK_SECONDS, FIRST_COMPLETED).done
             if self._compiling:
                 compiling.announce()
         pending -= done
