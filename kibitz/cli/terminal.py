@@ -18,7 +18,7 @@ from cardtable.games.errors import UsageError
 
 NOTHING_USABLE, WRONG_CALL = 1, 2
 
-_COMPILING = "Compiling for this machine. That takes up to half a minute a game, and only the first time."
+_COMPILING = "Compiling for this machine. That can take up to a minute a game, and only the first time."
 _QUIET_SECONDS, _LINE_EVERY_SECONDS = 1.0, 5.0
 
 
