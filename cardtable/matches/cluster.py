@@ -2,9 +2,9 @@
 
 import os
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -25,7 +25,7 @@ class Cluster(Workers):
             import distributed
         except ImportError:
             raise UsageError('--cluster needs Dask: pip install "kibitz[cluster]"') from None
-        self._address, self._killed = address, distributed.KilledWorker
+        self._address, self._killed, self._cut_off = address, distributed.KilledWorker, distributed.comm.CommClosedError
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
@@ -43,7 +43,7 @@ class Cluster(Workers):
         self._client.close()
 
     def require_shared(self, paths: Sequence[Path]) -> None:
-        with NamedTemporaryFile(prefix="kibitz-") as probe:
+        with NamedTemporaryFile(prefix="kibitz-") as probe, self._naming_a_loss():
             wanted = [*(path.absolute() for path in paths if path.exists()), Path(probe.name)]
             for worker, missing in self._client.run(pickle.loads, _packed(_missing, wanted)).items():
                 if lacks := pickle.loads(missing):
@@ -55,18 +55,30 @@ class Cluster(Workers):
 
     def _submit(self, work: Callable[[Any], Any], chunk: Any) -> Future[Any]:
         ended = Future[Any]()
-        self._client.submit(pickle.loads, _packed(work, chunk), pure=False).add_done_callback(ended.set_result)
+        with self._naming_a_loss():
+            self._client.submit(pickle.loads, _packed(work, chunk), pure=False).add_done_callback(ended.set_result)
+            if self._client.status != "running":
+                raise CancelledError  # a client that is closing takes work, and may never call back
         return ended
 
     def _answer(self, future: Future[Any]) -> Any:
         try:
-            return pickle.loads(future.result().result())
+            with self._naming_a_loss():
+                return pickle.loads(future.result().result())
         except self._killed:
             raise OSError("the same work killed several of the cluster's workers, perhaps for want of memory") from None
-        except CancelledError:
-            raise OSError(f"the Dask scheduler at {self._address} was lost") from None
         except ModuleNotFoundError as error:
             raise UsageError(f"a worker cannot import {error.name}: install kibitz wherever workers run") from None
+
+    @contextmanager
+    def _naming_a_loss(self) -> Iterator[None]:
+        """What Dask raises without its scheduler depends on what it was doing, and on whether it has noticed yet."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, CancelledError | self._cut_off) or self._client.status != "running":
+                raise OSError(f"the Dask scheduler at {self._address} was lost") from None
+            raise
 
 
 class _Call:

@@ -88,6 +88,11 @@ def test_parsing_and_tuning_give_the_same_on_the_cluster(dask, cli, here, monkey
     assert all(theirs[name].rows() == ours[name].rows() for name in ours)
 
 
+def test_a_workers_own_error_is_not_blamed_on_the_scheduler(dask, tmp_path):
+    with clustering.Cluster(dask.address) as cluster, pytest.raises(FileNotFoundError):
+        list(cluster.map(Path.read_text, [tmp_path / "missing"]))
+
+
 def test_a_worker_with_another_version_is_refused(dask, cli, monkeypatch):
     monkeypatch.setattr(clustering, "_version", lambda: "0.0.0")
     ran = cli("stats", SAMPLES / "gin-kibitz", "--cluster", dask.address)
@@ -133,6 +138,28 @@ def test_a_lost_scheduler_is_named_and_the_tournament_resumes_without_it(dask, c
     killer.join()
     assert (lost.status, f"{dask.address} was lost" in lost.err) == (1, True)
     assert cli(*command, "--workers", 1).json["games"] == 200
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("noticed", ["running", "connecting", "closed"])
+@pytest.mark.parametrize("more", [[], [-2]], ids=["before an answer is fetched", "before a chunk is sent"])
+def test_a_lost_scheduler_is_named_whenever_it_goes(noticed, more, tmp_path, monkeypatch):
+    oracle("distributed")
+    monkeypatch.setattr(clustering, "_CONNECT_SECONDS", 3)
+
+    def chunks():
+        yield -1
+        until(lambda: [one.status for one in cluster._client.futures.values()] == ["finished"])
+        doomed.scheduler.kill()
+        until(lambda: noticed == "running" or cluster._client.status in (noticed, "closed"))
+        yield from more
+
+    with ExitStack() as stack:
+        (doomed := Dask(tmp_path, stack)).client.close()
+        cluster = stack.enter_context(clustering.Cluster(doomed.address))
+        with pytest.raises(OSError, match=f"{doomed.address} was lost"):
+            list(cluster.map(abs, chunks()))
+    assert not doomed.strays.exists(), doomed.strays.read_text()
 
 
 def test_a_scheduler_that_is_not_there_is_named(cli, monkeypatch):
