@@ -3,7 +3,7 @@
 import json
 import socket
 import subprocess
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from threading import Thread
 from types import SimpleNamespace
@@ -57,12 +57,18 @@ class Dask:
         return sum(self.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
-@pytest.fixture(scope="module")
-def dask(tmp_path_factory):
+@contextmanager
+def dask_in(folder):
     oracle("distributed")
     with ExitStack() as stack:
-        yield (started := Dask(tmp_path_factory.mktemp("dask"), stack))
+        yield (started := Dask(folder, stack))
     assert not started.strays.exists(), started.strays.read_text()
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with dask_in(tmp_path_factory.mktemp("dask")) as started:
+        yield started
 
 
 def test_a_match_gives_the_same_on_the_cluster(dask, cli):
@@ -144,7 +150,6 @@ def test_a_lost_scheduler_is_named_and_the_tournament_resumes_without_it(dask, c
 @pytest.mark.parametrize("noticed", ["running", "connecting", "closed"])
 @pytest.mark.parametrize("more", [[], [-2]], ids=["before an answer is fetched", "before a chunk is sent"])
 def test_a_lost_scheduler_is_named_whenever_it_goes(noticed, more, tmp_path, monkeypatch):
-    oracle("distributed")
     monkeypatch.setattr(clustering, "_CONNECT_SECONDS", 3)
 
     def chunks():
@@ -154,12 +159,10 @@ def test_a_lost_scheduler_is_named_whenever_it_goes(noticed, more, tmp_path, mon
         until(lambda: noticed == "running" or cluster._client.status in (noticed, "closed"))
         yield from more
 
-    with ExitStack() as stack:
-        (doomed := Dask(tmp_path, stack)).client.close()
-        cluster = stack.enter_context(clustering.Cluster(doomed.address))
+    with dask_in(tmp_path) as doomed, clustering.Cluster(doomed.address) as cluster:
+        doomed.client.close()
         with pytest.raises(OSError, match=f"{doomed.address} was lost"):
             list(cluster.map(abs, chunks()))
-    assert not doomed.strays.exists(), doomed.strays.read_text()
 
 
 def test_a_scheduler_that_is_not_there_is_named(cli, monkeypatch):
