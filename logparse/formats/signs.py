@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from logparse.formats.csv_files import top_lines
-from logparse.formats.holdem import others
-
-_TOP = 20_000  # characters
+from logparse.formats.holdem import signs as holdem
+from logparse.formats.searching import TOP, search
 
 
 class Sign(NamedTuple):
@@ -17,26 +16,13 @@ class Sign(NamedTuple):
     recognises: Callable[[str], bool]
 
 
-def _search(pattern: str, cue: str = "", within: int | None = _TOP) -> Callable[[str], bool]:
-    """The `cue` is in every match, and is much quicker to look for."""
-    return lambda text: cue in (start := text[:within]) and bool(re.search(pattern, start, re.MULTILINE))
-
-
-PHH_VARIANT = re.compile(r"""(?:^[ \t]*|(?<=[\]'"\d]))variant[ \t]*=[ \t]*['"]""", re.MULTILINE)
-_phh_table = _search(r"^[ \t]*(?:starting_stacks|blinds_or_straddles|antes)[ \t]*=", "variant")
-
-
-def _phh(text: str) -> bool:
-    return _phh_table(text) and bool(PHH_VARIANT.search(text, 0, _TOP))
-
-
 _KIBITZ_OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz [0-9]{1,9}[ \t]*$", re.MULTILINE)
-_kibitz_heading = _search(r"^[ \t]*game \w+ \S+\s+seat 0 ", "seat 0 ")
+_kibitz_heading = search(r"^[ \t]*game \w+ \S+\s+seat 0 ", "seat 0 ")
 
 
 def _kibitz(text: str) -> bool:
     """By its first line or, since an excerpt lacks that, by a game's heading."""
-    return bool(_KIBITZ_OPENING.match(text[:_TOP])) or _kibitz_heading(text)
+    return bool(_KIBITZ_OPENING.match(text[:TOP])) or _kibitz_heading(text)
 
 
 OHHELL_TRICK = re.compile(r"([CDHS](\d+|[JQKA]), ?){3}[CDHS](\d+|[JQKA])", re.IGNORECASE)
@@ -61,17 +47,6 @@ def _monash_gin(text: str) -> bool:
     return any(map(_GIN_ROW.match, top_lines(text)))
 
 
-_STARS_OPENING = (
-    r"(?m)(?:Hand|Game|HAND|GAME) #[\w-]+: .*\s+(?:Table .*\s+)?Seat \d+: .* in chips|^[ \t>]*Table .*'.* is the button"
-)
-
-
-def _pokerstars(text: str) -> bool:
-    openings = re.finditer(_STARS_OPENING, text) if " #" in (text := text[:100_000]) else ()
-    starts = (text.rfind("\n", 0, found.start() + 1) + 1 for found in openings)
-    return any(not re.match(others.ANY_SIGN, text[start : start + 100]) for start in starts)
-
-
 _MELBOURNE = (
     r"(?i)(deal|discard), *P\d, *\[|(play|score), *P[01], *\d+,|show, *P[01],? *\w\w\+|cribbage\.\w+Player, *P[01]"
 )
@@ -79,16 +54,16 @@ _CONSOLE = r"^\s*(Your|My) (hand|crib):\s+0\) \w+ of \w+|Starter is \w+ of \w+\s
 
 # In the order tried. Formats that may start after any amount of other output come last, as chat may quote them.
 SIGNS: Mapping[str, Sign] = {
-    "phh": Sign("holdem.phh", _phh),
+    "phh": Sign("holdem.phh", holdem.phh),
     "kibitz": Sign("native", _kibitz),
     "monash-ohhell": Sign("ohhell.monash", _monash_ohhell),
     "monash-gin": Sign("gin.monash", _monash_gin),
-    "pokerstars": Sign("holdem.pokerstars", _pokerstars),
-    "acpc": Sign("holdem.acpc", _search(r"^[ \t]*STATE:\d+:[fcr\d/]*:", "STATE:")),
-    "pokernow": Sign("holdem.pokernow", _search(r"^.{0,80}?-- (?:starting|ending) hand #\d+ ", "ing hand #", 100_000)),
-    "poki": Sign("holdem.poki", _search(r"^.{1,100} blinds \$[\d.]+\s+.{1,100} blinds \$[\d.]+[ \t]*$", " blinds $")),
-    "eaai-gin": Sign("gin.eaai", _search(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", within=None)),
-    "cribbage-console": Sign("cribbage.console", _search(_CONSOLE, "hand:", None)),
-    "melbourne-cribbage": Sign("cribbage.melbourne", _search(_MELBOURNE, within=None)),
-    "other-poker": Sign("holdem.others", _search(others.ANY_SIGN)),
+    "pokerstars": Sign("holdem.pokerstars", holdem.pokerstars),
+    "acpc": Sign("holdem.acpc", holdem.acpc),
+    "pokernow": Sign("holdem.pokernow", holdem.pokernow),
+    "poki": Sign("holdem.poki", holdem.poki),
+    "eaai-gin": Sign("gin.eaai", search(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", within=None)),
+    "cribbage-console": Sign("cribbage.console", search(_CONSOLE, "hand:", None)),
+    "melbourne-cribbage": Sign("cribbage.melbourne", search(_MELBOURNE, within=None)),
+    "other-poker": Sign("holdem.others", holdem.other_poker),
 }

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 import rtoml
 
-from logparse.formats.signs import PHH_VARIANT
+from logparse.formats.holdem.signs import PHH_VARIANT
 from logparse.holdem.transcript import MOST_MONEY, ONE, millionths
 
 _TABLE = re.compile(r"\n[ \t]*\[[^\[\]\n,]+\][ \t]*(?:#.*)?$", re.MULTILINE)
