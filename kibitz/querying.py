@@ -7,7 +7,7 @@ import polars as pl
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
-from logparse.store import for_spreadsheets
+from logparse.spreadsheets import for_spreadsheets
 from logparse.tables import schema_of
 
 

@@ -1,11 +1,9 @@
 """A little of every job in one game, so that its kernels are compiled before anyone waits for them."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
 from kibitz import api, samples
+from logparse.files.scratch import scratch_folder
 
 _BUDGET = 0.2
 
@@ -14,11 +12,11 @@ def rehearse(game: str) -> str:
     rules = GAMES[game].rules()
     others = ["baseline"] * (rules.players - 1)
     api.match(game, ["heuristic", *others], games=1)
-    with TemporaryDirectory(prefix="kibitz-") as folder:
+    with scratch_folder() as folder:
         api.match(game, ["search:samples=1", *others], games=1, logs=folder)
         api.match(game, ["heuristic", *others], games=1, logs=folder)
         logs = api.read(*samples.folder_of(samples.LOGS).glob(f"{game}-*"))
         tuning, reviews = api.tune(logs, budget=_BUDGET), api.review(logs, budget=_BUDGET)
-        api.report(logs, Path(folder, "report.html"), tuning=tuning, reviews=reviews)
+        api.report(logs, folder / "report.html", tuning=tuning, reviews=reviews)
     api.evaluate(Parameters.load(), logs)
     return game

@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import polars as pl
 
-from logparse import penalties
+from logparse import names, penalties
 from logparse.batches import Batch, plan_batches
 from logparse.files.blocks import blocks_of
+from logparse.files.scratch import scratch_folder
+from logparse.files.writing import locked
 from logparse.gathering import Gathering
 from logparse.ledger import Ledger
 from logparse.parts import Job, Part, plan_jobs
@@ -53,7 +54,7 @@ class Corpus:
     sources: Sequence[Source]
     parts: Sequence[Part]
     findings: Findings
-    inputs: Sequence[Path | str]
+    inputs: Sequence[Path]
     fresh: int
     options: Options
     scratch: Path
@@ -73,7 +74,8 @@ class Corpus:
         # The games take turns, so that on a first run each worker compiles another's kernels.
         turns = zip_longest(*(plan_batches(parts) for parts in by_game if parts))
         batches = [batch for turn in turns for batch in turn if batch]
-        work = partial(_replay, [source.name for source in self.sources], self.options.aliases, consume)
+        aliases = {names.composed(old): names.composed(new) for old, new in self.options.aliases.items()}
+        work = partial(_replay, [source.name for source in self.sources], aliases, consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
         findings, answers = Findings(), {}  # type: ignore[var-annotated]
         findings.absorb(self.findings)
@@ -94,24 +96,24 @@ def scan(
     """Transcribe the logs under `paths`.
 
     What `store` already holds of unchanged files is used in place of reading them. Its other files stay in the
-    corpus too, unless `prune` is set.
+    corpus too, unless `prune` is set. No other command can write to the store until the block ends.
     """
     options = options or Options()
-    with TemporaryDirectory(prefix="kibitz-") as folder:
-        scratch = Path(folder)
+    with locked(store) if store else nullcontext(), scratch_folder() as scratch:
         gathered = Gathering(options.formats, scratch, options.progress).gather(paths, store, prune)
         fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
         for number, source in fresh:
             whole, cuts = source.blocks[0], options.formats[source.format].cuts
             source.blocks = blocks_of(whole.data, whole.size, cuts, scratch / f"plain-{number}")
         jobs = plan_jobs(fresh, options.formats, scratch)
-        parts, findings = gathered.parts, gathered.findings
         share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
         for done, (its_parts, found) in enumerate(_mapped(Job.run, jobs, options, share), 1):
-            parts += its_parts
-            findings.absorb(found)
+            gathered.parts += its_parts
+            gathered.findings.absorb(found)
             options.progress("Parsing logs", done, len(jobs))
-        yield Corpus(gathered.sources, parts, findings, gathered.inputs, len(fresh), options, scratch)
+        gathered.count_each_once()
+        parsed = sum(source.status == "read" for _, source in fresh)
+        yield Corpus(gathered.sources, gathered.parts, gathered.findings, gathered.inputs, parsed, options, scratch)
 
 
 def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool) -> Iterator[Answer]:
@@ -119,10 +121,10 @@ def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Optio
 
 
 def _replay(
-    names: list[str], aliases: Mapping[str, str], consume: Callable[[str, Tables], Answer], batch: Batch
+    file_names: list[str], aliases: Mapping[str, str], consume: Callable[[str, Tables], Answer], batch: Batch
 ) -> tuple[str, list[Answer], Findings]:
     game, findings = batch.home.game, Findings()
-    transcript, files = batch.load(), pl.Series(names, dtype=pl.Categorical)
+    transcript, files = batch.load(), pl.Series(file_names, dtype=pl.Categorical)
     own, given = GAME_LOGS[game].replay(transcript, files, findings), transcript["penalties"]
     builders = {name: partial(own.__getitem__, name) for name in own}
     tables = LazyTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))

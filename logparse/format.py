@@ -71,6 +71,7 @@ class Format:
     readings: Callable[[str], Mapping[int, str]] | None = None
     edition: str = ""
     blocks_at_once: int = 1
+    names_from_path: bool = False  # the players are named after the file, so a copy of it has other names
     recognises: Callable[[str], bool] = lambda _: False
     objection: Callable[[str], str] = lambda _: ""
 

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from cardtable.games.cards import CARD_NAMES
-from cardtable.games.errors import UsageError
 from logparse.files.blocks import excerpts
+from logparse.files.writing import refuse_overwriting as refuse_overwriting
 from logparse.problems import Finding, Findings, Problem
 from logparse.registry import Formats
 from logparse.sources import Source, Status
@@ -37,10 +36,14 @@ class FileAccount:
 
 @dataclass(frozen=True)
 class Ledger:
-    """`problems` describes the first ones of each file; the files' accounts count them all."""
+    """`problems` describes the first ones of each file; the files' accounts count them all.
+
+    `labels` gives each file a name that is safe to publish.
+    """
 
     files: Sequence[FileAccount]
     problems: Sequence[Problem]
+    labels: Mapping[str, str]
 
     @classmethod
     def of(cls, sources: Sequence[Source], findings: Findings, formats: Formats) -> "Ledger":
@@ -55,7 +58,7 @@ class Ledger:
             if number in by_source:
                 problems += _problems(source, by_source[number], formats)
             files.append(_account(source, number, findings, skipped.get(number, {}), source.companion in with_hands))
-        return cls(files, problems)
+        return cls(files, problems, {source.name: source.label for source in sources})
 
     def totals(self) -> dict[str, int]:
         statuses = Counter(file.status for file in self.files)
@@ -105,8 +108,3 @@ def _problems(source: Source, findings: list[Finding], formats: Formats) -> list
         finding.as_problem(source.name, source.excerpts.get(finding.line, ""), spell)
         for finding in sorted(findings, key=lambda finding: finding.line)
     ]
-
-
-def refuse_overwriting(target: Path, inputs: Sequence[Path | str]) -> None:
-    if target.exists() and any(Path(one).exists() and target.samefile(one) for one in inputs):
-        raise UsageError(f"{target} is one of the inputs, and would be written over: choose another output")

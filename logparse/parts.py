@@ -26,20 +26,39 @@ class Part:
     has_dead_rows: bool = False
 
     def frame(self, name: str) -> pl.LazyFrame:
-        path = self.files[name]
-        rows = pl.scan_parquet(path, glob=False) if path.suffix == ".parquet" else pl.scan_ipc(path, glob=False)
+        path, schema = self.files.get(name), GAME_LOGS[self.game].stored_frames[name]
+        # An earlier release's store may lack a frame or a column.
+        if path is None:
+            rows = schema.to_frame().lazy()
+        elif path.suffix == ".parquet":
+            rows = pl.scan_parquet(path, glob=False, schema=schema, missing_columns="insert", extra_columns="ignore")
+        else:
+            rows = pl.scan_ipc(path, glob=False)
         if not self.has_dead_rows and all(old == new for old, new in self.sources.items()):
             return rows
         renumbered = pl.col("^(line_)?source$").replace_strict(self.sources, default=None, return_dtype=pl.Int32)
         return rows.with_columns(renumbered).drop_nulls("source")
 
     def load(self) -> Transcript:
-        return {name: self.frame(name).collect() for name in self.files}
+        return {name: self.frame(name).collect() for name in GAME_LOGS[self.game].stored_frames}
 
     def keeping(self, numbers: Mapping[int, int]) -> "Part":
         """The part with only the sources in `numbers`, renumbered by it."""
         kept = {stored: numbers[source] for stored, source in self.sources.items() if source in numbers}
         return Part(self.game, self.files, self.hands, kept, self.has_dead_rows or len(kept) < len(self.sources))
+
+    def filtered(self, condition: pl.Expr, stem: Path) -> "Part":
+        """A new part with only the rows that fit, in files whose names start with `stem`."""
+        transcript = {name: rows.filter(condition) for name, rows in self.load().items()}
+        return Part.written(self.game, transcript, self.sources.values(), stem)
+
+    @classmethod
+    def written(cls, game: str, transcript: Transcript, sources: Iterable[int], stem: Path) -> "Part":
+        frames = GAME_LOGS[game].stored_frames
+        files = {name: stem.with_name(f"{stem.name}-{game}-{name}.arrow") for name in frames}
+        for name, path in files.items():
+            transcript.get(name, frames[name].to_frame()).write_ipc(path)
+        return cls(game, files, len(transcript["hands"]), {source: source for source in sources})
 
 
 @dataclass(frozen=True)
@@ -58,13 +77,8 @@ class Job:
     def run(self) -> tuple[list[Part], Findings]:
         findings = Findings()
         logs = [log for piece in self.blocks for log in _load(*piece, findings)]
-        parts = []
-        for game, transcript in (self.formats[self.format].transcribe(logs, findings) if logs else {}).items():
-            frames = GAME_LOGS[game].stored_frames
-            files = {name: self.stem.with_name(f"{self.stem.name}-{game}-{name}.arrow") for name in frames}
-            for name, path in files.items():
-                transcript.get(name, frames[name].to_frame()).write_ipc(path)
-            parts.append(Part(game, files, len(transcript["hands"]), {log.source: log.source for log in logs}))
+        transcripts = self.formats[self.format].transcribe(logs, findings) if logs else {}
+        parts = [Part.written(game, its, (log.source for log in logs), self.stem) for game, its in transcripts.items()]
         return [part for part in parts if part.hands], findings
 
 

@@ -1,11 +1,12 @@
 """Each file that was met: what it is, and why it is or is not read."""
 
 import hashlib
-import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Literal, TypeAlias
 
+from logparse import names
 from logparse.files import blocks
 from logparse.files.blocks import Block
 from logparse.files.decoding import decode, is_text
@@ -13,6 +14,7 @@ from logparse.files.unpacking import START_SIZE, Plain
 from logparse.registry import Formats
 
 Status: TypeAlias = Literal["read", "duplicate", "skipped", "broken"]
+Stamp: TypeAlias = tuple[int, int]  # a file's size, and its time in nanoseconds
 
 HEAD_SIZE = 1 << 20
 
@@ -22,12 +24,16 @@ _NOT_LOGS = {".md", ".rst", ".html", ".htm", ".py", ".java", ".hs", ".ipynb"}
 
 @dataclass
 class Source:
-    """`origin` is the file on disk that this is, or was packed in, and `stamp` its size and time when it was read."""
+    """A file that was met, on disk, in an archive or in a store."""
 
-    name: str
-    path: PurePath
-    origin: str = ""
-    stamp: tuple[int, int] = (0, 0)
+    name: str  # as the user reached it
+    path: PurePath  # names its players; in a store, with its folder masked
+    label: str = ""  # the name to publish
+    origin: str = ""  # a digest of the path of the file on disk that this is, or was packed in
+    member: str = ""  # what its name adds to that file's
+    stamp: Stamp = (0, 0)  # of that file, when it was read
+    superseded: bool = False  # the file has changed since a store took this from it
+    just_superseded: bool = False  # and that is news
     status: Status = "read"
     reason: str = ""
     format: str = ""
@@ -42,6 +48,15 @@ class Source:
     def set_aside(self, status: Status, reason: str) -> "Source":
         self.status, self.reason = status, reason
         return self
+
+    @property
+    def is_named_as_a_copy(self) -> bool:
+        return names.stem(self.path) != names.composed(self.path.stem)
+
+    def companions_among(self, sources: Iterable["Source"]) -> list["Source"]:
+        """The other file of a pair, as it was when this one was read."""
+        state = self.companion, self.superseded, self.just_superseded
+        return [one for one in sources if (one.path, one.superseded, one.just_superseded) == state] if state[0] else []
 
 
 def examine(file: Plain, named: bool, formats: Formats) -> Source:
@@ -71,41 +86,3 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
     source.companion = found.companion(file.path) if found.companion else None
     source.head = text[:20_000] if source.size > blocks.BLOCK_SIZE else ""
     return source
-
-
-def set_aside_outgrown(sources: list[Source]) -> None:
-    """A stored file gives way to one of its name that starts with it: the log has been moved, and has grown."""
-    fresh: dict[str, list[Source]] = {}
-    for source in sources:
-        if source.blocks:
-            fresh.setdefault(source.path.name, []).append(source)
-    for stored in (one for one in sources if one.status == "read" and not one.blocks and not _still_there(one)):
-        for grown in fresh.get(stored.path.name, ()):
-            if grown.size > stored.size and _hash_of_start(grown.blocks[0].data, stored.size) == stored.sha256:
-                stored.set_aside("duplicate", f"the start of {grown.name}")
-
-
-def _still_there(source: Source) -> bool:
-    return bool(source.origin) and os.path.exists(source.origin)  # noqa: PTH110
-
-
-def _hash_of_start(data: Path, size: int) -> str:
-    digest = hashlib.sha256()
-    with data.open("rb") as stream:
-        while more := stream.read(min(HEAD_SIZE, size - stream.tell())):
-            digest.update(more)
-    return digest.hexdigest()
-
-
-def set_aside_copies(sources: list[Source]) -> None:
-    """Byte-identical files count once. Of a pair of files, both must be: short score files are often alike."""
-    paired = any(source.companion for source in sources)
-    hashes = {source.path: source.sha256 for source in sources if source.sha256} if paired else {}
-    first: dict[tuple[str, str], Source] = {}
-    for source in sources:
-        if source.status == "read":
-            original = first.setdefault(
-                (source.sha256, hashes.get(source.companion, "") if source.companion else ""), source
-            )
-            if original is not source:
-                source.set_aside("duplicate", f"the same bytes as {original.name}")

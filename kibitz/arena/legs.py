@@ -13,8 +13,6 @@ from cardtable.matches.seating import entrant_at
 from cardtable.players.entrants import Entrant
 from kibitz.arena.logs import log_of
 
-LOG_NAMES = "[0-9]" * 7 + ".kibitz"
-
 
 class Fixture(NamedTuple):
     number: int  # from 1, in the order drawn

@@ -1,8 +1,7 @@
 """A tournament's results as files to hand out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,11 +11,11 @@ import polars as pl
 from cardtable.games.errors import UsageError
 from kibitz.arena.database import Database
 from kibitz.arena.knockout import picture
-from kibitz.arena.legs import LOG_NAMES, Fixture
+from kibitz.arena.legs import Fixture
 from kibitz.arena.standings import Standings
-from logparse.files.writing import write_text
+from logparse.files.ownership import OutputFolder
 from logparse.names import file_stem
-from logparse.store import for_spreadsheets
+from logparse.spreadsheets import for_spreadsheets
 from stats.ratings.table import HEADINGS
 
 _RESULTS = "results.csv"
@@ -28,14 +27,16 @@ def publish(database: Database, standings: Standings, output: Path) -> None:
     if output.resolve() == database.path.parent.resolve():
         raise UsageError(f"{output} has the tournament's secret seed: publish to another folder")
     rows = [{"place": place} | one.as_json() for place, one in enumerate(standings.players, 1)]
-    _write_csv(output / "standings.csv", pl.DataFrame(rows, infer_schema_length=None))
-    write_text(output / "standings.html", _page(standings))
-    _hand_out(database, output / "entrants")
+    published = OutputFolder(output)
+    published.write_text(output / "standings.csv", _csv(pl.DataFrame(rows, infer_schema_length=None)))
+    published.write_text(output / "standings.html", _page(standings))
+    _hand_out(database, output / "entrants", published)
+    published.remove_the_rest()  # what an earlier publication had of games that are now void
 
 
-def _write_csv(path: Path, rows: pl.DataFrame) -> None:
-    """With the mark without which Excel misreads accents."""
-    write_text(path, "\ufeff" + for_spreadsheets(rows.lazy()).collect().write_csv())
+def _csv(rows: pl.DataFrame) -> str:
+    """The rows as CSV with a UTF-8 BOM, which Excel needs."""
+    return "\ufeff" + for_spreadsheets(rows.lazy()).collect().write_csv()
 
 
 def _page(standings: Standings) -> str:
@@ -55,20 +56,16 @@ def _page(standings: Standings) -> str:
     )
 
 
-def _hand_out(database: Database, output: Path) -> None:
+def _hand_out(database: Database, output: Path, published: OutputFolder) -> None:
     results, fixtures = database.results(), database.fixtures()
-    homes, written = _folders(output, list(database.entrants())), set[Path]()
+    homes = _folders(output, list(database.entrants()))
     for name, home in homes.items():
-        _write_csv(home / _RESULTS, _own_results(results, fixtures, name))
-        written.add(home / _RESULTS)
+        published.write_text(home / _RESULTS, _csv(_own_results(results, fixtures, name)))
     begun = set(results["fixture"])
     for fixture in (one for one in fixtures if one.number in begun):
         log = database.log(fixture)
         for path in (homes[name] / fixture.log_name for name in fixture.players if name in homes):
-            if not (path.is_file() and path.read_bytes() == log.encode()):
-                write_text(path, log)
-            written.add(path)
-    _remove({*output.glob(f"*/{LOG_NAMES}"), *output.glob(f"*/{_RESULTS}")} - written)
+            published.write_text(path, log)
 
 
 def _folders(output: Path, names: Sequence[str]) -> dict[str, Path]:
@@ -92,11 +89,3 @@ def _own_results(results: pl.DataFrame, fixtures: Sequence[Fixture], name: str) 
         orient="row",
     )
     return meetings.join(results.filter(player=name).drop("player"), "fixture").sort("fixture", "game")
-
-
-def _remove(stale: Iterable[Path]) -> None:
-    """What an earlier publication had of games that are now void."""
-    for path in stale:
-        path.unlink()
-        with suppress(OSError):
-            path.parent.rmdir()

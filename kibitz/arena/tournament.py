@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +16,8 @@ from kibitz.arena.legs import Fixture, Leg, Result, last_round
 from kibitz.arena.plan import Plan
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.standings import Standings, bracket_of
-from logparse.files.writing import refuse_misplaced, write_text
+from logparse.files.ownership import OutputFolder
+from logparse.files.writing import refuse_misplaced, remove, write_text
 
 
 class Tournament:
@@ -102,14 +104,14 @@ class Tournament:
 
     def _restore_logs(self) -> None:
         """To one for each finished fixture that counts, whenever the last run was killed."""
-        for folder in (self.folder, self.logs):
-            for draft in folder.glob(".kibitz-draft-*"):
-                draft.unlink()
         for fixture in self._database.fixtures(void=True):
-            (self.logs / fixture.log_name).unlink(missing_ok=True)
+            remove(self.logs / fixture.log_name, partial(self._is_log_of, fixture))
         for fixture in self._fixtures:
             if not self._legs_left[fixture.number] and not (self.logs / fixture.log_name).exists():
                 self._save_log(fixture)
+
+    def _is_log_of(self, fixture: Fixture, path: Path) -> bool:
+        return path.read_bytes() == self._database.log(fixture).encode()
 
     def _save_log(self, fixture: Fixture) -> None:
         write_text(self.logs / fixture.log_name, self._database.log(fixture))
@@ -117,7 +119,7 @@ class Tournament:
     def _save_bracket(self) -> None:
         if self.plan.format == "knockout":
             drawn = knockout.picture(bracket_of(self.plan, self._database.results(), self._fixtures))
-            write_text(self.folder / "bracket.txt", drawn + "\n")
+            OutputFolder(self.folder).write_text(self.folder / "bracket.txt", drawn + "\n")
 
 
 def _claim(folder: Path) -> sqlite3.Connection:

@@ -1,5 +1,6 @@
 """The command line: wiring only. Commands import what they need when they run, so that `--help` is quick."""
 
+import signal
 from collections.abc import Callable
 from typing import Annotated
 
@@ -64,6 +65,17 @@ def _options(
     pass
 
 
+def _end_tidily(number: int, _frame: object) -> None:
+    from logparse.files.scratch import remove_own
+
+    remove_own()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 def main() -> None:
+    for ending in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+        if signal.getsignal(ending) is signal.SIG_DFL:  # nohup has SIGHUP ignored
+            signal.signal(ending, _end_tidily)
     collect_less_often()
     app(prog_name="kibitz")

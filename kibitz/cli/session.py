@@ -11,8 +11,8 @@ from cardtable.games.errors import UsageError
 from cardtable.matches.workers import Workers, workers_for
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
 from logparse.corpus import Corpus, Options, scan
-from logparse.files.writing import refuse_misplaced
-from logparse.ledger import Ledger, by_reason, refuse_overwriting
+from logparse.files.writing import refuse_misplaced, refuse_overwriting
+from logparse.ledger import Ledger, by_reason
 from logparse.registry import Formats
 from stats.wording import counted
 

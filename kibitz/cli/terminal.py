@@ -1,5 +1,7 @@
 """The terminal: results on stdout, progress and problems on stderr. Users' text is never taken for markup."""
 
+import errno
+import logging
 import os
 import shutil
 import sys
@@ -70,6 +72,13 @@ def _columns() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
+class _Notices(logging.Handler):
+    """Prints what the library says about the user's files."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
     """The command, with the failures that are not our fault turned into a message and an exit status."""
 
@@ -78,6 +87,8 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         for stream in (sys.stdout, sys.stderr):
             if reconfigure := getattr(stream, "reconfigure", None):
                 reconfigure(errors="backslashreplace")
+        notices = logging.getLogger("kibitz.files")
+        notices.handlers, notices.propagate = [_Notices()], False
         try:
             command(**arguments)
             sys.stdout.flush()
@@ -88,7 +99,11 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         except BrokenExecutor:
             fail("a worker process died, perhaps for want of memory: try fewer --workers", NOTHING_USABLE)
         except OSError as error:
-            fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), NOTHING_USABLE)
+            # Every writer of a file names it.
+            place = error.filename or ("standard output" if error.errno == errno.ENOSPC else "")
+            fail(f"{place}: {error.strerror}" if place else str(error), NOTHING_USABLE)
+        finally:
+            notices.handlers, notices.propagate = [], True
 
     return run
 

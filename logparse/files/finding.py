@@ -10,6 +10,8 @@ from typing import Literal, TypeAlias, get_args
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
+from logparse.files.labels import label
+from logparse.files.writing import PRIVATE
 
 STDIN = "-"
 STORE_MANIFEST, TRANSCRIPTS = "kibitz-store.json", "transcripts"
@@ -23,6 +25,7 @@ class Found:
     """A file, a store, or something that is passed over for the reason given."""
 
     path: Path
+    argument: Path  # the path that it was found under
     named: bool = False
     is_store: bool = False
     skipped: str = ""
@@ -32,6 +35,10 @@ class Found:
     def absolute(self) -> str:
         # Not resolved: a link's own name is the one that names its players.
         return os.path.abspath(self.path)  # noqa: PTH100
+
+    @property
+    def label(self) -> str:
+        return label(self.path, self.argument)
 
     @cached_property
     def status(self) -> os.stat_result | None:
@@ -53,7 +60,7 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> list[Found]:
         if str(path) != STDIN and not os.path.lexists(path):
             raise UsageError(f"{path}: there is no such file or folder")
         is_folder = str(path) != STDIN and os.path.isdir(path)  # noqa: PTH112
-        for one in _walk(path, visited) if is_folder else [Found(path, named=True)]:
+        for one in _walk(path, visited) if is_folder else [Found(path, path, named=True)]:
             found.setdefault(one.absolute, one)
     return list(found.values())
 
@@ -73,10 +80,10 @@ def _walk(top: Path, visited: set[tuple[int, int]]) -> Iterator[Found]:
             visited.add(_identity(folder))
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
-            yield Found(folder, error=f"the folder cannot be read: {error.strerror}")
+            yield Found(folder, top, error=f"the folder cannot be read: {error.strerror}")
             continue
         if any(entry.name == STORE_MANIFEST for entry in entries):
-            yield Found(folder, named=folder is top, is_store=True)
+            yield Found(folder, top, named=folder is top, is_store=True)
             stores.add(folder)
             entries = [entry for entry in entries if entry.name not in (TRANSCRIPTS, STORE_MANIFEST)]
         elif folder.parent in stores and folder.name in GAMES:
@@ -84,17 +91,18 @@ def _walk(top: Path, visited: set[tuple[int, int]]) -> Iterator[Found]:
             tables = {f"{name}.{kind}" for name in GAMES[folder.name].event_tables for kind in get_args(TableFormat)}
             entries = [entry for entry in entries if entry.name not in tables]
         folders = []
-        for entry in entries:
+        for entry in (entry for entry in entries if not entry.name.startswith(PRIVATE)):
             path = folder / entry.name
             try:
                 if entry.name.startswith(".") or entry.name in _NEVER_LOGS:
-                    yield Found(path, skipped="hidden")
+                    yield Found(path, top, skipped="hidden")
                 elif entry.is_dir():
                     folders.append(path)
                 elif entry.is_file():
-                    yield Found(path)
+                    yield Found(path, top)
                 else:
-                    yield Found(path, skipped="a link that leads nowhere" if entry.is_symlink() else "not a plain file")
+                    kind = "a link that leads nowhere" if entry.is_symlink() else "not a plain file"
+                    yield Found(path, top, skipped=kind)
             except OSError as error:
-                yield Found(path, skipped=f"a link that cannot be followed: {error.strerror}")
+                yield Found(path, top, skipped=f"a link that cannot be followed: {error.strerror}")
         waiting += reversed(folders)

@@ -17,6 +17,7 @@ from typing import IO, Any, TypeAlias
 
 from logparse.files.blocks import read_part
 from logparse.files.finding import STDIN, Found
+from logparse.files.scratch import no_room
 
 DEEPEST_NESTING = 4  # a .tar.gz is two layers
 MOST_EXPANSION = 200  # times the packed size; real logs reach about 20
@@ -83,6 +84,7 @@ class Unpacker:
             self._room, self._members = max(ALWAYS_ALLOWED, MOST_EXPANSION * status.st_size), 0
             return list(self._open(whole, whole.data, 0))
         except OSError as error:
+            _raise_if_full(error)
             return [replace(whole, data=None, error=f"the file cannot be read: {error.strerror}")]
         except LimitError as error:
             return [replace(whole, data=None, error=str(error))]
@@ -111,6 +113,7 @@ class Unpacker:
                 for name, open_member in members(data):
                     yield from self._member(file, name, open_member, depth)
         except _DAMAGE as error:
+            _raise_if_full(error)
             yield replace(file, data=None, error=f"the archive cannot be unpacked: {error}")
 
     def _member(self, archive: Plain, name: str, open_member: _Opener | None, depth: int) -> Iterator[Plain]:
@@ -143,6 +146,7 @@ class Unpacker:
                     if self._room < 0:
                         raise LimitError(f"it unpacks to more than {MOST_EXPANSION} times its size, which is the limit")
             except _DAMAGE as error:
+                _raise_if_full(error)
                 damage = replace(
                     file, data=None, error=f"the packed data is damaged, and was read up to there: {error}"
                 )
@@ -150,6 +154,12 @@ class Unpacker:
             yield damage
         if not damage or copy.stat().st_size:
             yield from self._open(replace(file, data=copy), copy, depth + 1)
+
+
+def _raise_if_full(error: Exception) -> None:
+    """A full disk is no fault of the log's, and to go on would leave its hands out."""
+    if no_room(error):
+        raise error
 
 
 def printable(name: str) -> str:

@@ -1,5 +1,7 @@
 """Seeded logs in every format, and ways to compare what is read from them."""
 
+import csv
+import io
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -59,6 +61,12 @@ def put(folder, files):
         (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def resaved(text, change=list, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(map(change, csv.reader(text.splitlines())))
+    return out.getvalue()
 
 
 def played(game, players, games, rules="", seed=1):

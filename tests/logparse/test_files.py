@@ -14,7 +14,7 @@ import pytest
 
 import kibitz
 from logparse.files import blocks, unpacking
-from tests.logparse.logs import KINDS, PLAYERS, figures, generated, main_file, put, quick_first, rows
+from tests.logparse.logs import KINDS, PLAYERS, figures, generated, main_file, put, quick_first, resaved, rows
 
 SAVINGS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -27,12 +27,6 @@ SAVINGS = {
     "colours": lambda text: text.replace("\n", "\x1b[0m\n"),
     "no last line end": str.rstrip,
 }
-
-
-def resaved(text, change=list, **dialect):
-    out = io.StringIO()
-    csv.writer(out, **dialect).writerows(map(change, csv.reader(text.splitlines())))
-    return out.getvalue()
 
 
 SPREADSHEETS = {

@@ -9,6 +9,9 @@ import polars as pl
 import pytest
 
 import kibitz
+from kibitz import jobs
+from logparse.corpus import scan
+from logparse.store import Store
 from tests.logparse.logs import figures, generated, main_file, put, quick_first, rows
 from tests.support import ROOT
 
@@ -40,11 +43,12 @@ def same(first, second):
 @pytest.mark.parametrize(
     ("to", "load"), quick_first([("parquet", pl.read_parquet), ("jsonl", pl.read_ndjson), ("csv", pl.read_csv)])
 )
-def test_a_store_is_a_path_wherever_it_is_moved(logs, store, parse, tmp_path, to, load):
+def test_a_store_is_a_path_wherever_it_is_moved(logs, store, parse, tmp_path, monkeypatch, to, load):
+    monkeypatch.chdir(tmp_path)
     name, text = main_file("eaai-gin")
     put(logs, {name: text.replace("discards", "discards ~", 1)})
     parse(logs, "--to", to)
-    right = kibitz.read(logs)
+    right = kibitz.read("logs")
     shutil.rmtree(logs)
     moved = store.rename(tmp_path / "moved [1]")
     stored = kibitz.read(moved)
@@ -103,7 +107,7 @@ def test_files_stay_until_they_are_pruned(logs, store, parse):
     assert same(store, logs)
     parse(logs / main_file("eaai-gin")[0], "--prune")
     assert same(store, logs / main_file("eaai-gin")[0])
-    assert {path.suffix for path in store.glob("gin/*")} == {".parquet"}
+    assert {path.suffix for path in store.glob("gin/*")} == {".parquet", ".csv"}
     assert not list(store.glob("ohhell/*"))
 
 
@@ -125,7 +129,7 @@ def test_a_store_may_lie_among_its_logs_but_not_be_them(logs, cli):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda store: put(store, {"kibitz-store.json": json.dumps({"version": 2})}), "upgrade kibitz"),
+        (lambda store: put(store, {"kibitz-store.json": json.dumps({"version": 99})}), "upgrade kibitz"),
         (lambda store: put(store, {"kibitz-store.json": "{"}), "the store is damaged"),
         (lambda store: next(store.glob("transcripts/*")).write_text("x"), "the store is damaged"),
     ],
@@ -171,3 +175,89 @@ def test_a_kill_at_any_moment_leaves_the_old_store_or_the_new(tmp_path, store, p
         assert cli("parse", logs, "-o", one).status == 0
         assert len(pl.read_parquet(one / "gin/game_ends.parquet")) == 2
         assert not list(one.rglob(".kibitz-draft*"))
+
+
+def test_tables_in_an_earlier_format_stay_and_are_kept_up_to_date(logs, store, parse):
+    parse(logs, "--to", "csv")
+    grow(logs)
+    parse(logs)
+    hands = figures(kibitz.read(logs))["gin"]["hands"]
+    assert (len(pl.read_csv(store / "gin/deals.csv")), len(pl.read_parquet(store / "gin/deals.parquet"))) == (
+        hands,
+    ) * 2
+
+
+def test_the_users_own_files_in_a_store_are_never_lost(logs, store, parse, cli):
+    parse(logs)
+    own = {name: f"my {name}" for name in ("gin/deals.csv", "transcripts/mine.parquet", "holdem/deals.parquet")}
+    put(store, own | {"gin/draws.parquet": "edited", "ohhell/bids.parquet": "edited too"})
+    grow(logs)
+    ran = cli("parse", logs / main_file("eaai-gin")[0], "-o", store, "--prune")
+    kept = {"gin/draws.old-1.parquet": "edited", "ohhell/bids.old-1.parquet": "edited too"}
+    assert {name: (store / name).read_text() for name in own | kept} == own | kept
+    assert all(str(store / name) in ran.err for name in kept)
+    assert len(pl.read_parquet(store / "gin/draws.parquet")) == len(kibitz.read(store).tables["gin"]["draws"])
+
+
+def texts_in(store):
+    tables = [
+        pl.read_parquet(path).select(pl.selectors.string(include_categorical=True)) for path in store.rglob("*.parquet")
+    ]
+    return (store / "kibitz-store.json").read_text() + "".join(table.write_csv() for table in tables)
+
+
+def test_a_store_holds_no_path_of_the_machine(logs, store, parse, tmp_path):
+    name, text = main_file("eaai-gin")
+    parse(put(logs, {"copy.log": text, "notes.md": "", ".hidden": "", "bad/a.gz": b"\x1f\x8b"}))
+    assert tmp_path.name not in texts_in(store)
+    assert f"logs/{name}" in pl.read_parquet(store / "gin/deals.parquet")["file"]
+
+
+def test_files_of_one_name_are_told_apart(store, parse, tmp_path):
+    for seed in (1, 2):
+        parse(put(tmp_path / str(seed), {"a.log": main_file("eaai-gin", seed=seed)[1]}) / "a.log")
+    assert set(kibitz.read(store).tables["gin"]["deals"]["file"]) == {"a.log", "a.log #2"}
+
+
+def as_version_1(store, logs):
+    """What release 0.1.0 would have written of these logs, which it knew by their absolute paths."""
+    content = json.loads((store / "kibitz-store.json").read_text()) | {"version": 1, "written_by": "0.1.0"}
+    for source in content["sources"]:
+        del source["member"], source["superseded"]
+        source["name"] = source["path"] = source["origin"] = str(logs.parent / source["name"])
+        source["companion"] = source["companion"] and str(logs / source["companion"].partition("/")[2])
+    (store / "kibitz-store.json").write_text(json.dumps(content))
+    (store / ".kibitz-written").unlink()
+
+
+def test_a_store_of_version_1_still_knows_its_logs_and_loses_their_paths(logs, store, parse, tmp_path, cli):
+    parse(logs)
+    as_version_1(store, logs)
+    name, text = main_file("eaai-gin")
+    put(logs, {name: text.replace("discards", "discards ~", 1)})
+    ran = cli("parse", logs / name, "-o", store)
+    assert same(store, logs)
+    assert (tmp_path.name in texts_in(store), "kept as" in ran.err) == (False, False)
+
+
+def command(*arguments, **options):
+    call = [sys.executable, "-m", "kibitz", *map(str, arguments)]
+    return subprocess.Popen(call, cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def test_a_second_parse_waits_for_the_first(logs, store, tmp_path):
+    others = put(tmp_path / "others", generated("kibitz-gin", seed=2))
+    with scan([logs], store=store) as corpus:
+        second = command("parse", others, "-o", store)
+        assert "Waiting for another command" in second.stderr.readline()
+        jobs.study(corpus, store=Store(store, corpus))
+    second.communicate()
+    assert figures(kibitz.read(store)) == figures(kibitz.read(logs, others))
+
+
+def test_a_store_can_be_read_while_it_is_written(logs, store, parse):
+    parse(logs)
+    before = figures(kibitz.read(logs))["gin"]["hands"]
+    with scan([store]) as corpus:
+        parse(logs / main_file("monash-ohhell")[0], "--prune")
+        assert jobs.study(corpus).hands["gin"] == before

@@ -198,6 +198,7 @@ FORMAT = Format(
     description="A teaching program's transcript, human against computer, with no pegging",
     games={"cribbage": RULES},
     transcribe=transcribe,
+    names_from_path=True,
     writer=Writer(write_game),
     spell=NAMES.__getitem__,
     grammars=lambda _: [LINES],

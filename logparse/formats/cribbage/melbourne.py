@@ -232,6 +232,7 @@ FORMAT = Format(
     description="The Melbourne SWEN30006 2021 course's cribbage.log, a deal a run",
     games={"cribbage": RULES},
     transcribe=transcribe,
+    names_from_path=True,
     writer=Writer(write_game),
     grammars=lambda _: [LINES],
     cuts=(re.compile(rb"\n(?=seed,)", re.IGNORECASE), re.compile(rb"\n(?=[\w.]+,P0\s)"), re.compile(rb"\n(?=deal,P0)")),

@@ -82,7 +82,7 @@ def companion(path: PurePath) -> PurePath:
 
 def _named(path: PurePath) -> tuple[str, str, str]:
     """A file's game, its suffix if it has the scores, and the mark that a browser or a desktop gives a second copy."""
-    game, scores, copy = re.findall(rf"(?s)\A(.*?)({_SUFFIX})?( ?\(\d+\)| - Copy| copy)?\Z", path.stem)[0]
+    game, scores, copy = re.findall(rf"(?s)\A(.*?)({_SUFFIX})?({names.COPY_MARK}*)\Z", path.stem)[0]
     return game, scores, copy
 
 
@@ -98,7 +98,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     rounds, unread_rounds = rounds.with_columns(**into_game), unread_rounds.with_columns(**into_game)
     turns, rounds = _whole_rounds(turns, _with_winner(rounds), unread_turns, unread_rounds, findings)
 
-    folders = {log.source: unquote(log.path.parent.name) for log in games}
+    folders = {log.source: names.composed(unquote(log.path.parent.name)) for log in games}
     times = {log.source: int(stem) if _UNIX_TIME.fullmatch(stem := _named(log.path)[0]) else None for log in games}
     folder = pl.col("source").replace_strict(folders, return_dtype=pl.String)
     hands = conform(
@@ -259,6 +259,7 @@ FORMAT = Format(
     description="The Monash FIT2102 2020 tournament's CSV, a pair of files a game",
     games={"gin": MONASH.name},
     transcribe=transcribe,
+    names_from_path=True,
     writer=Writer(write_game),
     spell=SUIT_FIRST_NAMES.__getitem__,
     companion=companion,

@@ -138,6 +138,7 @@ FORMAT = Format(
     description="The Monash FIT2102 2018 tournament's CSV, one file a player",
     games={"ohhell": MONASH.name},
     transcribe=transcribe,
+    names_from_path=True,
     writer=Writer(write_game, _header),
     grammars=lambda head: [grammar_for(head, ROWS, OHHELL_TRICK)],
     cuts=(re.compile(b"(?m)^%s(?=%s)" % (_SMALLEST_HAND, _SMALLEST_HAND)), re.compile(b"\n")),

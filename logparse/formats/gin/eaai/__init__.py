@@ -13,6 +13,7 @@ FORMAT = Format(
     description="The EAAI gin rummy challenge engine's verbose text",
     games={"gin": EAAI.name},
     transcribe=transcribe,
+    names_from_path=True,
     writer=Writer(write_game),
     grammars=lambda _: [SENTENCES],
     cuts=(re.compile(rb"\nPlayer [01] wins\.\r?\n"), re.compile(rb"\n(?=Player 0 is dealt)")),
