@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from pokerkit import Automation, HandHistory, NoLimitTexasHoldem
 
 from benchmarks.common import arguments
-from logparse.files.decoding import decode
+from logparse.files.decoding import decode, encoding_of
 from logparse.reading import read
 
 _ROUNDS = 3
@@ -46,7 +46,8 @@ class Case(NamedTuple):
 
 def cases(logs: Path) -> Iterator[Case]:
     def split(before: str, *files: Path) -> list[str]:
-        return [hand for file in files for hand in re.split(f"(?m)^(?={before})", decode(file.read_bytes()))[1:]]
+        texts = (decode(data, encoding_of(data)) for data in map(Path.read_bytes, files))
+        return [hand for text in texts for hand in re.split(f"(?m)^(?={before})", text)[1:]]
 
     def from_stars(text: str) -> Iterable[Any]:
         return HandHistory.from_pokerstars(text)  # type: ignore[no-any-return]

@@ -44,7 +44,12 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         big_logs.write_games(rows := Path(folder, "rows.csv"), range(size // big_logs.GAME_BYTES))
         rivals = {"parsy": peers.PARSY_OHHELL.parse, "lark": peers.LARK_OHHELL.parse}
-        compare("Oh Hell rows", decode(rows.read_bytes()[len(big_logs.HEADER) :]), ROWS.lines(ROWS.standard), rivals)
+        compare(
+            "Oh Hell rows",
+            decode(rows.read_bytes()[len(big_logs.HEADER) :], "ascii"),
+            ROWS.lines(ROWS.standard),
+            rivals,
+        )
         kibitz.match("gin", ["baseline"] * 2, games=size // 20_000, logs=folder, log_format="eaai-gin")
         sentences = next(Path(folder).glob("*.log")).read_text()
         compare("EAAI lines", sentences, SENTENCES, {"parsy": peers.PARSY_EAAI.parse})

@@ -103,8 +103,8 @@ def scan(
         gathered = Gathering(options.formats, scratch, options.progress).gather(paths, store, prune)
         fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
         for number, source in fresh:
-            whole, cuts = source.blocks[0], options.formats[source.format].cuts
-            source.blocks = blocks_of(whole.data, whole.size, cuts, scratch / f"plain-{number}")
+            cuts = options.formats[source.format].cuts
+            source.blocks = blocks_of(source.blocks[0], cuts, scratch / f"plain-{number}")
         jobs = plan_jobs(fresh, options.formats, scratch)
         share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
         for done, (its_parts, found) in enumerate(_mapped(Job.run, jobs, options, share), 1):

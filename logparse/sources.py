@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from logparse import names
 from logparse.files import blocks
 from logparse.files.blocks import Block
-from logparse.files.decoding import decode, is_text
+from logparse.files.decoding import decode, encoding_of
 from logparse.files.unpacking import START_SIZE, Plain
 from logparse.registry import Formats
 
@@ -68,9 +68,9 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
         return source.set_aside("skipped", "a document or a program")
     try:
         head = file.start if len(file.start) < START_SIZE else blocks.read_part(file.data, 0, HEAD_SIZE)
-        if not is_text(head):
+        if not (encoding := encoding_of(head)):
             return source.set_aside("skipped", "not text")
-        text = decode(head)
+        text = decode(head, encoding)
         found = formats.detect(text)
         if found is None:
             unknown = "; ".join(["text in no known format", *formats.objections(text)])
@@ -82,7 +82,7 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
     except OSError as error:
         return source.set_aside("broken", f"the file cannot be read: {error.strerror}")
     source.format, source.edition, source.sha256 = found.name, found.edition, digest.hexdigest()
-    source.blocks = [Block(file.data, 0, source.size, 1)]
+    source.blocks = [Block(file.data, 0, source.size, 1, encoding if source.size == len(head) else None)]
     source.companion = found.companion(file.path) if found.companion else None
     source.head = text[:20_000] if source.size > blocks.BLOCK_SIZE else ""
     return source

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from logparse.files.decoding import decode, wide_encoding
+from logparse.files.decoding import NARROW_ENCODINGS, decode, encoding_of
 
 BLOCK_SIZE = 4 << 20
 LONGEST_LINE = 100_000  # characters
@@ -23,9 +23,11 @@ class Block:
     start: int
     size: int
     first_line: int
+    encoding: str | None = None  # if it is known already
 
     def text(self) -> str:
-        return decode(read_part(self.data, self.start, self.size))
+        data = read_part(self.data, self.start, self.size)
+        return decode(data, self.encoding or encoding_of(data))
 
 
 def read_part(file: Path, start: int, size: int) -> bytes:
@@ -42,11 +44,11 @@ def read_part(file: Path, start: int, size: int) -> bytes:
     return b"".join(parts)
 
 
-def blocks_of(data: Path, size: int, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> list[Block]:
+def blocks_of(whole: Block, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> list[Block]:
     """Blocks that each end where the first of `cuts` that is found ends. `spare` is a name for a scratch file."""
-    if size <= BLOCK_SIZE or not cuts:
-        return [Block(data, 0, size, 1)]
-    data = _with_plain_lines(data, spare)
+    if whole.size <= BLOCK_SIZE or not cuts:
+        return [whole]
+    data = _with_plain_lines(whole.data, spare)
     blocks, start, line, length, lines = [], 0, 1, 0, 0
     with data.open("rb") as stream:
         while chunk := stream.read(BLOCK_SIZE) + stream.readline(LONGEST_LINE):
@@ -95,7 +97,7 @@ def _with_plain_lines(data: Path, spare: Path) -> Path:
     """The file, or a copy of it in which a line ends with the byte LF."""
     with data.open("rb") as stream:
         head = stream.read(_WINDOW)
-        encoding = wide_encoding(head)
+        encoding = None if (found := encoding_of(head)) in NARROW_ENCODINGS else found
         if not encoding and b"\n" in head:
             return data
         stream.seek(0)

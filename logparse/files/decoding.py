@@ -1,24 +1,17 @@
 """Bytes to text, and text to numbered lines."""
 
-import codecs
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 import polars as pl
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\f\x1b"))
-_SAMPLE = 4096
+NARROW_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252")
+_ENCODINGS = (*NARROW_ENCODINGS, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _COLOUR = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 _MARKS = (("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\x1a", ""), ("\u00a0", " "))
-_NOT_UTF8 = re.compile("[\udc80-\udcff]+")
 
 
 @dataclass(frozen=True)
@@ -35,45 +28,25 @@ class LogText:
     head: str = ""
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, told by a byte-order mark or by the zeros between letters."""
-    head = head[:_SAMPLE]
-    if head.isascii() and b"\0" not in head:
-        return None
-    for mark, encoding in _BOMS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 3 and min(even, odd) < len(head) / 20:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def encoding_of(data: bytes) -> str | None:
+    """The encoding of a text, or None for bytes that are not text."""
+    import chardet
+
+    # Colour codes, and the zeros that a crash leaves at the end of a file, are no sign of a binary file.
+    data = (data.replace(bytes(8), b"") if 0 in data else data).replace(b"\x1b", b" ")
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 
-def is_text(head: bytes) -> bool:
-    head = head[:_SAMPLE]
-    return bool(wide_encoding(head)) or len(head.translate(None, _CONTROL_BYTES)) >= 0.97 * len(head)
-
-
-def decode(data: bytes) -> str:
-    """The text with LF line ends, and without marks that editors and terminals leave."""
-    encoding = wide_encoding(data)
-    try:
-        # Not as final, so that a file cut off within a character is still UTF-8.
-        text = data.decode(encoding, "replace") if encoding else codecs.utf_8_decode(data, "strict", False)[0]
-    except UnicodeDecodeError:
-        # Byte by byte, so that one foreign line does not garble the names in the rest.
-        text = _NOT_UTF8.sub(_as_cp1252, data.decode("utf-8", "surrogateescape"))
+def decode(data: bytes, encoding: str | None) -> str:
+    """The text with LF line ends and composed accents, and without the marks that editors and terminals leave."""
+    text = data.decode(encoding or "utf-8", "replace")
     for line_end in ("\r\n", "\r\n", "\r"):  # twice, for a file that was given Windows' line ends twice
         text = text.replace(line_end, "\n") if "\r" in text else text
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
     for mark, plain in _MARKS:
         text = text.replace(mark, plain) if mark in text else text
-    return text
-
-
-def _as_cp1252(found: re.Match[str]) -> str:
-    return found[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+    return unicodedata.normalize("NFC", text)
 
 
 def lines_of(logs: Sequence[LogText]) -> pl.DataFrame:

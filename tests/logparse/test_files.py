@@ -7,12 +7,14 @@ import io
 import lzma
 import os
 import tarfile
+import unicodedata
 import zipfile
 from pathlib import Path
 
 import pytest
 
 import kibitz
+from logparse import sources
 from logparse.files import blocks, unpacking
 from tests.logparse.logs import KINDS, PLAYERS, figures, generated, main_file, put, quick_first, resaved, rows
 
@@ -26,6 +28,9 @@ SAVINGS = {
     "a cp1252 title": lambda text: f"Résultats du café\n\n{text}".encode("cp1252"),
     "colours": lambda text: text.replace("\n", "\x1b[0m\n"),
     "no last line end": str.rstrip,
+    "utf-32": lambda text: text.encode("utf-32"),
+    "colours in utf-16": lambda text: text.replace("\n", "\x1b[0m\n").encode("utf-16"),
+    "zeros after a crash": lambda text: text.encode() + bytes(4096),
 }
 
 
@@ -63,9 +68,27 @@ def test_a_pair_that_was_downloaded_twice_is_still_a_pair(tmp_path):
     assert (rows(reading), reading.problems, reading.ledger.totals()["files_duplicate"]) == (right, [], 2)
 
 
-def test_one_foreign_byte_does_not_garble_names(tmp_path):
-    name, text = main_file("kibitz-gin")
-    reading = kibitz.read(put(tmp_path, {name: b"# caf\xe9\n" + text.replace("ladder", "Zoë").encode()}))
+@pytest.mark.parametrize("name", ["Zoë", "José Ñ", "Müller\u2019s €", "À", "þór"])
+def test_an_accented_name_is_one_name_in_every_encoding(tmp_path, name):
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+    text = main_file("kibitz-gin")[1].replace("ladder", name)
+    files = {encoding: text.replace("baseline", encoding).encode(encoding) for encoding in encodings}
+    reading = kibitz.read(put(tmp_path, files | {"decomposed": unicodedata.normalize("NFD", text)}))
+    assert set(reading.tables["gin"]["seats"]["player"]) == {name, "baseline", *encodings}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_is_read(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 1 << 19)
+    text = main_file("kibitz-gin")[1]
+    whole = text + "# more\n" * (sources.HEAD_SIZE // 6) + text.replace("ladder", "Zoë")
+    reading = kibitz.read(put(tmp_path, {"long.kibitz": whole.encode(encoding)}))
+    assert set(reading.tables["gin"]["seats"]["player"]) == {"Zoë", "ladder", "baseline"}
+
+
+def test_a_file_cut_off_within_a_character_keeps_its_accents(tmp_path):
+    text = main_file("kibitz-gin")[1].replace("ladder", "Zoë") + "# é"
+    reading = kibitz.read(put(tmp_path, {"cut.kibitz": text.encode()[:-1]}))
     assert set(reading.tables["gin"]["seats"]["player"]) == {"Zoë", "baseline"}
 
 
