@@ -1,5 +1,6 @@
 """A file counts once beside a copy of it, or an earlier and shorter self of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from logparse.registry import Formats
 from logparse.sources import Source
 
 _MOST_FACTS_CUT = 2  # those that a line which is cut off can get wrong
+_MOST_COMPARED = 100_000  # characters
+_LAYOUT = re.compile(r"\.0\b|\W")
 
 
 class _Log(NamedTuple):
@@ -54,10 +57,10 @@ def set_aside_copies(sources: Sequence[Source], parts: Sequence[Part], formats: 
     for alike in by_start.values():
         originals: list[_Log] = []
         for log in sorted(alike, key=lambda log: _precedence(log, sources[log.source])):
-            if original := next((other for other in originals if _starts(other, log, prints)), None):
+            if original := next((other for other in originals if _starts(other, log, prints, sources)), None):
                 how = "the same hands as" if log.fingerprints == original.fingerprints else "the start of"
                 _set_aside(sources[log.source], f"{how} {sources[original.source].label}", sources)
-            elif original := next((other for other in originals if _starts(log, other, prints)), None):
+            elif original := next((other for other in originals if _starts(log, other, prints, sources)), None):
                 _set_aside(sources[original.source], f"the start of {sources[log.source].label}", sources)
                 originals[originals.index(original)] = log
             else:
@@ -69,15 +72,25 @@ def _precedence(log: _Log, source: Source) -> tuple[int, bool, bool]:
     return -len(log.hands), bool(source.blocks), source.is_named_as_a_copy
 
 
-def _starts(whole: _Log, start: _Log, prints: Fingerprints) -> bool:
+def _starts(whole: _Log, start: _Log, prints: Fingerprints, sources: Sequence[Source]) -> bool:
     """Whether `whole` starts with the hands of `start`, whose last may have been cut off while it was written."""
     last = len(start.hands) - 1
     if last >= len(whole.hands) or whole.fingerprints[:last] != start.fingerprints[:last]:
+        return False
+    if not _may_be_one_log(sources[whole.source], sources[start.source]):
         return False
     if whole.fingerprints[last] == start.fingerprints[last]:
         return True
     cut, complete = (prints.facts(log.source, log.hands[last]) for log in (start, whole))
     return cut.total() < complete.total() and (cut - complete).total() <= _MOST_FACTS_CUT
+
+
+def _may_be_one_log(one: Source, other: Source) -> bool:
+    """Seeded runs of different programs can play alike, so a copy must have the same words too."""
+    if not (one.blocks and other.blocks):  # a store has no text, and has compared its own files already
+        return bool(one.blocks or other.blocks)
+    shorter, longer = sorted((_LAYOUT.sub("", its.blocks[0].text().lower()) for its in (one, other)), key=len)
+    return shorter[:_MOST_COMPARED] in longer
 
 
 def _set_aside(copy: Source, reason: str, sources: Sequence[Source]) -> None:

@@ -17,6 +17,7 @@ from logparse.files.blocks import blocks_of
 from logparse.files.scratch import scratch_folder
 from logparse.files.writing import locked
 from logparse.gathering import Gathering
+from logparse.joined import taken_apart
 from logparse.ledger import Ledger
 from logparse.parts import Job, Part, plan_jobs
 from logparse.problems import Findings
@@ -105,15 +106,30 @@ def scan(
         for number, source in fresh:
             cuts = options.formats[source.format].cuts
             source.blocks = blocks_of(source.blocks[0], cuts, scratch / f"plain-{number}")
-        jobs = plan_jobs(fresh, options.formats, scratch)
-        share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
-        for done, (its_parts, found) in enumerate(_mapped(Job.run, jobs, options, share), 1):
-            gathered.parts += its_parts
-            gathered.findings.absorb(found)
-            options.progress("Parsing logs", done, len(jobs))
+        suspects = _parse(fresh, gathered, options, scratch / "part")
+        layouts = {n: taken_apart(gathered.sources[n], options.formats, scratch / f"joined-{n}") for n in suspects}
+        joined = {number: its for number, its in sorted(layouts.items()) if len(its) > 1}
+        gathered.forget_transcripts(joined)
+        # A format tells the logs in one job apart by their sources, so each source's layouts take turns.
+        for turn, some in enumerate(zip_longest(*joined.values())):
+            _parse(
+                [one for one in zip(joined, some, strict=True) if one[1]], gathered, options, scratch / f"turn-{turn}"
+            )
         gathered.count_each_once()
         parsed = sum(source.status == "read" for _, source in fresh)
         yield Corpus(gathered.sources, gathered.parts, gathered.findings, gathered.inputs, parsed, options, scratch)
+
+
+def _parse(sources: list[tuple[int, Source]], gathered: Gathering, options: Options, stem: Path) -> set[int]:
+    """Add the sources' transcripts and problems to `gathered`. Gives those that may be several logs joined."""
+    jobs, joined = plan_jobs(sources, options.formats, stem), set()
+    share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
+    for done, parsed in enumerate(_mapped(Job.run, jobs, options, share), 1):
+        gathered.parts += parsed.parts
+        gathered.findings.absorb(parsed.findings)
+        joined |= parsed.joined
+        options.progress("Parsing logs", done, len(jobs))
+    return joined
 
 
 def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool) -> Iterator[Answer]:

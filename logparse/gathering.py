@@ -59,11 +59,19 @@ class Gathering:
         self._drop({number for number, one in enumerate(self.sources) if one.superseded and one.status != "read"})
         _make_names_unique([source for source in self.sources if source.status == "read"])
 
+    def forget_transcripts(self, sources: Collection[int]) -> None:
+        """Forget what was read from those sources, so that they can be read again."""
+        if sources:
+            self._renumber({number: number for number in range(len(self.sources)) if number not in sources})
+
     def _drop(self, forgotten: Collection[int]) -> None:
         """Forget those sources, and the transcripts and problems of any other that is not to be read."""
         kept = [number for number in range(len(self.sources)) if number not in forgotten]
         renumbered = {number: place for place, number in enumerate(kept) if self.sources[number].status == "read"}
         self.sources = [self.sources[number] for number in kept]
+        self._renumber(renumbered)
+
+    def _renumber(self, renumbered: Mapping[int, int]) -> None:
         self.parts = [rest for part in self.parts if (rest := part.keeping(renumbered)).sources]
         self.findings = self.findings.keeping(renumbered)
 

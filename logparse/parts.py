@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,9 +11,11 @@ from logparse.files import blocks
 from logparse.files.blocks import LONGEST_LINE, Block, without_long_lines
 from logparse.files.decoding import LogText
 from logparse.format import Transcript
+from logparse.joined import may_be_joined
 from logparse.problems import Cause, Findings
 from logparse.registry import GAME_LOGS, Formats
 from logparse.sources import Source
+from logparse.strays import warn_of_unread_hands
 
 
 @dataclass(frozen=True)
@@ -74,16 +77,27 @@ class Job:
     def size(self) -> int:
         return sum(block.size for *_, block in self.blocks)
 
-    def run(self) -> tuple[list[Part], Findings]:
+    def run(self) -> "Parsed":
         findings = Findings()
         logs = [log for piece in self.blocks for log in _load(*piece, findings)]
         transcripts = self.formats[self.format].transcribe(logs, findings) if logs else {}
+        untidy = {source for (source, what), count in findings.counts.items() if count and what != "duplicate"}
+        joined = may_be_joined([log for log in logs if log.source in untidy], self.format)
+        warn_of_unread_hands(logs, transcripts.values(), findings)
         parts = [Part.written(game, its, (log.source for log in logs), self.stem) for game, its in transcripts.items()]
-        return [part for part in parts if part.hands], findings
+        return Parsed([part for part in parts if part.hands], findings, joined)
 
 
-def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, scratch: Path) -> list[Job]:
-    """Small files share a job, and the two files of a pair always do."""
+class Parsed(NamedTuple):
+    """What a job gives. `joined` has the sources that may hold more than one format or layout."""
+
+    parts: list[Part]
+    findings: Findings
+    joined: set[int]
+
+
+def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, stem: Path) -> list[Job]:
+    """Jobs that write to files named after `stem`. Small logs share a job, and the two of a pair always do."""
     by_format: dict[str, list[tuple[int, Source]]] = {}
     for number, source in sources:
         by_format.setdefault(source.format, []).append((number, source))
@@ -92,7 +106,7 @@ def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, scratch: 
         for name, its_sources in by_format.items()
         for group in _filled(its_sources, formats[name].blocks_at_once)
     ]
-    return [Job(formats, name, group, scratch / f"part-{number}") for number, (name, group) in enumerate(groups)]
+    return [Job(formats, name, group, Path(f"{stem}-{number}")) for number, (name, group) in enumerate(groups)]
 
 
 def _filled(sources: list[tuple[int, Source]], at_once: int) -> Iterator[list[tuple[int, PurePath, str, Block]]]:

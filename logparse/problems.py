@@ -69,10 +69,17 @@ class Findings:
 
     described: list[Finding] = field(default_factory=list)
     counts: Counter[tuple[int, str]] = field(default_factory=Counter)
+    strays: list[pl.DataFrame] = field(default_factory=list, compare=False)  # until a format's job has looked at them
 
     def count(self, what: str, rows: pl.DataFrame) -> None:
         for source, number in rows["source"].value_counts().rows():
             self.counts[source, what] += number
+
+    def stray(self, lines: pl.DataFrame) -> None:
+        """Count lines, each with a `source` and a `line`, that are no part of the format."""
+        if len(lines):
+            self.strays.append(lines.select("source", "line").unique())
+            self.count("stray", self.strays[-1])
 
     def add(self, source: int, line: int, severity: Severity, cause: Cause) -> None:
         self.counts[source, severity] += 1

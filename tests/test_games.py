@@ -9,7 +9,7 @@ from cardtable.players.parameters import BUNDLED
 from cardtable.players.registry import ROSTERS
 from dev import BUNDLE
 from kibitz.table.registry import FACES
-from logparse.formats.native import NOTATIONS
+from logparse.formats.native.notation import NOTATIONS
 from logparse.registry import GAME_LOGS
 from reports.cards import STAGES
 from reports.registry import LAYOUTS

@@ -43,7 +43,7 @@ def read_rows(
         unread = parsed.rejected.filter(~is_blank_row(pl.col("text")), ~pl.col("text").is_in(list(headers)))
         title = pl.col("line") < pl.col("source").replace_strict(first_rows, return_dtype=pl.Int32)
         decoration = title | pl.col("text").str.starts_with("```")
-        findings.count("stray", unread.filter(decoration))
+        findings.stray(unread.filter(decoration))
         fitting, unread = _under_own_header(parsed[rows.kind], unread.filter(~decoration), rows, dialect, findings)
         good.append(fitting.select("source", "line", *rows.columns))
         bad.append(explained(unread.with_columns(faulty=True), grammar))

@@ -10,14 +10,20 @@ from logparse.formats.searching import TOP, search
 
 
 class Sign(NamedTuple):
-    """The format is the `FORMAT` of `module`, under `logparse.formats`."""
+    """The format is the `FORMAT` of `module`, under `logparse.formats`.
+
+    `opening` fits the start of any line that a log can begin with, and `header` that of a line which says how those
+    below it are laid out. Both are for telling where logs were joined, and are written for polars.
+    """
 
     module: str
     recognises: Callable[[str], bool]
+    opening: str = ""
+    header: str = ""
 
 
-_KIBITZ_OPENING = re.compile(r"\A(?:.*\n){0,100}?[ \t]*kibitz [0-9]{1,9}[ \t]*$", re.MULTILINE)
-_kibitz_heading = search(r"^[ \t]*game \w+ \S+\s+seat 0 ", "seat 0 ")
+_KIBITZ_OPENING = re.compile(r"(?im)\A(?:.*\n){0,100}?[ \t]*kibitz[ \t]+[0-9]{1,9}[ \t]*$")
+_kibitz_heading = search(r"(?i)^[ \t]*game[ \t]+\w+[ \t]+\S+\s+seat[ \t]+\d\s")
 
 
 def _kibitz(text: str) -> bool:
@@ -27,7 +33,9 @@ def _kibitz(text: str) -> bool:
 
 OHHELL_TRICK = re.compile(r"([CDHS](\d+|[JQKA]), ?){3}[CDHS](\d+|[JQKA])", re.IGNORECASE)
 _OHHELL_ROW = re.compile(rf'"?\d+"?([,;\t|] ?"?\w+"?){{5}}[,;\t|] ?"{OHHELL_TRICK.pattern}', re.IGNORECASE)
-_OHHELL_COLUMN = re.compile(r'(?:^|[,;\t|])[ "]*(time|pos|bid|score|first|trump|tricks)[ "]*(?=$|[,;\t|])')
+_OHHELL_NAME = "(time|pos|bid|score|first|trump|tricks)"
+_OHHELL_COLUMN = re.compile(rf'(?:^|[,;\t|])[ "]*{_OHHELL_NAME}[ "]*(?=$|[,;\t|])')
+_OHHELL_HEADER = rf'(?i:(.*[,;\t|])?[ "]*{_OHHELL_NAME}([ "]*[,;\t|](.*[,;\t|])?[ "]*{_OHHELL_NAME}){{3}}.*)'
 
 
 def _monash_ohhell(text: str) -> bool:
@@ -47,23 +55,27 @@ def _monash_gin(text: str) -> bool:
     return any(map(_GIN_ROW.match, top_lines(text)))
 
 
+_EAAI = r"(?i)Player\s+[01]\s+(is\s+dealt\s+\[\w\w,\s|(draws|discards)\s+\w\w\.\s*$)"
+_CONSOLE = r"(?i)\b(hand|crib):\s+0\)\s+\w+\s+of\s+\w+|Starter\s+is\s+\w+\s+of\s+\w+\s+(Your|My)\s+hand:"
+_COMMA = r'[ "]*[,;\t|][ \t"]*'
 _MELBOURNE = (
-    r"(?i)(deal|discard), *P\d, *\[|(play|score), *P[01], *\d+,|show, *P[01],? *\w\w\+|cribbage\.\w+Player, *P[01]"
-)
-_CONSOLE = r"^\s*(Your|My) (hand|crib):\s+0\) \w+ of \w+|Starter is \w+ of \w+\s+(Your|My) hand:"
+    r"(?i)(deal|discard),P\d,\[|(play|score),P[01],\d+\W|show,P[01]\W*\w\w\+|cribbage\.\w+Player,P[01]"
+).replace(",", _COMMA)
 
 # In the order tried. Formats that may start after any amount of other output come last, as chat may quote them.
 SIGNS: Mapping[str, Sign] = {
-    "phh": Sign("holdem.phh", holdem.phh),
-    "kibitz": Sign("native", _kibitz),
-    "monash-ohhell": Sign("ohhell.monash", _monash_ohhell),
+    "phh": Sign("holdem.phh", holdem.phh, r"\[\d+\]\s*$|variant\s*="),
+    "kibitz": Sign("native", _kibitz, r"(?i:game\s+(ohhell|gin|cribbage|holdem)\s+\S+$)", r"(?i:kibitz\s+\d+\b)"),
+    "monash-ohhell": Sign("ohhell.monash", _monash_ohhell, f"(?i:{_OHHELL_ROW.pattern})", _OHHELL_HEADER),
     "monash-gin": Sign("gin.monash", _monash_gin),
-    "pokerstars": Sign("holdem.pokerstars", holdem.pokerstars),
-    "acpc": Sign("holdem.acpc", holdem.acpc),
-    "pokernow": Sign("holdem.pokernow", holdem.pokernow),
-    "poki": Sign("holdem.poki", holdem.poki),
-    "eaai-gin": Sign("gin.eaai", search(r"Player [01] (is dealt \[\w\w, |(draws|discards) \w\w\.\s*$)", within=None)),
-    "cribbage-console": Sign("cribbage.console", search(_CONSOLE, "hand:", None)),
-    "melbourne-cribbage": Sign("cribbage.melbourne", search(_MELBOURNE, within=None)),
+    "pokerstars": Sign("holdem.pokerstars", holdem.pokerstars, r"(?i:[\w .]{0,40}(hand|game)\s+#[\w-]+:\s)"),
+    "acpc": Sign("holdem.acpc", holdem.acpc, r"(?i:# name/game/|STATE:\d+:)"),
+    "pokernow": Sign("holdem.pokernow", holdem.pokernow, r'(?i:"?entry"?[,;\t|]"?at\b)'),
+    "poki": Sign("holdem.poki", holdem.poki, r".{1,100}(: Your Hole Cards Are: | blinds \$[\d.]+$)"),
+    "eaai-gin": Sign("gin.eaai", search(_EAAI, within=None), r"(?i:Player\s+0\s+is\s+dealt\s)"),
+    "cribbage-console": Sign("cribbage.console", search(_CONSOLE, "0)", None), r"(?i:(My|Your)\s+crib$)"),
+    "melbourne-cribbage": Sign(
+        "cribbage.melbourne", search(_MELBOURNE, within=None), rf"(?i:seed{_COMMA}-?\d+\W*$|[\w.]+{_COMMA}P0\b)"
+    ),
     "other-poker": Sign("holdem.others", holdem.other_poker),
 }

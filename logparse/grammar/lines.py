@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import polars as pl
 
@@ -11,8 +11,10 @@ from logparse.grammar import bulk
 from logparse.grammar.agreement import DisagreementError, prove_regular
 from logparse.grammar.errors import GrammarError
 from logparse.grammar.nodes import Grammar, Sequence, field_of
+from logparse.grammar.spelling import Speller
 
 T = TypeVar("T", covariant=True)
+_Found: TypeAlias = dict[object, list[pl.DataFrame]]  # the rows of each kind of record
 
 _TEXT, _ROW = pl.col("text"), "_row"
 # Lines are taken apart a slice at a time, so that the pieces in between stay in the processor's cache.
@@ -38,27 +40,33 @@ class Lines(Generic[T]):
 
     `resume` is a regular expression for where a record may start in mid-line. A line that nothing recognises
     is tried again from there, which recovers a record that another program's output has run into.
+
+    With `respell`, a line that does not fit is tried again with single spaces, and in the records' own letter case.
     """
 
-    def __init__(self, *records: Grammar[T], resume: str | None = None) -> None:
+    def __init__(self, *records: Grammar[T], resume: str | None = None, respell: bool = False) -> None:
         self.records: list[Sequence[T]] = [one for one in records if isinstance(one, Sequence) and one.kind]
         if len(self.records) != len(records) or not records:
             raise TypeError("each kind of line must be made with record()")
-        self.resume = resume
+        self.resume, self.respell = resume, respell
 
     def parse(self, line: str) -> T:
         """Read one line with parsy. If nothing fits, the error is that of the records that got furthest."""
         try:
-            return self._parse_whole(line)
+            return self._parse_or_resume(line)
         except GrammarError as error:
-            tail = None if error.committed or not self.resume else self._tails(pl.Series([line]))[0]
-            if tail is None or tail == line:
+            if not self.respell or (respelled := self._speller.respell(pl.Series([line]))[0]) == line:
                 raise
+            first = error
         try:
-            return self._parse_whole(tail)
+            return self._parse_or_resume(respelled)
         except GrammarError as error:
-            index = error.index + len(line) - len(tail)
-            raise GrammarError(line, index, error.expected, error.committed) from None
+            indent = len(line) - len(line.lstrip())
+            if error.index + indent <= first.index:
+                raise first from None
+            raise GrammarError(
+                line[:indent] + respelled, error.index + indent, error.expected, first.committed
+            ) from None
 
     def error(self, line: str) -> GrammarError:
         """Why a rejected line was rejected."""
@@ -74,15 +82,14 @@ class Lines(Generic[T]):
 
     def read(self, lines: pl.DataFrame, *, in_bulk: bool = True) -> ParsedLines:
         """Read the column `text`. Both executors give the same answer; `in_bulk=False` uses parsy alone."""
-        found: dict[Any, list[pl.DataFrame]] = {one.kind: [] for one in self.records}
+        found: _Found = {one.kind: [] for one in self.records}
         lines = lines.with_row_index(_ROW)
-        rejected = self._sort_out(lines, found, in_bulk)
-        if self.resume and not rejected["committed"].all():
-            tails = rejected.filter(~pl.col("committed")).drop("committed")
-            tails = tails.with_columns(self._tails(tails["text"])).filter(tails["text"] != _TEXT)
-            still = self._sort_out(tails, found, in_bulk)
-            still = still.with_columns(lines["text"].gather(still[_ROW]))
-            rejected = pl.concat([rejected.join(tails, on=_ROW, how="anti"), still])
+        rejected = self._sort_out_or_resume(lines, found, in_bulk)
+        if self.respell and len(rejected):
+            respelled = rejected.drop("committed").with_columns(self._speller.respell(rejected["text"]))
+            if len(respelled := respelled.filter(rejected["text"] != _TEXT)):
+                still = self._sort_out_or_resume(respelled, found, in_bulk)
+                rejected = rejected.join(respelled.join(still, on=_ROW, how="anti"), on=_ROW, how="anti")
         records = {kind: _in_order(frames) for kind, frames in found.items()}
         return ParsedLines(records, _in_order([rejected.sort(_ROW)]))
 
@@ -96,8 +103,25 @@ class Lines(Generic[T]):
     def _compiled(self) -> "list[_Compiled | str]":
         return list(map(_compile, self.records))
 
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.records)
+
     def _tails(self, texts: pl.Series) -> pl.Series:
         return texts.str.extract(f"((?:{self.resume}).*)")
+
+    def _parse_or_resume(self, line: str) -> T:
+        try:
+            return self._parse_whole(line)
+        except GrammarError as error:
+            tail = None if error.committed or not self.resume else self._tails(pl.Series([line]))[0]
+            if tail is None or tail == line:
+                raise
+        try:
+            return self._parse_whole(tail)
+        except GrammarError as error:
+            index = error.index + len(line) - len(tail)
+            raise GrammarError(line, index, error.expected, error.committed) from None
 
     def _parse_whole(self, line: str) -> T:
         errors = []
@@ -113,7 +137,17 @@ class Lines(Generic[T]):
             line, furthest, [one for error in errors if error.index == furthest for one in error.expected]
         )
 
-    def _sort_out(self, lines: pl.DataFrame, found: dict[Any, list[pl.DataFrame]], in_bulk: bool) -> pl.DataFrame:
+    def _sort_out_or_resume(self, lines: pl.DataFrame, found: _Found, in_bulk: bool) -> pl.DataFrame:
+        rejected = self._sort_out(lines, found, in_bulk)
+        if not self.resume or rejected["committed"].all():
+            return rejected
+        whole = rejected.filter(~pl.col("committed")).drop("committed")
+        tails = whole.with_columns(self._tails(whole["text"])).filter(whole["text"] != _TEXT)
+        still = self._sort_out(tails, found, in_bulk)
+        still = whole.join(still.select(_ROW, "committed"), on=_ROW)
+        return pl.concat([rejected.join(tails, on=_ROW, how="anti"), still])
+
+    def _sort_out(self, lines: pl.DataFrame, found: _Found, in_bulk: bool) -> pl.DataFrame:
         """Add each record's rows to `found`, and give the lines that are left."""
         faulty = []
         for place, one in enumerate(self.records):

@@ -30,6 +30,14 @@ def test_an_earlier_self_counts_once_wherever_it_was_cut_off(tmp_path, kind, sha
     assert [file.status for file in reading.files] == ["read", "duplicate"]
 
 
+def test_runs_of_two_programs_with_one_seed_are_no_copies(tmp_path, cli):
+    text = main_file("melbourne-cribbage")[1]
+    put(tmp_path / "logs", {"ann.log": text, "bob.log": text.replace("pair2", "pair"), "cy.log": text + "\n"})
+    assert [file.status for file in kibitz.read(tmp_path / "logs").files] == ["read", "read", "duplicate"]
+    cli("parse", tmp_path / "logs", "-o", tmp_path / "store")
+    assert kibitz.read(tmp_path / "store").totals["hands_read"] == 2 * text.count("seed,")
+
+
 def test_the_same_play_by_other_players_is_no_copy(tmp_path):
     name, text = main_file("kibitz-gin")
     once = kibitz.read(put(tmp_path, {name: text})).totals["hands_read"]

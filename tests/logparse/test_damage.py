@@ -52,8 +52,8 @@ def test_each_damage_to_each_kind_of_line_costs_at_most_its_hand(tmp_path, kind)
         for at in examples.values():
             for damage, change in DAMAGES.items():
                 damaged = files | {name: "\n".join(lines[:at] + change(lines[at]) + lines[at + 1 :])}
-                # The blank lines keep any two files from being copies.
-                put(tmp_path / "all" / str(len(cases)), {n: t + "\n" * (len(cases) + 1) for n, t in damaged.items()})
+                # The last line keeps any two files from being copies.
+                put(tmp_path / "all" / str(len(cases)), {n: f"{t}\n```case{len(cases)}end" for n, t in damaged.items()})
                 cases.append((damage, at + 1, lines[at]))
     reading, pointed_at = kibitz.read(tmp_path / "all"), 0
     files_of = defaultdict(list)
@@ -221,12 +221,90 @@ def test_a_lost_trick_is_noticed(tmp_path):
     assert [one.message for one in reading.problems] == ["expected 3 `trick` lines, found 2"]
 
 
-@pytest.mark.parametrize(("old", "new", "line"), [("gin eaai", "gin eaia", 4), ('"ladder"', '"ladder', 6)])
-def test_a_damaged_heading_costs_its_game_alone(tmp_path, old, new, line):
+@pytest.mark.parametrize(
+    ("old", "new", "line", "player"),
+    [
+        ("gin eaai", "gin eaia", 4, "ladder"),
+        ("game gin", "gme gin", 4, "ladder"),
+        ("game gin", "game gn", 4, "ladder"),
+        ("game gin", "gamegin", 4, "ladder"),
+        ("game gin eaai", "game gin", 4, "ladder"),
+        ("game gin eaai", "", 5, "ladder"),
+        ('"ladder"', '"ladder', 6, "ladder"),
+        ("seat 1", "seet 1", 6, "ladder"),
+        ("seat 1", "seat l", 6, "ladder"),
+        ("seat 1", "seat 7", 6, "ladder"),
+        ("seat 1 ", "seat1", 6, "ladder"),
+        ("seat 0", "eat 0", 5, "ladder"),
+        ('seat 1 "ladder"', "seat 1", 6, "game/1"),
+        ('seat 1 "ladder"', "", 4, "game/1"),
+    ],
+)
+def test_a_damaged_heading_costs_no_hand_where_the_rest_is_clear(tmp_path, old, new, line, player):
+    text = main_file("kibitz-gin", games=2)[1]
+    right = kibitz.read(put(tmp_path, {"game.kibitz": text}))
+    reading = kibitz.read(put(tmp_path, {"game.kibitz": text.replace(old, new, 1)}))
+    assert [(one.line, one.severity) for one in reading.problems] == [(line, "warning")]
+    assert rows(reading, without=["player"]) == rows(right, without=["player"])
+    assert reading.tables["gin"]["seats"]["player"][:2].to_list() == ["baseline", player]
+
+
+@pytest.mark.parametrize("new", ["gme gin eaai", "game", ""])
+def test_a_damaged_heading_does_not_harm_the_game_before(tmp_path, new):
+    before, _, after = main_file("kibitz-gin", games=2)[1].rpartition("game gin eaai")
+    right = kibitz.read(put(tmp_path, {"game.kibitz": f"{before}game gin eaai{after}"}))
+    reading = kibitz.read(put(tmp_path, {"game.kibitz": before + new + after}))
+    assert ([one.severity for one in reading.problems], rows(reading)) == (["warning"], rows(right))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("gin eaai", "gin eaai,target=x", "takes a whole number"),
+        ("gin eaai", "bridge rubber", "'bridge'"),
+        ("seat 1", 'seat 2 "Cy"\nseat 1', "expected `seat` lines for 0 to 1"),
+    ],
+)
+def test_a_heading_that_would_have_to_be_guessed_costs_its_game_alone(tmp_path, old, new, message):
     games = clean(tmp_path / "clean", "kibitz-gin", 2).tables["gin"]["deals"]["game_id"].to_list()
     reading = read_edited(tmp_path / "bad", "kibitz-gin", lambda text: text.replace(old, new, 1), games=2)
     assert hands(reading) == (games.count(1), games.count(0))
-    assert [one.line for one in reading.problems] == [line]
+    assert [(one.line, message in one.message) for one in reading.problems] == [(4, True)]
+
+
+def test_seats_may_be_listed_in_any_order_or_twice(tmp_path):
+    first, second = 'seat 0 "baseline"\n', 'seat 1 "ladder"\n'
+    reading = read_edited(tmp_path, "kibitz-gin", lambda text: text.replace(first + second, second + first + first))
+    assert (rows(reading), reading.problems) == (rows(clean(tmp_path, "kibitz-gin")), [])
+
+
+def test_hands_with_no_heading_are_counted_as_broken(tmp_path):
+    reading = read_edited(tmp_path, "kibitz-gin", lambda text: re.sub(r"(?m)^(game|seat) .*", "", text))
+    assert hands(reading) == (0, main_file("kibitz-gin")[1].count("\nhand "))
+    assert [one.line for one in reading.problems] == [8]
+
+
+FRENCH = """\
+Le joueur 0 reçoit [AC, 2C, 3C, 7D, 7H, 7S, KC, KD, KS, 9H].
+Le joueur 1 reçoit [4C, 5D, 6H, 8S, 9C, TD, JH, QS, 2D, 3H].
+La carte retournée est AD.
+Le joueur 0 prend AD.
+Le joueur 0 écarte 9H.
+"""
+
+
+@pytest.mark.parametrize("kind", quick_first(["eaai-gin", "melbourne-cribbage", "cribbage-console"]))
+def test_an_unread_stretch_that_looks_like_hands_is_a_warning(tmp_path, kind):
+    reading = read_edited(tmp_path, kind, lambda text: FRENCH + text + "Well\nplayed\nboth\nof you\n")
+    assert [(one.line, one.severity, one.message[:28]) for one in reading.problems] == [
+        (1, "warning", "lines 1 to 5 look like hands")
+    ]
+    assert reading.totals["stray_lines"] == 4
+
+
+def test_cards_that_a_bot_prints_during_a_hand_are_only_stray(tmp_path):
+    reading = eaai(tmp_path, OPENING + FRENCH + DISCARD + KNOCK + ENDING)
+    assert (reading.problems, reading.totals["stray_lines"]) == ([], 5)
 
 
 def test_a_newer_log_is_refused(tmp_path):

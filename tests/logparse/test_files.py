@@ -6,7 +6,9 @@ import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
+import textwrap
 import unicodedata
 import zipfile
 from pathlib import Path
@@ -28,6 +30,7 @@ SAVINGS = {
     "a cp1252 title": lambda text: f"Résultats du café\n\n{text}".encode("cp1252"),
     "colours": lambda text: text.replace("\n", "\x1b[0m\n"),
     "no last line end": str.rstrip,
+    "indented": lambda text: textwrap.indent(text, "  "),
     "utf-32": lambda text: text.encode("utf-32"),
     "colours in utf-16": lambda text: text.replace("\n", "\x1b[0m\n").encode("utf-16"),
     "zeros after a crash": lambda text: text.encode() + bytes(4096),
@@ -61,6 +64,29 @@ def test_however_it_was_saved_a_log_reads_the_same(tmp_path, kind):
         assert (rows(reading), reading.problems) == (right, []), way
 
 
+TYPINGS = {
+    "lower case": str.lower,
+    "capitals": lambda text: re.sub(r'".+"|\w+', lambda word: word[0] if '"' in word[0] else word[0].upper(), text),
+    "tabs for spaces": lambda text: text.replace(" ", "\t"),
+    "lined up": lambda text: text.replace(" ", " \t  "),
+}
+SEPARATORS = {
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs for commas": lambda text: text.replace(",", "\t"),
+    "a tab after each comma": lambda text: text.replace(",", ",\t"),
+    "a sheet": lambda text: resaved(text, lambda row: [*row, *[""] * (12 - len(row))], delimiter=";"),
+    "a quoted sheet": lambda text: resaved(text, quoting=csv.QUOTE_ALL),
+}
+
+
+@pytest.mark.parametrize("kind", quick_first(["melbourne-cribbage", *(one for one in KINDS if "m" not in one[:1])], 3))
+def test_however_it_was_typed_a_log_reads_the_same(tmp_path, kind):
+    right = rows(kibitz.read(put(tmp_path, generated(kind))))
+    for way, retype in (TYPINGS | (SEPARATORS if kind == "melbourne-cribbage" else {})).items():
+        reading = kibitz.read(put(tmp_path, {name: retype(text) for name, text in generated(kind).items()}))
+        assert (rows(reading), reading.problems) == (right, []), way
+
+
 def test_a_pair_that_was_downloaded_twice_is_still_a_pair(tmp_path):
     right = rows(kibitz.read(put(tmp_path, generated("monash-gin"))))
     put(tmp_path, {name.replace(".csv", " (1).csv"): text for name, text in generated("monash-gin").items()})
@@ -90,14 +116,6 @@ def test_a_file_cut_off_within_a_character_keeps_its_accents(tmp_path):
     text = main_file("kibitz-gin")[1].replace("ladder", "Zoë") + "# é"
     reading = kibitz.read(put(tmp_path, {"cut.kibitz": text.encode()[:-1]}))
     assert set(reading.tables["gin"]["seats"]["player"]) == {"Zoë", "baseline"}
-
-
-def test_rows_under_another_header_are_not_misread(tmp_path):
-    name, text = main_file("monash-ohhell")
-    swapped = resaved(main_file("monash-ohhell", seed=2)[1], lambda row: [row[0], row[4], *row[2:4], row[1], *row[5:]])
-    reading = kibitz.read(put(tmp_path, {name: text + swapped}))
-    assert (reading.files[0].hands_read, reading.files[0].hands_broken) == (19, 19)
-    assert [(one.line, "columns differ" in one.message) for one in reading.problems] == [(21, True)]
 
 
 def zipped(files):

@@ -10,6 +10,7 @@ import parsy
 import polars as pl
 import pytest
 
+from cardtable.games.cards import Card
 from logparse.formats.tokens import CARD
 from logparse.grammar import (
     ANYTHING,
@@ -174,3 +175,20 @@ def test_free_text_ends_where_the_rest_of_a_record_of_several_lines_fits():
 def test_a_librarys_refusal_is_quoted():
     with pytest.raises(GrammarError, match=r"expected another value \(month must be in 1\.\.12"):
         REST.convert(date.fromisoformat).parse("2025-13-02")
+
+
+@pytest.mark.parametrize("in_bulk", [True, False])
+def test_lines_may_be_respelled(in_bulk):
+    played = record(dict, 'The "{who}" plays the {card}', who=chars("THEaone "), card=CARD)
+    lines = Lines(played, respell=True)
+    texts = [
+        '  the\t"THE  one" PLAYS THE as',
+        'The  "a" plays the 2c',
+        'the "a" plays the joker',
+        'the "a" plays the 2',
+    ]
+    parsed = lines.read(pl.DataFrame({"text": texts}), in_bulk=in_bulk)
+    assert parsed[dict].rows() == [("THE  one", Card.named("AS")), ("a", Card.named("2C"))]
+    assert lines.parse(texts[0]) == {"who": "THE  one", "card": Card.named("AS")}
+    assert parsed.rejected["text"].to_list() == texts[2:]
+    assert lines.error(texts[3]).cause == "expected a card such as TS, found '2'"

@@ -36,7 +36,7 @@ def unread(
     Each may be a piece of its `whole` line.
     """
     rejected = rejected.with_columns(faulty=pl.col("text").str.contains(own))
-    findings.count("stray", rejected.filter(~pl.col("faulty")))
+    findings.stray(rejected.filter(~pl.col("faulty")))
     starts = hands.select("source", "hand", line="hand")
     placed = rejected.filter("faulty").join_asof(starts, on="line", by="source", check_sortedness=False)
     placed = segments.explained(placed, lines)

@@ -75,16 +75,19 @@ LINES = Lines[Any](
     record(Starter, "Starter is {card}", card=_CARD),
     record(Wins, "{seat} win!", seat=one_of({"You": 0, "I": 1})),
     record(Subset, "{label}{number}", label=until(": "), number=COUNT),
+    respell=True,
 )
 
 _PROMPT = "Pick two to discard: "
-_PROMPT_AND_ECHO = r"^\s*(Pick two to discard:[\s\d,]*)*\s*([\d\s,]+$)?"
+_PROMPT_AND_ECHO = r"(?i)^\s*(Pick\s+two\s+to\s+discard:[\s\d,]*)*\s*([\d\s,]+$)?"
 _OWN_LINE = r"^(\d\) |Starter is|Total points|(My|Your) (cr|ha|sc)|\w+ of (Clubs|Diamonds|Hearts|Spades))"
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
     whole = lines_of(logs)
-    lines = whole.with_columns(pl.col("text").str.replace(_PROMPT_AND_ECHO, "")).filter(pl.col("text") != "")
+    # In another letter case, a show's total would pass for a `Subset`.
+    text = pl.col("text").str.replace(_PROMPT_AND_ECHO, "").str.replace(r"(?i)^total\s+points:\s+", "Total points: ")
+    lines = whole.with_columns(text).filter(pl.col("text") != "")
     parsed = LINES.read(lines)
     said = _statements(parsed)
 
@@ -202,5 +205,5 @@ FORMAT = Format(
     writer=Writer(write_game),
     spell=NAMES.__getitem__,
     grammars=lambda _: [LINES],
-    cuts=(re.compile(rb" win!\s*\n(?=(?:My|Your) crib\s)"),),
+    cuts=(re.compile(rb"(?i)\swin!\s*\n(?=(?:My|Your)\scrib\s)"),),
 )

@@ -119,10 +119,11 @@ _OWN_LINE = f"^(?:{'|'.join(_KEYWORDS)}),"
 
 
 def _tidied(lines: pl.DataFrame) -> pl.DataFrame:
-    """A record a row, without the spaces, capitals and trailing commas that some authors add."""
-    text = pl.col("text").str.replace_all(r"\s*([,+\[])\s*|\s+(\])", "$1$2").str.strip_chars(" \t,")
-    keywords = {f"{word},": f"{word}," for word in _KEYWORDS} | {",p0": ",P0", ",p1": ",P1"}
-    text = text.str.replace_many(keywords, ascii_case_insensitive=True)
+    """A record a row, without the spaces, capitals, separators and quotes that authors and spreadsheets add."""
+    text = pl.col("text").str.replace_all(r"\t*,\t+|\t+,?|[;|]", ",")
+    text = text.str.replace_all(r'\s*([,+\[])\s*|\s+(\])|"', "$1$2").str.strip_chars(" \t,")
+    keywords = {f"{word},": f"{word}," for word in _KEYWORDS}
+    text = text.str.replace_many(keywords, ascii_case_insensitive=True).str.replace_all(r",p(\d)", ",P$1")
     text = text.str.replace_all(r"([,\[])10([CDHScdhs])", "${1}T$2")
     # After a comma, `starter` is a reason. And other output may follow a list on its line.
     text = text.str.replace_all(rf"([^,\s])\s*({_RECORD})", "$1\n$2").str.replace_all(r"\]([^\n])", "]\n$1")
@@ -235,6 +236,6 @@ FORMAT = Format(
     names_from_path=True,
     writer=Writer(write_game),
     grammars=lambda _: [LINES],
-    cuts=(re.compile(rb"\n(?=seed,)", re.IGNORECASE), re.compile(rb"\n(?=[\w.]+,P0\s)"), re.compile(rb"\n(?=deal,P0)")),
+    cuts=tuple(re.compile(rb"(?i)\n(?=%s)" % start) for start in (rb"seed\W", rb"[\w.]+\WP0\s", rb"deal\W+P0")),
     readings=_readings,
 )

@@ -95,6 +95,7 @@ LINES = Lines[Any](
     record(Logged, "{seat} was given {number}", seat=EITHER_SEAT, number=COUNT),
     record(Wins, "{seat} wins", seat=EITHER_SEAT),
     resume=r"\S",
+    respell=True,
 )
 
 _KINDS = {

@@ -94,6 +94,7 @@ LINES = Lines[Any](
     record(Forfeits, "{seat} forfeits", seat=EITHER_SEAT),
     record(Wins, "{seat} wins", seat=_ANYONE),
     resume=r"\S",
+    respell=True,
 )
 
 _PLAYING, _CLOSING = 3, 4

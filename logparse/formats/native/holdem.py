@@ -159,6 +159,7 @@ LINES = Lines[Any](
         **{name: _labelled(name, '"' >> chars_except('"', "text", least=0) << '"') for name in _TEXTS},
     ),
     resume=r"\S",
+    respell=True,
 )
 
 _CLOSING = 3

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import polars as pl
 
 from cardtable.games.events import Event
+from cardtable.games.registry import PerGame
 from logparse.format import LINE, Transcript
 from logparse.formats.tokens import CARD
 from logparse.grammar import Grammar, Lines, integer, literal
@@ -14,7 +15,7 @@ from logparse.problems import Findings
 
 T = TypeVar("T")
 
-HAND_LINE = pl.col("text").str.contains(r"^\s*hand ")  # every game's hands start so
+HAND_LINE = pl.col("text").str.contains(r"(?i)^\s*hand\s")  # every game's hands start so
 CARDS = CARD.sep_by(" ", 1)
 TWO_PLAYERS = {f"player_{seat}": pl.col("players").list.get(seat) for seat in range(2)}
 TIME = (" time " >> integer("a time in seconds")).optional()
@@ -31,6 +32,9 @@ class Notation:
     transcribe: Callable[[pl.DataFrame, pl.DataFrame, Findings], Transcript]
     write: Callable[[Sequence[Event]], Iterable[Any]]
     room_rules: Sequence[str] = ()
+
+
+NOTATIONS = PerGame[Notation]("logparse.formats.native", "NOTATION")
 
 
 def or_unknown(grammar: Grammar[T]) -> Grammar[T | None]:

@@ -55,6 +55,7 @@ LINES = Lines[Any](
     record(Bids, "bids {values}", values=_COUNTS),
     record(Points, "points {values}", values=_COUNTS),
     resume=r"\S",
+    respell=True,
 )
 
 _PLAYING, _CLOSING = 3, 4

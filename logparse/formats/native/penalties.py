@@ -33,9 +33,10 @@ LINES = Lines[Any](
         reason=REST,
     ),
     resume=r"\S",
+    respell=True,
 )
 
-_PENALTY_LINE = pl.col("text").str.contains(r"^\s*penalty ")
+_PENALTY_LINE = pl.col("text").str.contains(r"(?i)^\s*penalty\s")
 
 
 def transcribe(notation: Notation, lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:

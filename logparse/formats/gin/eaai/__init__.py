@@ -16,5 +16,5 @@ FORMAT = Format(
     names_from_path=True,
     writer=Writer(write_game),
     grammars=lambda _: [SENTENCES],
-    cuts=(re.compile(rb"\nPlayer [01] wins\.\r?\n"), re.compile(rb"\n(?=Player 0 is dealt)")),
+    cuts=(re.compile(rb"(?i)\nPlayer\s[01]\swins\.\r?\n"), re.compile(rb"(?i)\n(?=Player\s0\sis\sdealt)")),
 )

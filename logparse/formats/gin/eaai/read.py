@@ -43,7 +43,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     all_steps = segments.placed(all_steps.drop("hand"), records).select(transcript.STEPS.names())
 
     unread = parsed.rejected.with_columns(faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE))
-    findings.count("stray", unread.filter(~pl.col("faulty")))
+    findings.stray(unread.filter(~pl.col("faulty")))
     unread = segments.explained(segments.place_rejected(unread, records, _CLOSING), said.SENTENCES)
     segments.report_between_hands(unread, pl.col("text").str.contains(said.FIRST_LINE), findings)
 

@@ -181,6 +181,7 @@ SENTENCES = Lines(
     _sentence(DiscardsIllegally, "Player {seat} discards {what}"),
     _sentence(KnocksIllegally, "Player {seat} melds {_over_the_limit}"),
     resume=r"Player [01] |Player\sScore|The initial face up|The draw pile",
+    respell=True,
 )
 
 FIRST_LINE = r"Player 0 is dealt \["

@@ -1,0 +1,49 @@
+"""Rewriting lines in the letter case and spacing that a grammar expects."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import polars as pl
+
+from logparse.grammar.nodes import Grammar, Text, Words
+
+_WORD = r"[0-9]*[A-Za-z][A-Za-z0-9]*"
+_QUOTED = r'"[^"]*"'
+
+
+class Speller:
+    """Knows the fixed words of some records, and how the records spell each."""
+
+    def __init__(self, records: Iterable[Grammar[object]]) -> None:
+        spellings = defaultdict(set)
+        for word in re.findall(_WORD, " ".join(text for record in records for text in _fixed_texts(record))):
+            spellings[word.lower()].add(word)
+        # Of `The` and `the`, the first is for the start of a line.
+        self._at_start = {word: min(ways) for word, ways in spellings.items()}
+        self._within = {word: max(ways) for word, ways in spellings.items()}
+        self._all_known = rf'^(?:{_QUOTED}|[^A-Za-z"]|(?i-u:{"|".join(spellings)}))*$'
+
+    def respell(self, texts: pl.Series) -> pl.Series:
+        """The lines with single spaces between words. One made only of known words also gets their letter case.
+
+        Text in double quotes stays as it is.
+        """
+        stripped = texts.str.strip_chars(" \t")
+        spaced = stripped.zip_with(stripped.str.contains('"'), stripped.str.replace_all(r"[ \t]{2,}|\t", " "))
+        known = spaced.str.contains(self._all_known).arg_true()
+        token = pl.element().str.replace(r"^[ \t]+$", " ")
+        word = token.str.to_lowercase()
+        at_start, within = (word.replace_strict(table, default=token) for table in (self._at_start, self._within))
+        tokens = spaced.gather(known).str.extract_all(rf"{_QUOTED}|{_WORD}|[ \t]+|.")
+        respelled = tokens.list.eval(pl.when(pl.int_range(pl.len()) == 0).then(at_start).otherwise(within))
+        return spaced.scatter(known, respelled.list.join(""))
+
+
+def _fixed_texts(node: Grammar[object]) -> Iterator[str]:
+    if isinstance(node, Text):
+        yield node.exactly
+    elif isinstance(node, Words):
+        yield from node.meanings
+    for child in node.children:
+        yield from _fixed_texts(child)
