@@ -179,7 +179,7 @@ def test_a_librarys_refusal_is_quoted():
 
 @pytest.mark.parametrize("in_bulk", [True, False])
 def test_lines_may_be_respelled(in_bulk):
-    played = record(dict, 'The "{who}" plays the {card}', who=chars("THEaone "), card=CARD)
+    played = record(dict, 'The "{who}" plays the {card}', who=chars("THEaone ", "a name"), card=CARD)
     lines = Lines(played, respell=True)
     texts = [
         '  the\t"THE  one" PLAYS THE as',
