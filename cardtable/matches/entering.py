@@ -31,10 +31,12 @@ def name_and_bot(text: str) -> tuple[str, str]:
 
 def rules_seating(game: str, rules: str, players: int | None) -> RuleSet:
     """The rules for that many players, or without a number for as many as they say."""
-    rule_set: RuleSet = game_named(game).rules(rules)
-    if players is not None and "players=" in rules and rule_set.players != players:
+    # Other options are checked against the number of players, so it must be in the text before that is parsed.
+    stated = players is None or "players=" in rules
+    rule_set: RuleSet = game_named(game).rules(rules if stated else f"{rules},players={players}")
+    if players is not None and rule_set.players != players:
         raise UsageError(f"the rules say {rule_set.players} players, and {players} were given")
-    return rule_set if players is None else replace(rule_set, players=players)
+    return rule_set
 
 
 def enter(game: str, bot: str, limits: Limits | None = None, folder: Path | None = None) -> Entrant:

@@ -14,6 +14,7 @@ import polars as pl
 from cardtable.games.errors import UsageError
 from kibitz.arena.legs import Fixture, Leg, Result
 from kibitz.arena.logs import log_opening
+from kibitz.arena.sqlite_errors import naming_database
 
 FILE = "tournament.sqlite"
 VERSION = 1
@@ -102,7 +103,7 @@ class Database:
 
     def _is_blank(self) -> bool:
         """Raises if it holds something that is not ours to change."""
-        ((application, version),) = self._rows("SELECT * FROM pragma_application_id, pragma_user_version")
+        application, version = (self._rows(f"PRAGMA {name}")[0][0] for name in ("application_id", "user_version"))
         blank = not self._rows("SELECT 1 FROM sqlite_master")
         if not blank and application != _APPLICATION:
             raise UsageError(f"{self.path} is not a tournament's record")
@@ -115,13 +116,8 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.DatabaseError as error:
-            raise OSError(0, str(error), str(self.path)) from None
+        with naming_database(self.path), self._lock:
+            yield
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._explained():
@@ -151,12 +147,13 @@ class Database:
         return {name: Entry(bot, home, bool(active), digest) for name, bot, home, active, digest in rows}
 
     def change(self, changes: Changes) -> None:
-        enter = "INSERT INTO entrants VALUES (?1, ?2, ?3, ?4, ?5)"
-        enter += " ON CONFLICT DO UPDATE SET bot = ?2, home = ?3, active = ?4, digest = ?5"
+        entries = [(*entry, name) for name, entry in changes.entries.items()]
         void = [(fixture,) for fixture in changes.void]
         drawn = [(its_round, json.dumps(players, ensure_ascii=False)) for its_round, players in changes.drawn]
         self._write(
-            (enter, [(name, *entry) for name, entry in changes.entries.items()]),
+            # Old SQLite has no upsert, and REPLACE would move an entrant to the end of the order.
+            ("UPDATE entrants SET bot = ?, home = ?, active = ?, digest = ? WHERE name = ?", entries),
+            ("INSERT OR IGNORE INTO entrants (bot, home, active, digest, name) VALUES (?, ?, ?, ?, ?)", entries),
             ("DELETE FROM entrants WHERE name = ?", [(name,) for name in changes.withdrawn]),
             ("UPDATE fixtures SET void = 1 WHERE fixture = ?", void),
             ("DELETE FROM results WHERE fixture = ?", void),

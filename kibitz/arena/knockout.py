@@ -1,6 +1,6 @@
 """Single elimination: the draw, who goes on from each table, and the bracket as text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import TypeAlias
@@ -27,7 +27,8 @@ class Tie:
 Bracket: TypeAlias = list[list[Tie]]  # by round
 
 
-def bracket(plan: Plan, marks: Marks) -> Bracket:
+def bracket(plan: Plan, marks: Marks, drawn: Container[tuple[int, str]]) -> Bracket:
+    """The knockout so far. `drawn` has the round and name of each player who has been given a fixture."""
     names = list(plan.entrants)
     seeds = names if plan.seeded else shuffled(names, Random(plan.seed_for("draw")))
     groups: list[tuple[str | None, ...]] = [
@@ -35,7 +36,7 @@ def bracket(plan: Plan, marks: Marks) -> Bracket:
     ]
     rounds: Bracket = []
     while not rounds or len(rounds[-1]) > 1:
-        rounds.append([_settled(plan, len(rounds) + 1, group, marks) for group in groups])
+        rounds.append([_settled(plan, len(rounds) + 1, group, marks, drawn) for group in groups])
         winners = [tie.winner for tie in rounds[-1]]
         groups = [tuple(winners[first : first + plan.seats]) for first in range(0, len(winners), plan.seats)]
     return rounds
@@ -51,16 +52,19 @@ def draw(count: int, seats: int) -> list[tuple[int, ...]]:
     return [(head, *rest[(len(heads) - 1 - head) * (seats - 1) :][: seats - 1]) for head in heads]
 
 
-def _settled(plan: Plan, round_number: int, players: tuple[str | None, ...], marks: Marks) -> Tie:
+def _settled(
+    plan: Plan, round_number: int, players: tuple[str | None, ...], marks: Marks, drawn: Container[tuple[int, str]]
+) -> Tie:
     if len(players) == 1:
         return Tie(players, players[0], decided_by="bye")
     known = [name for name in players if name]
     if len(known) < len(players) or not (earned := marks(round_number, known)):
         return Tie(players)
     by_lot = shuffled(known, Random(plan.seed_for("lot", round_number, *known)))
-    first, second, *_ = sorted(by_lot, key=earned.__getitem__, reverse=True)
+    # One who has gone on stays the winner, though a later release of kibitz may count the points otherwise.
+    first, second, *_ = sorted(by_lot, key=lambda name: ((round_number + 1, name) in drawn, earned[name]), reverse=True)
     decided_by = (
-        "points" if earned[first][0] > earned[second][0] else "score" if earned[first] > earned[second] else "lot"
+        "points" if earned[first][0] != earned[second][0] else "score" if earned[first] > earned[second] else "lot"
     )
     return Tie(players, first, {name: earned[name][0] for name in known}, decided_by)
 

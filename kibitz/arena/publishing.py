@@ -12,6 +12,7 @@ from cardtable.games.errors import UsageError
 from kibitz.arena.database import Database
 from kibitz.arena.knockout import picture
 from kibitz.arena.legs import Fixture
+from kibitz.arena.logs import with_own_reasons, without_folders
 from kibitz.arena.standings import Standings
 from logparse.files.ownership import OutputFolder
 from logparse.names import file_stem
@@ -26,7 +27,7 @@ def publish(database: Database, standings: Standings, output: Path) -> None:
     """The standings as a spreadsheet and a page, and a folder for each entrant. None of it tells the seed."""
     if output.resolve() == database.path.parent.resolve():
         raise UsageError(f"{output} has the tournament's secret seed: publish to another folder")
-    rows = [{"place": place} | one.as_json() for place, one in enumerate(standings.players, 1)]
+    rows = [{"place": place} | one.as_json() for place, one in standings.placed]
     published = OutputFolder(output)
     published.write_text(output / "standings.csv", _csv(pl.DataFrame(rows, infer_schema_length=None)))
     published.write_text(output / "standings.html", _page(standings))
@@ -64,8 +65,8 @@ def _hand_out(database: Database, output: Path, published: OutputFolder) -> None
     begun = set(results["fixture"])
     for fixture in (one for one in fixtures if one.number in begun):
         log = database.log(fixture)
-        for path in (homes[name] / fixture.log_name for name in fixture.players if name in homes):
-            published.write_text(path, log)
+        for name in (name for name in fixture.players if name in homes):
+            published.write_text(homes[name] / fixture.log_name, with_own_reasons(log, name))
 
 
 def _folders(output: Path, names: Sequence[str]) -> dict[str, Path]:
@@ -88,4 +89,6 @@ def _own_results(results: pl.DataFrame, fixtures: Sequence[Fixture], name: str) 
         {"fixture": pl.Int64, "round": pl.Int64, "log": pl.String, "opponents": pl.String},
         orient="row",
     )
-    return meetings.join(results.filter(player=name).drop("player"), "fixture").sort("fixture", "game")
+    own = results.filter(player=name).drop("player")
+    reasons = pl.Series([reason and without_folders(reason) for reason in own["reason"]], dtype=pl.String)
+    return meetings.join(own.with_columns(reason=reasons), "fixture").sort("fixture", "game")

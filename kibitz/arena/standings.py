@@ -51,7 +51,10 @@ class Standing:
 
 @dataclass(frozen=True)
 class Standings:
-    """The `players` are in the order of their ratings. Nothing here tells the seed, so it may be shown to anyone."""
+    """The `players` are in the order of their ratings. Nothing here tells the seed.
+
+    Only the reasons in `penalties` are not for everyone to see.
+    """
 
     game: str
     rules: str
@@ -90,6 +93,12 @@ class Standings:
     @property
     def explanation(self) -> str:
         return explanation([one.rating for one in self.players], ENGINES[self.game].block)
+
+    @property
+    def placed(self) -> list[tuple[int, Standing]]:
+        """Each player with a place. Equal ratings share one, as in 1, 2, 2, 4."""
+        first: dict[tuple[float | None, ...], int] = {}
+        return [(first.setdefault(one.rating.rank_key, place), one) for place, one in enumerate(self.players, 1)]
 
     @property
     def winner(self) -> str | None:
@@ -140,7 +149,7 @@ def bracket_of(plan: Plan, results: pl.DataFrame, fixtures: Sequence[Fixture]) -
         points = zip(contests.names, contests.points().round(6).tolist(), strict=True)
         return {name: (earned, scores[name]) for name, earned in points}
 
-    return knockout.bracket(plan, marks)
+    return knockout.bracket(plan, marks, numbers.keys())
 
 
 def _players(plan: Plan, results: pl.DataFrame, entrants: dict[str, Entry]) -> list[Standing]:

@@ -15,6 +15,7 @@ from kibitz.arena.database import FILE, Changes, Database, Entry, NotBegunError
 from kibitz.arena.legs import Fixture, Leg, Result, last_round
 from kibitz.arena.plan import Plan
 from kibitz.arena.schedule import Schedule
+from kibitz.arena.sqlite_errors import naming_database
 from kibitz.arena.standings import Standings, bracket_of
 from logparse.files.ownership import OutputFolder
 from logparse.files.writing import refuse_misplaced, remove, write_text
@@ -124,10 +125,13 @@ class Tournament:
 
 def _claim(folder: Path) -> sqlite3.Connection:
     """SQLite's lock, because it is the same on every system and ends with its process."""
-    lock = sqlite3.connect(folder / ".lock", timeout=2, check_same_thread=False)
-    try:
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError:
-        lock.close()
-        raise UsageError(f"the tournament in {folder} is already running") from None
+    with naming_database(path := folder / ".lock"):
+        lock = sqlite3.connect(path, timeout=2, check_same_thread=False)
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.DatabaseError as error:
+            lock.close()
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise UsageError(f"the tournament in {folder} is already running") from None
+            raise
     return lock

@@ -58,9 +58,9 @@ class Contests:
         return np.bincount(self.players, values, len(self.names)).astype(np.float64)
 
     def points(self) -> Floats:
-        """Each player's sum of the shares of opponents beaten."""
+        """Each player's sum of the shares of opponents beaten. One who forfeits beats nobody, not even another such."""
         shares = np.zeros(len(self.players))
         for first, second, won, weight in self.pairs():
             shares[first] += weight * won
             shares[second] += weight * (1 - won)
-        return self.by_player(shares)
+        return self.by_player(np.where(self.scores == FORFEITED, 0.0, shares))

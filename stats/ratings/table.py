@@ -37,6 +37,11 @@ class Rating:
     better_than_next: float | None = None
     pool: int | None = None
 
+    @property
+    def rank_key(self) -> tuple[float | None, ...]:
+        """What the players are ordered by: the rating, or without one the Elo. Those with equal keys are tied."""
+        return (self.rating,) if self.rating is not None else (None, self.elo if self.contests else None)
+
     def cells(self) -> list[str]:
         """Under `HEADINGS`."""
         chance = self.better_than_next

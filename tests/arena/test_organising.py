@@ -191,3 +191,40 @@ def test_an_amendment_cannot_change_a_draw_or_a_challenger(kind, tmp_path):
         kibitz.tournament(replace(plan, entrants=dict.fromkeys("zbc", "random")), tmp_path, amend=True)
     assert kibitz.tournament(replace(plan, entrants=plan.entrants | {"c": "baseline"}), tmp_path, amend=True).games == 4
     assert query(tmp_path, "SELECT sum(void) FROM fixtures") == [(kind == "gauntlet",)]
+
+
+def test_a_crash_message_is_published_to_its_owner_alone_and_without_folders(cli, here):
+    hand_in({"ann.py": bot("open('/home/my course/ann/ann-weights.txt')"), 'b"ob.py': bot("{}['bob-secret']")})
+    rules = ("--rules", "sizes=1", "--table-size", 3, "--games", 3, "--workers", 1)
+    cli("tournament", "ohhell", "house=random", "--submissions", "entries", *rules, "-o", "cup")
+    cli("standings", "cup", "-o", "site")
+    assert cli("report", "cup/logs", "-o", "site/report.html", "--review-budget", 0.1).status == 0
+    texts = {path.relative_to("site"): path.read_text(encoding="utf-8") for path in Path("site").rglob("[!.]*.*")}
+
+    def telling(words):
+        return sorted(f"{path.parent.name[:1]}/{path.name}" for path, text in texts.items() if words in text)
+
+    assert telling("ann-weights.txt") == ["a/0000001.kibitz", "a/results.csv"]
+    assert telling("bob-secret") == ["b/0000001.kibitz", "b/results.csv"]
+    assert telling("my course") == []
+    assert "/home/my course" in Path("cup/logs/0000001.kibitz").read_text(encoding="utf-8")  # the organiser's copy
+    seen = kibitz.read("site/entrants/house")
+    assert (seen.problems, len(seen.tables["ohhell"]["penalties"])) == ([], 6)
+
+    rows = [(row["place"], row["name"], float(row["points"])) for row in rows_of("site/standings.csv")]
+    assert rows == [("1", "house", 3), ("2", "ann", 0), ("2", 'b"ob', 0)]
+    assert texts[Path("standings.html")].count("<tr><td>2</td>") == 2
+
+
+def test_the_reasons_that_release_0_1_0_recorded_are_not_published_to_opponents(cli, here):
+    shutil.copytree(Path(__file__).parents[1] / "promises/frozen/0.1.0/league", "league")
+    assert cli("standings", "league", "-o", "site").status == 0
+    telling = [path for path in Path("site").rglob("*.*") if "exited with status" in path.read_text(encoding="utf-8")]
+    assert {path.parent.name for path in telling} == {"Cy"}
+
+
+def test_the_rules_are_checked_for_the_players_who_were_given(cli, here):
+    bots, rules = ("random", "baseline", "random"), ("--rules", "monash,sizes=17", "--games", 3, "--json")
+    assert cli("match", "ohhell", *bots, *rules).json["rules"] == "monash,players=3,sizes=17"
+    assert "4 players can be dealt from 1 to 12" in cli("match", "ohhell", *bots, "random", *rules).err
+    assert Plan(game="ohhell", entrants=dict.fromkeys("abc", "random"), rules="sizes=17", table_size=3).seats == 3

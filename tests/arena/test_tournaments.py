@@ -95,7 +95,7 @@ def test_a_draw_seats_everyone_once_and_gives_the_best_the_byes(seats):
 
 def test_a_bracket_is_drawn():
     plan = Plan(game="gin", format="knockout", seeded=True, entrants=dict.fromkeys(["Ann", "卡牌", "Cy"], ""), seed=0)
-    rounds = knockout.bracket(plan, lambda number, _: {"卡牌": (3, 0), "Cy": (1, 0)} if number == 1 else None)
+    rounds = knockout.bracket(plan, lambda number, _: {"卡牌": (3, 0), "Cy": (1, 0)} if number == 1 else None, ())
     assert knockout.picture(rounds).splitlines() == [
         "Ann (bye) ─── Ann ──┐",
         "                    ├─ ?",

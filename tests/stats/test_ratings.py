@@ -84,9 +84,11 @@ def test_pools_that_never_met_are_rated_apart():
     assert "No contest links the 2 pools" in explanation(list(ratings.values()), 1)
 
 
-def test_a_forfeit_loses_to_any_score_and_ties_with_another():
+def test_a_forfeit_loses_to_any_score_and_beats_nobody():
     ratings = rated([{"a": FORFEITED, "b": -1e9, "c": FORFEITED}])
-    assert {name: one.points for name, one in ratings.items()} == {"a": 0.25, "b": 1, "c": 0.25}
+    assert {name: one.points for name, one in ratings.items()} == {"a": 0, "b": 1, "c": 0}
+    assert ratings["a"].cells()[1] == "0.0%"
+    assert ratings["a"].rating == ratings["c"].rating < ratings["b"].rating
 
 
 def test_in_a_crowd_only_the_busiest_are_fitted(monkeypatch):
