@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from cardtable.games.errors import UsageError
 from logparse.files.decoding import LogText
+from logparse.files.labels import label_of
 from logparse.format import Format, GameLog, Transcript, Writer
 from logparse.problems import Findings
 
@@ -25,8 +26,8 @@ def blame(error: Exception) -> str:
     # An installed plugin lies among the libraries, and comes before any that it calls.
     frames = [one for one in frames if not one.filename.startswith(_LIBRARIES)] or frames[:1]
     if isinstance(error, SyntaxError) and error.filename:
-        return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
-    place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
+        return f"{label_of(error.filename)}:{error.lineno}: SyntaxError: {error.msg}"
+    place = f"{label_of(frames[-1].filename)}:{frames[-1].lineno}: " if frames else ""
     return f"{place}{type(error).__name__}: {error}"
 
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
+from logparse.files.labels import label_of
 from logparse.ledger import Ledger
 from reports import cards
 from reports.figures import Figures
@@ -88,9 +89,10 @@ def render(contents: Contents, anonymous: bool = False) -> str:
         games=[games[game] for game in contents.summaries],
         anonymous=anonymous,
         figures=Figures(),
-        replays=Replays(anonymous),
+        replays=Replays(anonymous, ledger.labels),
+        labels=ledger.labels,
         opening_findings=max(OPENING_FINDINGS // max(len(games), 1), 2),
-        origin="given" if anonymous and contents.parameters.origin != "bundled" else contents.parameters.origin,
+        origin="given" if anonymous and contents.parameters.origin != "bundled" else label_of(contents.parameters.origin),
         tuning=contents.tuning,
         selection=contents.selection.describe(),
         totals=ledger.totals(),

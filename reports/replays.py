@@ -1,6 +1,6 @@
 """The hands that the report's replayer can step through."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,7 @@ class Replays:
     """Each of `hands` is packed by itself, so that only the one on view is ever unpacked."""
 
     anonymous: bool
+    labels: Mapping[str, str]  # each file's name for publishing
     hands: list[str] = field(default_factory=list)
     _numbers: dict[tuple[str, str, int, int], int] = field(default_factory=dict)
 
@@ -49,7 +50,7 @@ class Replays:
         told = ("played", "better", "cost", "high", "unit", "reason")
         return {
             "title": GAMES[hand.game].title,
-            "place": "" if self.anonymous or not deal.file else f"{deal.file}, from line {deal.line}",
+            "place": "" if self.anonymous or not deal.file else f"{self.labels[deal.file]}, from line {deal.line}",
             "seat": replay.seat,
             "frames": [
                 {"step": mine.step, "own": mine.scene, "all": full.scene, "told": mine.lines, "lines": full.lines}

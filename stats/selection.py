@@ -10,6 +10,7 @@ import polars.selectors as cs
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import game_named
+from logparse.names import composed
 from logparse.tables import LazyTables, Tables
 
 
@@ -33,6 +34,8 @@ class Selection:
             if isinstance(name := getattr(self, key), str):
                 object.__setattr__(self, key, (name,))
         object.__setattr__(self, "games", tuple(game_named(name).name for name in self.games))
+        for key in ("players", "opponents"):
+            object.__setattr__(self, key, tuple(map(composed, getattr(self, key))))
 
     def describe(self) -> str:
         lists = {"games": self.games, "players": self.players, "against": self.opponents}

@@ -16,6 +16,11 @@ def label(path: PurePath, argument: PurePath) -> str:
     return str(PurePath(os.path.basename(os.path.abspath(argument)), path.relative_to(argument)))  # noqa: PTH100, PTH119
 
 
+def label_of(file: str) -> str:
+    """The name to publish for a file that was named by itself."""
+    return label(PurePath(file), PurePath(file))
+
+
 def leaves_the_folder(path: str) -> bool:
     """Whether a path, of any system, is absolute or goes through `..`."""
     either = PureWindowsPath(path)
