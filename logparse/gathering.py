@@ -108,9 +108,8 @@ class Gathering:
             self.sources += examined
             # Naming one file of a pair is naming the pair.
             for companion in (source.companion for source in examined if source.companion):
-                path = one.path.with_name(companion.name + one.path.name.removeprefix(examined[0].path.name))
-                beside = Found(path, path)
-                if one.named and len(examined) == 1 and beside.absolute not in met and path.is_file():
+                beside = _beside(one, examined[0], companion) if one.named and len(examined) == 1 else None
+                if beside and beside.absolute not in met:
                     met.add(beside.absolute)
                     files.append(beside)
             self.progress("Finding logs", done, len(files))
@@ -129,6 +128,13 @@ class Gathering:
             source.member = "" if from_stdin else source.name.removeprefix(name)
             source.label = source.name if from_stdin else printable(one.label) + source.member
         return sources
+
+
+def _beside(file: Found, source: Source, companion: PurePath) -> Found | None:
+    """The other file of a pair, packed as this one is."""
+    packing = file.path.name[len(source.path.name) :]
+    paths = (file.path.with_name(companion.stem + way(companion.suffix) + packing) for way in (str.lower, str.upper))
+    return next((Found(path, path) for path in paths if path.is_file()), None)
 
 
 def _origin(file: Found) -> str:

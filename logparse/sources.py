@@ -83,6 +83,8 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
         return source.set_aside("broken", f"the file cannot be read: {error.strerror}")
     source.format, source.edition, source.sha256 = found.name, found.edition, digest.hexdigest()
     source.blocks = [Block(file.data, 0, source.size, 1, encoding if source.size == len(head) else None)]
-    source.companion = found.companion(file.path) if found.companion else None
+    if found.companion:  # the two files of a pair may have their extensions in different letter case
+        source.path = file.path.with_suffix(file.path.suffix.lower())
+        source.companion = found.companion(source.path)
     source.head = text[:20_000] if source.size > blocks.BLOCK_SIZE else ""
     return source

@@ -92,7 +92,9 @@ def render(contents: Contents, anonymous: bool = False) -> str:
         replays=Replays(anonymous, ledger.labels),
         labels=ledger.labels,
         opening_findings=max(OPENING_FINDINGS // max(len(games), 1), 2),
-        origin="given" if anonymous and contents.parameters.origin != "bundled" else label_of(contents.parameters.origin),
+        origin="given"
+        if anonymous and contents.parameters.origin != "bundled"
+        else label_of(contents.parameters.origin),
         tuning=contents.tuning,
         selection=contents.selection.describe(),
         totals=ledger.totals(),

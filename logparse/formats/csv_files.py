@@ -15,6 +15,7 @@ from logparse.problems import Cause, Findings
 from logparse.segments import explained
 
 _TITLE_LINES = 20
+_LABELLED = r"^```|^\W*\pL\pL"  # as a row of totals or of units starts
 
 
 def top_lines(text: str) -> list[str]:
@@ -42,12 +43,20 @@ def read_rows(
         parsed = grammar.read(lines_of(files))
         unread = parsed.rejected.filter(~is_blank_row(pl.col("text")), ~pl.col("text").is_in(list(headers)))
         title = pl.col("line") < pl.col("source").replace_strict(first_rows, return_dtype=pl.Int32)
-        decoration = title | pl.col("text").str.starts_with("```")
+        decoration = title | (pl.col("text").str.contains(_LABELLED) & ~_is_row_or_header(rows, data))
         findings.stray(unread.filter(decoration))
         fitting, unread = _under_own_header(parsed[rows.kind], unread.filter(~decoration), rows, dialect, findings)
         good.append(fitting.select("source", "line", *rows.columns))
         bad.append(explained(unread.with_columns(faulty=True), grammar))
     return _in_order(good), _in_order(bad)
+
+
+def _is_row_or_header(rows: Rows[Any], data: re.Pattern[str]) -> pl.Expr:
+    return pl.col("text").str.contains(f"(?i){data.pattern}") | _names_most_columns(rows)
+
+
+def _names_most_columns(rows: Rows[Any]) -> pl.Expr:
+    return pl.col("text").str.to_lowercase().str.count_matches("|".join(rows.columns)) > len(rows.columns) / 2
 
 
 def _in_order(parts: list[pl.DataFrame]) -> pl.DataFrame:
@@ -60,8 +69,7 @@ def _under_own_header(
     fitting: pl.DataFrame, unread: pl.DataFrame, rows: Rows[Any], dialect: Dialect, findings: Findings
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Without the headers that joining files leaves, and without what follows one that has other columns."""
-    names = pl.col("text").str.to_lowercase().str.count_matches("|".join(rows.columns))
-    likely = unread.filter(names > len(rows.columns) / 2)
+    likely = unread.filter(_names_most_columns(rows))
     dialects = {text: found for text in likely["text"].unique() if (found := rows.header(text))}
     if not dialects:
         return fitting, unread

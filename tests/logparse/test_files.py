@@ -47,6 +47,7 @@ SPREADSHEETS = {
     "empty cells and rows": lambda text: resaved(text, lambda row: [*row, ""]) + ",,,,,,\n",
 }
 WITH_HEADER = {
+    "totals": lambda text: text + "Total,,57,230,,,\n",
     "reordered": lambda text: resaved(text, reversed),
     "extra column": lambda text: resaved(text, lambda row: ['a "note", here', *row]),
     "no header": lambda text: text.partition("\n")[2],
@@ -85,6 +86,14 @@ def test_however_it_was_typed_a_log_reads_the_same(tmp_path, kind):
     for way, retype in (TYPINGS | (SEPARATORS if kind == "melbourne-cribbage" else {})).items():
         reading = kibitz.read(put(tmp_path, {name: retype(text) for name, text in generated(kind).items()}))
         assert (rows(reading), reading.problems) == (right, []), way
+
+
+def test_a_pair_is_found_whatever_the_case_of_its_extensions(tmp_path):
+    right = rows(kibitz.read(put(tmp_path / "lower" / "ann", generated("monash-gin"))))
+    folder = tmp_path / "mixed" / "ann"
+    put(folder, {name.replace("score.csv", "score.CSV"): text for name, text in generated("monash-gin").items()})
+    for path in (folder, *folder.iterdir()):
+        assert rows(kibitz.read(path)) == right
 
 
 def test_a_pair_that_was_downloaded_twice_is_still_a_pair(tmp_path):
