@@ -16,12 +16,23 @@ _Port = Annotated[int, Option(min=0, max=65535, help="0 takes any that is free."
 _Names = Annotated[
     list[str] | None, Option("--host-name", metavar="NAME", help="Another name that the server goes by.")
 ]
+_Logs = Annotated[Path | None, Option(metavar="DIR", help="Where the log goes.", show_default="your data folder")]
 _Open = Annotated[bool, Option("--open", help="Open the page in a browser.")]
 _Links = Annotated[bool, Option("--json", help="Print the links as one line of JSON.")]
 
 
 def _seconds(purpose: str) -> Any:
     return Option(min=0.01, max=86_400, metavar="SECONDS", help=purpose, rich_help_panel="Time limits")
+
+
+def _log_folder(chosen: Path | None) -> Path:
+    from platformdirs import user_data_path
+
+    from logparse.files.writing import refuse_misplaced
+
+    folder = chosen or user_data_path("kibitz") / "games"
+    refuse_misplaced(folder / "game.kibitz")
+    return folder
 
 
 def play(
@@ -33,9 +44,7 @@ def play(
     name: Annotated[str, Option(help="Your name in the log.")] = "Player",
     hands: Annotated[int | None, Option(help="In hold'em, how many to play.", show_default="20")] = None,
     seed: Annotated[int | None, Option(help="Decides the deals.", show_default="by chance")] = None,
-    logs: Annotated[
-        Path | None, Option(metavar="DIR", help="Where the log goes.", show_default="your data folder")
-    ] = None,
+    logs: _Logs = None,
     parameters: _Parameters = "bundled",
 ) -> None:
     """Play against bots in the terminal."""
@@ -43,19 +52,15 @@ def play(
     import shlex
     import time
 
-    from platformdirs import user_data_path
-
     from kibitz.cli.terminal import say
     from kibitz.table import playing
     from kibitz.table.advice import parameters_in
     from kibitz.table.setting import Setting, checked_name
-    from logparse.files.writing import refuse_misplaced
 
     setting = Setting.of(game, rules or "", len(bots) + 1 if bots else None, hands)
     parameters_in(parameters)[game]
-    log = (logs or user_data_path("kibitz") / "games") / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}.kibitz"
+    log = _log_folder(logs) / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}.kibitz"
     log = log.with_stem(f"{log.stem}-{secrets.token_hex(2)}")
-    refuse_misplaced(log)
     opponents = bots or ["search"] * (setting.rules.players - 1)
     if playing.play(
         setting, checked_name(name), opponents, secrets.randbits(63) if seed is None else seed, parameters, log
@@ -123,8 +128,9 @@ def _announce(url: str, token: str, opened: dict[str, Any], as_json: bool, brows
         print(json.dumps({"url": url, "link": link} | opened))
     else:
         say(f"Open {link}")
-        if "logs" in opened:
-            say(f"That link is the organiser's. Anyone may watch at {url}/. Logs go to {opened['logs']}.")
+        if "tables" in opened:
+            say(f"That link is the organiser's. Anyone may watch at {url}/.")
+        say(f"Logs go to {opened['logs']}.")
         for one in opened.get("tables", ()):
             say(f"A table of {one['game']}: {url}{one['watch']}")
             for seat in filter(lambda seat: seat["link"], one["seats"]):
@@ -170,6 +176,7 @@ def advise(
     game: _Game,
     rules: o.Rules = None,
     parameters: _Parameters = "bundled",
+    logs: _Logs = None,
     port: _Port = 8001,
     host: _Host = "127.0.0.1",
     names: _Names = None,
@@ -186,7 +193,7 @@ def advise(
     from kibitz.table.server.web import Address, Site
 
     token = "" if is_loopback(host) and not names else secrets.token_hex(16)
-    routes = adviser_routes(game, rules or "", parameters, token)
+    routes = adviser_routes(game, rules or "", parameters, token, logs := _log_folder(logs))
     with Site(Address(host, port, names or ()), Limits()) as site, suppress(KeyboardInterrupt):
-        _announce(site.url, token, {}, as_json, browse)
+        _announce(site.url, token, {"logs": str(logs)}, as_json, browse)
         asyncio.run(site.serve(routes))

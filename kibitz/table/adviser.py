@@ -4,25 +4,32 @@ It keeps nothing between calls. The page holds the entries, so that to undo is t
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from cardtable.games.cards import CARDS
 from cardtable.games.errors import UsageError
+from cardtable.games.events import HandStart
 from cardtable.games.registry import GAMES
 from kibitz.arena.logs import log_of, log_opening
 from kibitz.table.advice import advise
 from kibitz.table.mirror import Mirror, Question, refusal
 from kibitz.table.registry import FACES
 from kibitz.table.setting import Setting, checked_name
+from logparse.files.ownership import OutputFolder
+from logparse.files.writing import remove
 from reports.cards import STAGES
 
 VERSION = 1
 
 
 class Entries(BaseModel):
-    """`names` go clockwise, and `seat` is the user's. Each entry is a card's name or a choice's move."""
+    """`names` go clockwise, and `seat` is the user's. Each entry is a card's name or a choice's move.
+
+    `id` tells the game from others, and names its log. A game without one is not logged.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -32,6 +39,7 @@ class Entries(BaseModel):
     names: list[str] = Field(min_length=1)
     seat: int = Field(0, ge=0)
     entries: list[str] = []
+    id: str = Field("", pattern=r"^[0-9a-f-]{0,40}$")
 
 
 @dataclass(frozen=True)
@@ -79,7 +87,7 @@ class Position:
             "entered": [str(card) for card in question.entered] if question else [],
             "possible": [str(card) for card in CARDS if not objection(card)] if objection else None,
             "advisable": bool(question and question.view),
-            "loggable": any(mirror.games),
+            "hands": sum(isinstance(event, HandStart) for events in mirror.games for event in events),
         }
 
     def advice(self, parameters: str) -> Any:
@@ -92,3 +100,11 @@ class Position:
         if not any(self.mirror.games):
             raise UsageError("no hand is finished yet")
         return log_opening(f"Entered in the adviser.\n{self.mirror.caveat}") + log_of(self.mirror.games)
+
+    def write_log(self, path: Path) -> None:
+        """Bring a file up to date with the finished hands. A hand that has been undone leaves it."""
+        folder = OutputFolder(path.parent)
+        if any(self.mirror.games):
+            folder.write_text(path, self.log())
+        else:
+            remove(path, folder.is_ours)

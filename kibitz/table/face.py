@@ -37,9 +37,9 @@ class Face(ABC, Generic[SeatView]):
         """The seats whose play still matters to this one, the most telling first."""
         return [seat for seat in range(view.public["rules"]["players"]) if seat != view.seat]
 
-    def turn(self, table: Table[SeatView]) -> int:
-        """Whose turn it seems to be, to all but the mover."""
-        return table.to_move
+    def is_secret_question(self, table: Table[SeatView]) -> bool:
+        """Whether the others must not learn that the mover is being asked. They see its last move once it answers."""
+        return False
 
     def opening(self, rules: Any, games: int) -> Sequence[int]:
         """Each seat's score as a sitting starts, if it is carried from game to game."""

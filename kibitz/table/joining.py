@@ -59,7 +59,9 @@ class Joiner:
 
     def _connect(self) -> ClientConnection:
         local = urlsplit(self._address).hostname in ("localhost", "127.0.0.1", "::1")
-        return connect(self._address, compression=None, proxy=None if local else True)
+        # A bundled player that thinks for long can keep this process from reading a pong. A ping that cannot be
+        # delivered still ends the connection.
+        return connect(self._address, compression=None, proxy=None if local else True, ping_timeout=None)
 
     def _receive(self, socket: ClientConnection) -> Json:
         try:

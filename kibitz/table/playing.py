@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cardtable.games.events import Event
 from cardtable.games.game import Table, View
 from cardtable.matches.entering import enter, name_and_bot
 from cardtable.matches.seating import bot_seed
@@ -28,16 +27,19 @@ class _Left(Exception):
 
 
 class Person:
-    """Plays a seat from standard input. Before each move, it tells what has happened since the last."""
+    """Plays a seat from standard input. Before each move, it tells what has happened since the last.
 
-    def __init__(self, setting: Setting, names: Sequence[str], parameters: str) -> None:
+    Each hand is written to `log` before its score is shown.
+    """
+
+    def __init__(self, setting: Setting, names: Sequence[str], parameters: str, log: Path) -> None:
         self.screen = Screen(names, 0)
-        self.finished: list[list[Event]] = []  # each game's finished hands
+        self.has_logged = False
         self._setting, self._parameters, self._stage = setting, parameters, setting.stage(0)
+        self._log, self._logged = log, log_opening()  # the text of the finished games
 
     def sit_at(self, table: Table[Any]) -> None:
         self._table, self._told = table, 0
-        self.finished.append([])
 
     def catch_up(self) -> None:
         for beat in self._stage.split(self._table.events[self._told :]):
@@ -45,8 +47,15 @@ class Person:
             for line in self._stage.follow(beat):
                 self.screen.say(line)
             if self._stage.ended:
-                self.finished[-1] = self._table.events[: self._told]
+                self._log_hands()
                 self.screen.score(self._stage.scene())
+
+    def _log_hands(self) -> None:
+        text = self._logged + log_of([self._table.events[: self._told]])
+        write_text(self._log, text)
+        self.has_logged = True
+        if self._told == len(self._table.events):
+            self._logged = text
 
     def choose(self, view: View) -> int:
         self.catch_up()
@@ -83,7 +92,7 @@ def play(setting: Setting, name: str, bots: Sequence[str], seed: int, parameters
     """Gives whether any hand was finished, and so logged. Leaving early loses only the hand in play."""
     named = [name_and_bot(bot) for bot in bots]
     names = distinct([name, *(bot_name for bot_name, _ in named)])
-    person = Person(setting, names, parameters)
+    person = Person(setting, names, parameters, log)
     seated = [Entrant(name, lambda _: person), *(enter(setting.game, bot) for _, bot in named)]
     seeds = [bot_seed(seed % 2**63, 0, seat) for seat in range(len(names))]
     totals = [0] * len(names)
@@ -102,7 +111,4 @@ def play(setting: Setting, name: str, bots: Sequence[str], seed: int, parameters
         person.screen.say("Final: " + ", ".join(f"{who(seat)} {totals[seat]}" for seat in ranked), "bold")
     except (_Left, KeyboardInterrupt):
         person.screen.say("You have left the table.")
-    finally:
-        if any(person.finished):
-            write_text(log, log_opening() + log_of(person.finished))
-    return any(person.finished)
+    return person.has_logged

@@ -173,7 +173,7 @@ def test_a_stop_between_any_two_legs_loses_nothing_and_repeats_nothing(kind, rou
             for _ in range(2):
                 tournament.keep(legs[-1], legs[-1].play(entrants))
         for log in tournament.logs.iterdir():  # as if the kill came just before they were in place
-            log.rename(log.with_name(f".kibitz-draft-{log.stem}"))
+            log.unlink()
     assert len(played) == len(set(played)) == 8
     assert kibitz.tournament(secret, tmp_path / "whole") == standings
     assert everything(tmp_path / "stopped") == everything(tmp_path / "whole")

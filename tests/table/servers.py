@@ -95,12 +95,15 @@ class Client:
                 moves -= 1
         return message
 
-    def play_as_person(self, choose=lambda legal: legal[0]):
+    def play_as_person(self, choose=lambda legal: legal[0], hands=None):
+        """To the end, or until the score of so many `hands` is shown."""
         answered = 0
         while (table := self.until("table"))["status"] in ("waiting", "playing"):
             if table["ask"] and table["asked"] > answered:
                 answered = table["asked"]
                 self.send(type="move", asked=answered, move=choose([one["move"] for one in table["ask"]["choices"]]))
+            elif table["next"] and table["hands"] == hands:
+                break
             elif table["next"]:
                 self.send(type="next")
         return table
@@ -138,7 +141,8 @@ def serving(folder, seed=None, address=Address(), **limits):  # noqa: B008
 def command(*arguments):
     """`kibitz` in a process of its own, which is killed if it is still there at the end."""
     words = [sys.executable, "-m", "kibitz", *map(str, arguments)]
-    with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(words, cwd=ROOT, text=True, **pipes) as process:
         try:
             yield process
         finally:

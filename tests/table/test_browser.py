@@ -10,6 +10,7 @@ import pytest
 import kibitz
 from cardtable.games.registry import GAMES
 from tests.table.servers import PATIENCE, Server, announced, command
+from tests.table.test_secrecy import CARD
 
 HOSTILE = "<img src=x onerror=alert(1)>{0}[AS]"
 DEVICES = {
@@ -27,8 +28,15 @@ SHORT = {
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page in a browser of its own. A script error, a dialog or a request to elsewhere fails the test."""
+    """Opens a page in a browser of its own. A script error or a request to elsewhere fails the test.
+
+    So does a dialog, unless one of the page's `answers` is left for it. Its text goes to `questions`.
+    """
     noise = []
+
+    def reply(page, dialog):
+        (page.questions if page.answers else noise).append(dialog.message)
+        dialog.accept() if page.answers and page.answers.pop(0) else dialog.dismiss()
 
     def open_page(url, device="mouse"):
         context = contexts.enter_context(browser.new_context(**DEVICES[device], reduced_motion="reduce"))
@@ -36,7 +44,8 @@ def visit(browser):
         page, site = context.new_page(), "/".join(url.split("/")[:3])
         page.on("console", lambda message: message.type == "error" and noise.append(message.text))
         page.on("pageerror", noise.append)
-        page.on("dialog", noise.append)
+        page.answers, page.questions = [], []
+        page.on("dialog", lambda dialog: reply(page, dialog))
         page.on("request", lambda sent: site in sent.url or noise.append(sent.url))
         page.goto(url)
         return page
@@ -141,7 +150,7 @@ def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, 
         move(page, "mouse")
     assert had_to_follow
     page.get_by_role("link", name="Review the game").click()
-    page.wait_for_url("**/review?key=*")
+    page.wait_for_url("**/review#review")
     page.locator("#review").get_by_text("P0").locator("visible=true").first.wait_for()
     look(page, "review")
 
@@ -184,6 +193,9 @@ def test_a_tournament_is_opened_and_followed_in_the_browser(server, visit):
     page.get_by_role("button", name="Open the tournament").click()
     link = page.locator("#links input").input_value()
     look(page, "tournament-waiting")
+    entrant = visit(link)
+    entrant.reload()
+    assert (link in entrant.locator("#joining input").input_value(), "#" in entrant.url) == (True, False)
     with server.visit(link.removeprefix(server.url), "bot") as bot:
         winner = bot.play_as_bot()["winner"]
     page.get_by_text(f"{winner} has won").wait_for()
@@ -192,6 +204,101 @@ def test_a_tournament_is_opened_and_followed_in_the_browser(server, visit):
     look(page, "tournament")
     page.locator("#past a").first.click()
     page.get_by_role("log").get_by_text("wins the game").wait_for()
+
+
+def moves_sent(page):
+    """A list that gains each move that the page sends, from its next load on."""
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda text: '"move"' in text and sent.append(text)))
+    return sent
+
+
+def press_twice(page, target, device, gap=250):
+    """The second press falls on whatever is then in the same place."""
+    box = target.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    target.focus()
+    for _ in range(2):
+        if device == "keyboard":
+            page.keyboard.press("Enter")
+        else:
+            (page.touchscreen.tap if device == "touch" else page.mouse.click)(*spot)
+        page.wait_for_timeout(gap)
+
+
+@pytest.mark.parametrize(
+    "device", ["touch", *(pytest.param(one, marks=pytest.mark.slow) for one in ("mouse", "keyboard"))]
+)
+def test_a_double_tap_answers_one_question(server, visit, device):
+    table = server.table("holdem", None, "raiser", hints=False)
+    page = visit(server.url + "/", device)
+    sent = moves_sent(page)
+    page.goto(server.url + table["seats"][0]["link"])
+    page.get_by_role("button", name="Sit down").click()
+    call, shield = page.locator("#ask [data-key=call]"), page.locator(".shield")
+    call.wait_for()
+    page.wait_for_timeout(600)
+    press_twice(page, call, device, gap=100)
+    assert len(sent) == 1
+    press(page, page.get_by_role("button", name="Fold"), device)
+    page.get_by_role("button", name="Next hand").wait_for()
+    page.wait_for_timeout(600)
+    press_twice(page, page.get_by_role("button", name="Next hand"), device, gap=200)
+    page.get_by_role("log").get_by_text("Hand 2").wait_for()
+    shield.wait_for(state="detached")
+    assert len(sent) == 2
+    press(page, call, device)
+    page.wait_for_timeout(100)
+    assert len(sent) == 3
+
+
+def own_cards(page):
+    page.locator(".k-seat .k-card").first.wait_for()
+    return page.eval_on_selector_all(".k-seat [data-card]", "cards => cards.map(card => card.dataset.card)")
+
+
+def test_no_address_gives_a_seat_away_and_close_asks_first_and_past_games_has_your_cards(server, visit):
+    page = visit(f"{server.url}/#{server.token}")
+    page.get_by_role("radio", name="hold'em").check()
+    page.get_by_label("Pace").select_option("Instant")
+    page.get_by_label("Seat 2").select_option("raiser")
+    before = len(server.call("/api/lobby")[1]["tables"])
+    page.get_by_role("button", name="Deal").dblclick()
+    cards = own_cards(page)
+    assert (len(cards), len(server.call("/api/lobby")[1]["tables"])) == (2, before + 1)
+    address, table = page.url, page.url.split("/")[-1]
+    assert table.isalnum()
+    watching = page.get_by_label("A link to watch").input_value()
+    look(page, "sharing")
+    other_tab = page.context.new_page()
+    other_tab.goto(watching)
+    assert own_cards(visit(address)) == own_cards(other_tab) == []
+    page.reload()
+    assert own_cards(page) == cards
+    page.get_by_role("button", name="Fold").click()
+    page.get_by_role("button", name="Next hand").wait_for()
+
+    page.goto(server.url)
+    page.answers += [False, True]
+    close = page.locator(f"#tables li:has([href$='{table}'])").get_by_role("button", name="Close")
+    close.click()
+    assert "hand in play is lost" in page.questions[0]
+    assert server.call(f"/api/tables/{table}")[1]["status"] == "playing"
+    close.click()
+    page.locator(f"#past [href$='{table}']").click()
+    page.get_by_role("link", name="Review the game").wait_for()
+    assert own_cards(page) == cards
+    look(page, "past-game")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Log").click()
+    assert set(CARD.findall(download.value.path().read_text())) == set(cards)
+    page.get_by_role("link", name="Review the game").click()
+    page.wait_for_url(f"{address}/review#review")
+    look(page, "past-review")
+    with server.visit(f"/table/{table}") as spectator:
+        assert CARD.findall(str(spectator.until("table"))) == []
+    reviews = [one.locator("#review").text_content() for one in (page, visit(page.url))]
+    assert reviews[0] != reviews[1]
 
 
 def pick(page, cards):
@@ -209,7 +316,7 @@ def answer(page, *labels):
 
 @pytest.mark.slow
 def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_path):
-    with command("advise", "holdem", "--port", 0, "--json") as process:
+    with command("advise", "holdem", "--logs", tmp_path / "logs", "--port", 0, "--json") as process:
         page = visit(announced(process)["link"])
         page.get_by_label("Seat 2").fill(HOSTILE)
         look(page, "adviser-setup")
@@ -237,6 +344,14 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
             assert figure in page.locator("#advice").inner_text()
         look(page, "adviser-holdem")
         answer(page, "Raise to 4", "Fold")
+        page.answers.append(False)
+        page.get_by_role("button", name="Reset").click()
+        (logged,) = (tmp_path / "logs").glob("*.kibitz")
+        assert (logged.name in page.questions[0], page.locator("#room").is_visible()) == (True, True)
+        page.get_by_role("button", name="Undo").click()
+        page.locator("#save:disabled").wait_for()
+        assert not logged.exists()
+        answer(page, "Fold")
         with page.expect_download() as download:
             page.get_by_role("button", name="Save log").click()
         download.value.save_as(tmp_path / "hand.kibitz")
@@ -247,11 +362,12 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
         page.get_by_role("button", name="Start").click()
         page.get_by_text("Who has the button?").wait_for()
         assert page.locator("#history li").count() == 0
+        assert logged.read_bytes() == (tmp_path / "hand.kibitz").read_bytes()
 
 
 @pytest.mark.slow
-def test_the_gin_adviser_shows_the_opponents_likely_cards(visit):
-    with command("advise", "gin", "--port", 0, "--host-name", "127.0.0.1", "--json") as process:
+def test_the_gin_adviser_shows_the_opponents_likely_cards(visit, tmp_path):
+    with command("advise", "gin", "--logs", tmp_path, "--port", 0, "--host-name", "127.0.0.1", "--json") as process:
         opened = announced(process)  # with a name for others to reach it by, it wants a token
         assert Server(opened["url"], "", None).call("/api/setup")[0] == 403
         page = visit(opened["link"], "touch")

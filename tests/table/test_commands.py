@@ -15,7 +15,7 @@ from cardtable.games.gin.events import GameEnd, Result
 from kibitz.table.asking import Ask, Choice, card_choices
 from kibitz.table.console import typed
 from logparse.format import each
-from tests.table.servers import PATIENCE, Server, announced, command
+from tests.table.servers import PATIENCE, Server, announced, command, eventually, serving
 
 # It takes its time, so that there is a game in progress to drop out of.
 SLOW_BOT = """
@@ -95,6 +95,27 @@ def test_two_processes_play_gin_to_100_through_a_drop_and_the_log_agrees_after_a
         again = announced(serve)
         (past,) = Server(again["url"], again["token"], tmp_path).call("/api/lobby")[1]["past"]
     assert (past["status"], past["totals"]) == ("over", result["totals"])
+
+
+def test_a_killed_server_loses_no_finished_hand(tmp_path):
+    with command("serve", "--port", 0, "--data", tmp_path, "--table", "cribbage Ann baseline", "--json") as serve:
+        opened = announced(serve)
+        table = opened["tables"][0]
+        with Server(opened["url"], "", tmp_path).visit(table["seats"][0]["link"]) as person:
+            scored = person.play_as_person(hands=2)
+            serve.kill()
+    assert len(kibitz.read(tmp_path / "logs").tables["cribbage"]["deals"]) == 2
+    with serving(tmp_path) as server, server.visit(table["watch"]) as spectator:
+        past = spectator.until("table")
+    assert (past["status"], past["hands"], past["scene"]["sheet"]) == ("stopped", 2, scored["scene"]["sheet"])
+
+
+def test_a_killed_game_in_the_terminal_loses_no_finished_hand(tmp_path):
+    with command("play", "holdem", "raiser", "--seed", 1, "--logs", tmp_path) as play:
+        play.stdin.write("fold\nfold\n")
+        play.stdin.flush()
+        eventually(lambda: any(log.read_text().count("\nhand ") == 2 for log in tmp_path.glob("*.kibitz")))
+    assert (len(kibitz.read(tmp_path).tables["holdem"]["deals"]), len(list(tmp_path.glob("*.kibitz")))) == (2, 1)
 
 
 def test_a_killed_entrant_takes_its_seat_again_from_a_new_process(server, tmp_path, cli):

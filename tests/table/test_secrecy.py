@@ -3,18 +3,25 @@
 What may be seen is worked out here from the game's log, with none of the code that draws the table.
 """
 
+import asyncio
 import json
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import pairwise
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 import kibitz
 from cardtable.games.cards import CARD_NAMES
 from cardtable.games.events import Seat
+from kibitz.table.server import room
+from kibitz.table.server.chairs import HouseBot
 from logparse.format import each, hands_of
+from tests.table.servers import serving
 
 CARD = re.compile(r"(?<![\w])[A2-9TJQK][CDHS](?![\w])")
 GAMES = {
@@ -130,12 +137,76 @@ def test_folded_cards_stay_hidden_in_the_log_that_is_served_after_the_game(serve
     assert whole >= {str(card) for seat in each(Seat, events) for card in seat.cards}
 
 
-def test_that_a_gin_player_could_knock_is_not_shown_to_the_other(server):
-    table = server.table("gin", None, None, rules="knock_limit=100,first_offer=off")
-    own, other = (seat["link"] for seat in table["seats"])
-    with server.visit(table["watch"]) as spectator, server.visit(own) as first, server.visit(other, "bot"):
+def first_turn_of_gin(folder, knock_limit):
+    """What the second player and a spectator are sent from the first draw on, and what a reload shows meanwhile."""
+    with serving(folder, seed=1) as server, ExitStack() as stack:
+        table = server.table("gin", None, None, rules=f"knock_limit={knock_limit},first_offer=off")
+        links = table["watch"], table["seats"][1]["link"], table["seats"][0]["link"]
+        spectator, second, first = (stack.enter_context(server.visit(link)) for link in links)
         for _ in ("draw", "discard"):
             asked = first.until("table", lambda table: table["ask"])
             first.send(type="move", asked=asked["asked"], move=asked["ask"]["choices"][-1]["move"])
-        assert first.until("table", lambda table: table["ask"])["ask"]["choices"][0]["move"] == "knock"
-        assert spectator.until("table", lambda table: "discards" in str(table.get("lines")))["turn"] == 1
+        assert first.until("table", lambda table: "discards" in str(table.get("lines")))
+        for other in (spectator, second):
+            other.until("table", lambda table: "draws" in str(table.get("lines")))
+            other.texts[:-1] = []
+        if knock_limit:
+            asked = first.until("table", lambda table: table["ask"])
+            assert asked["ask"]["choices"][0]["move"] == "knock"
+            with server.visit(table["watch"]) as latecomer:
+                arriving, drawn = latecomer.until("table"), json.loads(spectator.texts[0])
+            assert (arriving["scene"], arriving["turn"]) == (drawn["scene"], 0)
+            for other in (spectator, second):
+                with pytest.raises(TimeoutError):
+                    other.socket.recv(0.1)
+            first.send(type="move", asked=asked["asked"], move="play_on")
+        second.until("table", lambda table: table["ask"])
+        spectator.until("table", lambda table: table["turn"] == 1)
+        own = first.until("table", lambda table: table["turn"] == 1) if knock_limit else {"lines": []}
+        assert own["lines"] == []  # its discard is not told twice
+    sent = [json.loads(text.replace(f"limit {knock_limit}", "")) for text in spectator.texts + second.texts]
+    return [message | dict.fromkeys(["id", "opened", "rules", "seconds"]) for message in sent]
+
+
+def test_the_others_are_sent_the_same_whether_or_not_a_gin_player_could_knock(tmp_path):
+    assert first_turn_of_gin(tmp_path / "could", 100) == first_turn_of_gin(tmp_path / "could not", 0)
+
+
+def test_a_bots_thinking_is_hidden_within_the_tables_pace(tmp_path, monkeypatch):
+    """A bot that thinks for longer when it could knock, or has a choice of cards, would otherwise show it."""
+    waits, sleep, clock = [], asyncio.sleep, SimpleNamespace(now=0.0, time=time.time)
+    clock.monotonic = lambda: clock.now
+    choose, chance = HouseBot.choose, Random(1)
+
+    async def think(bot, view):
+        clock.now += chance.uniform(0, 2)
+        return await choose(bot, view)
+
+    async def wait(seconds):
+        clock.now += seconds
+        waits.append(clock.now)
+        await sleep(0)
+
+    monkeypatch.setattr(HouseBot, "choose", think)
+    monkeypatch.setattr(room, "time", clock)
+    monkeypatch.setattr(room, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": wait}))
+    with serving(tmp_path, seed=1) as server:
+        table = server.table("gin", "heuristic", "heuristic", rules="most_hands=1", pace=5)
+        server.wait(f"/api/tables/{table['id']}", lambda table: table["status"] == "over")
+    assert {round(later - earlier, 6) for earlier, later in pairwise(waits)} == {5}
+
+
+def test_the_reason_for_a_forfeit_is_served_only_to_its_seat_and_the_organiser(server):
+    table = server.table("cribbage", None, None, rules="most_hands=1")
+    with server.visit(table["seats"][0]["link"], "bot") as bot, server.visit(table["seats"][1]["link"]) as person:
+        own, other = (client.until("welcome")["key"] for client in (bot, person))
+        bot.until("start")
+        bot.send(fault="crash", reason="no file /home/ann/secret.txt")
+        person.play_as_person()
+    assert "secret" not in "".join(person.texts)
+    pages = [f"{table['watch']}/{page}" for page in ("log", f"log?key={other}", f"review?key={other}")]
+    for path in [*pages, f"/api/tables/{table['id']}"]:
+        text = str(server.call(path, token="")[1])
+        assert ("crash" in text, "secret.txt" in text) == (True, False)
+    assert '"no file secret.txt"' in server.call(f"{table['watch']}/log?key={own}", token="")[1]
+    assert "/home/ann/secret.txt" in server.call(f"{table['watch']}/log")[1]

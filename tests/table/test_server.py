@@ -1,9 +1,12 @@
 """The server's guards, limits and clocks, met as its visitors would meet them."""
 
 import json
+import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
+import uvicorn
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import kibitz
@@ -230,6 +233,42 @@ def test_a_restart_keeps_finished_games_tokens_and_the_hands_of_an_open_table(tm
         with again.visit(whole["watch"]) as spectator:
             assert spectator.until("table") == before
     assert set(kibitz.read(tmp_path / "logs").tables) == {"gin", "holdem"}
+
+
+@pytest.mark.parametrize("game", ["ohhell", "gin", "cribbage", "holdem"])
+def test_each_hand_is_logged_as_it_ends_and_a_closed_table_shows_each_seat_its_own_cards(server, game):
+    table = server.table(
+        game, None, *["baseline"] * (3 if game == "ohhell" else 1), rules="target=999" * (game == "gin")
+    )
+    log = server.folder / "logs" / f"{table['id']}.kibitz"
+    with server.visit(link(table)) as person:
+        scored = person.play_as_person(hands=2)
+        assert len(kibitz.read(log).tables[game]["deals"]) == 2
+        told = [line for text in person.texts for line in json.loads(text).get("lines", [])]
+        person.send(type="next")
+        person.until("table", lambda table: table["ask"])
+        server.call(f"/api/tables/{table['id']}", method="DELETE")
+        closed = person.until("table", lambda table: table["status"] == "stopped")
+    logs = kibitz.read(log)
+    assert (logs.problems, len(logs.tables[game]["deals"]), closed["hands"]) == ([], 2, 2)
+    assert list(log.parent.glob("*.old-*")) == []
+    assert server.call("/api/lobby")[1]["past"][0]["totals"] == closed["totals"] != [0] * len(closed["totals"])
+    with server.visit(link(table)) as again:
+        past = again.until("table")
+    assert (past["scene"], past["history"], past["seat"]) == (scored["scene"], told, 0)
+
+
+def test_a_bot_that_answers_no_ping_while_it_thinks_keeps_its_connection(tmp_path, monkeypatch):
+    """uvicorn's own defaults are cut to a two-hundredth, and the client reads nothing while it thinks."""
+    monkeypatch.setattr(uvicorn, "Config", partial(uvicorn.Config, ws_ping_interval=0.1, ws_ping_timeout=0.1))
+    with serving(tmp_path, bot_seconds=60) as server:
+        table = server.table("cribbage", None, "baseline", **SHORT)
+        with server.visit(link(table), "bot") as bot:
+            asked = bot.play_as_bot(moves=0)
+            with bot.socket.protocol_mutex:
+                time.sleep(0.6)
+            bot.send(move=asked["legal"][0])
+            assert bot.play_as_bot()["forfeits"] == []
 
 
 def standings(server, tournament, done=lambda _: True):

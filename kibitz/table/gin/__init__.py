@@ -51,9 +51,9 @@ class GinFace(Face[GinView]):
         likeliest = sorted(range(len(chances)), key=lambda card: -chances[card])[:_LIKELY_SHOWN]
         return Reasons(lines, likely=[(CARD_NAMES[card], float(chances[card])) for card in likeliest])
 
-    def turn(self, table: Table[GinView]) -> int:
-        """That a player could knock, and is thinking about it, is that player's secret."""
-        return 1 - table.to_move if table.public["phase"] == kernels.KNOCKING else table.to_move
+    def is_secret_question(self, table: Table[GinView]) -> bool:
+        """Only a player with little deadwood is asked whether to knock."""
+        return bool(table.public["phase"] == kernels.KNOCKING)
 
 
 FACE = GinFace()

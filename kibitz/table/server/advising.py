@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from threading import Thread
 
 from starlette.exceptions import HTTPException
@@ -10,15 +11,17 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from cardtable.games.errors import UsageError
 from kibitz.table.advice import parameters_in, rehearse_advice
 from kibitz.table.adviser import Entries, Position
+from kibitz.table.registry import FACES
 from kibitz.table.server.web import about, bearer, body_as, download, json_response, page
 from kibitz.table.setting import LONGEST_NAME, Setting
 
 
-def adviser_routes(game: str, rules: str, parameters: str, token: str) -> list[BaseRoute]:
-    """With an empty `token`, none is needed."""
-    players = Setting.of(game, rules).rules.players
+def adviser_routes(game: str, rules: str, parameters: str, token: str, logs: Path) -> list[BaseRoute]:
+    """The adviser's routes. Each hand is written to a log in `logs` as it ends. An empty `token` lets anyone in."""
+    players = _default_players(game, rules)
     known = parameters_in(parameters)[game].opponents
 
     Thread(target=rehearse_advice, args=(game, parameters), daemon=True).start()  # while the names are typed
@@ -32,18 +35,37 @@ def adviser_routes(game: str, rules: str, parameters: str, token: str) -> list[B
         names = sorted((name for name in known if len(name) <= LONGEST_NAME), key=lambda name: -known[name].hands)
         return json_response(about(game) | {"rules": rules, "players": players, "known": names})
 
-    def answering(answer: Callable[[Position], Response]) -> Callable[[Request], Awaitable[Response]]:
+    def answering(answer: Callable[[Entries], Response]) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             admit(request)
             entries = await body_as(Entries, request)
-            return await asyncio.to_thread(lambda: answer(Position.after(entries)))
+            return await asyncio.to_thread(answer, entries)
 
         return endpoint
 
-    answers: dict[str, Callable[[Position], Response]] = {
-        "position": lambda position: json_response(position.picture()),
-        "advice": lambda position: json_response(position.advice(parameters)),
-        "log": lambda position: download(position.log(), f"{game}.kibitz"),
+    def logged_position(entries: Entries) -> Response:
+        position, failure = Position.after(entries), None
+        try:
+            if entries.id:
+                position.write_log(logs / f"{entries.game}-{entries.id}.kibitz")
+        except OSError as error:
+            failure = f"The log cannot be written ({error.strerror}), so use Save log"
+        return json_response(position.picture() | {"log_failure": failure})
+
+    answers: dict[str, Callable[[Entries], Response]] = {
+        "position": logged_position,
+        "advice": lambda entries: json_response(Position.after(entries).advice(parameters)),
+        "log": lambda entries: download(Position.after(entries).log(), f"{game}.kibitz"),
     }
     posts = [Route(f"/api/{name}", answering(answer), methods=["POST"]) for name, answer in answers.items()]
     return [page("/", "adviser.html"), Route("/api/setup", setup), *posts]
+
+
+def _default_players(game: str, rules: str) -> int:
+    """The rules' own number of players or, if their hands are too large for that many, the fewest."""
+    try:
+        return Setting.of(game, rules).rules.players
+    except UsageError:
+        if game not in FACES or "players=" in rules:
+            raise
+        return Setting.of(game, rules, FACES[game].seats[0]).rules.players

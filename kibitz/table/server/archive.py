@@ -1,9 +1,10 @@
-"""What the server keeps on disk: its secret, every finished game, and the tournaments that it hosts."""
+"""What the server keeps on disk: its secret, every finished hand, and the tournaments that it hosts."""
 
 import os
 import secrets
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import orjson
@@ -11,6 +12,7 @@ import orjson
 from cardtable.games.errors import UsageError
 from cardtable.matches.protocol.codec import Json
 from kibitz.arena.logs import log_opening
+from kibitz.arena.sqlite_errors import naming_database
 from logparse.files.writing import write_text
 
 VERSION = 1
@@ -34,7 +36,8 @@ class Archive:
     """To be used by one thread at a time. A single table's log is also a file in `logs`; a tournament keeps its own."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.logs, path = folder, folder / "logs", folder / "tables.sqlite"
+        self.folder, self.logs = folder, folder / "logs"
+        self._path = path = folder / "tables.sqlite"
         folder.mkdir(parents=True, exist_ok=True)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))  # the secret in it is the organiser's alone
         self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
@@ -50,68 +53,70 @@ class Archive:
             cause = "another server is using it: give this one its own --data" if "locked" in str(error) else error
             raise UsageError(f"{path}: {cause}") from None
         self.logs.mkdir(exist_ok=True)
-        for (table,) in self._db.execute("SELECT id FROM tables WHERE picture IS NULL AND tournament IS NULL"):
+        for (table,) in self._rows("SELECT id FROM tables WHERE picture IS NULL AND tournament IS NULL"):
             self._write_log(table)  # the server stopped with this table open, perhaps before the file was written
 
     def close(self) -> None:
         self._db.close()
 
-    def secret(self) -> bytes:
-        with self._db:
-            self._db.execute(
-                "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)", [secrets.token_bytes()]
-            )
-        return bytes(self._db.execute("SELECT value FROM secret").fetchone()[0])
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with naming_database(self._path), self._db:
+            yield
 
-    def keep_game(self, summary: Json, log: str) -> None:
-        with self._db:
-            self._db.execute("INSERT INTO games VALUES (?, ?, ?)", [summary["id"], summary["games"], log])
+    def _rows(self, statement: str, *values: object) -> list[sqlite3.Row]:
+        with self._transaction():
+            return self._db.execute(statement, values).fetchall()
+
+    def secret(self) -> bytes:
+        self._rows("INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)", secrets.token_bytes())
+        return bytes(self._rows("SELECT value FROM secret")[0][0])
+
+    def keep_hands(self, summary: Json, game: int, log: str) -> None:
+        """Store the log of all the finished hands of a table's game, in place of that game's shorter log."""
+        with self._transaction():
+            self._db.execute("REPLACE INTO games VALUES (?, ?, ?)", [summary["id"], game, log])
             self._put(summary, None)
         if not summary["tournament"]:
             self._write_log(summary["id"])
 
     def keep_table(self, summary: Json, picture: Json) -> None:
-        with self._db:
+        with self._transaction():
             self._put(summary, orjson.dumps(picture))
 
     def _put(self, summary: Json, picture: bytes | None) -> None:
         status = "over" if summary["games"] == summary["games_planned"] else "stopped"
-        self._db.execute(
-            "INSERT INTO tables (id, tournament, summary, picture) VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (id) DO UPDATE SET summary = excluded.summary, picture = excluded.picture",
-            [summary["id"], summary["tournament"], orjson.dumps(summary | {"status": status}), picture],
-        )
+        row = [orjson.dumps(summary | {"status": status}), picture, summary["tournament"], summary["id"]]
+        # Old SQLite has no upsert, and REPLACE would give the table a new number.
+        self._db.execute("UPDATE tables SET summary = ?, picture = ?, tournament = ? WHERE id = ?", row)
+        self._db.execute("INSERT OR IGNORE INTO tables (summary, picture, tournament, id) VALUES (?, ?, ?, ?)", row)
 
     def _write_log(self, table: str) -> None:
         write_text(self.logs / f"{table}.kibitz", self.log(table))
 
     def log(self, table: str) -> str:
-        games = self._db.execute("SELECT log FROM games WHERE table_id = ? ORDER BY number", [table])
+        games = self._rows("SELECT log FROM games WHERE table_id = ? ORDER BY number", table)
         return log_opening() + "".join(log for (log,) in games)
 
     def table(self, table: str) -> Json | None:
         """Its summary, with what spectators saw last if it was closed in good order."""
-        row = self._db.execute("SELECT picture, summary FROM tables WHERE id = ?", [table]).fetchone()
-        return row and orjson.loads(row[0] or "{}") | orjson.loads(row[1])  # type: ignore[no-any-return]
+        for picture, summary in self._rows("SELECT picture, summary FROM tables WHERE id = ?", table):
+            return {**orjson.loads(picture or "{}"), **orjson.loads(summary)}
+        return None
 
-    def past(self, tournament: str | None, before: int, but: Sequence[str]) -> list[Json]:
+    def past(self, tournament: str | None, before: int, but: Collection[str]) -> list[Json]:
         """A page of summaries, the latest first, each with the `number` to go on from."""
-        rows = self._db.execute(
-            "SELECT number, summary FROM tables WHERE tournament IS ? AND number < ?"
-            " AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY number DESC LIMIT ?",
-            [tournament, before, orjson.dumps(but).decode(), PAGE],
-        )
-        return [orjson.loads(summary) | {"number": number} for number, summary in rows]
+        query = "SELECT id, number, summary FROM tables WHERE tournament IS ? AND number < ? ORDER BY number DESC"
+        rows = self._rows(f"{query} LIMIT ?", tournament, before, PAGE + len(but))
+        return [orjson.loads(summary) | {"number": number} for key, number, summary in rows if key not in but][:PAGE]
 
     def keep_tournament(self, key: str, settings: Json) -> None:
-        with self._db:
-            self._db.execute("INSERT INTO tournaments VALUES (?, ?, 0)", [key, orjson.dumps(settings)])
+        self._rows("INSERT INTO tournaments VALUES (?, ?, 0)", key, orjson.dumps(settings))
 
     def stop_tournament(self, key: str) -> None:
-        with self._db:
-            self._db.execute("UPDATE tournaments SET stopped = 1 WHERE id = ?", [key])
+        self._rows("UPDATE tournaments SET stopped = 1 WHERE id = ?", key)
 
     def tournaments(self) -> list[tuple[str, Json, bool]]:
         """Each one's id and settings, and whether the organiser stopped it."""
-        rows = self._db.execute("SELECT id, settings, stopped FROM tournaments ORDER BY rowid")
+        rows = self._rows("SELECT id, settings, stopped FROM tournaments ORDER BY rowid")
         return [(key, orjson.loads(settings), bool(stopped)) for key, settings, stopped in rows]

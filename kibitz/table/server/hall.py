@@ -3,13 +3,17 @@
 import asyncio
 import logging
 import secrets
+from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from starlette.exceptions import HTTPException
+
 from cardtable.games.errors import UsageError, unknown
+from cardtable.games.events import Event
 from cardtable.games.game import Table
 from cardtable.matches.protocol.serving import rehearse
 from cardtable.matches.workers import available_cores
@@ -19,7 +23,7 @@ from kibitz.arena.logs import log_of
 from kibitz.table.advice import parameters_in
 from kibitz.table.server.archive import Archive
 from kibitz.table.server.chairs import Chair
-from kibitz.table.server.keys import Keys
+from kibitz.table.server.keys import Keys, new_id
 from kibitz.table.server.limits import Limits
 from kibitz.table.server.room import Customs, Room
 from kibitz.table.server.thinking import Thinkers
@@ -28,6 +32,7 @@ from kibitz.table.setting import Setting
 Answer = TypeVar("Answer")
 
 _log = logging.getLogger(__name__)
+_PAGES_KEPT, _PAGES_IN_HAND = 16, 8
 
 
 class Hall:
@@ -43,6 +48,7 @@ class Hall:
         self._disk = ThreadPoolExecutor(1)
         self._tasks: dict[object, asyncio.Task[Any]] = {}
         self._rehearsals: dict[str, asyncio.Future[None]] = {}
+        self._pages: OrderedDict[tuple[object, ...], asyncio.Task[str]] = OrderedDict()
 
     async def close(self) -> None:
         tasks = list(self._tasks.values())
@@ -57,11 +63,28 @@ class Hall:
     async def on_disk(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
         return await asyncio.wrap_future(self._disk.submit(work, *arguments))
 
+    async def rendered(self, work: Callable[..., str], *arguments: object) -> str:
+        """The text that `work` makes of a closed table, in another process. The latest few are cached."""
+        if (key := (work, *arguments)) not in self._pages:
+            if sum(not task.done() for task in self._pages.values()) >= _PAGES_IN_HAND:
+                raise HTTPException(503, "the server is busy with other reviews: try again in a minute")
+            self._pages[key] = self.spawn(f"page {new_id()}", self.reviewers.run(work, *arguments))
+            if len(self._pages) > _PAGES_KEPT:
+                self._pages.popitem(last=False)
+        try:
+            return await asyncio.shield(self._pages[key])
+        except Exception:
+            self._pages.pop(key, None)
+            raise
+
     def spawn(self, key: object, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         def done(task: asyncio.Task[Any]) -> None:
             del self._tasks[key]
             if not task.cancelled() and (error := task.exception()):
-                _log.error("%s has stopped on an error", key, exc_info=error)
+                if isinstance(error, OSError) and error.filename:
+                    _log.error("%s has stopped: %s: %s", key, error.filename, error.strerror)
+                else:
+                    _log.error("%s has stopped on an error", key, exc_info=error)
 
         self._tasks[key] = asyncio.create_task(work)
         self._tasks[key].add_done_callback(done)
@@ -110,12 +133,14 @@ class Hall:
         return room
 
     async def run(self, room: Room, tables: Callable[[], Iterable[Table[Any]]], gather: bool) -> list[Table[Any]]:
-        """Play a room's games, keep each as it ends, and close the room."""
+        """Play a room's games, keep each hand as it ends, and close the room."""
         finished: list[Table[Any]] = []
 
-        async def keep(table: Table[Any]) -> None:
-            await asyncio.shield(self.on_disk(self.archive.keep_game, room.summary(), log_of([table.events])))
-            finished.append(table)
+        async def keep(table: Table[Any], events: Sequence[Event]) -> None:
+            summary, game = room.summary() | {"totals": room.totals}, len(finished) + 1
+            await asyncio.shield(self.on_disk(lambda: self.archive.keep_hands(summary, game, log_of([events]))))
+            if table.over:
+                finished.append(table)
 
         try:
             ready = self._rehearsed(room.setting.game)
@@ -127,7 +152,7 @@ class Hall:
             room.status = "over" if len(finished) == room.setting.games else "stopped"
             picture = room.last_picture()
             try:
-                if finished:
+                if room.hands:
                     await self.on_disk(self.archive.keep_table, room.summary(), picture)
                     _log.info("Table %s is %s: %r %r", room.id, room.status, room.names, room.totals)
             finally:

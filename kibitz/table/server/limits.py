@@ -26,6 +26,11 @@ class Limits:
     tables: int = 500
     entrants: int = 500  # in a tournament
 
+    @property
+    def silent_seconds(self) -> float:
+        """How long a ping may go unanswered. A bot with one thread answers none while it starts or thinks."""
+        return self.start_seconds + self.bot_seconds + self.away_seconds
+
 
 class Allowance:
     """A token bucket."""

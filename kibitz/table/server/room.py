@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
-from cardtable.games.events import Event
+from cardtable.games.events import Event, HandStart
 from cardtable.games.game import Table
 from cardtable.games.penalties import ForfeitError
 from cardtable.games.registry import GAMES
@@ -26,6 +26,9 @@ from kibitz.table.server.limits import Limits
 from kibitz.table.server.screens import Screens
 from kibitz.table.setting import Setting
 from reports.cards import STAGES
+
+# Stores the finished hands of a game in play: it is given the table, and those hands' events.
+KeepHands: TypeAlias = Callable[[Table[Any], Sequence[Event]], Awaitable[None]]
 
 _HAND_END_PACES = 5  # how long a hand's score is left up when no person is playing
 
@@ -47,14 +50,16 @@ class Room:
         self.setting, self.chairs, self.customs, self.seed = setting, chairs, customs, seed
         self.names = distinct([chair.name for chair in chairs])
         self.guests = {seat: chair for seat, chair in enumerate(chairs) if isinstance(chair, Guest)}
-        self.totals, self.games = [0] * len(chairs), 0
+        self.totals, self.games, self.hands = [0] * len(chairs), 0, 0  # as of the last finished hand
+        self._carried = self.totals  # the totals of the finished games
         self.forfeits: dict[int, ForfeitError] = {}
         self._limits, self._face, self._changed = limits, FACES[setting.game], asyncio.Event()
         self._stand_ins: dict[int, Any] = {}
         self._table: Table[Any] | None = None
         self.screens = Screens(setting, self._state)
         self._awaited: set[int] = set()  # people who are still reading a hand's score
-        self._between_moves = False
+        self._turn: int | None = None  # as of the last move shown
+        self._on_show_until = 0.0
 
     def summary(self) -> Json:
         return {
@@ -66,6 +71,7 @@ class Room:
             "status": self.status,
             "opened": self.opened,
             "games": self.games,
+            "hands": self.hands,
             "games_planned": self.setting.games,
             "totals": self.totals if self.status != "playing" else self._running_totals(),
             "forfeits": [[seat, str(forfeit.fault)] for seat, forfeit in self.forfeits.items()],
@@ -74,16 +80,19 @@ class Room:
 
     def _running_totals(self) -> list[int]:
         table = self._table
-        return self.totals if not table or table.over else list(map(sum, zip(self.totals, table.totals, strict=True)))
+        return self.totals if not table or table.over else self._totals_with(table)
+
+    def _totals_with(self, table: Table[Any]) -> list[int]:
+        return list(map(sum, zip(self._carried, table.totals, strict=True)))
 
     def _state(self, seat: int | None) -> Json:
         guest = None if seat is None else self.guests.get(seat)
-        view, table = guest and guest.view, self._table
+        view = guest and guest.view
         return {
             **self.summary(),
             "seat": seat,
             "away": [number for number, one in self.guests.items() if not one.link],
-            "turn": seat if view else self._face.turn(table) if table and self._between_moves else None,
+            "turn": seat if view else self._turn,
             "ask": self._face.ask(view) if view else None,
             "asked": guest.asked if guest else 0,
             "seconds": guest.deadline - time.monotonic() if guest and view else None,
@@ -124,8 +133,8 @@ class Room:
             # Others are not told when a person is asked, which could give away what that person is asked.
             guest.prompted = partial(self._refresh, [seat])
 
-    async def play(self, tables: Iterable[Table[Any]], keep: Callable[[Table[Any]], Awaitable[None]]) -> None:
-        """A game is kept before anyone is told how it ended."""
+    async def play(self, tables: Iterable[Table[Any]], keep: KeepHands) -> None:
+        """Play the games. Each hand is kept before anyone is told how it ended."""
         self.status = "playing"
         self._listen()
         try:
@@ -151,7 +160,7 @@ class Room:
         self.forfeits[seat] = forfeit
         await self.chairs[seat].leave(forfeit)
 
-    async def _play(self, table: Table[Any], keep: Callable[[Table[Any]], Awaitable[None]]) -> None:
+    async def _play(self, table: Table[Any], keep: KeepHands) -> None:
         for seat, forfeit in list(self.forfeits.items()):
             if (guest := self.guests.get(seat)) and guest.is_person and guest.stirred:
                 del self.forfeits[seat]
@@ -160,16 +169,27 @@ class Room:
                 table.penalise(seat, forfeit.fault, forfeit.reason)
         told = 0
         while not table.over:
-            fresh, told = table.events[told:], len(table.events)
-            await self._show(fresh)
+            if not self._face.is_secret_question(table):
+                fresh, told = table.events[told:], len(table.events)
+                await self._show(fresh)
+            elif table.to_move in self.guests:
+                self.screens.preview(table.to_move, table.events[told:])
             await self._move(table)
-        self.games += 1
-        self.totals = list(map(sum, zip(self.totals, table.totals, strict=True)))
-        await keep(table)
+            await self._keep_ended_hand(table, told, keep)
         for seat, chair in enumerate(self.chairs):
             if seat not in self.forfeits:
                 await chair.finish(table.view(seat))
         await self._show(table.events[told:])
+
+    async def _keep_ended_hand(self, table: Table[Any], since: int, keep: KeepHands) -> None:
+        """Keep the game so far, if the events from `since` on end a hand."""
+        events = table.events
+        next_deal = (place for place in range(since, len(events)) if isinstance(events[place], HandStart))
+        if end := len(events) if table.over else next(next_deal, 0):
+            self.hands, self.totals = self.hands + 1, self._totals_with(table)
+            if table.over:
+                self.games, self._carried = self.games + 1, self.totals
+            await keep(table, events[:end])
 
     async def _move(self, table: Table[Any]) -> None:
         seat = table.to_move
@@ -185,10 +205,12 @@ class Room:
             await self._forfeit(seat, forfeit)
 
     async def _show(self, events: Sequence[Event]) -> None:
+        """Show each move for the table's pace. The next is chosen meanwhile, which hides how long a bot thought."""
         assert self._table
         beats, table = list(STAGES[self.setting.game].split(events)), self._table
         for beat in beats:
-            self._between_moves = beat is beats[-1] and not table.over
+            await asyncio.sleep(max(self._on_show_until - time.monotonic(), 0))
+            self._turn = table.to_move if beat is beats[-1] and not table.over else None
             lines = self.screens.follow(beat)
             scored = self.screens.hand_ended and not (table.over and self.games == self.setting.games)
             self._awaited = set(self._people()) if scored else set()
@@ -196,8 +218,8 @@ class Room:
                 self.screens.send(seat, added)
             if self._awaited:
                 await self._let_people_read()
-            elif not (self._between_moves and self._face.turn(table) in self._people()):
-                await asyncio.sleep(self.customs.pace * (_HAND_END_PACES if scored else 1))
+            elif self._turn not in self._people():
+                self._on_show_until = time.monotonic() + self.customs.pace * (_HAND_END_PACES if scored else 1)
 
     def _people(self) -> list[int]:
         return [seat for seat, guest in self.guests.items() if guest.is_person and seat not in self.forfeits]
@@ -210,7 +232,7 @@ class Room:
         self._awaited = set()
 
     def last_picture(self) -> Json:
-        self._between_moves, self._awaited = False, set()
+        self._turn, self._awaited = None, set()
         return self.screens.picture(None) | {"away": []}
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from kibitz.table.server.link import Link
 from kibitz.table.setting import Setting
 from reports.cards.stage import Stage
 
-_LINES_SENT = 2000  # of history, to one who has just come
+LINES_SENT = 2000  # of history, to one who has just come
 
 
 @dataclass
@@ -19,6 +19,12 @@ class _Screen:
     stage: Stage
     lines: list[str]
     links: set[Link] = field(default_factory=set)
+    ahead: int = 0  # the number of events that it has been shown before the others
+
+    def follow(self, events: Sequence[Event]) -> list[str]:
+        lines = self.stage.follow(events)
+        self.lines += lines
+        return lines
 
 
 class Screens:
@@ -37,11 +43,14 @@ class Screens:
     def hand_ended(self) -> bool:
         return self._screens[None].stage.ended
 
-    def watch(self, link: Link, seat: int | None) -> None:
+    def _screen(self, seat: int | None) -> _Screen:
         if seat not in self._screens:
             stage = self._setting.stage(seat)
             self._screens[seat] = _Screen(stage, stage.follow(self._shown))
-        self._screens[seat].links.add(link)
+        return self._screens[seat]
+
+    def watch(self, link: Link, seat: int | None) -> None:
+        self._screen(seat).links.add(link)
         link.send(self.picture(seat))
 
     def unwatch(self, link: Link, seat: int | None) -> None:
@@ -50,15 +59,21 @@ class Screens:
     def follow(self, beat: Sequence[Event]) -> dict[int | None, list[str]]:
         """Gives the lines that each seat's history gains, to `send`."""
         self._shown += beat
-        added = {seat: screen.stage.follow(beat) for seat, screen in self._screens.items()}
-        for seat, lines in added.items():
-            self._screens[seat].lines += lines
+        added = {}
+        for seat, screen in self._screens.items():
+            added[seat], screen.ahead = screen.follow(beat[screen.ahead :]), max(screen.ahead - len(beat), 0)
         return added
+
+    def preview(self, seat: int, events: Sequence[Event]) -> None:
+        """Show one seat the events that are next to `follow`. The others are sent nothing."""
+        screen = self._screen(seat)
+        lines, screen.ahead = screen.follow(events[screen.ahead :]), len(events)
+        self.send(seat, lines)
 
     def picture(self, seat: int | None, lines: Sequence[str] | None = None) -> Json:
         """Without `lines` to add to its history, it has the whole history."""
         screen = self._screens[seat]
-        told = {"history": screen.lines[-_LINES_SENT:]} if lines is None else {"lines": lines}
+        told = {"history": screen.lines[-LINES_SENT:]} if lines is None else {"lines": lines}
         return {"type": "table", **self._state(seat), "scene": screen.stage.scene() if self._shown else None, **told}
 
     def send(self, seat: int | None, lines: Sequence[str] = ()) -> None:

@@ -1,16 +1,13 @@
 """The table server's addresses. docs/table.md describes each."""
 
-import asyncio
 import hashlib
 import logging
-from collections import OrderedDict
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
@@ -29,7 +26,7 @@ from kibitz.table.server.web import about, bearer, body_as, download, json_respo
 
 # A review is a page with scripts of its own. The sandbox keeps it from the tokens that this site's pages store.
 _SANDBOXED = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
-_PAGES_KEPT, _PAGES_IN_HAND = 16, 8
+_KEY_COOKIE = "kibitz-key"
 
 
 class Service:
@@ -40,7 +37,6 @@ class Service:
         self.token = hall.keys.token("organiser")
         self.contests: dict[str, Contest] = {}
         self._games = [about(game) | {"bots": hall.bots(game)} for game in FACES]
-        self._pages: OrderedDict[tuple[Any, ...], asyncio.Task[str]] = OrderedDict()
 
     async def __aenter__(self) -> Self:
         for key, settings, stopped in self.hall.archive.tournaments():
@@ -106,7 +102,7 @@ class Service:
             "protocol": VERSION,
             "organiser": self._is_organiser(request),
             "tables": [room.summary() for room in rooms],
-            "past": await hall.on_disk(hall.archive.past, tournament, limit, [room.id for room in rooms]),
+            "past": await hall.on_disk(hall.archive.past, tournament, limit, {room.id for room in rooms}),
         }
 
     async def _lobby(self, request: Request) -> Response:
@@ -142,9 +138,10 @@ class Service:
         if record["id"] in hall.rooms:
             raise HTTPException(409, "the table is still in play")
         log = await hall.on_disk(hall.archive.log, record["id"])
-        seat = hall.keys.seat(request.query_params.get("key", ""), "review", record["id"], len(record["players"]))
+        key, players = request.query_params.get("key", request.cookies.get(_KEY_COOKIE, "")), tuple(record["players"])
+        seat = hall.keys.seat(key, "review", record["id"], len(players))
         if not self._is_organiser(request):
-            log = await self._made(log_seen_by, record["game"], log, seat)
+            log = await hall.rendered(log_seen_by, record["game"], log, players, seat)
         return record, seat, log
 
     async def _log(self, request: Request) -> Response:
@@ -152,22 +149,14 @@ class Service:
         return download(log, f"{record['game']}-{record['id']}.kibitz")
 
     async def _review(self, request: Request) -> Response:
+        if (key := request.query_params.get("key")) and "text/html" in request.headers.get("accept", ""):
+            # A browser keeps the key in a cookie, so that the address of the review can be passed on.
+            response = RedirectResponse("review", 303)
+            response.set_cookie(_KEY_COOKIE, key, path=f"/table/{(await self._record(request))['id']}", httponly=True)
+            return response
         record, seat, log = await self._seen_log(request)
         player, parameters = None if seat is None else record["players"][seat], self.hall.parameters_for(record["game"])
-        return HTMLResponse(await self._made(review_of, log, player, parameters), headers=_SANDBOXED)
-
-    async def _made(self, work: Callable[..., str], *arguments: Any) -> str:
-        if (key := (work, *arguments)) not in self._pages:
-            if sum(not task.done() for task in self._pages.values()) >= _PAGES_IN_HAND:
-                raise HTTPException(503, "the server is busy with other reviews: try again in a minute")
-            self._pages[key] = self.hall.spawn(f"page {new_id()}", self.hall.reviewers.run(work, *arguments))
-            if len(self._pages) > _PAGES_KEPT:
-                self._pages.popitem(last=False)
-        try:
-            return await asyncio.shield(self._pages[key])
-        except Exception:
-            self._pages.pop(key, None)
-            raise
+        return HTMLResponse(await self.hall.rendered(review_of, log, player, parameters), headers=_SANDBOXED)
 
     async def _open_tournament(self, request: Request) -> Response:
         self._require_organiser(request)

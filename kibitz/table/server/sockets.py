@@ -5,10 +5,13 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Literal
 
+import orjson
 from pydantic import BaseModel, Field, StrictInt, ValidationError
+from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket
 
 from cardtable.games.errors import UsageError
+from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION
 from kibitz.table.advice import Advice, advise
@@ -16,9 +19,10 @@ from kibitz.table.server.contest import Contest
 from kibitz.table.server.guest import Guest
 from kibitz.table.server.hall import Hall
 from kibitz.table.server.link import Link
+from kibitz.table.server.reviewing import picture_of
 from kibitz.table.server.room import Room
 from kibitz.table.server.web import first_fault
-from kibitz.table.setting import checked_name
+from kibitz.table.setting import Setting, checked_name
 
 _FAREWELL_SECONDS = 5
 
@@ -69,6 +73,8 @@ class Visit:
             self._link.refuse(f"the first message must be a `hello`: {first_fault(error)}")
         except UsageError as error:
             self._link.refuse(str(error))
+        except HTTPException as error:
+            self._link.refuse(error.detail)
 
     async def _listen(self, hear: Callable[[Json], bool]) -> None:
         while (message := await self._link.receive()) is not None:
@@ -99,7 +105,7 @@ class Visit:
         room = hall.rooms.get(hello.table)
         record = room.summary() if room else await hall.on_disk(hall.archive.table, hello.table)
         if not record:
-            raise UsageError("there is no such table here; one with no finished game is not kept once it closes")
+            raise UsageError("there is no such table here; one with no finished hand is not kept once it closes")
         seat = hall.keys.seat(hello.token, "seat", hello.table, len(record["players"]))
         if seat is None and (hello.token or link.is_bot):
             raise UsageError("that token is not for any seat at this table")
@@ -108,13 +114,23 @@ class Visit:
         name = None if seat is None else room.guests[seat].name if room else record["players"][seat]
         key = None if seat is None else hall.keys.token("review", hello.table, seat)
         link.send({"type": "welcome", "seat": seat, "name": name, "key": key})
-        if not room:
-            summary = {key: value for key, value in record.items() if key not in ("scene", "history")}
-            link.send(summary | {"type": "over"} if link.is_bot else record | {"type": "table", "seat": seat})
+        if not room and link.is_bot:
+            link.send({key: record[key] for key in record.keys() - {"scene", "history"}} | {"type": "over"})
+        elif not room:
+            link.send(record | await self._last_picture(record, seat) | {"type": "table", "seat": seat})
         elif seat is not None and link.is_bot:
             await self._play(room.guests[seat], room.guests[seat].hear_bot)
         else:
             await self._watch(room, seat)
+
+    async def _last_picture(self, record: Json, seat: int | None) -> Json:
+        """A closed table's picture, from its log. Only the spectators' is stored, and a kill loses that."""
+        if seat is None and "scene" in record:
+            return {}
+        hall, game = self._hall, record["game"]
+        setting = Setting(game, GAMES[game].rules(record["rules"]), record["games_planned"])
+        log = await hall.on_disk(hall.archive.log, record["id"])
+        return dict(orjson.loads(await hall.rendered(picture_of, setting, log, seat)))
 
     async def _watch(self, room: Room, seat: int | None) -> None:
         if seat is None and room.screens.spectators >= self._hall.limits.spectators:

@@ -134,6 +134,7 @@ class Site:
             ws="websockets-sansio",
             ws_max_size=limits.message_bytes,
             ws_per_message_deflate=False,
+            ws_ping_timeout=limits.silent_seconds,
             limit_concurrency=limits.connections + _PAGE_REQUESTS,
             timeout_graceful_shutdown=2,
             lifespan="off",

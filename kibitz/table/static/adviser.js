@@ -4,9 +4,12 @@ import { $, fill, html, keepToken, kept, options, request, sentence } from "./si
 
 const form = $("setup").querySelector("form");
 const board = new Board((move) => enter([move]));
-let about, game, position, queue = Promise.resolve();
+let about, game, position, mayLeave, queue = Promise.resolve();
 
 const say = (text) => fill($("alert"), sentence(text, game.names));
+const now = () => new Date().toISOString().replace(/[-:]/g, "").replace("T", "-").slice(0, 15);
+const newId = () => `${now()}-${crypto.getRandomValues(new Uint16Array(1))[0].toString(16)}`;
+const progress = () => String([game.id, game.entries]);
 
 // Changes are made one at a time, so that quick clicks all count, and in order.
 function change(entriesFrom) {
@@ -16,12 +19,14 @@ const enter = (entries) => change((before) => [...before, ...entries]);
 const undo = () => change((before) => before.slice(0, -1));
 
 async function load(wanted) {
-  position = await request("/api/position", wanted);
-  game = { ...wanted, entries: wanted.entries.slice(0, position.taken) };
+  const id = wanted.id ?? newId();
+  position = await request("/api/position", { ...wanted, id });
+  game = { ...wanted, id, entries: wanted.entries.slice(0, position.taken) };
+  mayLeave = false;
   kept.set(`adviser.${about.name}`, game);
   [$("setup").hidden, $("room").hidden, $("tools").hidden] = [true, false, false];
-  [$("undo").disabled, $("save").disabled] = [!game.entries.length, !position.loggable];
-  say(position.refused ? `${position.refused}.` : "");
+  [$("undo").disabled, $("save").disabled] = [!game.entries.length, !position.hands];
+  say([position.refused, position.log_failure].filter(Boolean).map((text) => `${text}.`).join(" "));
   drawDeck();
   board.show({ ...position, seat: game.seat, prompt: position.ask ? null : "The game is over. Save its log, or reset for another." });
   board.tell(position.lines, true);
@@ -61,7 +66,8 @@ function typeCards(event) {
 
 async function save() {
   const url = URL.createObjectURL(new Blob([await request("/api/log", game)], { type: "text/plain" }));
-  html("a", { href: url, download: `${about.name}-${new Date().toISOString().slice(0, 16).replace(":", "")}.kibitz` }).click();
+  html("a", { href: url, download: `${about.name}-${now()}.kibitz` }).click();
+  kept.set(`adviser.${about.name}.saved`, progress());
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
@@ -74,6 +80,14 @@ function setUp() {
   [$("setup").hidden, $("room").hidden, $("tools").hidden, $("restore").hidden] = [false, true, true, !game?.entries.length];
   [form.players.value, form.rules.value] = [game?.names.length ?? about.players, about.rules || (game?.rules ?? "")];
   drawNames(game?.names);
+}
+
+// Asks before a game is left, unless it has just been saved or has no finished hand.
+function confirmLeaving() {
+  if (mayLeave || !game?.entries.length || position?.hands === 0 || kept.get(`adviser.${about.name}.saved`) === progress()) return true;
+  const logged = position && !position.log_failure;
+  const hands = logged ? `Its finished hands stay in the adviser's log folder, as ${game.game}-${game.id}.kibitz.` : "Its hands have not been saved.";
+  return (mayLeave = confirm(`Leave this game? ${hands}`));
 }
 
 function begin(wanted) {
@@ -102,11 +116,11 @@ form.players.addEventListener("change", () => drawNames());
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const names = [...$("names").querySelectorAll("input")].map((input) => input.value);
-  begin({ version: 1, game: about.name, rules: form.rules.value, names, seat: 0, entries: [] });
+  if (confirmLeaving()) begin({ version: 1, game: about.name, rules: form.rules.value, names, seat: 0, entries: [] });
 });
 $("typing").addEventListener("submit", typeCards);
 $("undo").addEventListener("click", undo);
-$("reset").addEventListener("click", setUp);
+$("reset").addEventListener("click", () => confirmLeaving() && setUp());
 $("restore").addEventListener("click", () => begin(game));
 $("save").addEventListener("click", () => save().catch((error) => fill($("alert"), error.message)));
 addEventListener("keydown", (event) => {
@@ -114,6 +128,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   undo();
 });
+// Another tab's entries are taken over, so that this one cannot put an older game in their place.
+addEventListener("storage", ({ key }) => key?.endsWith(`.adviser.${about.name}`) && begin(kept.get(`adviser.${about.name}`)));
 game = kept.get(`adviser.${about.name}`);
 setUp();
 if (game) await begin(game);

@@ -4,13 +4,18 @@ import { $, capital, fill, html, ifChanged, keepToken, kept, options, orNone, po
 const [YOU, GUEST] = ["You", "A guest"];
 const EMBLEMS = { ohhell: ["QC", "KD", "AS"], gin: ["7H", "8H", "9H"], cribbage: ["5C", "JD", "5S"], holdem: ["KS", "AH"] };
 const form = $("new-table").elements;
-let games, game;
+let games, game, busy;
 
+// One order is sent at a time, so that a double tap opens one table.
 const attempt = (work) => async (event) => {
   event.preventDefault?.();
+  if (busy) return;
+  busy = true;
   try {
     await work(event);
+    setTimeout(() => (busy = false), event.type === "submit" ? 1000 : 0); // after a form, the page is being left
   } catch (error) {
+    busy = false;
     fill($("alert"), error.message);
     $("alert").scrollIntoView({ block: "nearest" });
   }
@@ -76,6 +81,8 @@ function setUp(lobby) {
 }
 
 const closeTable = attempt(async (table) => {
+  const loss = table.status === "playing" ? " The hand in play is lost. Finished hands stay in the log." : "";
+  if (!confirm(`Close the ${table.title} table of ${table.players.join(", ")}?${loss}`)) return;
   await request(`/api/tables/${table.id}`, null, "DELETE");
   await refresh();
 });

@@ -25,12 +25,19 @@ export const kept = {
   },
 };
 
-// The token after the # of a printed link is kept, and taken out of the address so that it is not passed on by mistake.
+// The token in the link that the server printed is kept for all of its pages.
 export function keepToken() {
+  if (location.hash) kept.set("token", location.hash.slice(1));
+  takeKey();
+}
+
+// The key after the # of a seat's or an entrant's link. It moves from the address to the tab's history, so that it
+// outlasts a reload and is not passed on with the address.
+export function takeKey(otherwise = "") {
   addEventListener("hashchange", () => location.reload());
-  if (!location.hash) return;
-  kept.set("token", location.hash.slice(1));
-  history.replaceState(null, "", location.pathname + location.search);
+  const key = location.hash.slice(1) || history.state?.key || otherwise;
+  history.replaceState({ key }, "", location.pathname + location.search);
+  return key;
 }
 
 export async function request(path, body, method = body ? "POST" : "GET") {
@@ -81,9 +88,9 @@ function tableItem(table, onClose) {
     html("span", {}, html("bdi", {}, name), " ", table.status !== "waiting" && html("b", {}, table.totals[seat]), forfeited.has(seat) && " (forfeit)"),
   );
   const when = new Date(table.opened * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const own = table.status !== "over" && kept.get(`table.${table.id}`)?.own;
+  const own = kept.get(`table.${table.id}`)?.own;
   const state = { waiting: "Waiting for players", playing: own ? "Back to your seat" : "Watch", over: when, stopped: `${when}, stopped` }[table.status];
-  const link = html("a", { href: own || `/table/${table.id}` }, html("strong", {}, table.title), html("span", { class: "players" }, players), html("small", {}, state));
+  const link = html("a", { href: `/table/${table.id}` }, html("strong", {}, table.title), html("span", { class: "players" }, players), html("small", {}, state));
   return html("li", {}, link, onClose && html("button", { type: "button", click: () => onClose(table) }, "Close"));
 }
 

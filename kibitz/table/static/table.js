@@ -1,10 +1,13 @@
 // A live table, for a player or a spectator. The server sends each picture whole, so nothing of the game is kept here.
 import { Board } from "./board.js";
-import { $, capital, copyable, fill, html, kept, sentence } from "./site.js";
+import { $, capital, copyable, fill, html, kept, sentence, takeKey } from "./site.js";
+import { acceptMove, pauseForNewHand } from "./taps.js";
 
 const id = location.pathname.split("/").at(-1);
-const token = location.hash.slice(1);
+const remembered = () => kept.get(`table.${id}`) ?? {};
+const token = takeKey(location.search === "?watch" ? "" : remembered().own?.split("#")[1]);
 const board = new Board((move) => {
+  if (!acceptMove()) return;
   send({ type: "move", asked: table.asked, move });
   show({ ...table, ask: null, turn: null });
 });
@@ -31,6 +34,8 @@ function connect() {
 function hear(message) {
   if (message.type === "welcome") {
     [reviewKey, retry] = [message.key, 250];
+    if (token) kept.set(`table.${id}`, { ...remembered(), own: remembered().own ?? `${location.pathname}#${token}` });
+    $("sharing").hidden = !token;
     fill($("alert"));
   } else if (message.type === "table") {
     if (unseen.push(message) === 1) setTimeout(catchUp);
@@ -74,11 +79,16 @@ function show(message) {
   tick();
 }
 
+function next() {
+  pauseForNewHand();
+  send({ type: "next" });
+  show({ ...table, next: false });
+}
+
 function controls(names) {
   if (ended()) return result(names);
   if (table.status === "waiting") return { prompt: invitations(names) };
   if (table.ask) return { buttons: [table.hints && button("hint", "Hint", hint)] };
-  const next = () => send({ type: "next" });
   const last = table.scene?.sheet.map((entry) => html("span", {}, sentence(entry.title, names), " ", html("b", {}, entry.total)));
   if (table.next) return { prompt: html("span", { class: "players tally" }, last), buttons: [button("next", "Next hand", next, "primary")] };
   if (table.forfeits.some(([who]) => who === table.seat)) {
@@ -90,7 +100,7 @@ function controls(names) {
 }
 
 function invitations(names) {
-  const links = kept.get(`table.${id}`)?.links ?? [];
+  const links = remembered().links ?? [];
   const offers = table.away.filter((seat) => links[seat]).map((seat) => copyable(`The link for seat ${seat + 1}`, location.origin + links[seat]));
   return [
     html("p", {}, sentence(`Waiting for ${table.away.map((seat) => `{${seat}}`).join(", ") || "the deal"}.`, names)),
@@ -109,14 +119,15 @@ function result(names) {
     : winners[0] === table.seat ? "You win!"
     : `{${winners[0]}} wins.`;
   const scores = ranked.map((seat) => html("span", {}, html("bdi", {}, names[seat]), " ", html("b", {}, table.totals[seat]), forfeited(seat) && " (forfeit)"));
+  const logged = (table.hands ?? table.games) > 0;
   const link = (label, href, kind = "") => html("a", { class: `button ${kind}`, href }, label);
   const query = reviewKey ? `?key=${reviewKey}` : "";
   const review = link("Review the game", `/table/${id}/review${query}#review`, "primary");
   review.addEventListener("click", () => fill(review, "Reviewing\u2026"));
   return {
-    prompt: [html("h1", {}, sentence(verdict, names)), table.games > 0 && html("span", { class: "players" }, scores)],
+    prompt: [html("h1", {}, sentence(verdict, names)), logged && html("span", { class: "players" }, scores)],
     buttons: [
-      table.games > 0 && [review, link("Log", `/table/${id}/log${query}`)],
+      logged && [review, link("Log", `/table/${id}/log${query}`)],
       table.tournament ? link("Standings", `/tournament/${table.tournament}`) : link("Another game", "/"),
     ],
   };
@@ -129,21 +140,23 @@ function tick() {
 
 addEventListener("keydown", (event) => event.key === "h" && !event.ctrlKey && !event.metaKey && hint());
 addEventListener("pageshow", () => table && show(table));
-addEventListener("hashchange", () => location.reload());
 setInterval(tick, 500);
+fill($("sharing"), copyable("A link to watch, without your cards", `${location.origin}${location.pathname}?watch`));
 
 // One who was invited gives a name before taking the seat, unless play has begun.
-const invited = token && !kept.get(`table.${id}`)?.own?.endsWith(token);
+const invited = token && !remembered().own?.endsWith(token);
 const waiting = invited && (await fetch(`/api/tables/${id}`).then((response) => response.json()).catch(() => ({}))).status === "waiting";
 if (waiting) {
   const field = html("input", { value: kept.get("name"), maxlength: 40, placeholder: "As the host gave it", autocomplete: "nickname" });
   const submit = (event) => {
     event.preventDefault();
     name = field.value.trim() || undefined;
-    kept.set(`table.${id}`, { ...kept.get(`table.${id}`), own: location.pathname + location.hash });
+    acceptMove();
+    fill($("ask"));
     connect();
   };
   fill($("ask"), html("form", { class: "row copyable", submit }, html("label", {}, "Your name", field), html("button", { class: "primary" }, "Sit down")));
 } else {
+  fill($("ask"), html("span", { class: "muted" }, "Opening the table\u2026"));
   connect();
 }

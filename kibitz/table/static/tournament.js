@@ -1,5 +1,5 @@
 // A tournament's live standings, its tables and its past games.
-import { $, copyable, fill, html, ifChanged, poll, request, showTables } from "./site.js";
+import { $, copyable, fill, html, ifChanged, poll, request, showTables, takeKey } from "./site.js";
 
 const path = `/api/tournaments/${location.pathname.split("/").at(-1)}`;
 
@@ -39,9 +39,10 @@ function links(element, { links, away, started, format, status }) {
   );
 }
 
-if (location.hash) {
+const key = takeKey();
+if (key) {
   $("joining").hidden = false;
-  fill($("joining"), copyable("To enter your bot, run this on your own machine", `kibitz join '${location.href.replaceAll("'", "%27")}' BOT`));
+  fill($("joining"), copyable("To enter your bot, run this on your own machine", `kibitz join '${`${location.origin}${location.pathname}#${key}`.replaceAll("'", "%27")}' BOT`));
 }
 
 const refresh = poll(path, (contest) => {
