@@ -32,7 +32,9 @@ def _kibitz(text: str) -> bool:
 
 
 OHHELL_TRICK = re.compile(r"([CDHS](\d+|[JQKA]), ?){3}[CDHS](\d+|[JQKA])", re.IGNORECASE)
-_OHHELL_ROW = re.compile(rf'"?\d+"?([,;\t|] ?"?\w+"?){{5}}[,;\t|] ?"{OHHELL_TRICK.pattern}', re.IGNORECASE)
+_OHHELL_ROW = re.compile(
+    rf'("[^"]{{1,80}}"|[^",;\t|]{{1,80}})([,;\t|] ?"?\w+"?){{5}}[,;\t|] ?"{OHHELL_TRICK.pattern}', re.IGNORECASE
+)
 _OHHELL_NAME = "(time|pos|bid|score|first|trump|tricks)"
 _OHHELL_COLUMN = re.compile(rf'(?:^|[,;\t|])[ "]*{_OHHELL_NAME}[ "]*(?=$|[,;\t|])')
 _OHHELL_HEADER = rf'(?i:(.*[,;\t|])?[ "]*{_OHHELL_NAME}([ "]*[,;\t|](.*[,;\t|])?[ "]*{_OHHELL_NAME}){{3}}.*)'

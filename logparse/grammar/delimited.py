@@ -99,7 +99,7 @@ def is_blank_row(text: pl.Expr) -> pl.Expr:
 
 
 def _cell(column: Column, delimiter: str, loose: bool) -> Grammar[Any]:
-    if column is ANY_TEXT:
+    if (column.loose if loose else column.exact) is ANY_TEXT.loose:
         return _any_cell(delimiter).convert(_unquoted, pl.String(), bulk=_all_unquoted, back=_quoted)
     must_quote = may_hold(column.exact, delimiter)
     if not loose:

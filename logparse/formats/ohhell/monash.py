@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,10 @@ from logparse.files.decoding import LogText
 from logparse.format import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
 from logparse.formats.csv_files import grammar_for, read_rows
 from logparse.formats.signs import OHHELL_TRICK
+from logparse.formats.times import read_times
 from logparse.formats.tokens import COUNT, SUIT, SUIT_FIRST_NAMES, card
-from logparse.grammar import integer, one_of
-from logparse.grammar.delimited import PADDING, Column, Rows
+from logparse.grammar import chars, one_of
+from logparse.grammar.delimited import ANY_TEXT, PADDING, Column, Rows
 from logparse.ohhell.transcript import CLAIMS, HANDS
 from logparse.problems import Cause, Findings
 from logparse.tables import numbers
@@ -29,7 +31,7 @@ from logparse.tables import numbers
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    time: int
+    time: str
     pos: int
     bid: int
     score: int
@@ -41,7 +43,7 @@ class Row:
 _POSITION = Column.number(one_of({str(seat): seat for seat in range(4)}, "a position from 0 to 3"))
 ROWS = Rows(
     Row,
-    time=Column.number(integer("a time in seconds")),
+    time=Column(chars(digits, "a time"), ANY_TEXT.loose),
     pos=_POSITION,
     bid=Column.number(COUNT),
     score=Column.number(COUNT),
@@ -54,7 +56,6 @@ ROWS = Rows(
 )
 
 _SMALLEST_HAND = rb'[^\n]*["\t|](?:;? ?\w{2,3}(?:, ?\w{2,3}){3}){3}(?![\w;])[^\n]*\n'
-_MILLISECONDS_FROM = 10**11  # in seconds, that would be the year 5138
 _SCHEDULE = np.array(MONASH.schedule)
 _LONGEST_PAUSE = 600  # seconds between two hands of one game
 
@@ -62,8 +63,7 @@ _LONGEST_PAUSE = 600  # seconds between two hands of one game
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
     rows, unread = read_rows(logs, ROWS, OHHELL_TRICK, findings)
     findings.broken(unread, lambda row: Cause(row["message"], row["column"]))
-    time = pl.col("time")
-    rows = rows.with_columns(time=pl.when(time >= _MILLISECONDS_FROM).then(time // 1000).otherwise(time))
+    rows = rows.with_columns(read_times(rows, "time", findings))
     rows = rows.with_columns(game=_games(rows, unread))
     # Only a local game's `first` says anything: it moves from hand to hand, one seat behind the leader.
     game = pl.struct("source", "game").rle_id()
@@ -86,7 +86,7 @@ def _games(rows: pl.DataFrame, unread: pl.DataFrame) -> pl.Series:
     """The line that each row's game starts on. The time is no guide: games share one, and span two."""
     place = pl.col("source").cast(pl.Int64) * 2**32 + pl.col("line")
     lost_before = np.searchsorted(unread.select(place).to_series(), rows.select(place).to_series())
-    pause = pl.col("time").diff().abs() > _LONGEST_PAUSE
+    pause = (pl.col("time").diff().abs() > _LONGEST_PAUSE).fill_null(False)
     apart = rows.select(pause | (pl.col("pos").diff() != 0) | (pl.col("source").diff() != 0)).to_series()
     gaps = np.where(apart.fill_null(True), -1, np.diff(lost_before, prepend=0))
     starts = _game_starts(numbers(rows["tricks"].list.len()), gaps.astype(np.int64))
@@ -124,7 +124,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
         if not bids or any(scores[bid.seat].points is None for bid in bids):
             raise cannot_hold("monash-ohhell", "a hand with no bid, or a bid with no score", deal)
         for bid in bids:
-            row = Row(time, bid.seat, bid.bid, scores[bid.seat].points or 0, first, deal.trump, tricks)
+            row = Row(str(time), bid.seat, bid.bid, scores[bid.seat].points or 0, first, deal.trump, tricks)
             files[f"{names.file_stem(seats[bid.seat].player)}.csv"] += f"{ROWS.show(row)}\r\n"
     return files
 
