@@ -34,6 +34,7 @@ from stats.review import auditing, reviewer
 from stats.review.effort import Effort
 from stats.review.material import Material
 from stats.review.results import Audit, Review
+from stats.rules import AskedRules
 from stats.selection import Selection
 from stats.standings import Standings
 from stats.summary import Summary, Tallier, summaries
@@ -97,16 +98,18 @@ def review(
     budget: float = REVIEW_BUDGET,
     top: int = REVIEW_TOP,
     seed: int = 0,
+    rules: AskedRules = "",
     workers: int | str = 1,
 ) -> dict[str, Review]:
     """Each game's mistakes, leaks, luck, fairness and advice: for the players named, or else the main ones.
 
-    `players` is short for those of a `selection`, and replaces them.
+    `players` is short for those of a `selection`, and replaces them. Advice is tested under the logs' commonest
+    rules, or under `rules`, which are as for `tune`.
     """
     selection = selection or Selection()
     selection = replace(selection, players=players or selection.players)
     with workers_for(workers) as pool:
-        effort = Effort(_loaded(parameters), budget, top, seed, pool)
+        effort = Effort(_loaded(parameters), budget, top, seed, pool, rules=rules)
         return reviewer.review(_chosen(logs, selection), effort, selection.players, {})
 
 
@@ -150,12 +153,16 @@ def tune(
     against: str | None = None,
     budget: float = BUDGET,
     seed: int = 0,
+    rules: AskedRules = "",
     workers: int | str = 1,
 ) -> Tuning:
-    """Fit and prove a parameter file. `save` writes it."""
+    """Fit a parameter file, and prove it under the logs' commonest rules. `save` writes it.
+
+    `rules` chooses others: `"monash,target=50"` for each game that has them, or by game, as `{"gin": "monash"}`.
+    """
     start = _loaded(start)
     with workers_for(workers) as pool:
-        tuner = Tuner(start, player, against, budget, seed, pool)
+        tuner = Tuner(start, player, against, budget, seed, pool, rules=rules)
         return tuner.tune(logs.tables, statistics(logs, parameters=start), logs.ledger)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,11 +14,13 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.entering import enter
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant
+from cardtable.players.parameters import Parameters
 from kibitz import matching
 from logparse.tables import Tables
 from stats.review import comparing
 from stats.review.effort import Effort
 from stats.review.results import Review
+from stats.rules import AskedRules, choose_rules
 
 
 def entrants(game: str, bots: Sequence[str | Entrant]) -> list[Entrant]:
@@ -32,9 +35,14 @@ def entrants(game: str, bots: Sequence[str | Entrant]) -> list[Entrant]:
 
 @contextmanager
 def positions(
-    paths: Sequence[Path], bots: Sequence[str | Entrant] | None, games: Sequence[str], budget: float, seed: int
+    paths: Sequence[Path],
+    bots: Sequence[str] | None,
+    games: Sequence[str],
+    budget: float,
+    seed: int,
+    rules: AskedRules = "",
 ) -> Iterator[Sequence[Path]]:
-    """The logs given, or else those of a match between the two bots."""
+    """The logs given, or else those of a match between the two bots, under the rules that they were tuned for."""
     if paths or not bots:
         yield paths
         return
@@ -42,11 +50,20 @@ def positions(
         raise UsageError(f"with no logs, --compare needs --game: one of {', '.join(GAMES)}")
     with TemporaryDirectory(prefix="kibitz-") as folder:
         for game in games:
-            seated = entrants(game, bots) * (GAMES[game].rules().players // 2)
-            matching.play(
-                Match.between(game, seated, seed=seed), comparing.games_to_compare(game, budget), Path(folder)
-            )
+            text = (rules if isinstance(rules, str) else rules.get(game)) or _recorded_rules(game, bots)
+            seated = list(islice(cycle(entrants(game, bots)), GAMES[game].rules(text).players))
+            match = Match.between(game, seated, rules=text, seed=seed)
+            matching.play(match, comparing.games_to_compare(game, budget), Path(folder))
         yield [Path(folder)]
+
+
+def _recorded_rules(game: str, bots: Sequence[str]) -> str:
+    """The rules in the bots' parameter files, if they record any."""
+    files = [bot.rpartition("@")[2] for bot in bots if bot.lower().endswith((".toml", ".json"))]
+    recorded = sorted({Parameters.load(file)[game].source.rules for file in files if Path(file).is_file()} - {""})
+    if len(recorded) > 1:
+        raise UsageError(f"the two were tuned under different rules, {' and '.join(recorded)}: choose with --rules")
+    return recorded[0] if recorded else ""
 
 
 def compare(
@@ -59,4 +76,5 @@ def compare(
             game: {name: rows.with_columns(file=pl.lit("")) for name, rows in its.items()}
             for game, its in tables.items()
         }
-    return {game: comparing.compare(game, tables[game], seated[game], effort) for game in tables}
+    chosen = choose_rules(tables, effort.rules)
+    return {game: comparing.compare(chosen[game], tables[game], seated[game], effort) for game in tables}

@@ -18,6 +18,8 @@ from cardtable.players.roster import Bot, BundledBot
 from cardtable.players.schema import Section, Strategy
 from cardtable.players.search import TIME_LIMIT, SearchBot, Searcher
 
+LONGEST_OPTION, MOST_OPTION_TEXT = 200, 50_000  # in characters
+
 
 @dataclass(frozen=True)
 class Bundled:
@@ -61,6 +63,9 @@ def entrant(game: str, name: str, strategy: Strategy[Any, Any, Any] | None = Non
     """`KIND`, `KIND:key=value,...` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
     spec, has_file, origin = name.rpartition("@") if name.startswith("clone:") and "@" in name else name.partition("@")
     kind, _, detail = spec.partition(":")
+    if kind != "clone" and (len(detail) > MOST_OPTION_TEXT or max(map(len, detail.split(","))) > LONGEST_OPTION):
+        limits = f"{LONGEST_OPTION} characters each and {MOST_OPTION_TEXT:,} in all"
+        raise UsageError(f"{name:.40}...: a bot's options are over the limit of {limits}; use a parameter file")
     if kind not in ("search", "clone", *ROSTERS[game].kinds):
         raise unknown(f"{game} player", spec, [*ROSTERS[game].kinds, "search", "clone:PLAYER"])
     if has_file and not origin:

@@ -2,20 +2,22 @@
 
 import json
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from operator import call
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from cardtable.games.documents import MOST_BYTES, check_limits, check_size
 from cardtable.games.errors import UsageError, suggestion
 from cardtable.players.registry import ROSTERS
 from cardtable.players.schema import Strategy
 
-VERSION = 1
+VERSION = 2
 BUNDLED = Path(__file__).with_name("bundled")  # a parameter file for each game
 
 _ERRORS_SHOWN = 5
@@ -80,12 +82,15 @@ def _built_in(game: str, tuned: bool) -> Strategy[Any, Any, Any]:
 
 def _read(path: Path) -> Any:
     try:
-        raw = path.read_bytes()
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+        check_size(len(raw))
         text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        check_limits(text)
         return json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise UsageError(f"{path}: not a parameter file: {error}") from None
 
 
@@ -94,32 +99,42 @@ def _validate(content: Any, name: str) -> dict[str, Strategy[Any, Any, Any]]:
         raise UsageError(f"{name}: not a parameter file: it has no `version`")
     version = content.pop("version")
     if type(version) is not int or version < 1:
-        raise UsageError(f"{name}: version: expected a whole number from 1, not {version!r}")
+        raise UsageError(f"{name}: version: expected a whole number from 1, not {version!r:.60}")
     if version > VERSION:
         raise UsageError(f"{name}: it is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz")
-    strategies, faults = {}, []
+    if not isinstance(content.pop("checksum", ""), str):  # it tells writers whether the file was edited
+        raise UsageError(f"{name}: checksum: expected text")
+    strategies = {}
+    faults: list[Callable[[], str]] = []  # worded only if they are shown, as a file may have very many
     for game, section in content.items():
         if game not in ROSTERS:
-            faults.append(f"{game}: unknown key{suggestion(game, ROSTERS)}")
+            faults.append(partial(_unknown_key, [game], ROSTERS))
             continue
         try:
             strategies[game] = ROSTERS[game].strategy.model_validate(section)
         except ValidationError as error:
-            faults += [_explain(game, details) for details in error.errors()]
+            faults += [partial(_explain, game, details) for details in error.errors()]
     if faults:
         more = [f"and {len(faults) - _ERRORS_SHOWN} more"] if len(faults) > _ERRORS_SHOWN else []
-        raise UsageError("\n".join(f"{name}: {fault}" for fault in faults[:_ERRORS_SHOWN] + more))
+        raise UsageError("\n".join(f"{name}: {fault}" for fault in [*map(call, faults[:_ERRORS_SHOWN]), *more]))
     return strategies
 
 
+def _dotted(parts: Sequence[str | int]) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part:.80}" for part in parts)[1:]
+
+
+def _unknown_key(parts: Sequence[str | int], known: Iterable[str]) -> str:
+    return f"{_dotted(parts)}: unknown key{suggestion(f'{parts[-1]!s:.80}', known)}"
+
+
 def _explain(game: str, details: ErrorDetails) -> str:
-    key = game + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in details["loc"])
+    key = _dotted([game, *details["loc"]])
     if details["type"] == "extra_forbidden":
         section: Any = ROSTERS[game].strategy.model_validate({})
         for part in details["loc"][:-1]:
             section = getattr(section, str(part), None)
-        known = dict(section) if isinstance(section, BaseModel) else {}
-        return f"{key}: unknown key{suggestion(str(details['loc'][-1]), known)}"
+        return _unknown_key([game, *details["loc"]], dict(section) if isinstance(section, BaseModel) else {})
     if details["type"] == "missing":
         return f"{key}: a value is missing"
     if details["type"] == "value_error":

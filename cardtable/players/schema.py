@@ -135,6 +135,7 @@ class Source(Section):
     """Where a game's values came from."""
 
     start: str = Field(default="untuned", description="The parameters that the fit began from")
+    rules: str = Field(default="", description="The rules that the policy was searched for and tried under")
     hands: int = Field(default=0, ge=0, description="Hands fitted on")
     games: int = Field(default=0, ge=0, description="The games that they belong to")
     verdict: str = Field(default="", description="What tuning found")

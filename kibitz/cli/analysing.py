@@ -20,6 +20,7 @@ def run(
     against: o.Against = None,
     budget: o.RunBudget = None,
     seed: o.Seed = 0,
+    rules: o.OwnRules = None,
     review_budget: o.ReviewBudget = None,
     anonymise: o.Anonymise = False,
     *,
@@ -32,14 +33,15 @@ def run(
     from kibitz.cli.terminal import tell
     from logparse.files.writing import write_text
 
+    asked = o.rules_by_game(rules)
     page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
     with studying(
         session, start, outputs=[page, strategy], store=events, for_a_report=True, anonymise=anonymise
     ) as studied:
-        tuning = studied.tune(player, against, studied.allowed(budget, BUDGET), seed)
+        tuning = studied.tune(player, against, studied.allowed(budget, BUDGET), seed, asked)
         write_text(strategy, tuning.parameters.text_for(strategy))
         reviewed = [name] if (name := studied.name(player)) else []
-        effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP, seed)
+        effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP, seed, rules=asked)
         found = jobs.reviews(studied.study, effort, reviewed)
         studied.write_report(page, found, tuning)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
@@ -106,6 +108,7 @@ def tune(
     against: o.Against = None,
     budget: o.Budget = BUDGET,
     seed: o.Seed = 0,
+    rules: o.OwnRules = None,
     *,
     session: "Session",
 ) -> None:
@@ -118,8 +121,9 @@ def tune(
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
+    asked = o.rules_by_game(rules)
     with studying(session, start, outputs=[out]) as studied:
-        tuning = studied.tune(player, against, budget, seed)
+        tuning = studied.tune(player, against, budget, seed, asked)
     write_text(out, tuning.parameters.text_for(out))
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
     if session.result(studied.study.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):

@@ -67,6 +67,15 @@ Subject = Annotated[
 Against = Annotated[
     str | None, Option(metavar="NAME", help="Tune a counter to this one opponent.", rich_help_panel=_TUNING)
 ]
+OwnRules = Annotated[
+    list[str] | None,
+    Option(
+        "--rules",
+        metavar="[GAME:]RULES",
+        help="The rules to simulate under: monash,target=50. Options alone change the logs' own.",
+        show_default="the logs' commonest",
+    ),
+]
 _SECONDS: dict[str, Any] = {"min": 0, "max": 1e6, "metavar": "SECONDS"}
 _SEARCH = "Simulation to improve each game's policy, in about seconds of one core. 0 uses the logs alone."
 _REVIEW = "The review of each game, in about seconds of one core. 0: none."
@@ -77,6 +86,16 @@ RunBudget = Annotated[
 ]
 ReviewBudget = Annotated[float | None, Option(**_SECONDS, help=_REVIEW, show_default=f"{REPORT_BUDGET:g}{_LESS}")]
 Anonymise = Annotated[bool, Option("--anonymise", help="Keep the names of players and files out of the report.")]
+
+
+def rules_by_game(texts: list[str] | None) -> str | dict[str, str]:
+    """What `--rules` asks for: text for any game that it suits, or text for each game that is named."""
+    from cardtable.games.errors import UsageError
+
+    asked = {game: text for game, _, text in (one.rpartition(":") for one in texts or [""])}
+    if len(asked) < len(texts or ()) or ("" in asked and len(asked) > 1):
+        raise UsageError("give --rules once, or once for each game, as in --rules gin:monash --rules cribbage:short")
+    return asked.get("", asked)
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -24,9 +24,9 @@ def show_how_to_use(tuning: Tuning, file: Path) -> None:
     """A match that the reader can run as it stands, in a game whose policy was improved if there is one."""
     verdict = max(tuning.verdicts.values(), key=lambda verdict: (verdict.replaced, verdict.hands))
     opponent = verdict.opponents[0] + f"@{file}" * verdict.opponents[0].startswith("clone:")
-    bots = [f"heuristic@{file}", *[opponent] * (GAMES[verdict.game].rules().players - 1)]
+    bots = [f"heuristic@{file}", *[opponent] * (verdict.rules.rules.players - 1)]
     tell("To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):")
-    say(f"  {join(['kibitz', 'match', verdict.game, *bots])}")
+    say(f"  {join(['kibitz', 'match', verdict.game, *bots, *verdict.rules.flags])}")
 
 
 def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:

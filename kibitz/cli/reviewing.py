@@ -29,6 +29,7 @@ def review(
     top: Annotated[int, Option(min=1, max=1000, help="The most mistakes to list for a player.")] = REVIEW_TOP,
     parameters: Annotated[str, Option(metavar="FILE", help="The parameter file that `search` reads.")] = "bundled",
     seed: Seed = 0,
+    rules: o.OwnRules = None,
     anonymise: o.Anonymise = False,
     *,
     selection: "Selection",
@@ -43,12 +44,13 @@ def review(
 
     if not paths and not compare:
         raise UsageError("give the logs to review, or --compare BOT BOT --game GAME")
-    with comparing.positions(paths or (), compare, selection.games, budget, seed) as sources:
+    asked = o.rules_by_game(rules)
+    with comparing.positions(paths or (), compare, selection.games, budget, seed, asked) as sources:
         session = replace(session, paths=sources)
         with studying(
             session, parameters, selection, outputs=[out] if out else [], for_a_report=bool(out), anonymise=anonymise
         ) as studied:
-            study, effort = studied.study, studied.effort(budget, top, seed, studied.tallier.parameters)
+            study, effort = studied.study, studied.effort(budget, top, seed, studied.tallier.parameters, asked)
             if compare:
                 found = comparing.compare(study.samples, compare, effort, placed=bool(paths))
             else:

@@ -1,7 +1,7 @@
 """Reviews, comparisons and audits as text."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from shlex import join
@@ -11,7 +11,6 @@ from cardtable.games.registry import GAMES
 from kibitz.cli.ratings import show_penalties
 from kibitz.cli.terminal import say, show_table, tell
 from logparse.ledger import Ledger
-from stats.review.advice import Ruling
 from stats.review.grading import Mistake
 from stats.review.results import Audit, Coaching, Review
 from stats.summary import Summary
@@ -56,23 +55,27 @@ def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
         if review.audit:
             _show_luck(review, review.audit)
             tell(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
+        if review.rules.remark:
+            tell(f"\nEach decision is graded under its own hand's rules. {review.rules.remark}")
         if review.advice:
-            (_sum_up_advice if for_some else _show_advice)(review.advice)
+            (_sum_up_advice if for_some else _show_advice)(review)
         say()
     if proofs := [review.proof for review in reviews.values() if review.players]:
         tell(f"To test a change to a bot: {proofs[0]}")
 
 
-def _show_advice(rulings: Sequence[Ruling]) -> None:
-    say("\nAdvice, put to the test")
-    for ruling in rulings:
+def _show_advice(review: Review) -> None:
+    say(f"\nAdvice, put to the test under the rules {review.rules.text}")
+    for ruling in review.advice:
         tell(f"  - {ruling.verdict.capitalize()}: {ruling.claim.saying}\n    {ruling}, by {ruling.claim.source}.")
 
 
-def _sum_up_advice(rulings: Sequence[Ruling]) -> None:
-    verdicts = Counter(ruling.verdict for ruling in rulings)
+def _sum_up_advice(review: Review) -> None:
+    verdicts = Counter(ruling.verdict for ruling in review.advice)
     tally = ", ".join(f"{verdict} {times}" for verdict, times in verdicts.most_common())
-    tell(f"\nAdvice, put to the test: {tally}. The report and --json have each claim.")
+    tell(
+        f"\nAdvice, put to the test under the rules {review.rules.text}: {tally}. The report and --json have each one."
+    )
 
 
 def show_comparisons(reviews: Mapping[str, Review]) -> None:

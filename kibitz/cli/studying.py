@@ -18,6 +18,7 @@ from logparse.files.writing import write_text
 from logparse.store import Store
 from stats.review.effort import Effort
 from stats.review.results import Review
+from stats.rules import AskedRules
 from stats.selection import Selection
 from stats.summary import Tallier
 from stats.tuning.tuner import Tuner, Tuning
@@ -38,17 +39,19 @@ class Studied:
     def name(self, player: str | None) -> str | None:
         return player and (self.pseudonyms or {}).get(player, player)
 
-    def tune(self, player: str | None, against: str | None, budget: float, seed: int) -> Tuning:
+    def tune(self, player: str | None, against: str | None, budget: float, seed: int, rules: AskedRules) -> Tuning:
         player, against = self.name(player), self.name(against)
-        tuner = Tuner(self.tallier.parameters, player, against, budget, seed, self.workers, self.progress)
+        tuner = Tuner(self.tallier.parameters, player, against, budget, seed, self.workers, self.progress, rules)
         return tuner.tune(self.study.samples, self.study.summaries, self.study.ledger)
 
     def allowed(self, given: float | None, usual: float) -> float:
         """The budget for each game. Unless it is given, logs of many games take no longer than those of a few."""
         return usual * min(GAMES_IN_FULL / len(self.study.summaries), 1) if given is None else given
 
-    def effort(self, budget: float, top: int, seed: int = 0, parameters: Parameters | None = None) -> Effort:
-        return Effort(parameters or Parameters.load(), budget, top, seed, self.workers, self.progress)
+    def effort(
+        self, budget: float, top: int, seed: int = 0, parameters: Parameters | None = None, rules: AskedRules = ""
+    ) -> Effort:
+        return Effort(parameters or Parameters.load(), budget, top, seed, self.workers, self.progress, rules)
 
     def write_report(self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None) -> None:
         from reports.page import Contents, render  # altair is slow to import

@@ -1,7 +1,7 @@
 """Hold'em's statistics and models."""
 
 from stats.analysis import Analysis
-from stats.holdem import clones, findings, measures, models, observing, proposals, ranges
+from stats.holdem import clones, findings, measures, models, observing, proposals, ranges, rules
 
 ANALYSIS = Analysis(
     measures=measures.MEASURES | ranges.MEASURES,
@@ -18,5 +18,8 @@ ANALYSIS = Analysis(
     rivalry=0.0,
     games_a_second=4000,
     totals=measures.TOTALS,
-    unit=(50.0, "big blinds per 100"),
+    gain_unit="big blinds per 100",
+    gain_scale=lambda stakes: 100 / stakes.big_blind,
+    logged_rules=rules.logged_rules,
+    table_size_varies=True,
 )

@@ -132,7 +132,7 @@ class Coach(ABC, Generic[SeatView]):
         return True
 
     @staticmethod
-    def advice(tables: Tables, strategy: Any, seconds: float, seed: int, workers: Workers) -> list[Ruling]:
+    def advice(tables: Tables, rules: str, strategy: Any, seconds: float, seed: int, workers: Workers) -> list[Ruling]:
         return []
 
     @abstractmethod

@@ -23,6 +23,7 @@ from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
 from stats.review.material import Material
 from stats.review.results import Review
+from stats.rules import ChosenRules
 
 _QUICKER = 2  # times, than grading: nothing has to find the better move
 
@@ -32,14 +33,15 @@ def games_to_compare(game: str, budget: float) -> int:
     return int(_QUICKER * budget * COACHES[game].graded_a_second / COACHES[game].moves_a_game) + 4
 
 
-def compare(game: str, tables: Tables, bots: Sequence[Entrant], effort: Effort) -> Review:
+def compare(rules: ChosenRules, tables: Tables, bots: Sequence[Entrant], effort: Effort) -> Review:
     """Each bot's `cost` is what it loses by not making the other's moves, so the two are opposite."""
+    game = rules.game
     speed, (first, second) = _QUICKER * COACHES[game].graded_a_second, told_apart(bots)
     material = Material(game, tables, effort)
     usable = material.seats
     seats = within(usable.filter("whole").with_columns(player=pl.lit("")), effort.budget * speed)
     if seats.is_empty():
-        return Review(game, {})
+        return Review(game, rules, {})
     logged, grader = hands_in(game, tables, seats["hand_id"]), material.grader()
     jobs = [partial(_weigh, grader, (first, second), chunk) for chunk in in_chunks(seats, logged, speed // 2)]
     costs = Costs(pl.concat(effort.run(game, "asking both bots", jobs)), seats, hands_a_game(tables, tables["seats"]))
@@ -48,7 +50,7 @@ def compare(game: str, tables: Tables, bots: Sequence[Entrant], effort: Effort) 
         Graded(first.name, second.name, len(usable), grader, costs, logged),
         Graded(second.name, first.name, len(usable), grader, replace(costs, grades=swapped), logged),
     ]
-    return Review(game, concluded(game, graded, effort))
+    return Review(game, rules, concluded(game, graded, effort))
 
 
 def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:

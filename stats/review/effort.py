@@ -9,6 +9,7 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.parameters import Parameters
 from logparse.corpus import Progress
+from stats.rules import AskedRules
 from stats.sharing import quietly
 
 Answer = TypeVar("Answer")
@@ -17,7 +18,8 @@ Answer = TypeVar("Answer")
 @dataclass(frozen=True)
 class Effort:
     """`budget` is for each game, in about seconds of one core. It buys a fixed amount of work, so one seed gives one
-    review. `top` is the most mistakes to list for a player."""
+    review. `top` is the most mistakes to list for a player. Each decision is graded under its own hand's rules, and
+    `rules` are for what is simulated from the deal."""
 
     parameters: Parameters
     budget: float
@@ -25,6 +27,7 @@ class Effort:
     seed: int = 0
     workers: Workers = field(default_factory=lambda: Workers(1))
     progress: Progress = quietly
+    rules: AskedRules = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", self.seed % 2**63)

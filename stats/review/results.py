@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from cardtable.games.registry import GAMES
 from stats.estimates import Estimate, Measure
 from stats.review.advice import Ruling
 from stats.review.coach import COACHES, Unit
@@ -13,6 +12,7 @@ from stats.review.grading import Glance, Mistake
 from stats.review.hands import Hand
 from stats.review.leaks import Leak
 from stats.review.luck import Fortune
+from stats.rules import ChosenRules
 from stats.wording import counted
 
 SEARCH = "search"
@@ -92,6 +92,7 @@ class Review:
     """One game's. A comparison of two bots has neither an audit nor advice."""
 
     game: str
+    rules: ChosenRules
     players: Mapping[str, Coaching]
     audit: Audit | None = None
     advice: Sequence[Ruling] = ()
@@ -111,7 +112,8 @@ class Review:
     @property
     def proof(self) -> str:
         """The command that tests a change to a bot. The old bot fills the table, so the margin is over it."""
-        return f"kibitz match {self.game} NEW{' OLD' * (GAMES[self.game].rules().players - 1)} --sprt"
+        bots = ["NEW", *["OLD"] * (self.rules.rules.players - 1)]
+        return " ".join(["kibitz", "match", self.game, *bots, *self.rules.flags, "--sprt"])
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -125,5 +127,10 @@ class Review:
 
     def as_json(self) -> dict[str, Any]:
         players = {player: its.as_json() for player, its in self.players.items()}
-        found = {"unit": self.unit.name, "players": players, "advice": [one.as_json() for one in self.advice]}
+        found: dict[str, Any] = {
+            "unit": self.unit.name,
+            "players": players,
+            "advice": [one.as_json() for one in self.advice],
+        }
+        found |= {"rules": self.rules.text, "logged_rules": self.rules.shares}
         return found | (self.audit.as_json() if self.audit else {})

@@ -13,6 +13,7 @@ from stats.review.coaching import coach_players
 from stats.review.effort import Effort
 from stats.review.material import Material
 from stats.review.results import Review
+from stats.rules import ChosenRules, choose_rules
 from stats.sharing import quietly, side_by_side
 
 # Shares of the budget. Only a game that has advice spends anything on it.
@@ -24,12 +25,15 @@ def review(
 ) -> dict[str, Review]:
     """Of the players named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
     portable = replace(effort, workers=Workers(1), progress=quietly)
-    jobs = [partial(_of_game, game, dict(its), portable, players, hands.get(game, {})) for game, its in tables.items()]
+    jobs = [
+        partial(_of_game, rules, dict(tables[game]), portable, players, hands.get(game, {}))
+        for game, rules in choose_rules(tables, effort.rules, players).items()
+    ]
     return {one.game: one for one in side_by_side(jobs, effort.workers, effort.progress, "Reviewing the games")}
 
 
 def _of_game(
-    game: str,
+    rules: ChosenRules,
     tables: Tables,
     effort: Effort,
     players: Sequence[str],
@@ -37,9 +41,10 @@ def _of_game(
     workers: Workers,
     progress: Progress,
 ) -> Review:
-    effort = replace(effort, workers=workers, progress=progress)
+    game, effort = rules.game, replace(effort, workers=workers, progress=progress)
     material = Material(game, tables, effort)
     coachings, audited = coach_players(material, players, hands, _GRADING), audit(material, players, _AUDIT)
     effort.tell(game, "testing advice")
-    advice = COACHES[game].advice(tables, effort.parameters[game], _ADVICE * effort.budget, effort.seed, workers)
-    return Review(game, coachings, audited, advice)
+    seconds = _ADVICE * effort.budget
+    advice = COACHES[game].advice(tables, rules.text, effort.parameters[game], seconds, effort.seed, workers)
+    return Review(game, rules, coachings, audited, advice)

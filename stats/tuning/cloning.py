@@ -33,16 +33,23 @@ class CloneCheck:
 
 
 def fit_clones(
-    cloning: Cloning, everyone: Any, strategy: Strategy[Any, Any, Any]
+    cloning: Cloning, everyone: Any, strategy: Strategy[Any, Any, Any], preferred: pl.Series
 ) -> Iterator[tuple[Section, CloneCheck]]:
-    """From `everyone`'s decisions: the pooled clone first, then the players with the most hands."""
-    hands = everyone.rows.group_by("player").agg(hands=pl.struct("hand_id", "seat").n_unique())
-    hands = hands.cast({"player": pl.String}).sort("hands", "player", descending=[True, False])
-    players = [(POOLED, int(hands["hands"].sum())), *hands.filter(pl.col("player") != POOLED).head(MOST_CLONES).rows()]
-    for player, count in players:
+    """From `everyone`'s decisions: the pooled clone first, then the players with the most of the `preferred` hands.
+
+    A clone is fitted to those hands alone if they are enough, since play differs with the rules.
+    """
+    seat, wanted = pl.struct("hand_id", "seat"), pl.col("hand_id").is_in(preferred.implode())
+    hands = everyone.rows.group_by("player").agg(wanted=seat.filter(wanted).n_unique(), hands=seat.n_unique())
+    hands = hands.cast({"player": pl.String}).sort("wanted", "hands", "player", descending=[True, True, False])
+    named = hands.filter(pl.col("player") != POOLED, pl.col("hands") >= cloning.fewest_hands).head(MOST_CLONES)
+    for player, of_wanted, count in [(POOLED, hands["wanted"].sum(), hands["hands"].sum()), *named.rows()]:
         if count >= cloning.fewest_hands:
             theirs = everyone if player == POOLED else everyone.where(pl.col("player") == player)
-            yield cloning.fit(theirs, strategy), CloneCheck(player, count, *_agreements(cloning, theirs, strategy))
+            if cloning.fewest_hands <= of_wanted < count:
+                theirs, count = theirs.where(wanted), of_wanted
+            check = CloneCheck(player, int(count), *_agreements(cloning, theirs, strategy))
+            yield cloning.fit(theirs, strategy), check
 
 
 def _agreements(cloning: Cloning, decisions: Any, strategy: Strategy[Any, Any, Any]) -> list[Estimate | None]:

@@ -7,22 +7,24 @@ import numpy as np
 
 from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
+from cardtable.games.rulesets import RuleSet
 from cardtable.matches.match import Match
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled, Entrant
 from cardtable.players.schema import Section
+from stats.registry import ANALYSES
 from stats.standings import merit
+
+_GAMES_TO_MEASURE = 16
+_MOST_SPEED_UP = 4.0  # past this, a short game's time goes on setting it up
 
 
 @dataclass(frozen=True)
-class Regular(Bundled):
-    """An opponent that is met at a table of its own size."""
+class Opponent:
+    """A bot that takes every seat but one, and the rules under which it is met."""
 
-    seats: int
-
-
-def seats_with(opponent: Bundled) -> int:
-    return opponent.seats if isinstance(opponent, Regular) else int(GAMES[opponent.game].rules().players)
+    bot: Bundled
+    rules: RuleSet
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,24 @@ class Bout:
     """A policy in one seat, and `opponent` in all the others."""
 
     policy: Section
-    opponent: Bundled
+    opponent: Opponent
     games: int
     seed: int
     rivalry: float
 
     def merits(self) -> Floats:
-        """The policy's mean merit on each mirrored deal."""
-        game = self.opponent.game
-        rules = replace(GAMES[game].rules(), players=seats_with(self.opponent))
+        """The policy's mean merit on each mirrored deal, in the unit of its game's gains."""
+        game, rules = self.opponent.bot.game, self.opponent.rules
         players = [Entrant("new", Bundled(game, "heuristic", self.policy))]
-        players += [Entrant("old", self.opponent)] * (rules.players - 1)
+        players += [Entrant("old", self.opponent.bot)] * (rules.players - 1)
         deals = _deals(self.opponent, self.games)
         outcome = Match(game, rules, tuple(players), self.seed).play(deals * rules.players)
-        return merit(outcome, 0, self.rivalry).reshape(deals, -1).mean(axis=1)  # type: ignore[no-any-return]
+        by_deal: Floats = merit(outcome, 0, self.rivalry).reshape(deals, -1).mean(axis=1)
+        return ANALYSES[game].gain_scale(rules) * by_deal
 
 
 def merits(
-    policies: Sequence[Section], opponents: Sequence[Bundled], games: int, seed: int, rivalry: float, workers: Workers
+    policies: Sequence[Section], opponents: Sequence[Opponent], games: int, seed: int, rivalry: float, workers: Workers
 ) -> Floats:
     """By policy and deal. Every policy meets the same deals, which are shared among the opponents."""
     bouts = [
@@ -58,10 +60,20 @@ def merits(
     return np.concatenate(list(workers.map(Bout.merits, bouts))).reshape(len(policies), -1)
 
 
-def games_played(opponents: Sequence[Bundled], games: int) -> int:
+def games_played(opponents: Sequence[Opponent], games: int) -> int:
     """By each policy in `merits`, which plays whole mirrored deals."""
-    return sum(_deals(one, games // len(opponents)) * seats_with(one) for one in opponents)
+    return sum(_deals(one, games // len(opponents)) * one.rules.players for one in opponents)
 
 
-def _deals(opponent: Bundled, games: int) -> int:
-    return max(-(-games // seats_with(opponent)), 1)
+def games_a_second(game: str, rules: RuleSet) -> float:
+    """The games that a second of budget buys: fewer under rules that make a game last more hands."""
+
+    def length(under: RuleSet) -> float:
+        match = Match.between(game, ["baseline"] * under.players)
+        return float(replace(match, rules=under).play(_GAMES_TO_MEASURE)["hands"].mean())
+
+    return ANALYSES[game].games_a_second * min(length(GAMES[game].rules()) / length(rules), _MOST_SPEED_UP)
+
+
+def _deals(opponent: Opponent, games: int) -> int:
+    return max(-(-games // opponent.rules.players), 1)

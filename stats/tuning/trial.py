@@ -11,7 +11,7 @@ from cardtable.players.entrants import Bundled
 from cardtable.players.schema import Section
 from stats.estimates import Estimate, estimate
 from stats.registry import ANALYSES
-from stats.tuning.table import games_played, merits
+from stats.tuning.table import Opponent, games_played, merits
 
 _FEWEST_CHUNKS = 4
 
@@ -40,17 +40,17 @@ class Trial:
 def try_out(
     new: Section,
     old: Section,
-    opponents: Sequence[Bundled],
+    opponents: Sequence[Opponent],
     games: int,
     seed: int,
     rivalry: float,
     workers: Workers,
     counter: bool = False,
 ) -> Trial:
-    game = opponents[0].game
+    game = opponents[0].bot.game
     chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
     with_new, with_old = merits([new, old], chunks, games, seed, rivalry, workers)
-    (margins,) = merits([new], [Bundled(game, "heuristic", old)] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
-    scale, unit = ANALYSES[game].unit
-    gain, margin = (estimate(scale * values, np.arange(len(values))) for values in (with_new - with_old, margins))
-    return Trial(games_played(chunks, games), gain, margin, counter, unit)
+    itself = Opponent(Bundled(game, "heuristic", old), opponents[0].rules)
+    (margins,) = merits([new], [itself] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
+    gain, margin = (estimate(values, np.arange(len(values))) for values in (with_new - with_old, margins))
+    return Trial(games_played(chunks, games), gain, margin, counter, ANALYSES[game].gain_unit)

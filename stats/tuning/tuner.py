@@ -22,12 +22,14 @@ from logparse.corpus import Progress
 from logparse.ledger import Ledger
 from logparse.tables import Tables
 from stats.registry import ANALYSES
+from stats.rules import AskedRules, ChosenRules, choose_rules
+from stats.selection import only
 from stats.sharing import quietly, side_by_side
 from stats.summary import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
 from stats.tuning.search import search
-from stats.tuning.table import Bout, Regular, merits
+from stats.tuning.table import Bout, Opponent, games_a_second, merits
 from stats.tuning.trial import try_out
 from stats.tuning.verdict import Verdict, changes
 
@@ -53,7 +55,8 @@ class Tuner:
     games, so one seed gives one file.
 
     With a `player`, the models are fitted to that player alone, and its own clone is not among the opponents. With
-    `against`, that player's clone is the only opponent.
+    `against`, that player's clone is the only opponent. Games are played under the `rules` asked for, or else under
+    the commonest in those players' hands.
     """
 
     start: Parameters
@@ -63,6 +66,7 @@ class Tuner:
     seed: int = 0
     workers: Workers = field(default_factory=lambda: Workers(1))
     progress: Progress = quietly
+    rules: AskedRules = ""
 
     def tune(self, tables: Mapping[str, Tables], summaries: Mapping[str, Summary], ledger: Ledger) -> Tuning:
         """A game that the logs lack, or that a named player is not in, keeps its starting values."""
@@ -73,7 +77,8 @@ class Tuner:
         strategies, verdicts = dict(self.start.strategies), {}
         games = [game for game, summary in summaries.items() if named <= set(summary.players)]
         portable = replace(self, workers=Workers(1), progress=quietly)
-        jobs = [partial(portable._tune_with, game, dict(tables[game]), summaries[game]) for game in games]
+        rules = choose_rules({game: tables[game] for game in games}, self.rules, [*named])
+        jobs = [partial(portable._tune_with, rules[game], dict(tables[game]), summaries[game]) for game in games]
         done = side_by_side(jobs, self.workers, self.progress, "Tuning the games")
         for game, (strategy, verdict) in zip(games, done, strict=True):
             strategies[game] = strategy.model_copy(update={"source": self._source(verdict, tables[game], ledger)})
@@ -83,11 +88,12 @@ class Tuner:
         return Tuning(Parameters(strategies, "tuned"), verdicts)
 
     def _tune_with(
-        self, game: str, tables: Tables, summary: Summary, workers: Workers, progress: Progress
+        self, rules: ChosenRules, tables: Tables, summary: Summary, workers: Workers, progress: Progress
     ) -> tuple[AnyStrategy, Verdict]:
-        return replace(self, workers=workers, progress=progress)._tune_game(game, tables, summary)
+        return replace(self, workers=workers, progress=progress)._tune_game(rules, tables, summary)
 
-    def _tune_game(self, game: str, tables: Tables, summary: Summary) -> tuple[AnyStrategy, Verdict]:
+    def _tune_game(self, rules: ChosenRules, tables: Tables, summary: Summary) -> tuple[AnyStrategy, Verdict]:
+        game = rules.game
         analysis, start, title = ANALYSES[game], self.start[game], GAMES[game].title
         models, fitted, checks = start.models, start.models, []
         for step in fit_models(analysis, tables, start.models, self.player):
@@ -95,15 +101,17 @@ class Tuner:
             checks.append(check)
             self.progress(f"{title}: fitting models", len(checks), len(analysis.models))
         decisions = analysis.cloning.decisions(tables)
-        strategy, clones = self._with_clones(game, start.model_copy(update={"models": models}), decisions, summary)
-        opponents = self._opponents(game, strategy, clones, tables)
+        strategy, clones = self._with_clones(rules, start.model_copy(update={"models": models}), decisions, summary)
+        opponents = self._opponents(rules, strategy, clones, tables)
         table = list(opponents.values())
 
         # Logs with no decision of a kind that the policy makes, such as no-limit hands, give a search no purpose.
         budget = self.budget if len(decisions.rows) else 0
-        proposed, policy = self._best(game, analysis.propose(start.policy, fitted, tables, self.player), table, budget)
+        speed = games_a_second(game, rules.rules)
+        proposals = analysis.propose(start.policy, fitted, tables, self.player)
+        proposed, policy = self._best(game, proposals, table, budget, speed)
         self.progress(f"{title}: trying the new policy", 0, 1)
-        games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * budget) * analysis.games_a_second)
+        games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * budget) * speed)
         counter = self.against is not None
         seed = self._seed(game, _TRIAL)
         trial = try_out(policy, start.policy, table, games, seed, analysis.rivalry, self.workers, counter)
@@ -114,21 +122,21 @@ class Tuner:
         origin = self.start.origin if self.start.origin in ("bundled", "untuned") else "starting"
         moved = changes(start.policy, proposed, policy)
         verdict = Verdict(
-            game, origin, len(deals), deals["game_id"].n_unique(), checks, clones, [*opponents], moved, trial
+            game, origin, len(deals), deals["game_id"].n_unique(), checks, clones, [*opponents], moved, trial, rules
         )
         return strategy.model_copy(update={"policy": policy}) if verdict.replaced else strategy, verdict
 
     def _with_clones(
-        self, game: str, strategy: AnyStrategy, decisions: Any, summary: Summary
+        self, rules: ChosenRules, strategy: AnyStrategy, decisions: Any, summary: Summary
     ) -> tuple[AnyStrategy, list[CloneCheck]]:
         """The logs' players replace the starting file's, but for a pooled clone that these logs are too few to give."""
-        hands = summary.hands_of
+        game, hands = rules.game, summary.hands_of
         busiest = set(sorted(hands, key=lambda name: -hands[name])[:MOST_PROFILES]) | {self.player, self.against}
         profiles: dict[str, Profile[Any]] = {
             name: Profile(hands=hands[name], habits=_habits(summary, name)) for name in hands if name in busiest
         }
         checks = []
-        for clone, check in fit_clones(ANALYSES[game].cloning, decisions, strategy):
+        for clone, check in fit_clones(ANALYSES[game].cloning, decisions, strategy, rules.hands):
             profile = profiles.get(check.player, Profile(hands=check.hands))
             profiles[check.player] = profile.model_copy(update={"clone": clone})
             checks.append(check)
@@ -143,22 +151,23 @@ class Tuner:
         return strategy.model_copy(update={"opponents": profiles, "against": self.against or POOLED}), checks
 
     def _opponents(
-        self, game: str, strategy: AnyStrategy, clones: Sequence[CloneCheck], tables: Tables
-    ) -> dict[str, Bundled]:
+        self, rules: ChosenRules, strategy: AnyStrategy, clones: Sequence[CloneCheck], tables: Tables
+    ) -> dict[str, Opponent]:
         """The clones of those with the most hands; failing any, the pooled one; failing that, `baseline`."""
-        cloned = [check.player for check in clones]
+        game, seats = rules.game, (only(tables, rules.hands) if len(rules.hands) else tables)["seats"]
+        seated = {POOLED, *seats["player"].unique()}
+        cloned = [check.player for check in clones if check.player in seated]
         others = [name for name in cloned if name not in (POOLED, self.player)][:MOST_OPPONENTS]
         names = [self.against] if self.against else others or cloned[:1]
-        opponents: dict[str, Bundled] = {
-            f"clone:{name}": Regular(
-                game, "heuristic", strategy.policy_of(strategy.clones()[name]), _usual_seats(tables, name)
-            )
-            for name in names
-        }
-        return opponents or {"baseline": Bundled(game, "baseline", strategy.policy)}
+        opponents = {}
+        for name in names:
+            size = _usual_size(seats, name) if rules.size_varies and name in seated else rules.rules.players
+            clone = Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[name]))
+            opponents[f"clone:{name}"] = Opponent(clone, replace(rules.rules, players=size))
+        return opponents or {"baseline": Opponent(Bundled(game, "baseline", strategy.policy), rules.rules)}
 
     def _best(
-        self, game: str, proposals: Sequence[Section], opponents: Sequence[Bundled], budget: float
+        self, game: str, proposals: Sequence[Section], opponents: Sequence[Opponent], budget: float, speed: float
     ) -> tuple[Section, Section]:
         """The best proposal; and what a search from it reaches, if that does better on further deals."""
         analysis, start = ANALYSES[game], self.start[game].policy
@@ -174,8 +183,8 @@ class Tuner:
             met = [opponents[generation % len(opponents)]] if in_turn else opponents
             return merits(policies, met, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
 
-        games = int(budget * analysis.games_a_second)
-        to_choose = max(games // 20, int(_CHOICE_SECONDS * analysis.games_a_second))
+        games = int(budget * speed)
+        to_choose = max(games // 20, int(_CHOICE_SECONDS * speed))
         proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:
             return proposed, proposed
@@ -191,14 +200,16 @@ class Tuner:
 
     def _source(self, verdict: Verdict, tables: Tables, ledger: Ledger) -> Source:
         used = set(tables["seats"]["file"].unique())
-        logs = tuple(LogFile(name=one.file, sha256=one.sha256) for one in ledger.files if one.file in used)
+        files = [one for one in ledger.files if one.file in used]
+        logs = tuple(LogFile(name=ledger.labels[one.file], sha256=one.sha256) for one in files)
         start = PurePath(self.start.origin).name
-        return Source(start=start, hands=verdict.hands, games=verdict.games, verdict=str(verdict), logs=logs)
+        rules, hands, games = verdict.rules.text, verdict.hands, verdict.games
+        return Source(start=start, rules=rules, hands=hands, games=games, verdict=str(verdict), logs=logs)
 
 
-def _usual_seats(tables: Tables, player: str) -> int:
+def _usual_size(seats: pl.DataFrame, player: str) -> int:
     """The size of table at which the player, or everyone, most often sat."""
-    seats = tables["seats"].select("player", size=pl.len().over("hand_id"))
+    seats = seats.select("player", size=pl.len().over("hand_id"))
     return int((seats if player == POOLED else seats.filter(player=player))["size"].mode().sort()[0])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from cardtable.players.schema import POOLED, Section, Weights
 from stats.estimates import Measure
+from stats.rules import ChosenRules
 from stats.tuning.cloning import CloneCheck
 from stats.tuning.fitting import ModelCheck
 from stats.tuning.trial import Trial
@@ -46,6 +47,7 @@ class Verdict:
     opponents: Sequence[str]
     changes: Sequence[Change]
     trial: Trial
+    rules: ChosenRules
 
     @property
     def replaced(self) -> bool:
@@ -61,16 +63,19 @@ class Verdict:
     def __str__(self) -> str:
         gain, margin = self.trial.gain, self.trial.head_to_head
         return (
-            f"Against {', '.join(self.opponents)}, on {self.trial.games:,} fresh mirrored games, the new policy gained "
+            f"{self.rules.remark} Under the rules {self.rules.text}, "
+            f"against {', '.join(self.opponents)}, on {self.trial.games:,} fresh mirrored games, the new policy gained "
             f"{gain.value:+.1f} {self.trial.unit} ({GAIN.interval(gain)}) on the {self.start} one. Head to head its "
             f"margin was {margin.value:+.1f} ({GAIN.interval(margin)}). {_ENDINGS[self.trial.result]}"
-        )
+        ).lstrip()
 
     def as_json(self) -> dict[str, Any]:
         policy = {"opponents": self.opponents, "result": self.trial.result, "replaced": self.replaced}
         return {
             "hands": self.hands,
             "games": self.games,
+            "rules": self.rules.text,
+            "logged_rules": self.rules.shares,
             "models": {check.key: asdict(check) for check in self.models},
             "clones": {check.player: asdict(check) for check in self.clones},
             "policy": policy | asdict(self.trial) | {"changes": list(map(asdict, self.changes))},

@@ -37,17 +37,17 @@ def frozen(frozen, monkeypatch):
     return frozen
 
 
-def assert_refused(cli, call, status=2):
+def assert_refused(cli, call, status=2, refusal=REFUSAL):
     before = contents(Path())
     ran = cli(*shlex.split(call))
-    assert (ran.status, REFUSAL in ran.out + ran.err) == (status, True), (call, ran.err)
+    assert (ran.status, refusal in ran.out + ran.err) == (status, True), (call, ran.err)
     assert contents(Path()) == before, call
 
 
 @pytest.mark.parametrize("name", ["strategy.toml", "strategy.json"])
 def test_a_newer_parameter_file(name, frozen, cli):
-    newer = {"version": 2, "bridge": {}, "gin": {"policy": {"signals": 1}}}
-    Path(name).write_text(json.dumps(newer) if "json" in name else "version = 2\n[bridge]\n[gin.policy]\nsignals = 1")
+    newer = {"version": 3, "bridge": {}, "gin": {"policy": {"signals": 1}}}
+    Path(name).write_text(json.dumps(newer) if "json" in name else "version = 3\n[bridge]\n[gin.policy]\nsignals = 1")
     for call in [
         "run logs -o out --start {}",
         "tune logs -o out.toml --start {}",
@@ -64,7 +64,7 @@ def test_a_newer_parameter_file(name, frozen, cli):
         "serve --port 0 --data out --parameters {}",
         "advise gin --port 0 --parameters {}",
     ]:
-        assert_refused(cli, call.format(name))
+        assert_refused(cli, call.format(name), refusal="version 3, and this kibitz reads up to 2: upgrade kibitz")
 
 
 NEWER_LOG = "kibitz 2\n\ngame bridge rubber\nseat 0 Ann\n\nhand vulnerable\n"

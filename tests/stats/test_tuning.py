@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 import kibitz
+from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from stats.selection import sample
 from stats.tuning.search import search
+from stats.tuning.table import Opponent
 from stats.tuning.trial import try_out
 from tests.stats.hasty import hasty_tuning
 
@@ -30,7 +32,8 @@ def test_the_file_records_where_it_came_from(tuned, played):
         strategy = tuned.parameters[game]
         (log,) = strategy.source.logs
         (file,) = (file for file in played.files if game in file.file.rpartition("/")[2])
-        assert (log.name, log.sha256, strategy.source.hands) == (file.file, file.sha256, file.hands_read)
+        name = "/".join(file.file.split("/")[-2:])  # from the folder that was named, so that it gives no path away
+        assert (log.name, log.sha256, strategy.source.hands) == (name, file.sha256, file.hands_read)
         assert strategy.opponents["ladder" if game == "gin" else "random"].hands == file.hands_read
 
 
@@ -69,7 +72,12 @@ def test_the_trial_tells_better_from_worse_from_the_same(game):
     strong, weak = BUNDLED[game].policy, UNTUNED[game].policy
     pairs = {"better": (strong, weak), "worse": (weak, strong), "unproven": (strong, strong)}
     for result, (new, old) in pairs.items():
-        assert try_out(new, old, [Bundled(game, "baseline", old)], 240, 1, 1.0, Workers(1)).result == result
+        assert (
+            try_out(
+                new, old, [Opponent(Bundled(game, "baseline", old), GAMES[game].rules())], 240, 1, 1.0, Workers(1)
+            ).result
+            == result
+        )
 
 
 def test_a_clone_of_a_rule_picks_its_moves_and_plays(tuned, tmp_path):

@@ -1,7 +1,6 @@
 """Reviewing gin."""
 
 import numpy as np
-import polars as pl
 
 from cardtable.games.gin import kernels
 from cardtable.games.gin.melds import deadwood, would_meld
@@ -48,8 +47,9 @@ class GinCoach(Coach[GinView]):
         return view.public["phase"] in _KINDS
 
     @staticmethod
-    def advice(tables: Tables, strategy: GinStrategy, seconds: float, seed: int, workers: Workers) -> list[Ruling]:
-        rules = tables["deals"]["rules"].cast(pl.String).mode().sort()[0]
+    def advice(
+        tables: Tables, rules: str, strategy: GinStrategy, seconds: float, seed: int, workers: Workers
+    ) -> list[Ruling]:
         return [*trials.rulings(rules, strategy, seconds, seed, workers), *lore.rulings(tables, strategy)]
 
     def circumstances(self, view: GinView) -> list[str]:
