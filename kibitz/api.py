@@ -23,6 +23,7 @@ from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
 from logparse import reading
 from logparse.corpus import Options
+from logparse.files.scratch import scratch_folder
 from logparse.files.writing import write_text
 from logparse.ledger import refuse_overwriting
 from logparse.reading import Reading
@@ -54,7 +55,7 @@ def read(
     """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
     files = (Path(plugins),) if isinstance(plugins, str | os.PathLike) else tuple(map(Path, plugins))
     with workers_for(workers) as pool:
-        pool.require_shared([*map(Path, paths), *files])
+        pool.require_shared([*map(Path, paths), *files], scratch_folder)
         return reading.read(paths, Options(Formats(files), aliases or {}, pool.map))
 
 

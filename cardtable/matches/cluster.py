@@ -8,11 +8,10 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from cardtable.games.errors import UsageError
-from cardtable.matches.workers import Workers
+from cardtable.matches.workers import ScratchFolder, Workers
 
 _CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 10, 60
 
@@ -42,9 +41,9 @@ class Cluster(Workers):
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
-    def require_shared(self, paths: Sequence[Path]) -> None:
-        with NamedTemporaryFile(prefix="kibitz-") as probe, self._naming_a_loss():
-            wanted = [*(path.absolute() for path in paths if path.exists()), Path(probe.name)]
+    def require_shared(self, paths: Sequence[Path], scratch_folder: ScratchFolder) -> None:
+        with scratch_folder() as scratch, self._naming_a_loss():
+            wanted = [*(path.absolute() for path in paths if path.exists()), scratch]
             for worker, missing in self._client.run(pickle.loads, _packed(_missing, wanted)).items():
                 if lacks := pickle.loads(missing):
                     what = f"our temporary folder {lacks[0].parent}" if lacks[0] == wanted[-1] else lacks[0]

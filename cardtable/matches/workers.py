@@ -8,16 +8,18 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import AbstractContextManager
 from itertools import islice
 from multiprocessing import get_context, parent_process
 from pathlib import Path
 from threading import Thread
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from cardtable.games import compiling
 
 Chunk = TypeVar("Chunk")
 Answer = TypeVar("Answer")
+ScratchFolder: TypeAlias = Callable[[], AbstractContextManager[Path]]
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for them
 _LOOK_SECONDS = 0.5
@@ -65,8 +67,8 @@ class Workers:
         while pending := pending | {self._submit(work, one) for one in islice(waiting, 2 * self.count - len(pending))}:
             yield from self._any_of(pending)
 
-    def require_shared(self, paths: Sequence[Path]) -> None:
-        """Raise unless the workers see these files, and our temporary ones, as we do."""
+    def require_shared(self, paths: Sequence[Path], scratch_folder: ScratchFolder) -> None:
+        """Raise unless the workers see these files as we do, and a temporary folder that `scratch_folder` makes."""
 
     def _submit(self, work: Callable[[Chunk], Any], chunk: Chunk) -> Future[Any]:
         if not self._executor:

@@ -11,6 +11,7 @@ from cardtable.games.errors import UsageError
 from cardtable.matches.workers import Workers, workers_for
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
 from logparse.corpus import Corpus, Options, scan
+from logparse.files.scratch import scratch_folder
 from logparse.files.writing import refuse_misplaced, refuse_overwriting
 from logparse.ledger import Ledger, by_reason
 from logparse.registry import Formats
@@ -32,7 +33,7 @@ class Session:
     def open(self, store: Path | None = None, prune: bool = False) -> Iterator[tuple[Corpus, Workers]]:
         aliases, formats = _aliases(self.alias or ()), Formats(tuple(self.plugins or ()))
         with workers_for(self.workers) as pool, progress() as update:
-            pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])])
+            pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])], scratch_folder)
             with scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus:
                 yield corpus, pool
 

@@ -31,6 +31,7 @@ class OurPlayer(pyspiel.Bot):  # type: ignore[misc]
         if (their_name := game.get_type().short_name) not in names:
             raise unknown("OpenSpiel game of ours named", their_name, names)
         self._bridge = BRIDGES[names[their_name]]
+        self._bridge.check(game.get_parameters())
         self._bot = (entrant(names[their_name], player) if isinstance(player, str) else player).new_bot(seed)
 
     def restart(self) -> None:

@@ -1,18 +1,32 @@
 """The interface behind which each game's translation to and from OpenSpiel sits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from cardtable.games.errors import UsageError
 from cardtable.players.roster import Bot
 
 NewBot: TypeAlias = Callable[[Any, int, int], Any]
+Settings: TypeAlias = Mapping[str, int]  # an OpenSpiel game's parameters
 
 
 @dataclass(frozen=True)
 class Bridge:
-    """`our_action` asks our bot for an action in their state. `guest` seats their bot for a game of ours."""
+    """One game's translation.
+
+    `check` refuses their game's parameters if we cannot play them. `our_action` asks our bot for an action in their
+    state. `guest` seats their bot for a game of ours.
+    """
 
     their_name: str
+    check: Callable[[Settings], object]
     our_action: Callable[[Any, Bot[Any]], int]
     guest: Callable[[NewBot, int], Bot[Any]]
+
+
+def require(settings: Settings, **wanted: int) -> None:
+    """Refuse an OpenSpiel game unless its parameters have these values."""
+    for name, value in wanted.items():
+        if settings[name] != value:
+            raise UsageError(f"our players need OpenSpiel's {name} to be {value}, not {settings[name]}")

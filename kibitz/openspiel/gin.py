@@ -10,20 +10,27 @@ from typing import Any
 import pyspiel
 
 from cardtable.games.cards import CARD_NAMES, CARDS, DECK, NO_CARD, bits_of, members
+from cardtable.games.errors import UsageError
 from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.arrange import arrange
-from cardtable.games.gin.rules import EAAI
+from cardtable.games.gin.rules import EAAI, GinRules
 from cardtable.games.gin.table import GinTable
 from cardtable.games.gin.view import Action, GinView
 from cardtable.players.roster import Bot
-from kibitz.openspiel.bridge import Bridge, NewBot
+from kibitz.openspiel.bridge import Bridge, NewBot, Settings, require
 
 ACTIONS = [card % 13 + 13 * "SCDH".index(CARD_NAMES[card][1]) for card in CARDS]
 TAKE, STOCK, PASS, KNOCK, FIRST_MELD = range(52, 57)
 
 _DRAWS = {Action.TAKE: TAKE, Action.STOCK: STOCK, Action.DECLINE: PASS}
-_DEALT = 21
+_DEALT, _HIGHEST_KNOCK, _WALL = 21, 10, 2
 _UTILITIES = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
+
+
+def rules_of(settings: Settings) -> GinRules:
+    """Our rules for their game, but for the knock limit, which only a state knows: in Oklahoma an ace makes it 0."""
+    require(settings, num_ranks=13, num_suits=4, hand_size=10)
+    return replace(EAAI, gin_bonus=settings["gin_bonus"], undercut_bonus=settings["undercut_bonus"], most_hands=1)
 
 
 def our_action(state: Any, bot: Bot[GinView]) -> int:
@@ -38,16 +45,12 @@ def our_action(state: Any, bot: Bot[GinView]) -> int:
     if move in _DRAWS:
         return _DRAWS[Action(move)]
     table.play(move)
-    knocks = Action.KNOCK in table.legal_moves() and bot.choose(table.view(view.seat)) == Action.KNOCK
-    return KNOCK if knocks else ACTIONS[move]
+    may_knock = KNOCK in legal and Action.KNOCK in table.legal_moves()  # their count of deadwood can be above the least
+    return KNOCK if may_knock and bot.choose(table.view(view.seat)) == Action.KNOCK else ACTIONS[move]
 
 
 def _table_after(state: Any, history: list[int]) -> GinTable:
-    settings = state.get_game().get_parameters()
-    options = {name: settings[name] for name in ("gin_bonus", "undercut_bonus")}
-    rules = replace(
-        EAAI, knock_limit=settings["knock_card"], upcard_limit=settings["oklahoma"], most_hands=1, **options
-    )
+    rules = replace(rules_of(state.get_game().get_parameters()), knock_limit=state.knock_card())
     table, cards = GinTable(rules, ["0", "1"], 0), [ACTIONS.index(action) for action in history[:_DEALT]]
     table.state["hands"] = bits_of(cards[:10]), bits_of(cards[10:20])
     kernels.begin(table.public, 0, cards[20])
@@ -79,6 +82,15 @@ def _showdown_action(state: Any, legal: list[int]) -> int:
     return next(action for action in [*wanted, PASS, *legal] if action in legal)
 
 
+def _their_game(view: GinView) -> Any:
+    """OpenSpiel's game with this hand's knock limit and bonuses."""
+    rules = view.public["rules"]
+    if not rules["first_offer"] or rules["stock_floor"] < _WALL or view.public["knock_limit"] > _HIGHEST_KNOCK:
+        raise UsageError("OpenSpiel's gin always offers the first upcard, leaves two cards, and knocks with 10 at most")
+    bonuses = {name: int(rules[name]) for name in ("gin_bonus", "undercut_bonus")}
+    return pyspiel.load_game("gin_rummy", {"knock_card": int(view.public["knock_limit"]), **bonuses})
+
+
 @dataclass
 class _Turn:
     """`drawn` is a card that this seat drew from the stock. The opponent's stay None."""
@@ -93,7 +105,7 @@ class Guest:
     """A view shows the table but not how it came about, so this keeps each hand's turns as it sees them pass."""
 
     def __init__(self, new_bot: NewBot, seed: int) -> None:
-        self._new_bot, self._random, self._game = new_bot, random.Random(seed), pyspiel.load_game("gin_rummy")
+        self._new_bot, self._random = new_bot, random.Random(seed)
         self._hand, self._stock, self._discards, self._knocks = 0, 0, 0, False
 
     def choose(self, view: GinView) -> int:
@@ -133,6 +145,7 @@ class Guest:
             self._turns: list[_Turn] = []
             self._first_upcard = (*members(public["picked"][them]), *view.pile)[0]
             self._seat = int(view.seat != public["starter"])
+            self._game = _their_game(view)
             self._bot = self._new_bot(self._game, self._seat, self._random.getrandbits(31))
         if view.drawn is not None:
             self._turns[-1].drawn = view.drawn
@@ -170,4 +183,4 @@ class Guest:
         return state
 
 
-BRIDGE = Bridge("gin_rummy", our_action, Guest)
+BRIDGE = Bridge("gin_rummy", rules_of, our_action, Guest)

@@ -14,7 +14,7 @@ from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.ohhell import sampling
 from cardtable.players.ohhell.strategy import OhHellClone
 from cardtable.players.roster import Bot
-from kibitz.openspiel.bridge import Bridge, NewBot
+from kibitz.openspiel.bridge import Bridge, NewBot, Settings, require
 
 ACTIONS = [(card + 12) % 13 * 4 + "CDSH".index(CARD_NAMES[card][1]) for card in CARDS]
 FIRST_BID = 52
@@ -24,13 +24,17 @@ _NO_CLUES = OhHellClone().with_vector(0 * OhHellClone().vector()).record()
 _NO_CLUES["spread"] = 1e6
 
 
+def check(settings: Settings) -> None:
+    require(settings, num_suits=4, num_cards_per_suit=13)
+
+
 def our_action(state: Any, bot: Bot[OhHellView]) -> int:
     players, settings = state.num_players(), state.get_game().get_parameters()
-    if (settings["num_suits"], settings["num_cards_per_suit"]) != (4, 13):
-        raise UsageError("our players need the full deck")
     size, dealer, *history = state.history()
     rules = replace(MONASH, players=players, sizes=(size,), trick_points=not settings["off_bid_penalty"])
     table = OhHellTable(rules, list(map(str, range(players))), 0)
+    for name in ("points_per_trick", "off_bid_penalty"):
+        table.public["rules"][name] = settings[name]
     cards = [ACTIONS.index(action) for action in history[: size * players + 1]]
     table.state["hands"][:players] = [bits_of(cards[seat:-1:players]) for seat in range(players)]
     table.public["turned"], table.public["trump"] = cards[-1], cards[-1] // 13
@@ -79,4 +83,4 @@ class Guest:
         return state
 
 
-BRIDGE = Bridge("oh_hell", our_action, Guest)
+BRIDGE = Bridge("oh_hell", check, our_action, Guest)

@@ -63,8 +63,9 @@ def playable(hand: int, led: int) -> int:
 @kernel
 def points(rules: Record, bid: int, tricks: int) -> int:
     if bid == tricks:
-        return 10 + (bid * bid if rules.squared else bid)
-    return tricks if rules.trick_points else 0
+        return 10 + (bid * bid if rules.squared else bid * int(rules.points_per_trick))
+    counted = -abs(tricks - bid) if rules.off_bid_penalty else tricks if rules.trick_points else 0
+    return counted * int(rules.points_per_trick)
 
 
 @kernel

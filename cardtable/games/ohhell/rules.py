@@ -17,6 +17,8 @@ RULES = np.dtype(
         ("hook", np.int64),
         ("trick_points", np.int64),
         ("squared", np.int64),
+        ("points_per_trick", np.int64),  # these two differ from 1 and 0 only in OpenSpiel's games
+        ("off_bid_penalty", np.int64),  # a missed bid loses `points_per_trick` for each trick over or under
         ("hands", np.int64),
         ("sizes", np.int8, MOST_HANDS),
     ]
@@ -49,7 +51,7 @@ class OhHellRules(RuleSet):
 
     def record(self) -> Record:
         record = self.scalars_into(RULES)
-        record["hands"] = len(self.schedule)
+        record["points_per_trick"], record["hands"] = 1, len(self.schedule)
         record["sizes"][: len(self.schedule)] = self.schedule
         return record
 

@@ -72,13 +72,14 @@ def _try_moves(
 def play_out(public: Record, hand: int, hands: Ints, policies: Any, state: Record, moves: Ints, values: Floats) -> None:
     """A move's value is the points that the hand then brings."""
     me, table = public.mover, state.public
+    overtricks_count = public.rules.trick_points or public.rules.off_bid_penalty
     for place in range(len(moves)):
         state.public = public
         for seat in range(len(hands)):
             state.hands[seat] = hand if seat == me else hands[seat]
         _supply_bids(state, policies[1])
         kernels.apply(state, moves[place])
-        while table.phase != kernels.SCORED and (table.taken[me] <= table.bids[me] or table.rules.trick_points):
+        while table.phase != kernels.SCORED and (table.taken[me] <= table.bids[me] or overtricks_count):
             kernels.apply(state, own_move(table, state.hands[table.mover], policies[0 if table.mover == me else 1]))
         values[place] = table.totals[me] - public.totals[me]
 

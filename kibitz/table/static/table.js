@@ -141,7 +141,7 @@ function tick() {
 addEventListener("keydown", (event) => event.key === "h" && !event.ctrlKey && !event.metaKey && hint());
 addEventListener("pageshow", () => table && show(table));
 setInterval(tick, 500);
-fill($("sharing"), copyable("A link to watch, without your cards", `${location.origin}${location.pathname}?watch`));
+fill($("sharing"), copyable("A link to watch", `${location.origin}${location.pathname}?watch`));
 
 // One who was invited gives a name before taking the seat, unless play has begun.
 const invited = token && !remembered().own?.endsWith(token);
