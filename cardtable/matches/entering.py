@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,7 +31,14 @@ def name_and_bot(text: str) -> tuple[str, str]:
 
 
 def rules_seating(game: str, rules: str, players: int | None) -> RuleSet:
-    """The rules for that many players, or without a number for as many as they say."""
+    """The rules for that many players, or without a number for as many as they say.
+
+    If they say none, that is the usual number, or the most below it who can be dealt their cards.
+    """
+    if players is None and "players=" not in rules:
+        for fewer in range(game_named(game).rules().players, 1, -1):
+            with suppress(UsageError):
+                return rules_seating(game, rules, fewer)
     # Other options are checked against the number of players, so it must be in the text before that is parsed.
     stated = players is None or "players=" in rules
     rule_set: RuleSet = game_named(game).rules(rules if stated else f"{rules},players={players}")

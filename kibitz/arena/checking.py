@@ -10,7 +10,7 @@ from time import monotonic
 
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES, game_named
-from cardtable.matches.entering import enter
+from cardtable.matches.entering import enter, rules_seating
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import AT_THE_START, Program
@@ -66,13 +66,13 @@ class Check:
 
     def _suits(self, game: str) -> bool:
         with suppress(UsageError):
-            return bool(GAMES[game].rules(self.rules) and enter(game, self.bot))
+            return bool(rules_seating(game, self.rules, None) and enter(game, self.bot))
         return False
 
     def _in(self, game: str) -> Report:
         program, report = self._program(game), Report(game)
         rehearse(game)  # or our own loading would be timed as its first move
-        seats, block = GAMES[game].rules(self.rules).players, ENGINES[game].block
+        seats, block = rules_seating(game, self.rules, None).players, ENGINES[game].block
         games, first_moves = self.games or (_HANDS if block > 1 else _GAMES), None
         for turn, opponent in enumerate(_OPPONENTS):
             lives: list[Watched] = []

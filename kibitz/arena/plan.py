@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from cardtable.games.documents import MOST_BYTES, check_limits, check_size
 from cardtable.games.errors import UsageError, suggestion, unknown
 from cardtable.games.registry import GAMES
 from cardtable.games.rulesets import RuleSet
@@ -157,8 +158,12 @@ def entrants_from(bots: Iterable[str]) -> dict[str, str]:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        raw = path.read_bytes()
-        return tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        with path.open("rb") as file:
+            check_size(len(raw := file.read(MOST_BYTES + 1)))
+        check_limits(text := raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        return tomllib.loads(text)
+    except UsageError:
+        raise
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

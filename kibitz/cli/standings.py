@@ -32,12 +32,17 @@ def show_standings(standings: Standings) -> None:
     title = f"{game.title} ({game.describe(match.rules)}): {games}, seed {match.seed}"
     show_table(["Player", *(one.title for one in measures.values())], rows, title)
     tell("Under each figure: its 95% interval. The margin is the score less the opponents' mean.")
+    if standings.penalties:
+        tell("After a forfeit, `random` played on in the seat. The scores include its play.")
     tell(_verdict(standings))
 
 
 def _verdict(standings: Standings) -> str:
     """On the first player, as the sequential test's is."""
     player, figures = next(iter(standings.players.items()))
+    forfeited = sum(one["games"] for one in standings.penalties if one["player"] == player)
+    if forfeited and (figures["margin"].above(0) or (standings.test and standings.test.result == "better")):
+        return f"No verdict: {player} forfeited {counted(forfeited, 'game')}, so its margin is partly a stand-in's."
     if standings.test:
         return f"Sequential test at {FALSE_ALARMS:.0%}: {player} is {_SPRT_WORDS[standings.test.result]}."
     if figures["margin"].above(0) or figures["margin"].below(0):

@@ -6,7 +6,6 @@ import subprocess
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from threading import Thread
-from types import SimpleNamespace
 
 import pytest
 
@@ -107,8 +106,7 @@ def test_a_worker_with_another_version_is_refused(dask, cli, monkeypatch):
 
 
 def test_a_worker_that_cannot_see_our_files_is_refused(dask, cli, tmp_path, monkeypatch):
-    unseen = SimpleNamespace(name=str(tmp_path / "probe"))
-    monkeypatch.setattr(clustering, "NamedTemporaryFile", lambda prefix: nullcontext(unseen))
+    monkeypatch.setattr("kibitz.cli.session.scratch_folder", lambda: nullcontext(tmp_path / "unseen"))
     ran = cli("stats", SAMPLES / "gin-kibitz", "--cluster", dask.address)
     assert ran.status == 2
     assert f"cannot see our temporary folder {tmp_path}" in ran.err

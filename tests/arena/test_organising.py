@@ -2,7 +2,10 @@
 
 import csv
 import json
+import shlex
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations
@@ -227,4 +230,39 @@ def test_the_rules_are_checked_for_the_players_who_were_given(cli, here):
     bots, rules = ("random", "baseline", "random"), ("--rules", "monash,sizes=17", "--games", 3, "--json")
     assert cli("match", "ohhell", *bots, *rules).json["rules"] == "monash,players=3,sizes=17"
     assert "4 players can be dealt from 1 to 12" in cli("match", "ohhell", *bots, "random", *rules).err
-    assert Plan(game="ohhell", entrants=dict.fromkeys("abc", "random"), rules="sizes=17", table_size=3).seats == 3
+    assert Plan(game="ohhell", entrants=dict.fromkeys("abc", "random"), rules="sizes=17").seats == 3
+    assert cli("bot", "check", EXAMPLES / "stateless.py", "--game", "ohhell", *rules, "--move-seconds", 20).status == 0
+
+
+def test_a_bot_is_not_called_better_for_what_its_stand_in_won(cli, here):
+    hand_in({"crashes.py": bot("1 // 0"), "folds.py": bot()}, ".")
+    ran = cli("match", "holdem", "crashes.py", "folds.py", "--games", 200, "--workers", 1, "--move-seconds", 20)
+    assert "is better" not in ran.out
+    assert "No verdict: crashes.py forfeited" in ran.out
+
+
+@pytest.mark.parametrize("command", ["tournament", "serve"])
+def test_a_database_that_cannot_grow_is_named(command, here):
+    """The limit on a file's size fails SQLite's writes as a full disk does."""
+    limited = "import resource, runpy; resource.setrlimit(resource.RLIMIT_FSIZE, (150_000,) * 2); "
+    limited += "runpy.run_module('kibitz', run_name='__main__')"
+    words, named = {
+        "tournament": ("gin random baseline --games 400 --workers 1 -o cup", "cup/tournament.sqlite"),
+        "serve": ("--port 0 --data club --table 'holdem random raiser'", "club/tables.sqlite"),
+    }[command]
+    cli_words = [sys.executable, "-c", limited, command, *shlex.split(words)]
+    with subprocess.Popen(cli_words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        told = process.stderr.readline()
+        process.kill()
+    assert f"{named}: disk I/O error" in told
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [(".".join("a" * 45_000) + " = 1", "line 2: a key is over the limit"), ("a = " + "[" * 45_000, "line 2: brackets")],
+    ids=["dots", "brackets"],
+)
+def test_a_plan_that_is_past_the_limits_is_refused(line, cause, cli, here):
+    Path("cup.toml").write_text(f'game = "gin"\n{line}\n')
+    ran = cli("tournament", "cup.toml", "-o", "cup")
+    assert (ran.status, f"cup.toml: {cause}" in ran.err) == (2, True)

@@ -11,17 +11,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from cardtable.games.errors import UsageError
 from kibitz.table.advice import parameters_in, rehearse_advice
 from kibitz.table.adviser import Entries, Position
-from kibitz.table.registry import FACES
 from kibitz.table.server.web import about, bearer, body_as, download, json_response, page
 from kibitz.table.setting import LONGEST_NAME, Setting
 
 
 def adviser_routes(game: str, rules: str, parameters: str, token: str, logs: Path) -> list[BaseRoute]:
     """The adviser's routes. Each hand is written to a log in `logs` as it ends. An empty `token` lets anyone in."""
-    players = _default_players(game, rules)
+    players = Setting.of(game, rules).rules.players
     known = parameters_in(parameters)[game].opponents
 
     Thread(target=rehearse_advice, args=(game, parameters), daemon=True).start()  # while the names are typed
@@ -59,13 +57,3 @@ def adviser_routes(game: str, rules: str, parameters: str, token: str, logs: Pat
     }
     posts = [Route(f"/api/{name}", answering(answer), methods=["POST"]) for name, answer in answers.items()]
     return [page("/", "adviser.html"), Route("/api/setup", setup), *posts]
-
-
-def _default_players(game: str, rules: str) -> int:
-    """The rules' own number of players or, if their hands are too large for that many, the fewest."""
-    try:
-        return Setting.of(game, rules).rules.players
-    except UsageError:
-        if game not in FACES or "players=" in rules:
-            raise
-        return Setting.of(game, rules, FACES[game].seats[0]).rules.players
