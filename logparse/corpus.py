@@ -75,8 +75,7 @@ class Corpus:
         # The games take turns, so that on a first run each worker compiles another's kernels.
         turns = zip_longest(*(plan_batches(parts) for parts in by_game if parts))
         batches = [batch for turn in turns for batch in turn if batch]
-        aliases = {names.composed(old): names.composed(new) for old, new in self.options.aliases.items()}
-        work = partial(_replay, [source.name for source in self.sources], aliases, consume)
+        work = partial(_replay, [source.name for source in self.sources], self._aliases(), consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
         findings, answers = Findings(), {}  # type: ignore[var-annotated]
         findings.absorb(self.findings)
@@ -88,6 +87,16 @@ class Corpus:
                 answers.setdefault(game, []).extend(answer)
             self.options.progress("Replaying hands", done, len(batches))
         return answers, Ledger.of(self.sources, findings, self.options.formats)
+
+    def _aliases(self) -> dict[str, str]:
+        """The user's aliases, and one name for each player whom the logs give several. Any of those may be aliased."""
+        given = {names.composed(old): names.composed(new) for old, new in self.options.aliases.items()}
+        usual: dict[str, str] = {}
+        for game in {part.game for part in self.parts}:
+            if find := GAME_LOGS[game].usual_names:
+                usual |= find([(part.frame("hands"), part.frame("seats")) for part in self.parts if part.game == game])
+        given = {usual[old]: new for old, new in given.items() if old in usual} | given
+        return given | {name: given.get(one, one) for name, one in usual.items()}
 
 
 @contextmanager

@@ -80,12 +80,14 @@ class Format:
 class GameLog:
     """`replay` checks a transcript against the rules, and makes the event tables of the hands that pass.
 
-    `identity` is equal for the views of one hand, in a game whose hands can have one.
+    `identity` is equal for the views of one hand, in a game whose hands can have one. `usual_names` is for a game
+    in which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
     """
 
     frames: Mapping[str, pl.Schema]
     replay: Callable[[Transcript, pl.Series, Findings], Tables]
     identity: pl.Expr | None = None
+    usual_names: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], Mapping[str, str]] | None = None
 
     @property
     def stored_frames(self) -> Mapping[str, pl.Schema]:

@@ -2,19 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import polars as pl
 
 from logparse.files.decoding import LogText, lines_of
 from logparse.format import LINE
-from logparse.grammar import Lines
+from logparse.grammar import Lines, ParsedLines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
 from logparse.problems import Cause, Findings
 from logparse.segments import explained
 
 _TITLE_LINES = 20
+_MOST_LINES_A_ROW = 200
 _LABELLED = r"^```|^\W*\pL\pL"  # as a row of totals or of units starts
 
 
@@ -40,7 +41,7 @@ def read_rows(
     good, bad = [], []
     for dialect, files in by_dialect.items():
         grammar = rows.lines(dialect)
-        parsed = grammar.read(lines_of(files))
+        parsed = _read_whole_rows(grammar, lines_of(files), data)
         unread = parsed.rejected.filter(~is_blank_row(pl.col("text")), ~pl.col("text").is_in(list(headers)))
         title = pl.col("line") < pl.col("source").replace_strict(first_rows, return_dtype=pl.Int32)
         decoration = title | (pl.col("text").str.contains(_LABELLED) & ~_is_row_or_header(rows, data))
@@ -49,6 +50,51 @@ def read_rows(
         good.append(fitting.select("source", "line", *rows.columns))
         bad.append(explained(unread.with_columns(faulty=True), grammar))
     return _in_order(good), _in_order(bad)
+
+
+def _read_whole_rows(grammar: Lines[Any], lines: pl.DataFrame, data: re.Pattern[str]) -> ParsedLines:
+    """Read the lines, with a space for each line end that is within a quoted cell."""
+    parsed = grammar.read(lines)
+    unclosed = parsed.rejected.filter(pl.col("text").str.count_matches('"', literal=True) % 2 == 1)
+    if unclosed.is_empty():
+        return parsed
+    firsts, pieces = [], []
+    for first, source in (
+        lines.with_row_index().join(unclosed, on=LINE, how="semi").select("index", "source").sort("index").rows()
+    ):
+        if not pieces or first > pieces[-1]:
+            below = lines.slice(first, _MOST_LINES_A_ROW)
+            length = _row_length((text for its, _, text in below.iter_rows() if its == source), data)
+            firsts += [first] * length
+            pieces += range(first, first + length)
+    if not pieces:
+        return parsed
+    old = lines[pieces]
+    whole = old.group_by(pl.Series("first", firsts), maintain_order=True).agg(
+        pl.col(LINE).first(), pl.col("text").str.join(" ")
+    )
+    again = grammar.read(whole.drop("first"))
+
+    def mended(rows: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+        return pl.concat([rows.join(old, on=LINE, how="anti"), new], how="diagonal_relaxed").sort(LINE)
+
+    records = {kind: mended(rows, again[kind]) for kind, rows in parsed.records.items()}
+    return ParsedLines(records, mended(parsed.rejected, again.rejected))
+
+
+def _row_length(lines: Iterable[str], data: re.Pattern[str]) -> int:
+    """How many lines it takes to close the quotes that the first opens, or 0 if they are never closed.
+
+    Just one line of a row has `data`, so a quote that is lost by damage does not swallow the rows below it.
+    """
+    quotes = with_data = 0
+    for length, line in enumerate(lines, 1):
+        quotes, with_data = quotes + line.count('"'), with_data + bool(data.search(line))
+        if with_data > 1:
+            break
+        if quotes % 2 == 0:
+            return length
+    return 0
 
 
 def _is_row_or_header(rows: Rows[Any], data: re.Pattern[str]) -> pl.Expr:

@@ -7,6 +7,7 @@ import polars as pl
 from cardtable.games.holdem.events import Street
 from logparse.format import PLACE
 from logparse.holdem import records as r
+from logparse.holdem.tabulate import NET
 from logparse.holdem.transcript import from_millionths, spelled
 from logparse.problems import Cause, Findings
 
@@ -63,6 +64,25 @@ def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> No
             card=row["said"] if row["what"] == r.ODD_SHOW else None,
         ),
     )
+
+
+def warn_of_stacks(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> None:
+    """A warning for each hand whose results do not lead to the stacks that the next hand starts with."""
+    if seats["next_stack"].null_count() == len(seats):
+        return
+    seats = seats.filter(pl.col("stack") >= 0, pl.col("stack") + NET != pl.col("next_stack"))
+    seats = seats.join(hands, on="index", how="semi", maintain_order="left")
+    seats = seats.with_columns(left=pl.col("stack") + NET, others=pl.len().over("index") - 1)
+
+    def describe(row: dict[str, Any]) -> Cause:
+        left, found = (spelled(from_millionths(row[name])) for name in ("left", "next_stack"))
+        others = f", and {row['others']} more of the stacks differ" if row["others"] else ""
+        return Cause(
+            f"{row['player']} ends this hand with {left}, but starts the next with {found} and no buy-in{others}; "
+            "chips that moved in some other way are not in the net"
+        )
+
+    findings.report("warning", seats.unique("index", keep="first", maintain_order=True), describe)
 
 
 def _describe_fault(row: dict[str, Any]) -> Cause:

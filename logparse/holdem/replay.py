@@ -40,6 +40,7 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
 
     hands, seats = views.merge(hands.filter(found["fault"]["what"] == records.FINE), seats, findings)
     faults.warn(odd.join(hands, on="index", how="semi"), unread.join(hands, on=PLACE, how="semi"), findings)
+    faults.warn_of_stacks(hands, seats, findings)
     findings.count("read", hands)
     return tabulate(hands, seats, steps, files)
 

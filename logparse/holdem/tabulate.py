@@ -12,6 +12,7 @@ from logparse.tables import CARD, LazyTables, Tables, lists, table
 
 # What a hand's `rules` are where a room, and not our own table, has set them.
 ROOM_RULES = {int(limit): str(limit).replace(" ", "-") for limit in Limit}
+NET = pl.col("returned") + pl.col("won") - pl.col("paid") + pl.col("bounty").fill_null(0)
 
 
 def tabulate(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> Tables:
@@ -81,8 +82,9 @@ def _stacks(seats: pl.DataFrame) -> pl.DataFrame:
 
 
 def _results(seats: pl.DataFrame) -> pl.DataFrame:
-    net = pl.col("returned") + pl.col("won") - pl.col("paid")
-    return seats.with_columns(net=net, step=pl.col("played") + pl.col("seat"), line="end_line")
+    return seats.with_columns(
+        pl.col("bounty").fill_null(0), net=NET, step=pl.col("played") + pl.col("seat"), line="end_line"
+    )
 
 
 def _pots(hands: pl.DataFrame) -> pl.DataFrame:

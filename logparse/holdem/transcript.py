@@ -62,6 +62,7 @@ HANDS = pl.Schema(
         "terse": pl.Boolean(),  # posts and calls are cut down to the stack unsaid
         "unpaid": pl.Boolean(),  # the log does not say who won, so the rules must
         "before_rake": pl.Boolean(),  # the rake has yet to be taken from what is collected
+        "id_changes": pl.List(pl.Struct({"old": pl.String(), "new": pl.String()})),  # of players, around this hand
     }
 )
 
@@ -75,6 +76,8 @@ SEATS = pl.Schema(
         "stack": pl.Int64(),
         "cards": pl.Int64(),  # if the log gives them at the deal
         "net": pl.Int64(),  # for all seats of a hand or for none, in place of refunds and collections
+        "bounty": pl.Int64(),  # chips won from the other seats outside the pot, or if negative paid to them
+        "next_stack": pl.Int64(),  # at the start of the table's next hand, if the log gives it with no buy-in between
     }
 )
 

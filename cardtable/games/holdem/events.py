@@ -123,10 +123,11 @@ class Show(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result(Event):
-    """`net` is `returned` + `won` - `paid`, where `paid` includes the uncalled bet that was `returned`.
+    """`net` is `returned` + `won` + `bounty` - `paid`, where `paid` includes the uncalled bet that was `returned`.
 
     After a cash-out, `won` is what the room paid in place of any pot. `showdown` is whether the seat was still in
-    at the end with another.
+    at the end with another. `bounty` is what the other seats paid it outside the pot, as in the 7-2 game, and is
+    negative for those who paid.
     """
 
     seat: int
@@ -136,6 +137,7 @@ class Result(Event):
     net: Decimal
     showdown: bool
     cashed_out: bool = False
+    bounty: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,12 +8,11 @@ from cardtable.games.holdem.events import Act, Action, Board, Post, Show
 from logparse import names
 from logparse.format import Naming
 from logparse.formats.holdem.pokernow import sentences as s
-from logparse.formats.holdem.pokernow.read import SITE
+from logparse.formats.holdem.pokernow.read import ROWS_A_HAND
 from logparse.formats.holdem.written import Written
 from logparse.holdem import transcript as t
+from logparse.holdem.accounts import POKERNOW
 from logparse.holdem.transcript import millionths, packed, spelled
-
-_ROWS_A_HAND = 10_000
 
 
 def opening(naming: Naming) -> str:
@@ -25,7 +24,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     hand.refuse_names(") | #")
     hand.refuse_room_money()
     hand.refuse("a third run-out", any(board.run > 2 for board in hand.boards))
-    at, first = f"{hand.time(naming):%Y-%m-%dT%H:%M:%S}.000Z", (hand.deal.game_id + 1) * _ROWS_A_HAND
+    at, first = f"{hand.time(naming):%Y-%m-%dT%H:%M:%S}.000Z", (hand.deal.game_id + 1) * ROWS_A_HAND
     rows = (
         f'"{entry.replace(chr(34), chr(34) * 2)}",{at},{order}\n'
         for order, entry in enumerate(_entries(hand, naming), first)
@@ -39,7 +38,7 @@ def _listed(cards: Sequence[Card]) -> str:
 
 def _entries(hand: Written, naming: Naming) -> Iterator[str]:
     deal, show = hand.deal, s.ENTRIES.show
-    number = deal.number if deal.site == SITE and deal.number else hand.made_up_id(naming)
+    number = deal.number if deal.site == POKERNOW and deal.number else hand.made_up_id(naming)
     yield show(
         s.Starts(deal.game_id + 1, f" ({str(deal.limit).title()} Texas Hold'em) ", number, hand.names[deal.button])
     )
