@@ -145,6 +145,7 @@ def bundle(game: str) -> None:
             run("kibitz", *command.split(), folder=Path(folder))
         # The other games' sections are untuned, and each starts at a line of its name.
         heading, *sections = re.split(r"(?m)^(?=\[\w+\]$)", Path(folder, "strategy.toml").read_text("utf-8"))
+    heading = heading.partition("\n")[2]  # the checksum is of the whole file
     own = next(section for section in sections if section.startswith(f"[{game}]"))
     (ROOT / "cardtable" / "players" / "bundled" / f"{game}.toml").write_text(f"{heading}{own.rstrip()}\n", "utf-8")
 

@@ -17,15 +17,14 @@ from cardtable.matches.programs.limits import Limits
 from cardtable.matches.workers import workers_for
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
-from kibitz import arena, comparing, converting, matching
+from kibitz import arena, comparing, converting, matching, outputs
 from kibitz.arena.database import Database
 from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
 from logparse import reading
 from logparse.corpus import Options
 from logparse.files.scratch import scratch_folder
-from logparse.files.writing import write_text
-from logparse.ledger import refuse_overwriting
+from logparse.files.writing import refuse_overwriting
 from logparse.reading import Reading
 from logparse.registry import Formats
 from logparse.tables import Tables
@@ -84,10 +83,11 @@ def report(
     from reports.page import Contents, render  # altair is slow to import
 
     refuse_overwriting(Path(path), [file.file for file in logs.files if file.format])
+    outputs.check_report_path(Path(path))
     tallier = Tallier(_loaded(parameters), selection or Selection(), form=True)
     found = _summaries(logs, tallier)
     contents = Contents(found, logs.ledger, tallier.parameters, tallier.selection, tuning, reviews or {})
-    write_text(Path(path), render(contents))
+    outputs.write_report(Path(path), render(contents))
 
 
 def review(
@@ -169,7 +169,7 @@ def tune(
 
 def save(parameters: Parameters, path: AnyPath) -> None:
     """Write a parameter file: JSON if the name ends in .json, otherwise TOML."""
-    write_text(Path(path), parameters.text_for(Path(path)))
+    outputs.write_parameters(Path(path), parameters)
 
 
 def evaluate(parameters: AnyParameters, logs: Reading) -> dict[str, Evaluation]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from cardtable.games.cards import CARD_NAMES
 from logparse.files.blocks import excerpts
-from logparse.files.writing import refuse_overwriting as refuse_overwriting
 from logparse.problems import Finding, Findings, Problem
 from logparse.registry import Formats
 from logparse.sources import Source, Status

@@ -23,6 +23,7 @@ def run(
     rules: o.OwnRules = None,
     review_budget: o.ReviewBudget = None,
     anonymise: o.Anonymise = False,
+    prune: o.Prune = False,
     *,
     session: "Session",
 ) -> None:
@@ -31,15 +32,15 @@ def run(
     from kibitz.cli import results, reviews, statistics
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import tell
-    from logparse.files.writing import write_text
+    from kibitz.outputs import write_parameters
 
     asked = o.rules_by_game(rules)
     page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
     with studying(
-        session, start, outputs=[page, strategy], store=events, for_a_report=True, anonymise=anonymise
+        session, start, report=page, strategy=strategy, store=events, prune=prune, anonymise=anonymise
     ) as studied:
         tuning = studied.tune(player, against, studied.allowed(budget, BUDGET), seed, asked)
-        write_text(strategy, tuning.parameters.text_for(strategy))
+        write_parameters(strategy, tuning.parameters)
         reviewed = [name] if (name := studied.name(player)) else []
         effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP, seed, rules=asked)
         found = jobs.reviews(studied.study, effort, reviewed)
@@ -92,7 +93,7 @@ def report(
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
 
-    with studying(session, parameters, selection, outputs=[out], for_a_report=True, anonymise=anonymise) as studied:
+    with studying(session, parameters, selection, report=out, anonymise=anonymise) as studied:
         effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP)
         found = jobs.reviews(studied.study, effort, studied.tallier.selection.players)
         studied.write_report(out, found)
@@ -117,14 +118,14 @@ def tune(
     from kibitz.cli import results
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
-    from logparse.files.writing import write_text
+    from kibitz.outputs import write_parameters
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
     asked = o.rules_by_game(rules)
-    with studying(session, start, outputs=[out]) as studied:
+    with studying(session, start, strategy=out) as studied:
         tuning = studied.tune(player, against, budget, seed, asked)
-    write_text(out, tuning.parameters.text_for(out))
+    write_parameters(out, tuning.parameters)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
     if session.result(studied.study.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
         results.show_tuning(tuning)

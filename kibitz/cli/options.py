@@ -85,6 +85,7 @@ RunBudget = Annotated[
     float | None, Option(**_SECONDS, help=_SEARCH, show_default=f"{BUDGET:g}{_LESS}", rich_help_panel=_TUNING)
 ]
 ReviewBudget = Annotated[float | None, Option(**_SECONDS, help=_REVIEW, show_default=f"{REPORT_BUDGET:g}{_LESS}")]
+Prune = Annotated[bool, Option("--prune", help="Drop the store's hands that the logs given no longer hold.")]
 Anonymise = Annotated[bool, Option("--anonymise", help="Keep the names of players and files out of the report.")]
 
 

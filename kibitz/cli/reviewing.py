@@ -47,9 +47,7 @@ def review(
     asked = o.rules_by_game(rules)
     with comparing.positions(paths or (), compare, selection.games, budget, seed, asked) as sources:
         session = replace(session, paths=sources)
-        with studying(
-            session, parameters, selection, outputs=[out] if out else [], for_a_report=bool(out), anonymise=anonymise
-        ) as studied:
+        with studying(session, parameters, selection, report=out, anonymise=anonymise) as studied:
             study, effort = studied.study, studied.effort(budget, top, seed, studied.tallier.parameters, asked)
             if compare:
                 found = comparing.compare(study.samples, compare, effort, placed=bool(paths))

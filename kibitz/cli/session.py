@@ -12,7 +12,6 @@ from cardtable.matches.workers import Workers, workers_for
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
 from logparse.corpus import Corpus, Options, scan
 from logparse.files.scratch import scratch_folder
-from logparse.files.writing import refuse_misplaced, refuse_overwriting
 from logparse.ledger import Ledger, by_reason
 from logparse.registry import Formats
 from stats.wording import counted
@@ -36,12 +35,6 @@ class Session:
             pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])], scratch_folder)
             with scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus:
                 yield corpus, pool
-
-    def check_outputs(self, corpus: Corpus, outputs: Sequence[Path], parameters: str) -> None:
-        """Fail before the long work if an output is an input, or cannot be written."""
-        for output in outputs:
-            refuse_overwriting(output, [*corpus.inputs, *(self.plugins or ()), Path(parameters)])
-            refuse_misplaced(output)
 
     def account(self, ledger: Ledger) -> None:
         """Tell what was read and what was wrong. Exits if nothing is usable, or on any problem under --strict."""

@@ -1,6 +1,6 @@
 """The one pass over the logs with which each analysing command starts, and the report with which some end."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,12 +9,12 @@ from typing import Any
 from cardtable.games.errors import suggestion
 from cardtable.matches.workers import Workers
 from cardtable.players.parameters import Parameters
-from kibitz import jobs
+from kibitz import jobs, outputs
 from kibitz.cli.session import Session
 from kibitz.cli.terminal import note
 from kibitz.defaults import GAMES_IN_FULL
 from logparse.corpus import Corpus, Progress
-from logparse.files.writing import write_text
+from logparse.files.writing import refuse_overwriting
 from logparse.store import Store
 from stats.review.effort import Effort
 from stats.review.results import Review
@@ -59,7 +59,7 @@ class Studied:
         self.progress("Drawing the report", 0, 1)
         study, tallier, anonymous = self.study, self.tallier, self.pseudonyms is not None
         contents = Contents(study.summaries, study.ledger, tallier.parameters, tallier.selection, tuning, reviews)
-        write_text(path, render(contents, anonymous))
+        outputs.write_report(path, render(contents, anonymous))
 
     def as_json(self) -> dict[str, Any]:
         return {"games": {game: summary.as_json(iter) for game, summary in self.study.summaries.items()}} | self.key()
@@ -74,21 +74,28 @@ def studying(
     parameters: str,
     selection: Selection | None = None,
     *,
-    outputs: Sequence[Path] = (),
+    report: Path | None = None,
+    strategy: Path | None = None,
     room: int = jobs.ROOM_TO_FIT,
     store: Path | None = None,
-    for_a_report: bool = False,
+    prune: bool = False,
     anonymise: bool = False,
 ) -> Iterator[Studied]:
-    """Tells what was read, and exits if nothing of it can be used."""
+    """Tells what was read, and exits if nothing of it can be used.
+
+    `report` and `strategy` are the files that the command will write, which are checked before the long work.
+    """
     models, selection = Parameters.load(parameters), selection or Selection()
-    with session.open(store=store, prune=store is not None) as (corpus, pool):
-        session.check_outputs(corpus, outputs, parameters)
+    with session.open(store=store, prune=prune) as (corpus, pool):
+        for path, check in ((report, outputs.check_report_path), (strategy, outputs.check_parameters_path)):
+            if path:
+                refuse_overwriting(path, [*corpus.inputs, *(session.plugins or ()), Path(parameters)])
+                check(path)
         asked, names = selection.players, jobs.pseudonyms(corpus) if anonymise else None
         if names:
             players, opponents = ([names.get(one, one) for one in some] for some in (asked, selection.opponents))
             selection = replace(selection, players=players, opponents=opponents)
-        tallier = Tallier(models, selection, form=for_a_report)
+        tallier = Tallier(models, selection, form=report is not None)
         kept = Store(store, corpus) if store else None
         named = jobs.renamed(corpus, names or {})
         study = jobs.study(named, tallier, room=room, store=kept)

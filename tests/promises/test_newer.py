@@ -89,12 +89,12 @@ def test_a_newer_log_among_others_costs_only_itself(frozen):
 
 
 def test_a_newer_store(frozen, cli):
-    Path("events/kibitz-store.json").write_text(json.dumps({"version": 2, "sources": "elsewhere", "shards": [1]}))
+    Path("events/kibitz-store.json").write_text(json.dumps({"version": 3, "sources": "elsewhere", "shards": [1]}))
     Path("events/transcripts/0123.parquet").write_text("a shard")
     for call in [call.format("events") for call in READING]:
-        assert_refused(cli, call)
+        assert_refused(cli, call, refusal="version 3, and this kibitz reads up to 2: upgrade kibitz")
     for call in ["parse logs -o events", "parse logs -o events --prune", "run logs -o .", "stats ."]:
-        assert_refused(cli, call)
+        assert_refused(cli, call, refusal="version 3, and this kibitz reads up to 2: upgrade kibitz")
 
 
 def write_newer_database(path, tables):
