@@ -1,13 +1,17 @@
 """Rewriting logs in another format."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from cardtable.games.errors import UsageError
 from cardtable.games.events import Event, HandStart
 from cardtable.games.registry import GAMES
 from logparse.corpus import Corpus
-from logparse.format import Naming, cannot_hold
+from logparse.files.writing import NOTICES
+from logparse.format import HandRefusedError, Naming, cannot_hold
 from logparse.ledger import Ledger
 from logparse.log_folder import LogFolder, check_writable, two_games_in
 from logparse.reading import Reading
@@ -16,6 +20,19 @@ from logparse.tables import Tables, events_of
 
 _NOTE = "Written by `kibitz convert`."
 _NO_TIME = 10**9  # where a format needs a time and the log had none, games are numbered from here
+_REFUSALS_SHOWN = 10
+
+
+class _Rendered(NamedTuple):
+    texts: Mapping[str, str]  # by file
+    refusals: list[str]  # one for each hand that is left out
+
+
+class Converted(NamedTuple):
+    """The files written, and why each hand that the format cannot hold was left out."""
+
+    files: list[Path]
+    refusals: list[str]
 
 
 @dataclass(frozen=True)
@@ -23,7 +40,7 @@ class _Renderer:
     formats: Formats
     name: str
 
-    def __call__(self, game: str, tables: Tables) -> Mapping[str, str]:
+    def __call__(self, game: str, tables: Tables) -> _Rendered:
         log_format = self.formats[self.name]
         for rules in tables["deals"]["rules"].unique():
             check_writable(log_format, game, rules)
@@ -33,28 +50,54 @@ class _Renderer:
         assert log_format.writer
         players = tuple(sorted(tables["seats"]["player"].unique(), key=_owners_first))
         texts: dict[str, list[str]] = {}
+        refusals = []
         for events in _games(events_of(GAMES[game], tables)):
-            for file, text in log_format.writer.game(events, Naming(game, players, _NO_TIME)).items():
+            try:
+                written = log_format.writer.game(events, Naming(game, players, _NO_TIME))
+            except HandRefusedError as refusal:
+                refusals.append(str(refusal))
+                continue
+            for file, text in written.items():
                 if log_format.companion and file in texts:
                     raise two_games_in(file)
                 texts.setdefault(file, []).append(text)
-        return {file: "".join(parts) for file, parts in texts.items()}
+        return _Rendered({file: "".join(parts) for file, parts in texts.items()}, refusals)
 
 
-def convert(corpus: Corpus, name: str, folder: Path) -> tuple[list[Path], Ledger]:
+def convert(corpus: Corpus, name: str, folder: Path) -> tuple[Converted, Ledger]:
     formats = corpus.options.formats
-    with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), corpus.inputs) as out:
-        _, ledger = corpus.replay(_Renderer(formats, name), keep=out.keep)
-    return out.files, ledger
+    with _writing(folder, formats, name, corpus.inputs) as (keep, converted):
+        _, ledger = corpus.replay(_Renderer(formats, name), keep=keep)
+    return converted, ledger
 
 
 def write(logs: Reading, name: str, folder: Path) -> list[Path]:
     """The same for logs that are in memory."""
     formats, inputs = Formats(), [file.file for file in logs.files if file.format]
-    with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), inputs) as out:
+    with _writing(folder, formats, name, inputs) as (keep, converted):
         for game, tables in logs.tables.items():
-            out.keep(_Renderer(formats, name)(game, tables))
-    return out.files
+            keep(_Renderer(formats, name)(game, tables))
+    return converted.files
+
+
+@contextmanager
+def _writing(
+    folder: Path, formats: Formats, name: str, inputs: Sequence[Path | str]
+) -> Iterator[tuple[Callable[[_Rendered], None], Converted]]:
+    """A function that takes rendered hands, and what has become of them once the block ends."""
+    refusals: list[str] = []
+
+    def keep(rendered: _Rendered) -> None:
+        out.keep(rendered.texts)
+        refusals.extend(rendered.refusals)
+
+    with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), inputs) as out:
+        yield keep, Converted(out.files, refusals)
+    if refusals and not out.files:
+        raise UsageError(refusals[0])
+    if refusals:
+        shown = "\n".join(refusals[:_REFUSALS_SHOWN])
+        NOTICES.warning("%s\nHands left out in all: %s.", shown, f"{len(refusals):,}")
 
 
 def _owners_first(player: str) -> tuple[bool, str]:

@@ -104,6 +104,10 @@ def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataF
     return rows.with_columns(columns).select(schema.names())
 
 
+class HandRefusedError(UsageError):
+    """A writer cannot hold one hand for the way that it was played, though it can hold others of its kind."""
+
+
 def cannot_hold(name: str, what: str, event: Event) -> UsageError:
     """For a writer to raise, rather than drop or make up a fact."""
     place = f"{event.file}:{event.line}: " if event.file else ""

@@ -19,7 +19,7 @@ _ROWS_SHOWN = 200
 def parse(
     out: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The event store to make or bring up to date.")],
     to: Annotated[Literal["parquet", "jsonl", "csv"], Option(help="The tables' file format.")] = "parquet",
-    prune: Annotated[bool, Option("--prune", help="Drop the store's files that are not among the paths.")] = False,
+    prune: o.Prune = False,
     *,
     session: "Session",
 ) -> None:
@@ -74,9 +74,9 @@ def convert(
     from stats.wording import counted
 
     with session.open() as (corpus, _):
-        files, ledger = converting.convert(corpus, to, out)
+        (files, refusals), ledger = converting.convert(corpus, to, out)
     session.account(ledger)
-    if session.result(ledger, {"outputs": {"logs": files}}):
+    if session.result(ledger, {"outputs": {"logs": files}, "refused": refusals}):
         say(f"Wrote {counted(len(files), 'file')} in {out}")
 
 

@@ -66,7 +66,7 @@ _MELBOURNE = (
 
 # In the order tried. Formats that may start after any amount of other output come last, as chat may quote them.
 SIGNS: Mapping[str, Sign] = {
-    "phh": Sign("holdem.phh", holdem.phh, r"\[\d+\]\s*$|variant\s*="),
+    "phh": Sign("holdem.phh", holdem.phh, r"\[\d+\]\s*$|\W?variant\W?\s*="),
     "kibitz": Sign("native", _kibitz, r"(?i:game\s+(ohhell|gin|cribbage|holdem)\s+\S+$)", r"(?i:kibitz\s+\d+\b)"),
     "monash-ohhell": Sign("ohhell.monash", _monash_ohhell, f"(?i:{_OHHELL_ROW.pattern})", _OHHELL_HEADER),
     "monash-gin": Sign("gin.monash", _monash_gin),

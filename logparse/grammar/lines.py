@@ -11,7 +11,7 @@ from logparse.grammar import bulk
 from logparse.grammar.agreement import DisagreementError, prove_regular
 from logparse.grammar.errors import GrammarError
 from logparse.grammar.nodes import Grammar, Sequence, field_of
-from logparse.grammar.spelling import Speller
+from logparse.grammar.spelling import Respell, Speller
 
 T = TypeVar("T", covariant=True)
 _Found: TypeAlias = dict[object, list[pl.DataFrame]]  # the rows of each kind of record
@@ -42,9 +42,10 @@ class Lines(Generic[T]):
     is tried again from there, which recovers a record that another program's output has run into.
 
     With `respell`, a line that does not fit is tried again with single spaces, and in the records' own letter case.
+    It may also be a function, which rewrites a column of such lines for their second try.
     """
 
-    def __init__(self, *records: Grammar[T], resume: str | None = None, respell: bool = False) -> None:
+    def __init__(self, *records: Grammar[T], resume: str | None = None, respell: bool | Respell = False) -> None:
         self.records: list[Sequence[T]] = [one for one in records if isinstance(one, Sequence) and one.kind]
         if len(self.records) != len(records) or not records:
             raise TypeError("each kind of line must be made with record()")
@@ -55,7 +56,7 @@ class Lines(Generic[T]):
         try:
             return self._parse_or_resume(line)
         except GrammarError as error:
-            if not self.respell or (respelled := self._speller.respell(pl.Series([line]))[0]) == line:
+            if not self.respell or (respelled := self._respelled(pl.Series("text", [line]))[0]) == line:
                 raise
             first = error
         try:
@@ -86,7 +87,7 @@ class Lines(Generic[T]):
         lines = lines.with_row_index(_ROW)
         rejected = self._sort_out_or_resume(lines, found, in_bulk)
         if self.respell and len(rejected):
-            respelled = rejected.drop("committed").with_columns(self._speller.respell(rejected["text"]))
+            respelled = rejected.drop("committed").with_columns(self._respelled(rejected["text"]))
             if len(respelled := respelled.filter(rejected["text"] != _TEXT)):
                 still = self._sort_out_or_resume(respelled, found, in_bulk)
                 rejected = rejected.join(respelled.join(still, on=_ROW, how="anti"), on=_ROW, how="anti")
@@ -104,8 +105,8 @@ class Lines(Generic[T]):
         return list(map(_compile, self.records))
 
     @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.records)
+    def _respelled(self) -> Respell:
+        return self.respell if callable(self.respell) else Speller(self.records).respell
 
     def _tails(self, texts: pl.Series) -> pl.Series:
         return texts.str.extract(f"((?:{self.resume}).*)")

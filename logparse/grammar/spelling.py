@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeAlias
 
 import polars as pl
 
 from logparse.grammar.nodes import Grammar, Text, Words
+
+Respell: TypeAlias = Callable[[pl.Series], pl.Series]
 
 _WORD = r"[0-9]*[A-Za-z][A-Za-z0-9]*"
 _QUOTED = r'"[^"]*"'
@@ -38,6 +41,25 @@ class Speller:
         tokens = spaced.gather(known).str.extract_all(rf"{_QUOTED}|{_WORD}|[ \t]+|.")
         respelled = tokens.list.eval(pl.when(pl.int_range(pl.len()) == 0).then(at_start).otherwise(within))
         return spaced.scatter(known, respelled.list.join(""))
+
+
+def rewording(phrases: Iterable[str], patterns: Mapping[str, str]) -> Respell:
+    """A way to respell lines that have free text, such as names, in them.
+
+    Words get single spaces, the `phrases` get their own letter case, and then each of the `patterns` is replaced
+    once, whatever its case. A phrase that starts with `^` is looked for only at the start of a line.
+    """
+    longest_first = sorted((phrase.replace("^", "\n") for phrase in phrases), key=len, reverse=True)
+
+    def respell(texts: pl.Series) -> pl.Series:
+        text = "\n" + pl.first().str.replace_all(r"\s+", " ").str.strip_chars()
+        text = text.str.replace_many(longest_first, longest_first, ascii_case_insensitive=True, leftmost=True)
+        text = text.str.slice(1)
+        for pattern, replacement in patterns.items():
+            text = text.str.replace(f"(?i){pattern}", replacement)
+        return texts.to_frame().select(text.alias(texts.name)).to_series()
+
+    return respell
 
 
 def _fixed_texts(node: Grammar[object]) -> Iterator[str]:

@@ -56,13 +56,17 @@ def board(hand: Record, step: Record, at: int, public: Record, notes: Record) ->
     if in_order and run and notes.boards[run] == 0:
         notes.boards[run] = notes.first_run[street - 1]
     before = 0 if street == 1 else street + 1
-    if not in_order or count(notes.boards[run]) != before or given not in (size, before + size):
+    if not in_order or count(notes.boards[run]) + notes.unknown != before or given not in (size, before + size):
         remark(hand.fault, wide(r.BAD_BOARD), at, wide(NOBODY), given, street if in_order else 0)
         return
     for place in range(given):
         card = (step.cards >> t.CARD_BITS * place & _DIGIT) - 1
-        if card < 0 or has(fresh, card):
-            remark(hand.fault, wide(r.BAD_BOARD if card < 0 else r.CARD_TWICE), at, wide(NOBODY), card, street)
+        if card == t.UNKNOWN_CARD and run == 0 and given == size:
+            notes.unknown += 1
+        elif card < 0 or card == t.UNKNOWN_CARD:
+            remark(hand.fault, wide(r.BAD_BOARD), at, wide(NOBODY), card, street)
+        elif has(fresh, card):
+            remark(hand.fault, wide(r.CARD_TWICE), at, wide(NOBODY), card, street)
         elif place < given - size:
             earlier |= 1 << card
         else:

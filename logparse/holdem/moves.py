@@ -17,7 +17,7 @@ _FOLD, _CHECK, _CALL, _BET, _RAISE = map(int, Act)
 
 
 @kernel
-def post(hand: Record, seat: Record, step: Record, at: int, public: Record, notes: Record, lone_ante: bool) -> None:
+def post(hand: Record, seat: Record, step: Record, at: int, public: Record, notes: Record, whole_antes: bool) -> None:
     kind, amount = step.number, step.amount
     if notes.second_reading and not hand.terse > 0:
         # In some rooms a missed small blind is live, and a straddle takes in the blind that its payer has posted.
@@ -25,7 +25,7 @@ def post(hand: Record, seat: Record, step: Record, at: int, public: Record, note
         amount -= min(public.bets[step.seat], amount) if kind == _STRADDLE else 0
     if amount > public.stacks[step.seat] and not hand.terse > 0:
         remark(hand.fault, wide(r.OVER_STACK if seat.stack >= 0 else r.OUT_OF_HAND), at, step.seat, amount, seat.stack)
-    how = betting.BLIND if kind >= _SMALL else betting.DEAD if kind == _DEAD or lone_ante else betting.ANTE
+    how = betting.BLIND if kind >= _SMALL else betting.DEAD if kind == _DEAD or whole_antes else betting.ANTE
     step.adds = betting.post(public, step.seat, amount, wide(how))
     step.event = kind if step.adds else r.NO_EVENT
     seat.paid += step.adds
@@ -81,7 +81,8 @@ def act(hand: Record, seats: Any, step: Record, at: int, public: Record, notes: 
             remark(hand.oddity, wide(r.ODD_SIZE), at, seat, bet + adds, least if bet + adds < least else most)
 
     raising = _RAISE if public.to_match else _BET
-    step.event = _FOLD if kind == t.FOLD else raising if kind >= t.BET else _CALL if adds else _CHECK
+    raises = kind >= t.BET and not (short and bet + adds <= public.to_match)  # some rooms word any all-in alike
+    step.event = _FOLD if kind == t.FOLD else raising if raises else _CALL if adds else _CHECK
     step.actor, step.street, step.adds, step.total = seat, public.street, adds, bet + adds
     step.to_call, step.pot = adds if short and step.event == _CALL else due, betting.pot(public)
     # As a raise to the logged total, since the kernel's call would put in what the rules ask.

@@ -36,7 +36,7 @@ _REMARK = np.dtype([(name, np.int64) for name in ("what", "at", "seat", "said", 
 
 HAND_GIVEN = (
     *("first_seat", "players", "first_step", "steps", "limit", "button", "small_blind", "big_blind", "small_bet"),
-    *("big_bet", "added", "pot", "rake", "terse", "unpaid", "before_rake", "nets"),
+    *("big_bet", "added", "pot", "rake", "terse", "unpaid", "before_rake", "whole_antes", "nets"),
 )
 HAND = np.dtype(
     [
@@ -55,11 +55,14 @@ STEP_GIVEN = ("kind", "seat", "amount", "number", "run", "cards", "all_in")
 STEP_FOUND = ("event", "actor", "street", "adds", "total", "to_call", "pot", "left_all_in", "turned")
 STEP = np.dtype([(name, np.int64) for name in (*STEP_GIVEN, *STEP_FOUND)])
 
-# What is kept while one hand is followed. The first few are sets of seats.
+# What is kept while one hand is followed. The first few are sets of seats. `unknown` counts board cards.
 NOTES = np.dtype(
     [
         *((name, np.int64) for name in ("mucked", "lapsed", "revealed")),
-        *((name, np.int64) for name in ("second_reading", "opened", "moved", "opener", "irregular", "refunded")),
+        *(
+            (name, np.int64)
+            for name in ("second_reading", "opened", "moved", "opener", "irregular", "refunded", "unknown")
+        ),
         ("holes", np.int64, MOST_PLAYERS),
         ("shown", np.int64, MOST_PLAYERS),
         ("uncalled", np.int64, MOST_PLAYERS),

@@ -31,6 +31,8 @@ def referee(hands: Any, all_seats: Any, all_steps: Any, public: Record, notes: R
                 # A tournament's add-on has no line, so the stack is what is wrong.
                 topped_up, topped_up_at = hand.fault.seat, hand.fault.at
                 seats[topped_up].stack = -1
+            elif hand.oddity.what == r.ODD_PAYOUT and hand.whole_antes < 0:
+                hand.whole_antes = 1  # the one other way to share out the pots
             else:
                 attempt += 3 if hand.fault.what == r.FINE else 1
         if topped_up != NOBODY:
@@ -68,6 +70,7 @@ def _follow(hand: Record, seats: Any, steps: Any, public: Record, notes: Record,
     antes = 0
     for step in steps:
         antes += step.kind == t.POST and step.number == _ANTE
+    whole_antes = hand.whole_antes > 0 if hand.whole_antes >= 0 else antes == 1
     for at in range(len(steps)):
         if hand.fault.what != r.FINE:
             return
@@ -82,7 +85,7 @@ def _follow(hand: Record, seats: Any, steps: Any, public: Record, notes: Record,
         elif step.amount < 0 and (step.kind in (t.POST, t.REFUND, t.COLLECT) or t.CALL <= step.kind <= t.RAISE_HAND_TO):
             remark(hand.fault, wide(r.BAD_AMOUNT), at, step.seat, wide(0), wide(0))
         elif step.kind == t.POST:
-            moves.post(hand, seats[step.seat], step, at, public, notes, antes == 1)
+            moves.post(hand, seats[step.seat], step, at, public, notes, whole_antes)
         elif step.kind < t.BOARD:
             moves.act(hand, seats, step, at, public, notes)
         elif step.kind <= t.MUCK:
@@ -113,7 +116,7 @@ def _begin(hand: Record, seats: Any, public: Record, notes: Record) -> None:
     public.extra = max(hand.added, 0)
     hand.fault.what = hand.oddity.what = r.FINE
     hand.cards = notes.mucked = notes.lapsed = notes.revealed = notes.opened = notes.irregular = notes.refunded = 0
-    notes.opener = hand.button
+    notes.opener, notes.unknown = hand.button, 0
     for run in range(t.MOST_RUNS):
         notes.boards[run] = 0
     if hand.button >= hand.players:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from cardtable.games.bits import count, has
+import numpy as np
+
+from cardtable.games.bits import count, has, lowest
 from cardtable.games.holdem.betting import NOBODY
-from cardtable.games.holdem.pots import award
+from cardtable.games.holdem.pots import award, best_hands, side_pots
 from cardtable.games.jit import Ints, Record, kernel, wide
 from logparse.holdem import records as r
 from logparse.holdem.transcript import MOST_RUNS, ONE
@@ -33,7 +35,7 @@ def settle(hand: Record, seats: Any, public: Record, notes: Record, spare: Ints)
     if all_known and notes.revealed & ~public.live:
         for seat in seats:
             seat.seen_dealt = True  # a log that gives away folded hands hides nothing
-    if contested and count(notes.boards[0]) < 5:
+    if contested and count(notes.boards[0]) + notes.unknown < 5:
         what = r.UNFINISHED if hand.unpaid > 0 else r.ODD_END
         remark(hand.fault if hand.unpaid > 0 else hand.oddity, wide(what), wide(-1), wide(NOBODY), wide(0), wide(0))
     judged = _judge(hand, public, notes, chip, spare)
@@ -88,7 +90,28 @@ def _judge(hand: Record, public: Record, notes: Record, chip: int, holes: Ints) 
         public.live &= ~mucked  # the last hand need not be shown
         judged = award(public, holes, notes.boards[:runs], wide(0), chip, notes.due)
         public.live = live
+    if judged and hand.terse > 0 and hand.unpaid > 0 and runs == 1:
+        _award_as_phh(public, holes, notes.boards[0], wide(ONE if chip == ONE else 1), notes.due)
     return judged
+
+
+@kernel
+def _award_as_phh(public: Record, holes: Ints, board: int, chip: int, due: Ints) -> None:
+    """Share the pots out again as PHH's own reader does, which matters only for the odd chips.
+
+    Pots that the same winners contest are one pot, and all its odd chips go to the first of them.
+    """
+    amounts, eligible, live = np.empty(len(due), np.int64), np.empty(len(due), np.int64), public.live
+    for place in range(public.rules.players):
+        public.live &= ~((due[place] == 0) << place)
+        due[place] = 0
+    for pot in range(side_pots(public, amounts, eligible)):
+        winners = best_hands(eligible[pot], holes, board)
+        share = amounts[pot] // chip // count(winners) * chip
+        due[lowest(winners)] += amounts[pot] - share * count(winners)
+        for place in range(public.rules.players):
+            due[place] += share * has(winners, place)
+    public.live = live
 
 
 @kernel

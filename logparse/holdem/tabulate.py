@@ -59,7 +59,8 @@ def tabulate(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame, file
 
 def _card_lists(packed: pl.Series) -> pl.Series:
     digits = packed.to_numpy()[:, None] >> t.CARD_BITS * np.arange(3) & (1 << t.CARD_BITS) - 1
-    return lists("cards", CARD.categories.cast(CARD).gather(digits[digits > 0] - 1), (digits > 0).sum(axis=1))
+    known = (digits > 0) & (digits <= t.UNKNOWN_CARD)
+    return lists("cards", CARD.categories.cast(CARD).gather(digits[known] - 1), known.sum(axis=1))
 
 
 def _deals(hands: pl.DataFrame) -> pl.DataFrame:

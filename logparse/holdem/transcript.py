@@ -11,6 +11,7 @@ ONE = 10**PLACES
 MOST_MONEY = 10**17  # so that a table's stacks add up in 64 bits
 MOST_RUNS = 4
 CARD_BITS = 6
+UNKNOWN_CARD = 52  # on a board. Among hole cards, an unknown one is left out
 
 # The kinds of step, with what `amount` is in each. Stores hold these numbers: add, never reorder.
 (
@@ -61,6 +62,7 @@ HANDS = pl.Schema(
         "end_line": pl.Int32(),  # where a fault in the money is reported
         "terse": pl.Boolean(),  # posts and calls are cut down to the stack unsaid
         "unpaid": pl.Boolean(),  # the log does not say who won, so the rules must
+        "whole_antes": pl.Boolean(),  # a player who is short of the ante still plays for all the antes; null if unsaid
         "before_rake": pl.Boolean(),  # the rake has yet to be taken from what is collected
         "id_changes": pl.List(pl.Struct({"old": pl.String(), "new": pl.String()})),  # of players, around this hand
     }

@@ -10,11 +10,12 @@ IDENTITY = pl.when(pl.col("site").is_not_null() & pl.col("number").is_not_null()
     pl.struct("site", "number").hash()
 )
 
+_MOST_HANDS_WITH_ONE_ID = 100  # past these, copies are not looked for
+
 
 def merge(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The first sound copy of each hand, and the seats with the cards that later copies add. Both have an `index`."""
-    first = pl.when(IDENTITY.is_null()).then("index").otherwise(pl.col("index").min().over("site", "number"))
-    hands = hands.with_columns(original=first)
+    hands = hands.with_columns(original=_originals(hands, seats))
     copies = hands.filter(pl.col("index") != pl.col("original"))
     if copies.is_empty():
         return hands, seats
@@ -33,6 +34,31 @@ def merge(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> tuple
         lambda row: Cause(f"an earlier hand has the id {row['number']} too but other bets, and is the one that counts"),
     )
     return hands.filter(pl.col("index") == pl.col("original")), _with_cards(seats, pairs.filter("alike"))
+
+
+def _originals(hands: pl.DataFrame, seats: pl.DataFrame) -> pl.Series:
+    """The `index` of the first copy of each hand.
+
+    An id need not be unique. Hands with no player in common are different hands, and so are PHH's at different tables.
+    """
+    originals = hands.select("index", original="index")
+    alike = hands.filter(IDENTITY.is_not_null() & IDENTITY.is_duplicated()).select(
+        "index", "site", "number", "table", "terse"
+    )
+    alike = alike.join(seats.join(alike, on="index", how="semi").group_by("index").agg("player"), on="index").sort(
+        "index"
+    )
+    for _ in range(_MOST_HANDS_WITH_ONE_ID):
+        if alike.is_empty():
+            break
+        pairs = alike.join(alike.unique(["site", "number"], keep="first"), on=["site", "number"], suffix="_first")
+        apart = pl.col("terse") & pl.col("terse_first") & (pl.col("table") != pl.col("table_first"))
+        same = pairs.filter(
+            pl.col("player").list.set_intersection("player_first").list.len() > 0, ~apart.fill_null(False)
+        )
+        originals = originals.update(same.select("index", original="index_first"), on="index")
+        alike = alike.join(same, on="index", how="anti", maintain_order="left")
+    return originals["original"]
 
 
 def _with_cards(seats: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:

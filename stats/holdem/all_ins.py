@@ -8,6 +8,7 @@ from cardtable.games.holdem.pots import expected_winnings
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.jit import Floats, Ints, Record, kernel, new_record
 from logparse.tables import PLACES, Tables, card_bits, numbers
+from stats.holdem.choices import unknown_boards
 from stats.positions import SEAT
 
 
@@ -16,6 +17,7 @@ def expected(tables: Tables) -> pl.DataFrame:
     last = tables["actions"].group_by("hand_id").agg(last=pl.col("street").to_physical().max())
     hands = tables["results"].filter("showdown").select("hand_id").unique().join(last, on="hand_id", how="left")
     hands = hands.with_columns(pl.col("last").fill_null(0)).filter(pl.col("last") < betting.RIVER)
+    hands = hands.join(unknown_boards(tables), on="hand_id", how="anti")
     known = (
         tables["boards"]
         .filter(run=1)

@@ -122,6 +122,12 @@ def _seats(tables: Tables) -> pl.DataFrame:
     )
 
 
+def unknown_boards(tables: Tables) -> pl.DataFrame:
+    """The `hand_id` of each street of which the log does not give every card."""
+    size = pl.when(pl.col("street") == str(Street.FLOP)).then(3).otherwise(1)
+    return tables["boards"].filter(pl.col("cards").list.len() < size).select("hand_id")
+
+
 def _boards(tables: Tables) -> pl.DataFrame:
     """All the cards out on each street. A second run-out comes only after the last choice."""
     first = tables["boards"].filter(pl.col("run") == 1, pl.col("street") != str(Street.PREFLOP))

@@ -106,7 +106,7 @@ class Action(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Board(Event):
-    """The cards that a street adds. A later `run` has only the streets that were dealt again."""
+    """The known cards that a street adds. A later `run` has only the streets that were dealt again."""
 
     street: Street
     cards: tuple[Card, ...]

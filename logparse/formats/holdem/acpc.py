@@ -10,11 +10,12 @@ from cardtable.games.events import Event
 from cardtable.games.holdem.events import CHIPS, Act, Forced, Limit, Street
 from logparse import names
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import PLACE, Format, Naming, Transcript, Writer
-from logparse.formats.holdem.common import number_seats, so_far, steps, transcript_of, unread
+from logparse.format import LINE, PLACE, Format, Naming, Transcript, Writer
+from logparse.formats.holdem.common import number_seats, so_far, steps, told_apart, transcript_of, unread
 from logparse.formats.holdem.tokens import NUMBER, POKER_NAMES, SIGNED_AMOUNT, amounts, cards
 from logparse.formats.holdem.written import Written
-from logparse.grammar import REST, Lines, chars, chars_except, integer, literal, record
+from logparse.grammar import REST, Lines, chars, chars_except, integer, record
+from logparse.grammar.spelling import rewording
 from logparse.holdem import transcript as t
 from logparse.holdem.transcript import ONE, millionths, packed, spelled
 from logparse.problems import Findings, grammar_cause
@@ -37,7 +38,8 @@ class Score(NamedTuple):
     pass
 
 
-_MOVE = (chars("fc/", "a move: f, c, r or /", 1, 1) | (literal("r").hidden() >> NUMBER.hidden().optional())).text()
+_RAISE = chars("rR", "a raise", 1, 1).hidden() >> NUMBER.hidden().optional()
+_MOVE = (chars("fcFC/", "a move: f, c, r or /", 1, 1) | _RAISE).text()
 
 LINES = Lines[Any](
     record(
@@ -53,24 +55,33 @@ LINES = Lines[Any](
     record(Comment, "#{_words}", _words=REST),
     record(Score, "SCORE:{_rest}", _rest=REST),
     resume="STATE:",
+    respell=rewording(["^STATE:", "^SCORE:"], {}),
 )
 
+# Each player has one card, or four.
+_OTHER_GAME = r"(?i)STATE:\d+:[fcr\d/]*:(?:(?:\w[cdhs]\|)+\w[cdhs]|(?:(?:\w[cdhs]){4}\|)+(?:\w[cdhs]){4})[/:]"
 _MATCH = ["source", "match", "players"]
 # The competition's own stakes, for a log too short to show its own.
 _LIMIT_BLIND, _NO_LIMIT_BLIND = 10 * ONE, 100 * ONE
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    parsed = LINES.read(lines_of(logs))
+    lines = lines_of(logs)
+    other_games = lines.filter(pl.col("text").str.contains(_OTHER_GAME))
+    one_card = pl.col("text").str.contains(r":\w\w\|")
+    findings.skip(other_games, pl.when(one_card).then(pl.lit("Kuhn or Leduc poker")).otherwise(pl.lit("Omaha")))
+    parsed = LINES.read(
+        lines.join(other_games, on=LINE, how="anti", maintain_order="left") if len(other_games) else lines
+    )
     damaged = pl.col("committed") | pl.col("text").str.contains(r":[-\d.]+\|[-\d.|]+:")
     findings.broken(parsed.rejected.filter(damaged), grammar_cause(LINES))
-    findings.count("stray", parsed.rejected.filter(~damaged))
+    findings.stray(parsed.rejected.filter(~damaged))
 
     number, players = pl.col("number"), pl.col("player").list.len().cast(pl.Int32)
     hands = parsed[State].with_columns(
         hand="line", players=players, match=(number <= number.shift()).fill_null(False).cum_sum()
     )
-    moves = hands.select(*PLACE, "line", move="betting").explode("move")
+    moves = hands.select(*PLACE, "line", move="betting").explode("move").with_columns(pl.col("move").str.to_lowercase())
     moves = moves.with_columns(letter=pl.col("move").str.head(1), amount=amounts(pl.col("move").str.slice(1)))
     moves = moves.with_columns(street=so_far(pl.col("letter") == "/"))
     hands = _with_stakes(hands, moves, logs)
@@ -83,7 +94,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         unread(_cut_in_a_name(hands, logs), "the file is cut off in this line's last name"),
     ]
     seats = hands.filter(~uneven).select(*PLACE, "line", "player", "stack", "net", cards="holes")
-    seats = number_seats(seats.explode("player", "net", "cards"))
+    seats = told_apart(number_seats(seats.explode("player", "net", "cards")))
     return {"holdem": transcript_of(hands, seats, _steps(hands, moves, seats), problems)}
 
 
@@ -102,7 +113,7 @@ def _with_stakes(hands: pl.DataFrame, moves: pl.DataFrame, logs: Sequence[LogTex
     bets = bets.group_by(PLACE).agg(
         raises=pl.len(), sizes=pl.col("size").sum(), last_size=pl.col("size").last(), top=pl.col("amount").max()
     )
-    betting = pl.col("betting").list.join("")
+    betting = pl.col("betting").list.join("").str.to_lowercase()
     hands = hands.join(bets, on=PLACE, how="left", maintain_order="left").with_columns(
         pl.col("raises", "sizes").fill_null(0),
         # With one winner, the greatest loss is the highest bet that was matched.
@@ -169,6 +180,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     hand = Written("acpc", events)
     deal, order = hand.deal, hand.after_button
     hand.refuse_all_but_plain_play()
+    hand.refuse_unknown_board()
     hand.refuse_names("|")
     fixed = deal.limit == Limit.FIXED_LIMIT
     hand.refuse("hole cards that are not known", not all(seat.cards for seat in hand.seats))
@@ -211,5 +223,5 @@ FORMAT = Format(
     writer=Writer(write_game, lambda naming: "".join(f"# {line}\n" for line in naming.note.splitlines())),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [LINES],
-    cuts=(re.compile(rb"\n(?=STATE:)"),),
+    cuts=(re.compile(rb"(?i)\n(?=STATE:)"),),
 )

@@ -60,6 +60,15 @@ def number_seats(listed: pl.DataFrame) -> pl.DataFrame:
     return listed.with_columns(seat=(so_far(pl.col("source").is_not_null()) - 1).clip(0, MOST_PLAYERS))
 
 
+def told_apart(seats: pl.DataFrame) -> pl.DataFrame:
+    """The seats, where one name in two seats of a hand is two players: `Ann#0` and `Ann#1`."""
+    key, name = [*PLACE, "player"], pl.col("player")
+    if not seats.select(pl.struct(key).hash().is_duplicated().any()).item():
+        return seats
+    numbered = pl.format("{}#{}", name, pl.int_range(pl.len()).over(key))
+    return seats.with_columns(player=pl.when(pl.len().over(key) > 1).then(numbered).otherwise(name))
+
+
 def seated(named: pl.DataFrame, seats: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Steps with the `seat` of their `player`, and a problem for each move by somebody who has none."""
     keys = [*PLACE, "player"]

@@ -9,6 +9,8 @@ from logparse.files.decoding import LogText, lines_of
 from logparse.format import Format, Transcript
 from logparse.problems import Findings
 
+NOT_ENGLISH = "a PokerStars hand that is not in English (save hand histories in English)"
+
 # How the line starts that each such hand has once.
 _ROOMS = {
     "Full Tilt Poker": r"(?:Full ?Tilt ?Poker(?:\.fr)?) Game #\d",
@@ -17,7 +19,7 @@ _ROOMS = {
     "Winamax": r"Winamax Poker - (?:CashGame|Tournament \"|Go Fast|HOLD-UP|ESCAPE)",
     "Ignition or Bovada": r"(?:Ignition|Bovada|Bodog)[\w. ]{0,12} Hand #",
     "the Winning Poker Network": r"Game started at: \d|(?:Game )?Hand #\d+ - ",
-    "iPoker": r"<game gamecode=|GAME #\d+(?::| Version:.*) (?:Texas Hold|Omaha)",
+    "iPoker": r"<game +(?:code|gamecode)=|GAME #\d+(?::| Version:.*) (?:Texas Hold|Omaha)",
     "Merge": r"<game id=\"\d",
     "Microgaming": r"<Game hhversion=",
     "Boss Media": r"<HISTORY ID=",
@@ -28,11 +30,14 @@ _ROOMS = {
     "Cake": r"Hand#[0-9A-Z]+ - ",
     "Entraction": r"Game # \d+ - ",
     "PKR": r"Starting Hand #\d",
+    "BetOnline": r"(?:BetOnline Poker|SportsBetting\.ag Poker|Tiger Gaming) Game #\d",
     "Poker Mavens": r"Hand #\d+-\d+ - \d{4}-",
 }
 _SIGNS = {
     "a tournament summary": r"[A-Za-z ]{0,30}Tournament (?:#\d+,|Summary)|Winamax Poker - Tournament summary",
-    "a PokerStars hand that is not in English": r"[^#\n]{0,40}PokerStars[^#\n]{0,40}: [^\n]*Hold.?em",
+    # Its number has no `#`, or one that follows a word other than "hand" and "game".
+    NOT_ENGLISH: r"[^#\n]{0,40}PokerStars(?:[^#\n]{0,40}: [^\n]*(?:Hold.?em|Omaha|\d:\d\d)"
+    r"|(?:[^#\n]{0,40}(?:[^dDeE \t#]|[^nN][dD]|[^mM][eE]))? ?#\d+ ?: )",
     "an ACPC player's own view": r"(?:<- ?)?MATCHSTATE:\d+:\d+::",
 } | {f"a hand from {room}": sign for room, sign in _ROOMS.items()}
 

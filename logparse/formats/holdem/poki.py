@@ -23,6 +23,7 @@ from logparse.formats.holdem.common import (
 from logparse.formats.holdem.tokens import AMOUNT, POKER_NAMES, cards
 from logparse.formats.holdem.written import Written
 from logparse.grammar import ANYTHING, REST, Lines, one_of, record
+from logparse.grammar.spelling import rewording
 from logparse.holdem import transcript as t
 from logparse.holdem.transcript import millionths, packed
 from logparse.problems import Findings
@@ -68,6 +69,11 @@ class Wins(NamedTuple):
 _HOLE = cards(" ", 2)
 _KINDS = {Act.FOLD: t.FOLD, Act.CHECK: t.CHECK, Act.CALL: t.CALL, Act.BET: t.BET, Act.RAISE: t.RAISE}
 
+_PHRASES = (
+    *(" folds", " checks", " calls $", " bets $", " raises $", " raises to $", " blinds $", " wins $"),
+    *("^FLOP:", "^TURN:", "^RIVR:", "^RIVER:", ": Your Hole Cards Are: "),
+)
+
 LINES = Lines[Any](
     record(Passes, "{player} {kind}", player=ANYTHING, kind=one_of({"folds": t.FOLD, "checks": t.CHECK})),
     record(
@@ -88,23 +94,24 @@ LINES = Lines[Any](
     record(Dealt, "{player}: Your Hole Cards Are: {cards}", player=ANYTHING, cards=_HOLE),
     record(Wins, "{player} wins ${amount}{_hand}", player=ANYTHING, amount=AMOUNT, _hand=(" " >> REST).optional()),
     record(Shows, "{player}: {cards}", player=ANYTHING, cards=_HOLE),
+    respell=rewording(_PHRASES, {}),
 )
 
-_PROMPT = r"^(?:Enter PP Card|Rank: |Extracting |Your Action |\*+$|.{1,3}$)"
+_PROMPT = r"(?i)^(?:Enter PP Card|Rank: |Extracting |Your Action |\*+$|.{1,3}$)"
 _OF_THE_PLAY = r"\$|^(?:FLOP|TURN|RIVR)|Hole Cards"
 _WON = 4
 _STAGES: dict[Any, int | pl.Expr] = {Dealt: 1, Blinds: 2, **dict.fromkeys((Passes, Pays, Turned), 3), Wins: _WON}
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars())
+    lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars().str.replace_all(r" *\t[ \t]*", " "))
     parsed = LINES.read(lines.filter(~pl.col("text").str.contains(_PROMPT)))
     outline = segments.outline(parsed, _STAGES)
     places = lines.join(outline, on=LINE, how="left", maintain_order="left")
     places = places.select(*LINE, pl.col("hand").forward_fill().over("source")).drop_nulls()
     records = {kind: segments.placed(rows, places) for kind, rows in parsed.records.items()}
     of_the_play = pl.col("text").str.contains(_OF_THE_PLAY)
-    findings.count("stray", parsed.rejected.filter(~of_the_play))
+    findings.stray(parsed.rejected.filter(~of_the_play))
 
     blinds = records[Blinds].with_columns(place=so_far(pl.col("line") > 0), last=pl.len().over(PLACE))
     forced = (int(Forced.SMALL_BLIND) - 1 + pl.col("place") + (pl.col("last") == 1)).clip(0, int(Forced.ENTRY_BLIND))
@@ -136,6 +143,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     hand = Written("poki", events)
     hand.refuse_all_but_plain_play()
+    hand.refuse_unknown_board()
     hand.refuse_names()
     hand.refuse("a game that is not fixed limit", hand.deal.limit != Limit.FIXED_LIMIT)
     hand.refuse("an all-in, having no stacks", any(action.all_in for action in hand.actions))
@@ -171,5 +179,5 @@ FORMAT = Format(
     writer=Writer(write_game, lambda naming: f"{naming.note}\n\n" if naming.note else ""),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [LINES],
-    cuts=(re.compile(rb" wins \$.*\n(?!.* wins \$)"),),
+    cuts=(re.compile(rb"(?i)\swins\s\$.*\n(?!.*\swins\s\$)"),),
 )

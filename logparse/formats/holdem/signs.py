@@ -3,28 +3,30 @@
 import re
 
 from logparse.formats.holdem import others
-from logparse.formats.searching import TOP, search
+from logparse.formats.searching import search
 
-PHH_VARIANT = re.compile(r"""(?:^[ \t]*|(?<=[\]'"\d]))variant[ \t]*=[ \t]*['"]""", re.MULTILINE)
-_phh_table = search(r"^[ \t]*(?:starting_stacks|blinds_or_straddles|antes)[ \t]*=", "variant")
+_PHH_KEY = r"""(?:^|[.{{,])[ \t]*['"]?(?:{})['"]?[ \t]*="""
+_phh_variant = search(_PHH_KEY.format("variant"), "variant")
+_phh_money = search(_PHH_KEY.format("starting_stacks|blinds_or_straddles|antes"))
 
 
 def phh(text: str) -> bool:
-    return _phh_table(text) and bool(PHH_VARIANT.search(text, 0, TOP))
+    return _phh_variant(text) and _phh_money(text)
 
 
 _STARS_OPENING = (
-    r"(?m)(?:Hand|Game|HAND|GAME) #[\w-]+: .*\s+(?:Table .*\s+)?Seat \d+: .* in chips|^[ \t>]*Table .*'.* is the button"
+    r"(?im)(?:Hand|Game)\s+#[\w-]+:\s.*\s+(?:Table\s.*\s+)?Seat\s+\d+:\s.*\sin\s+chips"
+    r"|^[ \t>]*Table\s.*'.*\sis\s+the\s+button|PokerStars [\w ]{0,20}#\d+:(?=.*\n.*\n\w+ \d+ ?: )"
 )
 
 
 def pokerstars(text: str) -> bool:
-    openings = re.finditer(_STARS_OPENING, text) if " #" in (text := text[:100_000]) else ()
+    openings = re.finditer(_STARS_OPENING, text) if "#" in (text := text[:100_000]) else ()
     starts = (text.rfind("\n", 0, found.start() + 1) + 1 for found in openings)
     return any(not re.match(others.ANY_SIGN, text[start : start + 100]) for start in starts)
 
 
-acpc = search(r"^[ \t]*STATE:\d+:[fcr\d/]*:", "STATE:")
+acpc = search(r"(?i)^[ \t]*STATE:\d+:[fcr\d/]*:", ":")
 pokernow = search(r"^.{0,80}?-- (?:starting|ending) hand #\d+ ", "ing hand #", 100_000)
-poki = search(r"^.{1,100} blinds \$[\d.]+\s+.{1,100} blinds \$[\d.]+[ \t]*$", " blinds $")
+poki = search(r"(?i)\sblinds\s+\$[\d.]+[ \t]*\n\s*.{1,100}\sblinds\s+\$[\d.]+[ \t]*$", "$")
 other_poker = search(others.ANY_SIGN)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
+from functools import partial
 from string import digits
 
 import polars as pl
@@ -22,7 +23,6 @@ _SYMBOLS = "".join(CURRENCIES)
 _DECIMAL_COMMA, _THOUSANDS = r",[0-9][0-9]?$", "[,']"
 
 _UNKNOWN = "??"
-_DIGITS = {name: digit for digit, name in enumerate((_UNKNOWN, *CARD_NAMES))}
 _RESPELLED = {"10": "T", "♣": "C", "♦": "D", "♥": "H", "♠": "S"}
 _NOT_OF_A_CARD = "[^0-9A-Z?]"
 
@@ -75,17 +75,26 @@ def text_after(excluded: str) -> Grammar[str | None]:
     return (chars_except(excluded, "text", most=1) >> REST).text().hidden().optional()
 
 
-def _pack(text: str) -> int:
+def _pack(digits: Sequence[str], text: str) -> int:
     for spelling, ours in _RESPELLED.items():
         text = text.replace(spelling, ours)
     names = re.findall("..", re.sub(_NOT_OF_A_CARD, "", text.upper()))
-    return packed(_DIGITS.get(name, 0) - 1 for name in names)
+    return packed(digits.index(name) - 1 if name in digits else -1 for name in names)
 
 
 def cards(
-    between: str | Iterable[str], most: int, *, suits: str = "cdhsCDHS", names: Sequence[str] = POKER_NAMES
+    between: str | Iterable[str],
+    most: int,
+    *,
+    suits: str = "cdhsCDHS",
+    names: Sequence[str] = POKER_NAMES,
+    board: bool = False,
 ) -> Grammar[int]:
-    """Up to `most` cards, `packed`. `??` is an unknown one. Writing uses `names` and the first of `between`."""
+    """Up to `most` cards, `packed`. Writing uses `names` and the first of `between`.
+
+    `??` is an unknown card, which keeps its place only on a `board`.
+    """
+    by_digit = ("", *CARD_NAMES, _UNKNOWN) if board else (_UNKNOWN, *CARD_NAMES)
     separators = [between] if isinstance(between, str) else list(between)
     rank = chars("23456789TJQKAtjqka?", "a rank", most=1) | literal("10").text()
     card = (rank >> chars(f"{suits}?", f"a suit: {', '.join(suits[:3])} or {suits[3]}", most=1)).label(
@@ -94,9 +103,7 @@ def cards(
 
     def pack_all(texts: pl.Expr) -> pl.Expr:
         texts = texts.str.to_uppercase().str.replace_many(_RESPELLED).str.replace_all(_NOT_OF_A_CARD, "")
-        each = (
-            pl.field("text").str.slice(2 * place, 2).cast(pl.Enum(list(_DIGITS)), strict=False) for place in range(most)
-        )
+        each = (pl.field("text").str.slice(2 * place, 2).cast(pl.Enum(by_digit), strict=False) for place in range(most))
         places = (one.to_physical().cast(pl.Int64) * (1 << CARD_BITS * place) for place, one in enumerate(each))
         return pl.struct(text=texts).struct.with_fields(sum=pl.sum_horizontal(places)).struct.field("sum")
 
@@ -105,7 +112,7 @@ def cards(
             number >> shift & (1 << CARD_BITS) - 1
             for shift in range(0, number.bit_length() or 2 * CARD_BITS, CARD_BITS)
         )
-        return separators[0].join(names[digit - 1] if digit else _UNKNOWN for digit in found)
+        return separators[0].join((_UNKNOWN, *names, _UNKNOWN)[digit] for digit in found)
 
     listed = card.sep_by(one_of(separators) if len(separators) > 1 else separators[0], 1, most)
-    return listed.text().convert(_pack, pl.Int64(), bulk=pack_all, back=unpack)
+    return listed.text().convert(partial(_pack, by_digit), pl.Int64(), bulk=pack_all, back=unpack)

@@ -7,10 +7,16 @@ from decimal import Decimal
 
 from cardtable.games.cards import Card
 from cardtable.games.events import Event
-from cardtable.games.holdem.events import Action, Board, Deal, Forced, Post, Pot, Result, Show, Stack
+from cardtable.games.holdem.events import Action, Board, Deal, Forced, Post, Pot, Result, Show, Stack, Street
 from logparse.format import Naming, cannot_hold, each
+from logparse.holdem.transcript import UNKNOWN_CARD
 
 _DEEP = 1000  # big blinds
+
+
+def street_cards(board: Board) -> list[int]:
+    """All the cards of a street, with `UNKNOWN_CARD` for each that the log does not give."""
+    return [*board.cards, *[UNKNOWN_CARD] * ((3 if board.street == Street.FLOP else 1) - len(board.cards))]
 
 
 class Written:
@@ -50,7 +56,14 @@ class Written:
 
     def made_up_id(self, naming: Naming) -> str:
         """For a format that must give an id: the same for the same hand, and apart from any other's."""
-        facts = naming.time, self.deal.game_id, self.names, [seat.cards for seat in self.seats], str(self.pot.total)
+        facts: tuple[object, ...] = naming.time, self.deal.game_id, self.names
+        facts += [seat.cards for seat in self.seats], str(self.pot.total)
+        if not all(seat.cards for seat in self.seats):  # too little to tell one hand from another
+            facts += (
+                self.deal.line,
+                [seat.stack for seat in self.seats],
+                [(one.seat, one.total) for one in self.actions],
+            )
         return str(10**17 + int.from_bytes(hashlib.sha256(repr(facts).encode()).digest()[:7]))
 
     def refuse(self, what: str, found: bool) -> None:
@@ -62,6 +75,9 @@ class Written:
         for name in self.names:
             odd = not name.isprintable() or not name or name != name.strip() or bool(forbidden and forbidden in name)
             self.refuse(f"the name {name!r}", odd or self.names.count(name) > 1)
+
+    def refuse_unknown_board(self) -> None:
+        self.refuse("a board card that is not known", any(UNKNOWN_CARD in street_cards(one) for one in self.boards))
 
     def refuse_room_money(self) -> None:
         self.refuse("a rake, or money that the room adds", bool(self.pot.rake or self.pot.added))

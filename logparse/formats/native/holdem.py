@@ -28,6 +28,7 @@ from logparse import segments
 from logparse.format import LINE, PLACE, Transcript, each
 from logparse.formats.holdem.common import steps, transcript_of, unread
 from logparse.formats.holdem.tokens import AMOUNT, SIGNED_AMOUNT, cards
+from logparse.formats.holdem.written import street_cards
 from logparse.formats.native.notation import HAND_LINE, TIME, Notation, hands_in
 from logparse.grammar import Grammar, Lines, chars_except, integer, one_of, record
 from logparse.holdem import transcript as t
@@ -131,7 +132,7 @@ LINES = Lines[Any](
         Turned,
         "{number} {cards}{run}",
         number=one_of({str(street): street for street in list(Street)[1:]}),
-        cards=cards(" ", 3, names=CARD_NAMES),
+        cards=cards(" ", 3, names=CARD_NAMES, board=True),
         run=_labelled("run", integer("a run-out", most_digits=1)),
     ),
     record(Holds, "{seat} {kind} {cards}", seat=_SEAT, kind=one_of({"shows": t.SHOW, "held": t.KNOWN}), cards=_HOLE),
@@ -253,7 +254,7 @@ def write(hand: Sequence[Event]) -> Iterator[Any]:
                 amount = event.total if event.kind == Act.RAISE else event.amount
                 yield Pays(event.seat, _KINDS[event.kind], millionths(amount), event.all_in or None)
             case Board():
-                yield Turned(event.street, packed(event.cards), event.run if event.run > 1 else None)
+                yield Turned(event.street, packed(street_cards(event)), event.run if event.run > 1 else None)
             case Show():
                 yield Holds(event.seat, t.SHOW, packed(event.cards))
             case Result():

@@ -1,4 +1,4 @@
-"""Logged fixed-limit hands as their players saw them, up to the first all-in or bet of an odd size."""
+"""Logged fixed-limit hands as their players saw them, up to the first all-in, odd bet or unknown board card."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from cardtable.games.cards import bits_of, members
 from cardtable.games.errors import UsageError
 from cardtable.games.events import Event
 from cardtable.games.holdem import kernels
-from cardtable.games.holdem.events import Act, Action, Board, Deal, Forced, Limit, Post, Stack
+from cardtable.games.holdem.events import Act, Action, Board, Deal, Forced, Limit, Post, Stack, Street
 from cardtable.games.holdem.rules import LIMIT, MOST_BETS
 from cardtable.games.holdem.table import new_state
 from cardtable.games.holdem.view import HoldemView, Move, price_of
@@ -58,6 +58,8 @@ def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decisio
     kernels.start(public, deal.button)
     for event in hand:
         if isinstance(event, Board):
+            if len(event.cards) < (3 if event.street == Street.FLOP else 1):
+                return
             turned = int(public["board"]).bit_count()
             public["cards"][turned : turned + len(event.cards)] = event.cards
             public["board"] |= bits_of(event.cards)

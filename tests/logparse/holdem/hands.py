@@ -86,8 +86,9 @@ def read_text(folder, text, name="log.txt"):
 def read_each(folder, texts):
     """One reading of a file for each text, which is much quicker than a reading of each. Gives each one's part."""
     for number, text in enumerate(texts.values()):
-        # Hands with one id would count once.
-        (folder / f"{number}.txt").write_bytes(text.replace("#1001", f"#{10_000 + number}").encode())
+        # Hands with one id would count once, and so would a file that another starts with.
+        own = text.replace("#1001", f"#{10_000 + number}").replace("\nantes", f" # file {number}\nantes")
+        (folder / f"{number}.txt").write_bytes(own.encode())
     reading = kibitz.read(folder)
     return {name: Part(reading, str(folder / f"{number}.txt")) for number, name in enumerate(texts)}
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 import kibitz
-from tests.logparse.holdem.hands import PHH, edited, nets, read_each, read_text
+from tests.logparse.holdem.hands import PHH, STARS, edited, nets, play_of, read_each, read_text
 
 SIDE_POT = {"Ann": 10, "Bob": 40, "Cy": -50}
 HEADS_UP = """\
@@ -53,6 +53,7 @@ NOW = [
     '"C @ id3" shows a 8♦.',
 ]
 NOW_NETS = {'A "x" @ 1 @ id1': Decimal("0.5"), "B @ id2": Decimal("1.5"), "C @ id3": -2}
+SHORT_RAISE = "Cy: bets $9\nAnn: raises $1 to $10\nCy: calls $1"
 POKI = "Al blinds $1\nBo blinds $3\nAl raises ${}\nBo calls $1\nFLOP: 2c 7d Ks $8\nBo bets $1\nAl folds\nBo wins $9\n"
 
 
@@ -80,6 +81,17 @@ SOUND = {
         f"[1]\n{PHH}\n[2] # again\n{PHH}\n[2._notes]\nmood = 1",
         {name: 2 * net for name, net in SIDE_POT.items()},
     ),
+    "inline tables": (
+        "a = {%s}\nb = {%s}\n" % ((", ".join(HEADS_UP.splitlines()),) * 2),
+        {"big": -12, "small": 12},
+    ),
+    "a list of tables": (f"[[hands]]\n{HEADS_UP}[[hands]]\n{HEADS_UP}", {"big": -12, "small": 12}),
+    "tables that were joined": (f"[1]\n{HEADS_UP}[1]\n{HEADS_UP}[2]\n{HEADS_UP}", {"big": -18, "small": 18}),
+    "a title and a fence": (f"Tuesday's hand\n```\n{PHH}```\n", SIDE_POT),
+    "one name twice": (edited(PHH, '"Cy"', '"Ann"'), {"Ann#0": 10, "Bob": 40, "Ann#1": -50}),
+    "acpc in capitals": (ACPC.format(5, "rc/cc/rc/cc", 40).upper(), {"A": 45, "B": -45}),
+    "acpc in lower case": (ACPC.format(5, "rc/cc/cc/cc", 20).lower(), {"a": 25, "b": -25}),
+    "poki in capitals": (POKI.format(3).upper().replace(" ", "\t"), {"AL": -4, "BO": 4}),
     "acpc limit": (ACPC.format(5, "rc/cc/rc/cc", 40), {"a": 45, "b": -45}),
     "acpc other stakes": (ACPC.format(1, "r6c/r400c//", 400), {"a": 401, "b": -401}),
     "acpc tie": ("STATE:0:ccc/ccc/ccc/ccc:2c3c|2d3d|2h3h/AsKsQs/Js/Ts:0|0|0:a|b|c\n", dict.fromkeys("abc", 0)),
@@ -94,7 +106,7 @@ BROKEN = {
     "a stack in words": (edited(PHH, "20,", "'lots',"), 5, "found 'lots'"),
     "a strange action": (edited(PHH, "p3 cbr 50", "p3 raise 50"), 10, "in the action 'p3 raise 50'"),
     "no such player": (edited(PHH, "p3 cbr", "p0 cbr"), 10, "no such seat"),
-    "stacks that do not add up": (PHH + "finishing_stacks = [110, 59, 50]", 1, "1 is missing"),
+    "stacks that do not add up": (PHH + "finishing_stacks = [110, 29, 50]", 1, "31 is missing"),
     "unfinished": (PHH[: PHH.index('  "d db 4h')] + "]", 1, "the hand is cut off"),
     "acpc results": ("STATE:0:rc/cc/rc/cc:2c3c|AdAh/7s8sJd/Qh/Kc:-40|30:a|b\n", 1, "10 is missing"),
     "acpc card": ("STATE:0:f:2c3x|4d5d:5|-5:a|b\n", 1, "expected a suit"),
@@ -105,6 +117,7 @@ BROKEN = {
 }
 SKIPPED = {
     "Omaha": pokernow([edited(NOW[0], "No Limit Texas Hold'em", "Pot Limit Omaha Hi"), *NOW[1:]]),
+    "Kuhn or Leduc poker": "STATE:0:rc/cc:Ks|Qh/As:3|-3:a|b\n",
     "short-deck hold'em": edited(PHH, '"NT"', '"NS"'),
     "a showdown whose winner is not logged": UNKNOWN,
     "an ACPC player's own view": "MATCHSTATE:0:7::TdAs|\nMATCHSTATE:0:7:r:TdAs|\n",
@@ -183,3 +196,48 @@ def test_a_plugins_hands_are_settled_by_the_cards(tmp_path):
     reading = kibitz.read(tmp_path / "log.txt", plugins=[tmp_path / "plugin.py"])
     assert nets(reading.tables["holdem"]) == {"Ann": Decimal("30.25"), "Bob": Decimal("-30.25")}
     assert [(one.line, one.message[-9:]) for one in reading.problems] == [(2, "found 1.0")]
+
+
+@pytest.mark.parametrize(
+    ("zone", "hour"), [("time_zone_abbreviation = 'PDT'", 7), ("time_zone_abbreviation = 'ET'", 4), ("", 0)]
+)
+def test_a_phh_time_is_in_its_zone(tmp_path, zone, hour):
+    reading = read_text(tmp_path, edited(HEADS_UP, "time_zone = 'America/New_York'", zone))
+    assert reading.tables["holdem"]["deals"]["time"][0] == datetime(2009, 7, 1, hour, 0, 1, tzinfo=UTC).timestamp()
+
+
+@pytest.mark.parametrize(("old", "new"), [("New_York", "Gotham"), ("month = 7", "month = 13")])
+def test_a_phh_time_that_cannot_be_read_is_a_warning(tmp_path, old, new):
+    reading = read_text(tmp_path, edited(HEADS_UP, old, new))
+    assert reading.tables["holdem"]["deals"]["time"].to_list() == [None]
+    assert [(one.severity, "cannot read" in one.message) for one in reading.problems] == [("warning", True)]
+
+
+def test_hands_with_one_number_at_two_tables_both_count(tmp_path):
+    hands = (
+        f"[{n}]\n{HEADS_UP}venue = 'Club'\nhand = 20090701\ntable = {table}\n" for n, table in enumerate([1, 2, 1])
+    )
+    reading = read_text(tmp_path, "".join(hands))
+    assert (reading.totals["hands_read"], reading.totals["hands_duplicate"]) == (2, 1)
+
+
+def test_unknown_board_cards_are_kept_where_a_format_can(tmp_path, cli):
+    play = "'p2 cc', 'p1 cc', 'd db 3c????', 'p1 cc', 'p2 cc', 'd db ??', 'p1 cbr 2', 'p2 f'"
+    text = edited(HEADS_UP, "'p2 cbr 2', 'p1 f'", play, "p1 ????", "p1 AsKs", "[0, 5]", "[0, 0]")
+    reading = read_text(tmp_path, text)
+    assert reading.tables["holdem"]["boards"]["cards"].to_list() == [["3C"], []]
+    for log_format in ("kibitz", "phh"):
+        assert play_of(kibitz.read(*kibitz.convert(reading, tmp_path / log_format, to=log_format))) == play_of(reading)
+    with pytest.raises(kibitz.UsageError, match="a board card that is not known"):
+        kibitz.convert(reading, tmp_path / "stars", to="pokerstars")
+    assert cli("review", tmp_path / "log.txt", "--budget", 0.05, "--workers", 1).status == 0
+
+
+def test_a_hand_that_phh_does_not_allow_is_left_out_with_its_cause(tmp_path, cli):
+    short_raise = edited(STARS, "#1001", "#1002", "Cy: checks\nAnn: bets $10\nCy: calls $10", SHORT_RAISE)
+    read_text(tmp_path, STARS + short_raise)
+    ran = cli("convert", tmp_path / "log.txt", "--to", "phh", "-o", tmp_path / "out", "--json")
+    (refusal,) = ran.json["refused"]
+    assert "log.txt:49: the phh format cannot hold a bet or raise of this size" in refusal
+    assert "Hands left out in all: 1" in ran.err
+    assert kibitz.read(tmp_path / "out").totals["hands_read"] == 1

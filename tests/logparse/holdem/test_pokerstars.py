@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 import kibitz
+from logparse.formats.holdem.others import NOT_ENGLISH
 from tests.logparse.holdem.hands import HEADER, NETS, STARS, edited, nets, read_each, read_text
 
 # Each is the same hand, with the same nets.
@@ -51,6 +52,19 @@ ALIKE = {
     "mucked": edited(
         STARS, "Cy: shows [Kc Qc] (a pair of Kings)", "Cy: mucks hand", "showed [Kc Qc]", "mucked [Kc Qc]"
     ),
+    "tabs": STARS.replace(" ", "\t"),
+    "lower case": STARS.lower().replace("ann", "Ann").replace("bob", "Bob").replace("cy", "Cy"),
+    "capitals": STARS.upper().replace("ANN", "Ann").replace("BOB", "Bob").replace("CY", "Cy"),
+    "two spaces": edited(STARS, ": ", ":  ", "*** [", "***  [ "),
+    "a converter's words": edited(
+        STARS,
+        *("small blind $", "a small blind of $", "Total pot", "Total Pot:", " and is all-in", " and go all in"),
+        *("Uncalled bet ($6)", "Uncalled bet of $6", "'Vesta'", "Vesta", "Hold'em No Limit", "No-Limit Holdem"),
+    ),
+    "an abbreviated game": edited(STARS, "Hold'em No Limit", "NLHE"),
+    "an all-in that is a call": edited(STARS, "calls $24 and is all-in", "ALLIN $24"),
+    "an all-in that is a bet": edited(STARS, "Ann ($100", "Ann ($46", "bets $30", "ALLIN $30"),
+    "a room that is not known": edited(STARS, "PokerStars", "Kitchen Poker"),
     "no last newline": STARS.rstrip(),
 }
 NAMES = [
@@ -119,6 +133,10 @@ OTHER_MONEY = {
         ),
         {"Ann": 30},
     ),
+    "insurance paid out": (
+        edited(STARS, "*** SHOW", "Cy: get compensation of all-in insurance ($21)\n*** SHOW"),
+        {"Cy": -19},
+    ),
     "house money": (edited(STARS, "Dealt to", "STP added: $5\nDealt to", "$78", "$83", "$81", "$86"), {"Ann": 43}),
 }
 UNITS = {
@@ -133,6 +151,7 @@ UNITS = {
 }
 SKIPPED = {
     "Omaha": edited(STARS, "Hold'em No Limit", "Mixed Hold'em/Omaha (Omaha Hi/Lo Pot Limit)"),
+    "a hand from Kitchen Poker": edited(STARS, "PokerStars", "Kitchen Poker", "calls $4", "sees the $4"),
     "short-deck hold'em": edited(STARS, "Hold'em", "6+ Hold'em"),
     "Split hold'em": edited(STARS, "Hold'em", "Split Hold'em"),
     "stud": edited(STARS, "Hold'em No Limit", "HORSE (Razz Limit)"),
@@ -142,7 +161,7 @@ SKIPPED = {
     "a hand from Ignition or Bovada": edited(
         STARS, "PokerStars", "Bovada", "Table 'Vesta' 6-max Seat #1 is the button\n", ""
     ),
-    "a PokerStars hand that is not in English": "Mano n.º 1001 de PokerStars:  Hold'em sin límite (1 €/2 €)\n",
+    NOT_ENGLISH: "Mano n.º 1001 de PokerStars:  Hold'em sin límite (1 €/2 €)\n",
     "a tournament summary": "PokerStars Tournament #7, No Limit Hold'em\nBuy-In: $5/$1 USD\n9 players\n",
 }
 # The line and the words of the error.
@@ -157,7 +176,7 @@ BROKEN = {
     "a stranger": (edited(STARS, "Cy: calls $10", "Zed: calls $10"), 17, "Zed has no seat"),
     "one name twice": (edited(STARS, "Seat 6: Di", "Seat 6: Ann"), 1, "two seats have the name Ann"),
     "cut off": (STARS[: STARS.index("*** TURN")], 17, "the hand is cut off"),
-    "no header": (edited(STARS, "Hand #", "Hnad #"), 2, "expected a header"),
+    "no header": (edited(STARS, "Hand #", "Hnad #"), 1, "expected a header"),
 }
 ODD = {
     "folded winner": (edited(STARS, "Ann collected", "Bob collected"), 4, "Bob gets 78 after folding"),
@@ -187,6 +206,7 @@ def read(tmp_path_factory):
 def test_dialects(read, name):
     assert read[name].nets == NETS
     assert (read[name].deal["button"], read[name].deal["big_blind"], read[name].deal["unit"]) == (0, 2, "USD")
+    assert (read[name].deal["limit"], read[name].tables["actions"]["kind"][-1]) == ("no limit", "call")
     assert [one.severity for one in read[name].problems] == ["warning"] * (name == "add-on")
 
 
@@ -245,6 +265,27 @@ def test_units_are_never_added_together(tmp_path, cli):
 @pytest.mark.parametrize("reason", SKIPPED)
 def test_what_is_not_for_us_is_named(read, reason):
     assert (read[reason].account.skipped, read[reason].problems, read[reason].nets) == ({reason: 1}, [], {})
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (edited(STARS, "PokerStars Hand", "Poker Hand", "Hold'em No Limit", "PLO-5"), "Omaha"),
+        ("Раздача PokerStars №1001: Холдем безлимитный ($1/$2) - 01.07.2024 20:00:00\n", NOT_ENGLISH),
+        ("Mão PokerStars #1001: Hold'em No Limit ($1/$2)\n", NOT_ENGLISH),
+        (f"{HEADER}\nTafel 'Vesta'\nStoel 1: Ann ($100 in fiches)\nStoel 3: Bob ($100 in fiches)\n", NOT_ENGLISH),
+    ],
+)
+def test_other_games_and_languages_are_skipped_alone_or_among_our_hands(tmp_path, text, reason):
+    for whole in (text, STARS + text):
+        reading = read_text(tmp_path, whole)
+        assert (reading.files[0].skipped, reading.problems) == ({reason: 1}, [])
+
+
+def test_a_hand_with_another_hands_id_but_other_players_counts(tmp_path):
+    others = edited(STARS, "Ann", "Eve", "Bob", "Fay", "Cy", "Gus")
+    reading = read_text(tmp_path, STARS + others + others + STARS)
+    assert (reading.totals["hands_read"], reading.totals["hands_duplicate"], reading.problems) == (2, 2, [])
 
 
 def test_skipped_hands_are_named_in_the_terminal(tmp_path, cli):

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 
 import polars as pl
@@ -11,6 +12,7 @@ import pytest
 import kibitz
 from kibitz.converting import convert
 from logparse.corpus import scan
+from stats.selection import only
 from tests.logparse.holdem.hands import play_of
 from tests.support import oracle
 
@@ -99,6 +101,11 @@ def converted(shared, tmp_path_factory):
 def test_conversion_keeps_the_play(everything, converted, name):
     again = kibitz.read(converted[name])
     assert again.problems == []
+    if name == "phh":  # which does not let a player who is all-in fold
+        deals = everything.tables["holdem"]["deals"]
+        folded = pl.col("file").cast(pl.String).str.contains("201605.FullTilt") & (pl.col("line") <= 854)
+        kept = deals.filter(pl.col("hand_id") != deals.filter(folded)["hand_id"].max())["hand_id"]
+        everything = replace(everything, tables={"holdem": only(everything.tables["holdem"], kept)})
     assert play_of(again) == play_of(everything)
     if name == "kibitz":
         for table, rows in everything.tables["holdem"].items():
@@ -114,16 +121,10 @@ def test_pokerkit_replays_the_converted_hands_to_the_same_stacks(converted):
     with warnings.catch_warnings(action="ignore"), (converted["phh"] / "holdem.phhs").open("rb") as file:
         histories = list(pokerkit.HandHistory.load_all(file))
         for history in [one for place, one in enumerate(histories) if one.venue or place % 10 == 0]:
-            try:
-                *_, state = history
-            except ValueError:
-                outcomes["refused"] += 1
-                continue
+            *_, state = history
             if history.finishing_stacks and not history.user_defined_fields.keys() & {"_rake", "_added", "_later_runs"}:
                 # pokerkit keeps no half chips.
                 gaps = [abs(one - other) for one, other in zip(state.stacks, history.finishing_stacks, strict=True)]
                 outcomes["same" if max(gaps) <= 2 else "other"] += 1
-    # In one, a player who is all-in folds.
-    assert outcomes["refused"] <= 1
     assert outcomes["same"] > 700
     assert not outcomes["other"]

@@ -94,7 +94,7 @@ def test_damage_to_a_line_costs_little_and_makes_no_money(tmp_path, name):
     text, chance = written(name, games=5), random.Random(1)
     for number in range(150):
         own = text.replace("Hand #1", f"Hand #{number}").replace("(id: 1", f"(id: {number}")
-        (tmp_path / str(number)).write_text(damaged(own, chance) + "\n" * number, encoding="utf-8")
+        (tmp_path / str(number)).write_text(damaged(own, chance) + f"\n# copy {number} ends", encoding="utf-8")
     reading = kibitz.read(tmp_path)
     assert reading.ledger.totals()["hands_broken"] > 10
     for account in reading.files:

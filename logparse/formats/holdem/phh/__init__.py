@@ -16,6 +16,6 @@ FORMAT = Format(
     writer=Writer(write_game, lambda naming: "".join(f"# {line}\n" for line in naming.note.splitlines())),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [ACTIONS],
-    cuts=(re.compile(rb"\n(?=\[\w+\]\r?\n)"),),
+    cuts=(re.compile(rb"\n(?=\[\w+\]\s+\W?\w+\W? ?=)"),),
     readings=readings,
 )

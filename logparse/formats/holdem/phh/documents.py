@@ -1,58 +1,39 @@
-"""A file's hands, each read as TOML by itself, so that damage to one costs no other."""
+"""Finding the hands in a PHH file, which the TOML library reads, and the lines that they are on."""
 
-import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, time
-from decimal import Decimal
-from functools import lru_cache
 from itertools import pairwise
-from typing import Any
-from zoneinfo import ZoneInfo
 
 import rtoml
 
-from logparse.formats.holdem.signs import PHH_VARIANT
-from logparse.holdem.transcript import MOST_MONEY, ONE, millionths
+from logparse.problems import Cause
 
-_TABLE = re.compile(r"\n[ \t]*\[[^\[\]\n,]+\][ \t]*(?:#.*)?$", re.MULTILINE)
-_KEY = r"""^[ \t]*['"]?{}['"]?[ \t]*="""
-_ACTIONS = re.compile(_KEY.format("actions"), re.MULTILINE)
-_FENCE = re.compile(r"^```.*", re.MULTILINE)
-_MOST = MOST_MONEY // ONE
-
-
-class FieldError(ValueError):
-    """A value that PHH does not allow."""
-
-    def __init__(self, key: str, expected: str) -> None:
-        super().__init__(f"expected `{key}` to be {expected}")
-        self.key = key
+# These only tell places: where a hand is in a sound file, and where to go on after damage in another.
+_HEADING = re.compile(r"""(?m)^[ \t]*\[\[?[ \t]*['"]?([^\[\]\n,'"]+?)['"]?[ \t]*\]\]?[ \t]*(?:#.*)?$""")
+_KEY = r"""(?m)^[ \t]*['"]?{}['"]?[ \t]*="""
+_ACTIONS = re.compile(_KEY.format("actions"))
+_VARIANT = re.compile(r"""(?m)(?:^[ \t]*['"]?|(?<=[\]'"\d]))variant['"]?[ \t]*=[ \t]*['"]""")
+_ERROR = re.compile(r"(.*?)(?: at line (\d+) column (\d+))?", re.DOTALL)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Document:
-    """`line` is the first of `text`."""
+    """One hand's `fields`, and its `text`, which starts on `line`."""
 
+    fields: Mapping[str, object]
     line: int
     text: str
-    fields: dict[str, Any]
-
-    def load(self) -> None:
-        self.fields = rtoml.loads(self.text)
-        while len(self.fields) == 1 and isinstance(table := next(iter(self.fields.values())), dict):
-            self.fields = table
 
     def line_of(self, key: str) -> int:
-        found = re.search(_KEY.format(key), self.text, re.MULTILINE)
+        found = re.search(_KEY.format(re.escape(key)), self.text)
         return self.line + (self.text.count("\n", 0, found.start()) if found else 0)
 
-    def action_lines(self, actions: list[str]) -> list[int]:
+    def action_lines(self, actions: Sequence[str]) -> list[int]:
         found = _ACTIONS.search(self.text)
         at = found.start() if found else 0
         line, end = self.line + self.text.count("\n", 0, at), self.text.find("\n", at)
-        if end < 0 or self.text[end - 1] == "]":
+        if not found or end < 0 or self.text[end - 1] == "]":
             return [line] * len(actions)
         lines = []
         for action in actions:
@@ -61,80 +42,75 @@ class Document:
             lines.append(line)
         return lines
 
-    def amount(self, key: str) -> int | None:
-        return _amount(key, self.fields[key]) if key in self.fields else None
 
-    def amounts(self, key: str, players: int | None = None) -> tuple[int | None, ...]:
-        """One for each player. An infinite one stands for unknown."""
-        values = self.fields.get(key)
-        if isinstance(values, int | float) and players:
-            values = [values] * players
-        if not isinstance(values, list) or len(values) != (players or len(values)):
-            raise FieldError(
-                key, f"a list of {players} amounts, one for each player" if players else "a list of amounts"
-            )
-        try:
-            return _amounts(key, *values)
-        except TypeError:
-            raise FieldError(key, "a list of amounts") from None
+@dataclass(frozen=True)
+class NotToml:
+    """Text that the TOML library refuses. Unless it `is_a_hand`, it is a title or some other stray text."""
 
-    def texts(self, key: str, players: int | None = None) -> list[str]:
-        values = self.fields.get(key)
-        if not isinstance(values, list) or set(map(type, values)) - {str} or len(values) != (players or len(values)):
-            raise FieldError(
-                key, f"a list of {players} strings, one for each player" if players else "a list of strings"
-            )
-        return values
-
-    def seats(self, key: str, players: int) -> list[int]:
-        """From a list of players' numbers, which may be absent."""
-        values = self.fields.get(key, [])
-        if not isinstance(values, list) or not all(type(one) is int and 1 <= one <= players for one in values):
-            raise FieldError(key, "a list of players' numbers")
-        return [player - 1 for player in values]
-
-    def word(self, key: str) -> str | None:
-        return str(self.fields[key]) if key in self.fields else None
-
-    def time(self) -> int | None:
-        """None unless the day is given. A zone that is not given, or not known, is taken as UTC."""
-        if "day" not in self.fields:
-            return None
-        try:
-            zone: Any = ZoneInfo(self.fields["time_zone"])
-        except (KeyError, ValueError, TypeError, OSError):
-            zone = UTC
-        try:
-            clock = self.fields.get("time", time())
-            clock = time.fromisoformat(clock) if isinstance(clock, str) else clock
-            day = datetime(self.fields["year"], self.fields["month"], self.fields["day"])
-            return int(datetime.combine(day, clock, zone).timestamp())
-        except (KeyError, ValueError, TypeError, OverflowError):
-            return None
+    line: int
+    cause: Cause
+    is_a_hand: bool
+    lines: Sequence[int]  # all that are not blank
 
 
-@lru_cache(maxsize=8, typed=True)  # the antes and blinds, and often the stacks, are those of the hand before
-def _amounts(key: str, *values: object) -> tuple[int | None, ...]:
-    return tuple([one * ONE if type(one) is int and abs(one) < _MOST else _amount(key, one) for one in values])
+def documents(text: str, line: int) -> Iterator[Document | NotToml]:
+    """The hands in a text that starts on `line`.
+
+    If it is not TOML as a whole, because it is damaged or files were joined, each part of it is read by itself.
+    """
+    try:
+        content = rtoml.loads(text)
+    except rtoml.TomlParsingError as error:
+        starts = _starts(_HEADING, text) or _starts(_VARIANT, text) or _starts(re.compile("(?m)^```"), text)
+        if not starts:
+            yield _not_toml(text, line, str(error))
+        for start, end in pairwise([0, *starts, len(text)] if starts else []):
+            yield from documents(text[start:end], line)
+            line += text.count("\n", start, end)
+    else:
+        yield from _located(list(_hands_in(content, "")), text, line)
 
 
-def _amount(key: str, value: object) -> int | None:
-    if value == math.inf:
-        return None
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < _MOST:
-        raise FieldError(key, f"in numbers up to {_MOST - 1:,}, found {value!r}")
-    # TOML's numbers are doubles, and the shortest spelling of one gives back the digits that were written.
-    return millionths(Decimal(repr(value)))
+def _starts(pattern: re.Pattern[str], text: str) -> list[int]:
+    """Where the pattern is found, but for where it belongs to the start of the text."""
+    starts = [found.start() for found in pattern.finditer(text)]
+    has_heading = pattern is _VARIANT and starts and (_HEADING.match(text) or "=" in text[: starts[0]])
+    return [start for start in starts[bool(has_heading) :] if start]
 
 
-def documents(text: str, line: int) -> Iterator[Document]:
-    """Each table, or each of some files that were joined. They are yet to be loaded."""
-    text = _FENCE.sub("", text) if "```" in text else text
-    for start, end in pairwise([0, *(found.start() for found in _TABLE.finditer(f"\n{text}")), len(text)]):
-        table = text[start:end]
-        later = [found.start() for found in PHH_VARIANT.finditer(table)][1:] if table.count("variant") > 1 else []
-        for first, last in pairwise([0, *later, len(table)]):
-            # What has neither is a title, or a table of somebody's own notes.
-            if "variant" in (piece := table[first:last]) or "actions" in piece:
-                yield Document(line, piece, {})
-            line += piece.count("\n")
+def _hands_in(content: object, name: str) -> Iterator[tuple[str, Mapping[str, object]]]:
+    """Each table that is a hand, with its name."""
+    if isinstance(content, list):
+        for table in content:
+            yield from _hands_in(table, name)
+    elif isinstance(content, dict) and ("variant" in content or "actions" in content):
+        yield name, content
+        # A `.phhs` file may have been joined to the end of a `.phh`.
+        later = {key: table for key, table in content.items() if type(table) is dict and not key.startswith("_")}
+        yield from _hands_in(later, name) if later else ()
+    elif isinstance(content, dict):
+        for key, table in content.items():
+            yield from _hands_in(table, f"{name}.{key}" if name else key)
+
+
+def _located(hands: list[tuple[str, Mapping[str, object]]], text: str, line: int) -> Iterator[Document]:
+    """Each hand with its own part of the text. One that has no heading gets a line of its own."""
+    headings: dict[str, list[int]] = {}
+    for found in reversed(list(_HEADING.finditer(text))):
+        headings.setdefault(found[1], []).append(found.start())
+    starts = [0]
+    for place, (name, _) in enumerate(hands):
+        following = text.find("\n", starts[-1]) + 1 if place else 0
+        starts.append(max(headings[name].pop() if headings.get(name) else 0, following, starts[-1]))
+    for (_, fields), (before, start), end in zip(hands, pairwise(starts), [*starts[2:], len(text)], strict=False):
+        line += text.count("\n", before, start)
+        yield Document(fields, line, text[start:end])
+
+
+def _not_toml(text: str, line: int, error: str) -> NotToml:
+    parts = _ERROR.fullmatch(error)
+    assert parts
+    at = line + min(int(parts[2] or 1) - 1, text.rstrip().count("\n"))
+    lines = [number for number, words in enumerate(text.split("\n"), line) if words.strip()]
+    is_a_hand = "variant" in text or "actions" in text
+    return NotToml(at, Cause(f"this is not TOML: {parts[1]}", int(parts[3] or 1)), is_a_hand, lines)

@@ -1,19 +1,19 @@
 """From PHH hands to a transcript."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
-import rtoml
 
-from logparse import segments
+from logparse import names, segments
 from logparse.files.decoding import LogText
-from logparse.format import PLACE, Transcript
-from logparse.formats.holdem.common import steps, transcript_of, unread
+from logparse.format import LINE, PLACE, Transcript
+from logparse.formats.holdem.common import so_far, steps, told_apart, transcript_of, unread
 from logparse.formats.holdem.phh import sentences as s
-from logparse.formats.holdem.phh.documents import Document, FieldError, documents
+from logparse.formats.holdem.phh.documents import NotToml, documents
+from logparse.formats.holdem.phh.model import FieldError
 from logparse.formats.holdem.phh.rows import LIMITS, Rows
+from logparse.formats.times import read_times
 from logparse.holdem import transcript as t
 from logparse.problems import Cause, Findings
 
@@ -28,13 +28,12 @@ _OTHER_GAMES = {
 def readings(text: str) -> Mapping[int, str]:
     found = {}
     for document in documents(text, 1):
-        try:
-            document.load()
-            actions = document.texts("actions")
-        except ValueError as error:
-            found[document.line] = f"no hand: {error}"
+        if isinstance(document, NotToml):
+            found[document.line] = f"no hand: {document.cause.message}"
             continue
-        found |= {document.line_of(re.escape(key)): f"{key}: {value!r}" for key, value in document.fields.items()}
+        found |= {document.line_of(key): f"{key}: {value!r}" for key, value in document.fields.items()}
+        listed = document.fields.get("actions")
+        actions = list(map(str, listed)) if isinstance(listed, list) else []
         by_line: dict[int, list[str]] = {}
         for line, action in zip(document.action_lines(actions), actions, strict=True):
             try:
@@ -47,38 +46,54 @@ def readings(text: str) -> Mapping[int, str]:
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
     rows, skipped = Rows(), []
+    strays: list[tuple[int, int]] = []
     for log in logs:
+        stem = names.stem(log.path)
         for document in documents(log.text, log.first_line):
+            if isinstance(document, NotToml):
+                if document.is_a_hand:
+                    findings.lose(log.source, document.line, document.cause)
+                else:
+                    strays += [(log.source, line) for line in document.lines]
+                continue
             try:
-                document.load()
                 if not isinstance(variant := document.fields.get("variant"), str):
                     raise FieldError("variant", "a code such as 'NT'")
                 if (variant := variant.strip().upper()) in LIMITS:
-                    rows.add(log, document, variant)
+                    rows.add(log.source, stem, document, variant)
                 else:
                     skipped.append((log.source, _OTHER_GAMES.get(variant, "a game that is not known")))
-            except rtoml.TomlParsingError as error:
-                findings.lose(log.source, *_not_toml(document, str(error)))
             except FieldError as error:
                 findings.lose(log.source, document.line_of(error.key), Cause(str(error)))
+    findings.stray(pl.DataFrame(strays, dict.fromkeys(LINE, pl.Int32), orient="row"))
     findings.skip(pl.DataFrame(skipped, {"source": pl.Int32, "reason": pl.String}, orient="row"), pl.col("reason"))
-    return {"holdem": _transcript(rows)}
+    hands = rows.hands_frame().with_columns(line="hand")
+    hands = hands.with_columns(read_times(hands, "stamp", findings, usual="%Y/%m/%d %H:%M:%S %Z"))
+    return {"holdem": _transcript(hands, rows)}
 
 
-def _not_toml(document: Document, error: str) -> tuple[int, Cause]:
-    place = re.search(r" at line (\d+) column (\d+)$", error)
-    words, line, column = (error[: place.start()], int(place[1]), int(place[2])) if place else (error, 1, 1)
-    return document.line + min(line - 1, document.text.rstrip().count("\n")), Cause(
-        f"this is not TOML: {words}", column
+def _with_whole_flops(actions: pl.DataFrame) -> pl.DataFrame:
+    """The actions, with a flop that is dealt a card or two at a time made one action."""
+    text = pl.col("text")
+    deals = actions.filter(text.str.starts_with("d db "), pl.col("run").is_null())
+    deals = deals.with_columns(cards=text.str.slice(len("d db ")).str.replace_all("10", "T", literal=True))
+    size = pl.col("cards").str.len_chars() // 2
+    pieces = deals.filter(so_far(size) <= 3, size < 3)
+    if pieces.is_empty():
+        return actions
+    flops = pieces.group_by(PLACE).agg(pl.col("row").first(), text="d db " + pl.col("cards").str.join())
+    later_pieces = pieces.join(flops, on="row", how="anti")
+    return actions.join(later_pieces, on="row", how="anti", maintain_order="left").update(
+        flops.select("row", "text"), on="row"
     )
 
 
-def _transcript(rows: Rows) -> Transcript:
+def _transcript(hands: pl.DataFrame, rows: Rows) -> Transcript:
     actions = pl.concat([rows.actions.frame(), rows.later_runs.frame()], how="diagonal").with_row_index("row")
     if actions["text"].str.contains(r"#|\s\s|\t|^ | $|^$").any():
         tidied = pl.col("text").str.replace("#.*", "").str.replace_all(r"\s+", " ").str.strip_chars()
         actions = actions.with_columns(tidied).filter(pl.col("text") != "")
-    parsed = s.ACTIONS.read(actions)
+    parsed = s.ACTIONS.read(_with_whole_flops(actions))
     kinds: dict[Any, int | pl.Expr] = {
         s.Passes: pl.col("kind"),
         s.Raises: t.RAISE_TO,
@@ -89,7 +104,7 @@ def _transcript(rows: Rows) -> Transcript:
     seat = pl.col("player").replace(0, 100) - 1  # a step with no seat would be the mover's
     played = played.sort("row").with_columns(seat=seat)
 
-    seats = rows.seats.frame()
+    seats = told_apart(rows.seats.frame())
     dealt = parsed[s.Dealt].select(*PLACE, "line", "cards", seat=seat.cast(pl.Int8))
     # A player's cards may be dealt one at a time.
     holes = dealt.group_by(*PLACE, "seat").agg(
@@ -111,7 +126,7 @@ def _transcript(rows: Rows) -> Transcript:
     late = rows.seen_late.frame().join(holes, on=[*PLACE, "seat"]).with_columns(kind=t.KNOWN)
     holes = holes.join(late, on=[*PLACE, "seat"], how="anti")
     return transcript_of(
-        rows.hands_frame(),
+        hands,
         seats.join(holes, on=[*PLACE, "seat"], how="left", maintain_order="left"),
         pl.concat(
             steps(pl.col("kind"), some)

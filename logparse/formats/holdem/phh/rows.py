@@ -1,39 +1,43 @@
-"""PHH hands gathered into columns. Their actions are still text."""
+"""PHH hands gathered into columns. Their actions and times are still text."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from cardtable.games.holdem.events import CHIPS, Forced, Limit
-from logparse.files.decoding import LogText
-from logparse.formats.holdem.phh.documents import Document, FieldError
+from logparse.formats.holdem.phh.documents import Document
+from logparse.formats.holdem.phh.model import Hand, time_text
+from logparse.formats.holdem.tokens import CURRENCIES
 from logparse.holdem import transcript as t
+from logparse.names import composed
 
 LIMITS = {"NT": int(Limit.NO_LIMIT), "FT": int(Limit.FIXED_LIMIT), "PT": int(Limit.POT_LIMIT)}
 
-# `hand` is mostly a count that starts again in each session. One this long is a site's id.
-_SHORTEST_ID = 7
-_MOST_LISTED = 100  # players; the replay says how many may really play
-_FACTS = (
-    *("source", "hand", "time", "site", "number", "table", "tournament", "unit", "limit", "button", "small_blind"),
-    *("big_blind", "small_bet", "big_bet", "added", "rake", "unpaid"),
-)
+# `hand` is mostly a count or a name that comes again at each table. One like this is a site's id.
+_SITES_ID = re.compile(r"\d{7}|^(?=.*\d)[A-Za-z\d]{10,}$")
+_FACTS = {
+    name: t.HANDS.get(name, pl.String())
+    for name in (
+        *("source", "hand", "stamp", "site", "number", "table", "tournament", "unit", "limit", "button"),
+        *("small_blind", "big_blind", "small_bet", "big_bet", "added", "rake", "unpaid", "whole_antes"),
+    )
+}
 _TYPES = {**t.SEATS, **t.STEPS, "text": pl.String()}
 
-Amounts = tuple[int | None, ...]
+Amounts = tuple[int, ...]
 
 
 class Columns:
     """Each hand adds some values to each column. That is several times as fast as adding rows."""
 
     def __init__(self, *names: str) -> None:
-        self._columns: dict[str, list[Any]] = {name: [] for name in names}
+        self._columns: dict[str, list[object]] = {name: [] for name in names}
         self._hands: list[tuple[int, int, int]] = []
 
-    def add(self, source: int, hand: int, *columns: Sequence[Any]) -> None:
+    def add(self, source: int, hand: int, *columns: Sequence[object]) -> None:
         self._hands.append((source, hand, len(columns[0])))
         for column, values in zip(self._columns.values(), columns, strict=True):
             column += values
@@ -49,75 +53,89 @@ class Rows:
     """`posts` go before a hand's `actions`, and its `later_runs` and `payments` after them."""
 
     def __init__(self) -> None:
-        self.hands: list[tuple[Any, ...]] = []
+        self.hands: list[tuple[object, ...]] = []
         self.seats, self.seen_late = Columns("seat", "player", "stack", "net"), Columns("seat")
         self.posts, self.payments = Columns("seat", "amount", "number"), Columns("kind", "seat", "amount")
         self.actions, self.later_runs = Columns("line", "text"), Columns("text", "run", "number")
 
-    def add(self, log: LogText, document: Document, variant: str) -> None:
-        """Nothing is added of a hand that has a `FieldError`."""
-        fields, place, stacks = document.fields, (log.source, document.line), document.amounts("starting_stacks")
-        if not 2 <= (players := len(stacks)) <= _MOST_LISTED or any(one is not None and one <= 0 for one in stacks):
-            raise FieldError("starting_stacks", "a list of two or more amounts above 0")
-        given = "players" in fields
-        names = document.texts("players", players) if given else [f"{log.path.stem}/{seat}" for seat in range(players)]
-        dead = document.amounts("_dead_blinds", players) if "_dead_blinds" in fields else (0,) * players
-        posts, small, big = _posts(
-            document.amounts("antes", players), dead, document.amounts("blinds_or_straddles", players)
-        )
-        nets, payments = _results(document, stacks)
-        actions, later = document.texts("actions"), list(_later_runs(fields.get("_later_runs", [])))
-        seen_late, number = document.seats("_seen_late", players), document.word("hand")
-        site, currency = document.word("venue"), document.word("currency")
+    def add(self, source: int, stem: str, document: Document, variant: str) -> None:
+        """Add a hand, or raise `FieldError`. A player with no name is called after `stem`."""
+        hand, place = Hand.of(document.fields), (source, document.line)
+        players = len(stacks := hand.starting_stacks)
+        names = [name or f"{stem}/{seat}" for seat, name in enumerate(hand.players or [""] * players)]
+        posts, small, big = _posts(*_forced_bets(hand))
+        nets, payments = _results(hand)
+        # PHH has no field for a rake, so a hand whose results are stated may have one unsaid.
+        may_be_raked = hand.venue or hand.currency or hand.winnings or hand.finishing_stacks
+        symbol = hand.currency_symbol
         facts = (
-            document.time(),
-            site if number and len(number) >= _SHORTEST_ID else None,
-            number,
-            document.word("table"),
-            document.word("_tournament"),
-            currency or document.word("_unit") or CHIPS,
-            LIMITS["PT" if fields.get("_pot_limit") else variant],
+            time_text(document.fields),
+            hand.venue if hand.hand and _SITES_ID.search(hand.hand) else None,
+            hand.hand,
+            hand.table,
+            hand.tournament,
+            hand.currency or hand.unit or (symbol and CURRENCIES.get(symbol, symbol)) or CHIPS,
+            LIMITS["PT" if hand.pot_limit else variant],
             players - 1,
             small,
-            big or document.amount("min_bet") or document.amount("small_bet"),
-            document.amount("small_bet"),
-            document.amount("big_bet"),
-            document.amount("_added"),
-            # PHH has no field for a rake, so a room's hand may have one unsaid.
-            document.amount("_rake") or (None if site or currency or "winnings" in fields else 0),
+            big or hand.min_bet or hand.small_bet,
+            hand.small_bet,
+            hand.big_bet,
+            hand.added,
+            hand.rake or (None if may_be_raked else 0),
             nets[0] is None and not payments,
+            not hand.ante_trimming_status,
         )
         self.hands.append((*place, *facts))
-        self.seats.add(*place, range(players), names, stacks, nets)
-        self.actions.add(*place, document.action_lines(actions), actions)
+        self.seats.add(*place, range(players), list(map(composed, names)), stacks, nets)
+        self.actions.add(*place, document.action_lines(hand.actions), hand.actions)
+        later = list(_later_runs(hand.later_runs))
         for columns, rows in ((self.posts, posts), (self.payments, payments), (self.later_runs, later)):
             if rows:
                 columns.add(*place, *zip(*rows, strict=True))
-        if seen_late:
-            self.seen_late.add(*place, seen_late)
+        if hand.seen_late:
+            self.seen_late.add(*place, [player - 1 for player in hand.seen_late])
 
     def hands_frame(self) -> pl.DataFrame:
-        return pl.DataFrame(self.hands, {name: t.HANDS[name] for name in _FACTS}, orient="row").with_columns(terse=True)
+        return pl.DataFrame(self.hands, _FACTS, orient="row").with_columns(terse=True)
+
+
+def _forced_bets(hand: Hand) -> tuple[Amounts, Amounts, Amounts]:
+    """The antes, dead blinds and live blinds by seat. Heads-up, PHH lists them the other way round."""
+    players = len(hand.starting_stacks)
+    order = -1 if players == 2 else 1
+    antes = (hand.antes if isinstance(hand.antes, list) else [hand.antes] * players)[::order]
+    blinds = hand.blinds_or_straddles[::order]
+    if hand.ante_trimming_status and any(antes):
+        stacks = [t.MOST_MONEY if stack is None else stack for stack in hand.starting_stacks]
+        # What nobody matches of an ante comes back, but too late to be posted as a blind.
+        left = [max(stack - ante, 0) for stack, ante in zip(stacks, antes, strict=True)]
+        matched = sorted(map(min, antes, stacks))[-2]
+        blinds = [
+            min(blind, rest) if ante > matched else blind for blind, rest, ante in zip(blinds, left, antes, strict=True)
+        ]
+        antes = [min(ante, matched) for ante in antes]
+    return tuple(antes), tuple((hand.dead_blinds or [0] * players)[::order]), tuple(blinds)
 
 
 @lru_cache(maxsize=256)
 def _posts(antes: Amounts, dead: Amounts, blinds: Amounts) -> tuple[list[tuple[int, int, int]], int | None, int | None]:
-    """Each post's seat, amount and kind; and the two blinds. Heads-up, the lists are the other way round."""
-    if None in antes or None in blinds:
-        raise FieldError("antes" if None in antes else "blinds_or_straddles", "a list of finite amounts")
+    """Each post's seat, amount and kind; and the two blinds."""
     seats = (1, 0) if len(antes) == 2 else range(len(antes))
 
-    def paying(amounts: Iterable[int | None]) -> list[tuple[int, int]]:
-        return [(seat, amount) for seat, amount in zip(seats, amounts, strict=True) if amount]
+    def paying(amounts: Iterable[int]) -> list[tuple[int, int]]:
+        by_seat = list(amounts)
+        return [(seat, by_seat[seat]) for seat in seats if by_seat[seat]]
 
     live = [(seat, blind) for seat, blind in paying(blinds) if blind > 0]
-    small = live[:1] if len(live) > 1 else []
+    # The second place is the big blind's, and later ones are straddles. If it is empty, the blinds sit further on.
+    small = live[:1] if len(live) > 1 and live[0][0] != seats[1] else []
     big = live[len(small) :][:1]
     kinds = {
-        Forced.ANTE: paying((ante or 0) - (part or 0) for ante, part in zip(antes, dead, strict=True)),
+        Forced.ANTE: paying(ante - part for ante, part in zip(antes, dead, strict=True)),
         Forced.SMALL_BLIND: small,
         Forced.BIG_BLIND: big,
-        Forced.STRADDLE: live[2:],
+        Forced.STRADDLE: live[len(small) + 1 :],
         Forced.DEAD_BLIND: paying(dead),
         Forced.ENTRY_BLIND: [(seat, -blind) for seat, blind in paying(blinds) if blind < 0],
     }
@@ -125,22 +143,17 @@ def _posts(antes: Amounts, dead: Amounts, blinds: Amounts) -> tuple[list[tuple[i
     return posts, small[0][1] if small else None, big[0][1] if big else None
 
 
-def _results(document: Document, stacks: Amounts) -> tuple[Sequence[int | None], list[tuple[int, int, int]]]:
+def _results(hand: Hand) -> tuple[Sequence[int | None], list[tuple[int, int, int]]]:
     """Each seat's net if the stacks give it, and the kind, seat and amount of each payment that is stated."""
-    fields, players = document.fields, len(stacks)
-    ends = document.amounts("finishing_stacks", players) if "finishing_stacks" in fields else (None,)
-    cashed = document.seats("_cashed_out", players)
-    if None not in ends and None not in stacks:
+    stacks, ends, cashed = hand.starting_stacks, hand.finishing_stacks, [player - 1 for player in hand.cashed_out]
+    if ends and None not in ends and None not in stacks:
         nets = [(end or 0) - (stack or 0) for end, stack in zip(ends, stacks, strict=True)]
         return nets, [(t.CASH_OUT, seat, 0) for seat in cashed]
-    won = document.amounts("winnings", players) if "winnings" in fields else ()
-    payments = [(t.CASH_OUT if seat in cashed else t.COLLECT, seat, one) for seat, one in enumerate(won) if one]
-    return [None] * players, payments
+    won = enumerate(hand.winnings or ())
+    return [None] * len(stacks), [(t.CASH_OUT if seat in cashed else t.COLLECT, seat, one) for seat, one in won if one]
 
 
-def _later_runs(runs: object) -> Iterator[tuple[str, int, int]]:
+def _later_runs(runs: Sequence[str]) -> Iterator[tuple[str, int, int]]:
     """The deals of a second run-out and any more, which PHH has no words for, each with its run and street."""
-    if not isinstance(runs, list) or not all(isinstance(run, str) and 0 < len(run.split()) <= 3 for run in runs):
-        raise FieldError("_later_runs", "a list of strings, each with a run's last streets")
-    for run, streets in enumerate(map(str.split, runs[: t.MOST_RUNS]), 2):
+    for run, streets in enumerate(map(str.split, runs), 2):
         yield from ((f"d db {cards}", run, street) for street, cards in enumerate(streets, 4 - len(streets)))

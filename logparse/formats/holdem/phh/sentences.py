@@ -42,6 +42,7 @@ ACTIONS = Lines[Any](
     ),
     record(Dealt, "d dh p{player} {cards}", player=_PLAYER, cards=cards("", 2)),
     record(Raises, "p{player} cbr {amount}", player=_PLAYER, amount=AMOUNT),
-    record(Turned, "d db {cards}", cards=cards("", 3)),
+    record(Turned, "d db {cards}", cards=cards("", 3, board=True)),
     record(Shows, "p{player} sm {cards}", player=_PLAYER, cards=cards("", 2)),
+    respell=lambda actions: actions.str.to_lowercase(),
 )

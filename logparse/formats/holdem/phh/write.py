@@ -10,10 +10,11 @@ from cardtable.games.cards import Card
 from cardtable.games.events import Event
 from cardtable.games.holdem.events import CHIPS, Act, Action, Board, Forced, Limit, Street
 from logparse import names
-from logparse.format import Naming
+from logparse.format import HandRefusedError, Naming, cannot_hold
 from logparse.formats.holdem.phh import sentences as s
+from logparse.formats.holdem.phh.legality import Betting
 from logparse.formats.holdem.tokens import POKER_NAMES
-from logparse.formats.holdem.written import Written
+from logparse.formats.holdem.written import Written, street_cards
 from logparse.holdem import transcript as t
 from logparse.holdem.transcript import millionths, packed, spelled
 
@@ -65,30 +66,53 @@ def _play(hand: Written) -> dict[str, Any]:
     all_in = {action.seat for action in hand.actions if action.all_in}
     stacks = [hand.stack(seat) if hand.seats[seat].stack or seat in all_in else _UNKNOWN for seat in seats]
     ends = [stack + hand.results[seat].net for seat, stack in zip(seats, stacks, strict=True)]
+    antes, sizes = _posted(hand, Forced.ANTE, Forced.DEAD_BLIND), [deal.big_blind] * len(Street)
+    if fixed and deal.small_bet and deal.big_bet:
+        sizes = [deal.small_bet, deal.small_bet, deal.big_bet, deal.big_bet]
+    if not hand.posts:
+        raise HandRefusedError(str(cannot_hold("phh", "a hand with no blind or ante", deal)))
+    by_player = -1 if deal.players == 2 else 1
+    betting = Betting(stacks, antes[::by_player], blinds[::by_player], sizes, fixed)
     return {
         "variant": "FT" if fixed else "NT",
-        "ante_trimming_status": sum(post.kind == Forced.ANTE for post in hand.posts) != 1
-        and not any(_posted(hand, Forced.DEAD_BLIND)),
-        "antes": _posted(hand, Forced.ANTE, Forced.DEAD_BLIND),
+        "ante_trimming_status": _trims_antes(hand),
+        "antes": antes,
         "blinds_or_straddles": [blind + 0 for blind in blinds],
         **({"small_bet": deal.small_bet, "big_bet": deal.big_bet} if fixed else {"min_bet": deal.big_blind}),
         "starting_stacks": stacks,
-        "actions": list(map(s.ACTIONS.show, _actions(hand))),
+        "actions": list(map(s.ACTIONS.show, _actions(hand, betting))),
         "players": [hand.names[seat] for seat in seats],
         "finishing_stacks": None if _UNKNOWN in stacks else ends,
         "winnings": [hand.results[seat].won for seat in seats],
     }
 
 
-def _actions(hand: Written) -> Iterator[Any]:
+def _trims_antes(hand: Written) -> bool:
+    """Whether a player who is short of the ante plays for only as much of each other ante."""
+    antes = [post for post in hand.posts if post.kind == Forced.ANTE]
+    if len(antes) == 1 or any(_posted(hand, Forced.DEAD_BLIND)):
+        return False
+    short = (one for one in antes if one.amount == hand.seats[one.seat].stack and hand.results[one.seat].won)
+    if not (winner := max(short, key=lambda one: one.amount, default=None)):
+        return True
+
+    def miss(pot: Decimal) -> Decimal:
+        return min(abs(hand.results[winner.seat].won - pot / ways) for ways in range(1, hand.deal.players + 1))
+
+    amounts = [ante.amount for ante in antes]
+    return miss(sum((min(winner.amount, one) for one in amounts), Decimal())) <= miss(sum(amounts, Decimal()))
+
+
+def _actions(hand: Written, betting: Betting) -> Iterator[Any]:
     player = {seat: number for number, seat in enumerate(_order(hand), 1)}
     yield from (s.Dealt(number, packed(hand.seats[seat].cards or ())) for seat, number in player.items())
     boards = [board for board in hand.boards if board.run == 1]
-    last_street = max((action.street for action in hand.actions), default=Street.PREFLOP)
-    played: list[Action | Board] = [*hand.actions, *(one for one in boards if one.street <= last_street)]
+    moves = list(_moves(hand, betting))
+    last_street = max((action.street for action in moves), default=Street.PREFLOP)
+    played: list[Action | Board] = [*moves, *(one for one in boards if one.street <= last_street)]
     for event in sorted(played, key=_round):
         if isinstance(event, Board):
-            yield s.Turned(packed(event.cards))
+            yield s.Turned(packed(street_cards(event)))
         elif event.kind >= Act.BET:
             yield s.Raises(player[event.seat], millionths(event.total))
         else:
@@ -99,7 +123,19 @@ def _actions(hand: Written) -> Iterator[Any]:
     for seat in sorted((one.seat for one in hand.results if one.showdown), key=lambda seat: seat not in shown):
         shows = seat in shown or all_in or hand.results[seat].won
         yield s.Shows(player[seat], packed(hand.seats[seat].cards or ())) if shows else s.Passes(player[seat], t.MUCK)
-    yield from (s.Turned(packed(board.cards)) for board in boards if board.street > last_street)
+    yield from (s.Turned(packed(street_cards(board))) for board in boards if board.street > last_street)
+
+
+def _moves(hand: Written, betting: Betting) -> Iterator[Action]:
+    """The hand's actions, without a check or call that PHH does not ask for. Refuses any that PHH does not allow."""
+    order = _order(hand)
+    for action in hand.actions:
+        player = order.index(action.seat)
+        if action.kind in (Act.CHECK, Act.CALL) and not betting.is_to_act(player, action.street):
+            continue
+        if fault := betting.fault(player, action):
+            raise HandRefusedError(str(cannot_hold("phh", fault, action)))
+        yield action
 
 
 def _round(event: Action | Board) -> tuple[int, bool]:

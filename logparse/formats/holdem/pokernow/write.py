@@ -23,6 +23,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     hand = Written("pokernow", events)
     hand.refuse_names(") | #")
     hand.refuse_room_money()
+    hand.refuse_unknown_board()
     hand.refuse("a third run-out", any(board.run > 2 for board in hand.boards))
     at, first = f"{hand.time(naming):%Y-%m-%dT%H:%M:%S}.000Z", (hand.deal.game_id + 1) * ROWS_A_HAND
     rows = (

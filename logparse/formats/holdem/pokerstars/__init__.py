@@ -17,5 +17,5 @@ FORMAT = Format(
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [SENTENCES],
     blocks_at_once=4,
-    cuts=(re.compile(rb"\n(?=[A-Za-z ]{0,40}(?:Hand|Game|GAME) #[\w-]+:)"),),
+    cuts=(re.compile(rb"(?i)\n(?=[a-z \t]{0,40}(?:hand|game)[ \t]#[\w-]+:)"),),
 )

@@ -40,45 +40,42 @@ class Stamp(NamedTuple):
 HOLDEM, GGPOKER = "Hold'em", "GGPoker"
 UNKNOWN_GAME = "a game that is not known"
 
-_SITES = {
-    **{site: site for site in ("PokerStars", "Full Tilt", "Run It Once", "PokerBros", "PokerMaster", "MPLPoker")},
-    **{site: site for site in ("SupremaPoker", "PPPoker", "CoinPoker", "Hive Poker", "BetOnline")},
-    "POKERSTARS": "PokerStars",
-    "Poker ": GGPOKER,
-}
+SITES = (
+    *("PokerStars", "Full Tilt", "Run It Once", "PokerBros", "PokerMaster", "MPLPoker", "SupremaPoker", "PPPoker"),
+    *("CoinPoker", "Hive Poker", "BetOnline", GGPOKER),
+)
 _GAMES = {
-    HOLDEM: (HOLDEM, "Holdem", "Hold\u2019em", "Hold'Em", "Hold 'Em", "Texas Hold'em"),
+    HOLDEM: (HOLDEM, "Holdem", "Hold\u2019em", "Hold 'em", "Hold em", "Texas Hold'em"),
     "short-deck hold'em": ("6+ Hold'em", "6+ Holdem", "ShortDeck", "Short Deck", "Short Deck Hold'em"),
     **{f"{kind} hold'em": (f"{kind} Hold'em",) for kind in ("Split", "Showtime", "Swap", "Unfold", "Tempest")},
     "Omaha": ("Omaha", "Omaha Hi/Lo", "Courchevel", "Courchevel Hi/Lo", "Fusion"),
     "stud": ("Stud", "Stud Hi/Lo", "Razz"),
     "draw": ("Draw", "Lowball", "Badugi"),
 }
-_VARIANTS = {spell(word): game for game, words in _GAMES.items() for word in words for spell in (str, str.upper)}
+_VARIANTS = {word.upper(): game for game, words in _GAMES.items() for word in words}
 # Pot limit before the flop with no limit after it breaks none of the rules of no limit.
-_MIXED_LIMIT = one_of({"Pot Limit Pre-Flop, No Limit Post-Flop": Limit.NO_LIMIT})
+_MIXED_LIMIT = one_of({"POT LIMIT PRE-FLOP, NO LIMIT POST-FLOP": Limit.NO_LIMIT})
+_LIMITS = {"NO LIMIT": Limit.NO_LIMIT, "POT LIMIT": Limit.POT_LIMIT, "FIXED LIMIT": Limit.FIXED_LIMIT}
 _LIMIT = one_of(
-    {
-        spell(words): limit
-        for words, limit in {
-            "No Limit": Limit.NO_LIMIT,
-            "Pot Limit": Limit.POT_LIMIT,
-            "Limit": Limit.FIXED_LIMIT,
-            "Fixed Limit": Limit.FIXED_LIMIT,
-        }.items()
-        for spell in (str, str.upper)
-    }
+    {words.replace(" ", gap): limit for words, limit in _LIMITS.items() for gap in (" ", "-", "")}
+    | {"LIMIT": Limit.FIXED_LIMIT}
 )
+_SHORT_LIMIT = one_of({"NL": Limit.NO_LIMIT, "PL": Limit.POT_LIMIT, "FL": Limit.FIXED_LIMIT})
+_SHORT_VARIANT = one_of({"H": HOLDEM, "O": "Omaha"})
 _ANY = {"_before": ANYTHING, "_after": REST}
 _PLAINLY = {word: game for word, game in _VARIANTS.items() if not any(word.startswith(f"{one} ") for one in _VARIANTS)}
 
-ROOMS = Lines[Any](record(Room, "{_before}{site}{_after}", site=one_of(_SITES), **_ANY))
+ROOMS = Lines[Any](record(Room, "{_before}{site}{_after}", site=one_of({site.upper(): site for site in SITES}), **_ANY))
+# A title is read in capitals.
 # A mixed game or a club may have any game in its name. The one being played is next to the limit.
 VARIANTS = Lines[Any](
     record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_MIXED_LIMIT, **_ANY),
     record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_LIMIT, **_ANY),
     record(Variant, "{_before}{limit} {variant}{_after}", variant=one_of(_PLAINLY), limit=_LIMIT, **_ANY),
+    record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_SHORT_LIMIT, **_ANY),
+    record(Variant, "{_before}{limit} {variant}{_after}", variant=one_of(_PLAINLY), limit=_SHORT_LIMIT, **_ANY),
     record(Variant, "{_before}{variant}{_after}", variant=one_of(_PLAINLY), **_ANY),
+    record(Variant, "{_before} {limit}{variant}{_after}", variant=_SHORT_VARIANT, limit=_SHORT_LIMIT, **_ANY),
 )
 _STAKES = {"_before": ANYTHING, "symbol": one_of(CURRENCIES).optional(), "low": FIGURES, "high": MONEY}
 STAKES = Lines[Any](
@@ -95,9 +92,8 @@ STAKES = Lines[Any](
 TOURNAMENTS = Lines[Any](
     record(
         Tournament,
-        "{_before}{_word} #{tournament}{_after}",
+        "{_before}TOURNAMENT #{tournament}{_after}",
         _before=ANYTHING,
-        _word=one_of(["Tournament", "TOURNAMENT"]),
         tournament=chars(digits, "a number"),
         _after=text_after(digits),
     )
@@ -141,9 +137,12 @@ STAMPS = Lines[Any](
 
 def described(headers: pl.DataFrame) -> pl.DataFrame:
     """The headers with their `variant`, and with the columns of a transcript's hands that they give."""
-    titles = headers.select("title").unique()
+    capitals = " " + pl.col("title").str.to_uppercase().str.replace_all(r"\s+", " ").str.replace_all(
+        "RS. ", "Rs. ", literal=True
+    )
+    titles = headers.select("title").unique().with_columns(capitals=capitals)
     for lines, kind in ((VARIANTS, Variant), (STAKES, Stakes), (TOURNAMENTS, Tournament)):
-        titles = beside(titles, lines, "title", kind)
+        titles = beside(titles, lines, "capitals", kind)
     fixed, tournament = pl.col("limit") == int(Limit.FIXED_LIMIT), pl.col("tournament").is_not_null()
     titles = titles.with_columns(
         pl.col("variant").fill_null(UNKNOWN_GAME),
@@ -154,7 +153,10 @@ def described(headers: pl.DataFrame) -> pl.DataFrame:
         small_bet=pl.when(fixed).then("low"),
         big_bet=pl.when(fixed).then("high"),
     )
-    headers = beside(headers.join(titles, on="title", maintain_order="left"), ROOMS, "room", Room)
+    room = pl.col("room").str.to_uppercase().str.replace(r"^POKER\s*$", GGPOKER.upper())
+    headers = beside(
+        headers.join(titles, on="title", maintain_order="left").with_columns(capitals=room), ROOMS, "capitals", Room
+    )
     return (
         beside(headers, STAMPS, "stamp", Stamp)
         .pipe(_timed)

@@ -9,7 +9,7 @@ import polars as pl
 from cardtable.games.holdem.events import PLAY_CHIPS, TOURNAMENT_CHIPS, Forced
 from logparse import segments
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import PLACE, Transcript
+from logparse.format import LINE, PLACE, Transcript
 from logparse.formats.holdem import others
 from logparse.formats.holdem.common import number_seats, seated, steps, transcript_of, unparsed, unread
 from logparse.formats.holdem.pokerstars import header
@@ -27,6 +27,7 @@ _STAGES = {
     **dict.fromkeys((s.Summary, s.Total), _SUMMARY),
 }
 _GROSS_WINNINGS = ["MPLPoker"]
+_LONGEST_ROOM = 40  # characters
 
 
 Records = Mapping[Any, pl.DataFrame]
@@ -34,6 +35,8 @@ Records = Mapping[Any, pl.DataFrame]
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
     lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars_start()).with_row_index("row")
+    if any("\t" in log.text for log in logs):
+        lines = lines.with_columns(pl.col("text").str.replace_all(r" *\t[ \t]*", " "))
     if lines["text"].str.starts_with("> ").any():  # quoted in an email
         lines = lines.with_columns(pl.col("text").str.replace(r"^(?:>+(?:\s+|$))+", "")).filter(pl.col("text") != "")
         lines = lines.drop("row").with_row_index("row")
@@ -44,23 +47,47 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     records = {kind: rows.hstack(places[rows["row"]]) for kind, rows in parsed.records.items()}
 
     hands = _hands(lines.filter(pl.col("line") == pl.col("hand")).select(PLACE), records)
+    # A hand whose seats are in English has only a damaged header.
+    in_english = foreign.filter(reason=others.NOT_ENGLISH).join(
+        records[s.Seat], left_on=LINE, right_on=PLACE, how="semi"
+    )
+    foreign = foreign.join(in_english, on=LINE, how="anti")
     hands = hands.join(foreign.select("source", "reason", hand="line"), on=PLACE, how="left", maintain_order="left")
     cancelled = records[s.Cancelled].select(*PLACE, cancelled=pl.lit("a cancelled hand")).unique()
-    hands = hands.join(cancelled, on=PLACE, how="left", maintain_order="left").with_columns(
-        reason=pl.coalesce("reason", "cancelled", pl.when(pl.col("variant") != header.HOLDEM).then("variant"))
-    )
+    rejected = parsed.rejected.hstack(places[parsed.rejected["row"]])
+    for facts in (cancelled, _in_other_layouts(hands, records[s.Seat], rejected)):
+        hands = hands.join(facts, on=PLACE, how="left", maintain_order="left")
+    other_game = pl.when(pl.col("variant") != header.HOLDEM).then("variant")
+    hands = hands.with_columns(reason=pl.coalesce("reason", "cancelled", "layout", other_game))
     findings.skip(hands.drop_nulls("reason"), pl.col("reason"))
     hands = hands.filter(pl.col("reason").is_null())
 
-    rejected = parsed.rejected.hstack(places[parsed.rejected["row"]])
     inside = (pl.col("stage") < _SUMMARY) | pl.col("text").str.starts_with("Total pot")
     inside &= pl.col("hand").is_not_null()
-    findings.count("stray", rejected.filter(~inside))
+    findings.stray(rejected.filter(~inside))
     rejected = rejected.filter(inside).join(hands, on=PLACE, how="semi", maintain_order="left")
 
     played, seats, strangers = _play(records, hands, lines)
     problems = [unparsed(rejected, s.SENTENCES, fatal=False), strangers, *_incomplete(hands, lines)]
     return {"holdem": transcript_of(_with_button(hands, seats), seats, played, problems)}
+
+
+def _in_other_layouts(hands: pl.DataFrame, seats: pl.DataFrame, rejected: pl.DataFrame) -> pl.DataFrame:
+    """The hands that only start as PokerStars' do, each with the reason to skip it as its `layout`."""
+    text = pl.col("text")
+    unread = rejected.group_by(PLACE).agg(
+        seats=(text.str.contains(r"^\pL+ \d+ ?: .+\(") & ~text.str.contains(r"(?i)^seat ")).sum(),
+        moves=(text.str.contains(r"\d") & (pl.col("stage") < _SUMMARY)).sum(),
+    )
+    hands = hands.join(unread, on=PLACE).join(seats.group_by(PLACE).len("seated"), on=PLACE, how="left")
+    unseated, unknown_room = pl.col("seated").is_null(), ~pl.col("site").is_in([*header.SITES, ""])
+    layout = (
+        pl.when(unknown_room & (unseated | (pl.col("moves") > 0) | pl.col("end_line").is_null()))
+        .then("a hand from " + pl.col("site").str.head(_LONGEST_ROOM))
+        .when(unseated & (pl.col("seats") > 1))
+        .then(pl.lit(others.NOT_ENGLISH))
+    )
+    return hands.select(*PLACE, layout=layout)
 
 
 def _outlined(lines: pl.DataFrame, records: Records, foreign: pl.DataFrame) -> pl.DataFrame:
@@ -130,7 +157,8 @@ def _play(
         face_up.drop("cards").with_columns(kind=t.FOLD),
         face_up.with_columns(kind=t.SHOW),
         records[s.Shows].with_columns(kind=t.SHOW),
-        records[s.Refund].with_columns(kind=t.REFUND),
+        # Run It Once counts the money that it adds into an uncalled bet, so there the rules say what comes back.
+        records[s.Refund].join(records[s.Added], on=PLACE, how="anti").with_columns(kind=t.REFUND),
         records[s.Gets].filter(pl.col("stage") < _SUMMARY),
         records[s.PaysForCashOut].with_columns(kind=t.CASH_OUT, amount=-pl.col("amount")),
     ]

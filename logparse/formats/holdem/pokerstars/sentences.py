@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from cardtable.games.holdem.events import Forced, Street
 from logparse.formats.holdem.tokens import CURRENCIES, FIGURES, MONEY, cards, text_after
 from logparse.grammar import ANYTHING, REST, Lines, chars, integer, literal, one_of, record
+from logparse.grammar.spelling import rewording
 from logparse.holdem import transcript as t
 
 
@@ -179,17 +180,55 @@ _REMARKS = (
         " Chooses to EV Cashout",
     ),
     *(" has disconnected", " has reconnected", " wins an entry", " wins a ticket", " does not show", " is moved"),
+    *(": get an all-in insurance", ": Bet & Muck mucks"),
 )
 _NOTICES = (
     *("Board ", "FIRST Board", "SECOND Board", "THIRD Board", "Dealt to ", "Hand was run", "Hand ended at"),
-    *("Betting is capped", "No low hand qualified"),
+    *("Betting is capped", "No low hand qualified", "Game ended"),
 )
 _HEADER = {
     "room": ANYTHING,
     "_hand": one_of(["Hand", "Game", "HAND", "GAME"]),
     "number": chars(f"{digits}{ascii_letters}-_", "a hand's id"),
 }
+_YEAR_FIRST = (one_of(["19", "20"]) >> chars(digits, "a year", 2, 2) >> chars("/-", "'/'", 1, 1) >> REST).text()
 _TABLE = {"_id": literal("ID ").hidden().optional(), "table": ANYTHING}
+
+# For a line that does not fit: the words whose letter case is put right, and what other rooms and converters write.
+_PHRASES = (
+    *(f": {verb}" for verb in ("folds", "checks", "mucks hand", "calls ", "bets ", "raises ", "shows [", *_FORCED)),
+    *(" and is all-in", " in chips", " is the button", " collected ", " from ", " cashed out the hand for ", " said, "),
+    *("Seat ", "^Table ", "^Total pot", "^Uncalled bet", ") returned to ", " showed [", " mucked [", " folded"),
+    *("Hand #", "Game #", *(f"*** {name}" for name in ("HOLE CARDS", "SUMMARY", "SHOW DOWN", "SHOWDOWN"))),
+    *(f"*** {run}{street.name}" for run in ("", *_RUNS) for street in list(Street)[1:]),
+    *_REMARKS,
+    *(f"^{notice}" for notice in _NOTICES),
+)
+_PRICE = r"([^\s()\d]{0,3}\d[\d.,']*)"
+_REWORDINGS = {
+    rf"(\d|raises) to {_PRICE}((?: and .*)?)$": "$1 to $2$3",
+    r" (?:and (?:is|go|goes) |\()all[ -]?in\)?\.?$": " and is all-in",
+    r": posts? (?:an? |the )?(ante|small blind|big blind|straddle|missed blind|dead blind):?(?: of)? ": ": posts $1 ",
+    r"^Total pot ?[:=] ?": "Total pot ",
+    r"^Board:? ?": "Board ",
+    r"^Dealt to (.*?):? ?\[ ?(.*?) ?\]$": "Dealt to $1 [$2]",
+    r"^\*+ ?(\w[\w ]*?) ?\*+": "*** $1 ***",
+    r"(\*\*\*|shows):? ?\[ ?(.*?) ?\]": "$1 [$2]",
+    r"^Table ([^'].*?)((?: \d+-max)?,? Seat #\d+ is the button)": "Table '$1'$2",
+    rf"^Uncalled bet (?:of )?{_PRICE} returned to ": "Uncalled bet ($1) returned to ",
+    # GGPoker
+    rf": Bet & Muck ({_PRICE} to )": ": raises $1",
+    r": Bet & Muck folds$": ": folds",
+    rf": Bet & Muck {_PRICE}": ": bets $1",
+    rf": pays? (?:the )?premium\b[^()]*\({_PRICE}\)$": ": Pays Cashout Risk ($1)",
+    rf": (?:gets?|receives?) [^()]*compensation[^()]*\({_PRICE}\)$": ": Receives Cashout ($1)",
+    # CoinPoker
+    rf"^(.+): RETURN {_PRICE}$": "Uncalled bet ($2) returned to $1",
+    rf": ALL-?IN {_PRICE}$": ": bets $1 and is all-in",
+    rf": STRADDLE {_PRICE}": ": posts straddle $1",
+    rf": (?:AUTOBB|posts auto big blind) {_PRICE}": ": posts $1",
+    rf"^(?:MEGA )?SPLASH dropped {_PRICE}$": "STP added: $1",
+}
 
 SENTENCES = Lines[Any](
     record(
@@ -296,12 +335,14 @@ SENTENCES = Lines[Any](
     record(Added, "{_by} {added}", _by=one_of(["STP added:", "Cash Drop to Pot : total"]), added=MONEY),
     record(Cancelled, "Hand cancel{_rest}", _rest=REST),
     record(Table, "Table {_id}'{table}'{about}", **_TABLE, about=text_after("'").text()),
+    record(Header, "{room}{_hand} #{number}: {title} {stamp}", **_HEADER, title=ANYTHING, stamp=_YEAR_FIRST),
     record(Header, "{room}{_hand} #{number}: {title}", **_HEADER, title=REST),
     record(
         Remark, "*** {_run}{_name} ***", _run=one_of(_RUNS).hidden().optional(), _name=one_of(["SHOW DOWN", "SHOWDOWN"])
     ),
     record(Remark, "{_notice}{_rest}", _notice=one_of(_NOTICES).hidden(), _rest=REST),
     record(Remark, "{_who}{_remark}{_rest}", _who=ANYTHING, _remark=one_of(_REMARKS).hidden(), _rest=REST),
+    respell=rewording(_PHRASES, _REWORDINGS),
 )
 
 # For an export that says who won in its summary alone.
@@ -320,5 +361,6 @@ WINNERS = Lines[Any](
 FEES = Lines[Any](
     record(
         Fee, "{_name} {rake}", _name=one_of(["Rake", "Jackpot", "Bingo", "Fortune", "Tax", "Splash Fee"]), rake=MONEY
-    )
+    ),
+    respell=True,
 )

@@ -29,6 +29,7 @@ _RUNS = ("FIRST ", "SECOND ", "THIRD ", "FOURTH ")
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     hand = _Hand("pokerstars", events)
     hand.refuse_names()
+    hand.refuse_unknown_board()
     lines = [*hand.opening(naming), *hand.play(), *hand.summary()]
     return {f"{names.file_stem(naming.stem)}.txt": "\n".join(lines) + "\n\n\n"}
 
