@@ -16,7 +16,7 @@ import pytest
 import kibitz
 from cardtable.games.errors import UsageError
 from cardtable.matches.entering import enter
-from kibitz.arena import Plan
+from kibitz.arena import Plan, knockout
 from tests.arena.test_programs import EXAMPLES, SHORT
 from tests.arena.test_tournaments import everything, pairs_in, query
 
@@ -266,3 +266,10 @@ def test_a_plan_that_is_past_the_limits_is_refused(line, cause, cli, here):
     Path("cup.toml").write_text(f'game = "gin"\n{line}\n')
     ran = cli("tournament", "cup.toml", "-o", "cup")
     assert (ran.status, f"cup.toml: {cause}" in ran.err) == (2, True)
+
+
+def test_one_who_has_gone_on_in_a_knockout_stays_the_winner_however_points_are_now_counted():
+    plan = Plan(game="gin", format="knockout", entrants=dict.fromkeys("abcd", "random"), seeded=True, seed=1)
+    marks = {"a": (3, 0), "b": (3, 0), "c": (1, 0), "d": (1, 0)}
+    first_round, final = knockout.bracket(plan, lambda number, _: marks if number == 1 else None, {(2, "d")})
+    assert ([tie.players for tie in first_round], final[0].players) == ([("a", "d"), ("b", "c")], ("d", "b"))

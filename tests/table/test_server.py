@@ -1,6 +1,8 @@
 """The server's guards, limits and clocks, met as its visitors would meet them."""
 
 import json
+import re
+import sqlite3
 import time
 from contextlib import suppress
 from functools import partial
@@ -320,3 +322,19 @@ def test_a_ladder_takes_newcomers_by_invitation_and_plays_those_who_are_connecte
         assert server.call(f"/api/tournaments/{ladder['id']}", method="DELETE")[0] == 200
         assert ann.play_as_bot()["games"] >= 12
     assert {row["name"]: row["forfeits"] for row in rows} == {"Ann": 0, "baseline": 0, "heuristic": 0}
+
+
+def test_the_databases_need_nothing_that_old_sqlite_lacks(tmp_path, monkeypatch):
+    """Upserts came in 3.24 and 3.35, RETURNING in 3.35, and JSON functions were optional until 3.38."""
+    statements, connect = [], sqlite3.connect
+
+    def traced(*arguments, **options):
+        (connection := connect(*arguments, **options)).set_trace_callback(statements.append)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    with serving(tmp_path) as server:
+        order = {"game": "gin", "entrants": [{"bot": "random"}, {"bot": "baseline"}], "games": 2, **SHORT}
+        standings(server, server.call("/api/tournaments", order)[1], lambda found: found["status"] == "over")
+    assert {"entrants", "results", "tables", "games"} <= set(re.findall(r"INTO (\w+)", " ".join(statements)))
+    assert [one for one in statements if re.search(r"ON CONFLICT|RETURNING|json_\w+\(|pragma_|\bOVER\b", one)] == []
