@@ -59,9 +59,8 @@ class Joiner:
 
     def _connect(self) -> ClientConnection:
         local = urlsplit(self._address).hostname in ("localhost", "127.0.0.1", "::1")
-        # A bundled player that thinks for long can keep this process from reading a pong. A ping that cannot be
-        # delivered still ends the connection.
-        return connect(self._address, compression=None, proxy=None if local else True, ping_timeout=None)
+        # A thread answers pings while the bot thinks, but only as long as it has room for the messages before them.
+        return connect(self._address, compression=None, proxy=None if local else True, max_queue=None)
 
     def _receive(self, socket: ClientConnection) -> Json:
         try:
