@@ -14,13 +14,12 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.entering import enter
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant
-from cardtable.players.parameters import Parameters
 from kibitz import matching
 from logparse.tables import Tables
 from stats.review import comparing
 from stats.review.effort import Effort
 from stats.review.results import Review
-from stats.rules import AskedRules, choose_rules
+from stats.rules import AskedRules, choose_rules, recorded_rules
 
 
 def entrants(game: str, bots: Sequence[str | Entrant]) -> list[Entrant]:
@@ -50,17 +49,16 @@ def positions(
         raise UsageError(f"with no logs, --compare needs --game: one of {', '.join(GAMES)}")
     with TemporaryDirectory(prefix="kibitz-") as folder:
         for game in games:
-            text = (rules if isinstance(rules, str) else rules.get(game)) or _recorded_rules(game, bots)
+            text = (rules if isinstance(rules, str) else rules.get(game)) or _shared_rules(game, bots)
             seated = list(islice(cycle(entrants(game, bots)), GAMES[game].rules(text).players))
             match = Match.between(game, seated, rules=text, seed=seed)
             matching.play(match, comparing.games_to_compare(game, budget), Path(folder))
         yield [Path(folder)]
 
 
-def _recorded_rules(game: str, bots: Sequence[str]) -> str:
+def _shared_rules(game: str, bots: Sequence[str]) -> str:
     """The rules in the bots' parameter files, if they record any."""
-    files = [bot.rpartition("@")[2] for bot in bots if bot.lower().endswith((".toml", ".json"))]
-    recorded = sorted({Parameters.load(file)[game].source.rules for file in files if Path(file).is_file()} - {""})
+    recorded = sorted(set(recorded_rules(game, bots).values()))
     if len(recorded) > 1:
         raise UsageError(f"the two were tuned under different rules, {' and '.join(recorded)}: choose with --rules")
     return recorded[0] if recorded else ""

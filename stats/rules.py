@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -10,6 +11,7 @@ import polars as pl
 from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES, game_named
 from cardtable.games.rulesets import RuleSet
+from cardtable.players.parameters import Parameters
 from logparse.tables import Tables
 from stats.registry import ANALYSES
 
@@ -40,6 +42,11 @@ class ChosenRules:
         return GAMES[self.game].describe(self.rules)
 
     @property
+    def playable(self) -> bool:
+        """Whether they are the user's: asked for, or those of some logged hand, and not merely the game's default."""
+        return self.asked or bool(self.shares)
+
+    @property
     def flags(self) -> list[str]:
         """What `kibitz match` needs, beside a bot for each seat, to play under them."""
         return [] if self.rules == GAMES[self.game].rules() else ["--rules", self.text]
@@ -47,6 +54,8 @@ class ChosenRules:
     @property
     def remark(self) -> str:
         """A sentence on why these rules were chosen, or nothing if every hand was played under them."""
+        if not self.playable:
+            return "No hand was played under rules that the bundled players can play, such as fixed limit."
         if self.shares.keys() <= {_kind(self.game, self.rules)}:
             return ""
         named = [f"{text} ({share:.0%})" for text, share in self.shares.items()][:_OTHERS_NAMED]
@@ -103,6 +112,26 @@ def rules_of(game: str, tables: Tables, asked: str = "", players: Sequence[str] 
         logged.filter(pl.col("rules").is_in(same))["hand_id"],
         ANALYSES[game].table_size_varies and bool(same) and "players" not in asked,
     )
+
+
+def recorded_rules(game: str, bots: Sequence[str]) -> dict[str, str]:
+    """The rules that the bots' parameter files were tuned under, by file. A file that records none is left out."""
+    recorded = {}
+    for file in dict.fromkeys(bot.rpartition("@")[2] for bot in bots):
+        if file.lower().endswith((".toml", ".json")):
+            with suppress(UsageError):  # entering the bot reports a file that is at fault
+                recorded[file] = Parameters.load(file)[game].source.rules
+    return {file: text for file, text in recorded.items() if text}
+
+
+def tuned_for_other_rules(game: str, bots: Sequence[str], rules: RuleSet) -> dict[str, str]:
+    """Those of `recorded_rules` that are not the rules given."""
+    others = {}
+    for file, text in recorded_rules(game, bots).items():
+        with suppress(UsageError):  # the text was edited, and names no rules
+            if _kind(game, GAMES[game].rules(text)) != _kind(game, rules):
+                others[file] = text
+    return others
 
 
 def _name_in(text: str) -> str:

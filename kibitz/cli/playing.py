@@ -35,11 +35,14 @@ def match(
     from kibitz.cli.standings import show_standings
     from kibitz.cli.terminal import note, progress, show_json
     from logparse.registry import Formats
+    from stats.rules import tuned_for_other_rules
     from stats.wording import counted
 
     formats = Formats(tuple(plugin or ()))
     rules = matching.rules_for(game, rules or "", log_format, formats)
     contest = Match.between(game, bots, rules=rules, seed=seed, limits=limits)
+    for file, tuned_under in tuned_for_other_rules(contest.game, bots, contest.rules).items():
+        note(f"{file} was tuned under other rules than this match's. To play under those, give --rules {tuned_under}")
     with workers_for(cluster or workers) as pool, progress() as update:
         standings, files = matching.play(
             contest, games, logs, log_format, formats, pool, lambda done: update("Playing", done, games), sprt

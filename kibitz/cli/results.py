@@ -1,6 +1,7 @@
 """What tuning and evaluation found, as text."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from shlex import join
 
@@ -15,18 +16,22 @@ from stats.wording import counted
 def show_tuning(tuning: Tuning, briefly: bool = False) -> None:
     for game, verdict in tuning.verdicts.items():
         say(f"{GAMES[game].title}, tuned on {counted(verdict.hands, 'hand')}")
-        for line in (verdict, *([verdict.in_brief] if briefly else [*verdict.models, *verdict.clones])):
+        for line in (*verdict.paragraphs, *([verdict.in_brief] if briefly else [*verdict.models, *verdict.clones])):
             tell(f"  - {line}")
         say()
 
 
 def show_how_to_use(tuning: Tuning, file: Path) -> None:
     """A match that the reader can run as it stands, in a game whose policy was improved if there is one."""
-    verdict = max(tuning.verdicts.values(), key=lambda verdict: (verdict.replaced, verdict.hands))
-    opponent = verdict.opponents[0] + f"@{file}" * verdict.opponents[0].startswith("clone:")
-    bots = [f"heuristic@{file}", *[opponent] * (verdict.rules.rules.players - 1)]
+    verdicts = [verdict for verdict in tuning.verdicts.values() if verdict.rules.playable]
+    if not verdicts:
+        return
+    verdict = max(verdicts, key=lambda verdict: (verdict.replaced, verdict.hands))
+    name, opponent = next(iter(verdict.opposition.main.items()))
+    bots = [f"heuristic@{file}", *[name + f"@{file}" * name.startswith("clone:")] * (opponent.rules.players - 1)]
+    flags = replace(verdict.rules, rules=opponent.rules).flags
     tell("To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):")
-    say(f"  {join(['kibitz', 'match', verdict.game, *bots, *verdict.rules.flags])}")
+    say(f"  {join(['kibitz', 'match', verdict.game, *bots, *flags])}")
 
 
 def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:

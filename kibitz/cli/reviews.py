@@ -55,7 +55,7 @@ def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
         if review.audit:
             _show_luck(review, review.audit)
             tell(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
-        if review.rules.remark:
+        if review.rules.playable and review.rules.remark:
             tell(f"\nEach decision is graded under its own hand's rules. {review.rules.remark}")
         if review.advice:
             (_sum_up_advice if for_some else _show_advice)(review)

@@ -21,5 +21,6 @@ ANALYSIS = Analysis(
     gain_unit="big blinds per 100",
     gain_scale=lambda stakes: 100 / stakes.big_blind,
     logged_rules=rules.logged_rules,
+    general_opponents=("heuristic",),  # the baseline only calls
     table_size_varies=True,
 )

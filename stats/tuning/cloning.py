@@ -25,6 +25,11 @@ class CloneCheck:
     clone: Estimate | None
     baseline: Estimate | None
 
+    @property
+    def is_poor(self) -> bool:
+        """Whether `baseline` is shown to pick more of the real moves than the clone does."""
+        return bool(self.clone and self.baseline and self.baseline.above(self.clone))
+
     def __str__(self) -> str:
         if not self.clone or not self.baseline:
             return f"clone:{self.player} is fitted on too few games to check."

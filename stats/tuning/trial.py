@@ -1,16 +1,18 @@
 """The proof of a new policy, on deals that tuning never saw."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from cardtable.games.jit import Floats
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from cardtable.players.schema import Section
 from stats.estimates import Estimate, estimate
 from stats.registry import ANALYSES
+from stats.tuning.opponents import Opposition
 from stats.tuning.table import Opponent, games_played, merits
 
 _FEWEST_CHUNKS = 4
@@ -18,39 +20,51 @@ _FEWEST_CHUNKS = 4
 
 @dataclass(frozen=True)
 class Trial:
-    """In `unit`. `gain` is over what the starting policy scores against the same opponents with the same cards.
+    """How a new policy did beside the starting one, in `unit`.
 
-    `head_to_head` is the margin at one table with it. Only a counter to one opponent may lose more there than it gains.
+    A gain is over what the starting policy scores against the same opponents with the same cards: `gain` against the
+    clones if there are any, `general_gain` against the general opponents together, and `general_gains` against each.
+    `head_to_head` is the margin at one table with the starting policy. A `counter` is judged by `gain` alone.
     """
 
     games: int
     gain: Estimate
+    general_gain: Estimate
+    general_gains: Mapping[str, Estimate]
     head_to_head: Estimate
     counter: bool
     unit: str
 
     @property
     def result(self) -> Literal["better", "worse", "unproven"]:
-        lowest_margin = -np.inf if self.counter else -max(self.gain.value, 0)
-        if self.gain.below(0) or self.head_to_head.below(lowest_margin):
+        must_rise = [self.gain] if self.counter else [self.gain, self.general_gain]
+        must_not_fall = [] if self.counter else [*self.general_gains.values(), self.head_to_head]
+        if any(one.below(0) for one in must_rise + must_not_fall):
             return "worse"
-        return "better" if self.gain.above(0) else "unproven"
+        return "better" if all(one.above(0) for one in must_rise) else "unproven"
 
 
 def try_out(
-    new: Section,
-    old: Section,
-    opponents: Sequence[Opponent],
-    games: int,
-    seed: int,
-    rivalry: float,
-    workers: Workers,
-    counter: bool = False,
+    new: Section, old: Section, met: Opposition, games: int, seed: int, workers: Workers, counter: bool = False
 ) -> Trial:
-    game = opponents[0].bot.game
-    chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
-    with_new, with_old = merits([new, old], chunks, games, seed, rivalry, workers)
-    itself = Opponent(Bundled(game, "heuristic", old), opponents[0].rules)
+    """Each policy plays about `games` against the clones, and as many against the general opponents."""
+    usual = next(iter(met.general.values()))
+    analysis = ANALYSES[usual.bot.game]
+
+    def gains(opponents: Sequence[Opponent], its_games: int, place: int) -> tuple[Floats, int]:
+        chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
+        with_new, with_old = merits([new, old], chunks, its_games, seed + 100 * place, analysis.rivalry, workers)
+        return with_new - with_old, games_played(chunks, its_games)
+
+    share = games // len(met.general)
+    general = {name: gains([one], share, place) for place, (name, one) in enumerate(met.general.items(), 1)}
+    together = np.concatenate([values for values, _ in general.values()]), sum(count for _, count in general.values())
+    main, played = gains([*met.clones.values()], games, 0) if met.clones else together
+    itself = Opponent(Bundled(usual.bot.game, "heuristic", old), usual.rules)
     (margins,) = merits([new], [itself] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
-    gain, margin = (estimate(values, np.arange(len(values))) for values in (with_new - with_old, margins))
-    return Trial(games_played(chunks, games), gain, margin, counter, ANALYSES[game].gain_unit)
+    each = {name: _mean(values) for name, (values, _) in general.items()}
+    return Trial(played, _mean(main), _mean(together[0]), each, _mean(margins), counter, analysis.gain_unit)
+
+
+def _mean(by_deal: Floats) -> Estimate:
+    return estimate(by_deal, np.arange(len(by_deal)))

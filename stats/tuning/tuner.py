@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
-import polars as pl
+import numpy as np
 
 from cardtable.games.chance import derive
 from cardtable.games.errors import UsageError, unknown
@@ -15,7 +15,6 @@ from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
 from cardtable.matches.registry import ENGINES
 from cardtable.matches.workers import Workers
-from cardtable.players.entrants import Bundled
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import POOLED, LogFile, Profile, Section, Source, Strategy
 from logparse.corpus import Progress
@@ -23,19 +22,18 @@ from logparse.ledger import Ledger
 from logparse.tables import Tables
 from stats.registry import ANALYSES
 from stats.rules import AskedRules, ChosenRules, choose_rules
-from stats.selection import only
 from stats.sharing import quietly, side_by_side
 from stats.summary import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
+from stats.tuning.opponents import Opposition, opposition
 from stats.tuning.search import search
-from stats.tuning.table import Bout, Opponent, games_a_second, merits
+from stats.tuning.table import Bout, games_a_second, merits
 from stats.tuning.trial import try_out
 from stats.tuning.verdict import Verdict, changes
 
 AnyStrategy: TypeAlias = Strategy[Any, Any, Any]
 
-MOST_OPPONENTS = 4
 MOST_PROFILES = 200  # in each game, of the players with the most hands
 
 _TRIAL_SECONDS, _TRIAL_SHARE = 1.5, 0.08  # a larger budget looks for smaller gains, which take more games to prove
@@ -102,19 +100,19 @@ class Tuner:
             self.progress(f"{title}: fitting models", len(checks), len(analysis.models))
         decisions = analysis.cloning.decisions(tables)
         strategy, clones = self._with_clones(rules, start.model_copy(update={"models": models}), decisions, summary)
-        opponents = self._opponents(rules, strategy, clones, tables)
-        table = list(opponents.values())
+        met = opposition(rules, strategy, clones, tables["seats"], decisions.rows, self.player, self.against)
+        strategy = strategy.model_copy(update={"against": self._expected(game, clones, met)})
 
-        # Logs with no decision of a kind that the policy makes, such as no-limit hands, give a search no purpose.
-        budget = self.budget if len(decisions.rows) else 0
-        speed = games_a_second(game, rules.rules)
-        proposals = analysis.propose(start.policy, fitted, tables, self.player)
-        proposed, policy = self._best(game, proposals, table, budget, speed)
+        proposed = policy = start.policy
+        games = 0
+        if rules.playable:
+            speed = games_a_second(game, rules.rules)
+            proposals = analysis.propose(start.policy, fitted, tables, self.player)
+            proposed, policy = self._best(game, proposals, met, speed)
+            games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * self.budget) * speed)
         self.progress(f"{title}: trying the new policy", 0, 1)
-        games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * budget) * speed)
         counter = self.against is not None
-        seed = self._seed(game, _TRIAL)
-        trial = try_out(policy, start.policy, table, games, seed, analysis.rivalry, self.workers, counter)
+        trial = try_out(policy, start.policy, met, games, self._seed(game, _TRIAL), self.workers, counter)
 
         deals = tables["deals"]
         if self.player is not None:
@@ -122,7 +120,7 @@ class Tuner:
         origin = self.start.origin if self.start.origin in ("bundled", "untuned") else "starting"
         moved = changes(start.policy, proposed, policy)
         verdict = Verdict(
-            game, origin, len(deals), deals["game_id"].n_unique(), checks, clones, [*opponents], moved, trial, rules
+            game, origin, len(deals), deals["game_id"].n_unique(), checks, clones, met, moved, trial, rules
         )
         return strategy.model_copy(update={"policy": policy}) if verdict.replaced else strategy, verdict
 
@@ -148,42 +146,42 @@ class Tuner:
             raise UsageError(
                 f"{self.against} cannot be cloned: that takes {fewest} hands in which its choices are known"
             )
-        return strategy.model_copy(update={"opponents": profiles, "against": self.against or POOLED}), checks
+        return strategy.model_copy(update={"opponents": profiles}), checks
 
-    def _opponents(
-        self, rules: ChosenRules, strategy: AnyStrategy, clones: Sequence[CloneCheck], tables: Tables
-    ) -> dict[str, Opponent]:
-        """The clones of those with the most hands; failing any, the pooled one; failing that, `baseline`."""
-        game, seats = rules.game, (only(tables, rules.hands) if len(rules.hands) else tables)["seats"]
-        seated = {POOLED, *seats["player"].unique()}
-        cloned = [check.player for check in clones if check.player in seated]
-        others = [name for name in cloned if name not in (POOLED, self.player)][:MOST_OPPONENTS]
-        names = [self.against] if self.against else others or cloned[:1]
-        opponents = {}
-        for name in names:
-            size = _usual_size(seats, name) if rules.size_varies and name in seated else rules.rules.players
-            clone = Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[name]))
-            opponents[f"clone:{name}"] = Opponent(clone, replace(rules.rules, players=size))
-        return opponents or {"baseline": Opponent(Bundled(game, "baseline", strategy.policy), rules.rules)}
+    def _expected(self, game: str, clones: Sequence[CloneCheck], met: Opposition) -> str:
+        """The clone that `search` is to expect: the pooled one, unless it is known not to play like the opponents."""
+        if self.against is not None:
+            return self.against
+        misleading = clones[0].is_poor or met.mostly_unknown if clones else not self.start[game].against
+        return "" if misleading else POOLED
 
-    def _best(
-        self, game: str, proposals: Sequence[Section], opponents: Sequence[Opponent], budget: float, speed: float
-    ) -> tuple[Section, Section]:
-        """The best proposal; and what a search from it reaches, if that does better on further deals."""
+    def _best(self, game: str, proposals: Sequence[Section], met: Opposition, speed: float) -> tuple[Section, Section]:
+        """The best proposal; and what a search from it reaches, if that does better on further deals.
+
+        The clones and the general opponents count equally, unless the policy is a counter.
+        """
         analysis, start = ANALYSES[game], self.start[game].policy
         untuned = start == Parameters.load("untuned")[game].policy
         progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")
         progress(0, 1)
-        Bout(start, opponents[0], 1, 0, 0).merits()  # compiled once, here, for all the workers
+        groups = [[*met.clones.values()], [] if self.against else [*met.general.values()]]
+        groups = [group for group in groups if group]
+        Bout(start, groups[0][0], 1, 0, 0).merits()  # compiled once, here, for all the workers
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
             seed = derive(self._seed(game, purpose), generation) // 2
-            # Where bots learn through a block of deals, a few games with each opponent would teach them nothing.
-            in_turn = purpose == _SEARCH and games // len(opponents) < 2 * (ENGINES[game].block - 1)
-            met = [opponents[generation % len(opponents)]] if in_turn else opponents
-            return merits(policies, met, games, seed, analysis.rivalry, self.workers).mean(axis=1)  # type: ignore[no-any-return]
+            games //= len(groups)
+            means = []
+            for place, group in enumerate(groups):
+                # Where bots learn through a block of deals, a few games with each opponent would teach them nothing.
+                in_turn = purpose == _SEARCH and games // len(group) < 2 * (ENGINES[game].block - 1)
+                opponents = [group[generation % len(group)]] if in_turn else group
+                means.append(
+                    merits(policies, opponents, games, seed + 100 * place, analysis.rivalry, self.workers).mean(axis=1)
+                )
+            return np.mean(means, axis=0)  # type: ignore[no-any-return]
 
-        games = int(budget * speed)
+        games = int(self.budget * speed)
         to_choose = max(games // 20, int(_CHOICE_SECONDS * speed))
         proposed = proposals[int(score(_CHOICE, proposals, to_choose).argmax())]
         if not games:
@@ -203,14 +201,8 @@ class Tuner:
         files = [one for one in ledger.files if one.file in used]
         logs = tuple(LogFile(name=ledger.labels[one.file], sha256=one.sha256) for one in files)
         start = PurePath(self.start.origin).name
-        rules, hands, games = verdict.rules.text, verdict.hands, verdict.games
+        rules, hands, games = verdict.rules.text if verdict.rules.playable else "", verdict.hands, verdict.games
         return Source(start=start, rules=rules, hands=hands, games=games, verdict=str(verdict), logs=logs)
-
-
-def _usual_size(seats: pl.DataFrame, player: str) -> int:
-    """The size of table at which the player, or everyone, most often sat."""
-    seats = seats.select("player", size=pl.len().over("hand_id"))
-    return int((seats if player == POOLED else seats.filter(player=player))["size"].mode().sort()[0])
 
 
 def _habits(summary: Summary, player: str) -> dict[str, float]:

@@ -1,20 +1,23 @@
 """What tuning found for one game."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from cardtable.players.schema import POOLED, Section, Weights
-from stats.estimates import Measure
+from stats.estimates import Estimate, Measure
 from stats.rules import ChosenRules
 from stats.tuning.cloning import CloneCheck
 from stats.tuning.fitting import ModelCheck
+from stats.tuning.opponents import Opposition
 from stats.tuning.trial import Trial
 from stats.wording import counted
 
 GAIN = Measure("Gain", "Over the starting policy.", "mean", digits=1)
 
 _CHANGES_SHOWN = 10
+_MOST_DIGITS = 4
 _ENDINGS = {
     "better": "It proved better, and replaces the starting policy.",
     "worse": "It proved worse, so the starting policy is kept.",
@@ -44,10 +47,14 @@ class Verdict:
     games: int
     models: Sequence[ModelCheck]
     clones: Sequence[CloneCheck]
-    opponents: Sequence[str]
+    opposition: Opposition
     changes: Sequence[Change]
     trial: Trial
     rules: ChosenRules
+
+    @property
+    def opponents(self) -> list[str]:
+        return [*self.opposition.main]
 
     @property
     def replaced(self) -> bool:
@@ -60,14 +67,44 @@ class Verdict:
         cloned = counted(sum(check.player != POOLED for check in self.clones), "player")
         return f"The file has {replaced} refitted, and {cloned} cloned."
 
+    @property
+    def paragraphs(self) -> list[str]:
+        """The choice of rules and whom tuning could not model, if there is anything to say; then the proof."""
+        if not self.rules.playable:
+            return [f"{self.rules.remark} No policy was tuned, so the starting policy is kept."]
+        pooled = f"clone:{POOLED}" in self.opponents
+        unmodelled = [group.explain(self.game, pooled) for group in self.opposition.unmodelled]
+        proof = f"Under the rules {self.rules.text}, no better policy was found, so the starting policy is kept."
+        if self.changes:
+            proof = " ".join([*self._figures(), self._ending()])
+        return [*filter(None, [self.rules.remark, *unmodelled, proof])]
+
+    def _figures(self) -> Iterator[str]:
+        trial, met = self.trial, self.opposition
+        yield (
+            f"Under the rules {self.rules.text}, against {', '.join(self.opponents)}, on {trial.games:,} fresh "
+            f"mirrored games, the new policy gained {_quoted(trial.gain, trial.unit)} on the {self.start} one."
+        )
+        each = ", ".join(f"{_quoted(gain)} against {name}" for name, gain in trial.general_gains.items())
+        if len(met.general) > 1:
+            together = f"Against general opponents it gained {_quoted(trial.general_gain)}:"
+            yield f"{together if met.clones else 'That is'} {each}."
+        elif met.clones:
+            yield f"With a general opponent it gained {each}."
+        yield f"Head to head its margin was {_quoted(trial.head_to_head)}."
+
+    def _ending(self) -> str:
+        if self.trial.counter and self.replaced:
+            return "It proved better against that one opponent and, as a counter, replaces the starting policy."
+        if self.trial.gain.above(0) and not self.replaced and self.opposition.clones:
+            return (
+                "The gain against the clones is not shown to hold against other opponents, so the starting policy is "
+                "kept. --against NAME tunes a counter to one player."
+            )
+        return _ENDINGS[self.trial.result]
+
     def __str__(self) -> str:
-        gain, margin = self.trial.gain, self.trial.head_to_head
-        return (
-            f"{self.rules.remark} Under the rules {self.rules.text}, "
-            f"against {', '.join(self.opponents)}, on {self.trial.games:,} fresh mirrored games, the new policy gained "
-            f"{gain.value:+.1f} {self.trial.unit} ({GAIN.interval(gain)}) on the {self.start} one. Head to head its "
-            f"margin was {margin.value:+.1f} ({GAIN.interval(margin)}). {_ENDINGS[self.trial.result]}"
-        ).lstrip()
+        return " ".join(self.paragraphs)
 
     def as_json(self) -> dict[str, Any]:
         policy = {"opponents": self.opponents, "result": self.trial.result, "replaced": self.replaced}
@@ -76,11 +113,20 @@ class Verdict:
             "games": self.games,
             "rules": self.rules.text,
             "logged_rules": self.rules.shares,
+            "unmodelled": list(map(asdict, self.opposition.unmodelled)),
             "models": {check.key: asdict(check) for check in self.models},
             "clones": {check.player: asdict(check) for check in self.clones},
             "policy": policy | asdict(self.trial) | {"changes": list(map(asdict, self.changes))},
             "verdict": str(self),
         }
+
+
+def _quoted(gain: Estimate, unit: str = "") -> str:
+    """A gain and its interval, to enough decimal places for the interval's ends to differ."""
+    width = (gain.high or 0) - (gain.low or 0)
+    digits = min(max(1 - math.floor(math.log10(width)), 1), _MOST_DIGITS) if width > 0 else 1
+    interval = replace(GAIN, digits=digits).interval(gain)
+    return " ".join(filter(None, [f"{gain.value:+z.{digits}f}", unit, f"({interval})"]))
 
 
 def changes(start: Section, proposed: Section, final: Section) -> list[Change]:

@@ -143,4 +143,4 @@ def test_tuning_fits_clones_and_proves_a_policy(logs, tmp_path):
 def test_a_few_hands_do_no_harm(tmp_path):
     tuning = kibitz.tune(logged(tmp_path, ["random"] * 2, 2), budget=0)
     assert tuning.parameters["holdem"].models == kibitz.Parameters.load()["holdem"].models
-    assert tuning.verdicts["holdem"].opponents == ["baseline"]
+    assert tuning.verdicts["holdem"].opponents == ["heuristic"]

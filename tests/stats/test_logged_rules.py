@@ -135,3 +135,10 @@ def test_two_files_are_compared_under_the_rules_that_they_record(cli, tmp_path):
     assert cli(*compare, "bundled").json["games"]["gin"]["rules"] == MONASH
     assert "choose with --rules" in cli(*compare, tmp_path / "b.toml").err
     assert cli(*compare, tmp_path / "b.toml", "--rules", "eaai").json["games"]["gin"]["rules"] == "eaai"
+
+
+def test_a_match_says_when_a_file_was_tuned_under_other_rules(cli, tmp_path):
+    (file := tmp_path / "s.toml").write_text('version = 2\n[gin.source]\nrules = "monash"')
+    match = ["match", "gin", f"heuristic@{file}", "baseline", "--games", 2, "--workers", 1]
+    assert "give --rules monash" in " ".join(cli(*match).err.split())
+    assert "--rules" not in cli(*match, "--rules", "monash").err

@@ -6,6 +6,7 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from stats.selection import sample
+from stats.tuning.opponents import Opposition
 from stats.tuning.search import search
 from stats.tuning.table import Opponent
 from stats.tuning.trial import try_out
@@ -70,14 +71,10 @@ def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
 @pytest.mark.parametrize("game", ["ohhell", "gin"])
 def test_the_trial_tells_better_from_worse_from_the_same(game):
     strong, weak = BUNDLED[game].policy, UNTUNED[game].policy
+    met = Opposition({}, {"baseline": Opponent(Bundled(game, "baseline", weak), GAMES[game].rules())}, [])
     pairs = {"better": (strong, weak), "worse": (weak, strong), "unproven": (strong, strong)}
     for result, (new, old) in pairs.items():
-        assert (
-            try_out(
-                new, old, [Opponent(Bundled(game, "baseline", old), GAMES[game].rules())], 240, 1, 1.0, Workers(1)
-            ).result
-            == result
-        )
+        assert try_out(new, old, met, 240, 1, Workers(1)).result == result
 
 
 def test_a_clone_of_a_rule_picks_its_moves_and_plays(tuned, tmp_path):
