@@ -60,6 +60,7 @@ LAYOUT = Layout(
                 ),
                 _BY_POSITION,
                 Chart("Big blinds per 100, by stake", _WINNINGS, "stake", "A stake is named by its big blind.", "rows"),
+                Chart("Big blinds per 100, by kind of hand", _WINNINGS, "kind", style="rows"),
                 Chart("Big blinds per 100, by month", _WINNINGS, "month", style="rows"),
             ],
         ),

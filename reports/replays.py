@@ -42,7 +42,7 @@ class Replays:
         own, everyone = (cards.frames(hand.game, events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT))
         glances = {
             glance.step: {
-                seat: {"chances": [round(100 * chance) for chance in chances], "held": glance.held[seat]}
+                seat: {"chances": list(map(_percent, chances)), "held": glance.held[seat]}
                 for seat, chances in glance.chances.items()
             }
             for glance in replay.glances
@@ -59,6 +59,11 @@ class Replays:
             "glances": glances,
             "mistakes": {one.step: {name: getattr(one, name) for name in told} for one in mistakes},
         }
+
+
+def _percent(chance: float) -> int:
+    """100 is kept for what is certain."""
+    return 100 if chance == 1 else min(round(100 * chance), 99)
 
 
 def _told_apart(hand: Hand) -> list[Event]:

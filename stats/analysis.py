@@ -73,6 +73,8 @@ class Analysis:
     # Each hand's `hand_id`, and its `rules` as a match takes them. A hand that no match could play is left out.
     logged_rules: Callable[[Tables], pl.DataFrame] = lambda tables: tables["deals"].select("hand_id", "rules")
     general_opponents: Sequence[str] = ("heuristic", "baseline")  # bundled players against whom a gain must hold
+    # Each hand's level of the breakdown `kind`, from its row in `deals`. Hands of different kinds are never pooled.
+    kind: pl.Expr | None = None
     table_size_varies: bool = False  # players come and go, and it is still the same game
     totals: Mapping[str, str] = field(default_factory=dict)  # the title of each column that is observed as `running`
 

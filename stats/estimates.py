@@ -10,11 +10,13 @@ import polars as pl
 from stats.sums import ENOUGH_GAMES, KEYS, MOMENTS, Term, sums_of
 
 WHO = ["player", "game_id", "hand_id"]  # the columns that every observation has
+_FEWEST_ALIKE = 30  # equal values that show that there is no spread
+_ROUNDING = 1e-13
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """`low` and `high` are None when a single hand or deal gives no spread to judge by."""
+    """`low` and `high` are None when there is no spread to judge by: a single hand or deal, or a few equal values."""
 
     n: int
     value: float
@@ -57,10 +59,11 @@ class Measure:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """A column of small whole numbers to split measures by."""
+    """A column of small whole numbers to split measures by. If it `parts_kinds`, no level has hands of two kinds."""
 
     title: str
     label: Callable[[int], str] = str
+    parts_kinds: bool = False
 
 
 @dataclass(frozen=True)
@@ -121,9 +124,11 @@ def _with_intervals(rows: pl.DataFrame) -> pl.DataFrame:
     centre = (value + t**2 / (2 * cases)) / (1 + t**2 / cases)
     reach = t * ((value * (1 - value)).clip(0) / cases + t**2 / (4 * cases**2)).sqrt() / (1 + t**2 / cases)
     rate, root = pl.col("kind") == "rate", pl.col("kind") == "root"
+    alike = (variance <= _ROUNDING * value**2) & (pl.col("freedom") < _FEWEST_ALIKE)
+    error = pl.when(~alike).then(t * variance.sqrt())
     rows = rows.with_columns(
-        low=pl.when(rate).then((centre - reach).clip(0, value)).otherwise(value - t * variance.sqrt()),
-        high=pl.when(rate).then((centre + reach).clip(value, 1)).otherwise(value + t * variance.sqrt()),
+        low=pl.when(rate).then((centre - reach).clip(0, value)).otherwise(value - error),
+        high=pl.when(rate).then((centre + reach).clip(value, 1)).otherwise(value + error),
     )
     figures = pl.col("value", "low", "high")
     return rows.with_columns(pl.when(root).then(figures.clip(0).sqrt()).otherwise(figures).name.keep())
@@ -173,4 +178,6 @@ def area_under_curve(scores: Any, outcomes: Any, games: Any) -> Estimate | None:
     by_game = np.bincount(np.unique(games, return_inverse=True)[1], by_case)
     by_game = by_case if len(by_game) < ENOUGH_GAMES else by_game
     reach = float(t_quantile(len(by_game) - 1) * np.sqrt((by_game**2).sum() * len(by_game) / (len(by_game) - 1)))
+    if not reach:
+        return Estimate(len(rows), area, None, None)
     return Estimate(len(rows), area, max(area - reach, 0), min(area + reach, 1))

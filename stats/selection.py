@@ -1,6 +1,6 @@
 """Choosing the hands that statistics are taken over."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
@@ -69,6 +69,20 @@ def only(tables: Tables, hand_ids: pl.Series) -> Tables:
         return tables[name].filter(pl.col("hand_id").is_in(hand_ids.implode()))
 
     return LazyTables(**{name: partial(rows_of, name) for name in tables})
+
+
+def by_kind(tables: Tables, kind: pl.Expr | None) -> dict[int, Tables]:
+    """The tables of each kind of hand, where `kind` tells it from a hand's row of `deals`."""
+    if kind is None:
+        return {0: tables}
+    hands = tables["deals"].group_by(kind.alias("kind")).agg("hand_id").sort("kind")
+    return {level: only(tables, ids) if len(hands) > 1 else tables for level, ids in zip(*hands, strict=True)}
+
+
+def commonest_kind(kinds: Mapping[int, Tables], players: Sequence[str]) -> int:
+    """The kind in which those players, or else all, have the most seats."""
+    wanted = pl.col("player").is_in(list(players)) if players else pl.lit(True)
+    return max(kinds, key=lambda kind: len(kinds[kind]["seats"].filter(wanted)))
 
 
 def sample(tables: Tables, share: float) -> Tables:

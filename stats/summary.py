@@ -16,7 +16,7 @@ from stats.form import Period, form_of, periods_of, spells_of
 from stats.ratings.record import Record
 from stats.registry import ANALYSES
 from stats.running import progress_of, stretches_of
-from stats.selection import Selection
+from stats.selection import Selection, by_kind
 from stats.sums import merged
 
 FEW_HANDS = 30
@@ -26,14 +26,22 @@ MOST_HANDS_JUDGED = 50_000
 
 
 @dataclass(frozen=True)
-class Tally:
-    hands: int
-    games: int
+class KindTally:
+    """The sums over a batch's hands of one `kind`."""
+
+    kind: int
     counts: pl.DataFrame
     sums: pl.DataFrame
     record: Record
     stretches: pl.DataFrame
     spells: pl.DataFrame | None
+
+
+@dataclass(frozen=True)
+class Tally:
+    hands: int
+    games: int
+    kinds: Sequence[KindTally]
 
 
 @dataclass(frozen=True)
@@ -55,17 +63,21 @@ class Tallier:
         """For hands that have passed the selection. They are a batch from `among` such hands."""
         analysis, deals = ANALYSES[game], tables["deals"]
         share = MOST_HANDS_JUDGED / max(among, len(deals))
+        kinds = [self._of_kind(game, kind, its, share) for kind, its in by_kind(tables, analysis.kind).items()]
+        return Tally(len(deals), deals["game_id"].n_unique(), kinds)
+
+    def _of_kind(self, game: str, kind: int, tables: Tables, share: float) -> KindTally:
+        analysis = ANALYSES[game]
         counts, observations = analysis.observe(tables, self.parameters[game].models, share)
         sums = pl.concat(cluster_sums(one, analysis.measures) for one in observations)
         shown = self.selection.shows(pl.col("player")).fill_null(True)
-        return Tally(
-            len(deals),
-            deals["game_id"].n_unique(),
+        return KindTally(
+            kind,
             counts.cast({"player": pl.String}).filter(shown),
             sums.filter(shown),
             Record.of(game, tables),
             stretches_of(observations, coarse=share < 1).filter(shown),
-            spells_of(observations, deals, analysis).filter(shown) if self.form else None,
+            spells_of(observations, tables["deals"], analysis).filter(shown) if self.form else None,
         )
 
 
@@ -76,6 +88,9 @@ class Summary:
     `counts` has a row a player; money has a column for each unit, as `net.USD`. `estimates` has a row for each
     player, measure, breakdown (`by`, empty for none) and level, with its `n`, `value`, `low` and `high`. A null
     player is everyone together.
+
+    Where the hands are of several kinds, such as cash games and tournaments, a player's figures are for the one kind
+    that `kinds` gives, and the breakdown `kind` has each.
     """
 
     game: str
@@ -86,19 +101,64 @@ class Summary:
     record: Record
     progress: pl.DataFrame
     periods: pl.DataFrame | None
+    kinds: Mapping[str | None, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, game: str, tallies: Sequence[Tally]) -> "Summary":
-        players = pl.concat((one.counts for one in tallies), how="diagonal_relaxed").group_by("player")
+        analysis, parts = ANALYSES[game], [part for tally in tallies for part in tally.kinds]
+        players = pl.concat((part.counts for part in parts), how="diagonal_relaxed").group_by("player")
         money = cs.decimal()
         counts = players.agg((~money - cs.string()).cast(pl.Int64).sum(), pl.when(money.count() > 0).then(money.sum()))
-        sums = merged(one.sums for one in tallies)
-        hands, games = sum(one.hands for one in tallies), sum(one.games for one in tallies)
-        record = Record.joined([one.record for one in tallies])
-        found, progress = estimates(sums, ANALYSES[game].measures), progress_of(one.stretches for one in tallies)
-        spells = [one.spells for one in tallies if one.spells is not None]
-        periods = periods_of(spells, ANALYSES[game]) if spells else None
-        return cls(game, hands, games, counts.sort("player"), found, record, progress, periods)
+        kinds = _first_kinds(parts)
+
+        def own(part: KindTally) -> pl.Expr:
+            """Whether a row is for a player whose figures are of this kind."""
+            names = [player for player, kind in kinds.items() if kind == part.kind]
+            return (
+                pl.col("player").is_in(pl.Series(names, dtype=pl.String).implode(), nulls_equal=True)
+                if kinds
+                else pl.lit(True)
+            )
+
+        apart = pl.col("by").is_in([name for name, one in analysis.breakdowns.items() if one.parts_kinds])
+        sums = [part.sums.filter(own(part) | apart) for part in parts]
+        for part in parts if kinds else ():
+            sums.append(part.sums.filter(by="").with_columns(by=pl.lit("kind"), level=pl.lit(part.kind, pl.Int32)))
+        spells = [part.spells.filter(own(part)) for part in parts if part.spells is not None]
+        rated = [part.record if part.kind == kinds.get(None, part.kind) else part.record.unrated() for part in parts]
+        return cls(
+            game,
+            sum(one.hands for one in tallies),
+            sum(one.games for one in tallies),
+            counts.sort("player"),
+            estimates(merged(sums), analysis.measures),
+            Record.joined(rated),
+            progress_of(part.stretches.filter(own(part)) for part in parts),
+            periods_of(spells, analysis) if spells else None,
+            kinds,
+        )
+
+    def kind_of(self, player: str | None) -> str:
+        """The kind of hand that a player's figures are for, or nothing if the logs have only one."""
+        return self.analysis.breakdowns["kind"].label(self.kinds[player]) if self.kinds else ""
+
+    @property
+    def remark(self) -> str:
+        """What a reader must know of which hands the figures are for."""
+        if not self.kinds:
+            return ""
+        *first, last = map(
+            self.analysis.breakdowns["kind"].label, self.estimates.filter(by="kind")["level"].unique().sort()
+        )
+        return (
+            f"{', '.join(first).capitalize()} and {last} are kept apart. Each player's figures are for the first of "
+            f"these that they played, and ratings for {self.kind_of(None)}. `stats --by kind` has the others."
+        )
+
+    @property
+    def subject(self) -> tuple[str | None, str]:
+        """Whose figures a finding about play in general should give, and the words that say so."""
+        return (self.players[0], f"For {self.players[0]}") if len(self.players) == 1 else (None, "Over all seats")
 
     @property
     def analysis(self) -> Analysis:
@@ -127,7 +187,7 @@ class Summary:
 
         hands = self.hands_of
         best = sorted(hands, key=lambda one: (floor(one) > -1e9, hands[one] >= FEW_HANDS, floor(one)), reverse=True)
-        return list(dict.fromkeys(self.heroes + best))
+        return list(dict.fromkeys(self.heroes + sorted(best, key=lambda one: self.kinds.get(one, 0))))
 
     @property
     def regulars(self) -> list[str]:
@@ -216,6 +276,15 @@ class Summary:
                 measures[measure] = levels[0]
         totals = self._progress.get(player)
         return {"measures": measures, "by": breakdowns} | ({"running": totals} if totals else {})
+
+
+def _first_kinds(parts: Sequence[KindTally]) -> dict[str | None, int]:
+    """The first kind of hand that each player has, and that anyone has. Empty if all hands are of one kind."""
+    kinds: dict[str | None, int] = {}
+    if len({part.kind for part in parts}) > 1:
+        for part in sorted(parts, key=lambda part: -part.kind):
+            kinds |= dict.fromkeys([None, *part.counts["player"]], part.kind)
+    return kinds
 
 
 def summaries(tallies: Mapping[str, Sequence[Tally | None]]) -> dict[str, Summary]:

@@ -49,8 +49,11 @@ def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
         if not review.players:
             tell(f"  Nobody could be graded: that takes {review.scope}.\n")
         for coaching in review.players.values():
-            tell(f"\n{coaching.player}: mistakes cost {review.rate(coaching.cost)}.\n  {coaching.basis}")
+            tell(f"\n{coaching.player}: {review.cost_of(coaching)}.")
+            tell(f"  {coaching.basis} {review.left_out(coaching)}".rstrip())
             _show_leaks(review, coaching)
+        for remark in review.remarks:
+            tell(f"\n{remark}")
         _show_mistakes(review, "The costliest, measured again on fresh samples")
         if review.audit:
             _show_luck(review, review.audit)
@@ -86,7 +89,10 @@ def show_comparisons(reviews: Mapping[str, Review]) -> None:
         first = next(iter(review.players.values()))
         disagreements = f"{1 - first.agreement.value:.1%} of {counted(first.decisions, 'decision')}"
         tell(f"{GAMES[game].title}: the two disagree at {disagreements}.")
-        tell(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
+        if first.enough:
+            tell(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
+        else:
+            tell("That is too little to say whose moves gain.")
         for coaching in (one for one in review.players.values() if one.leaks):
             tell(f"\nBeside {coaching.rival}, {coaching.player}")
             _show_leaks(review, coaching)

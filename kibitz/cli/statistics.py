@@ -54,6 +54,8 @@ def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str]) -> None
             _show_player(summary, shown[0])
         else:
             _show_players(summary, shown)
+        if summary.remark:
+            tell(summary.remark)
         say()
     say("Intervals are 95%, and n is the number of cases.")
 
@@ -79,7 +81,7 @@ def _show_players(summary: Summary, shown: Sequence[str]) -> None:
     sums = sorted({name for player in shown for name in summary.money[player]})
     rows = (
         [
-            player,
+            f"{player}\n{summary.kind_of(player)}".strip("\n"),
             f"{summary.hands_of[player]:,}",
             *(_cell(one, summary.get(player, name)) for name, one in measures.items()),
             *("\n".join(_amounts(summary.money[player].get(name, {}))) for name in sums),
@@ -102,7 +104,11 @@ def _show_player(summary: Summary, player: str) -> None:
         for name, one in summary.analysis.measures.items()
         if (own := summary.get(player, name)) and (everyone := summary.get(None, name))
     )
-    show_table(["", player, "Interval", "n", "Everyone"], rows, _title(summary))
+    show_table(
+        ["", player, "Interval", "n", "Everyone"],
+        rows,
+        ", ".join(filter(None, [_title(summary), summary.kind_of(player)])),
+    )
     for name, by_unit in summary.money[player].items():
         say(f"{name.capitalize()}: {', '.join(_amounts(by_unit))}")
     _show_findings(summary)

@@ -1,9 +1,11 @@
 """Oh Hell in pictures."""
 
+from collections.abc import Container, Iterable, Iterator
+
 from cardtable.games.cards import Card
 from cardtable.games.events import Event
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
-from reports.cards.scene import Entry, Group, Pile, Place, Scene, faces, spelt, who
+from reports.cards.scene import Entry, Frame, Group, Pile, Place, Scene, faces, spelt, who
 from reports.cards.stage import Stage
 from stats.wording import counted
 
@@ -12,6 +14,17 @@ _ALTERNATING = (0, 1, 3, 2)  # each suit's place in a hand, so that black and re
 
 class OhHellStage(Stage):
     beats = (Bid, Play, Trick)
+    _unbid: Container[tuple[int, int]] = ()  # the hands and seats whose bids the log does not give
+    _unscored: Container[tuple[int, int]] = ()
+
+    def frames(self, events: Iterable[Event]) -> Iterator[Frame]:
+        events = list(events)
+        scores = [event for event in events if isinstance(event, Score)]
+        self._unscored = {(score.hand_id, score.seat) for score in scores if score.points is None}
+        whole = {event.hand_id for event in events if isinstance(event, Deal)}
+        bid = {(event.hand_id, event.seat) for event in events if isinstance(event, Bid)}
+        self._unbid = {(score.hand_id, score.seat) for score in scores if score.hand_id in whole} - bid
+        return super().frames(events)
 
     def dealt(self) -> int:
         return self._deal.size
@@ -47,22 +60,35 @@ class OhHellStage(Stage):
         self.totals[seat] += score.points or 0
         bid, tricks, points = (_or_unknown(number) for number in (self._bids.get(seat), score.tricks, score.points))
         verdict = "" if "?" in bid + tricks else ": exact" if bid == tricks else ": missed"
-        self.sheet.append(Entry(who(seat), f"+{points}", [(f"Bid {bid}, took {tricks}{verdict}", points)]))
+        self.sheet.append(
+            Entry(
+                who(seat),
+                "?" if score.points is None else f"+{points}",
+                [(f"Bid {bid}, took {tricks}{verdict}", points)],
+            )
+        )
         return f"{who(seat)} bid {bid}, took {tricks} and scores {points}"
 
     def scene(self) -> Scene:
         deal = self._deal
+        unknown = [seat for seat in self.seats if (deal.hand_id, seat) in self._unbid]
+        bids = {**dict.fromkeys(unknown, "?"), **{seat: str(bid) for seat, bid in self._bids.items()}}
         places = [
             Place(
                 self.names[seat],
-                str(self.totals[seat]),
+                "?" if (deal.hand_id, seat) in self._unscored else str(self.totals[seat]),
                 [Group(self.holding(seat, self._order))],
-                f"bid {self._bids[seat]}, took {self._taken[seat]}" if seat in self._bids else "",
+                f"bid {bids[seat]}, took {self._taken[seat]}" if seat in bids else "",
                 "Dealer" if seat == deal.order[-1] else "",
             )
             for seat in self.seats
         ]
-        bid = f"{sum(self._bids.values())} bid for {counted(deal.size, 'trick')}"
+        tricks = counted(deal.size, "trick")
+        bid = (
+            f"{tricks}, {counted(len(unknown), 'bid')} not logged"
+            if unknown
+            else f"{sum(self._bids.values())} bid for {tricks}"
+        )
         return Scene(
             [f"Hand {self.number}", f"Trumps [{deal.trump}]", bid],
             places,

@@ -36,11 +36,12 @@ def findings(summary: "Summary") -> Iterator[Finding]:
 
 
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:
-    kinds = summary.split(None, "crib_given", "discard")
+    player, whose = summary.subject
+    kinds = summary.split(player, "crib_given", "discard")
     if found := extremes(kinds):
         safest, riskiest = found
         yield Finding(
             0.5,
-            f"The opponent's crib scores {summary.quote('crib_given', kinds[safest])} when the two cards given "
-            f"are {KINDS[safest]}, and {kinds[riskiest].value:.2f} when they are {KINDS[riskiest]}.",
+            f"{whose}, the opponent's crib scores {summary.quote('crib_given', kinds[safest])} when the two cards "
+            f"given are {KINDS[safest]}, and {kinds[riskiest].value:.2f} when they are {KINDS[riskiest]}.",
         )

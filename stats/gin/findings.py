@@ -36,11 +36,13 @@ def findings(summary: "Summary") -> Iterator[Finding]:
 
 
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:
-    kinds = summary.split(None, "picked_up", "relation")
+    player, whose = summary.subject
+    kinds = summary.split(player, "picked_up", "relation")
     if found := extremes(kinds):
         safest, riskiest = found
         yield Finding(
             0.7,
-            f"The safest discard is {RELATIONS[safest]}: opponents take {summary.quote('picked_up', kinds[safest])} "
-            f"of those, and {kinds[riskiest].value:.1%} when it is {RELATIONS[riskiest]}.",
+            f"{whose}, the safest discard is {RELATIONS[safest]}: opponents take "
+            f"{summary.quote('picked_up', kinds[safest])} of those, and {kinds[riskiest].value:.1%} when it is "
+            f"{RELATIONS[riskiest]}.",
         )

@@ -1,7 +1,7 @@
 """Hold'em's statistics and models."""
 
 from stats.analysis import Analysis
-from stats.holdem import clones, findings, measures, models, observing, proposals, ranges, rules
+from stats.holdem import clones, findings, measures, models, observing, proposals, ranges, rules, stakes
 
 ANALYSIS = Analysis(
     measures=measures.MEASURES | ranges.MEASURES,
@@ -19,8 +19,9 @@ ANALYSIS = Analysis(
     games_a_second=4000,
     totals=measures.TOTALS,
     gain_unit="big blinds per 100",
-    gain_scale=lambda stakes: 100 / stakes.big_blind,
+    gain_scale=lambda its_rules: 100 / its_rules.big_blind,
     logged_rules=rules.logged_rules,
     general_opponents=("heuristic",),  # the baseline only calls
+    kind=stakes.KIND,
     table_size_varies=True,
 )

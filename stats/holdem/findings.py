@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from stats.analysis import Finding
-from stats.holdem.stakes import label
+from stats.holdem.stakes import KINDS, label
 from stats.leading import ENOUGH
 
 if TYPE_CHECKING:
@@ -43,8 +43,12 @@ def _all_in_luck(summary: "Summary") -> Iterator[Finding]:
 
 def _habits(summary: "Summary") -> Iterator[Finding]:
     for name, habit in _HABITS.items():
-        everyone = summary.get(None, name)
         for player, own in summary.across(name, ENOUGH).items():
+            everyone = (
+                summary.split(None, name, "kind").get(summary.kinds[player])
+                if summary.kinds
+                else summary.get(None, name)
+            )
             gap = abs(own.value - everyone.value) if everyone else 0
             if everyone and gap >= _CLEAR_GAP and (own.above(everyone) or everyone.above(own)):
                 sentence = (
@@ -55,10 +59,12 @@ def _habits(summary: "Summary") -> Iterator[Finding]:
 
 def _heroes(summary: "Summary") -> Iterator[Finding]:
     for hero in summary.heroes:
-        rate = summary.get(hero, _RATE)
-        if rate and rate.n >= ENOUGH:
+        by_kind = {f" in {KINDS[kind]}": rate for kind, rate in summary.split(hero, _RATE, "kind").items()}
+        for where, rate in (by_kind or {"": summary.get(hero, _RATE)}).items():
+            if not rate or rate.n < ENOUGH:
+                continue
             verdict = "is winning" if rate.above(0) else "is losing" if rate.below(0) else "may be winning or losing"
-            yield Finding(1.0, f"{hero} {verdict}: {summary.quote(_RATE, rate)} big blinds per 100 hands.", hero)
+            yield Finding(1.0, f"{hero} {verdict}{where}: {summary.quote(_RATE, rate)} big blinds per 100 hands.", hero)
         stakes = summary.split(hero, _RATE, "stake")
         for stake, own in stakes.items():
             if len(stakes) > 1 and own.n >= ENOUGH and own.below(0):
@@ -72,6 +78,7 @@ def _winner(summary: "Summary") -> Iterator[Finding]:
         return
     player = next(player for player in summary.players if player in rates)
     sentence = f"{player} nets {summary.quote(_RATE, rates[player])} big blinds per 100 hands"
+    sentence += f" in {summary.kind_of(player)}" * bool(summary.kinds)
     if not rates[player].above(0):
         yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is a winner.", player)
     else:

@@ -51,7 +51,8 @@ TOTALS = {"big_blinds": "Won", "adjusted_big_blinds": "All-in adjusted"}
 
 BREAKDOWNS = {
     "position": Breakdown("Position", POSITIONS.__getitem__),
-    "stake": Breakdown("Stake", stakes.label),
+    "stake": Breakdown("Stake", stakes.label, parts_kinds=True),
+    "kind": Breakdown("Kind of hand", stakes.KINDS.__getitem__),
     "month": Breakdown("Month", lambda month: f"{month // 12}-{month % 12 + 1:02}"),
     "street": Breakdown("Street", lambda street: str(Street(street)).capitalize()),
     "starting_hand": Breakdown("Starting hand", STARTING_HANDS.__getitem__),

@@ -7,6 +7,9 @@ import polars as pl
 from cardtable.games.holdem.events import CHIPS, PLAY_CHIPS, TOURNAMENT_CHIPS, Limit
 from logparse.tables import PLACES
 
+KINDS = ("cash games", "tournaments", "play money")
+KIND = pl.col("unit").cast(pl.String).replace_strict({TOURNAMENT_CHIPS: 1, PLAY_CHIPS: 2}, default=0)
+
 _UNITS = (
     *("USD", "EUR", "GBP", "CAD", "AUD", "CHF", "CNY", "INR", "JPY", "RUB", "BRL", "SEK", "USDT", "in other money"),
     *(CHIPS, PLAY_CHIPS, TOURNAMENT_CHIPS),

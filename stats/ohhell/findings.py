@@ -12,18 +12,20 @@ if TYPE_CHECKING:
 
 def findings(summary: "Summary") -> Iterator[Finding]:
     yield from _bidders(summary)
-    for player in summary.across("exact"):
-        yield from _lean(summary, player)
-        yield from _weakest_size(summary, player)
-    hook = summary.get(None, "hook_cost")
+    for bidder in summary.across("exact"):
+        yield from _lean(summary, bidder)
+        yield from _weakest_size(summary, bidder)
+    player, whose = summary.subject
+    hook = summary.get(player, "hook_cost")
     if hook and hook.n >= ENOUGH and hook.above(0):
-        yield Finding(0.55, f"Bidding last, under the hook, costs {summary.quote('hook_cost', hook)} points a hand.")
-    ace, trumps = summary.split(None, "side_wins", "rank").get(12), summary.split(None, "trump_wins", "rank")
+        cost = summary.quote("hook_cost", hook)
+        yield Finding(0.55, f"{whose}, bidding last, under the hook, costs {cost} points a hand.")
+    ace, trumps = summary.split(player, "side_wins", "rank").get(12), summary.split(player, "trump_wins", "rank")
     if ace and 0 in trumps and trumps[0].n >= ENOUGH:
         yield Finding(
             0.5,
-            f"A side ace takes a trick {summary.quote('side_wins', ace)} of the time, and the two of trumps "
-            f"{summary.quote('trump_wins', trumps[0])}. Counting aces and trumps gives each a whole trick.",
+            f"{whose}, a side ace takes a trick {summary.quote('side_wins', ace)} of the time, and the two of "
+            f"trumps {summary.quote('trump_wins', trumps[0])}. Counting aces and trumps gives each a whole trick.",
         )
 
 

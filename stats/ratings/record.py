@@ -1,7 +1,7 @@
 """What logs say of who beat whom, and of who was penalised."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -51,6 +51,10 @@ class Record:
     def joined(cls, records: Sequence["Record"]) -> "Record":
         results = pl.concat(one.results for one in records).sort("time", "contest", "player")
         return cls(records[0].game, results, _summed(pl.concat(one.penalties for one in records)))
+
+    def unrated(self) -> "Record":
+        """With the penalties alone."""
+        return replace(self, results=self.results.clear())
 
     @cached_property
     def ratings(self) -> list[Rating]:

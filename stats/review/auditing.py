@@ -6,12 +6,13 @@ from functools import partial
 import polars as pl
 
 from cardtable.players.schema import POOLED
+from stats.registry import ANALYSES
 from stats.review import fairness, luck, peeking
 from stats.review.coach import COACHES
 from stats.review.hands import hands_in, in_chunks, within
 from stats.review.material import Material
 from stats.review.results import Audit
-from stats.selection import sample
+from stats.selection import by_kind, commonest_kind, sample
 
 _ON_LUCK = 0.4  # of the budget
 _FEW_PLAYERS = 8  # each is set against a clone of its own opponents; more share one of everyone
@@ -30,6 +31,8 @@ def audit(material: Material, players: Sequence[str] = (), share: float = 1.0) -
         *fairness.of_luck(own),
         *fairness.of_peeking(gains, COACHES[game].allowance),
     ]
+    kinds = by_kind(tables, ANALYSES[game].kind)  # results of different kinds are not to be added
+    own = own.join(kinds[commonest_kind(kinds, players)]["deals"], on="hand_id", how="semi", maintain_order="left")
     return Audit(
         luck.fortunes(own), luck.share_of_games_needed(own), own["hand_id"].n_unique(), fairness.flagged(checks)
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+import numpy as np
 import polars as pl
 
 from cardtable.games.events import Event
@@ -150,6 +151,11 @@ class Coach(ABC, Generic[SeatView]):
     @abstractmethod
     def imagine(self, view: SeatView, samples: int, stream: Ints) -> Ints:
         """By sample and seat, hands as likely as the view makes them."""
+
+    def card_chances(self, view: SeatView, samples: int, stream: Ints) -> Floats:
+        """By seat and card, the chance that the seat holds the card."""
+        chances: Floats = (self.imagine(view, samples, stream)[:, :, None] >> np.arange(52) & 1).mean(axis=0)
+        return chances
 
     @abstractmethod
     def hindsight(self, view: SeatView, moves: Ints, hands: Ints) -> Floats:

@@ -34,6 +34,7 @@ class Graded:
     grader: Grader
     costs: Costs
     logged: Mapping[int, Hand]
+    ungradable: int = 0
 
 
 def coach_players(
@@ -58,7 +59,9 @@ def coach_players(
         grades = pl.concat(one for (whose, _), one in zip(work, done, strict=True) if whose == name)
         played = tables["seats"].filter(player=name)
         costs = Costs(grades, its_seats, hands_a_game(tables, played))
-        graded.append(Graded(name, SEARCH, hands.get(name, len(played)), graders[name], costs, logged))
+        in_all = hands.get(name, len(played))
+        ungradable = round(in_all * (1 - len(seats.filter(player=name)) / len(played)))
+        graded.append(Graded(name, SEARCH, in_all, graders[name], costs, logged, ungradable))
     return concluded(game, graded, effort)
 
 
@@ -88,6 +91,7 @@ def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, 
             leaks=costs.leaks(),
             mistakes=[replace(mistake, player=one.player) for mistake in mistakes],
             replays=replays,
+            ungradable=one.ungradable,
         )
     return coachings
 

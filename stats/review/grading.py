@@ -163,8 +163,8 @@ class Grader:
     def glances(self, hand: Hand, seat: int) -> list[Glance]:
         found, shown = [], {one.seat: one.cards or () for one in each(Seat, hand.events)}
         for decision in hand.choices(seat):
-            hands = self.coach.imagine(decision.view, _IMAGINED, np.array([self._seed(decision, _IMAGINING)]))
-            by_seat = zip(decision.seats, (hands[:, :, None] >> np.arange(52) & 1).mean(axis=0), strict=True)
+            stream = np.array([self._seed(decision, _IMAGINING)])
+            by_seat = zip(decision.seats, self.coach.card_chances(decision.view, _IMAGINED, stream), strict=True)
             chances = {other: row.tolist() for other, row in by_seat if other != seat and row.any()}
             truth = {
                 other: cards_of(cards) or shown[other]

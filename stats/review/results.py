@@ -16,6 +16,7 @@ from stats.rules import ChosenRules
 from stats.wording import counted
 
 SEARCH = "search"
+FEWEST_DECISIONS = 20  # for a headline
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,10 @@ class Replay:
 
 @dataclass(frozen=True)
 class Coaching:
-    """A player's moves against the `rival`'s, in `graded` of its `hands`. `cost` is that of them all, in a game."""
+    """A player's moves against the `rival`'s, in `graded` of its `hands`. `cost` is that of them all, in a game.
+
+    The log does not allow `ungradable` of the hands to be graded.
+    """
 
     player: str
     rival: str
@@ -42,16 +46,24 @@ class Coaching:
     leaks: Sequence[Leak]
     mistakes: Sequence[Mistake]
     replays: Sequence[Replay]
+    ungradable: int = 0
+
+    @property
+    def enough(self) -> bool:
+        """Whether `cost` rests on enough to be stated."""
+        return self.decisions >= FEWEST_DECISIONS and self.cost.low is not None
 
     @property
     def basis(self) -> str:
         hands = counted(self.hands, "hand")
-        hands = f"all its {hands}" if self.graded >= self.hands else f"{self.graded:,} of {hands}, taken at random"
+        hands = f"all its {hands}" if self.graded >= self.hands else f"{self.graded:,} of {hands}"
+        hands += ", taken at random" * (self.graded < self.hands - self.ungradable)
         opponents = "a clone of those in these logs" if self.against_clone else "the parameter file's usual opponent"
         return f"{counted(self.decisions, 'decision')} in {hands}. The opponents are taken to play like {opponents}."
 
     def as_json(self) -> dict[str, Any]:
-        plain = {key: getattr(self, key) for key in ("rival", "hands", "graded", "decisions", "against_clone")}
+        keys = "rival", "hands", "graded", "ungradable", "decisions", "enough", "against_clone"
+        plain = {key: getattr(self, key) for key in keys}
         figures = {"agreement": asdict(self.agreement), "cost": asdict(self.cost)}
         return plain | figures | {"leaks": list(map(asdict, self.leaks))}
 
@@ -96,6 +108,7 @@ class Review:
     players: Mapping[str, Coaching]
     audit: Audit | None = None
     advice: Sequence[Ruling] = ()
+    remarks: Sequence[str] = ()  # on the hands and players that are left out
 
     @property
     def unit(self) -> Unit:
@@ -119,6 +132,17 @@ class Review:
     def mistakes(self) -> list[Mistake]:
         return sorted((one for its in self.players.values() for one in its.mistakes), key=lambda one: -one.cost)
 
+    def cost_of(self, coaching: Coaching) -> str:
+        """What a player's mistakes cost, as the end of a sentence."""
+        if coaching.enough:
+            return f"mistakes cost {self.rate(coaching.cost)}"
+        return f"too little could be graded to say what mistakes cost ({counted(coaching.decisions, 'decision')})"
+
+    def left_out(self, coaching: Coaching) -> str:
+        if not coaching.ungradable:
+            return ""
+        return f"{counted(coaching.ungradable, 'hand')} could not be graded: that takes {self.scope}."
+
     def rate(self, a_game: Estimate, unit: str | None = None) -> str:
         """As in `6.0 points a game (4.1 to 7.9)`."""
         measure, shown = Measure("", "", "mean", digits=1), self.unit.shown(a_game)
@@ -132,5 +156,5 @@ class Review:
             "players": players,
             "advice": [one.as_json() for one in self.advice],
         }
-        found |= {"rules": self.rules.text, "logged_rules": self.rules.shares}
+        found |= {"rules": self.rules.text, "logged_rules": self.rules.shares, "remarks": self.remarks}
         return found | (self.audit.as_json() if self.audit else {})

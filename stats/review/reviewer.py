@@ -7,6 +7,7 @@ from functools import partial
 from cardtable.matches.workers import Workers
 from logparse.corpus import Progress
 from logparse.tables import Tables
+from stats.registry import ANALYSES
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
 from stats.review.coaching import coach_players
@@ -14,7 +15,9 @@ from stats.review.effort import Effort
 from stats.review.material import Material
 from stats.review.results import Review
 from stats.rules import ChosenRules, choose_rules
+from stats.selection import by_kind, commonest_kind
 from stats.sharing import quietly, side_by_side
+from stats.wording import counted
 
 # Shares of the budget. Only a game that has advice spends anything on it.
 _GRADING, _AUDIT, _ADVICE = 0.7, 0.3, 0.25
@@ -42,9 +45,25 @@ def _of_game(
     progress: Progress,
 ) -> Review:
     game, effort = rules.game, replace(effort, workers=workers, progress=progress)
-    material = Material(game, tables, effort)
+    tables, remarks = _of_one_kind(game, tables, players)
+    material, hands = Material(game, tables, effort), {} if remarks else hands
     coachings, audited = coach_players(material, players, hands, _GRADING), audit(material, players, _AUDIT)
     effort.tell(game, "testing advice")
     seconds = _ADVICE * effort.budget
     advice = COACHES[game].advice(tables, rules.text, effort.parameters[game], seconds, effort.seed, workers)
-    return Review(game, rules, coachings, audited, advice)
+    seated = set(tables["seats"]["player"].unique())
+    for player in (one for one in players if coachings and one in seated and one not in coachings):
+        remarks.append(f"No hand of {player}'s could be graded: that takes {COACHES[game].scope}.")
+    return Review(game, rules, coachings, audited, advice, remarks)
+
+
+def _of_one_kind(game: str, tables: Tables, players: Sequence[str]) -> tuple[Tables, list[str]]:
+    """The hands of the kind that the players have most of, and a remark if there are others."""
+    analysis = ANALYSES[game]
+    kinds = by_kind(tables, analysis.kind)
+    if len(kinds) == 1:
+        return tables, []
+    kind = commonest_kind(kinds, players)
+    others = counted(len(tables["deals"]) - len(kinds[kind]["deals"]), "hand")
+    remark = f"This review is of {analysis.breakdowns['kind'].label(kind)}, and leaves out {others} of other kinds."
+    return kinds[kind], [f"{remark} `--where` chooses by `unit`."]

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from cardtable.games.cards import members
 from cardtable.games.gin import kernels
 from cardtable.games.gin.melds import deadwood, would_meld
 from cardtable.games.gin.view import Action, GinView
 from cardtable.games.jit import Floats, Ints, Record, kernel, wide
 from cardtable.matches.workers import Workers
 from cardtable.players.gin import sampling
-from cardtable.players.gin.inference import hand_chances
+from cardtable.players.gin.inference import hand_chances, unknown_cards
 from cardtable.players.gin.search import SWAPS_BETWEEN, SWAPS_FIRST, GinSearcher
 from cardtable.players.gin.strategy import GinStrategy
 from logparse.tables import Tables
@@ -17,6 +18,7 @@ from stats.review.coach import Coach, Slip
 from stats.review.gin import lore, luck, rebuilding, trials, words
 
 _KINDS = {kernels.DISCARDING: "discards", kernels.KNOCKING: "knocks"}
+_UNLIKE_THE_MODEL = 0.1  # the chance that the opponent's moves tell nothing
 _NAMES = {Action.TAKE: "take the upcard", Action.STOCK: "draw from the stock", Action.PLAY_ON: "play on"}
 
 
@@ -62,6 +64,17 @@ class GinCoach(Coach[GinView]):
     def imagine(self, view: GinView, samples: int, stream: Ints) -> Ints:
         _imagine(view.public, view.held, self._models, hands := np.empty((samples, 2), int), stream)
         return hands
+
+    def card_chances(self, view: GinView, samples: int, stream: Ints) -> Floats:
+        """The samples take it as sure that the opponent plays as modelled, which makes some cards seem certain.
+
+        Allowing for one who does not, only a card that was picked up is.
+        """
+        chances = super().card_chances(view, samples, stream)
+        unknown = list(members(unknown_cards(view.public, view.held)))
+        theirs = chances[1 - view.seat]
+        theirs[unknown] += _UNLIKE_THE_MODEL * (theirs[unknown].mean() - theirs[unknown])
+        return chances
 
     def hindsight(self, view: GinView, moves: Ints, hands: Ints) -> Floats:
         _hindsight(view.public, moves, hands, values := np.zeros((len(hands), len(moves))))

@@ -19,6 +19,7 @@ class OhHellCoach(Coach[OhHellView]):
     samples, least_cost = 120, 0.5
     graded_a_second, checked_a_second, weighed_a_second = 150, 1100, 1500
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
+    totals = staticmethod(rebuilding.totals)
     fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
     searcher: OhHellSearcher
 

@@ -26,6 +26,13 @@ def seats(tables: Tables) -> pl.DataFrame:
     return tables["bids"].join(ordered, on="hand_id").select(*SEAT, moves="size", whole=whole, open=whole)
 
 
+def totals(tables: Tables) -> pl.DataFrame:
+    """Each seat's points before the hand, as far as they are logged."""
+    scores = tables["scores"].join(tables["deals"].select("hand_id", "game_id"), on="hand_id").sort("hand_id")
+    points = pl.col("points").fill_null(0).cast(pl.Int64)
+    return scores.select(*SEAT, total=(points.cum_sum() - points).over("game_id", "seat"))
+
+
 def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decision[OhHellView]]:
     deal, dealt, bids = each(Deal, hand)[0], each(Seat, hand), {bid.seat: bid for bid in each(Bid, hand)}
     order, whole = cast(tuple[int, ...], deal.order), len(bids) == len(dealt) and deal.turned is not None
