@@ -128,7 +128,7 @@ def _headings(candidates: pl.DataFrame) -> Iterator[_Heading]:
                 seats.append(line)
             elif not seats and not _stated_rules(game):
                 game = line
-        if _stated_rules(game) or sum(line.seat is not None for line in seats) > 1:
+        if (game and game.name in NOTATIONS) or sum(line.seat is not None for line in seats) > 1:
             yield _Heading(source, game, seats)
 
 
