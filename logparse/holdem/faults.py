@@ -92,7 +92,7 @@ def _describe_fault(row: dict[str, Any]) -> Cause:
     if row["what"] == r.BAD_BOARD:
         if not row["due"]:
             return Cause("these cards of the board are out of order")
-        return Cause(f"the {Street(row['due'])} must be {'three known cards' if row['due'] == 1 else 'one known card'}")
+        return Cause(f"the {Street(row['due'])} must be {'three cards' if row['due'] == 1 else 'one card'}")
     return Cause(_worded(_FAULTS, row), card=row["said"] if row["what"] in (r.CARD_TWICE, r.OTHER_CARDS) else None)
 
 

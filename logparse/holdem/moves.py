@@ -34,6 +34,7 @@ def post(hand: Record, seat: Record, step: Record, at: int, public: Record, note
     if kind in (_BIG, _STRADDLE) or (kind == _SMALL and public.to_match == 0 and notes.opener == hand.button):
         notes.opener = step.seat
     notes.irregular |= kind in (_DEAD, _STRADDLE, _ENTRY)
+    notes.irregular |= hand.terse > 0 and kind == _BIG and step.adds < hand.big_blind
     notes.opened = False
 
 

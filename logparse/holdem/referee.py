@@ -47,7 +47,7 @@ def _find_stakes(hand: Record, seats: Any, steps: Any) -> None:
         if step.kind != t.POST or not 0 <= step.seat < hand.players:
             continue
         stack = seats[step.seat].stack
-        in_full = hand.terse > 0 or (step.all_in <= 0 and (stack < 0 or step.amount + ante < stack))
+        in_full = not hand.terse > 0 and step.all_in <= 0 and (stack < 0 or step.amount + ante < stack)
         if step.number == _ANTE:
             ante = max(ante, step.amount)
         elif step.number == _SMALL and small == NOBODY:

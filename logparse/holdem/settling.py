@@ -91,27 +91,34 @@ def _judge(hand: Record, public: Record, notes: Record, chip: int, holes: Ints) 
         judged = award(public, holes, notes.boards[:runs], wide(0), chip, notes.due)
         public.live = live
     if judged and hand.terse > 0 and hand.unpaid > 0 and runs == 1:
-        _award_as_phh(public, holes, notes.boards[0], wide(ONE if chip == ONE else 1), notes.due)
+        award_as_phh(public, holes, notes.boards[0], notes.due)
     return judged
 
 
 @kernel
-def _award_as_phh(public: Record, holes: Ints, board: int, chip: int, due: Ints) -> None:
-    """Share the pots out again as PHH's own reader does, which matters only for the odd chips.
+def award_as_phh(public: Record, holes: Ints, board: int, due: Ints) -> None:
+    """Share the pots out as PHH's own reader does.
 
-    Pots that the same winners contest are one pot, and all its odd chips go to the first of them.
+    Nobody wins more from a seat than they staked, even after a smaller ante. Pots with the same winners are split as
+    one, exactly or, if the money is in whole chips, with all the odd ones going to the first winner.
     """
-    amounts, eligible, live = np.empty(len(due), np.int64), np.empty(len(due), np.int64), public.live
+    amounts, eligible = np.empty(len(due), np.int64), np.empty(len(due), np.int64)
+    all_in, public.all_in = public.all_in, public.live
+    pots, prize = side_pots(public, amounts, eligible), 0
+    public.all_in, chip = all_in, ONE
     for place in range(public.rules.players):
-        public.live &= ~((due[place] == 0) << place)
-        due[place] = 0
-    for pot in range(side_pots(public, amounts, eligible)):
-        winners = best_hands(eligible[pot], holes, board)
-        share = amounts[pot] // chip // count(winners) * chip
-        due[lowest(winners)] += amounts[pot] - share * count(winners)
-        for place in range(public.rules.players):
-            due[place] += share * has(winners, place)
-    public.live = live
+        due[place], chip = 0, 1 if public.paid[place] % ONE or public.dead[place] % ONE else chip
+    for pot in range(pots):
+        winners, prize = best_hands(eligible[pot], holes, board), prize + amounts[pot]
+        following = best_hands(eligible[pot + 1], holes, board) if pot + 1 < pots else 0
+        if winners and winners != following:
+            share = prize // chip // count(winners) * chip
+            for place in range(public.rules.players):
+                due[place] += share * has(winners, place)
+            due[lowest(winners)] += prize - share * count(winners)
+            prize = 0
+    # A pot that only mucked hands could win goes to the best hand that was shown.
+    due[np.argmax(due[: public.rules.players])] += prize
 
 
 @kernel

@@ -22,7 +22,7 @@ def merge(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> tuple
     findings.count("duplicate", copies)
     originals = hands.select("cards", "players", original="index")
     pairs = (
-        seats.join(copies.select("index", "original"), on="index")
+        _in_originals_order(seats.join(copies.select("index", "original"), on="index"), seats)
         .join(seats.drop("source", "hand").rename({"index": "original"}), on=["original", "seat"], how="left")
         .join(originals, on="original", suffix="_in_play")
     )
@@ -39,26 +39,40 @@ def merge(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> tuple
 def _originals(hands: pl.DataFrame, seats: pl.DataFrame) -> pl.Series:
     """The `index` of the first copy of each hand.
 
-    An id need not be unique. Hands with no player in common are different hands, and so are PHH's at different tables.
+    An id need not be unique. Hands with no player in common are different hands, and so are two of PHH's that differ in
+    their table, time, players or bets.
     """
     originals = hands.select("index", original="index")
+    name = pl.col("player").cast(pl.String).str.replace(r".*(/\d+)$", "$1")  # without the file's, which a copy changes
     alike = hands.filter(IDENTITY.is_not_null() & IDENTITY.is_duplicated()).select(
-        "index", "site", "number", "table", "terse"
+        "index", "site", "number", "table", "time", "terse"
     )
-    alike = alike.join(seats.join(alike, on="index", how="semi").group_by("index").agg("player"), on="index").sort(
-        "index"
-    )
+    alike = alike.join(
+        seats.join(alike, on="index", how="semi").group_by("index").agg(name.sort(), pl.col("paid").sort()), on="index"
+    ).sort("index")
     for _ in range(_MOST_HANDS_WITH_ONE_ID):
         if alike.is_empty():
             break
         pairs = alike.join(alike.unique(["site", "number"], keep="first"), on=["site", "number"], suffix="_first")
-        apart = pl.col("terse") & pl.col("terse_first") & (pl.col("table") != pl.col("table_first"))
+        apart = (
+            pl.col("terse")
+            & pl.col("terse_first")
+            & pl.any_horizontal(pl.col(key) != pl.col(f"{key}_first") for key in ("table", "time", "player", "paid"))
+        )
         same = pairs.filter(
             pl.col("player").list.set_intersection("player_first").list.len() > 0, ~apart.fill_null(False)
         )
         originals = originals.update(same.select("index", original="index_first"), on="index")
         alike = alike.join(same, on="index", how="anti", maintain_order="left")
     return originals["original"]
+
+
+def _in_originals_order(copied: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
+    """The seats of copies, renumbered where the original has the same players: formats start at different seats."""
+    theirs = seats.select("player", original="index", their_seat="seat").join(copied, on="original", how="semi")
+    copied = copied.join(theirs.unique(["original", "player"]), on=["original", "player"], how="left")
+    all_named = pl.col("their_seat").is_not_null().all().over("index")
+    return copied.with_columns(seat=pl.when(all_named).then("their_seat").otherwise("seat")).drop("their_seat")
 
 
 def _with_cards(seats: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:

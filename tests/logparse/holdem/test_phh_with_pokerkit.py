@@ -2,7 +2,9 @@
 
 import random
 import warnings
+from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 
 import pytest
 
@@ -21,10 +23,12 @@ def _quietly():
 
 def random_game(pokerkit, chance, players, chip):
     rest = [0] * (players - 2)
-    blinds = chance.choice([[2, 4, *rest]] * 4 + [[0, 4, *rest], [4, 4, *rest]])
+    blinds = chance.choice([[2, 4, *rest]] * 4 + [[0, 4, *rest], [4, 4, *rest], [0, 0, *rest]])
     if players > 2 and chance.random() < 0.3:
-        blinds[chance.choice([2, -1])] = 8
-    antes = chance.choice([[0] * players, [1] * players, [3] * players, [0, 4, *rest]])
+        blinds[chance.choice([2, -1])] = chance.choice([8, 8, -4])
+    uneven = [chance.randint(0, 4) for _ in range(players)]
+    antes = chance.choice([[0] * players, [1] * players, [3] * players, [0, 4, *rest], uneven])
+    antes = antes if any(blinds) else [1] * players
     manual = (pokerkit.Automation.HOLE_DEALING, pokerkit.Automation.BOARD_DEALING, pokerkit.Automation.CARD_BURNING)
     automations = tuple(one for one in pokerkit.Automation if one not in manual)
     forced = automations, chance.random() < 0.5, [one * chip for one in antes], [one * chip for one in blinds]
@@ -59,6 +63,15 @@ def random_hand(pokerkit, chance):
     return history, list(state.payoffs)
 
 
+def random_hands(pokerkit, chance):
+    while True:
+        # Uneven antes can leave pokerkit with a pot that nobody may win: it then fails, or burns the chips.
+        with suppress(AssertionError):
+            history, nets = random_hand(pokerkit, chance)
+            if abs(sum(nets)) < TINY:
+                yield history, nets
+
+
 def nets_by_hand(reading):
     return reading.tables["holdem"]["results"].group_by("hand_id", maintain_order=True).agg("net")["net"].to_list()
 
@@ -70,18 +83,17 @@ def assert_close(found, right, history):
 @pytest.mark.parametrize("hands", quick_first([150, 4000]))
 def test_random_hands_are_read_and_written_to_pokerkits_stacks(tmp_path, hands):
     pokerkit, chance = oracle("pokerkit"), random.Random(hands)
-    histories, nets = zip(*(random_hand(pokerkit, chance) for _ in range(hands)), strict=True)
+    histories, nets = zip(*islice(random_hands(pokerkit, chance), hands), strict=True)
     (tmp_path / "random.phhs").write_text(pokerkit.HandHistory.dumps_all(histories))
     reading = kibitz.read(tmp_path / "random.phhs")
-    assert [one for one in reading.problems if one.severity == "error"] == []
+    assert reading.problems == []
     for found, right, history in zip(nets_by_hand(reading), nets, histories, strict=True):
         assert_close(found, right, history)
 
     (file,) = kibitz.convert(reading, tmp_path / "out", to="phh")
     written = list(pokerkit.HandHistory.loads_all(file.read_text()))
-    same = 0
     for history in written:
         *_, state = history
-        same += all(abs(one - other) < TINY for one, other in zip(state.stacks, history.finishing_stacks, strict=True))
-    # In the few others, a player gets back an ante that was all their stack, and the events do not tell of that.
-    assert same >= 0.99 * hands
+        assert_close(state.stacks, history.finishing_stacks, history)
+    # In the few that are refused, an ante comes back too late for a blind, and the events do not tell of that.
+    assert len(written) >= 0.98 * hands

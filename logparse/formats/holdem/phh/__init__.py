@@ -8,6 +8,8 @@ from logparse.formats.holdem.phh.sentences import ACTIONS
 from logparse.formats.holdem.phh.write import write_game
 from logparse.formats.holdem.tokens import POKER_NAMES
 
+_BEFORE_A_TABLE = rb"""\n(?=[ \t]*\[\[?[^\[\]\n._][^\[\]\n.]*\]\]?(?:\s|#.*)++["']?\w+["']?[ \t]*=)"""
+
 FORMAT = Format(
     name="phh",
     description="The Poker Hand History standard: .phh and .phhs",
@@ -16,6 +18,6 @@ FORMAT = Format(
     writer=Writer(write_game, lambda naming: "".join(f"# {line}\n" for line in naming.note.splitlines())),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [ACTIONS],
-    cuts=(re.compile(rb"\n(?=\[\w+\]\s+\W?\w+\W? ?=)"),),
+    cuts=(re.compile(_BEFORE_A_TABLE), re.compile(rb"\n(?=variant[ \t]*=)")),
     readings=readings,
 )

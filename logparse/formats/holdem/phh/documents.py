@@ -1,39 +1,48 @@
-"""Finding the hands in a PHH file, which the TOML library reads, and the lines that they are on."""
+"""Load PHH text as TOML, and find the lines that its hands are on, which the TOML library does not give."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import rtoml
 
+from cardtable.games.documents import LimitError, check_limits
 from logparse.problems import Cause
 
-# These only tell places: where a hand is in a sound file, and where to go on after damage in another.
-_HEADING = re.compile(r"""(?m)^[ \t]*\[\[?[ \t]*['"]?([^\[\]\n,'"]+?)['"]?[ \t]*\]\]?[ \t]*(?:#.*)?$""")
-_KEY = r"""(?m)^[ \t]*['"]?{}['"]?[ \t]*="""
-_ACTIONS = re.compile(_KEY.format("actions"))
-_VARIANT = re.compile(r"""(?m)(?:^[ \t]*['"]?|(?<=[\]'"\d]))variant['"]?[ \t]*=[ \t]*['"]""")
-_ERROR = re.compile(r"(.*?)(?: at line (\d+) column (\d+))?", re.DOTALL)
+_REQUIRED = frozenset(("variant", "antes", "blinds_or_straddles", "starting_stacks", "actions"))
+
+_NAME = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+# A file that lacked its last line end may have had another joined to it.
+_HEADING = re.compile(
+    rf"""(?m)\[(?<![^\s\]'"\d]\[)\[?[ \t]*({_NAME}(?:[ \t]*\.[ \t]*{_NAME})*+)[ \t]*\]\]?[ \t]*(?:#.*)?$"""
+)
+_KEY = re.compile(rf"""(?m)(?:^[ \t]*|(?<=[\]'"\d])(?=variant))({_NAME})[ \t]*[.=]""")
+_STRING_OR_COMMENT = re.compile(
+    r'''("""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}|'{3}(?:[^']++|'(?!''))*+'{3,5})|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#.*'''
+)
+_FENCE = re.compile(r"(?m)^```.*")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Document:
-    """One hand's `fields`, and its `text`, which starts on `line`."""
+    """One hand's TOML table, and the `text` that it is in, from `line` on."""
 
-    fields: Mapping[str, object]
     line: int
     text: str
+    fields: Mapping[str, object]
 
     def line_of(self, key: str) -> int:
-        found = re.search(_KEY.format(re.escape(key)), self.text)
-        return self.line + (self.text.count("\n", 0, found.start()) if found else 0)
+        return self.line + self.text.count("\n", 0, self._offset_of(key))
 
-    def action_lines(self, actions: Sequence[str]) -> list[int]:
-        found = _ACTIONS.search(self.text)
-        at = found.start() if found else 0
+    def action_lines(self, actions: list[str]) -> list[int]:
+        at = self._offset_of("actions")
         line, end = self.line + self.text.count("\n", 0, at), self.text.find("\n", at)
-        if not found or end < 0 or self.text[end - 1] == "]":
+        if end < 0 or self.text[end - 1] == "]":
             return [line] * len(actions)
         lines = []
         for action in actions:
@@ -42,75 +51,122 @@ class Document:
             lines.append(line)
         return lines
 
+    def _offset_of(self, key: str) -> int:
+        if (at := self.text.find(f"\n{key} =")) >= 0:
+            return at + 1
+        return next((found.start() for found in _KEY.finditer(self.text) if _unquoted(found[1]) == key), 0)
 
-@dataclass(frozen=True)
-class NotToml:
-    """Text that the TOML library refuses. Unless it `is_a_hand`, it is a title or some other stray text."""
 
+class NotToml(NamedTuple):
+    """Lines that are not TOML. `cause` is at `line`, and is None if they do not look like a hand."""
+
+    lines: list[int]
     line: int
-    cause: Cause
-    is_a_hand: bool
-    lines: Sequence[int]  # all that are not blank
+    cause: Cause | None
 
 
 def documents(text: str, line: int) -> Iterator[Document | NotToml]:
-    """The hands in a text that starts on `line`.
-
-    If it is not TOML as a whole, because it is damaged or files were joined, each part of it is read by itself.
-    """
+    """The hands of a text. If it does not load whole, it is loaded a hand at a time, so that damage costs only one."""
     try:
-        content = rtoml.loads(text)
-    except rtoml.TomlParsingError as error:
-        starts = _starts(_HEADING, text) or _starts(_VARIANT, text) or _starts(re.compile("(?m)^```"), text)
-        if not starts:
-            yield _not_toml(text, line, str(error))
-        for start, end in pairwise([0, *starts, len(text)] if starts else []):
-            yield from documents(text[start:end], line)
-            line += text.count("\n", start, end)
-    else:
-        yield from _located(list(_hands_in(content, "")), text, line)
+        yield from _load(text, line)
+    except (rtoml.TomlParsingError, LimitError):
+        for piece in _pieces(_FENCE.sub("", text)):
+            try:
+                yield from _load(piece, line)
+            except (rtoml.TomlParsingError, LimitError) as error:
+                yield _not_toml(piece, line, error)
+            line += piece.count("\n")
 
 
-def _starts(pattern: re.Pattern[str], text: str) -> list[int]:
-    """Where the pattern is found, but for where it belongs to the start of the text."""
-    starts = [found.start() for found in pattern.finditer(text)]
-    has_heading = pattern is _VARIANT and starts and (_HEADING.match(text) or "=" in text[: starts[0]])
-    return [start for start in starts[bool(has_heading) :] if start]
+def _load(text: str, line: int) -> Iterator[Document]:
+    check_limits(text)
+    hands = list(_hands(rtoml.loads(text), None))
+    outline = _without_long_strings(text)
+    starts = _starts(outline, [name for name, _ in hands])
+    placed = sorted(zip(starts, (fields for _, fields in hands), strict=True), key=lambda hand: hand[0])
+    before, taken = 0, 0
+    for (start, fields), (end, _) in pairwise([*placed, (len(text), {})]):
+        line, before = line + text.count("\n", before, start), start
+        taken = max(line, taken + 1)  # a hand is known by its line, so two cannot share one
+        yield Document(taken, outline[start:end], fields)
 
 
-def _hands_in(content: object, name: str) -> Iterator[tuple[str, Mapping[str, object]]]:
-    """Each table that is a hand, with its name."""
-    if isinstance(content, list):
-        for table in content:
-            yield from _hands_in(table, name)
-    elif isinstance(content, dict) and ("variant" in content or "actions" in content):
-        yield name, content
-        # A `.phhs` file may have been joined to the end of a `.phh`.
-        later = {key: table for key, table in content.items() if type(table) is dict and not key.startswith("_")}
-        yield from _hands_in(later, name) if later else ()
-    elif isinstance(content, dict):
-        for key, table in content.items():
-            yield from _hands_in(table, f"{name}.{key}" if name else key)
+def _hands(value: object, name: str | None) -> Iterator[tuple[str | None, Mapping[str, object]]]:
+    """The tables that have any of a hand's required fields, with their names. A name with `_` is a user's own."""
+    if isinstance(value, list):
+        for one in value:
+            yield from _hands(one, name)
+    elif isinstance(value, dict):
+        if is_hand := not _REQUIRED.isdisjoint(value):
+            yield name, value
+        for key, one in value.items():
+            if (not is_hand or (name is None and isinstance(one, dict))) and not key.startswith("_"):
+                yield from _hands(one, key)
 
 
-def _located(hands: list[tuple[str, Mapping[str, object]]], text: str, line: int) -> Iterator[Document]:
-    """Each hand with its own part of the text. One that has no heading gets a line of its own."""
-    headings: dict[str, list[int]] = {}
-    for found in reversed(list(_HEADING.finditer(text))):
-        headings.setdefault(found[1], []).append(found.start())
-    starts = [0]
-    for place, (name, _) in enumerate(hands):
-        following = text.find("\n", starts[-1]) + 1 if place else 0
-        starts.append(max(headings[name].pop() if headings.get(name) else 0, following, starts[-1]))
-    for (_, fields), (before, start), end in zip(hands, pairwise(starts), [*starts[2:], len(text)], strict=False):
-        line += text.count("\n", before, start)
-        yield Document(fields, line, text[start:end])
+def _starts(outline: str, names: list[str | None]) -> list[int]:
+    """Where each of the named tables starts: at its heading or, if it has none, at its first key."""
+    if names == [None]:
+        return [0]
+    headings = _headings(outline)
+    offsets: dict[str | None, deque[int]] = defaultdict(deque)
+    for key in _KEY.finditer(outline, 0, headings[0][0] if headings else len(outline)):
+        offsets[_unquoted(key[1])].append(key.start())
+    for offset, path in headings:
+        offsets[path[-1]].append(offset)
+    return [offsets[name].popleft() if offsets[name] else 0 for name in names]
 
 
-def _not_toml(text: str, line: int, error: str) -> NotToml:
-    parts = _ERROR.fullmatch(error)
-    assert parts
-    at = line + min(int(parts[2] or 1) - 1, text.rstrip().count("\n"))
-    lines = [number for number, words in enumerate(text.split("\n"), line) if words.strip()]
-    is_a_hand = "variant" in text or "actions" in text
-    return NotToml(at, Cause(f"this is not TOML: {parts[1]}", int(parts[3] or 1)), is_a_hand, lines)
+def _headings(outline: str) -> list[tuple[int, list[str]]]:
+    """The offset and the dotted name of each table's heading, but for users' own tables."""
+    found = []
+    for heading in _HEADING.finditer(outline):
+        before = outline[max(heading.start() - 80, 0) : heading.start()].rpartition("\n")[2]
+        if not before.strip() or (not before[-1].isspace() and "#" not in before):
+            path = [_unquoted(name) for name in re.findall(_NAME, heading[1])]
+            found += [] if any(name.startswith("_") for name in path) else [(heading.start(), path)]
+    return found
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """The text, cut before each heading, after a title, and where a file was joined on."""
+    outline, cuts = _without_long_strings(text), [0]
+    for table, (start, end) in enumerate(pairwise([0, *(offset for offset, _ in _headings(outline)), len(text)])):
+        cuts.append(start)
+        seen: dict[str, None] = {}
+        for found in _KEY.finditer(outline, start, end):
+            key = _unquoted(found[1])
+            if key in seen and key in ("variant", next(iter(seen))):
+                cuts.append(found.start())
+                seen = {}
+            elif not seen and not table and key == "variant":
+                cuts.append(found.start())
+            seen[key] = None
+    return (text[start:end] for start, end in pairwise([*cuts, len(text)]) if start < end)
+
+
+def _not_toml(piece: str, line: int, error: Exception) -> NotToml:
+    lines = [number for number, text in enumerate(piece.split("\n"), line) if text.strip()]
+    if not any(_unquoted(key[1]) in _REQUIRED for key in _KEY.finditer(piece)) and "d dh " not in piece:
+        return NotToml(lines, line, None)
+    if isinstance(error, LimitError):
+        return NotToml(lines, line + (error.line or 1) - 1, Cause(f"this hand is not read: {error.cause}"))
+    words = str(error)
+    place = re.search(r" at line (\d+) column (\d+)$", words)
+    words, within, column = (words[: place.start()], int(place[1]), int(place[2])) if place else (words, 1, 1)
+    return NotToml(lines, min(line + within - 1, lines[-1]), Cause(f"this is not TOML: {words}", column))
+
+
+def _without_long_strings(text: str) -> str:
+    """The text with its multi-line strings blanked, so that nothing in them passes for a heading or a key."""
+    if '"""' not in text and "'''" not in text:
+        return text
+    return _STRING_OR_COMMENT.sub(lambda found: re.sub(".", " ", found[0]) if found[1] else found[0], text)
+
+
+@lru_cache(maxsize=256)
+def _unquoted(name: str) -> str:
+    if name[0] in "'\"":
+        with suppress(rtoml.TomlParsingError):
+            return next(iter(rtoml.loads(f"{name} = 0")))
+    return name

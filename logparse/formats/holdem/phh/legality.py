@@ -24,6 +24,7 @@ class Betting:
         left = [max(stack - ante, Decimal()) for stack, ante in zip(stacks, antes, strict=True)]
         self._bets = [min(abs(blind), stack) for blind, stack in zip(blinds, left, strict=True)]
         self._stacks = [stack - bet for stack, bet in zip(left, self._bets, strict=True)]
+        self._paid = self._bets.copy()
         self._live, self._sizes, self._fixed = set(range(len(stacks))), sizes, fixed
         highest = max(self._live, key=lambda one: (self._bets[one] * blinds[one].compare(0), one))
         self._open(Street.PREFLOP, highest + 1)
@@ -35,6 +36,8 @@ class Betting:
                 return "a round of betting that is not finished"
             self._bets = [Decimal()] * len(self._bets)
             self._open(action.street, 0)
+        if not self._stacks[player]:
+            return "a move by a player who is all-in"
         # A player who is passed over is taken to check, which only one who owes nothing can.
         while player in self._waiting and self._waiting[0] != player and self._waiting[0] not in self._owing():
             self._waiting.popleft()
@@ -43,6 +46,14 @@ class Betting:
         if action.kind >= Act.BET and (fault := self._fault_in_raise(player, action.total)):
             return fault
         self._move(player, action)
+        return None
+
+    def fault_at_end(self, paid: Sequence[Decimal]) -> str | None:
+        """Why the moves do not come to what the log has each player pay in blinds and bets, if they do not."""
+        if self._owing():
+            return "a round of betting that is not finished"
+        if _matched(paid) != _matched(self._paid):
+            return "a call of more than the highest bet, as after a big blind that is all-in for less"
         return None
 
     def is_to_act(self, player: int, street: Street) -> bool:
@@ -90,6 +101,7 @@ class Betting:
         else:
             adds = min((action.total if action.kind >= Act.BET else highest) - self._bets[player], self._stacks[player])
             self._bets[player] += adds
+            self._paid[player] += adds
             self._stacks[player] -= adds
         if (rise := self._bets[player] - highest) > 0:
             self._waiting = deque(one for one in self._able(player) if one != player)
@@ -102,3 +114,9 @@ class Betting:
         self._acted.add(player)
         if len(self._live) < 2:
             self._waiting.clear()
+
+
+def _matched(paid: Sequence[Decimal]) -> list[Decimal]:
+    """The amounts without the part of the highest that nobody has called."""
+    second = sorted(paid)[-2]
+    return [min(one, second) for one in paid]

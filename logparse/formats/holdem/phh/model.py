@@ -83,6 +83,7 @@ class Hand(BaseModel):
     unit: str | None = Field(None, alias="_unit", description=_NAME)
     tournament: str | None = Field(None, alias="_tournament", description=_NAME)
     dead_blinds: list[Amount] | None = Field(None, alias="_dead_blinds", description=_AMOUNTS)
+    no_small_blind: bool = Field(False, alias="_no_small_blind", description="true or false")
     added: Amount | None = Field(None, alias="_added", description=_AMOUNT)
     rake: Amount | None = Field(None, alias="_rake", description=_AMOUNT)
     cashed_out: tuple[PositiveInt, ...] = Field((), alias="_cashed_out", description=_PLAYERS)
@@ -124,14 +125,20 @@ class Time(BaseModel):
     year: int
     month: int
     day: int
-    time: datetime.time = datetime.time()
+    time: datetime.time | str = Field(datetime.time(), union_mode="left_to_right")
     time_zone: ZoneInfo | None = None
     time_zone_abbreviation: str = "UTC"
 
     def text(self) -> str:
         """The time as `YYYY/MM/DD HH:MM:SS ZONE`."""
-        when = datetime.datetime.combine(datetime.date(self.year, self.month, self.day), self.time, self.time_zone)
+        day = datetime.date(self.year, self.month, self.day)
+        if isinstance(self.time, str):  # such as `8:15 PM`, which `read_times` may know
+            noon = datetime.datetime.combine(day, datetime.time(12), self.time_zone)
+            return f"{day:%Y/%m/%d} {self.time} {f'{noon:%z}' or self.time_zone_abbreviation}"
+        when = datetime.datetime.combine(day, self.time, self.time_zone or self.time.tzinfo)
         if when.tzinfo:
+            # When the clocks go back, only the abbreviation tells the two hours apart.
+            when = when.replace(fold=when.replace(fold=1).tzname() == self.time_zone_abbreviation)
             return f"{when.astimezone(datetime.UTC):%Y/%m/%d %H:%M:%S} UTC"
         return f"{when:%Y/%m/%d %H:%M:%S} {self.time_zone_abbreviation}"
 

@@ -29,7 +29,7 @@ def readings(text: str) -> Mapping[int, str]:
     found = {}
     for document in documents(text, 1):
         if isinstance(document, NotToml):
-            found[document.line] = f"no hand: {document.cause.message}"
+            found[document.line] = f"no hand: {document.cause.message}" if document.cause else "no hand"
             continue
         found |= {document.line_of(key): f"{key}: {value!r}" for key, value in document.fields.items()}
         listed = document.fields.get("actions")
@@ -51,7 +51,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         stem = names.stem(log.path)
         for document in documents(log.text, log.first_line):
             if isinstance(document, NotToml):
-                if document.is_a_hand:
+                if document.cause:
                     findings.lose(log.source, document.line, document.cause)
                 else:
                     strays += [(log.source, line) for line in document.lines]
@@ -79,6 +79,8 @@ def _with_whole_flops(actions: pl.DataFrame) -> pl.DataFrame:
     deals = deals.with_columns(cards=text.str.slice(len("d db ")).str.replace_all("10", "T", literal=True))
     size = pl.col("cards").str.len_chars() // 2
     pieces = deals.filter(so_far(size) <= 3, size < 3)
+    # Only pieces that follow one another: a move between them means that the flop was short.
+    pieces = pieces.filter(pl.col("row") - pl.col("row").first().over(PLACE) == pl.int_range(pl.len()).over(PLACE))
     if pieces.is_empty():
         return actions
     flops = pieces.group_by(PLACE).agg(pl.col("row").first(), text="d db " + pl.col("cards").str.join())

@@ -28,6 +28,7 @@ _FACTS = {
 _TYPES = {**t.SEATS, **t.STEPS, "text": pl.String()}
 
 Amounts = tuple[int, ...]
+Post = tuple[int, int, int]  # seat, amount and kind
 
 
 class Columns:
@@ -63,10 +64,12 @@ class Rows:
         hand, place = Hand.of(document.fields), (source, document.line)
         players = len(stacks := hand.starting_stacks)
         names = [name or f"{stem}/{seat}" for seat, name in enumerate(hand.players or [""] * players)]
-        posts, small, big = _posts(*_forced_bets(hand))
+        least_bet = (hand.small_bet or hand.min_bet) if variant == "FT" else (hand.min_bet or hand.small_bet)
+        posts, small, big = _posts(*_forced_bets(hand), least_bet, hand.no_small_blind)
+        posts = _trimmed(posts, stacks) if hand.ante_trimming_status else posts
         nets, payments = _results(hand)
         # PHH has no field for a rake, so a hand whose results are stated may have one unsaid.
-        may_be_raked = hand.venue or hand.currency or hand.winnings or hand.finishing_stacks
+        may_be_raked = hand.venue or hand.currency or hand.currency_symbol or hand.winnings or hand.finishing_stacks
         symbol = hand.currency_symbol
         facts = (
             time_text(document.fields),
@@ -78,9 +81,9 @@ class Rows:
             LIMITS["PT" if hand.pot_limit else variant],
             players - 1,
             small,
-            big or hand.min_bet or hand.small_bet,
-            hand.small_bet,
-            hand.big_bet,
+            big or least_bet,
+            least_bet,
+            hand.big_bet if variant == "FT" else None,
             hand.added,
             hand.rake or (None if may_be_raked else 0),
             nets[0] is None and not payments,
@@ -106,21 +109,14 @@ def _forced_bets(hand: Hand) -> tuple[Amounts, Amounts, Amounts]:
     order = -1 if players == 2 else 1
     antes = (hand.antes if isinstance(hand.antes, list) else [hand.antes] * players)[::order]
     blinds = hand.blinds_or_straddles[::order]
-    if hand.ante_trimming_status and any(antes):
-        stacks = [t.MOST_MONEY if stack is None else stack for stack in hand.starting_stacks]
-        # What nobody matches of an ante comes back, but too late to be posted as a blind.
-        left = [max(stack - ante, 0) for stack, ante in zip(stacks, antes, strict=True)]
-        matched = sorted(map(min, antes, stacks))[-2]
-        blinds = [
-            min(blind, rest) if ante > matched else blind for blind, rest, ante in zip(blinds, left, antes, strict=True)
-        ]
-        antes = [min(ante, matched) for ante in antes]
     return tuple(antes), tuple((hand.dead_blinds or [0] * players)[::order]), tuple(blinds)
 
 
 @lru_cache(maxsize=256)
-def _posts(antes: Amounts, dead: Amounts, blinds: Amounts) -> tuple[list[tuple[int, int, int]], int | None, int | None]:
-    """Each post's seat, amount and kind; and the two blinds."""
+def _posts(
+    antes: Amounts, dead: Amounts, blinds: Amounts, least_bet: int | None, no_small_blind: bool
+) -> tuple[list[Post], int | None, int | None]:
+    """The posts, and the two blinds."""
     seats = (1, 0) if len(antes) == 2 else range(len(antes))
 
     def paying(amounts: Iterable[int]) -> list[tuple[int, int]]:
@@ -128,8 +124,12 @@ def _posts(antes: Amounts, dead: Amounts, blinds: Amounts) -> tuple[list[tuple[i
         return [(seat, by_seat[seat]) for seat in seats if by_seat[seat]]
 
     live = [(seat, blind) for seat, blind in paying(blinds) if blind > 0]
-    # The second place is the big blind's, and later ones are straddles. If it is empty, the blinds sit further on.
-    small = live[:1] if len(live) > 1 and live[0][0] != seats[1] else []
+    # The first two places are the blinds. Where one is empty, the big blind is the post that equals the least bet.
+    if min(blinds[:2]) > 0 and not no_small_blind:
+        live[:2] = sorted(live[:2], key=lambda post: post[1])
+        small = live[:1]
+    else:
+        small = live[:1] if len(live) > 1 and live[0][1] < live[1][1] == least_bet else []
     big = live[len(small) :][:1]
     kinds = {
         Forced.ANTE: paying(ante - part for ante, part in zip(antes, dead, strict=True)),
@@ -141,6 +141,17 @@ def _posts(antes: Amounts, dead: Amounts, blinds: Amounts) -> tuple[list[tuple[i
     }
     posts = [(seat, amount, int(kind)) for kind, paid in kinds.items() for seat, amount in paid]
     return posts, small[0][1] if small else None, big[0][1] if big else None
+
+
+def _trimmed(posts: list[Post], stacks: Sequence[int | None]) -> list[Post]:
+    """Without the part of the largest ante that nobody matches. That comes back too late to go toward a blind."""
+    antes = {seat: min(ante, stacks[seat] or ante) for seat, ante, kind in posts if kind == Forced.ANTE}
+    matched = sorted([0, 0, *antes.values()])[-2]
+
+    def most(seat: int, kind: int) -> int:
+        return matched if kind == Forced.ANTE else (stacks[seat] or t.MOST_MONEY) - antes.get(seat, 0)
+
+    return [(seat, min(amount, most(seat, kind)), kind) for seat, amount, kind in posts]
 
 
 def _results(hand: Hand) -> tuple[Sequence[int | None], list[tuple[int, int, int]]]:

@@ -6,9 +6,14 @@ from datetime import time
 from decimal import Decimal
 from typing import Any
 
-from cardtable.games.cards import Card
+import numpy as np
+
+from cardtable.games.cards import Card, bits_of
 from cardtable.games.events import Event
+from cardtable.games.holdem.betting import PUBLIC
 from cardtable.games.holdem.events import CHIPS, Act, Action, Board, Forced, Limit, Street
+from cardtable.games.holdem.rules import MOST_PLAYERS
+from cardtable.games.jit import new_record
 from logparse import names
 from logparse.format import HandRefusedError, Naming, cannot_hold
 from logparse.formats.holdem.phh import sentences as s
@@ -16,6 +21,7 @@ from logparse.formats.holdem.phh.legality import Betting
 from logparse.formats.holdem.tokens import POKER_NAMES
 from logparse.formats.holdem.written import Written, street_cards
 from logparse.holdem import transcript as t
+from logparse.holdem.settling import award_as_phh
 from logparse.holdem.transcript import millionths, packed, spelled
 
 _UNKNOWN = Decimal("inf")
@@ -71,6 +77,8 @@ def _play(hand: Written) -> dict[str, Any]:
         sizes = [deal.small_bet, deal.small_bet, deal.big_bet, deal.big_bet]
     if not hand.posts:
         raise HandRefusedError(str(cannot_hold("phh", "a hand with no blind or ante", deal)))
+    if sum(board.run == 1 for board in hand.boards) < Street.RIVER and any(one.showdown for one in hand.results):
+        raise HandRefusedError(str(cannot_hold("phh", "a showdown before the river", deal)))
     by_player = -1 if deal.players == 2 else 1
     betting = Betting(stacks, antes[::by_player], blinds[::by_player], sizes, fixed)
     return {
@@ -88,19 +96,32 @@ def _play(hand: Written) -> dict[str, Any]:
 
 
 def _trims_antes(hand: Written) -> bool:
-    """Whether a player who is short of the ante plays for only as much of each other ante."""
-    antes = [post for post in hand.posts if post.kind == Forced.ANTE]
-    if len(antes) == 1 or any(_posted(hand, Forced.DEAD_BLIND)):
+    """Whether antes count as bets, so that a player wins only as much of each as they paid, or are dead money."""
+    antes = [Decimal()] * hand.deal.players
+    for post in hand.posts:
+        antes[post.seat] += post.amount * (post.kind == Forced.ANTE)
+    if sum(map(bool, antes)) == 1 or any(post.kind == Forced.DEAD_BLIND for post in hand.posts):
         return False
-    short = (one for one in antes if one.amount == hand.seats[one.seat].stack and hand.results[one.seat].won)
-    if not (winner := max(short, key=lambda one: one.amount, default=None)):
-        return True
+    if len(set(antes)) == 1 or not any(result.showdown for result in hand.results):
+        return len(set(antes)) == 1
+    # The log does not say, but it shows in what the winners were paid.
+    return _misfit(hand, [Decimal()] * len(antes)) < _misfit(hand, antes)
 
-    def miss(pot: Decimal) -> Decimal:
-        return min(abs(hand.results[winner.seat].won - pot / ways) for ways in range(1, hand.deal.players + 1))
 
-    amounts = [ante.amount for ante in antes]
-    return miss(sum((min(winner.amount, one) for one in amounts), Decimal())) <= miss(sum(amounts, Decimal()))
+def _misfit(hand: Written, dead: Sequence[Decimal]) -> Decimal:
+    """How far the winnings are from those that PHH's rules give, if each seat's `dead` money is in the main pot."""
+    public, (holes, due) = new_record(PUBLIC), np.zeros((2, MOST_PLAYERS), np.int64)
+    board = [card for one in hand.boards if one.run == 1 for card in one.cards]
+    results = [hand.results[seat] for seat in _order(hand)]
+    public["rules"]["players"], public["extra"] = hand.deal.players, millionths(hand.pot.added)
+    for player, result in enumerate(results):
+        public["live"] |= result.showdown << player
+        public["paid"][player] = millionths(result.paid - result.returned)
+        public["dead"][player] = millionths(dead[result.seat])
+        holes[player] = bits_of(hand.seats[result.seat].cards or ()) if len(board) == 5 else 0
+    award_as_phh(public, holes, bits_of(board), due)
+    kept = 1 - hand.pot.rake / hand.pot.total
+    return sum((abs(t.from_millionths(int(due[at])) * kept - one.won) for at, one in enumerate(results)), Decimal())
 
 
 def _actions(hand: Written, betting: Betting) -> Iterator[Any]:
@@ -136,6 +157,9 @@ def _moves(hand: Written, betting: Betting) -> Iterator[Action]:
         if fault := betting.fault(player, action):
             raise HandRefusedError(str(cannot_hold("phh", fault, action)))
         yield action
+    antes = _posted(hand, Forced.ANTE, Forced.DEAD_BLIND)[:: -1 if hand.deal.players == 2 else 1]
+    if fault := betting.fault_at_end([hand.results[seat].paid - ante for seat, ante in zip(order, antes, strict=True)]):
+        raise HandRefusedError(str(cannot_hold("phh", fault, hand.deal)))
 
 
 def _round(event: Action | Board) -> tuple[int, bool]:
@@ -171,6 +195,7 @@ def _own(hand: Written) -> dict[str, Any]:
         "_pot_limit": hand.deal.limit == Limit.POT_LIMIT,
         "_tournament": hand.deal.tournament,
         "_dead_blinds": any(dead) and dead,
+        "_no_small_blind": all(_posted(hand, Forced.BIG_BLIND, Forced.STRADDLE)[:2]),
         "_added": hand.pot.added,
         "_rake": hand.pot.rake,
         "_later_runs": [" ".join(written(one.cards) for one in hand.boards if one.run == run) for run in later],
