@@ -13,6 +13,7 @@ from stats.registry import ANALYSES
 from stats.review.effort import Effort
 from stats.review.grading import Grader
 from stats.review.hands import usable_seats
+from stats.rules import rules_of
 from stats.selection import only
 
 RIVALS = "(rivals)"
@@ -41,6 +42,9 @@ class Material:
     def _expecting_rivals_of(self, player: str | None) -> Any:
         strategy, cloning, seats = self.effort.parameters[self.game], ANALYSES[self.game].cloning, self.tables["seats"]
         hands = (seats if player is None else seats.filter(player=player))["hand_id"].unique().sort()
+        commonest = rules_of(self.game, self.tables, players=[] if player is None else [player]).hands
+        if len(alike := hands.filter(hands.is_in(commonest.implode()))) >= cloning.fewest_hands:
+            hands = alike  # since play differs with the rules
         hands = hands.gather_every(max(len(hands) // (_MOST_HANDS_CLONED * cloning.fewest_hands), 1))
         theirs = cloning.decisions(only(self.tables, hands)).where(pl.col("player").ne_missing(player))
         if (seen := theirs.rows.select(SEAT).n_unique()) < cloning.fewest_hands:

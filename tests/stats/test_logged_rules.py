@@ -8,6 +8,8 @@ import pytest
 import kibitz
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
+from stats.review.effort import Effort
+from stats.review.material import RIVALS, Material
 from stats.rules import choose_rules, rules_of
 from stats.tuning import tuner
 from tests.stats.hasty import hasty_tuning
@@ -126,6 +128,14 @@ def test_a_review_tests_advice_and_suggests_a_match_under_the_logs_rules(folder)
     found = kibitz.review(kibitz.read(folder / "monash", folder / "ohhell"), budget=0.05)
     assert found["gin"].proof == f"kibitz match gin NEW OLD --rules {MONASH} --sprt"
     assert found["ohhell"].proof == f"kibitz match ohhell NEW OLD OLD --rules {SHORT_OH_HELL} --sprt"
+
+
+def test_a_review_clones_the_opponents_from_their_hands_under_the_commonest_rules(folder):
+    def rivals(*names):
+        tables = kibitz.read(*(folder / name for name in names)).tables["gin"]
+        return Material("gin", tables, Effort(kibitz.Parameters.load(), 1, 1)).grader("Bob").strategy.opponents[RIVALS]
+
+    assert rivals("monash", "eaai").hands == rivals("monash").hands
 
 
 def test_two_files_are_compared_under_the_rules_that_they_record(cli, tmp_path):
