@@ -57,6 +57,9 @@ def _monash_gin(text: str) -> bool:
     return any(map(_GIN_ROW.match, top_lines(text)))
 
 
+_POKERNOW_NAME = '"?(entry|at|order)"?'
+_POKERNOW_HEADER = rf"(?i:{_POKERNOW_NAME}( ?[,;\t|] ?{_POKERNOW_NAME}){{2}}.*)"
+
 _EAAI = r"(?i)Player\s+[01]\s+(is\s+dealt\s+\[\w\w,\s|(draws|discards)\s+\w\w\.\s*$)"
 _CONSOLE = r"(?i)\b(hand|crib):\s+0\)\s+\w+\s+of\s+\w+|Starter\s+is\s+\w+\s+of\s+\w+\s+(Your|My)\s+hand:"
 _COMMA = r'[ "]*[,;\t|][ \t"]*'
@@ -72,7 +75,7 @@ SIGNS: Mapping[str, Sign] = {
     "monash-gin": Sign("gin.monash", _monash_gin),
     "pokerstars": Sign("holdem.pokerstars", holdem.pokerstars, r"(?i:[\w .]{0,40}(hand|game)\s+#[\w-]+:\s)"),
     "acpc": Sign("holdem.acpc", holdem.acpc, r"(?i:# name/game/|STATE:\d+:)"),
-    "pokernow": Sign("holdem.pokernow", holdem.pokernow, r'(?i:"?entry"?[,;\t|]"?at\b)'),
+    "pokernow": Sign("holdem.pokernow", holdem.pokernow, _POKERNOW_HEADER, _POKERNOW_HEADER),
     "poki": Sign("holdem.poki", holdem.poki, r".{1,100}(: Your Hole Cards Are: | blinds \$[\d.]+$)"),
     "eaai-gin": Sign("gin.eaai", search(_EAAI, within=None), r"(?i:Player\s+0\s+is\s+dealt\s)"),
     "cribbage-console": Sign("cribbage.console", search(_CONSOLE, "0)", None), r"(?i:(My|Your)\s+crib$)"),

@@ -75,12 +75,12 @@ class HoldemStage(Stage):
         self._bets.clear()
         self._said[seat] = f"wins {result.won:,}" if result.won else "folds" * (seat in self._folded)
         if seat in self._stacks:
-            self._stacks[seat] += result.returned + result.won
+            self._stacks[seat] += result.returned + result.won + result.bounty
         if seat in self.totals:
             self.totals[seat] += result.net
-        if result.paid or result.won:
+        if result.paid or result.won or result.bounty:
             amounts = ("Put in", -result.paid), ("Uncalled, and returned", result.returned), ("Won", result.won)
-            items = [(label, f"{amount:+,}") for label, amount in amounts if amount]
+            items = [(label, f"{amount:+,}") for label, amount in (*amounts, ("Bounty", result.bounty)) if amount]
             made = self._made(seat) if seat in self.shown else "folded" * (seat in self._folded)
             groups = [Group(self.holding(seat, _high_first))] if seat in self.shown else []
             self.sheet.append(Entry(who(seat) + f", {made}" * bool(made), f"{result.net:+,}", items, groups))

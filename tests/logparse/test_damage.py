@@ -308,7 +308,7 @@ def test_cards_that_a_bot_prints_during_a_hand_are_only_stray(tmp_path):
 
 
 def test_a_newer_log_is_refused(tmp_path):
-    reading = read_edited(tmp_path, "kibitz-gin", lambda text: text.replace("kibitz 1", "kibitz 2"))
+    reading = read_edited(tmp_path, "kibitz-gin", lambda text: text.replace("kibitz 1", "kibitz 3"))
     assert not reading.tables
     assert "upgrade kibitz" in reading.problems[0].message
 

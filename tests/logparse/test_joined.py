@@ -67,7 +67,7 @@ def test_another_format_may_start_in_any_block(tmp_path, monkeypatch):
 
 def test_a_newer_log_is_not_read_as_ours_in_a_later_block(tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 5000)
-    ours, newer = log("kibitz-gin"), main_file("kibitz-gin", games=4, seed=2)[1].replace("kibitz 1", "kibitz 2")
+    ours, newer = log("kibitz-gin"), main_file("kibitz-gin", games=4, seed=2)[1].replace("kibitz 1", "kibitz 3")
     reading = joined(tmp_path, [ours, newer])
     assert reading.totals["hands_read"] == ours.count("\nhand ")
     assert [one.line for one in reading.problems] == [ours.count("\n") + 1]

@@ -15,6 +15,7 @@ from tests.promises.checks import contents
 from tests.table.servers import serving
 
 REFUSAL = "version 2, and this kibitz reads up to 1: upgrade kibitz"
+LOG_REFUSAL = "version 3, and this kibitz reads up to 2: upgrade kibitz"
 READING = [
     "run {} -o out",
     "parse {} -o out",
@@ -67,24 +68,24 @@ def test_a_newer_parameter_file(name, frozen, cli):
         assert_refused(cli, call.format(name), refusal="version 3, and this kibitz reads up to 2: upgrade kibitz")
 
 
-NEWER_LOG = "kibitz 2\n\ngame bridge rubber\nseat 0 Ann\n\nhand vulnerable\n"
+NEWER_LOG = "kibitz 3\n\ngame bridge rubber\nseat 0 Ann\n\nhand vulnerable\n"
 
 
-@pytest.mark.parametrize("first_line", ["kibitz 2", "kibitz 2 compact"])
+@pytest.mark.parametrize("first_line", ["kibitz 3", "kibitz 3 compact"])
 def test_a_newer_log(first_line, frozen, cli):
     ours = next(Path("logs").glob("gin-*")).read_text(encoding="utf-8").removeprefix("kibitz 1")
-    Path("newer.kibitz").write_text(first_line + ours + NEWER_LOG.removeprefix("kibitz 2"))
+    Path("newer.kibitz").write_text(first_line + ours + NEWER_LOG.removeprefix("kibitz 3"))
     for call in READING:
-        assert_refused(cli, call.format("newer.kibitz"), status=1)
+        assert_refused(cli, call.format("newer.kibitz"), status=1, refusal=LOG_REFUSAL)
 
 
 def test_a_newer_log_among_others_costs_only_itself(frozen):
     texts = [path.read_text(encoding="utf-8") for path in sorted(Path("logs").iterdir())]
-    newer = texts[0].replace("kibitz 1", "kibitz 2") + NEWER_LOG
+    newer = texts[0].replace("kibitz 1", "kibitz 3") + NEWER_LOG
     Path("joined.kibitz").write_text("".join([texts[0], newer, *texts[1:]]), encoding="utf-8")
     joined = kibitz.read("joined.kibitz")
     assert joined.totals["hands_read"] == kibitz.read("logs").totals["hands_read"]
-    assert [REFUSAL in one.message for one in joined.problems] == [True, True]
+    assert [LOG_REFUSAL in one.message for one in joined.problems] == [True, True]
     assert joined.problems[0].line == texts[0].count("\n") + 1
 
 

@@ -27,6 +27,6 @@ def pokerstars(text: str) -> bool:
 
 
 acpc = search(r"(?i)^[ \t]*STATE:\d+:[fcr\d/]*:", ":")
-pokernow = search(r"^.{0,80}?-- (?:starting|ending) hand #\d+ ", "ing hand #", 100_000)
+pokernow = search(r"--[ \t]+(?i:(?:start|end)ing[ \t]+hand)[ \t]+#\d+[ \t]", "#", 100_000)
 poki = search(r"(?i)\sblinds\s+\$[\d.]+[ \t]*\n\s*.{1,100}\sblinds\s+\$[\d.]+[ \t]*$", "$")
 other_poker = search(others.ANY_SIGN)

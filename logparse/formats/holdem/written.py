@@ -8,7 +8,7 @@ from decimal import Decimal
 from cardtable.games.cards import Card
 from cardtable.games.events import Event
 from cardtable.games.holdem.events import Action, Board, Deal, Forced, Post, Pot, Result, Show, Stack, Street
-from logparse.format import Naming, cannot_hold, each
+from logparse.format import HandRefusedError, Naming, cannot_hold, each
 from logparse.holdem.transcript import UNKNOWN_CARD
 
 _DEEP = 1000  # big blinds
@@ -22,13 +22,15 @@ def street_cards(board: Board) -> list[int]:
 class Written:
     """`name` is the format's, for a refusal."""
 
-    def __init__(self, name: str, events: Sequence[Event]) -> None:
+    def __init__(self, name: str, events: Sequence[Event], *, holds_bounties: bool = False) -> None:
         self._name, self.events = name, events
         (self.deal,), (self.pot,) = each(Deal, events), each(Pot, events)
         self.seats, self.results = each(Stack, events), each(Result, events)
         self.posts, self.actions = each(Post, events), each(Action, events)
         self.boards, self.shows = each(Board, events), each(Show, events)
         self.names = [seat.player for seat in self.seats]
+        if not holds_bounties and any(result.bounty for result in self.results):
+            raise HandRefusedError(str(cannot_hold(name, "a bounty", self.deal)))
 
     @property
     def after_button(self) -> list[int]:

@@ -18,7 +18,8 @@ from logparse.formats.native.notation import HAND_LINE, NOTATIONS
 from logparse.grammar import Lines, integer, record
 from logparse.problems import Cause, Findings
 
-VERSION = 1
+VERSION = 2
+_FIRST_VERSION = 1  # which a log states wherever it can, so that every release reads it
 
 
 class Version(NamedTuple):
@@ -81,6 +82,8 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
             lines += [headings.LINES.show(SeatLine(seat, _quoted(player))) for seat, player in enumerate(players)]
             seated = players
         lines += ["", *penalties.write(NOTATIONS[name], hand)]
+    if (version := NOTATIONS[name].version(events)) > _FIRST_VERSION:
+        lines = ["", _VERSION_LINE.show(Version(version)), *lines, "", _VERSION_LINE.show(Version(_FIRST_VERSION))]
     return {f"{names.file_stem(naming.stem)}.kibitz": "\n".join(lines) + "\n"}
 
 
@@ -90,7 +93,9 @@ def _quoted(name: str) -> str:
 
 
 def _opening(naming: Naming) -> str:
-    return "".join([f"{_VERSION_LINE.show(Version(VERSION))}\n", *(f"# {line}\n" for line in naming.note.splitlines())])
+    return "".join(
+        [f"{_VERSION_LINE.show(Version(_FIRST_VERSION))}\n", *(f"# {line}\n" for line in naming.note.splitlines())]
+    )
 
 
 FORMAT = Format(

@@ -94,6 +94,11 @@ class Gets(NamedTuple):
     amount: int
 
 
+class Bounty(NamedTuple):
+    seat: int
+    bounty: int
+
+
 class Total(NamedTuple):
     pot: int
     rake: int | None
@@ -159,6 +164,7 @@ LINES = Lines[Any](
         time=TIME,
         **{name: _labelled(name, '"' >> chars_except('"', "text", least=0) << '"') for name in _TEXTS},
     ),
+    record(Bounty, "{seat} bounty {bounty}", seat=_SEAT, bounty=SIGNED_AMOUNT),
     resume=r"\S",
     respell=True,
 )
@@ -167,7 +173,7 @@ _CLOSING = 3
 _STAGES: dict[Any, int | pl.Expr] = {
     Hand: 0,
     Dealt: 1,
-    **dict.fromkeys((Posts, Passes, Pays, Turned, Holds, Gets), 2),
+    **dict.fromkeys((Posts, Passes, Pays, Turned, Holds, Gets, Bounty), 2),
     Total: _CLOSING,
 }
 
@@ -193,6 +199,9 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     seats = seats.with_columns(player=pl.col("players").list.get("seat", null_on_oob=True))
     seated = seats.group_by(PLACE).agg("seat")
     in_order = pl.col("seat").eq_missing(pl.int_ranges(pl.col("players").list.len()))
+    bounties = segments.placed(parsed[Bounty], records).group_by(*PLACE, "seat").agg(pl.col("bounty").sum())
+    if len(bounties):
+        seats = seats.join(bounties, on=[*PLACE, "seat"], how="left", maintain_order="left")
     played = [steps(t.POST, parsed[Posts]), steps(t.BOARD, parsed[Turned])]
     played += [steps(pl.col("kind"), parsed[kind]) for kind in (Passes, Pays, Holds, Gets)]
     problems = [unread(rejected.drop_nulls("hand"))]
@@ -204,6 +213,9 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
         ),
         unread(sound.filter(pl.col("end_line").is_null()), "the hand is cut off: it has no `pot` line"),
     ]
+    if len(bounties):
+        uneven = seats.group_by(PLACE).agg(pl.col("bounty").sum()).filter(pl.col("bounty") != 0)
+        problems.append(unread(uneven, "the money does not balance: the bounties do not add up to 0"))
     return transcript_of(hands, seats, segments.placed(pl.concat(played).drop("hand").sort(LINE), records), problems)
 
 
@@ -264,8 +276,14 @@ def write(hand: Sequence[Event]) -> Iterator[Any]:
                     yield Gets(event.seat, t.REFUND, millionths(event.returned))
                 if event.won or event.cashed_out:
                     yield Gets(event.seat, t.CASH_OUT if event.cashed_out else t.COLLECT, millionths(event.won))
+                if event.bounty:
+                    yield Bounty(event.seat, millionths(event.bounty))
             case Pot():
                 yield Total(millionths(event.total), millionths(event.rake) or None, millionths(event.added) or None)
 
 
-NOTATION = Notation(LINES, transcribe, write, tuple(ROOM_RULES.values()))
+def _version(game: Sequence[Event]) -> int:
+    return 2 if any(result.bounty for result in each(Result, game)) else 1
+
+
+NOTATION = Notation(LINES, transcribe, write, tuple(ROOM_RULES.values()), _version)

@@ -25,13 +25,15 @@ TIME = (" time " >> integer("a time in seconds")).optional()
 class Notation:
     """`transcribe` gets the lines of the hands, each with its `game`, and those games' `rules` and `players`.
 
-    `room_rules` name what logs may hold though our table does not play it, with any number of players.
+    `room_rules` name what logs may hold though our table does not play it, with any number of players. `version`
+    gives the earliest version of the format that can hold a game.
     """
 
     lines: Lines[Any]
     transcribe: Callable[[pl.DataFrame, pl.DataFrame, Findings], Transcript]
     write: Callable[[Sequence[Event]], Iterable[Any]]
     room_rules: Sequence[str] = ()
+    version: Callable[[Sequence[Event]], int] = lambda _: 1
 
 
 NOTATIONS = PerGame[Notation]("logparse.formats.native", "NOTATION")

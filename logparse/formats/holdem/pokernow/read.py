@@ -10,14 +10,13 @@ from cardtable.games.holdem.events import CHIPS, Limit
 from logparse import segments
 from logparse.files.decoding import LogText
 from logparse.format import LINE, PLACE, Transcript
-from logparse.formats.csv_files import read_rows
 from logparse.formats.holdem.common import fixed_bets, transcript_of, unparsed, unread
 from logparse.formats.holdem.pokernow import seats as seating
 from logparse.formats.holdem.pokernow import sentences as s
-from logparse.formats.holdem.pokernow.rows import in_order, times
+from logparse.formats.holdem.pokernow.rows import in_order, rows_of, times
 from logparse.formats.holdem.pokernow.seats import Records
 from logparse.formats.holdem.pokernow.stakes import with_blinds, with_forced_bets
-from logparse.grammar import GrammarError
+from logparse.grammar import GrammarError, ParsedLines
 from logparse.holdem import transcript as t
 from logparse.holdem.accounts import POKERNOW
 from logparse.problems import Findings
@@ -25,9 +24,8 @@ from logparse.problems import Findings
 # In a log that kibitz writes, a hand's first `order` is its number times this.
 ROWS_A_HAND = 10_000
 
-_DATA = re.compile(r"\d{4}-\d\d-\d\d[Tt]|\d{15}")
 # A table's other entries, such as the admin's, are too many to list.
-_OF_THE_PLAY = r'(?i)^(?:"|Flop|Turn|River|Uncalled bet|Your hand|Players? stacks|-- )'
+_OF_THE_PLAY = r'(?i)^(?:"|Flop|Turn|River|Uncalled\s+bet|Your\s+hand|Players?\s+stacks|--\s)'
 _STAGES = {
     0: [s.Starts],
     1: [s.Stacks, s.UnnumberedStacks],
@@ -38,27 +36,23 @@ _STAGES = {
 
 def readings(text: str) -> Mapping[int, str]:
     found = {}
-    for line, entry in (
-        read_rows([LogText(0, PurePath(), text, 1, text)], s.ROWS, _DATA, Findings())[0].select("line", "entry").rows()
-    ):
+    rows = rows_of([LogText(0, PurePath(), text, 1, text)], Findings())
+    for line, entry in rows.select("line").hstack(_entries(rows.with_row_index("row"))[0].select("text")).rows():
         try:
-            found[line] = repr(s.ENTRIES.parse(entry.strip()))
+            found[line] = repr(s.ENTRIES.parse(entry))
         except GrammarError as error:
             found[line] = f"no record: {error.cause}" if re.match(_OF_THE_PLAY, entry) else "a remark"
     return found
 
 
 def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    rows, bad_rows = read_rows(logs, s.ROWS, _DATA, findings)
-    if len(bad_rows):
-        rows = pl.concat([rows, bad_rows.select(*LINE, entry="text")], how="diagonal").sort(LINE)
-    rows = in_order(rows)
-    parsed = s.ENTRIES.read(rows.select("row", text=pl.col("entry").str.strip_chars()))
+    rows = in_order(rows_of(logs, findings))
+    _, parsed = _entries(rows)
     places = _outlined(rows, parsed.records)
     records = {kind: found.hstack(places[found["row"]]) for kind, found in parsed.records.items()}
     rejected = parsed.rejected.hstack(places[parsed.rejected["row"]])
     of_the_play = pl.col("text").str.contains(_OF_THE_PLAY)
-    findings.stray(bad_rows.join(rejected.filter(~of_the_play), on=LINE, how="semi"))
+    findings.stray(rejected.filter(rows["damaged"].gather(rejected["row"]), ~of_the_play))
 
     hands, id_changes = _hands(places, records, rows, findings), records[s.IdChange]
     listed, named = seating.listed_seats(records), _named_steps(records)
@@ -87,6 +81,24 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         unseated,
     ]
     return {"holdem": transcript_of(hands, seats, played, problems)}
+
+
+def _entries(rows: pl.DataFrame) -> tuple[pl.DataFrame, ParsedLines]:
+    """Each row's `text` and its record. A text that fits only in PokerNow's letter case and spacing is put in those."""
+    texts = rows.select("row", text=pl.col("entry").str.strip_chars())
+    parsed = s.ENTRIES.read(texts)
+    odd = parsed.rejected.filter(pl.col("text").str.contains(rf"{_OF_THE_PLAY}|^The\s+game's"))
+    if odd.is_empty():
+        return texts, parsed
+    piece, is_name = pl.element(), pl.int_range(pl.len()) % 2 == 1
+    plain = pl.when(is_name).then(piece).otherwise(piece.str.to_lowercase().str.replace_all(r"\s+", " "))
+    text = pl.col("text").str.split('"').list.eval(plain).list.join('"')
+    odd = odd.select("row", text=text.str.head(1).str.to_uppercase() + text.str.slice(1))
+    mended = odd.join(s.ENTRIES.read(odd).rejected, on="row", how="anti")
+    if mended.is_empty():
+        return texts, parsed
+    texts = texts.update(mended, on="row")
+    return texts, s.ENTRIES.read(texts)
 
 
 def _outlined(rows: pl.DataFrame, records: Records) -> pl.DataFrame:

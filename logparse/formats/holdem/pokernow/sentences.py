@@ -111,6 +111,7 @@ class Remark(NamedTuple):
 
 
 ROWS = Rows(Row, entry=ANY_TEXT, at=ANY_TEXT, order=ANY_TEXT)
+ROWS_WITHOUT = {"at": Rows(dict, entry=ANY_TEXT, order=ANY_TEXT), "order": Rows(dict, entry=ANY_TEXT, at=ANY_TEXT)}
 
 _CARDS = cards([", ", " ["], 5, suits="♣♦♥♠cdhs", names=CARD_NAMES)
 _COUNT = integer("a hand's number")
@@ -220,7 +221,7 @@ ENTRIES = Lines[Any](
         _who=ANYTHING,
         old=_ACCOUNT,
         new=_ACCOUNT,
-        _why=REST,
+        _why=(one_of([" ", "."]) >> REST).optional(),
     ),
     record(
         BlindChange,
@@ -237,6 +238,5 @@ ENTRIES = Lines[Any](
         _topic=one_of(["run it twice", "bounty", "rabbit"]).hidden(),
         _after=REST,
     ),
-    respell=True,
 )
 SEATS = Lines[Any](record(Seat, '{place} "{player}" ({stack}', place=integer("a seat"), player=ANYTHING, stack=AMOUNT))

@@ -24,7 +24,7 @@ def with_forced_bets(played: pl.DataFrame) -> pl.DataFrame:
         played = played.with_columns(bomb=pl.col("bomb").any().over(PLACE) & (forced | live))
         played = played.filter(~pl.col("bomb") | pl.col("amount").is_not_null())
         live |= pl.col("bomb")
-    if not len(bombs) and played.filter(_IS_POST, pl.col("number") > int(Forced.BIG_BLIND)).is_empty():
+    elif not played.filter(live).select(pl.struct(*PLACE, "seat").is_duplicated().any()).item():
         return played
     before = pl.col("amount").cum_max().shift(fill_value=0).over(*PLACE, "seat")
     posts = played.with_row_index().filter(live).select("index", amount=(pl.col("amount") - before).clip(0))

@@ -1,10 +1,11 @@
 """Writing a hand as PokerNow's rows. They are oldest first, since a log is written as it is played."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
 from cardtable.games.cards import Card
 from cardtable.games.events import Event
-from cardtable.games.holdem.events import Act, Action, Board, Post, Show
+from cardtable.games.holdem.events import Act, Action, Board, Forced, Post, Show
 from logparse import names
 from logparse.format import Naming
 from logparse.formats.holdem.pokernow import sentences as s
@@ -20,17 +21,37 @@ def opening(naming: Naming) -> str:
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    hand = Written("pokernow", events)
+    hand = Written("pokernow", events, holds_bounties=True)
     hand.refuse_names(") | #")
     hand.refuse_room_money()
     hand.refuse_unknown_board()
     hand.refuse("a third run-out", any(board.run > 2 for board in hand.boards))
     at, first = f"{hand.time(naming):%Y-%m-%dT%H:%M:%S}.000Z", (hand.deal.game_id + 1) * ROWS_A_HAND
+    stakes = _stakes(hand)
     rows = (
         f'"{entry.replace(chr(34), chr(34) * 2)}",{at},{order}\n'
-        for order, entry in enumerate(_entries(hand, naming), first)
+        for order, entry in enumerate([*stakes, *_entries(hand, naming), *_bounties(hand)], first - len(stakes))
     )
     return {f"{names.file_stem(naming.stem)}.csv": "".join(rows)}
+
+
+def _stakes(hand: Written) -> list[str]:
+    """Entries that announce the blinds, if the hand's own posts do not show them."""
+    blinds = {Forced.SMALL_BLIND: hand.deal.small_blind, Forced.BIG_BLIND: hand.deal.big_blind}
+    in_full = {(post.kind, post.amount) for post in hand.posts if post.amount < hand.stack(post.seat)}
+    if in_full >= blinds.items():
+        return []
+    return [s.ENTRIES.show(s.BlindChange(kind, millionths(size), millionths(size))) for kind, size in blinds.items()]
+
+
+def _bounties(hand: Written) -> Iterator[str]:
+    owed = {result.seat: result.bounty for result in hand.results if result.bounty > 0}
+    for payer in hand.results:
+        left = -payer.bounty
+        for winner, due in owed.items():
+            if (amount := min(left, due)) > 0:
+                left, owed[winner] = left - amount, due - amount
+                yield f'"{hand.names[payer.seat]}" paid {spelled(amount)} for the 7-2 bounty to "{hand.names[winner]}"'
 
 
 def _listed(cards: Sequence[Card]) -> str:
@@ -48,10 +69,14 @@ def _entries(hand: Written, naming: Naming) -> Iterator[str]:
     # A log is one player's view.
     own = (one.cards for one in hand.seats if one.seen_dealt and one.player in naming.players[:1])
     yield from (show(s.Own(packed(cards))) for cards in own if cards)
+    blinds = [Decimal()] * deal.players
     for event in hand.events:
         match event:
             case Post():
-                yield show(s.Posts(hand.names[event.seat], event.kind, millionths(event.amount), None))
+                live = event.kind >= Forced.SMALL_BLIND
+                blinds[event.seat] += event.amount * live
+                amount = blinds[event.seat] if live else event.amount
+                yield show(s.Posts(hand.names[event.seat], event.kind, millionths(amount), None))
             case Action(kind=Act.FOLD | Act.CHECK):
                 yield show(s.Passes(hand.names[event.seat], t.FOLD if event.kind == Act.FOLD else t.CHECK))
             case Action():
