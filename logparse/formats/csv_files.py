@@ -58,7 +58,8 @@ def _read_whole_rows(grammar: Lines[Any], lines: pl.DataFrame, data: re.Pattern[
     unclosed = parsed.rejected.filter(pl.col("text").str.count_matches('"', literal=True) % 2 == 1)
     if unclosed.is_empty():
         return parsed
-    firsts, pieces = [], []
+    firsts: list[int] = []
+    pieces: list[int] = []
     for first, source in (
         lines.with_row_index().join(unclosed, on=LINE, how="semi").select("index", "source").sort("index").rows()
     ):

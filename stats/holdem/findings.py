@@ -59,9 +59,11 @@ def _habits(summary: "Summary") -> Iterator[Finding]:
 
 def _heroes(summary: "Summary") -> Iterator[Finding]:
     for hero in summary.heroes:
-        by_kind = {f" in {KINDS[kind]}": rate for kind, rate in summary.split(hero, _RATE, "kind").items()}
-        for where, rate in (by_kind or {"": summary.get(hero, _RATE)}).items():
-            if not rate or rate.n < ENOUGH:
+        by_kind = [(f" in {KINDS[kind]}", rate) for kind, rate in summary.split(hero, _RATE, "kind").items()]
+        if not by_kind and (overall := summary.get(hero, _RATE)):
+            by_kind = [("", overall)]
+        for where, rate in by_kind:
+            if rate.n < ENOUGH:
                 continue
             verdict = "is winning" if rate.above(0) else "is losing" if rate.below(0) else "may be winning or losing"
             yield Finding(1.0, f"{hero} {verdict}{where}: {summary.quote(_RATE, rate)} big blinds per 100 hands.", hero)

@@ -210,6 +210,33 @@ def test_dialects(read, name):
     assert [one.severity for one in read[name].problems] == ["warning"] * (name == "add-on")
 
 
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2024/07/21 2:00:00 PM ET",
+        "2024-07-21 - 14:00:00 (ET)",
+        "21/07/2024 20:00:00 CET",
+        "21.07.2024 18:00",
+        "7/21/24 11:00 AM PT [7/21/24 2:00 PM ET]",
+        "21 Jul 2024 20:00:00 +02:00",
+    ],
+)
+def test_a_time_is_read_however_it_is_spelled(tmp_path, stamp):
+    log = read_text(tmp_path, edited(STARS, HEADER.partition(" - ")[2], stamp))
+    assert log.tables["holdem"]["deals"]["time"].to_list() == [datetime(2024, 7, 21, 18, tzinfo=UTC).timestamp()]
+    assert not log.problems
+
+
+@pytest.mark.parametrize(
+    ("stamp", "cause"), [("2024/13/45 14:00:00 ET", "cannot read"), ("01/07/2024 14:00", "ambiguous")]
+)
+def test_a_time_that_cannot_be_read_is_a_warning(tmp_path, stamp, cause):
+    log = read_text(tmp_path, edited(STARS, HEADER.partition(" - ")[2], stamp))
+    assert log.tables["holdem"]["deals"]["time"].to_list() == [None]
+    (problem,) = log.problems
+    assert (problem.severity, problem.line, cause in problem.message) == ("warning", 1, True)
+
+
 def test_what_a_hand_gives(read):
     tables, deal = read["plain"].tables, read["plain"].deal
     assert (deal["site"], deal["table"], deal["limit"], deal["players"]) == ("PokerStars", "Vesta", "no limit", 3)

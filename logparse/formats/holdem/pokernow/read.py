@@ -26,7 +26,7 @@ ROWS_A_HAND = 10_000
 
 # A table's other entries, such as the admin's, are too many to list.
 _OF_THE_PLAY = r'(?i)^(?:"|Flop|Turn|River|Uncalled\s+bet|Your\s+hand|Players?\s+stacks|--\s)'
-_STAGES = {
+_STAGES: Mapping[int, list[type]] = {
     0: [s.Starts],
     1: [s.Stacks, s.UnnumberedStacks],
     2: [s.Posts, s.Passes, s.Pays, s.Turned, s.Collects],

@@ -111,7 +111,10 @@ class Remark(NamedTuple):
 
 
 ROWS = Rows(Row, entry=ANY_TEXT, at=ANY_TEXT, order=ANY_TEXT)
-ROWS_WITHOUT = {"at": Rows(dict, entry=ANY_TEXT, order=ANY_TEXT), "order": Rows(dict, entry=ANY_TEXT, at=ANY_TEXT)}
+ROWS_WITHOUT: dict[str, Rows[dict[str, str]]] = {
+    "at": Rows(dict, entry=ANY_TEXT, order=ANY_TEXT),
+    "order": Rows(dict, entry=ANY_TEXT, at=ANY_TEXT),
+}
 
 _CARDS = cards([", ", " ["], 5, suits="♣♦♥♠cdhs", names=CARD_NAMES)
 _COUNT = integer("a hand's number")

@@ -8,7 +8,9 @@ import polars as pl
 from cardtable.games.holdem.events import TOURNAMENT_CHIPS, Limit
 from logparse.formats.holdem.common import beside
 from logparse.formats.holdem.tokens import CURRENCIES, FIGURES, MONEY, text_after
-from logparse.grammar import ANYTHING, REST, Lines, chars, literal, one_of, record
+from logparse.formats.times import read_times
+from logparse.grammar import ANYTHING, REST, Lines, chars, one_of, record
+from logparse.problems import Findings
 
 
 class Room(NamedTuple):
@@ -29,12 +31,6 @@ class Stakes(NamedTuple):
 
 class Tournament(NamedTuple):
     tournament: str
-
-
-class Stamp(NamedTuple):
-    day: str
-    clock: str
-    zone: str | None
 
 
 HOLDEM, GGPOKER = "Hold'em", "GGPoker"
@@ -99,41 +95,6 @@ TOURNAMENTS = Lines[Any](
     )
 )
 
-_ZONES = {
-    "ET": "America/New_York",
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-    "AT": "America/Halifax",
-    "BRT": "America/Sao_Paulo",
-    "WET": "Europe/Lisbon",
-    "CET": "Europe/Paris",
-    "EET": "Europe/Helsinki",
-    "MSK": "Europe/Moscow",
-    "IST": "Asia/Kolkata",
-    "CCT": "Asia/Shanghai",
-    "JST": "Asia/Tokyo",
-    "AET": "Australia/Sydney",
-}
-_STAMP = {
-    "day": chars(f"{digits}/-", "a date"),
-    "_dash": literal("- ").optional(),
-    "clock": chars(f"{digits}:", "a time"),
-}
-# The first time is in the player's own zone, which may have no name. The second is in the room's.
-STAMPS = Lines[Any](
-    record(
-        Stamp, "{_own} [{day} {_dash}{clock} {zone}]{_after}", _own=ANYTHING, **_STAMP, zone=one_of(["ET"]), _after=REST
-    ),
-    record(
-        Stamp,
-        "{day} {_dash}{clock}{zone}{_after}",
-        **_STAMP,
-        zone=(" " >> literal("(").optional() >> chars(ascii_uppercase, "a zone")).optional(),
-        _after=(one_of([")", " ["]) >> REST).optional(),
-    ),
-)
-
 
 def described(headers: pl.DataFrame) -> pl.DataFrame:
     """The headers with their `variant`, and with the columns of a transcript's hands that they give."""
@@ -157,22 +118,15 @@ def described(headers: pl.DataFrame) -> pl.DataFrame:
     headers = beside(
         headers.join(titles, on="title", maintain_order="left").with_columns(capitals=room), ROOMS, "capitals", Room
     )
-    return (
-        beside(headers, STAMPS, "stamp", Stamp)
-        .pipe(_timed)
-        .with_columns(site=pl.coalesce("site", pl.col("room").str.strip_chars()))
-    )
+    return headers.with_columns(site=pl.coalesce("site", pl.col("room").str.strip_chars()))
 
 
-def _timed(headers: pl.DataFrame) -> pl.DataFrame:
-    """A time in a zone that is not named, or not known, is taken as UTC."""
-    text = pl.concat_str(pl.col("day").str.replace_all("-", "/", literal=True), "clock", separator=" ")
-    forms = (text.str.to_datetime(f"%Y/%m/%d {clock}", strict=False) for clock in ("%H:%M:%S", "%H:%M"))
-    local = pl.col("local")
-    zoned = (
-        pl.when(pl.col("zone") == zone).then(
-            local.dt.replace_time_zone(_ZONES[zone], ambiguous="earliest", non_existent="null").dt.epoch("s")
-        )
-        for zone in _ZONES.keys() & set(headers["zone"].unique())
-    )
-    return headers.with_columns(local=pl.coalesce(forms)).with_columns(time=pl.coalesce(*zoned, local.dt.epoch("s")))
+def with_times(hands: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+    """The hands with the `time` that their headers give."""
+    # A date that does not start with its year is left at the end of the title.
+    in_title = pl.col("title").str.extract(r"^.* - (.*\d\d.*\d:\d\d.*)$")
+    stamp = pl.coalesce("stamp", in_title)
+    # The first of two times is in the player's own zone, which may have no name. The second is in the room's.
+    stamp = pl.coalesce(stamp.str.extract(r"\[(.* ET)\]"), stamp.str.replace(r" \[.*", ""))
+    stamps = hands.select("source", line="hand", stamp=stamp.str.replace(" - ", " ", literal=True))
+    return hands.with_columns(read_times(stamps, "stamp", findings, usual="%Y/%m/%d %H:%M:%S %Z"))

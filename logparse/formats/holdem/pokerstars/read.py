@@ -60,7 +60,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     other_game = pl.when(pl.col("variant") != header.HOLDEM).then("variant")
     hands = hands.with_columns(reason=pl.coalesce("reason", "cancelled", "layout", other_game))
     findings.skip(hands.drop_nulls("reason"), pl.col("reason"))
-    hands = hands.filter(pl.col("reason").is_null())
+    hands = header.with_times(hands.filter(pl.col("reason").is_null()), findings)
 
     inside = (pl.col("stage") < _SUMMARY) | pl.col("text").str.starts_with("Total pot")
     inside &= pl.col("hand").is_not_null()
