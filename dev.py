@@ -147,7 +147,7 @@ def bundle(game: str) -> None:
         heading, *sections = re.split(r"(?m)^(?=\[\w+\]$)", Path(folder, "strategy.toml").read_text("utf-8"))
     heading = heading.partition("\n")[2]  # the checksum is of the whole file
     own = next(section for section in sections if section.startswith(f"[{game}]"))
-    (ROOT / "cardtable" / "players" / "bundled" / f"{game}.toml").write_text(f"{heading}{own.rstrip()}\n", "utf-8")
+    (ROOT / f"cardtable/games/{game}/players/bundled.toml").write_text(f"{heading}{own.rstrip()}\n", "utf-8")
 
 
 def main(task: str = "", *arguments: str) -> None:

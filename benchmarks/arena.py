@@ -16,11 +16,11 @@ import orjson
 import kibitz
 from benchmarks.common import arguments, best_seconds
 from benchmarks.entrants import BOTS, FAULTS, misbehaving, of_known_strength
-from cardtable.games.game import View
 from cardtable.games.registry import GAMES
-from cardtable.matches.entering import enter
+from cardtable.matches.bot_specs import enter
 from cardtable.matches.protocol.messages import Start, request
-from cardtable.matches.sitting import sit
+from cardtable.matches.seated_bots import sit
+from cardtable.rules.game import View
 
 # Answers without looking at what it is sent: all that the pipe and two Python processes can do.
 ECHO = 'import os\nwhile os.read(0, 1 << 16): os.write(1, b\'{"move":"AS"}\\n\')'

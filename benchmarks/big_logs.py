@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from cardtable.games.chance import derive, shuffled_deck
-from cardtable.games.jit import Ints, Record, kernel, wide
 from cardtable.games.ohhell import kernels
+from cardtable.games.ohhell.players import baseline
 from cardtable.games.ohhell.rules import MONASH
 from cardtable.games.ohhell.table import new_state
-from cardtable.players.ohhell import baseline
+from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.seeds import derive, shuffled_deck
 
 HEADER = b"time,pos,bid,score,first,trump,tricks\r\n"
 GAME_BYTES = 2150  # on average

@@ -9,10 +9,10 @@ import numpy as np
 
 from benchmarks.common import arguments, best_seconds
 from benchmarks.strength import Bench
-from cardtable.games.cards import bits_of
 from cardtable.games.cribbage.scoring import show_points
-from cardtable.games.jit import Ints, kernel
 from cardtable.players.entrants import entrant
+from cardtable.rules.cards import bits_of
+from cardtable.runtime.jit import Ints, kernel
 
 
 def plain_points(hand: list[int], starter: int, crib: bool) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import arguments
-from kibitz.samples import LOGS, folder_of
+from kibitz.jobs.samples import LOGS, folder_of
 
 
 def compare(title: str, *command: str | Path) -> None:

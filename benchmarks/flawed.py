@@ -5,26 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardtable.games.cards import cards_of
 from cardtable.games.cribbage.scoring import extended, peg_points, pips
 from cardtable.games.cribbage.view import CribbageView, Pair
-from cardtable.games.game import Table
 from cardtable.games.gin.melds import deadwood, in_some_meld
 from cardtable.games.gin.view import Action, GinView
 from cardtable.games.holdem.events import Street
 from cardtable.games.holdem.ranking import category, strength
 from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.games.ohhell import kernels as ohhell
+from cardtable.games.ohhell.players.search import own_move
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
 from cardtable.matches.seating import bot_seed, deal_seed, entrant_at
 from cardtable.players.entrants import Entrant, entrant
-from cardtable.players.ohhell.search import own_move
 from cardtable.players.parameters import Parameters
-from logparse.format import Naming
-from logparse.log_folder import LogFolder
-from logparse.registry import Formats
+from cardtable.rules.cards import cards_of
+from cardtable.rules.game import Table
+from logparse.formats.interface import Naming
+from logparse.formats.log_folder import LogFolder
+from logparse.formats.registry import Formats
 
 
 class Planted(NamedTuple):

@@ -18,7 +18,7 @@ from pokerkit import Automation, HandHistory, NoLimitTexasHoldem
 
 from benchmarks.common import arguments
 from logparse.files.decoding import decode, encoding_of
-from logparse.reading import read
+from logparse.pipeline.reading import read
 
 _ROUNDS = 3
 _PEERS_HANDS = 300

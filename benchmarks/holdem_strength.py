@@ -10,15 +10,15 @@ import polars as pl
 import kibitz
 from benchmarks.common import arguments, in_turn
 from benchmarks.stopwatch import Timed
-from cardtable.matches.holdem import BLOCK
+from cardtable.games.holdem.engine import BLOCK
 from cardtable.matches.match import Match
-from cardtable.matches.workers import available_cores
 from cardtable.players.entrants import Entrant, entrant
-from stats.estimates import Measure, estimate
-from stats.holdem import models
-from stats.registry import ANALYSES
-from stats.selection import only
-from stats.standings import deals_of
+from cardtable.runtime.workers import available_cores
+from stats.estimation.estimates import Measure, estimate
+from stats.games.holdem import models
+from stats.ratings.standings import deals_of
+from stats.summary.analysis import ANALYSES
+from stats.summary.selection import only
 from stats.tuning.fitting import fit_models
 
 SEED = 20_261_226

@@ -9,10 +9,10 @@ import polars as pl
 import kibitz
 from benchmarks.common import arguments
 from logparse.tables import numbers
-from stats.estimates import Estimate
-from stats.ohhell.positions import seats_of
-from stats.registry import ANALYSES
-from stats.selection import only
+from stats.estimation.estimates import Estimate
+from stats.games.ohhell.positions import seats_of
+from stats.summary.analysis import ANALYSES
+from stats.summary.selection import only
 from stats.tuning.fitting import fit_models
 
 

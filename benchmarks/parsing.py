@@ -14,8 +14,8 @@ from benchmarks import big_logs, peers
 from benchmarks.common import arguments, best_seconds
 from logparse.files.blocks import BLOCK_SIZE
 from logparse.files.decoding import LogText, decode, lines_of
-from logparse.formats.gin.eaai.sentences import SENTENCES
-from logparse.formats.ohhell.monash import ROWS
+from logparse.games.gin.formats.eaai.sentences import SENTENCES
+from logparse.games.ohhell.formats.monash import ROWS
 from logparse.grammar import Lines
 
 _ROUNDS = 5

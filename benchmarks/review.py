@@ -13,22 +13,22 @@ import polars as pl
 import kibitz
 from benchmarks import flawed
 from benchmarks.common import arguments, in_turn
-from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
-from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Entrant
-from logparse.reading import Reading
-from stats.estimates import Estimate, Measure, estimate
+from cardtable.runtime.jit import Floats
+from cardtable.runtime.workers import Workers
+from logparse.pipeline.reading import Reading
+from stats.estimation.estimates import Estimate, Measure, estimate
+from stats.ratings.standings import deals_of, merit
 from stats.review import luck
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
-from stats.review.coaching import coach_players
-from stats.review.effort import Effort
+from stats.review.data import Material
 from stats.review.fairness import FALSE_ALARMS
-from stats.review.material import Material
+from stats.review.options import Effort
+from stats.review.player_reviews import coach_players
 from stats.review.results import Coaching
-from stats.selection import only
-from stats.standings import deals_of, merit
+from stats.summary.selection import only
 
 SEED = 20_261_226
 _TENTHS, _SHARE = Measure("", "", "mean", digits=1), Measure("", "")

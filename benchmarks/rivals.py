@@ -1,8 +1,8 @@
 """Opponents that the bundled parameters have never met."""
 
+from cardtable.games.gin.players.strategy import GinPolicy
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.entrants import Bundled, Entrant
-from cardtable.players.gin.strategy import GinPolicy
 
 
 class Reckless:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardtable.games.game import View
 from cardtable.players.roster import Bot
+from cardtable.rules.game import View
 
 
 @dataclass

@@ -11,11 +11,11 @@ from benchmarks.common import arguments, in_turn
 from benchmarks.rivals import Reckless, gin_only
 from benchmarks.stopwatch import Timed
 from cardtable.matches.match import Match
-from cardtable.matches.workers import available_cores
 from cardtable.players.entrants import Entrant, entrant
+from cardtable.runtime.workers import available_cores
 from kibitz.defaults import BUDGET
-from stats.estimates import Measure, estimate
-from stats.standings import Standings, deals_of, merit
+from stats.estimation.estimates import Measure, estimate
+from stats.ratings.standings import Standings, deals_of, merit
 
 SEED = 20_261_225
 FIGURES = {"ohhell": "exact_bid_rate", "gin": "win_rate", "cribbage": "win_rate"}

@@ -30,8 +30,8 @@ from websockets.asyncio.client import connect
 
 import kibitz
 from benchmarks.common import arguments
-from kibitz.table.server.limits import Limits
-from kibitz.table.server.web import Address, Site
+from kibitz.live.server.limits import Limits
+from kibitz.live.server.web import Address, Site
 
 MOST_SECONDS = 300  # for any one part
 SEATS = {"ohhell": 4, "gin": 2, "cribbage": 2, "holdem": 3}

@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cardtable.games.cards import CARDS, RANKS, Card, Suit, bits_of
     from cardtable.games.cribbage.scoring import show_points
     from cardtable.games.cribbage.view import CribbageView, Pair
     from cardtable.games.gin.melds import deadwood
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from cardtable.games.holdem.view import HoldemView, Move
     from cardtable.games.ohhell.view import OhHellView
     from cardtable.matches.protocol.messages import Start
+    from cardtable.rules.cards import CARDS, RANKS, Card, Suit, bits_of
 
 __all__ = [
     "CARDS",
@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "games.cards": ("CARDS", "RANKS", "Card", "Suit", "bits_of"),
+    "rules.cards": ("CARDS", "RANKS", "Card", "Suit", "bits_of"),
     "games.cribbage.scoring": ("show_points",),
     "games.cribbage.view": ("CribbageView", "Pair"),
     "games.gin.melds": ("deadwood",),

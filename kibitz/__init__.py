@@ -15,7 +15,7 @@ from kibitz.shadowing import refuse_shadowed_packages
 
 refuse_shadowed_packages()
 
-from cardtable.games.errors import UsageError  # noqa: E402
+from cardtable.runtime.errors import UsageError  # noqa: E402
 
 if TYPE_CHECKING:
     from cardtable.matches.programs.limits import Limits
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
         tune,
     )
     from kibitz.arena import Plan
-    from stats.selection import Selection
+    from stats.summary.selection import Selection
 
 __all__ = [
     "Entrant",
@@ -66,7 +66,7 @@ _HOMES = {
     "Parameters": "cardtable.players.parameters",
     "Limits": "cardtable.matches.programs.limits",
     "Plan": "kibitz.arena",
-    "Selection": "stats.selection",
+    "Selection": "stats.summary.selection",
 }
 
 

@@ -11,33 +11,33 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from cardtable.games.errors import unknown
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
-from cardtable.matches.workers import workers_for
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
-from kibitz import arena, comparing, converting, matching, outputs
+from cardtable.runtime.cluster import workers_for
+from cardtable.runtime.errors import unknown
+from cardtable.runtime.writing import refuse_overwriting
+from kibitz import arena
 from kibitz.arena.database import Database
 from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
-from logparse import reading
-from logparse.corpus import Options
-from logparse.files.scratch import scratch_folder
-from logparse.files.writing import refuse_overwriting
-from logparse.reading import Reading
-from logparse.registry import Formats
+from kibitz.jobs import comparing, converting, matching, outputs
+from logparse.formats.registry import Formats
+from logparse.pipeline import reading
+from logparse.pipeline.corpus import Options
+from logparse.pipeline.reading import Reading
 from logparse.tables import Tables
-from stats import evaluation
-from stats.evaluation import Evaluation
-from stats.review import auditing, reviewer
-from stats.review.effort import Effort
-from stats.review.material import Material
+from stats.logged_rules import AskedRules
+from stats.models import evaluation
+from stats.models.evaluation import Evaluation
+from stats.ratings.standings import Standings
+from stats.review import auditing, game_review
+from stats.review.data import Material
+from stats.review.options import Effort
 from stats.review.results import Audit, Review
-from stats.rules import AskedRules
-from stats.selection import Selection
-from stats.standings import Standings
-from stats.summary import Summary, Tallier, summaries
+from stats.summary.selection import Selection
+from stats.summary.summaries import Summary, Tallier, summaries
 from stats.tuning.tuner import Tuner, Tuning
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -54,7 +54,7 @@ def read(
     """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
     files = (Path(plugins),) if isinstance(plugins, str | os.PathLike) else tuple(map(Path, plugins))
     with workers_for(workers) as pool:
-        pool.require_shared([*map(Path, paths), *files], scratch_folder)
+        pool.require_shared([*map(Path, paths), *files])
         return reading.read(paths, Options(Formats(files), aliases or {}, pool.map))
 
 
@@ -80,7 +80,7 @@ def report(
     reviews: Mapping[str, Review] | None = None,
 ) -> None:
     """Write the HTML report, with what `tune` and `review` or `compare` found, if that is given."""
-    from reports.page import Contents, render  # altair is slow to import
+    from reports.pages.report import Contents, render  # altair is slow to import
 
     refuse_overwriting(Path(path), [file.file for file in logs.files if file.format])
     outputs.check_report_path(Path(path))
@@ -111,7 +111,7 @@ def review(
     selection = replace(selection, players=players or selection.players)
     with workers_for(workers) as pool:
         effort = Effort(_loaded(parameters), budget, top, seed, pool, rules=rules)
-        return reviewer.review(_chosen(logs, selection), effort, selection.players, {})
+        return game_review.review(_chosen(logs, selection), effort, selection.players, {})
 
 
 def compare(

@@ -11,10 +11,10 @@ from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
 import numpy as np
 import polars as pl
 
-from cardtable.games.cards import CARD_NAMES, CARDS, Card
-from cardtable.games.events import Event
-from cardtable.games.game import Game
-from cardtable.games.jit import Ints
+from cardtable.rules.cards import CARD_NAMES, CARDS, Card
+from cardtable.rules.events import Event
+from cardtable.rules.game import Game
+from cardtable.runtime.jit import Ints
 
 Tables: TypeAlias = Mapping[str, pl.DataFrame]
 

@@ -28,8 +28,8 @@ NOT_RUN = {
     r"python dev\.py ": "It makes an environment. `.ci/run` uses it, and tests/test_wheel.py runs the main job",
     r"pip install ": "It needs a registry. See tests/test_wheel.py",
     r"python -m benchmarks\.": "A benchmark takes minutes. tests/test_benchmarks.py tries them small",
-    r"dask (scheduler|worker) ": "It takes a fixed port. tests/arena/test_cluster.py starts a cluster on free ones",
-    r".*cmd:(ruby|bwrap|docker) ": "A user's own bot or sandbox. tests/arena/test_programs.py runs other commands",
+    r"dask (scheduler|worker) ": "It takes a fixed port. test_cluster.py starts a cluster on free ones",
+    r".*cmd:(ruby|bwrap|docker) ": "A user's own bot or sandbox. test_programs.py runs other commands",
 }
 FLAGS_OF_OTHER_PROGRAMS = {"--all", "--nthreads", "--only", "--ro-bind", "--symlink"}
 QUICK_PAGES = {"formats.md", "grammars.md", "reading.md", "statistics.md"}

@@ -1,26 +1,26 @@
-"""A package that lacked a game would leave it out in silence."""
+"""Each game has its parts, and one that lacks a part says so."""
+
+from dataclasses import asdict, replace
+from pkgutil import resolve_name
 
 import pytest
 
-from cardtable.games.registry import GAMES, NAMES
-from cardtable.matches.protocol.codec import CODECS
-from cardtable.matches.registry import ENGINES
-from cardtable.players.parameters import BUNDLED
-from cardtable.players.registry import ROSTERS
+import kibitz
+from cardtable.games import registry
+from cardtable.players.parameters import bundled_file
 from dev import BUNDLE
-from kibitz.table.registry import FACES
-from logparse.formats.native.notation import NOTATIONS
-from logparse.registry import GAME_LOGS
-from reports.cards import STAGES
-from reports.registry import LAYOUTS
-from stats.ratings.ranking import RANKINGS
-from stats.registry import ANALYSES
-from stats.review.coach import COACHES
-
-TABLES = (GAMES, ROSTERS, ENGINES, CODECS, GAME_LOGS, NOTATIONS, ANALYSES, RANKINGS, COACHES, LAYOUTS, STAGES, FACES)
+from tests.support import SAMPLES
 
 
-@pytest.mark.parametrize("game", NAMES)
-def test_every_package_has_the_game(game):
-    assert all(table[game] for table in (*TABLES, BUNDLE))
-    assert (BUNDLED / f"{game}.toml").exists()
+@pytest.mark.parametrize("game", registry.NAMES)
+def test_a_built_in_game_has_every_part(game):
+    assert all(map(resolve_name, asdict(registry.PARTS[game]).values()))
+    assert game in BUNDLE
+    assert bundled_file(game).exists()
+
+
+def test_asking_for_a_part_that_a_game_lacks_is_a_clear_error(monkeypatch):
+    logs = kibitz.read(SAMPLES / "gin-kibitz")
+    monkeypatch.setitem(registry.PARTS, "gin", replace(registry.PARTS["gin"], coach=""))
+    with pytest.raises(kibitz.UsageError, match="the game gin has no review"):
+        kibitz.review(logs)

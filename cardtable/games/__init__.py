@@ -1,1 +1,1 @@
-"""Rules, events and seat views. `registry.GAMES` lists the games."""
+"""The games, each with its rules and its bundled players. `registry` says where all their parts are."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardtable.games.events import Event, Worded
+from cardtable.rules.events import Event, Worded
 
 
 class Fault(Worded):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cardtable.games.jit import Floats, Ints, Record
+from cardtable.games.registry import PerGame
+from cardtable.runtime.jit import Floats, Ints, Record
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,6 @@ class Engine:
     tallies: tuple[str, ...]
     rates: Mapping[str, tuple[str, str]]
     block: int = 1
+
+
+ENGINES = PerGame[Engine](lambda parts: parts.engine, "match engine")

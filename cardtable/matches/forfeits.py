@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardtable.games.game import Table
-from cardtable.games.jit import Floats
 from cardtable.games.penalties import Fault
-from cardtable.matches.registry import ENGINES
+from cardtable.matches.engine import ENGINES
+from cardtable.rules.game import Table
+from cardtable.runtime.jit import Floats
 
 
 class Forfeit(NamedTuple):

@@ -8,21 +8,21 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
-from cardtable.games.errors import UsageError
-from cardtable.games.events import Event
-from cardtable.games.game import Table
-from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
-from cardtable.games.rulesets import RuleSet
-from cardtable.matches.entering import enter, name_and_bot, rules_seating
+from cardtable.matches.bot_specs import enter, name_and_bot, rules_seating
+from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import Forfeit, forfeits_at, tallies_at
 from cardtable.matches.programs.limits import Limits
-from cardtable.matches.registry import ENGINES
+from cardtable.matches.seated_bots import Sitting
 from cardtable.matches.seating import bot_seed, deal_seed, entrant_at, fresh_memories
-from cardtable.matches.sitting import Sitting
-from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled, Entrant, told_apart
-from cardtable.players.registry import ROSTERS
+from cardtable.players.roster import ROSTERS
+from cardtable.rules.events import Event
+from cardtable.rules.game import Table
+from cardtable.rules.rule_sets import RuleSet
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.jit import Floats
+from cardtable.runtime.workers import Workers
 
 Rendered = TypeVar("Rendered")
 Played: TypeAlias = tuple[Floats, Any]  # a game's tallies, and what the sink made of it

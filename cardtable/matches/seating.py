@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cardtable.games.chance import derive
-from cardtable.games.jit import Ints, kernel
+from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.seeds import derive
 
 
 @kernel

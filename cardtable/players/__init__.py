@@ -1,1 +1,1 @@
-"""The bundled players, and the parameter file that they read."""
+"""What the bundled players share: the parameter file, features and the search."""

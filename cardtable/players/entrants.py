@@ -10,13 +10,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from cardtable.games.errors import UsageError, unknown
-from cardtable.games.jit import Record
 from cardtable.players.parameters import Parameters
-from cardtable.players.registry import ROSTERS
-from cardtable.players.roster import Bot, BundledBot
+from cardtable.players.roster import ROSTERS, Bot, BundledBot
 from cardtable.players.schema import Section, Strategy
 from cardtable.players.search import TIME_LIMIT, SearchBot, Searcher
+from cardtable.runtime.errors import UsageError, unknown
+from cardtable.runtime.jit import Record
 
 LONGEST_OPTION, MOST_OPTION_TEXT = 200, 50_000  # in characters
 

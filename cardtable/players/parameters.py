@@ -1,5 +1,6 @@
 """The parameter file: one `Strategy` for each game, in TOML or JSON."""
 
+import inspect
 import json
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,13 +13,12 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from cardtable.games.documents import MOST_BYTES, check_limits, check_size
-from cardtable.games.errors import UsageError, suggestion
-from cardtable.players.registry import ROSTERS
+from cardtable.players.roster import ROSTERS
 from cardtable.players.schema import Strategy
+from cardtable.runtime.document_limits import MOST_BYTES, check_limits, check_size
+from cardtable.runtime.errors import UsageError, suggestion
 
 VERSION = 2
-BUNDLED = Path(__file__).with_name("bundled")  # a parameter file for each game
 
 _ERRORS_SHOWN = 5
 
@@ -50,7 +50,7 @@ class Parameters:
                 for game, strategy in self.strategies.items()
             }
             return json.dumps({"version": VERSION, **games}, indent=2, ensure_ascii=False) + "\n"
-        from cardtable.players.commented import as_toml  # tomlkit is needed only here
+        from cardtable.players.toml_writer import as_toml  # tomlkit is needed only here
 
         return as_toml(VERSION, self.strategies)
 
@@ -73,10 +73,15 @@ class _BuiltIn(Mapping[str, Strategy[Any, Any, Any]]):
         return len(ROSTERS)
 
 
+def bundled_file(game: str) -> Path:
+    """The parameter file that comes with a game, which lies beside its players' `Strategy`."""
+    return Path(inspect.getfile(ROSTERS[game].strategy)).with_name("bundled.toml")
+
+
 @cache
 def _built_in(game: str, tuned: bool) -> Strategy[Any, Any, Any]:
     """A new game is untuned until its first file has been made."""
-    path = BUNDLED / f"{game}.toml"
+    path = bundled_file(game)
     return _validate(_read(path) if tuned and path.exists() else {"version": VERSION, game: {}}, "bundled")[game]
 
 

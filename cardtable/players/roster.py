@@ -6,9 +6,10 @@ from typing import Any, Generic, Protocol
 
 import numpy as np
 
-from cardtable.games.jit import Ints, Record
+from cardtable.games.registry import PerGame
 from cardtable.players.schema import Strategy
 from cardtable.players.search import Searcher, SeenBy
+from cardtable.runtime.jit import Ints, Record
 
 # A bundled player's memory is one array: the state of its random stream first, then its own notes.
 MEMORY_SIZE = 64
@@ -50,3 +51,6 @@ class BundledBot(Generic[SeenBy]):
     def finish(self, view: SeenBy) -> None:
         if self._finish:
             self._finish(self._kind, view, self._policy, self._memory)
+
+
+ROSTERS = PerGame[Roster[Any]](lambda parts: parts.players, "bundled players")

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Generic, Self, TypeVar, get_type_hints
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, create_model, field_validator
 
-from cardtable.games.jit import Floats, Record, kernel, new_record
+from cardtable.runtime.jit import Floats, Record, kernel, new_record
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e6, le=1e6)]
 BySize = tuple[Number, Number, Number]

@@ -6,8 +6,8 @@ from typing import Generic, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 
-from cardtable.games.game import View
-from cardtable.games.jit import Floats, Ints
+from cardtable.rules.game import View
+from cardtable.runtime.jit import Floats, Ints
 
 SeenBy = TypeVar("SeenBy", bound=View, contravariant=True)
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
-from cardtable.games.errors import UsageError
-from cardtable.games.registry import GAMES, game_named
-from cardtable.matches.entering import enter, rules_seating
+from cardtable.games.registry import GAMES
+from cardtable.matches.bot_specs import enter, rules_seating
+from cardtable.matches.engine import ENGINES
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import AT_THE_START, Program
 from cardtable.matches.protocol.serving import rehearse
-from cardtable.matches.registry import ENGINES
 from cardtable.players.entrants import Entrant
+from cardtable.runtime.errors import UsageError
 from kibitz.arena.diagnosis import Report
 from kibitz.arena.watching import Watched
 
@@ -43,7 +43,7 @@ class Check:
         Of those, a game in which it cannot make one move is taken not to be its game, unless that goes for them all.
         """
         if games:
-            return [self._in(game_named(game).name) for game in games]
+            return [self._in(GAMES[game].name) for game in games]
         reports = []
         for game in self._likely_games():
             reports.append(report := self._in(game))

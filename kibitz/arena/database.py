@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from cardtable.games.errors import UsageError
-from kibitz.arena.legs import Fixture, Leg, Result
+from cardtable.runtime.errors import UsageError
 from kibitz.arena.logs import log_opening
 from kibitz.arena.sqlite_errors import naming_database
+from kibitz.arena.work_units import Fixture, Leg, Result
 
 FILE = "tournament.sqlite"
 VERSION = 1

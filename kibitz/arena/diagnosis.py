@@ -7,13 +7,13 @@ from typing import Any
 
 import orjson
 
-from cardtable.games.game import Table
 from cardtable.games.penalties import Fault
 from cardtable.matches.programs.process import fate, shown
 from cardtable.matches.programs.program import AT_THE_START
 from cardtable.matches.protocol.codec import Json
+from cardtable.rules.game import Table
+from cardtable.runtime.wording import counted
 from kibitz.arena.watching import Watched
-from stats.wording import counted
 
 _ADVICE = {
     Fault.TIMEOUT: "Answer each `start` and `move` with one line, and flush it. --move-seconds sets the limit.",

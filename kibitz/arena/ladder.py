@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from cardtable.games.errors import UsageError, unknown
+from cardtable.runtime.errors import UsageError, unknown
 from kibitz.arena.database import Changes, Database, Entry
 from kibitz.arena.plan import check_name
 

@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from cardtable.games.events import Event
-from logparse.format import Naming
-from logparse.formats import native
+from cardtable.rules.events import Event
+from logparse import native
+from logparse.formats.interface import Naming
 
 # The log's own writer puts each name and each reason on one line, as a JSON string.
 _SEAT_OR_PENALTY = re.compile(

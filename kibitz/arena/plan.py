@@ -10,16 +10,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from cardtable.games.documents import MOST_BYTES, check_limits, check_size
-from cardtable.games.errors import UsageError, suggestion, unknown
 from cardtable.games.registry import GAMES
-from cardtable.games.rulesets import RuleSet
-from cardtable.matches.entering import name_and_bot, rules_seating
+from cardtable.matches.bot_specs import name_and_bot, rules_seating
+from cardtable.matches.engine import ENGINES
 from cardtable.matches.programs.limits import Limits
-from cardtable.matches.registry import ENGINES
 from cardtable.players.entrants import distinct
+from cardtable.rules.rule_sets import RuleSet
+from cardtable.runtime.document_limits import MOST_BYTES, check_limits, check_size
+from cardtable.runtime.errors import UsageError, suggestion, unknown
 from kibitz.arena.submissions import Submissions
-from logparse.names import FIELD
+from logparse.pipeline.names import FIELD
 
 VERSION = 1
 FORMATS = ("round-robin", "gauntlet", "knockout", "ladder")

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
 
-from cardtable.games.errors import UsageError
 from cardtable.games.penalties import Fault, ForfeitError
-from cardtable.matches.entering import enter
+from cardtable.matches.bot_specs import enter
 from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.serving import rehearse
-from cardtable.matches.sitting import stand_in
-from cardtable.matches.workers import Workers
+from cardtable.matches.seated_bots import stand_in
 from cardtable.players.entrants import Entrant
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.workers import Workers
 from kibitz.arena.database import Database, Entry, NotBegunError
-from kibitz.arena.legs import Leg, Result
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import Standings
 from kibitz.arena.tournament import Tournament
+from kibitz.arena.work_units import Leg, Result
 
 _WAIT_SECONDS = 0.5  # between looks for a ladder's new entrants
 

@@ -8,15 +8,15 @@ from pathlib import Path
 import jinja2
 import polars as pl
 
-from cardtable.games.errors import UsageError
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.ownership import OutputFolder
 from kibitz.arena.database import Database
 from kibitz.arena.knockout import picture
-from kibitz.arena.legs import Fixture
 from kibitz.arena.logs import with_own_reasons, without_folders
 from kibitz.arena.standings import Standings
-from logparse.files.ownership import OutputFolder
-from logparse.names import file_stem
-from logparse.spreadsheets import for_spreadsheets
+from kibitz.arena.work_units import Fixture
+from logparse.files.spreadsheets import for_spreadsheets
+from logparse.pipeline.names import file_stem
 from stats.ratings.table import HEADINGS
 
 _RESULTS = "results.csv"

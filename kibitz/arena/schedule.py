@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from kibitz.arena import pairings
 from kibitz.arena.database import Database
-from kibitz.arena.legs import Fixture, last_round
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import bracket_of, contests_in
+from kibitz.arena.work_units import Fixture, last_round
 from stats.ratings.contests import Contests
 from stats.ratings.elo import START, elo
 

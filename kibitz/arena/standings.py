@@ -7,17 +7,17 @@ from typing import Any
 import polars as pl
 
 from cardtable.games.registry import GAMES
+from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import summed
-from cardtable.matches.registry import ENGINES
+from cardtable.runtime.wording import counted
 from kibitz.arena import knockout
 from kibitz.arena.database import Database, Entry
 from kibitz.arena.knockout import Bracket
-from kibitz.arena.legs import Fixture, last_round
 from kibitz.arena.plan import HOUSE, Plan
+from kibitz.arena.work_units import Fixture, last_round
 from stats.ratings.contests import FORFEITED, RESULTS, Contests
 from stats.ratings.elo import START
 from stats.ratings.table import Rating, explanation, rate
-from stats.wording import counted
 
 _TERMS = ("game", "rules", "format", "table_size")
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from cardtable.games.errors import UsageError
 from cardtable.matches.programs.finding import KINDS, bot_in, is_clutter, is_helper, is_runnable
+from cardtable.runtime.errors import UsageError
 
 
 class Submissions(NamedTuple):

@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from cardtable.games.errors import UsageError
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.ownership import OutputFolder
+from cardtable.runtime.writing import refuse_misplaced, remove, write_text
 from kibitz.arena import knockout, ladder
-from kibitz.arena.agreeing import agree
 from kibitz.arena.database import FILE, Changes, Database, Entry, NotBegunError
-from kibitz.arena.legs import Fixture, Leg, Result, last_round
 from kibitz.arena.plan import Plan
+from kibitz.arena.resume import agree
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sqlite_errors import naming_database
 from kibitz.arena.standings import Standings, bracket_of
-from logparse.files.ownership import OutputFolder
-from logparse.files.writing import refuse_misplaced, remove, write_text
+from kibitz.arena.work_units import Fixture, Leg, Result, last_round
 
 
 class Tournament:

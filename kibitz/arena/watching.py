@@ -6,9 +6,9 @@ from time import monotonic
 
 import orjson
 
-from cardtable.games.game import View
 from cardtable.matches.programs.program import Program, ProgramBot
 from cardtable.matches.protocol.codec import Json
+from cardtable.rules.game import View
 
 
 class Watched(ProgramBot):

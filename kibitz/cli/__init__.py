@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cardtable.matches.workers import collect_less_often
+from cardtable.runtime.workers import collect_less_often
 from kibitz.cli import analysing, bots, logs, playing, reviewing, starting, table, tournaments
 from kibitz.cli.bundles import with_bundles
 from kibitz.cli.terminal import guarded
@@ -66,7 +66,7 @@ def _options(
 
 
 def _end_tidily(number: int, _frame: object) -> None:
-    from logparse.files.scratch import remove_own
+    from cardtable.runtime.scratch import remove_own
 
     remove_own()
     signal.signal(number, signal.SIG_DFL)

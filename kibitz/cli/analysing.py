@@ -10,7 +10,7 @@ from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
 
 if TYPE_CHECKING:
     from kibitz.cli.session import Session
-    from stats.selection import Selection
+    from stats.summary.selection import Selection
 
 
 def run(
@@ -28,11 +28,11 @@ def run(
     session: "Session",
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
-    from kibitz import jobs
     from kibitz.cli import results, reviews, statistics
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import tell
-    from kibitz.outputs import write_parameters
+    from kibitz.jobs import analysing
+    from kibitz.jobs.outputs import write_parameters
 
     asked = o.rules_by_game(rules)
     page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
@@ -43,7 +43,7 @@ def run(
         write_parameters(strategy, tuning.parameters)
         reviewed = [name] if (name := studied.name(player)) else []
         effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP, seed, rules=asked)
-        found = jobs.reviews(studied.study, effort, reviewed)
+        found = analysing.reviews(studied.study, effort, reviewed)
         studied.write_report(page, found, tuning)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
     outputs = {"report": page, "strategy": strategy, "events": events}
@@ -88,14 +88,14 @@ def report(
     session: "Session",
 ) -> None:
     """Write one HTML file that needs no network."""
-    from kibitz import jobs
     from kibitz.cli import reviews
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
+    from kibitz.jobs import analysing
 
     with studying(session, parameters, selection, report=out, anonymise=anonymise) as studied:
         effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP)
-        found = jobs.reviews(studied.study, effort, studied.tallier.selection.players)
+        found = analysing.reviews(studied.study, effort, studied.tallier.selection.players)
         studied.write_report(out, found)
     content = studied.as_json() | {"review": reviews.as_json(found), "outputs": {"report": out}}
     if session.result(studied.study.ledger, content):
@@ -114,11 +114,11 @@ def tune(
     session: "Session",
 ) -> None:
     """Fit a parameter file to logs, and prove its policy on fresh deals."""
-    from cardtable.games.errors import UsageError
+    from cardtable.runtime.errors import UsageError
     from kibitz.cli import results
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
-    from kibitz.outputs import write_parameters
+    from kibitz.jobs.outputs import write_parameters
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
@@ -140,13 +140,13 @@ def evaluate(
 ) -> None:
     """Score a parameter file's models on logs that it was not fitted on."""
     from cardtable.players.parameters import Parameters
-    from kibitz import jobs
     from kibitz.cli import results
-    from stats import evaluation
+    from kibitz.jobs import analysing
+    from stats.models import evaluation
 
     parameters = Parameters.load(file)
     with session.open() as (corpus, _):
-        study = jobs.study(corpus, room=jobs.ROOM_TO_EVALUATE)
+        study = analysing.study(corpus, room=analysing.ROOM_TO_EVALUATE)
         session.account(study.ledger)
         evaluations = evaluation.evaluate(parameters, study.samples, study.ledger)
     results.warn_of_fitted_logs(evaluations)

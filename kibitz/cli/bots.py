@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from cardtable.games.errors import UsageError
+from cardtable.runtime.errors import UsageError
 from kibitz.cli import options as o
 
 if TYPE_CHECKING:
@@ -95,8 +95,8 @@ def check(
 def stdio(bot: Annotated[str, Argument(metavar="BOT", help=o.BOTS)]) -> None:
     """Serve a bundled player or a Python file over the protocol, on standard input and output."""
     from cardtable.games.penalties import ForfeitError
+    from cardtable.matches.bot_factory import Seater
     from cardtable.matches.protocol.serving import serve
-    from cardtable.matches.seater import Seater
     from kibitz.cli.terminal import NOTHING_USABLE, fail
 
     try:

@@ -10,7 +10,7 @@ from kibitz.cli import options as o
 if TYPE_CHECKING:
     from cardtable.matches.programs.limits import Limits
     from kibitz.cli.session import Session
-    from stats.selection import Selection
+    from stats.summary.selection import Selection
 
 
 def _session(
@@ -35,10 +35,10 @@ def _selection(
     until: o.Until = None,
     where: o.Where = "",
 ) -> "Selection":
-    from cardtable.games.registry import game_named
-    from stats.selection import Selection
+    from cardtable.games.registry import GAMES
+    from stats.summary.selection import Selection
 
-    games = [game_named(name).name for name in game or ()]
+    games = [GAMES[name].name for name in game or ()]
     return Selection(games, player or (), opponent or (), since and since.date(), until and until.date(), where)
 
 

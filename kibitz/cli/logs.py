@@ -11,7 +11,7 @@ from kibitz.cli.terminal import NOTHING_USABLE, fail, say, show_json, show_table
 
 if TYPE_CHECKING:
     from kibitz.cli.session import Session
-    from logparse.registry import Formats
+    from logparse.formats.registry import Formats
 
 _ROWS_SHOWN = 200
 
@@ -24,12 +24,12 @@ def parse(
     session: "Session",
 ) -> None:
     """Write event tables. A second run reads only new or changed files, and DIR is itself a valid PATH."""
-    from kibitz import jobs
-    from logparse.store import Store
-    from stats.wording import counted
+    from cardtable.runtime.wording import counted
+    from kibitz.jobs import analysing
+    from logparse.store.writer import Store
 
     with session.open(store=out, prune=prune) as (corpus, _):
-        study = jobs.study(corpus, store=Store(out, corpus, to))
+        study = analysing.study(corpus, store=Store(out, corpus, to))
     session.account(study.ledger)
     games = {game: {"hands": hands} for game, hands in study.hands.items()}
     if session.result(study.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}):
@@ -46,8 +46,8 @@ def sql(
     session: "Session",
 ) -> None:
     """Query the event tables, which are named as in ohhell_bids and gin_discards."""
-    from kibitz import querying
-    from logparse.store import TableSaver
+    from kibitz.jobs import querying
+    from logparse.store.writer import TableSaver
 
     with session.open() as (corpus, _):
         saved, ledger = corpus.replay(TableSaver(corpus.scratch))
@@ -70,8 +70,8 @@ def convert(
     session: "Session",
 ) -> None:
     """Rewrite logs in another format."""
-    from kibitz import converting
-    from stats.wording import counted
+    from cardtable.runtime.wording import counted
+    from kibitz.jobs import converting
 
     with session.open() as (corpus, _):
         (files, refusals), ledger = converting.convert(corpus, to, out)
@@ -87,7 +87,7 @@ def formats(
     as_json: o.Json = False,
 ) -> None:
     """List the log formats, or show how one file is read."""
-    from logparse.registry import Formats
+    from logparse.formats.registry import Formats
 
     known = Formats(tuple(plugin or ()))
     if check:
@@ -112,8 +112,8 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
     from dataclasses import asdict
 
     from kibitz.cli.terminal import progress
-    from logparse.checking import MOST_LINES, check
-    from logparse.ledger import by_reason
+    from logparse.pipeline.checking import MOST_LINES, check
+    from logparse.pipeline.ledger import by_reason
 
     with progress():
         checks = check(path, known)

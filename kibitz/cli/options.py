@@ -91,7 +91,7 @@ Anonymise = Annotated[bool, Option("--anonymise", help="Keep the names of player
 
 def rules_by_game(texts: list[str] | None) -> str | dict[str, str]:
     """What `--rules` asks for: text for any game that it suits, or text for each game that is named."""
-    from cardtable.games.errors import UsageError
+    from cardtable.runtime.errors import UsageError
 
     asked = {game: text for game, _, text in (one.rpartition(":") for one in texts or [""])}
     if len(asked) < len(texts or ()) or ("" in asked and len(asked) > 1):

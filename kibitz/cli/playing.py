@@ -29,14 +29,14 @@ def match(
 ) -> None:
     """Play bots against each other on mirrored deals."""
     from cardtable.matches.match import Match
-    from cardtable.matches.workers import workers_for
-    from kibitz import matching
+    from cardtable.runtime.cluster import workers_for
+    from cardtable.runtime.wording import counted
     from kibitz.cli.ratings import show_penalties
     from kibitz.cli.standings import show_standings
     from kibitz.cli.terminal import note, progress, show_json
-    from logparse.registry import Formats
-    from stats.rules import tuned_for_other_rules
-    from stats.wording import counted
+    from kibitz.jobs import matching
+    from logparse.formats.registry import Formats
+    from stats.logged_rules import tuned_for_other_rules
 
     formats = Formats(tuple(plugin or ()))
     rules = matching.rules_for(game, rules or "", log_format, formats)

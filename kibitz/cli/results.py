@@ -6,11 +6,11 @@ from pathlib import Path
 from shlex import join
 
 from cardtable.games.registry import GAMES
+from cardtable.runtime.wording import counted
 from kibitz.cli.terminal import note, say, show_table, tell
-from stats.evaluation import Evaluation
-from stats.registry import ANALYSES
+from stats.models.evaluation import Evaluation
+from stats.summary.analysis import ANALYSES
 from stats.tuning.tuner import Tuning
-from stats.wording import counted
 
 
 def show_tuning(tuning: Tuning, briefly: bool = False) -> None:

@@ -11,7 +11,7 @@ from kibitz.defaults import AUDIT_BUDGET, REVIEW_BUDGET, REVIEW_TOP
 
 if TYPE_CHECKING:
     from kibitz.cli.session import Session
-    from stats.selection import Selection
+    from stats.summary.selection import Selection
 
 Budget = Annotated[
     float, Option(min=0.01, max=1e6, metavar="SECONDS", help="The work for each game, in about seconds of one core.")
@@ -36,11 +36,11 @@ def review(
     session: "Session",
 ) -> None:
     """Grade decisions against `search`: the costliest mistakes, the leaks, and what was luck."""
-    from cardtable.games.errors import UsageError
-    from kibitz import comparing, jobs
+    from cardtable.runtime.errors import UsageError
     from kibitz.cli import reviews
     from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
+    from kibitz.jobs import analysing, comparing
 
     if not paths and not compare:
         raise UsageError("give the logs to review, or --compare BOT BOT --game GAME")
@@ -52,7 +52,7 @@ def review(
             if compare:
                 found = comparing.compare(study.samples, compare, effort, placed=bool(paths))
             else:
-                found = jobs.reviews(study, effort, studied.tallier.selection.players)
+                found = analysing.reviews(study, effort, studied.tallier.selection.players)
             if out:
                 studied.write_report(out, found)
     content = reviews.as_json(found) | studied.key() | ({"outputs": {"report": out}} if out else {})
@@ -72,13 +72,13 @@ def audit(
     session: "Session",
 ) -> None:
     """For organisers: are the deals fair, who forfeited, and does anyone seem to see hidden cards?"""
-    from kibitz import jobs
     from kibitz.cli import reviews
     from kibitz.cli.studying import studying
+    from kibitz.jobs import analysing
     from stats.review import auditing
-    from stats.review.material import Material
+    from stats.review.data import Material
 
-    with studying(session, "bundled", selection, room=jobs.ROOM_TO_EVALUATE) as studied:
+    with studying(session, "bundled", selection, room=analysing.ROOM_TO_EVALUATE) as studied:
         study, effort = studied.study, studied.effort(budget, 0, seed)
         audits = {
             name: auditing.audit(Material(name, study.samples[name], effort), selection.players)

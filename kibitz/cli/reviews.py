@@ -8,13 +8,13 @@ from shlex import join
 from typing import Any
 
 from cardtable.games.registry import GAMES
+from cardtable.runtime.wording import counted
 from kibitz.cli.ratings import show_penalties
 from kibitz.cli.terminal import say, show_table, tell
-from logparse.ledger import Ledger
+from logparse.pipeline.ledger import Ledger
 from stats.review.grading import Mistake
 from stats.review.results import Audit, Coaching, Review
-from stats.summary import Summary
-from stats.wording import counted
+from stats.summary.summaries import Summary
 
 _LEAKS_SHOWN, _MISTAKES_SHOWN, _FORTUNES_SHOWN = 5, 20, 12
 

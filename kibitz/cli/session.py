@@ -7,14 +7,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from cardtable.games.errors import UsageError
-from cardtable.matches.workers import Workers, workers_for
+from cardtable.runtime.cluster import workers_for
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.wording import counted
+from cardtable.runtime.workers import Workers
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
-from logparse.corpus import Corpus, Options, scan
-from logparse.files.scratch import scratch_folder
-from logparse.ledger import Ledger, by_reason
-from logparse.registry import Formats
-from stats.wording import counted
+from logparse.formats.registry import Formats
+from logparse.pipeline.corpus import Corpus, Options, scan
+from logparse.pipeline.ledger import Ledger, by_reason
 
 _PROBLEMS_SHOWN, _FILES_SHOWN = 10, 20
 
@@ -32,7 +32,7 @@ class Session:
     def open(self, store: Path | None = None, prune: bool = False) -> Iterator[tuple[Corpus, Workers]]:
         aliases, formats = _aliases(self.alias or ()), Formats(tuple(self.plugins or ()))
         with workers_for(self.workers) as pool, progress() as update:
-            pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])], scratch_folder)
+            pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])])
             with scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus:
                 yield corpus, pool
 

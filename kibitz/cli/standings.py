@@ -1,11 +1,11 @@
 """A match's result as text."""
 
 from cardtable.games.registry import GAMES
+from cardtable.runtime.wording import counted
 from kibitz.cli.terminal import show_table, tell
-from stats.estimates import Measure
-from stats.sequential import FALSE_ALARMS
-from stats.standings import Standings
-from stats.wording import counted
+from stats.estimation.estimates import Measure
+from stats.estimation.sequential import FALSE_ALARMS
+from stats.ratings.standings import Standings
 
 _STOPPED = "by its margin. Stopping early flatters the figures above"
 _SPRT_WORDS = {

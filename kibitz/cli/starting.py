@@ -20,7 +20,7 @@ def samples(
     from shlex import quote
 
     from kibitz.cli.terminal import say, show_json
-    from kibitz.samples import EXAMPLES, LOGS, write_out
+    from kibitz.jobs.samples import EXAMPLES, LOGS, write_out
 
     kind = EXAMPLES if examples else LOGS
     folder = out or Path(kind)
@@ -38,16 +38,16 @@ def compile(
     as_json: o.Json = False,
 ) -> None:
     """Compile the games now instead of on first use, as when building an image or readying a class's machines."""
-    from cardtable.games.errors import UsageError
-    from cardtable.games.jit.folders import cache_folder
-    from cardtable.games.registry import GAMES, game_named
-    from cardtable.matches.workers import Workers, available_cores
+    from cardtable.games.registry import GAMES
+    from cardtable.runtime.errors import UsageError
+    from cardtable.runtime.jit.folders import cache_folder
+    from cardtable.runtime.workers import Workers, available_cores
+    from cardtable.runtime.writing import write_text
     from kibitz.cli.terminal import progress, say, show_json
-    from kibitz.rehearsal import rehearse
-    from logparse.files.writing import write_text
+    from kibitz.jobs.warm_up import rehearse
 
     # The later games take longest, so they start first.
-    chosen = list(dict.fromkeys(game_named(name).name for name in games or reversed(list(GAMES))))
+    chosen = list(dict.fromkeys(GAMES[name].name for name in games or reversed(list(GAMES))))
     try:
         write_text(cache_folder() / "README.txt", "kibitz's compiled code. Any of it is safe to delete.\n")
     except (OSError, UsageError) as error:

@@ -5,15 +5,15 @@ from decimal import Decimal
 
 import polars as pl
 
-from cardtable.games.errors import unknown
 from cardtable.games.registry import GAMES
+from cardtable.runtime.errors import unknown
+from cardtable.runtime.wording import counted
 from kibitz.cli.ratings import show_penalties, show_record
 from kibitz.cli.terminal import say, show_table, tell
-from kibitz.querying import as_csv
-from stats.estimates import Estimate, Measure
-from stats.registry import ANALYSES
-from stats.summary import Summary
-from stats.wording import counted
+from kibitz.jobs.querying import as_csv
+from stats.estimation.estimates import Estimate, Measure
+from stats.summary.analysis import ANALYSES
+from stats.summary.summaries import Summary
 
 _FINDINGS_SHOWN, _PLAYERS_SHOWN, _OPPONENTS_SHOWN = 3, 50, 9
 

@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cardtable.games.errors import suggestion
-from cardtable.matches.workers import Workers
 from cardtable.players.parameters import Parameters
-from kibitz import jobs, outputs
+from cardtable.runtime.errors import suggestion
+from cardtable.runtime.progress import Progress
+from cardtable.runtime.workers import Workers
+from cardtable.runtime.writing import refuse_overwriting
 from kibitz.cli.session import Session
 from kibitz.cli.terminal import note
 from kibitz.defaults import GAMES_IN_FULL
-from logparse.corpus import Corpus, Progress
-from logparse.files.writing import refuse_overwriting
-from logparse.store import Store
-from stats.review.effort import Effort
+from kibitz.jobs import analysing, outputs
+from logparse.pipeline.corpus import Corpus
+from logparse.store.writer import Store
+from stats.logged_rules import AskedRules
+from stats.review.options import Effort
 from stats.review.results import Review
-from stats.rules import AskedRules
-from stats.selection import Selection
-from stats.summary import Tallier
+from stats.summary.selection import Selection
+from stats.summary.summaries import Tallier
 from stats.tuning.tuner import Tuner, Tuning
 
 _NAMES_SHOWN = 8
@@ -30,7 +31,7 @@ _NAMES_SHOWN = 8
 class Studied:
     """`pseudonyms` is None unless the players' names are hidden."""
 
-    study: jobs.Study
+    study: analysing.Study
     tallier: Tallier
     workers: Workers
     progress: Progress
@@ -54,7 +55,7 @@ class Studied:
         return Effort(parameters or Parameters.load(), budget, top, seed, self.workers, self.progress, rules)
 
     def write_report(self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None) -> None:
-        from reports.page import Contents, render  # altair is slow to import
+        from reports.pages.report import Contents, render  # altair is slow to import
 
         self.progress("Drawing the report", 0, 1)
         study, tallier, anonymous = self.study, self.tallier, self.pseudonyms is not None
@@ -76,7 +77,7 @@ def studying(
     *,
     report: Path | None = None,
     strategy: Path | None = None,
-    room: int = jobs.ROOM_TO_FIT,
+    room: int = analysing.ROOM_TO_FIT,
     store: Path | None = None,
     prune: bool = False,
     anonymise: bool = False,
@@ -91,14 +92,14 @@ def studying(
             if path:
                 refuse_overwriting(path, [*corpus.inputs, *(session.plugins or ()), Path(parameters)])
                 check(path)
-        asked, names = selection.players, jobs.pseudonyms(corpus) if anonymise else None
+        asked, names = selection.players, analysing.pseudonyms(corpus) if anonymise else None
         if names:
             players, opponents = ([names.get(one, one) for one in some] for some in (asked, selection.opponents))
             selection = replace(selection, players=players, opponents=opponents)
         tallier = Tallier(models, selection, form=report is not None)
         kept = Store(store, corpus) if store else None
-        named = jobs.renamed(corpus, names or {})
-        study = jobs.study(named, tallier, room=room, store=kept)
+        named = analysing.renamed(corpus, names or {})
+        study = analysing.study(named, tallier, room=room, store=kept)
         session.account(study.ledger)
         _account_for(selection, study, session, named)
         if names:
@@ -107,7 +108,7 @@ def studying(
         yield Studied(study, tallier, pool, corpus.options.progress, names)
 
 
-def _account_for(selection: Selection, study: jobs.Study, session: Session, corpus: Corpus) -> None:
+def _account_for(selection: Selection, study: analysing.Study, session: Session, corpus: Corpus) -> None:
     if selection.describe():
         chosen = sum(summary.hands for summary in study.summaries.values())
         undated = " A hand whose log has no time passes no date." * bool(selection.since or selection.until)
@@ -121,7 +122,7 @@ def _account_for(selection: Selection, study: jobs.Study, session: Session, corp
 
 def _why_none_fits(selection: Selection, corpus: Corpus) -> str:
     names = [*selection.players, *selection.opponents]
-    known = [name for name, _ in jobs.hands_by_player(corpus).most_common()] if names else []
+    known = [name for name, _ in analysing.hands_by_player(corpus).most_common()] if names else []
     if strangers := [name for name in names if name not in known]:
         busiest = ", ".join(known[:_NAMES_SHOWN])
         return f"there is no player {strangers[0]!r}{suggestion(strangers[0], known)}. Those with most hands: {busiest}"

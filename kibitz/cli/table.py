@@ -28,7 +28,7 @@ def _seconds(purpose: str) -> Any:
 def _log_folder(chosen: Path | None) -> Path:
     from platformdirs import user_data_path
 
-    from logparse.files.writing import refuse_misplaced
+    from cardtable.runtime.writing import refuse_misplaced
 
     folder = chosen or user_data_path("kibitz") / "games"
     refuse_misplaced(folder / "game.kibitz")
@@ -53,9 +53,9 @@ def play(
     import time
 
     from kibitz.cli.terminal import say
-    from kibitz.table import playing
-    from kibitz.table.advice import parameters_in
-    from kibitz.table.setting import Setting, checked_name
+    from kibitz.live import playing
+    from kibitz.live.advice import parameters_in
+    from kibitz.live.setting import Setting, checked_name
 
     setting = Setting.of(game, rules or "", len(bots) + 1 if bots else None, hands)
     parameters_in(parameters)[game]
@@ -94,11 +94,11 @@ def serve(
     import asyncio
     import logging
 
-    from kibitz.table.server.hall import Hall
-    from kibitz.table.server.limits import Limits
-    from kibitz.table.server.orders import TableOrder
-    from kibitz.table.server.service import Service
-    from kibitz.table.server.web import Address, Site
+    from kibitz.live.server.limits import Limits
+    from kibitz.live.server.lobby import Hall
+    from kibitz.live.server.orders import TableOrder
+    from kibitz.live.server.service import Service
+    from kibitz.live.server.web import Address, Site
 
     limits = Limits(bot_seconds=bot_seconds, person_seconds=person_seconds, away_seconds=away_seconds)
 
@@ -154,9 +154,9 @@ def join(
     as_json: o.Json = False,
 ) -> None:
     """Seat a bot of yours at a server's table, or in its tournament."""
-    from cardtable.matches.seater import Seater
+    from cardtable.matches.bot_factory import Seater
     from kibitz.cli.terminal import note, say, show_json, show_table
-    from kibitz.table.joining import Joiner, check_bot
+    from kibitz.live.joining import Joiner, check_bot
 
     check_bot(bot)
     result = Joiner(link, Seater(bot), name, patience, note).play()
@@ -187,10 +187,10 @@ def advise(
     import asyncio
     import secrets
 
-    from kibitz.table.server.advising import adviser_routes
-    from kibitz.table.server.guard import is_loopback
-    from kibitz.table.server.limits import Limits
-    from kibitz.table.server.web import Address, Site
+    from kibitz.live.server.advising import adviser_routes
+    from kibitz.live.server.guard import is_loopback
+    from kibitz.live.server.limits import Limits
+    from kibitz.live.server.web import Address, Site
 
     token = "" if is_loopback(host) and not names else secrets.token_hex(16)
     routes = adviser_routes(game, rules or "", parameters, token, logs := _log_folder(logs))

@@ -15,8 +15,8 @@ from typing import Any, NoReturn
 
 import typer
 
-from cardtable.games import compiling
-from cardtable.games.errors import UsageError
+from cardtable.runtime import compiling
+from cardtable.runtime.errors import UsageError
 
 NOTHING_USABLE, WRONG_CALL = 1, 2
 

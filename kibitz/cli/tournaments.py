@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from cardtable.games.errors import UsageError
+from cardtable.runtime.errors import UsageError
 from kibitz.cli import options as o
 from kibitz.cli.bots import Bots, Submissions
 
@@ -53,7 +53,7 @@ def tournament(
     """Run a tournament, or resume it."""
     from dataclasses import replace
 
-    from cardtable.matches.workers import workers_for
+    from cardtable.runtime.cluster import workers_for
     from kibitz.arena import Tournament
     from kibitz.arena.playing import check_entrants, play_out
     from kibitz.cli.terminal import note, progress
@@ -121,7 +121,7 @@ def standings(
 
 def join(folder: Folder, bots: Annotated[list[str], Argument(metavar="[NAME=]BOT...", help=o.BOTS)]) -> None:
     """Enter bots in a ladder, from its next round. A name that is known keeps its rating."""
-    from cardtable.matches.entering import enter
+    from cardtable.matches.bot_specs import enter
     from kibitz.arena import ladder
     from kibitz.arena.database import Database
     from kibitz.arena.plan import entrants_from

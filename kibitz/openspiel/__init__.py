@@ -4,22 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from cardtable.games.errors import UsageError, unknown
-from cardtable.games.game import View
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.roster import Bot
+from cardtable.rules.game import View
+from cardtable.runtime.errors import UsageError, unknown
 
 try:
     import pyspiel
 except ImportError:
     raise UsageError("this needs OpenSpiel: install kibitz with its `openspiel` extra") from None
 
-from kibitz.openspiel import gin, ohhell
+from kibitz.games.gin.openspiel import BRIDGE as GIN
+from kibitz.games.ohhell.openspiel import BRIDGE as OH_HELL
 from kibitz.openspiel.bridge import Bridge
 
 __all__ = ["OurPlayer", "their_player"]
 
-BRIDGES: dict[str, Bridge] = {"ohhell": ohhell.BRIDGE, "gin": gin.BRIDGE}
+BRIDGES: dict[str, Bridge] = {"ohhell": OH_HELL, "gin": GIN}
 
 
 class OurPlayer(pyspiel.Bot):  # type: ignore[misc]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from cardtable.games.errors import UsageError
 from cardtable.players.roster import Bot
+from cardtable.runtime.errors import UsageError
 
 NewBot: TypeAlias = Callable[[Any, int, int], Any]
 Settings: TypeAlias = Mapping[str, int]  # an OpenSpiel game's parameters

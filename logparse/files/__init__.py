@@ -1,1 +1,1 @@
-"""Finding, unpacking, decoding and writing files."""
+"""Finding, unpacking and decoding files."""

@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
-from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
-from logparse.files.labels import label
-from logparse.files.writing import PRIVATE
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.file_labels import label
+from cardtable.runtime.writing import PRIVATE
 
 STDIN = "-"
 STORE_MANIFEST, TRANSCRIPTS = "kibitz-store.json", "transcripts"

@@ -15,9 +15,9 @@ from itertools import count
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, TypeAlias
 
+from cardtable.runtime.scratch import no_room
 from logparse.files.blocks import read_part
 from logparse.files.finding import STDIN, Found
-from logparse.files.scratch import no_room
 
 DEEPEST_NESTING = 4  # a .tar.gz is two layers
 MOST_EXPANSION = 200  # times the packed size; real logs reach about 20

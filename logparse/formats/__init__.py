@@ -1,1 +1,1 @@
-"""One module for each log format. `logparse.registry` lists them."""
+"""What all log formats share. The formats themselves are with their games, and `detection` lists them."""

@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 
 from logparse.files.decoding import LogText, lines_of
-from logparse.format import LINE
+from logparse.formats.interface import LINE
+from logparse.formats.segments import explained
 from logparse.grammar import Lines, ParsedLines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
-from logparse.problems import Cause, Findings
-from logparse.segments import explained
+from logparse.pipeline.problems import Cause, Findings
 
 _TITLE_LINES = 20
 _MOST_LINES_A_ROW = 200

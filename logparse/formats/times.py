@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
-from logparse.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Findings
 
 if TYPE_CHECKING:
     from dateparser.date import DateDataParser

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardtable.games.cards import CARD_NAMES, CARDS, RANKS, SUITS, Card, Suit
+from cardtable.rules.cards import CARD_NAMES, CARDS, RANKS, SUITS, Card, Suit
 from logparse.grammar import Grammar, integer, one_of
 
 SUIT_FIRST_NAMES = tuple(name[1] + name[0].replace("T", "10") for name in CARD_NAMES)

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from cardtable.games.cards import Card
+from cardtable.rules.cards import Card
 from logparse.files.decoding import LogText
-from logparse.format import Format, Transcript
+from logparse.formats.interface import Format, Transcript
+from logparse.formats.plugin_errors import blame
 from logparse.formats.tokens import CARD
 from logparse.grammar import Failed, Grammar, Parsed, Records
-from logparse.guarding import blame
+from logparse.pipeline.problems import Cause, Findings
 from logparse.plugins.hand import Hand, Row
-from logparse.problems import Cause, Findings
 
 T = TypeVar("T")
 Described = TypeVar("Described", bound=Hand)

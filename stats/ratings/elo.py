@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cardtable.games.jit import Floats, Ints, kernel
+from cardtable.runtime.jit import Floats, Ints, kernel
 from stats.ratings.contests import Contests
 
 START, K = 1200.0, 32.0

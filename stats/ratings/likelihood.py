@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardtable.games.jit import Floats, Ints
+from cardtable.runtime.jit import Floats, Ints
+from stats.models.regression import Survey, descend
 from stats.ratings.contests import Contests
-from stats.regression import Survey, descend
 
 # Each player is given this many drawn games with one imagined opponent, so that an unbeaten one has a finite strength.
 PRIOR_DRAWS = 1.0

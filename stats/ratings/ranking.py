@@ -20,10 +20,10 @@ class Ranking:
     forfeits: Callable[[Tables], pl.DataFrame] = lambda tables: tables["penalties"].clear()
 
 
-RANKINGS = PerGame[Ranking]("stats.ratings", "RANKING")
-
-
 def by_winner(tables: Tables) -> pl.DataFrame:
     """The scores of a game that is a race. One that was not finished is no contest."""
     ends = tables["game_ends"].select("hand_id", "winner").join(tables["seats"].select("hand_id", "seat"), on="hand_id")
     return ends.select("hand_id", "seat", score=pl.col("seat").eq_missing(pl.col("winner")))
+
+
+RANKINGS = PerGame[Ranking](lambda parts: parts.ranking, "ranking of its players")

@@ -7,10 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from cardtable.matches.registry import ENGINES
-from logparse.names import FIELD
+from cardtable.matches.engine import ENGINES
+from logparse.pipeline.names import FIELD
 from logparse.tables import Tables
-from stats.positions import SEAT
+from stats.models.positions import SEAT
 from stats.ratings.contests import FORFEITED, RESULTS
 from stats.ratings.ranking import RANKINGS
 from stats.ratings.table import HEADINGS, Rating, explanation, rate

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from stats.estimates import Estimate, Measure
+from stats.estimation.estimates import Estimate, Measure
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from functools import partial
 import polars as pl
 
 from cardtable.players.schema import POOLED
-from stats.registry import ANALYSES
 from stats.review import fairness, luck, peeking
 from stats.review.coach import COACHES
+from stats.review.data import Material
 from stats.review.hands import hands_in, in_chunks, within
-from stats.review.material import Material
 from stats.review.results import Audit
-from stats.selection import by_kind, commonest_kind, sample
+from stats.summary.analysis import ANALYSES
+from stats.summary.selection import by_kind, commonest_kind, sample
 
 _ON_LUCK = 0.4  # of the budget
 _FEW_PLAYERS = 8  # each is set against a clone of its own opponents; more share one of everyone

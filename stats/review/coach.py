@@ -8,16 +8,16 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 import polars as pl
 
-from cardtable.games.events import Event
-from cardtable.games.game import View
-from cardtable.games.jit import Floats, Ints
 from cardtable.games.registry import PerGame
-from cardtable.games.rulesets import RuleSet
-from cardtable.matches.workers import Workers
 from cardtable.players.schema import Strategy
 from cardtable.players.search import Searcher
+from cardtable.rules.events import Event
+from cardtable.rules.game import View
+from cardtable.rules.rule_sets import RuleSet
+from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.workers import Workers
 from logparse.tables import Tables
-from stats.estimates import Estimate
+from stats.estimation.estimates import Estimate
 from stats.review.advice import Ruling
 
 SeatView = TypeVar("SeatView", bound=View)
@@ -162,4 +162,4 @@ class Coach(ABC, Generic[SeatView]):
         """By sample and move, a quick guide to how the move fares if the cards lie so."""
 
 
-COACHES = PerGame[type[Coach[Any]]]("stats.review", "COACH")
+COACHES = PerGame[type[Coach[Any]]](lambda parts: parts.coach, "review")

@@ -8,22 +8,22 @@ from typing import Any
 
 import polars as pl
 
-from cardtable.games.chance import derive
-from cardtable.games.errors import UsageError
 from cardtable.games.penalties import ForfeitError
 from cardtable.matches.protocol.messages import Start, salt_of
-from cardtable.matches.sitting import sit
+from cardtable.matches.seated_bots import sit
 from cardtable.players.entrants import Entrant, told_apart
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.seeds import derive
 from logparse.tables import Tables
+from stats.logged_rules import ChosenRules
 from stats.review.coach import COACHES, Decision
-from stats.review.coaching import Graded, concluded
-from stats.review.effort import Effort
+from stats.review.data import Material
 from stats.review.grading import GRADES, Grader
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
-from stats.review.material import Material
+from stats.review.options import Effort
+from stats.review.player_reviews import Graded, concluded
 from stats.review.results import Review
-from stats.rules import ChosenRules
 
 _QUICKER = 2  # times, than grading: nothing has to find the better move
 

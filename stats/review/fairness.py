@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from cardtable.games.jit import Floats
+from cardtable.runtime.jit import Floats
 from logparse.tables import Tables, card_bits, numbers
-from stats.estimates import Estimate, estimate, mean_of
-from stats.positions import SEAT
+from stats.estimation.estimates import Estimate, estimate, mean_of
+from stats.models.positions import SEAT
 
 FALSE_ALARMS = 0.01  # the chance that a game's logs raise any flag when all is fair
 FEWEST_HANDS, _FEWEST_OF_A_CARD = 30, 5

@@ -12,16 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from cardtable.games.cards import cards_of
-from cardtable.games.chance import derive
-from cardtable.games.events import Seat
-from cardtable.games.game import View
-from cardtable.games.jit import Floats
-from cardtable.players.registry import ROSTERS
+from cardtable.players.roster import ROSTERS
 from cardtable.players.schema import Strategy
 from cardtable.players.search import SearchBot, Searcher
-from logparse.format import each
-from stats.estimates import mean_of
+from cardtable.rules.cards import cards_of
+from cardtable.rules.events import Seat
+from cardtable.rules.game import View
+from cardtable.runtime.jit import Floats
+from cardtable.runtime.seeds import derive
+from logparse.formats.interface import each
+from stats.estimation.estimates import mean_of
 from stats.review.coach import COACHES, Coach, Decision
 from stats.review.hands import Hand
 

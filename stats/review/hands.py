@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cardtable.games.events import Event, HandStart, Seat
 from cardtable.games.registry import GAMES
-from logparse.format import each, hands_of
+from cardtable.rules.events import Event, HandStart, Seat
+from logparse.formats.interface import each, hands_of
 from logparse.tables import Tables, events_of
-from stats.positions import SEAT
+from stats.models.positions import SEAT
 from stats.review.coach import COACHES, Decision
-from stats.selection import only
+from stats.summary.selection import only
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from stats.estimates import Estimate, estimate
-from stats.positions import SEAT
+from stats.estimation.estimates import Estimate, estimate
+from stats.models.positions import SEAT
 
 _NEARLY_ALL = 0.7  # of a fault's cost
 _TIMES_AS_COSTLY, _CLEARLY = 2.5, 3.0  # a choice in those circumstances than out of them; in standard errors

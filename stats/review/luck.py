@@ -12,10 +12,10 @@ import polars as pl
 
 from cardtable.players.schema import Strategy
 from logparse.tables import Tables
-from stats.estimates import Estimate, Measure, Observations, estimates_of
-from stats.grouping import singly
-from stats.positions import SEAT
-from stats.regression import fit_linear
+from stats.estimation.estimates import Estimate, Measure, Observations, estimates_of
+from stats.models.examples import singly
+from stats.models.positions import SEAT
+from stats.models.regression import fit_linear
 from stats.review.coach import COACHES
 from stats.review.hands import own_seats
 

@@ -12,8 +12,8 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from cardtable.games.chance import derive
 from cardtable.players.entrants import entrant
+from cardtable.runtime.seeds import derive
 from stats.review.grading import Grader
 from stats.review.hands import Hand
 

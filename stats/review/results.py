@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from stats.estimates import Estimate, Measure
+from cardtable.runtime.wording import counted
+from stats.estimation.estimates import Estimate, Measure
+from stats.logged_rules import ChosenRules
 from stats.review.advice import Ruling
 from stats.review.coach import COACHES, Unit
 from stats.review.fairness import FALSE_ALARMS, Check
@@ -12,8 +14,6 @@ from stats.review.grading import Glance, Mistake
 from stats.review.hands import Hand
 from stats.review.leaks import Leak
 from stats.review.luck import Fortune
-from stats.rules import ChosenRules
-from stats.wording import counted
 
 SEARCH = "search"
 FEWEST_DECISIONS = 20  # for a headline

@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from cardtable.players.schema import POOLED, Section, Strategy
-from stats.analysis import Cloning
-from stats.estimates import Estimate, Measure, estimate_of
+from stats.estimation.estimates import Estimate, Measure, estimate_of
+from stats.summary.analysis import Cloning
 from stats.tuning.fitting import held_out
 
 MOST_CLONES = 30  # in each game, of the players with the most hands

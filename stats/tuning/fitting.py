@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from cardtable.games.jit import Floats
+from cardtable.runtime.jit import Floats
 from logparse.tables import Tables
-from stats.analysis import Analysis, Model
-from stats.estimates import Estimate, Measure, estimate
-from stats.regression import Examples
+from stats.estimation.estimates import Estimate, Measure, estimate
+from stats.models.regression import Examples
+from stats.summary.analysis import Analysis, Model
 
 # Of each run of this many games, the last is held out.
 _HOLD_OUT_EVERY = 4

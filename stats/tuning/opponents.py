@@ -9,11 +9,11 @@ import polars as pl
 from cardtable.players.entrants import Bundled
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import POOLED, Strategy
-from stats.registry import ANALYSES
-from stats.rules import ChosenRules
+from cardtable.runtime.wording import counted
+from stats.logged_rules import ChosenRules
+from stats.summary.analysis import ANALYSES
 from stats.tuning.cloning import MOST_CLONES, CloneCheck
-from stats.tuning.table import Opponent
-from stats.wording import counted
+from stats.tuning.simulation import Opponent
 
 MOST_OPPONENTS = 4
 _NAMES_SHOWN = 3

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cardtable.games.jit import Floats
 from cardtable.players.schema import Section
+from cardtable.runtime.jit import Floats
 
 Policy = TypeVar("Policy", bound=Section)
 

@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from cardtable.games.jit import Floats
-from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
 from cardtable.players.schema import Section
-from stats.estimates import Estimate, estimate
-from stats.registry import ANALYSES
+from cardtable.runtime.jit import Floats
+from cardtable.runtime.workers import Workers
+from stats.estimation.estimates import Estimate, estimate
+from stats.summary.analysis import ANALYSES
 from stats.tuning.opponents import Opposition
-from stats.tuning.table import Opponent, games_played, merits
+from stats.tuning.simulation import Opponent, games_played, merits
 
 _FEWEST_CHUNKS = 4
 

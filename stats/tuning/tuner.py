@@ -9,26 +9,25 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardtable.games.chance import derive
-from cardtable.games.errors import UsageError, unknown
-from cardtable.games.jit import Floats
 from cardtable.games.registry import GAMES
-from cardtable.matches.registry import ENGINES
-from cardtable.matches.workers import Workers
+from cardtable.matches.engine import ENGINES
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import POOLED, LogFile, Profile, Section, Source, Strategy
-from logparse.corpus import Progress
-from logparse.ledger import Ledger
+from cardtable.runtime.errors import UsageError, unknown
+from cardtable.runtime.jit import Floats
+from cardtable.runtime.progress import Progress, quietly
+from cardtable.runtime.seeds import derive
+from cardtable.runtime.workers import Workers, side_by_side
+from logparse.pipeline.ledger import Ledger
 from logparse.tables import Tables
-from stats.registry import ANALYSES
-from stats.rules import AskedRules, ChosenRules, choose_rules
-from stats.sharing import quietly, side_by_side
-from stats.summary import Summary
+from stats.logged_rules import AskedRules, ChosenRules, choose_rules
+from stats.summary.analysis import ANALYSES
+from stats.summary.summaries import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
 from stats.tuning.opponents import Opposition, opposition
 from stats.tuning.search import search
-from stats.tuning.table import Bout, games_a_second, merits
+from stats.tuning.simulation import Bout, games_a_second, merits
 from stats.tuning.trial import try_out
 from stats.tuning.verdict import Verdict, changes
 

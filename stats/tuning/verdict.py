@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from cardtable.players.schema import POOLED, Section, Weights
-from stats.estimates import Estimate, Measure
-from stats.rules import ChosenRules
+from cardtable.runtime.wording import counted
+from stats.estimation.estimates import Estimate, Measure
+from stats.logged_rules import ChosenRules
 from stats.tuning.cloning import CloneCheck
 from stats.tuning.fitting import ModelCheck
 from stats.tuning.opponents import Opposition
 from stats.tuning.trial import Trial
-from stats.wording import counted
 
 GAIN = Measure("Gain", "Over the starting policy.", "mean", digits=1)
 

@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from cardtable.games.cards import CARD_NAMES, bits_of
-from cardtable.games.events import Seat
 from cardtable.games.gin import events as gin
 from cardtable.games.gin import melds
 from cardtable.games.gin.rules import EAAI
@@ -16,6 +14,8 @@ from cardtable.games.ohhell.events import Deal
 from cardtable.games.ohhell.rules import MONASH
 from cardtable.games.ohhell.table import OhHellTable
 from cardtable.players.entrants import entrant
+from cardtable.rules.cards import CARD_NAMES, bits_of
+from cardtable.rules.events import Seat
 from tests.support import oracle
 
 

@@ -5,15 +5,15 @@ from collections import Counter
 
 import pytest
 
-from cardtable.games.cards import Card, bits_of
-from cardtable.games.errors import IllegalMoveError, UsageError
-from cardtable.games.events import Seat
 from cardtable.games.gin import events as gin
 from cardtable.games.gin import melds
 from cardtable.games.gin.view import Action
 from cardtable.games.ohhell import events as ohhell
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
+from cardtable.rules.cards import Card, bits_of
+from cardtable.rules.events import Seat
+from cardtable.runtime.errors import IllegalMoveError, UsageError
 
 
 def hands_of(game, players, rules="", games=4):

@@ -3,11 +3,11 @@ import re
 import numpy as np
 import pytest
 
-from cardtable.games.errors import UsageError
-from cardtable.games.jit import new_record
 from cardtable.games.ohhell import kernels
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.jit import new_record
 from tests.support import oracle
 
 

@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from logparse import sources
 from logparse.files import blocks, unpacking
+from logparse.pipeline import sources
 from tests.logparse.logs import KINDS, PLAYERS, figures, generated, main_file, put, quick_first, resaved, rows
 
 SAVINGS = {

@@ -10,8 +10,8 @@ from importlib.metadata import EntryPoint
 import pytest
 
 import kibitz
-from logparse import registry
-from logparse.formats.signs import SIGNS
+from logparse.formats import registry
+from logparse.formats.detection import SIGNS
 from tests.logparse.logs import put
 from tests.support import ROOT
 
@@ -144,9 +144,9 @@ def test_reading_one_format_imports_no_other(tmp_path):
     put(tmp_path, {"ann.csv": 'time,pos,bid,score,first,trump,tricks\n5,0,1,11,0,C,"SA,S2,S3,S4"\n'})
     code = "import sys; from logparse.reading import read; print(read(sys.argv[1:]).files[0].hands_read, *sys.modules)"
     hands, *modules = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
-    loaded = [name for name, sign in SIGNS.items() if f"logparse.formats.{sign.module}" in modules]
+    loaded = [name for name, sign in SIGNS.items() if f"logparse.{sign.module}" in modules]
     assert (hands, loaded) == ("1", ["monash-ohhell", "other-poker"])  # whose patterns the signs use
-    assert not {"logparse.gin", "logparse.cribbage", "logparse.holdem"} & set(modules)
+    assert not {f"logparse.games.{game}.replay" for game in ("gin", "cribbage", "holdem")} & set(modules)
 
 
 def test_each_sign_leads_to_the_format_of_its_name():

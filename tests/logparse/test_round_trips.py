@@ -10,7 +10,7 @@ import kibitz
 from cardtable.games.gin.events import Discard, Draw, Result
 from cardtable.games.ohhell.events import Deal, Play, Score, Trick
 from cardtable.players.entrants import entrant
-from logparse.format import each
+from logparse.formats.interface import each
 from tests.logparse.logs import KINDS, PLAYERS, facts, figures, generated, played, put, quick_first
 from tests.support import ROOT
 

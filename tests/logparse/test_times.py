@@ -7,7 +7,7 @@ import pytest
 
 import kibitz
 from logparse.formats.times import read_times
-from logparse.problems import Findings
+from logparse.pipeline.problems import Findings
 from tests.logparse.logs import main_file, put, resaved, rows
 
 WHEN = int(datetime(2025, 3, 25, 20, 15, 7, tzinfo=UTC).timestamp())

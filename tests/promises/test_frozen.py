@@ -13,7 +13,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import kibitz
-from cardtable.matches.entering import enter
+from cardtable.matches.bot_specs import enter
 from tests.promises.checks import FIRST, FROZEN, contents
 from tests.promises.page import GAMES
 from tests.support import ROOT
@@ -113,7 +113,7 @@ def test_the_store_is_read_whole(frozen):
 
 
 def upgrade(monkeypatch):
-    monkeypatch.setattr("logparse.manifest.version", lambda _: "99.0")
+    monkeypatch.setattr("logparse.store.manifest.version", lambda _: "99.0")
 
 
 def test_an_upgrade_does_not_cost_a_store_what_a_plugin_read(cli, tmp_path, monkeypatch):

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.table.server.web import Site
+from kibitz.live.server.web import Site
+from tests.kibitz.live.servers import serving
 from tests.promises.checks import contents
-from tests.table.servers import serving
 
 REFUSAL = "version 2, and this kibitz reads up to 1: upgrade kibitz"
 LOG_REFUSAL = "version 3, and this kibitz reads up to 2: upgrade kibitz"

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.kibitz.live.servers import announced, command, serving
 from tests.promises.checks import broken
 from tests.promises.page import GAMES, JSON, MESSAGES, ROUTES, VIEWS
-from tests.table.servers import announced, command, serving
 
 SHORT = {"ohhell": "sizes=2", "gin": "most_hands=1", "cribbage": "most_hands=1", "holdem": ""}
 

@@ -10,7 +10,7 @@ import pytest
 import kibitz
 from cardtable.games.registry import NAMES
 from cardtable.players.entrants import entrant
-from reports.vega import vega
+from reports.charts.vega import vega
 from tests.stats.hasty import hasty_tuning
 from tests.support import SAMPLES
 

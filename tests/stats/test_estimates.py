@@ -3,9 +3,9 @@ import polars as pl
 import pytest
 from scipy import stats as scipy_stats
 
-from stats.estimates import Measure, Observations, area_under_curve, cluster_sums, estimate, estimates
-from stats.regression import Examples, fit_linear, fit_logistic, predict_logistic
-from stats.sums import merged
+from stats.estimation.estimates import Measure, Observations, area_under_curve, cluster_sums, estimate, estimates
+from stats.estimation.sums import merged
+from stats.models.regression import Examples, fit_linear, fit_logistic, predict_logistic
 
 
 def test_with_one_value_a_game_the_interval_is_students():

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import kibitz
-from cardtable.games.cards import members
+from cardtable.rules.cards import members
 from logparse.files import blocks
-from reports import cards
-from stats.estimates import estimate
+from reports import replayer
+from stats.estimation.estimates import estimate
 from stats.review.grading import Grader
 from stats.review.hands import hands_in
-from tests.logparse.holdem.hands import STARS, edited
+from tests.logparse.games.holdem.hands import STARS, edited
 from tests.logparse.logs import generated, put
 from tests.support import SAMPLES
 
@@ -88,7 +88,7 @@ def test_a_finding_says_whose_figures_it_gives():
 def test_a_replay_does_not_make_up_bids_or_scores(tmp_path):
     tables = kibitz.read(put(tmp_path, generated("monash-ohhell"))).tables["ohhell"]
     (hand,) = hands_in("ohhell", tables, tables["deals"]["hand_id"][5:6]).values()
-    scene = cards.frames("ohhell", hand.events, totals=hand.totals)[-1].scene
+    scene = replayer.frames("ohhell", hand.events, totals=hand.totals)[-1].scene
     assert scene.facts[-1] == "8 tricks, 3 bids not logged"
     assert sorted(place.score for place in scene.seats) == [str(tables["scores"]["points"][:24].sum()), "?", "?", "?"]
 

@@ -8,9 +8,9 @@ import pytest
 import kibitz
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
-from stats.review.effort import Effort
-from stats.review.material import RIVALS, Material
-from stats.rules import choose_rules, rules_of
+from stats.logged_rules import choose_rules, rules_of
+from stats.review.data import RIVALS, Material
+from stats.review.options import Effort
 from stats.tuning import tuner
 from tests.stats.hasty import hasty_tuning
 

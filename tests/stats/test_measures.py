@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 import kibitz
-from cardtable.games.cards import bits_of
-from cardtable.games.events import Seat
 from cardtable.games.gin import events as gin
 from cardtable.games.gin.arrange import arrange
 from cardtable.games.ohhell import events as ohhell
-from cardtable.matches.registry import ENGINES
-from stats.gin.models import judged
-from stats.gin.positions import RELATIONS, positions_of
-from stats.positions import Positions
-from stats.registry import ANALYSES
-from stats.summary import Summary, Tallier
+from cardtable.matches.engine import ENGINES
+from cardtable.rules.cards import bits_of
+from cardtable.rules.events import Seat
+from stats.games.gin.models import judged
+from stats.games.gin.positions import RELATIONS, positions_of
+from stats.models.positions import Positions
+from stats.summary.analysis import ANALYSES
+from stats.summary.summaries import Summary, Tallier
 from tests.support import ROOT
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 import kibitz
-from stats.estimates import Estimate
+from stats.estimation.estimates import Estimate
 from stats.tuning.trial import Trial
-from tests.logparse.holdem.hands import STARS
+from tests.logparse.games.holdem.hands import STARS
 from tests.stats.hasty import hasty_tuning
 
 BUNDLED = kibitz.Parameters.load()

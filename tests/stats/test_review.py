@@ -14,16 +14,16 @@ from benchmarks import flawed
 from cardtable.games.registry import GAMES, NAMES
 from cardtable.matches.match import Match
 from cardtable.matches.seating import deal_seed
-from stats.estimates import Estimate, estimate
+from stats.estimation.estimates import Estimate, estimate
+from stats.games.gin.review import advice_in_logs
 from stats.review import fairness, luck
 from stats.review.advice import Ruling
 from stats.review.auditing import audit
-from stats.review.coaching import coach_players
-from stats.review.effort import Effort
-from stats.review.gin import lore
+from stats.review.data import Material
 from stats.review.grading import Grader
 from stats.review.hands import hands_in, within
-from stats.review.material import Material
+from stats.review.options import Effort
+from stats.review.player_reviews import coach_players
 from tests.support import SAMPLES
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
@@ -193,7 +193,7 @@ def test_the_flags_allow_for_the_number_of_tests():
 
 def test_a_verdict_follows_from_the_interval():
     def verdict(*figures):
-        return Ruling(lore.KINGS, Estimate(100, *figures) if figures else None).verdict
+        return Ruling(advice_in_logs.KINGS, Estimate(100, *figures) if figures else None).verdict
 
     assert [verdict(3, 1, 5), verdict(-3, -5, -1), verdict(0, -0.5, 0.5)] == ["holds", "fails", "fails"]
     assert verdict(1, -2, 4) == verdict() == "too little data"
@@ -202,11 +202,11 @@ def test_a_verdict_follows_from_the_interval():
 def test_lore_is_judged_on_the_logs_at_hand():
     def verdicts(players):
         tables = played("gin", players, 3).tables["gin"]
-        return {one.claim: one.verdict for one in lore.rulings(tables, kibitz.Parameters.load()["gin"])}
+        return {one.claim: one.verdict for one in advice_in_logs.rulings(tables, kibitz.Parameters.load()["gin"])}
 
     sound, erratic = verdicts(("heuristic", "baseline")), verdicts(("random", "groups"))
-    assert (sound[lore.MELDED], sound[lore.NEIGHBOURS]) == ("holds", "holds")
-    assert (erratic[lore.MELDED], erratic[lore.NAMED] != "too little data") == ("fails", True)
+    assert (sound[advice_in_logs.MELDED], sound[advice_in_logs.NEIGHBOURS]) == ("holds", "holds")
+    assert (erratic[advice_in_logs.MELDED], erratic[advice_in_logs.NAMED] != "too little data") == ("fails", True)
 
 
 def test_a_bot_never_disagrees_with_itself_and_a_comparison_is_worth_about_the_match():

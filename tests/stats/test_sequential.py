@@ -6,9 +6,9 @@ import pytest
 
 import kibitz
 from cardtable.matches.match import Match
-from stats.estimates import Observations, cluster_sums, estimates
-from stats.sequential import FALSE_ALARMS, SequentialTest
-from stats.standings import Standings, merit
+from stats.estimation.estimates import Observations, cluster_sums, estimates
+from stats.estimation.sequential import FALSE_ALARMS, SequentialTest
+from stats.ratings.standings import Standings, merit
 from stats.tuning.verdict import GAIN
 
 

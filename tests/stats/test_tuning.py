@@ -3,12 +3,12 @@ import pytest
 
 import kibitz
 from cardtable.games.registry import GAMES
-from cardtable.matches.workers import Workers
 from cardtable.players.entrants import Bundled
-from stats.selection import sample
+from cardtable.runtime.workers import Workers
+from stats.summary.selection import sample
 from stats.tuning.opponents import Opposition
 from stats.tuning.search import search
-from stats.tuning.table import Opponent
+from stats.tuning.simulation import Opponent
 from stats.tuning.trial import try_out
 from tests.stats.hasty import hasty_tuning
 

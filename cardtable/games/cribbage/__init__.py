@@ -3,6 +3,6 @@
 from cardtable.games.cribbage.events import EVENT_TABLES
 from cardtable.games.cribbage.rules import RULE_SETS
 from cardtable.games.cribbage.table import CribbageTable
-from cardtable.games.game import Game
+from cardtable.rules.game import Game
 
 GAME = Game("cribbage", "Cribbage", RULE_SETS, CribbageTable, EVENT_TABLES)

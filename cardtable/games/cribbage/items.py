@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cardtable.games.bits import count, lowest, rank_bits
 from cardtable.games.cribbage import scoring
 from cardtable.games.cribbage.events import Reason
-from cardtable.games.jit import Ints, Record, kernel, wide
+from cardtable.rules.bits import count, lowest, rank_bits
+from cardtable.runtime.jit import Ints, Record, kernel, wide
 
 MOST_ITEMS = 16
 HEELS, FIFTEEN, THIRTY_ONE, GO, PAIR, RUN, FLUSH, NOBS = map(int, Reason)

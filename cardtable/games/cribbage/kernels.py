@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cardtable.games.bits import lowest, rank_bits
-from cardtable.games.cards import NO_CARD
-from cardtable.games.chance import derive, shuffled_deck
 from cardtable.games.cribbage.rules import RULES
 from cardtable.games.cribbage.scoring import JACK, LIMIT, extended, fitting, peg_points, pips, ranks_of, show_points
-from cardtable.games.jit import Record, kernel, wide
+from cardtable.rules.bits import lowest, rank_bits
+from cardtable.rules.cards import NO_CARD
+from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.seeds import derive, shuffled_deck
 
 DISCARDING, PEGGING, SHOWING, SCORED = range(4)
 # What follows a play.

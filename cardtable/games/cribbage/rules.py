@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardtable.games.jit import Record
-from cardtable.games.rulesets import RuleSet
+from cardtable.rules.rule_sets import RuleSet
+from cardtable.runtime.jit import Record
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,8 +6,8 @@ in four bits a rank. A `line` is the cards of one count, each as its rank plus o
 
 import numpy as np
 
-from cardtable.games.bits import count, has, lowest, suit_bits
-from cardtable.games.jit import kernel
+from cardtable.rules.bits import count, has, lowest, suit_bits
+from cardtable.runtime.jit import kernel
 
 JACK = 10
 LIMIT = 31

@@ -3,13 +3,13 @@
 from functools import cache, cached_property
 from itertools import combinations, starmap
 
-from cardtable.games.cards import CARDS, cards_of
 from cardtable.games.cribbage import items, kernels
 from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Reason, Result, Score, Show, Stage
 from cardtable.games.cribbage.rules import RULE_SETS, CribbageRules
 from cardtable.games.cribbage.view import CribbageView, Pair
-from cardtable.games.game import Table
-from cardtable.games.jit import Ints, Record
+from cardtable.rules.cards import CARDS, cards_of
+from cardtable.rules.game import Table
+from cardtable.runtime.jit import Ints, Record
 
 _pair = cache(Pair.of)
 

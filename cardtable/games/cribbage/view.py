@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardtable.games.cards import CARDS, NO_CARD, Card, cards_of
 from cardtable.games.cribbage import kernels
-from cardtable.games.game import View
+from cardtable.rules.cards import CARDS, NO_CARD, Card, cards_of
+from cardtable.rules.game import View
 
 
 class Pair(int):

@@ -1,7 +1,7 @@
 """Melds and layoffs as the lists of cards that people lay on the table."""
 
-from cardtable.games.cards import ONE_RANK, Card, cards_of
 from cardtable.games.gin import melds
+from cardtable.rules.cards import ONE_RANK, Card, cards_of
 
 
 def arrange(hand: int, longest_run: int = 13) -> list[tuple[Card, ...]]:

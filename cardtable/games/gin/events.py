@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from cardtable.games.cards import Card
-from cardtable.games.events import Event, HandStart, Seat, Worded
+from cardtable.rules.cards import Card
+from cardtable.rules.events import Event, HandStart, Seat, Worded
 
 
 class Ending(Worded):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cardtable.games.cards import NO_CARD
-from cardtable.games.chance import derive, shuffled_deck
 from cardtable.games.gin.events import Ending
 from cardtable.games.gin.melds import best_layoffs, best_melds, deadwood, value
 from cardtable.games.gin.rules import RULES
-from cardtable.games.jit import Record, kernel, wide
+from cardtable.rules.cards import NO_CARD
+from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.seeds import derive, shuffled_deck
 
 OFFERING, DRAWING, DISCARDING, KNOCKING, SCORED = range(5)
 TAKE, STOCK, DECLINE, KNOCK, PLAY_ON = range(52, 57)

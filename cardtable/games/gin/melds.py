@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cardtable.games.bits import count, lowest, rank_bits
-from cardtable.games.cards import DECK, ONE_RANK, ONE_SUIT
-from cardtable.games.jit import kernel
+from cardtable.rules.bits import count, lowest, rank_bits
+from cardtable.rules.cards import DECK, ONE_RANK, ONE_SUIT
+from cardtable.runtime.jit import kernel
 
 _NOT_ACES = DECK & ~ONE_RANK
 _NOT_KINGS = DECK & ~(ONE_RANK << 12)

@@ -1,7 +1,5 @@
 """A game of gin, move by move."""
 
-from cardtable.games.cards import CARDS, NO_CARD, members
-from cardtable.games.game import Table
 from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.arrange import arrange, layoff_order
 from cardtable.games.gin.events import (
@@ -18,7 +16,9 @@ from cardtable.games.gin.events import (
 )
 from cardtable.games.gin.rules import RULE_SETS, GinRules
 from cardtable.games.gin.view import MOVES, Action, GinView
-from cardtable.games.jit import Record
+from cardtable.rules.cards import CARDS, NO_CARD, members
+from cardtable.rules.game import Table
+from cardtable.runtime.jit import Record
 
 
 def new_state(rules: GinRules) -> Record:

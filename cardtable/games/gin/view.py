@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardtable.games.cards import CARDS, NO_CARD, Card, cards_of
-from cardtable.games.events import Worded
-from cardtable.games.game import View
 from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.events import Ending
+from cardtable.rules.cards import CARDS, NO_CARD, Card, cards_of
+from cardtable.rules.events import Worded
+from cardtable.rules.game import View
 
 PHASES = ("offer", "draw", "discard", "knock", "over")
 

@@ -2,11 +2,11 @@
 
 import re
 
-from cardtable.games.errors import UsageError
-from cardtable.games.game import Game
 from cardtable.games.holdem.events import EVENT_TABLES
 from cardtable.games.holdem.rules import RULE_SETS, HoldemRules
 from cardtable.games.holdem.table import HoldemTable
+from cardtable.rules.game import Game
+from cardtable.runtime.errors import UsageError
 
 
 class _Holdem(Game[HoldemRules]):

@@ -6,9 +6,9 @@ be followed once `fault` has named it.
 
 import numpy as np
 
-from cardtable.games.bits import count, has, lowest
 from cardtable.games.holdem.rules import FIXED, MOST_BETS, MOST_PLAYERS, POT, RULES
-from cardtable.games.jit import Record, kernel
+from cardtable.rules.bits import count, has, lowest
+from cardtable.runtime.jit import Record, kernel
 
 FOLD, CALL, RAISE = range(3)
 PREFLOP, FLOP, TURN, RIVER, ENDED = range(5)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
 
-from cardtable.games.cards import Card
-from cardtable.games.events import Event, HandStart, Seat, Worded
+from cardtable.rules.cards import Card
+from cardtable.rules.events import Event, HandStart, Seat, Worded
 
 # The units that are no currency.
 CHIPS, PLAY_CHIPS, TOURNAMENT_CHIPS = "chips", "play_chips", "tournament_chips"

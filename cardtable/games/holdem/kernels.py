@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from cardtable.games.bits import count, has
-from cardtable.games.chance import shuffled_deck
 from cardtable.games.holdem.betting import (
     ANTE,
     BLIND,
@@ -23,7 +21,9 @@ from cardtable.games.holdem.betting import (
 )
 from cardtable.games.holdem.pots import award
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.games.jit import Record, kernel, wide
+from cardtable.rules.bits import count, has
+from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.seeds import shuffled_deck
 
 BOARD_SIZES = (0, 3, 4, 5)  # by street
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cardtable.games.bits import count, has, lowest
-from cardtable.games.cards import DECK
-from cardtable.games.chance import below
 from cardtable.games.holdem.betting import BOTTOMLESS, next_seat, pot
 from cardtable.games.holdem.ranking import strength
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.games.jit import Floats, Ints, Record, kernel
+from cardtable.rules.bits import count, has, lowest
+from cardtable.rules.cards import DECK
+from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.seeds import below
 
 _BOARDS_SAMPLED = 4000  # before the flop, where there are 1.7 million: a share is then within about 0.008
 

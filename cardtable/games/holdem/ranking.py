@@ -1,8 +1,8 @@
 """How poker hands rank. Here a suit's ranks are 13 bits from the two up to the ace."""
 
-from cardtable.games.bits import count, lowest
-from cardtable.games.cards import ONE_RANK, ONE_SUIT
-from cardtable.games.jit import kernel, wide
+from cardtable.rules.bits import count, lowest
+from cardtable.rules.cards import ONE_RANK, ONE_SUIT
+from cardtable.runtime.jit import kernel, wide
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 

@@ -2,8 +2,6 @@
 
 from decimal import Decimal
 
-from cardtable.games.cards import CARDS, cards_of, members
-from cardtable.games.game import Table
 from cardtable.games.holdem import betting, kernels
 from cardtable.games.holdem.events import (
     Act,
@@ -21,7 +19,9 @@ from cardtable.games.holdem.events import (
 )
 from cardtable.games.holdem.rules import RULE_SETS, HoldemRules
 from cardtable.games.holdem.view import HoldemView, Move, price_of
-from cardtable.games.jit import Record
+from cardtable.rules.cards import CARDS, cards_of, members
+from cardtable.rules.game import Table
+from cardtable.runtime.jit import Record
 
 _MOVES = tuple(tuple(map(Move, members(moves))) for moves in range(8))
 

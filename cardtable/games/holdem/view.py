@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardtable.games.cards import CARDS, Card, cards_of, members
-from cardtable.games.events import Worded
-from cardtable.games.game import View
 from cardtable.games.holdem import betting, kernels
 from cardtable.games.holdem.events import Street
-from cardtable.games.jit import Record
+from cardtable.rules.cards import CARDS, Card, cards_of, members
+from cardtable.rules.events import Worded
+from cardtable.rules.game import View
+from cardtable.runtime.jit import Record
 
 
 class Move(Worded):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from cardtable.games.cards import Card, Suit
-from cardtable.games.events import Event, HandStart, Seat
+from cardtable.rules.cards import Card, Suit
+from cardtable.rules.events import Event, HandStart, Seat
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cardtable.games.bits import suit_bits
-from cardtable.games.cards import NO_CARD
-from cardtable.games.chance import derive, shuffled_deck
-from cardtable.games.jit import Record, kernel
 from cardtable.games.ohhell.rules import MOST_PLAYERS, RULES
+from cardtable.rules.bits import suit_bits
+from cardtable.rules.cards import NO_CARD
+from cardtable.runtime.jit import Record, kernel
+from cardtable.runtime.seeds import derive, shuffled_deck
 
 BIDDING, PLAYING, SCORED = range(3)
 NO_BID = -1

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardtable.games.errors import UsageError
-from cardtable.games.jit import Record
-from cardtable.games.rulesets import RuleSet
+from cardtable.rules.rule_sets import RuleSet
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.jit import Record
 
 MOST_PLAYERS = 7
 MOST_HANDS = 64

@@ -1,12 +1,12 @@
 """A game of Oh Hell, move by move."""
 
-from cardtable.games.cards import CARDS, Suit, cards_of, members
-from cardtable.games.game import Table
-from cardtable.games.jit import Record
 from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
 from cardtable.games.ohhell.rules import RULE_SETS, OhHellRules
 from cardtable.games.ohhell.view import OhHellView
+from cardtable.rules.cards import CARDS, Suit, cards_of, members
+from cardtable.rules.game import Table
+from cardtable.runtime.jit import Record
 
 
 def new_state(rules: OhHellRules) -> Record:

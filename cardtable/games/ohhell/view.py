@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from cardtable.games.cards import CARDS, Card, Suit
-from cardtable.games.game import View
 from cardtable.games.ohhell.kernels import BIDDING, NO_BID
+from cardtable.rules.cards import CARDS, Card, Suit
+from cardtable.rules.game import View
 
 
 @dataclass(frozen=True, slots=True)

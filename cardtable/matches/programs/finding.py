@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from cardtable.games.errors import UsageError
+from cardtable.runtime.errors import UsageError
 
 RUNNERS = {
     ".py": (sys.executable,),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardtable.games.errors import UsageError
+from cardtable.runtime.errors import UsageError
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from contextlib import suppress
 from time import monotonic
 
 from cardtable.games.penalties import Fault, ForfeitError
-from cardtable.matches.programs import keeper, warden
-from cardtable.matches.programs.keeper import Order, Verdict
+from cardtable.matches.programs import fork_server, supervisor
 from cardtable.matches.programs.limits import Limits
+from cardtable.matches.programs.supervisor import Order, Verdict
 
 _READ_SIZE, _REMARKS_KEPT = 1 << 16, 4000
 _TIME_TO_GROW = 0.01  # after a longer move its memory is checked at once, so that the penalty falls on that move
@@ -36,7 +36,7 @@ class Process:
         self._from_keeper = self._lifeline.makefile("rb")
         theirs = [its_input, its_output, its_errors, its_end.detach()]
         try:
-            warden.hand_over(game, theirs)
+            fork_server.hand_over(game, theirs)
         finally:
             for descriptor in theirs:
                 os.close(descriptor)
@@ -45,7 +45,9 @@ class Process:
         self._streams = select.poll()
         self._streams.register(self._output, select.POLLIN)
         self._streams.register(self._errors, select.POLLIN)
-        self._consult(json.dumps(Order(arguments, folder, warden.environment(), limits.memory_mb)).encode() + b"\n")
+        self._consult(
+            json.dumps(Order(arguments, folder, fork_server.environment(), limits.memory_mb)).encode() + b"\n"
+        )
 
     def tell(self, line: bytes) -> None:
         """Send what its input has room for. The rest goes while an answer is awaited."""
@@ -81,7 +83,7 @@ class Process:
             if written > self._most_output:
                 raise ForfeitError(Fault.FLOOD, f"it wrote more than {self._limits.output_kb:,} kB for one answer")
             left = asked + seconds - monotonic()
-        if seconds - left > _TIME_TO_GROW and (verdict := self._consult(keeper.CHECK)) and verdict.over_memory:
+        if seconds - left > _TIME_TO_GROW and (verdict := self._consult(supervisor.CHECK)) and verdict.over_memory:
             raise self._ended()
         answer, _, self.unread = self.unread.partition(b"\n")
         return answer
@@ -107,7 +109,7 @@ class Process:
         return ForfeitError(Fault.TIMEOUT, f"it gave no answer within {seconds:g} s{unended}")
 
     def _ended(self) -> ForfeitError:
-        verdict = self._consult(keeper.LET_FINISH) or Verdict()
+        verdict = self._consult(supervisor.LET_FINISH) or Verdict()
         self._drain()
         lines = [line.strip() for line in self.remarks.decode(errors="replace").splitlines() if line.strip()]
         last = ([line for line in lines if _ERROR.search(line) and not line.startswith("at ")] or lines or [""])[-1]
@@ -140,10 +142,10 @@ class Process:
             return
         try:
             if not patiently:
-                self._consult(keeper.STOP)
+                self._consult(supervisor.STOP)
             self.tell(b"")
             os.close(self._input)
-            self._consult(keeper.LET_FINISH)
+            self._consult(supervisor.LET_FINISH)
             self._drain()
         finally:
             self._from_keeper.close()

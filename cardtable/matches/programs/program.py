@@ -11,13 +11,13 @@ from typing import Any
 
 import orjson
 
-from cardtable.games.errors import IllegalMoveError, UsageError
-from cardtable.games.game import View
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.process import Process, shown
 from cardtable.matches.protocol.codec import CODECS, Json
 from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request_line, texts_of
+from cardtable.rules.game import View
+from cardtable.runtime.errors import IllegalMoveError, UsageError
 
 AT_THE_START = "at the start"
 

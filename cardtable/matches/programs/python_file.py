@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from cardtable.games.errors import UsageError
-from cardtable.games.loading import run_as_module
 from cardtable.matches.protocol.messages import Start
 from cardtable.matches.protocol.serving import serve
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.user_modules import run_as_module
 
 
 def load(file: str, name: str, start: Start) -> Any:

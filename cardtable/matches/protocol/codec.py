@@ -6,11 +6,11 @@ from typing import Any, Generic, TypeAlias
 
 import orjson
 
-from cardtable.games.cards import CARD_NAMES, NO_CARD, bits_of
-from cardtable.games.game import SeatView
-from cardtable.games.jit import Record
 from cardtable.games.registry import PerGame
-from cardtable.matches.protocol.put import Text
+from cardtable.matches.protocol.json_writer import Text
+from cardtable.rules.cards import CARD_NAMES, NO_CARD, bits_of
+from cardtable.rules.game import SeatView
+from cardtable.runtime.jit import Record
 
 Json: TypeAlias = dict[str, Any]
 
@@ -34,9 +34,6 @@ class Codec(Generic[SeatView]):
         return orjson.loads(self.write(view).data)  # type: ignore[no-any-return]
 
 
-CODECS = PerGame[Codec[Any]]("cardtable.matches.protocol", "CODEC")
-
-
 def by_text(*kinds: Iterable[int]) -> dict[str, int]:
     return {str(move): move for moves in kinds for move in moves}
 
@@ -52,3 +49,6 @@ def fill(public: Record, facts: Json, *fields: str) -> None:
             public[field][: len(value)] = value
         else:
             public[field] = value
+
+
+CODECS = PerGame[Codec[Any]](lambda parts: parts.codec, "messages for bots in other processes")

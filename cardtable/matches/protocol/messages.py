@@ -11,11 +11,11 @@ from typing import Any
 
 import orjson
 
-from cardtable.games.errors import IllegalMoveError
-from cardtable.games.game import View
-from cardtable.games.registry import game_named
-from cardtable.games.rulesets import RuleSet
+from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.codec import CODECS, Codec, Json
+from cardtable.rules.game import View
+from cardtable.rules.rule_sets import RuleSet
+from cardtable.runtime.errors import IllegalMoveError
 
 VERSION = 1
 
@@ -42,7 +42,7 @@ class Start:
     @classmethod
     def of(cls, message: Json) -> "Start":
         options = {key: tuple(one) if isinstance(one, list) else one for key, one in message["rules"].items()}
-        rules = replace(game_named(message["game"]).rules(message["rules"]["name"]), **options)
+        rules = replace(GAMES[message["game"]].rules(message["rules"]["name"]), **options)
         optional = {key: message[key] for key in ("salt", "seconds", "parameters") if key in message}
         return cls(message["game"], rules, message["seat"], tuple(message["players"]), **optional)
 

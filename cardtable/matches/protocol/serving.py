@@ -7,10 +7,10 @@ from typing import Any
 
 import orjson
 
-from cardtable.games.errors import UsageError
 from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.codec import CODECS, Json
 from cardtable.matches.protocol.messages import VERSION, Start, request
+from cardtable.runtime.errors import UsageError
 
 _MOVES_REHEARSED = 12
 

@@ -1,0 +1,27 @@
+"""Each cribbage player by its number."""
+
+from cardtable.games.cribbage.kernels import DISCARDING, pair_move, playable
+from cardtable.games.cribbage.players import discarding, pegging
+from cardtable.rules.bits import count, lowest, pick, rank_bits
+from cardtable.runtime.jit import Ints, Record, kernel
+
+RANDOM, BASELINE, HEURISTIC = range(3)
+KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC}
+
+
+@kernel
+def choose(kind: int, public: Record, hand: int, laid: int, policy: Record, memory: Ints) -> int:
+    if public.phase == DISCARDING:
+        places = (1 << 15) - 1
+        if kind == BASELINE:
+            places = discarding.best_of(discarding.bare_merits(hand))
+        elif kind == HEURISTIC:
+            places = discarding.best_of(discarding.merits(hand, public.mover == public.dealer, policy))
+        return pair_move(discarding.pairs_in(hand)[pick(memory, places)])
+    cards = playable(hand, public.count)
+    if count(cards) == 1:
+        return lowest(cards)
+    if kind == RANDOM:
+        return pick(memory, cards)
+    rank = pegging.greediest_rank(public, hand) if kind == BASELINE else pegging.best_rank(public, hand, laid, policy)
+    return lowest(cards & rank_bits(rank))

@@ -1,0 +1,178 @@
+"""The chance of winning after each card, by playing the pegging out against many hands that the opponent may hold.
+
+A thread is one such hand in one line of play. Threads that look alike to the mover must all take the same card, the
+one that is best over all of them: the search never acts on cards that it has only imagined.
+"""
+
+import numpy as np
+
+from cardtable.games.cribbage.kernels import NEW_COUNT, OTHER_PLAYS, next_turn
+from cardtable.games.cribbage.players.board import after_shows
+from cardtable.games.cribbage.players.inference import likely_groups
+from cardtable.games.cribbage.players.pegging import plain, unseen_cards
+from cardtable.games.cribbage.scoring import (
+    LIMIT,
+    above_lowest,
+    copies,
+    extended,
+    fitting,
+    lowest_rank,
+    nobs,
+    one,
+    peg_points,
+    pips,
+    rank_points,
+    ranks_of,
+    show_points,
+)
+from cardtable.players.schema import weigh
+from cardtable.rules.bits import pick, rank_bits
+from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.seeds import uniform
+
+ME, THEM = 0, 1
+
+# One guess at all that is hidden. `shows` are each side's points to come, and `whims` upset the opponent's choices.
+GUESS = np.dtype([("ranks", np.int64), ("style", np.int64), ("shows", np.int64, 2), ("whims", np.float64, 13)])
+THREAD = np.dtype(
+    [
+        ("guess", np.int64),
+        ("seen", np.int64),  # the plays since the search began, five bits each
+        ("ranks", np.int64, 2),
+        ("needs", np.int64, 2),
+        ("line", np.int64),
+        ("count", np.int64),
+        ("slot", np.int64),  # where the threads that have just made the same choice add up their values
+        ("first", np.int64),  # the threads that follow from this one
+        ("end", np.int64),
+        ("value", np.float64),
+    ]
+)
+
+
+@kernel
+def guess_hands(
+    public: Record, hand: int, laid: int, groups: Ints, chances: Floats, laying: Record, guesses: Record, stream: Ints
+) -> None:
+    """Spread evenly over `chances`, which are by style and group, and add up to 1."""
+    me, starter, unseen = public.mover, wide(public.starters[0]), unseen_cards(public, hand, laid)
+    dealing, own_show = me == public.dealer, show_points(hand | public.played[me], starter, False)
+    pairs, pair_chances = likely_groups(ranks_of(unseen), wide(2), wide(0), laying, not dealing)
+    place, covered, offset = 0, chances[0, 0], uniform(stream)
+    for number, guess in enumerate(guesses):
+        while covered < (number + offset) / len(guesses) and place + 1 < chances.size:
+            place += 1
+            covered += chances[place // len(groups), place % len(groups)]
+        guess.style, guess.ranks, theirs = place // len(groups), groups[place % len(groups)], public.played[1 - me]
+        for rank in range(13):
+            for _ in range(copies(guess.ranks, rank)):
+                theirs |= 1 << pick(stream, unseen & ~theirs & rank_bits(rank))
+                guess.whims[rank] = -np.log(-np.log(uniform(stream) * (1 - 1e-9) + 1e-12))
+        pair, drawn = 0, uniform(stream)
+        while drawn > pair_chances[pair] and pair + 1 < len(pairs):
+            pair, drawn = pair + 1, drawn - pair_chances[pair]
+        guess.shows[ME], guess.shows[THEM] = own_show, show_points(theirs, starter, False)
+        crib = rank_points(ranks_of(laid | 1 << starter) + pairs[pair]) + nobs(laid, starter)
+        guess.shows[ME if dealing else THEM] += crib
+
+
+@kernel
+def _their_rank(thread: Record, guess: Record, styles: Floats) -> int:
+    options = fitting(thread.ranks[THEM], thread.count)
+    best, best_score = lowest_rank(options), -np.inf
+    if above_lowest(options):
+        while options:
+            rank, options = lowest_rank(options), above_lowest(options)
+            features = plain(thread.line, thread.count, rank, thread.ranks[THEM] - one(rank))
+            score = weigh(styles[guess.style], features) + guess.whims[rank]
+            if score > best_score:
+                best, best_score = rank, score
+    return best
+
+
+@kernel
+def advance(thread: Record, rank: int, guess: Record, styles: Floats) -> bool:
+    """Play my card, and go on until I have a choice. False if the pegging or the game ends first."""
+    side = ME
+    while True:
+        thread.ranks[side] -= one(rank)
+        thread.line, thread.count = extended(thread.line, rank), thread.count + pips(rank)
+        thread.seen = thread.seen << 5 | side << 4 | rank + 1
+        thread.needs[side] -= peg_points(thread.line, thread.count)
+        turn = next_turn(thread.count, thread.ranks[side], thread.ranks[1 - side])
+        if turn == NEW_COUNT:
+            thread.needs[side] -= thread.count < LIMIT
+            thread.line, thread.count, thread.seen = 0, 0, thread.seen << 5
+        if thread.needs[side] <= 0 or not thread.ranks[ME] | thread.ranks[THEM]:
+            return False
+        if turn == OTHER_PLAYS or (turn == NEW_COUNT and thread.ranks[1 - side]):
+            side = 1 - side
+        options = fitting(thread.ranks[side], thread.count)
+        if side == ME and above_lowest(options):
+            return True
+        rank = _their_rank(thread, guess, styles) if side == THEM else lowest_rank(options)
+
+
+@kernel
+def _final_chance(thread: Record, guess: Record, dealing: bool, board: Floats) -> float:
+    if min(thread.needs[ME], thread.needs[THEM]) <= 0:
+        return 1.0 if thread.needs[ME] <= 0 else 0.0
+    mine, theirs = thread.needs[ME] - guess.shows[ME], thread.needs[THEM] - guess.shows[THEM]
+    return after_shows(board, mine, theirs) if dealing else 1 - after_shows(board, theirs, mine)
+
+
+@kernel
+def _slot_of(keys: Ints, key: int) -> int:
+    slot = key % len(keys)
+    while keys[slot] and keys[slot] != key:
+        slot = (slot + 1) % len(keys)
+    keys[slot] = key
+    return slot
+
+
+@kernel
+def peg_chances(
+    public: Record, hand: int, moves: Ints, guesses: Record, styles: Floats, board: Floats, threads: Record
+) -> Floats:
+    """By guess and move. The moves must differ in rank, and `threads` must have room for all that may follow."""
+    me, used, keys = public.mover, len(guesses) * len(moves), np.zeros(2 * len(threads) + 1, np.int64)
+    for place in range(used):
+        thread = threads[place]
+        thread.guess, thread.seen, thread.line, thread.count = place // len(moves), 0, public.line, public.count
+        thread.ranks[ME], thread.ranks[THEM] = ranks_of(hand), guesses[thread.guess].ranks
+        thread.needs[ME] = public.rules.target - public.totals[me]
+        thread.needs[THEM] = public.rules.target - public.totals[1 - me]
+        thread.first = moves[place % len(moves)] % 13  # until it has been played
+
+    # Each round of choices lies after the one that it follows from.
+    rounds = np.zeros(5, np.int64)
+    for depth in range(4):
+        rounds[depth + 1] = used
+        for place in range(rounds[depth], rounds[depth + 1]):
+            thread = threads[place]
+            guess, options = guesses[thread.guess], 0
+            if advance(thread, thread.first, guess, styles):
+                options = fitting(thread.ranks[ME], thread.count)
+            else:
+                thread.value = _final_chance(thread, guess, me == public.dealer, board)
+            thread.first = used
+            while options:
+                rank, options = lowest_rank(options), above_lowest(options)
+                threads[used] = thread
+                threads[used].first, threads[used].slot = rank, _slot_of(keys, thread.seen << 5 | rank + 1)
+                used += 1
+            thread.end = used
+
+    sums = np.zeros(len(keys))
+    for depth in range(2, -1, -1):
+        for place in range(rounds[depth + 1], rounds[depth + 2]):
+            sums[threads[place].slot] += threads[place].value
+        for thread in threads[rounds[depth] : rounds[depth + 1]]:
+            best = -1.0
+            for follower in threads[thread.first : thread.end]:
+                if sums[follower.slot] > best:
+                    best, thread.value = sums[follower.slot], follower.value
+    values = np.empty((len(guesses), len(moves)))
+    for place in range(values.size):
+        values[place // len(moves), place % len(moves)] = threads[place].value
+    return values

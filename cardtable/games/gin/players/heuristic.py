@@ -1,0 +1,160 @@
+"""The gin player whose every choice comes from the parameter file's policy."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from cardtable.games.gin.kernels import upcard
+from cardtable.games.gin.melds import deadwood, in_some_meld, points, unmelded, value, would_meld
+from cardtable.games.gin.players import baseline
+from cardtable.games.gin.players.inference import hand_chances, lateness, pickup_chance, unknown_cards
+from cardtable.players.schema import Feature, weigh
+from cardtable.rules.bits import count, lowest
+from cardtable.runtime.jit import Floats, Record, kernel
+
+
+class Holding(NamedTuple):
+    """The merits of ten cards. An out is an unknown card that would lessen their deadwood by melding."""
+
+    deadwood: Annotated[float, Feature("For each point of deadwood", -1.0)]
+    deadwood_late: Annotated[float, Feature("The same, times lateness", step=0.4)]
+    loose_cards: Annotated[float, Feature("For each card outside a meld", step=1.5)]
+    outs: Annotated[float, Feature("For each out, times the chance that it is in the stock", step=1.2)]
+    outs_late: Annotated[float, Feature("The same, times lateness", step=1.5)]
+    saving: Annotated[float, Feature("For each point of deadwood that those outs would save", step=0.08)]
+    gin_outs: Annotated[float, Feature("For each out that would give gin", step=1.5)]
+    can_knock: Annotated[float, Feature("If the deadwood allows a knock", step=1.5)]
+
+
+class Danger(NamedTuple):
+    pickup: Annotated[float, Feature("Times the chance that the opponent takes the discard", step=4.0)]
+    pickup_value: Annotated[float, Feature("The same, times its value from 0.1 to 1", step=4.0)]
+    pickup_late: Annotated[float, Feature("The same, times lateness", step=4.0)]
+
+
+class Upcard(NamedTuple):
+    base: Annotated[float, Feature("Added to every upcard", -5.0, 2.0)]
+    melds: Annotated[float, Feature("If it would be in some meld", 10.0, 3.0)]
+    stays_melded: Annotated[float, Feature("If it would be in the best melds", step=3.0)]
+    gain: Annotated[float, Feature("Times the rise in the holding's merit after the best discard", step=0.4)]
+    late: Annotated[float, Feature("Times lateness", step=3.0)]
+
+
+class KnockCase(NamedTuple):
+    base: Annotated[float, Feature("Added to every case", 1.0, 1.5)]
+    deadwood: Annotated[float, Feature("For each point of deadwood", step=0.2)]
+    late: Annotated[float, Feature("Times lateness", step=3.0)]
+    loose_cards: Annotated[float, Feature("For each card outside a meld", step=0.5)]
+    gin_outs: Annotated[float, Feature("For each out that would give gin", step=0.5)]
+    their_pickups: Annotated[float, Feature("For each pickup that the opponent holds", step=0.4)]
+    last_draws: Annotated[float, Feature("If at most three stock cards can still be drawn", step=1.0)]
+    nearly_home: Annotated[float, Feature("Times how near I am to winning, from 0 at 25 points away to 1", step=1.5)]
+    no_layoffs: Annotated[float, Feature("If the rules allow no layoffs", step=0.5)]
+
+
+@kernel
+def holding(public: Record, hand: int, unknown: int, chances: Floats) -> Holding:
+    loose = unmelded(hand)
+    left, late = points(loose), lateness(public)
+    outs = saving = gin_outs = 0.0
+    candidates = unknown & would_meld(hand)
+    while candidates:
+        card = lowest(candidates)
+        candidates &= candidates - 1
+        then = unmelded(hand | 1 << card)
+        if count(then) <= count(loose) and not then >> card & 1:
+            live = 1 - chances[card]
+            outs += live
+            saving += live * (left - points(then))
+            gin_outs += live * (count(then) <= 1)
+    knockable = 1.0 * (left <= public.knock_limit)
+    return Holding(float(left), left * late, float(count(loose)), outs, outs * late, saving, gin_outs, knockable)
+
+
+@kernel
+def danger(public: Record, card: int, risk: float) -> Danger:
+    return Danger(risk, risk * value(card) / 10, risk * lateness(public))
+
+
+@kernel
+def worth_weighing(hand: int, allowed: int) -> int:
+    """To break up a meld is weighed only if nothing loose can go, or if it costs no more deadwood."""
+    return allowed & (unmelded(hand) | baseline.discards(hand, allowed))
+
+
+@kernel
+def merit(public: Record, hand: int, card: int, chances: Floats, policy: Record) -> float:
+    """The score for discarding `card` from eleven. One that leaves gin beats all others."""
+    kept = holding(public, hand & ~(1 << card), unknown_cards(public, hand), chances)
+    if kept.deadwood == 0:
+        return np.inf
+    risk = pickup_chance(public, chances, card, policy.pickup)
+    return weigh(policy.holding, kept) + weigh(policy.danger, danger(public, card, risk))
+
+
+@kernel
+def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, policy: Record) -> int:
+    best, best_score, allowed = 0, -np.inf, worth_weighing(hand, allowed)
+    while allowed:
+        card = lowest(allowed)
+        allowed &= allowed - 1
+        score = merit(public, hand, card, chances, policy)
+        if score > best_score:
+            best, best_score = 0, score
+        if score == best_score:
+            best |= 1 << card
+    return best
+
+
+@kernel
+def discards(public: Record, hand: int, allowed: int, policy: Record) -> int:
+    """The allowed cards that score highest."""
+    return _best_discards(public, hand, allowed, hand_chances(public, hand, policy.hand), policy)
+
+
+@kernel
+def upcard_case(public: Record, hand: int, policy: Record) -> tuple[Upcard, bool]:
+    """The case for taking the upcard, and whether it gives gin."""
+    card, unknown = upcard(public), unknown_cards(public, hand)
+    chances = hand_chances(public, hand, policy.hand)
+    together = hand | 1 << card
+    kept = together & ~(1 << lowest(_best_discards(public, together, hand, chances, policy)))
+    after, before = holding(public, kept, unknown, chances), holding(public, hand, unknown, chances)
+    case = Upcard(
+        base=1.0,
+        melds=1.0 * in_some_meld(hand, card),
+        stays_melded=1.0 - (unmelded(kept) >> card & 1),
+        gain=weigh(policy.holding, after) - weigh(policy.holding, before),
+        late=lateness(public),
+    )
+    return case, after.deadwood == 0
+
+
+@kernel
+def takes(public: Record, hand: int, policy: Record) -> bool:
+    case, gives_gin = upcard_case(public, hand, policy)
+    return gives_gin or weigh(policy.draw, case) > 0
+
+
+@kernel
+def knock_case(public: Record, hand: int, chances: Floats) -> KnockCase:
+    held = holding(public, hand, unknown_cards(public, hand), chances)
+    return KnockCase(
+        base=1.0,
+        deadwood=held.deadwood,
+        late=lateness(public),
+        loose_cards=held.loose_cards,
+        gin_outs=held.gin_outs,
+        their_pickups=float(count(public.known[1 - public.mover])),
+        last_draws=1.0 * (public.stock_left - public.rules.stock_floor <= 3),
+        nearly_home=max(1 - (public.rules.target - public.totals[public.mover]) / 25, 0.0),
+        no_layoffs=1.0 - public.rules.layoffs,
+    )
+
+
+@kernel
+def knocks(public: Record, hand: int, policy: Record) -> bool:
+    return (
+        deadwood(hand) == 0
+        or weigh(policy.knock, knock_case(public, hand, hand_chances(public, hand, policy.hand))) > 0
+    )

@@ -1,0 +1,65 @@
+"""What the heuristic makes of a seat's view, for people to read. It meets the opponents as strangers."""
+
+from typing import NamedTuple
+
+from cardtable.games.holdem.kernels import legal
+from cardtable.games.holdem.players import heuristic, outlook, reading
+from cardtable.games.holdem.players.holdings import HOLDINGS
+from cardtable.games.holdem.players.outlook import Outlook
+from cardtable.games.holdem.players.strategy import HoldemStrategy
+from cardtable.games.holdem.view import HoldemView
+from cardtable.rules.cards import Card, cards_of
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.jit import Floats, Ints, Record, kernel
+
+
+class Assessment(NamedTuple):
+    strength: float  # the chance of being ahead of every live opponent now
+    positive_potential: float  # if behind, of being ahead when all the cards are out
+    negative_potential: float  # if ahead, of being behind by then
+    win_chance: float  # the three together
+    fold_chance: float  # that everyone folds to a bet or raise
+    pot_odds: float  # call / (pot + call): a call pays when the chance of winning is above it
+    triple: tuple[float, float, float]  # the chances that the heuristic folds, checks or calls, and bets or raises
+
+
+def assess(view: HoldemView, strategy: HoldemStrategy, seed: int = 0) -> Assessment:
+    """For the seat whose turn it is. The potentials on the flop and turn are sampled, from the seed."""
+    if not view.legal:
+        raise UsageError("only the seat whose turn it is has a choice to assess")
+    seen, triple = _assess(view.public, view.held, strategy.policy.record(), reading.new_memory(seed))
+    pot_odds = view.to_call / (view.pot + view.to_call)
+    positive = seen.positive if seen.strength < 1 - 1e-9 else 0.0  # it cannot be behind
+    return Assessment(
+        seen.strength, positive, seen.negative, outlook.win_chance(seen), seen.fold_chance, pot_odds, triple
+    )
+
+
+def hole_chances(view: HoldemView, strategy: HoldemStrategy, seat: int) -> dict[tuple[Card, ...], float]:
+    """The chance of each pair of cards that a live opponent may hold, given its moves. The likeliest come first."""
+    if seat == view.seat or seat not in view.live:
+        raise UsageError(f"seat {seat} is not an opponent who is still in the hand")
+    policy = strategy.informed_policy()
+    weights = _range_of(seat, view.public, view.seat, view.held, policy.record(), reading.new_memory(0))
+    weights *= HOLDINGS & view.public["board"] == 0  # cards that came after the last bet
+    ranked = sorted(zip((weights / weights.sum()).tolist(), HOLDINGS.tolist(), strict=True), reverse=True)
+    return {cards_of(holding): chance for chance, holding in ranked if chance}
+
+
+@kernel
+def _assess(public: Record, held: int, policy: Record, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
+    mind = reading.mind_in(memory)
+    reading.follow(mind, public, public.mover, held, policy)
+    seen = heuristic.look(mind, public, policy, memory)
+    own = heuristic.open_chances(heuristic.triple_for(mind, policy, mind.table, mind.story, seen), legal(public))
+    aped, share = heuristic.habitual_triple(mind, policy), min(max(policy.grading[heuristic.MIMICRY], 0.0), 1.0)
+    rest = 1 - share
+    return seen, (rest * own[0] + share * aped[0], rest * own[1] + share * aped[1], rest * own[2] + share * aped[2])
+
+
+@kernel
+def _range_of(seat: int, public: Record, me: int, held: int, policy: Record, memory: Ints) -> Floats:
+    mind = reading.mind_in(memory)
+    reading.follow(mind, public, me, held, policy)
+    weights: Floats = mind.ranges[seat].copy()
+    return weights

@@ -1,0 +1,179 @@
+"""A model of how people play: the chance of each move, from the betting so far and the grade of the cards held.
+
+The log odds of a fold, a bet and a raise against a check or call are each a sum of two parts, one for the
+situation and one for the cards. The second is worked out once for every grade, so weighing a range takes no `exp`.
+Each weight has a value for each stage: before the flop, on the flop and turn, and on the river.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, TURN
+from cardtable.games.holdem.players.holdings import GRADES, TRAITS, Small, Traits
+from cardtable.games.holdem.rules import MOST_PLAYERS
+from cardtable.players.schema import Feature
+from cardtable.rules.bits import count, has
+from cardtable.runtime.jit import Floats, Record, kernel, wide
+
+STAGES = 3
+FOLDING, BETTING, RAISING = range(3)
+
+# The betting so far, as a model sees it. A log's actions and a table's moves are both told to it.
+STORY = np.dtype(
+    [
+        ("players", np.int64),
+        ("button", np.int64),
+        ("street", np.int64),
+        ("live", np.int64),
+        ("acted", np.int64),  # the seats that have moved in this round
+        ("raises", np.int64),  # in this round, without the blinds
+        ("aggressor", np.int64),  # the seat of the hand's last bet or raise, as a bit
+        ("raisers", np.int64),  # the seats that have bet or raised in this round
+        ("all_raises", np.int64),
+        ("raises_by", np.int8, MOST_PLAYERS + 6),
+    ]
+)
+
+
+class Situation(NamedTuple):
+    base: Annotated[float, Feature("Added to every case")]
+    price: Annotated[float, Feature("Times the call over the pot with the call, less a fifth")]
+    raised: Annotated[float, Feature("If the blinds have been raised; after the flop, a bet")]
+    reraised: Annotated[float, Feature("If that has been raised in turn")]
+    crowd: Annotated[float, Feature("Times the logarithm of the number of live opponents")]
+    behind: Annotated[float, Feature("Times the share of them that act later after the flop")]
+    turn: Annotated[float, Feature("On the turn")]
+    initiative: Annotated[float, Feature("If the player made the hand's last bet or raise")]
+    before_raiser: Annotated[float, Feature("If another made it, and has yet to act in this round")]
+    acted: Annotated[float, Feature("If the player has already moved in this round")]
+    own_raises: Annotated[float, Feature("Times the logarithm of one more than its bets and raises in the hand")]
+    their_raises: Annotated[float, Feature("The same for the others'")]
+
+
+class Choice(NamedTuple):
+    """A move to be made, with the situation's part of the odds. `upward` is `BETTING` or `RAISING`."""
+
+    stage: int
+    upward: int
+    fold_odds: float
+    raise_odds: float
+    may_raise: bool
+
+
+SITUATIONS, TRAIT_COUNT = len(Situation._fields), len(Traits._fields)
+TILTS = (STAGES, 3, GRADES)
+
+_LOGS = np.log(np.arange(256).clip(1))
+_SUREST = 25.0  # log odds
+
+
+@kernel
+def stage_of(street: int) -> int:
+    return (street > PREFLOP) + (street >= RIVER)
+
+
+@kernel
+def begin(story: Record, players: int, button: int) -> None:
+    story.players, story.button, story.live = players, button, (1 << players) - 1
+    story.street = story.acted = story.raises = story.aggressor = story.raisers = story.all_raises = 0
+    for seat in range(players):
+        story.raises_by[seat] = 0
+
+
+@kernel
+def reach(story: Record, street: int) -> None:
+    if street != story.street:
+        story.street = street
+        story.acted = story.raises = story.raisers = 0
+
+
+@kernel
+def tell(story: Record, seat: int, move: int) -> None:
+    story.acted |= 1 << seat
+    if move == FOLD:
+        story.live &= ~(1 << seat)
+    elif move == RAISE:
+        story.aggressor = 1 << seat
+        story.raisers |= 1 << seat
+        story.raises += 1
+        story.all_raises = min(story.all_raises + 1, 100)
+        story.raises_by[seat] = min(story.raises_by[seat] + 1, 100)
+
+
+@kernel
+def situation(story: Record, seat: int, owed: int, pot: int) -> Situation:
+    others, own = story.live & ~(1 << seat), story.raises_by[seat]
+    after_me, to_button = -1 << seat + 1, (1 << story.button + 1) - 1
+    later = after_me & to_button if seat <= story.button else after_me | to_button
+    return Situation(
+        base=1.0,
+        price=owed / (pot + owed) - 0.2 if owed else 0.0,
+        raised=1.0 * (story.raises > (story.street > PREFLOP)),
+        reraised=1.0 * (story.raises > 1 + (story.street > PREFLOP)),
+        crowd=_LOGS[count(others)],
+        behind=count(others & later) / max(count(others), 1),
+        turn=1.0 * (story.street == TURN),
+        initiative=1.0 * has(story.aggressor, seat),
+        before_raiser=1.0 * (story.aggressor & others & ~story.acted != 0),
+        acted=1.0 * has(story.acted, seat),
+        own_raises=_LOGS[1 + own],
+        their_raises=_LOGS[1 + story.all_raises - own],
+    )
+
+
+@kernel
+def fill_tilts(habits: Floats, tilts: Floats) -> None:
+    """The cards' part of the odds, by stage, by fold, bet or raise, and by grade."""
+    for stage in range(STAGES):
+        for kind in range(3):
+            for grade in range(GRADES):
+                score = 0.0
+                for trait in range(TRAIT_COUNT):
+                    score += habits[kind, SITUATIONS + trait, stage] * TRAITS[min(stage, 1), grade, trait]
+                tilts[stage, kind, grade] = np.exp(min(max(score, -_SUREST), _SUREST))
+
+
+@kernel
+def choice_in(habits: Floats, leanings: Floats, case: Any, street: int, owed: int, may_raise: bool) -> Choice:
+    """`leanings` are one player's own log odds above the model's, by stage and by fold, bet or raise."""
+    stage, upward = stage_of(street), RAISING if owed else BETTING
+    folding, raising = leanings[stage, FOLDING], leanings[stage, upward]
+    for feature in range(SITUATIONS):
+        folding += habits[FOLDING, feature, stage] * case[feature]
+        raising += habits[upward, feature, stage] * case[feature]
+    return Choice(stage, upward, np.exp(min(folding, _SUREST)) * (owed > 0), np.exp(min(raising, _SUREST)), may_raise)
+
+
+@kernel
+def chances(choice: Choice, tilts: Floats, grade: int) -> tuple[float, float, float]:
+    """Of a fold, a call and a raise. One who would raise and may not, calls."""
+    folding = choice.fold_odds * tilts[choice.stage, FOLDING, grade]
+    raising = choice.raise_odds * tilts[choice.stage, choice.upward, grade]
+    share = 1 / (1 + folding + raising)
+    if choice.may_raise:
+        return folding * share, share, raising * share
+    return folding * share, (1 + raising) * share, 0.0
+
+
+@kernel
+def foresee(choice: Choice, tilts: Floats, grades: Small, weights: Floats) -> tuple[float, float, float]:
+    """The chances of the three moves from one who holds the range that has these grades and weights."""
+    folds = calls = raises = 0.0
+    for place in range(len(weights)):
+        folding, calling, raising = chances(choice, tilts, wide(grades[place]))
+        folds += weights[place] * folding
+        calls += weights[place] * calling
+        raises += weights[place] * raising
+    total = folds + calls + raises + 1e-300
+    return folds / total, calls / total, raises / total
+
+
+@kernel
+def narrow(
+    choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, heed: float, anyway: float
+) -> None:
+    """Bayes' rule: weigh each holding by `heed` times the model's chance of the move, plus its chance `anyway`."""
+    for place in range(len(weights)):
+        folding, calling, raising = chances(choice, tilts, wide(grades[place]))
+        weights[place] *= heed * (folding if move == FOLD else calling if move == CALL else raising) + anyway

@@ -1,0 +1,109 @@
+"""What is learnt of each opponent, at the table or through a log.
+
+An opponent is the model of `habits` with two corrections. Its leanings shift the odds until it folds, bets and
+raises as often as it has been seen to. Its wildness is the share of its moves that pay no heed to its cards.
+The kernels take anything with the fields of `Dossiers`, and an opponent's place in them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardtable.games.holdem.betting import CALL, FOLD, RAISE
+from cardtable.games.holdem.players import habits
+from cardtable.games.holdem.players.habits import BETTING, FOLDING, STAGES, Choice
+from cardtable.games.holdem.players.holdings import Small
+from cardtable.runtime.jit import Floats, Record, kernel, wide
+
+_WILDNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
+_WILDNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
+_LEANING_PRIOR = 4.0  # one over the variance of leanings among players
+
+DOSSIER_SHAPES = {
+    "leanings": (STAGES, 3),
+    "certainty": (STAGES, 3),
+    "counts": (STAGES, 3, 3),
+    "evidence": (len(_WILDNESS),),
+    "wildness": (),
+}
+
+
+class Dossiers(NamedTuple):
+    leanings: Floats  # by opponent, stage, and fold, bet or raise
+    certainty: Floats  # of each leaning
+    counts: Floats  # by opponent, stage, `upward` and move
+    evidence: Floats  # the log likelihood of each wildness
+    wildness: Floats
+
+
+def new_dossiers(opponents: int) -> Dossiers:
+    dossiers = Dossiers(**{name: np.zeros((opponents, *shape)) for name, shape in DOSSIER_SHAPES.items()})
+    dossiers.wildness[:] = _WILDNESS @ _WILDNESS_PRIOR
+    return dossiers
+
+
+@kernel
+def blind_chances(known: Record, who: int, choice: Choice) -> tuple[float, float, float]:
+    """How often the opponent has made each move, leaning on its other stages where this one has few."""
+    here = known.counts[who, choice.stage, choice.upward]
+    folds, calls, raises = 0.2 * (choice.upward != BETTING), 0.2, 0.2
+    for stage in range(STAGES):
+        weight = 1.0 if stage == choice.stage else 4 / (8 + here[FOLD] + here[CALL] + here[RAISE])
+        folds += weight * known.counts[who, stage, choice.upward, FOLD]
+        calls += weight * known.counts[who, stage, choice.upward, CALL]
+        raises += weight * known.counts[who, stage, choice.upward, RAISE]
+    total = folds + calls + raises
+    if choice.may_raise:
+        return folds / total, calls / total, raises / total
+    return folds / total, (calls + raises) / total, 0.0
+
+
+@kernel
+def blend(heed: float, foreseen: tuple[float, ...], blind: tuple[float, ...]) -> tuple[float, float, float]:
+    """The chances of the moves, when the share `heed` of them follow the model."""
+    return (
+        heed * foreseen[FOLD] + (1 - heed) * blind[FOLD],
+        heed * foreseen[CALL] + (1 - heed) * blind[CALL],
+        heed * foreseen[RAISE] + (1 - heed) * blind[RAISE],
+    )
+
+
+@kernel
+def read_move(
+    known: Record, who: int, choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, heed: float
+) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
+    """Narrow a range by a move, keeping its total. Gives the moves' chances under the model, and blind."""
+    foreseen, blind = habits.foresee(choice, tilts, grades, weights), blind_chances(known, who, choice)
+    overall = blend(heed, foreseen, blind)[move]
+    habits.narrow(choice, tilts, grades, weights, move, heed / overall, (1 - heed) * blind[move] / overall)
+    return foreseen, blind
+
+
+@kernel
+def note_move(known: Record, who: int, choice: Choice, foreseen: tuple[float, ...], move: int, pace: float) -> None:
+    known.counts[who, choice.stage, choice.upward, move] += pace * choice.may_raise
+    for kind, its_move in ((wide(FOLDING), wide(FOLD)), (choice.upward, wide(RAISE))):
+        # One step of Newton's method on all the moves seen so far.
+        chance = foreseen[its_move]
+        known.certainty[who, choice.stage, kind] += pace * chance * (1 - chance) / 2
+        step = pace / (_LEANING_PRIOR + known.certainty[who, choice.stage, kind])
+        known.leanings[who, choice.stage, kind] += step * ((move == its_move) - chance)
+
+
+@kernel
+def note_fit(known: Record, who: int, foreseen: float, blind: float, pace: float) -> None:
+    """Take in the chance that the model gave a move, beside the chance that it had anyway."""
+    for level in range(len(_WILDNESS)):
+        known.evidence[who, level] += pace * np.log((1 - _WILDNESS[level]) * foreseen + _WILDNESS[level] * blind)
+
+
+@kernel
+def judge_wildness(known: Record, who: int) -> None:
+    evidence, best, total, mean = known.evidence[who], -np.inf, 0.0, 0.0
+    for level in range(len(_WILDNESS)):
+        best = max(best, evidence[level])
+    for level in range(len(_WILDNESS)):
+        weight = _WILDNESS_PRIOR[level] * np.exp(evidence[level] - best)
+        total += weight
+        mean += weight * _WILDNESS[level]
+    known.wildness[who] = mean / total

@@ -1,0 +1,177 @@
+"""Hold'em's side of the search: the rest of the hand is played out against the opponents' modelled ranges.
+
+Each sample has its own run-out, and a few dozen holdings from each range. An opponent moves as the model says that
+it would with one of them, which narrows the rest; the mover replies by its policy, and is paid against them all.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cardtable.games.holdem.betting import ENDED, FOLD, PUBLIC, RAISE, RIVER, pot
+from cardtable.games.holdem.kernels import BOARD_SIZES, legal
+from cardtable.games.holdem.players import habits, heuristic, opponents, outlook, reading
+from cardtable.games.holdem.players.choose import HEURISTIC, finish
+from cardtable.games.holdem.players.holdings import HOLDING_COUNT, grade_holdings, place_of
+from cardtable.games.holdem.players.outlook import Outlook
+from cardtable.games.holdem.players.strategy import HoldemStrategy
+from cardtable.games.holdem.rules import MOST_PLAYERS
+from cardtable.games.holdem.view import HoldemView
+from cardtable.rules.bits import count, has, lowest, pick
+from cardtable.rules.cards import DECK
+from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record, wide
+from cardtable.runtime.seeds import below, derive, uniform
+
+_EACH = 32  # holdings from each range in a sample
+_LINES = 2  # times that a move is played out on a sample
+
+# In a play-out, a hand's positive potential goes by its draw, and the negative by the street.
+_POSITIVE = np.array([[0.0, 0.0, 0.0], [0.17, 0.28, 0.44], [0.09, 0.16, 0.25], [0.0, 0.0, 0.0]])
+_NEGATIVE = np.array([0.0, 0.17, 0.09, 0.0])
+
+_SAMPLE = np.dtype(
+    [
+        ("table", PUBLIC),
+        ("story", habits.STORY),
+        ("scares", np.float64, 4),
+        ("weights", np.float64, (MOST_PLAYERS, _EACH)),
+        ("dealt", np.int64, (MOST_PLAYERS, _EACH)),
+        ("all_values", np.int32, (4, HOLDING_COUNT)),  # by street
+        ("all_grades", np.uint8, (4, HOLDING_COUNT)),
+        ("values", np.int32, (4, MOST_PLAYERS, _EACH)),
+        ("grades", np.uint8, (4, MOST_PLAYERS, _EACH)),
+        ("cards", np.int8, 8),
+    ]
+)
+
+
+class HoldemSearcher:
+    samples = 150
+    caution = 0.7
+    memory_size = reading.MEMORY_SIZE
+
+    def __init__(self, strategy: HoldemStrategy) -> None:
+        self._policy = strategy.informed_policy().record()
+
+    def candidates(self, view: HoldemView, stream: Ints) -> list[int]:
+        favourite = heuristic.decide(view.public, view.held, self._policy, _as_memory(stream))
+        return [favourite, *(move for move in view.legal if move != favourite)]
+
+    def trials(self, view: HoldemView, stream: Ints) -> Callable[[Ints, Floats], None]:
+        """A move's value is the big blinds that the hand brings from here on, so a fold's is 0."""
+        memory, sample = _as_memory(stream), new_record(_SAMPLE)
+
+        def run(moves: Ints, values: Floats) -> None:
+            _try_moves(view.public, view.held, self._policy, sample, moves, values, memory)
+
+        return run
+
+    def finish(self, view: HoldemView, memory: Ints) -> None:
+        finish(HEURISTIC, view.public, view.seat, view.held, self._policy, memory)
+
+
+def _as_memory(stream: Ints) -> Ints:
+    """One who brings only a stream meets the opponents as strangers."""
+    return stream if len(stream) == reading.MEMORY_SIZE else reading.new_memory(below(stream, 1 << 60))
+
+
+@kernel
+def _try_moves(
+    public: Record, held: int, policy: Record, sample: Record, moves: Ints, values: Floats, memory: Ints
+) -> None:
+    mind, stream = reading.mind_in(memory), np.empty(1, np.int64)
+    reading.follow(mind, public, public.mover, held, policy)
+    seen = heuristic.look(mind, public, policy, memory)
+    outlook.prepare_draws(mind, public.live & ~(1 << public.mover))
+    for row in range(len(values)):
+        _deal(mind, public, sample, memory)
+        seed = below(memory, wide(1 << 60))
+        for column in range(len(moves)):
+            chips = 0.0
+            for line in range(_LINES * (moves[column] != FOLD)):
+                stream[0] = derive(seed, line)
+                chips += _play_out(mind, policy, sample, seen, moves[column], stream)
+            values[row, column] = chips / (_LINES * public.rules.big_blind)
+
+
+@kernel
+def _deal(mind: Record, public: Record, sample: Record, stream: Ints) -> None:
+    """Draw the cards to come and the opponents' holdings, and grade those on each street."""
+    board, rivals = wide(0), public.live & ~(1 << public.mover)
+    for street in range(4):
+        for place in range(count(board), BOARD_SIZES[street]):
+            dealt = street <= public.street
+            sample.cards[place] = public.cards[place] if dealt else pick(stream, DECK & ~board & ~mind.held)
+            board |= 1 << wide(sample.cards[place])
+        if street > public.street:
+            grade_holdings(board, sample.all_grades[street], sample.all_values[street])
+        sample.scares[street] = outlook.scare(board, heuristic.latest_cards(sample.cards[:], street))
+    for seat in range(public.rules.players):
+        if has(rivals, seat):
+            for one in range(_EACH):
+                sample.dealt[seat, one] = outlook.holding_at(mind.running[seat], (uniform(stream) + one) / _EACH)
+        else:
+            sample.dealt[seat, 0] = place_of(mind.held)
+        for street in range(public.street, 4):
+            now = street == public.street
+            grades = mind.grades[street] if now else sample.all_grades[street]
+            values = mind.values[:] if now else sample.all_values[street]
+            for one in range(_EACH if has(rivals, seat) else 1):
+                sample.grades[street, seat, one] = grades[sample.dealt[seat, one]]
+                sample.values[street, seat, one] = values[sample.dealt[seat, one]]
+
+
+@kernel
+def _play_out(mind: Record, policy: Record, sample: Record, seen: Outlook, move: int, stream: Ints) -> float:
+    """The chips won from here on. A last opponent's fold is not drawn but counted at its chance, for less luck."""
+    sample.table, sample.story = mind.table, mind.story
+    table, story, weights = sample.table, sample.story, sample.weights[:]
+    me, chips, reached = table.mover, 0.0, 1.0
+    sunk = table.paid[me]
+    for seat in range(table.rules.players):
+        for one in range(_EACH * has(table.live, seat)):
+            weights[seat, one] = 1.0 if sample.values[RIVER, seat, one] else 1e-9  # the run-out took one of its cards
+    reading.advance(table, story, move)
+    while table.street < ENDED and has(table.live, me):
+        seat = table.mover
+        if seat == me:
+            triple = heuristic.triple_for(mind, policy, table, story, _glance(mind, policy, sample, seen))
+            move = heuristic.draw_move(triple, legal(table), stream)
+        else:
+            choice = reading.choice_for(mind, policy.expected[:], table, story, seat)
+            grades = sample.grades[table.street]
+            heed, blind = reading.heed_of(mind, policy, seat), opponents.blind_chances(mind, seat, choice)
+            foreseen = habits.foresee(choice, mind.tilts[:], grades[seat], weights[seat])
+            folds, calls, raises = opponents.blend(heed, foreseen, blind)
+            if count(table.live) == 2:
+                chips += reached * folds * (pot(table) - table.paid[me] + sunk)
+                reached, folds = reached * (1 - folds), 0.0
+            move = heuristic.draw_move((folds, calls + 1e-12, raises), legal(table), stream)
+            habits.narrow(choice, mind.tilts[:], grades[seat], weights[seat], move, heed, (1 - heed) * blind[move])
+        reading.advance(table, story, move)
+    share = _strength(sample, me, wide(RIVER)) if has(table.live, me) else 0.0
+    return float(chips + reached * (share * pot(table) - table.paid[me] + sunk))
+
+
+@kernel
+def _strength(sample: Record, me: int, street: int) -> float:
+    chance, mine, rivals = 1.0, sample.values[street, me, 0], sample.table.live & ~(1 << me)
+    while rivals:
+        seat = lowest(rivals)
+        chance *= outlook.share_beaten(wide(mine), sample.values[street, seat], sample.weights[seat])
+        rivals &= rivals - 1
+    return chance
+
+
+@kernel
+def _glance(mind: Record, policy: Record, sample: Record, seen: Outlook) -> Outlook:
+    """The mover's outlook within a play-out. It has not seen the sample's later cards."""
+    table = sample.table
+    me, street, positive, negative, folding = table.mover, table.street, seen.positive, seen.negative, 0.0
+    if street != mind.table.street:
+        rivals = count(table.live) - 1
+        positive = _POSITIVE[street, sample.grades[street, me, 0] % 3] / (0.8 + 0.2 * rivals)
+        negative = min(_NEGATIVE[street] * (0.4 + 0.6 * rivals), 0.5)
+    if has(legal(table), wide(RAISE)):
+        folding = outlook.fold_chance(mind, policy, table, sample.story, sample.grades[street], sample.weights[:])
+    return Outlook(_strength(sample, me, street), positive, negative, folding, sample.scares[street])

@@ -1,0 +1,19 @@
+"""Each Oh Hell player by its number."""
+
+from cardtable.games.ohhell.kernels import BIDDING, legal
+from cardtable.games.ohhell.players import baseline, heuristic
+from cardtable.rules.bits import pick
+from cardtable.runtime.jit import Ints, Record, kernel
+
+RANDOM, BASELINE, HEURISTIC = range(3)
+KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC}
+
+
+@kernel
+def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -> int:
+    moves = legal(public, hand)
+    if kind == RANDOM:
+        return pick(memory, moves)
+    if public.phase == BIDDING:
+        return baseline.bid(public, hand, moves) if kind == BASELINE else heuristic.bid(public, hand, moves, policy)
+    return baseline.play(public, moves) if kind == BASELINE else heuristic.play(public, hand, moves, policy)

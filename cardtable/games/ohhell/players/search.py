@@ -1,0 +1,97 @@
+"""Oh Hell's side of the search: each sampled deal is played out, the mover by its policy and the others as clones."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from cardtable.games.ohhell import kernels
+from cardtable.games.ohhell.players import heuristic, sampling
+from cardtable.games.ohhell.players.strategy import OhHellClone, OhHellStrategy
+from cardtable.games.ohhell.players.tricks import expected_tricks
+from cardtable.games.ohhell.view import OhHellView
+from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record, wide
+
+_BID_RANGE = 2  # either side of the heuristic's bid
+SWAPS_FIRST, SWAPS_BETWEEN = 400, 24
+
+
+class OhHellSearcher:
+    samples = 500
+    caution = 0.3
+
+    def __init__(self, strategy: OhHellStrategy) -> None:
+        clone = strategy.clones().get(strategy.against)
+        self.clone = (clone or OhHellClone()).record()
+        self.policies = np.array([strategy.policy.record(), strategy.policy_of(clone).record()])
+        self._state = new_record(kernels.STATE)
+
+    def candidates(self, view: OhHellView, _stream: Ints) -> list[int]:
+        favourite = own_move(view.public, view.held, self.policies[0])
+        others = [move for move in view.legal if move != favourite]
+        return [favourite, *(move for move in others if not view.bidding or abs(move - favourite) <= _BID_RANGE)]
+
+    def trials(self, view: OhHellView, stream: Ints) -> Callable[[Ints, Floats], None]:
+        public, clone = view.public, self.clone
+        odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, view.held, stream)
+        sampling.stir(public, hands, odds, clone, SWAPS_FIRST, stream)
+
+        def run(moves: Ints, values: Floats) -> None:
+            _try_moves(public, view.held, hands, odds, clone, self.policies, self._state, moves, values, stream)
+
+        return run
+
+
+@kernel
+def own_move(public: Record, hand: int, policy: Record) -> int:
+    allowed = kernels.legal(public, hand)
+    if public.phase == kernels.BIDDING:
+        return heuristic.bid(public, hand, allowed, policy)
+    return heuristic.play(public, hand, allowed, policy)
+
+
+@kernel
+def _try_moves(
+    public: Record,
+    hand: int,
+    hands: Ints,
+    odds: Floats,
+    clone: Record,
+    policies: Any,
+    state: Record,
+    moves: Ints,
+    values: Floats,
+    stream: Ints,
+) -> None:
+    for sample in range(len(values)):
+        sampling.stir(public, hands, odds, clone, wide(SWAPS_BETWEEN), stream)
+        play_out(public, hand, hands, policies, state, moves, values[sample])
+
+
+@kernel
+def play_out(public: Record, hand: int, hands: Ints, policies: Any, state: Record, moves: Ints, values: Floats) -> None:
+    """A move's value is the points that the hand then brings."""
+    me, table = public.mover, state.public
+    overtricks_count = public.rules.trick_points or public.rules.off_bid_penalty
+    for place in range(len(moves)):
+        state.public = public
+        for seat in range(len(hands)):
+            state.hands[seat] = hand if seat == me else hands[seat]
+        _supply_bids(state, policies[1])
+        kernels.apply(state, moves[place])
+        while table.phase != kernels.SCORED and (table.taken[me] <= table.bids[me] or overtricks_count):
+            kernels.apply(state, own_move(table, state.hands[table.mover], policies[0 if table.mover == me else 1]))
+        values[place] = table.totals[me] - public.totals[me]
+
+
+@kernel
+def _supply_bids(state: Record, policy: Record) -> None:
+    """A position from a log may lack bids that were made. Each is taken to be what that seat's cards are worth."""
+    table, players = state.public, state.public.rules.players
+    for place in range(players if table.phase == kernels.PLAYING else (table.mover - table.first) % players):
+        seat = (table.first + place) % players
+        if table.bids[seat] == kernels.NO_BID:
+            dealt = state.hands[seat]
+            for move in range(table.moves):
+                dealt |= wide(table.seats[move] == seat) << table.cards[move]
+            table.bids[seat] = max(round(expected_tricks(policy.tricks, dealt, table.trump, players)), 0)

@@ -1,0 +1,50 @@
+"""Any bot at someone else's table, which speaks the protocol."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cardtable.matches.bot_specs import enter
+from cardtable.matches.programs import python_file
+from cardtable.matches.programs.limits import Limits
+from cardtable.matches.programs.program import Program
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import Start
+from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.seated_bots import sit
+from cardtable.players.entrants import Entrant, entrant
+from cardtable.players.roster import ROSTERS
+
+
+class Seater:
+    """Seats `bot` at whatever table a `start` describes: what a `Responder` needs.
+
+    A Python file runs in a process of its own, unless `apart` is false.
+    """
+
+    def __init__(self, bot: str, *, apart: bool = True) -> None:
+        self._bot, self._apart, self._folder = bot, apart, Path()
+        self._entered: dict[str, tuple[Json | None, Entrant]] = {}
+
+    def __call__(self, start: Start) -> Any:
+        parameters, known = self._entered.get(start.game, (None, None))
+        if known is None or parameters != start.parameters:
+            known = self._enter(start)
+            self._entered[start.game] = start.parameters, known
+        if isinstance(program := known.new_bot, Program) and program.python and not self._apart:
+            file, name = program.arguments
+            self._folder = self._folder.absolute()
+            os.chdir(program.folder)
+            return python_file.load(file, name, replace(start, parameters=program.parameters or start.parameters))
+        return sit(known, start, start.salt)
+
+    def _enter(self, start: Start) -> Entrant:
+        known = enter(start.game, self._bot, Limits(move_seconds=start.seconds or 3600), self._folder)
+        if isinstance(known.new_bot, Program):
+            rehearse(start.game)
+            return known
+        if start.parameters and "@" not in self._bot:
+            known = entrant(start.game, self._bot, ROSTERS[start.game].strategy.model_validate(start.parameters))
+        rehearse(start.game, known.new_bot(0))
+        return known

@@ -1,0 +1,1 @@
+"""What every package stands on: errors, progress, safe writing, compiled kernels, seeds and worker processes."""

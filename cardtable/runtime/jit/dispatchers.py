@@ -1,0 +1,121 @@
+"""Compiling no more than is needed. This reaches into numba, which is why its version is capped.
+
+Most kernels are only ever called by other kernels, which take in their LLVM code. numba would still give each one
+machine code and a wrapper for Python. So a kernel is two dispatchers: `Kernel` for Python, and `_Callee` for kernels.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba.core import event, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
+
+from cardtable.runtime import compiling
+from cardtable.runtime.jit.cache import Shelf
+
+
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """The passes over the whole module do all that these would."""
+        module.data_layout = self._codegen._data_layout
+
+
+class _CalleeLibrary(_Library):
+    def _finalize_final_module(self) -> None:
+        """Stop short of machine code."""
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class _Pipeline(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
+        super().__init__(typing, target, None, *rest)
+        flags = self.state.flags
+        flags.no_compile = flags.no_cpython_wrapper
+        self.state.library = (_CalleeLibrary if flags.no_compile else _Library)(target.codegen(), "kernel")
+        self.state.library.enable_object_caching()
+
+
+class _Shelved(CPUDispatcher):  # type: ignore[misc]
+    """A dispatcher that looks on its shelf before it compiles."""
+
+    def __init__(self, function: Callable[..., Any], suffix: str, **options: bool) -> None:
+        super().__init__(function, {}, {"nopython": True, "no_cfunc_wrapper": True, **options}, _Pipeline)
+        self._shelf = Shelf(function, suffix)
+
+    def compile(self, arguments: tuple[Any, ...]) -> Any:
+        with global_compiler_lock:
+            if arguments not in self.overloads and not self._take_from_shelf(arguments):
+                compiling.announce()
+                with self._shelf.claim(arguments):
+                    if not self._take_from_shelf(arguments):
+                        self._compile_and_shelve(arguments)
+        return self.get_overload(arguments)
+
+    def _take_from_shelf(self, arguments: tuple[Any, ...]) -> bool:
+        if packed := self._shelf.load(arguments):
+            self.add_overload(self._unpack(packed))
+        return arguments in self.overloads
+
+    def _compile_and_shelve(self, arguments: tuple[Any, ...]) -> None:
+        with event.trigger_event("numba:compile", {"dispatcher": self, "args": arguments, "return_type": None}):
+            compiled = self._compiler.compile(arguments, None)
+        self.add_overload(compiled)
+        if not compiled.library.has_dynamic_globals:  # such code holds addresses in this process
+            self._shelf.save(arguments, self._pack(compiled))
+
+    def _pack(self, compiled: Any) -> Any:
+        raise NotImplementedError
+
+    def _unpack(self, packed: Any) -> Any:
+        raise NotImplementedError
+
+
+class _Callee(_Shelved):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, "callee", no_cpython_wrapper=True)
+
+    def add_overload(self, compiled: Any) -> None:
+        # An entry point serves only as the key by which a caller finds the code.
+        self.overloads[compiled.signature.args] = compiled._replace(entry_point=compiled.fndesc)
+        self.targetctx.insert_user_function(compiled.fndesc, compiled.fndesc, [compiled.library])
+
+    def _pack(self, compiled: Any) -> Any:
+        compiled.fndesc.typemap = compiled.fndesc.calltypes = None
+        return compiled.library._get_module_for_linking().as_bitcode(), compiled.fndesc, compiled.signature
+
+    def _unpack(self, packed: Any) -> Any:
+        bitcode, description, signature = packed
+        library = _CalleeLibrary(self.targetctx.codegen(), "kernel")
+        library._shared_module, library._finalized = llvm.parse_bitcode(bitcode), True
+        blank = CompileResult(**dict.fromkeys(CompileResult._fields))
+        return blank._replace(library=library, fndesc=description, signature=signature)
+
+
+class Kernel(_Shelved):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, "kernel")
+
+    def __reduce__(self) -> str:
+        """Pickled by name, as a function is."""
+        return str(self.__qualname__)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """What a kernel that calls this one sees."""
+        self._callee = _Callee(self.py_func)  # the type holds it only weakly
+        return types.Dispatcher(self._callee)
+
+    def _pack(self, compiled: Any) -> Any:
+        return compiled._replace(type_annotation="")._reduce()
+
+    def _unpack(self, packed: Any) -> Any:
+        # numba would load its whole compiler here, though finished code needs only the runtime.
+        rtsys.initialize(self.targetctx)
+        return CompileResult._rebuild(self.targetctx, *packed)

@@ -1,0 +1,139 @@
+"""Parallel work as a map over independent chunks."""
+
+import ctypes
+import gc
+import os
+import platform
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from itertools import islice
+from multiprocessing import get_context, parent_process
+from pathlib import Path
+from threading import Thread
+from typing import Any, Self, TypeVar
+
+from cardtable.runtime import compiling
+from cardtable.runtime.progress import Progress, quietly
+
+Chunk = TypeVar("Chunk")
+Answer = TypeVar("Answer")
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for them
+_LOOK_SECONDS = 0.5
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Processes that start when first needed. With a count of 1 the work is done in this process."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = count or available_cores()
+        self._executor: Executor | None = None
+        self._compiling: ctypes.c_bool | None = None  # shared with the workers, which set it
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+            self._executor = None
+
+    def map(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
+        """The answers in the order of the chunks. Only a few are held at a time."""
+        if self.count == 1:
+            yield from map(work, chunks)
+            return
+        pending: deque[Future[Any]] = deque()
+        for chunk in chunks:
+            pending.append(self._submit(work, chunk))
+            if len(pending) > 3 * self.count:
+                yield from self._any_of({pending.popleft()})
+        while pending:
+            yield from self._any_of({pending.popleft()})
+
+    def as_they_come(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
+        """The answers in any order, so that a slow chunk holds up no other."""
+        if self.count == 1:
+            yield from map(work, chunks)
+            return
+        waiting, pending = iter(chunks), set[Future[Any]]()
+        while pending := pending | {self._submit(work, one) for one in islice(waiting, 2 * self.count - len(pending))}:
+            yield from self._any_of(pending)
+
+    def require_shared(self, paths: Sequence[Path]) -> None:
+        """Raise unless the workers see these files as we do, and our temporary folder."""
+
+    def _submit(self, work: Callable[[Chunk], Any], chunk: Chunk) -> Future[Any]:
+        if not self._executor:
+            context = get_context("spawn")  # a forked process hangs once polars has run in its parent
+            self._compiling = context.RawValue(ctypes.c_bool)
+            self._executor = ProcessPoolExecutor(self.count, context, prepare_worker, (self._compiling,))
+        return self._executor.submit(work, chunk)
+
+    def _any_of(self, pending: set[Future[Any]]) -> Iterator[Any]:
+        """Wait until some have ended, and take those out."""
+        done = set[Future[Any]]()
+        while not done:
+            done = wait(pending, _LOOK_SECONDS, FIRST_COMPLETED).done
+            if self._compiling:
+                compiling.announce()
+        pending -= done
+        return map(self._answer, done)
+
+    def _answer(self, future: Future[Any]) -> Any:
+        return future.result()
+
+
+def side_by_side(
+    jobs: Sequence[Callable[[Workers, Progress], Answer]], workers: Workers, progress: Progress, doing: str
+) -> list[Answer]:
+    """With a job for every worker, each does one alone, since much of a job cannot be split. Otherwise all help."""
+    if workers.count == 1 or len(jobs) < workers.count:
+        return [job(workers, progress) for job in jobs]
+    answers: list[Answer] = []
+    progress(doing, 0, len(jobs))
+    for answer in workers.map(_alone, jobs):
+        answers.append(answer)
+        progress(doing, len(answers), len(jobs))
+    return answers
+
+
+def _alone(job: Callable[[Workers, Progress], Answer]) -> Answer:
+    return job(Workers(1), quietly)
+
+
+def prepare_worker(flag: ctypes.c_bool | None = None) -> None:
+    if flag is not None:
+        compiling.listeners.append(lambda: setattr(flag, "value", True))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
+    # There is a worker for each core already. These libraries read the settings when they are first imported.
+    for setting in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(setting, "1")
+    _keep_freed_memory()
+    collect_less_often()
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def collect_less_often() -> None:
+    """Importing numba and polars makes a great many objects that live for good, and little else makes any."""
+    gc.set_threshold(50_000)
+
+
+def _keep_freed_memory() -> None:
+    """Each chunk needs the same large buffers as the last. Asking the system again costs a tenth of the time."""
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")  # polars' allocator
+    if platform.libc_ver()[0] == "glibc":
+        for setting, size in {_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 128 << 20}.items():
+            ctypes.CDLL(None).mallopt(setting, size)
+
+
+def _exit_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,77 @@
+"""Holding a plan to the record that it resumes, and taking in the changes of entrants that are allowed."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+
+from cardtable.runtime.errors import UsageError
+from kibitz.arena.database import Changes, Database, Entry
+from kibitz.arena.plan import Plan
+from kibitz.arena.schedule import Schedule
+from kibitz.arena.work_units import last_round
+
+_ANOTHER = "Give a new folder for this one"
+
+
+def agree(database: Database, plan: Plan, digests: Mapping[str, str], amend: bool) -> Plan:
+    """Record the plan, and give it back with its seed. `digests` stand for the entrants' code."""
+    agreed, folder = database.terms(), database.path.parent
+    if plan.seed is None:
+        plan = replace(plan, seed=agreed.get("seed", secrets.randbits(63)))
+    for key, value in plan.terms().items():
+        if agreed.get(key, value) != value:  # an older record may lack a term
+            change = "another seed" if key == "seed" else f"{key} = {agreed[key]}, not {value}"
+            raise UsageError(f"{folder} holds another tournament: it has {change}. {_ANOTHER}")
+    listed, known, home = agreed.get("entrants", {}), database.entrants(), str(plan.home.absolute())
+    entries = {name: Entry(bot, home, True, digests.get(name, "")) for name, bot in plan.entrants.items()}
+    if plan.format == "ladder":
+        changes = Changes(_on_a_ladder(entries, known, listed))
+    else:
+        changes = _amended(database, plan, entries, listed, amend) if agreed else Changes(entries)
+    database.change(changes._replace(terms=plan.terms() | {"entrants": dict(plan.entrants), "rounds": plan.rounds}))
+    return plan
+
+
+def _on_a_ladder(
+    entries: Mapping[str, Entry], known: Mapping[str, Entry], listed: Mapping[str, str]
+) -> dict[str, Entry]:
+    """Only what has changed in the plan's list counts, so that `ladder join` and `leave` outlast a resumption."""
+    changed = {name: known[name]._replace(active=False) for name in listed if name not in entries}
+    for name, entry in entries.items():
+        if listed.get(name) != entry.bot:
+            changed[name] = entry
+        elif known[name].bot == entry.bot:
+            changed[name] = known[name]._replace(home=entry.home)
+    return changed
+
+
+def _amended(
+    database: Database, plan: Plan, entries: Mapping[str, Entry], listed: Mapping[str, str], amend: bool
+) -> Changes:
+    known, folder = database.entrants(), database.path.parent
+    late, withdrawn = [name for name in entries if name not in known], [name for name in known if name not in entries]
+    corrected = [name for name in known if name in entries and _differ(known[name], entries[name])]
+    placed = {"knockout": None, "gauntlet": plan.challengers}.get(plan.format, 0)  # how many places in the list matter
+    if list(listed)[:placed] != list(entries)[:placed]:
+        which = "entrants" if plan.format == "knockout" else "challengers"
+        raise UsageError(f"{folder} holds a {plan.format} with other {which}, or in another order. {_ANOTHER}")
+    kinds = {"new": late, "changed": corrected, "gone": withdrawn}
+    if not (told := "; ".join(f"{kind}: {', '.join(names)}" for kind, names in kinds.items() if names)):
+        return Changes(entries)
+    if not amend:
+        effect = "the results so far stand" if plan.format == "knockout" else "games of the changed or gone are void"
+        remedy = f"With `kibitz tournament --amend` it takes them, and {effect}"
+        raise UsageError(f"{folder} holds a tournament with other entrants ({told}). {remedy}. Or give a new folder")
+    if plan.format == "knockout":
+        return Changes(entries)
+    fixtures, out = database.fixtures(), {*corrected, *withdrawn}
+    standing = [one for one in fixtures if out.isdisjoint(one.players)]
+    names = [name for name in [*known, *late] if name in entries]
+    drawn = Schedule(plan, database).completing(names, range(1, last_round(fixtures) + 1), standing)
+    void = [one.number for one in fixtures if not out.isdisjoint(one.players)]
+    return Changes(entries, withdrawn, void, list(drawn))
+
+
+def _differ(old: Entry, new: Entry) -> bool:
+    """The same code at another path is the same bot."""
+    return old.digest != new.digest if old.digest and new.digest else old.bot != new.bot

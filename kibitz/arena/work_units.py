@@ -1,0 +1,92 @@
+"""The unit of work: the games of a fixture that share their cards."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cardtable.matches.engine import ENGINES
+from cardtable.matches.forfeits import tallies_at
+from cardtable.matches.match import Match
+from cardtable.matches.seating import entrant_at
+from cardtable.players.entrants import Entrant
+from cardtable.rules.game import Table
+from cardtable.rules.rule_sets import RuleSet
+from kibitz.arena.logs import log_of
+
+
+class Fixture(NamedTuple):
+    number: int  # from 1, in the order drawn
+    round: int
+    players: tuple[str, ...]
+
+    @property
+    def log_name(self) -> str:
+        return f"{self.number:07}.kibitz"
+
+
+def last_round(fixtures: Iterable[Fixture]) -> int:
+    return max((one.round for one in fixtures), default=0)
+
+
+class Row(NamedTuple):
+    """One seat's result in one game."""
+
+    game: int
+    seat: int
+    player: str
+    score: float
+    wins: float
+    fault: str | None
+    reason: str | None
+
+
+class Result(NamedTuple):
+    rows: list[Row]
+    log: str
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    """One deal from every seat; where bots remember, a block of deals. `games` are indices within the fixture."""
+
+    game: str
+    rules: RuleSet
+    fixture: Fixture
+    seed: int
+    games: range
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.fixture.number, self.games.start
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.fixture.players
+
+    @property
+    def sittings(self) -> list[range]:
+        """The games that one set of bots plays. Each needs fresh ones."""
+        return [self.games[first :: len(self.players)] for first in range(len(self.players))]
+
+    def seated(self, index: int) -> list[str]:
+        seats = len(self.players)
+        return [self.players[entrant_at(seat, index, seats)] for seat in range(seats)]
+
+    def play(self, entrants: Mapping[str, Entrant]) -> Result:
+        match = Match(self.game, self.rules, tuple(entrants[name] for name in self.players), self.seed)
+        return self.result(table for sitting in self.sittings for table in match.play_sitting(sitting))
+
+    def result(self, tables: Iterable[Table[Any]]) -> Result:
+        """From each of its games' tables, once they are over."""
+        ended = sorted(tables, key=lambda table: table.game_id)
+        if [table.game_id for table in ended if table.over] != list(self.games):
+            raise ValueError(f"a result needs one finished table for each game in {self.games}")
+        log = log_of(table.events for table in ended)
+        return Result([row for table in ended for row in self._rows(table)], log)
+
+    def _rows(self, table: Table[Any]) -> Iterable[Row]:
+        penalties = {one.seat: (str(one.fault), one.reason) for one in table.penalties}
+        for seat, counts in enumerate(tallies_at(self.game, table).tolist()):
+            tally = dict(zip(ENGINES[self.game].tallies, counts, strict=True))
+            fault, reason = penalties.get(seat, (None, None))
+            yield Row(table.game_id, seat, table.players[seat], tally["score"], tally["wins"], fault, reason)

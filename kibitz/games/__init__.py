@@ -1,0 +1,1 @@
+"""Each game's side of the live table, the adviser and OpenSpiel, and its starter bot."""

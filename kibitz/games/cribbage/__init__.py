@@ -1,0 +1,1 @@
+"""Cribbage for the people and programs that sit at a table."""

@@ -1,0 +1,1 @@
+"""Gin for the people and programs that sit at a table."""

@@ -1,0 +1,1 @@
+"""Hold'em for the people and programs that sit at a table."""

@@ -1,0 +1,1 @@
+"""Oh Hell for the people and programs that sit at a table."""

@@ -1,0 +1,87 @@
+"""What an organiser can ask the server to open."""
+
+import shlex
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cardtable.games.registry import GAMES
+from cardtable.matches.protocol.codec import Json
+from cardtable.runtime.errors import UsageError
+from kibitz.arena.plan import Plan
+from kibitz.live.server.chairs import Chair, HouseBot
+from kibitz.live.server.guest import Guest
+from kibitz.live.server.lobby import Hall
+from kibitz.live.server.room import Customs
+from kibitz.live.setting import Setting, checked_name
+
+
+class _Order(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Player(_Order):
+    """One of the server's bots or, without `bot`, a guest: a person, or a bot that runs elsewhere."""
+
+    name: str | None = None
+    bot: str | None = None
+
+    def called(self) -> str:
+        return checked_name("Guest" if self.name is None and self.bot is None else self.name or self.bot or "")
+
+
+class TableOrder(_Order):
+    game: str
+    seats: list[Player] = Field(min_length=1, max_length=20)
+    rules: str = ""
+    hands: int | None = None
+    pace: float = Field(0, ge=0, le=10)
+    hints: bool = True
+
+    @classmethod
+    def typed(cls, text: str, pace: float, hall: Hall) -> "TableOrder":
+        """From `gin,oklahoma Ann search`."""
+        try:
+            first, *names = shlex.split(text)
+            game, _, rules = first.partition(",")
+            bots = hall.bots(GAMES[game].name)
+            seats = [Player(bot=name) if name in bots else Player(name=name) for name in names]
+            return cls(game=game, rules=rules, seats=seats, pace=pace)
+        except UsageError:
+            raise
+        except ValueError:
+            raise UsageError(f"--table takes a game and its seats, as in 'gin Ann search', not {text!r}") from None
+
+    def open(self, hall: Hall) -> Json:
+        """Gives the table's links, each as a path."""
+        setting = Setting.of(self.game, self.rules, len(self.seats), self.hands)
+        chairs: list[Chair] = []
+        for seat in self.seats:
+            chairs.append(
+                HouseBot(hall.bot(self.game, seat.bot), hall.thinkers) if seat.bot else Guest("", hall.limits)
+            )
+            chairs[-1].name = seat.called()
+        room = hall.open_table(setting, chairs, Customs(self.pace, self.hints))
+        path = f"/table/{room.id}"
+        links = {seat: f"{path}#{hall.keys.token('seat', room.id, seat)}" for seat in room.guests}
+        seats = [{"name": name, "link": links.get(seat)} for seat, name in enumerate(room.names)]
+        return {"id": room.id, "game": self.game, "watch": path, "seats": seats}
+
+
+class TournamentOrder(_Order):
+    game: str
+    entrants: list[Player] = []
+    format: str = "round-robin"
+    rules: str = ""
+    table_size: int | None = None
+    games: int | None = Field(None, le=10_000)
+    rounds: int | None = Field(None, le=1000)
+    pace: float = Field(0, ge=0, le=10)
+
+    def plan(self, hall: Hall) -> Plan:
+        Setting.of(self.game, self.rules, self.table_size)
+        entrants = {one.called(): hall.bot_spec(self.game, one.bot) if one.bot else "" for one in self.entrants}
+        if len(entrants) < len(self.entrants):
+            raise UsageError("each entrant needs a name of their own")
+        if len(entrants) > hall.limits.entrants:
+            raise UsageError(f"a tournament here has at most {hall.limits.entrants} entrants")
+        return Plan(entrants=entrants, **self.model_dump(exclude={"entrants", "pace"}))

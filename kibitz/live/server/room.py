@@ -1,0 +1,241 @@
+"""One table on the server: its seats and its game loop."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+from cardtable.games.penalties import ForfeitError
+from cardtable.games.registry import GAMES
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import Start, salt_of
+from cardtable.matches.seated_bots import stand_in
+from cardtable.matches.seating import bot_seed
+from cardtable.players.entrants import distinct
+from cardtable.rules.events import Event, HandStart
+from cardtable.rules.game import Table
+from kibitz.live.server.chairs import Chair
+from kibitz.live.server.guest import Guest
+from kibitz.live.server.keys import new_id
+from kibitz.live.server.limits import Limits
+from kibitz.live.server.screens import Screens
+from kibitz.live.setting import Setting
+from kibitz.live.table_ui import TABLE_UIS
+from reports.replayer.stage import STAGES
+
+# Stores the finished hands of a game in play: it is given the table, and those hands' events.
+KeepHands: TypeAlias = Callable[[Table[Any], Sequence[Event]], Awaitable[None]]
+
+_HAND_END_PACES = 5  # how long a hand's score is left up when no person is playing
+
+
+@dataclass(frozen=True)
+class Customs:
+    """`pace` is the seconds that each move is left on show."""
+
+    pace: float = 0.0
+    hints: bool = False
+    tournament: str | None = None
+
+
+class Room:
+    """`status` goes from waiting to playing, and then to over or stopped."""
+
+    def __init__(self, setting: Setting, chairs: Sequence[Chair], customs: Customs, limits: Limits, seed: int) -> None:
+        self.id, self.status, self.opened = new_id(), "waiting", time.time()
+        self.setting, self.chairs, self.customs, self.seed = setting, chairs, customs, seed
+        self.names = distinct([chair.name for chair in chairs])
+        self.guests = {seat: chair for seat, chair in enumerate(chairs) if isinstance(chair, Guest)}
+        self.totals, self.games, self.hands = [0] * len(chairs), 0, 0  # as of the last finished hand
+        self._carried = self.totals  # the totals of the finished games
+        self.forfeits: dict[int, ForfeitError] = {}
+        self._limits, self._face, self._changed = limits, TABLE_UIS[setting.game], asyncio.Event()
+        self._stand_ins: dict[int, Any] = {}
+        self._table: Table[Any] | None = None
+        self.screens = Screens(setting, self._state)
+        self._awaited: set[int] = set()  # people who are still reading a hand's score
+        self._turn: int | None = None  # as of the last move shown
+        self._on_show_until = 0.0
+
+    def summary(self) -> Json:
+        return {
+            "id": self.id,
+            "game": self.setting.game,
+            "title": GAMES[self.setting.game].title,
+            "rules": GAMES[self.setting.game].describe(self.setting.rules),
+            "players": self.names,
+            "status": self.status,
+            "opened": self.opened,
+            "games": self.games,
+            "hands": self.hands,
+            "games_planned": self.setting.games,
+            "totals": self.totals if self.status != "playing" else self._running_totals(),
+            "forfeits": [[seat, str(forfeit.fault)] for seat, forfeit in self.forfeits.items()],
+            "tournament": self.customs.tournament,
+        }
+
+    def _running_totals(self) -> list[int]:
+        table = self._table
+        return self.totals if not table or table.over else self._totals_with(table)
+
+    def _totals_with(self, table: Table[Any]) -> list[int]:
+        return list(map(sum, zip(self._carried, table.totals, strict=True)))
+
+    def _state(self, seat: int | None) -> Json:
+        guest = None if seat is None else self.guests.get(seat)
+        view = guest and guest.view
+        return {
+            **self.summary(),
+            "seat": seat,
+            "away": [number for number, one in self.guests.items() if not one.link],
+            "turn": seat if view else self._turn,
+            "ask": self._face.ask(view) if view else None,
+            "asked": guest.asked if guest else 0,
+            "seconds": guest.deadline - time.monotonic() if guest and view else None,
+            "next": seat in self._awaited,
+            "hints": self.customs.hints,
+        }
+
+    def read_score(self, seat: int) -> bool:
+        """A person is ready for the next hand. Gives whether the table was waiting for that."""
+        awaited, self.guests[seat].stirred = seat in self._awaited, True
+        self._awaited.discard(seat)
+        self._refresh([seat])
+        return awaited
+
+    def _refresh(self, seats: Iterable[int | None] | None = None) -> None:
+        self._changed.set()
+        if self.status == "waiting":
+            self.names = distinct([chair.name for chair in self.chairs])
+        for seat in self.screens if seats is None else seats:
+            self.screens.send(seat)
+
+    async def _until(self, condition: Callable[[], object], seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    self._changed.clear()
+                    await self._changed.wait()
+        return bool(condition())
+
+    async def gather(self) -> bool:
+        """Gives whether every seat was taken in time."""
+        self._listen()
+        return await self._until(lambda: all(one.link for one in self.guests.values()), self._limits.gather_seconds)
+
+    def _listen(self) -> None:
+        for seat, guest in self.guests.items():
+            guest.changed = self._refresh
+            # Others are not told when a person is asked, which could give away what that person is asked.
+            guest.prompted = partial(self._refresh, [seat])
+
+    async def play(self, tables: Iterable[Table[Any]], keep: KeepHands) -> None:
+        """Play the games. Each hand is kept before anyone is told how it ended."""
+        self.status = "playing"
+        self._listen()
+        try:
+            await asyncio.gather(*map(self._begin, range(len(self.chairs))))
+            for self._table in tables:
+                await self._play(self._table, keep)
+        finally:
+            for seat, chair in enumerate(self.chairs):
+                if seat not in self.forfeits:
+                    await chair.leave()
+
+    async def _begin(self, seat: int) -> None:
+        seed = bot_seed(self.seed, 0, seat)
+        start = Start(self.setting.game, self.setting.rules, seat, self.names, salt_of(seed))
+        try:
+            if seat not in self.forfeits:
+                await self.chairs[seat].begin(self.id, start, seed)
+        except ForfeitError as forfeit:
+            await self._forfeit(seat, forfeit)
+
+    async def _forfeit(self, seat: int, forfeit: ForfeitError) -> None:
+        logging.getLogger(__name__).info("%r forfeits at table %s: %r", self.names[seat], self.id, str(forfeit))
+        self.forfeits[seat] = forfeit
+        await self.chairs[seat].leave(forfeit)
+
+    async def _play(self, table: Table[Any], keep: KeepHands) -> None:
+        for seat, forfeit in list(self.forfeits.items()):
+            if (guest := self.guests.get(seat)) and guest.is_person and guest.stirred:
+                del self.forfeits[seat]
+                await self._begin(seat)
+            else:
+                table.penalise(seat, forfeit.fault, forfeit.reason)
+        told = 0
+        while not table.over:
+            if not self._face.is_secret_question(table):
+                fresh, told = table.events[told:], len(table.events)
+                await self._show(fresh)
+            elif table.to_move in self.guests:
+                self.screens.preview(table.to_move, table.events[told:])
+            await self._move(table)
+            await self._keep_ended_hand(table, told, keep)
+        for seat, chair in enumerate(self.chairs):
+            if seat not in self.forfeits:
+                await chair.finish(table.view(seat))
+        await self._show(table.events[told:])
+
+    async def _keep_ended_hand(self, table: Table[Any], since: int, keep: KeepHands) -> None:
+        """Keep the game so far, if the events from `since` on end a hand."""
+        events = table.events
+        next_deal = (place for place in range(since, len(events)) if isinstance(events[place], HandStart))
+        if end := len(events) if table.over else next(next_deal, 0):
+            self.hands, self.totals = self.hands + 1, self._totals_with(table)
+            if table.over:
+                self.games, self._carried = self.games + 1, self.totals
+            await keep(table, events[:end])
+
+    async def _move(self, table: Table[Any]) -> None:
+        seat = table.to_move
+        if seat in self.forfeits:
+            if seat not in self._stand_ins:
+                self._stand_ins[seat] = stand_in(self.setting.game).new_bot(bot_seed(self.seed, 0, seat))
+            table.play(self._stand_ins[seat].choose(table.view(seat)))
+            return
+        try:
+            table.play(await self.chairs[seat].choose(table.view(seat)))
+        except ForfeitError as forfeit:
+            table.penalise(seat, forfeit.fault, forfeit.reason)
+            await self._forfeit(seat, forfeit)
+
+    async def _show(self, events: Sequence[Event]) -> None:
+        """Show each move for the table's pace. The next is chosen meanwhile, which hides how long a bot thought."""
+        assert self._table
+        beats, table = list(STAGES[self.setting.game].split(events)), self._table
+        for beat in beats:
+            await asyncio.sleep(max(self._on_show_until - time.monotonic(), 0))
+            self._turn = table.to_move if beat is beats[-1] and not table.over else None
+            lines = self.screens.follow(beat)
+            scored = self.screens.hand_ended and not (table.over and self.games == self.setting.games)
+            self._awaited = set(self._people()) if scored else set()
+            for seat, added in lines.items():
+                self.screens.send(seat, added)
+            if self._awaited:
+                await self._let_people_read()
+            elif self._turn not in self._people():
+                self._on_show_until = time.monotonic() + self.customs.pace * (_HAND_END_PACES if scored else 1)
+
+    def _people(self) -> list[int]:
+        return [seat for seat, guest in self.guests.items() if guest.is_person and seat not in self.forfeits]
+
+    async def _let_people_read(self) -> None:
+        alone = len(self.guests) == 1
+        await self._until(
+            lambda: not self._awaited, self._limits.person_seconds if alone else self._limits.company_seconds
+        )
+        self._awaited = set()
+
+    def last_picture(self) -> Json:
+        self._turn, self._awaited = None, set()
+        return self.screens.picture(None) | {"away": []}
+
+    def close(self) -> None:
+        """Tell the screens how it ended."""
+        self._refresh()
+        self.screens.close()

@@ -1,0 +1,190 @@
+"""The table server's addresses. docs/table.md describes each."""
+
+import hashlib
+import logging
+from pathlib import Path
+from typing import Self
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import VERSION
+from cardtable.runtime.errors import UsageError
+from kibitz.arena.plan import FORMATS, Plan
+from kibitz.live.server.contest import Contest
+from kibitz.live.server.keys import new_id
+from kibitz.live.server.lobby import Hall
+from kibitz.live.server.orders import TableOrder, TournamentOrder
+from kibitz.live.server.reviewing import log_seen_by, review_of
+from kibitz.live.server.sockets import Visit
+from kibitz.live.server.web import about, bearer, body_as, download, json_response, page
+from kibitz.live.table_ui import TABLE_UIS
+
+# A review is a page with scripts of its own. The sandbox keeps it from the tokens that this site's pages store.
+_SANDBOXED = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
+_KEY_COOKIE = "kibitz-key"
+
+
+class Service:
+    """With `open_house`, anyone may open a table. Otherwise that takes the organiser's token, as all else does."""
+
+    def __init__(self, hall: Hall, open_house: bool = False) -> None:
+        self.hall, self._open_house = hall, open_house
+        self.token = hall.keys.token("organiser")
+        self.contests: dict[str, Contest] = {}
+        self._games = [about(game) | {"bots": hall.bots(game)} for game in TABLE_UIS]
+
+    async def __aenter__(self) -> Self:
+        for key, settings, stopped in self.hall.archive.tournaments():
+            order = TournamentOrder.model_validate(settings)
+            try:
+                contest = self._host(key, order.plan(self.hall), order.pace)
+            except UsageError as error:  # such as for a change of --parameters, which should not stop the rest
+                logging.getLogger(__name__).warning("Tournament %s cannot be taken up: %s", key, error)
+                continue
+            if stopped:
+                contest.stop()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.hall.close()
+        for contest in self.contests.values():
+            contest.close()
+
+    def host_file(self, path: Path, pace: float) -> Contest:
+        """The organiser's own file, which may name programs to run. The same file takes up the same tournament."""
+        key = hashlib.sha256(bytes(path.resolve())).hexdigest()[:10]
+        return self.contests.get(key) or self._host(key, Plan.load(path), pace)
+
+    def _host(self, key: str, plan: Plan, pace: float) -> Contest:
+        contest = self.contests[key] = Contest(self.hall, key, plan, pace)
+        self.hall.spawn(f"tournament {key}", contest.run())
+        return contest
+
+    def routes(self) -> list[BaseRoute]:
+        return [
+            page("/", "lobby.html"),
+            page("/table/{id}", "table.html"),
+            page("/tournament/{id}", "tournament.html"),
+            WebSocketRoute("/socket", self._socket),
+            Route("/api/lobby", self._lobby),
+            Route("/api/tables", self._open_table, methods=["POST"]),
+            Route("/api/tables/{id}", self._table),
+            Route("/api/tables/{id}", self._close_table, methods=["DELETE"]),
+            Route("/table/{id}/log", self._log),
+            Route("/table/{id}/review", self._review),
+            Route("/api/tournaments", self._open_tournament, methods=["POST"]),
+            Route("/api/tournaments/{id}", self._tournament),
+            Route("/api/tournaments/{id}", self._stop_tournament, methods=["DELETE"]),
+            Route("/api/tournaments/{id}/start", self._start_tournament, methods=["POST"]),
+        ]
+
+    def _is_organiser(self, request: Request) -> bool:
+        return self.hall.keys.fits(bearer(request), "organiser")
+
+    def _require_organiser(self, request: Request) -> None:
+        if not self._is_organiser(request):
+            raise HTTPException(403, "that is for the organiser, whose link the server printed as it started")
+
+    async def _socket(self, socket: WebSocket) -> None:
+        await socket.accept()
+        await Visit(self.hall, self.contests, socket).attend()
+
+    async def _listing(self, request: Request, tournament: str | None) -> Json:
+        hall, before = self.hall, request.query_params.get("before", "")
+        rooms = [room for room in hall.rooms.values() if room.customs.tournament == tournament]
+        limit = int(before) if before.isdecimal() and len(before) < 18 else 2**62
+        return {
+            "protocol": VERSION,
+            "organiser": self._is_organiser(request),
+            "tables": [room.summary() for room in rooms],
+            "past": await hall.on_disk(hall.archive.past, tournament, limit, {room.id for room in rooms}),
+        }
+
+    async def _lobby(self, request: Request) -> Response:
+        contests = [contest.summary() for contest in self.contests.values()]
+        offered = {"games": self._games, "formats": FORMATS, "open_house": self._open_house, "tournaments": contests}
+        return json_response(await self._listing(request, None) | offered)
+
+    async def _open_table(self, request: Request) -> Response:
+        if not self._open_house:
+            self._require_organiser(request)
+        return json_response((await body_as(TableOrder, request)).open(self.hall), 201)
+
+    async def _record(self, request: Request) -> Json:
+        key = request.path_params["id"]
+        if room := self.hall.rooms.get(key):
+            return room.summary()
+        if record := await self.hall.on_disk(self.hall.archive.table, key):
+            return record
+        raise HTTPException(404, "there is no such table")
+
+    async def _table(self, request: Request) -> Response:
+        return json_response(await self._record(request))
+
+    async def _close_table(self, request: Request) -> Response:
+        self._require_organiser(request)
+        if not self.hall.stop(f"table {request.path_params['id']}"):
+            raise HTTPException(404, "no such table is open, outside a tournament")
+        return json_response({})
+
+    async def _seen_log(self, request: Request) -> tuple[Json, int | None, str]:
+        """A `key` is what a seat was given when it sat down. It shows that seat's cards, and cannot play them."""
+        hall, record = self.hall, await self._record(request)
+        if record["id"] in hall.rooms:
+            raise HTTPException(409, "the table is still in play")
+        log = await hall.on_disk(hall.archive.log, record["id"])
+        key, players = request.query_params.get("key", request.cookies.get(_KEY_COOKIE, "")), tuple(record["players"])
+        seat = hall.keys.seat(key, "review", record["id"], len(players))
+        if not self._is_organiser(request):
+            log = await hall.rendered(log_seen_by, record["game"], log, players, seat)
+        return record, seat, log
+
+    async def _log(self, request: Request) -> Response:
+        record, _, log = await self._seen_log(request)
+        return download(log, f"{record['game']}-{record['id']}.kibitz")
+
+    async def _review(self, request: Request) -> Response:
+        if (key := request.query_params.get("key")) and "text/html" in request.headers.get("accept", ""):
+            # A browser keeps the key in a cookie, so that the address of the review can be passed on.
+            response = RedirectResponse("review", 303)
+            response.set_cookie(_KEY_COOKIE, key, path=f"/table/{(await self._record(request))['id']}", httponly=True)
+            return response
+        record, seat, log = await self._seen_log(request)
+        player, parameters = None if seat is None else record["players"][seat], self.hall.parameters_for(record["game"])
+        return HTMLResponse(await self.hall.rendered(review_of, log, player, parameters), headers=_SANDBOXED)
+
+    async def _open_tournament(self, request: Request) -> Response:
+        self._require_organiser(request)
+        order, key = await body_as(TournamentOrder, request), new_id()
+        contest = self._host(key, order.plan(self.hall), order.pace)
+        await self.hall.on_disk(self.hall.archive.keep_tournament, key, order.model_dump())
+        return json_response(contest.links(), 201)
+
+    def _contest(self, request: Request) -> Contest:
+        if not (contest := self.contests.get(request.path_params["id"])):
+            raise HTTPException(404, "there is no such tournament")
+        return contest
+
+    async def _tournament(self, request: Request) -> Response:
+        contest = self._contest(request)
+        links = contest.links() if self._is_organiser(request) else None
+        found = contest.summary() | {"links": links, "started": contest.started, "standings": await contest.standings()}
+        return json_response(found | await self._listing(request, contest.key))
+
+    async def _stop_tournament(self, request: Request) -> Response:
+        self._require_organiser(request)
+        (contest := self._contest(request)).stop()
+        await self.hall.on_disk(self.hall.archive.stop_tournament, contest.key)
+        return json_response({})
+
+    async def _start_tournament(self, request: Request) -> Response:
+        self._require_organiser(request)
+        if (contest := self._contest(request)).is_ladder:
+            raise UsageError("a ladder plays whoever is connected, and needs no start")
+        contest.started = True
+        return json_response({})

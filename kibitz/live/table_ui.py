@@ -1,0 +1,54 @@
+"""The interface between a game and the people who play it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from cardtable.games.registry import PerGame
+from cardtable.rules.events import Event
+from cardtable.rules.game import SeatView, Table
+from kibitz.live.asking import Ask
+from kibitz.live.mirror import Mirror
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """`figures` are each a name and its value. `likely` has the chance that the opponent holds each of some cards."""
+
+    lines: Sequence[str]
+    figures: Sequence[tuple[str, str]] = ()
+    likely: Sequence[tuple[str, float]] = ()
+
+
+class TableUI(ABC, Generic[SeatView]):
+    mirror: type[Mirror]
+    seats: range  # how many can play
+    games = 1  # at one sitting, unless another number is asked for
+    measure = "Chance of winning the game"  # what the search's values are
+    measure_format = ".1%"
+
+    @abstractmethod
+    def ask(self, view: SeatView) -> Ask: ...
+
+    @abstractmethod
+    def reasons(self, view: SeatView, move: int, strategy: Any) -> Reasons: ...
+
+    def rivals(self, view: SeatView) -> Sequence[int]:
+        """The seats whose play still matters to this one, the most telling first."""
+        return [seat for seat in range(view.public["rules"]["players"]) if seat != view.seat]
+
+    def is_secret_question(self, table: Table[SeatView]) -> bool:
+        """Whether the others must not learn that the mover is being asked. They see its last move once it answers."""
+        return False
+
+    def opening(self, rules: Any, games: int) -> Sequence[int]:
+        """Each seat's score as a sitting starts, if it is carried from game to game."""
+        return ()
+
+    def as_seen(self, events: Sequence[Event], seat: int | None) -> Sequence[Event]:
+        """A finished game, less what stays secret from a seat or a spectator even then."""
+        return events
+
+
+TABLE_UIS = PerGame[TableUI[Any]](lambda parts: parts.table_ui, "live table")

@@ -1,0 +1,126 @@
+"""The interfaces behind which each log format, and each game's replay, sits."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import PurePath
+from typing import Any, TypeAlias, TypeVar
+
+import polars as pl
+
+from cardtable.games.registry import PerGame
+from cardtable.rules.cards import CARD_NAMES
+from cardtable.rules.events import Event
+from cardtable.runtime.errors import UsageError
+from logparse.files.decoding import LogText
+from logparse.games import penalties
+from logparse.grammar import Lines
+from logparse.pipeline.problems import Findings
+from logparse.tables import Tables
+
+# What a log says, in columns, before the rules have checked it. Every frame has a `source` and a `hand`,
+# which is the line that the hand starts on. Each game's `transcript` module gives the frames' schemas.
+Transcript: TypeAlias = Mapping[str, pl.DataFrame]
+
+PLACE, LINE = ["source", "hand"], ["source", "line"]
+
+Kind = TypeVar("Kind", bound=Event)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What a writer may name its files after. `time` is for formats that need one where the game has none."""
+
+    stem: str
+    players: tuple[str, ...]
+    time: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`game` gives the text that one game adds to each file. `opening` starts a new file."""
+
+    game: Callable[[Sequence[Event], Naming], Mapping[str, str]]
+    opening: Callable[[Naming], str] = lambda _: ""
+
+
+@dataclass(frozen=True)
+class Format:
+    """`games` maps each game that it holds to the one rule set that it can hold, or to None for any.
+
+    `transcribe` is given many files at once and returns a transcript for each game. `companion` names the other file
+    of a pair, in a format that has pairs. A long file is read in blocks, each ending where the first of `cuts` that is
+    found ends: between games, or failing that between hands. A wordy format may have several `blocks_at_once`.
+    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that does not
+    go line by line gives `readings`, what is made of a text by line number.
+
+    A plugin `recognises` its files by their start, and may have an `objection` to one that is nearly its own. Ours are
+    told by `formats.signs`. A store reads a file again when the format's `edition` has changed.
+    """
+
+    name: str
+    description: str
+    games: Mapping[str, str | None]
+    transcribe: Callable[[Sequence[LogText], Findings], Mapping[str, Transcript]]
+    writer: Writer | None = None
+    spell: Callable[[int], str] = CARD_NAMES.__getitem__
+    companion: Callable[[PurePath], PurePath] | None = None
+    grammars: Callable[[str], Sequence[Lines[Any]]] = lambda _: ()
+    cuts: Sequence[re.Pattern[bytes]] = ()
+    readings: Callable[[str], Mapping[int, str]] | None = None
+    edition: str = ""
+    blocks_at_once: int = 1
+    names_from_path: bool = False  # the players are named after the file, so a copy of it has other names
+    recognises: Callable[[str], bool] = lambda _: False
+    objection: Callable[[str], str] = lambda _: ""
+
+
+@dataclass(frozen=True)
+class GameLog:
+    """`replay` checks a transcript against the rules, and makes the event tables of the hands that pass.
+
+    `identity` is equal for the views of one hand, in a game whose hands can have one. `usual_names` is for a game
+    in which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
+    """
+
+    frames: Mapping[str, pl.Schema]
+    replay: Callable[[Transcript, pl.Series, Findings], Tables]
+    identity: pl.Expr | None = None
+    usual_names: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], Mapping[str, str]] | None = None
+
+    @property
+    def stored_frames(self) -> Mapping[str, pl.Schema]:
+        """With the penalties, which a format need not give."""
+        return {**self.frames, "penalties": penalties.FRAME}
+
+
+def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataFrame:
+    """The schema's columns, from `rows` or `constants`. Those in neither are null."""
+    given = {name: pl.col(name) for name in rows.columns} | {
+        name: value if isinstance(value, pl.Expr) else pl.lit(value) for name, value in constants.items()
+    }
+    columns = (given.get(name, pl.lit(None)).cast(dtype).alias(name) for name, dtype in schema.items())
+    return rows.with_columns(columns).select(schema.names())
+
+
+class HandRefusedError(UsageError):
+    """A writer cannot hold one hand for the way that it was played, though it can hold others of its kind."""
+
+
+def cannot_hold(name: str, what: str, event: Event) -> UsageError:
+    """For a writer to raise, rather than drop or make up a fact."""
+    place = f"{event.file}:{event.line}: " if event.file else ""
+    return UsageError(f"{place}the {name} format cannot hold {what}; the kibitz format can")
+
+
+def hands_of(events: Sequence[Event]) -> Iterator[list[Event]]:
+    return (list(hand) for _, hand in groupby(events, key=lambda event: event.hand_id))
+
+
+def each(kind: type[Kind], events: Sequence[Event]) -> list[Kind]:
+    return [event for event in events if isinstance(event, kind)]
+
+
+GAME_LOGS = PerGame[GameLog](lambda parts: parts.replay, "logs")

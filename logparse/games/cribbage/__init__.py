@@ -1,0 +1,1 @@
+"""Cribbage logs: from a transcript, through the rules, to event tables."""

@@ -1,0 +1,85 @@
+"""Checking cribbage transcripts against the rules."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.cribbage import GAME
+from cardtable.games.cribbage.rules import STANDARD
+from cardtable.games.cribbage.table import new_state
+from cardtable.runtime.jit import Record
+from logparse.formats.interface import PLACE, GameLog, Transcript
+from logparse.games.cribbage import faults, records
+from logparse.games.cribbage.auditor import audit
+from logparse.games.cribbage.referee import referee
+from logparse.games.cribbage.tabulate import tabulate
+from logparse.games.cribbage.transcript import FRAMES
+from logparse.games.kernel_records import columns_of, numbered, records_of, spans
+from logparse.pipeline.problems import Cause, Findings
+from logparse.tables import Tables
+
+FRAGMENT = "a fragment of a hand"
+
+
+def endless_state() -> Record:
+    """A log's own scores say when its game ends, so its hands are replayed with no target in reach."""
+    state = new_state(STANDARD)
+    state["public"]["rules"]["target"] = np.iinfo(np.int64).max
+    return state
+
+
+def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+    hands, steps, events = _refereed(transcript["hands"], transcript["steps"])
+    unread = transcript["unread"].join(hands.select(*PLACE, "whole", "fault"), on=PLACE, maintain_order="left")
+    damaged = unread.filter(whole=0).unique(PLACE, keep="first", maintain_order=True)
+    findings.broken(damaged, lambda row: Cause(row["message"], row["column"]))
+    hands = hands.join(damaged, on=PLACE, how="anti", maintain_order="left")
+
+    impossible = hands.filter(pl.col("fault") != records.FINE)
+    findings.broken(impossible.hstack(steps.select("line", "seat")[impossible["fault_at"]]), faults.fault)
+    hands = hands.filter(fault=records.FINE)
+    fragments = hands.filter(whole=0)
+    findings.skip(fragments, FRAGMENT)
+    findings.report("warning", fragments.with_columns(line="hand"), faults.fragment)
+    findings.report(
+        "warning",
+        unread.filter(whole=1),
+        lambda row: Cause(f"{row['message']}; the cards are whole without this line", row["column"]),
+    )
+    faults.warn(hands.filter(pl.col("last_event") > pl.col("first_event")), steps, events, findings)
+
+    hands = hands.filter(whole=1)
+    findings.count("read", hands)
+    hands = numbered(hands)
+    return tabulate(hands, events, files)
+
+
+def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """Both frames with what was found, and the events. A hand's `hand_index` is its row as it came."""
+    rule_sets = {name: GAME.rules(name) for name in hands["rules"].unique()}
+    options: dict[str, Any] = {
+        option: pl.col("rules")
+        .cast(pl.String)
+        .replace_strict({name: int(getattr(rules, option)) for name, rules in rule_sets.items()}, return_dtype=pl.Int32)
+        for option in ("target", "pegging")
+    }
+    hands = hands.join(spans(steps), on=PLACE, how="left", maintain_order="left").with_columns(
+        pl.col("first", "last").fill_null(0), hand_index=pl.int_range(pl.len()), **options
+    )
+    hand_records, step_records = (
+        records_of(hands, records.HAND, records.HAND_GIVEN),
+        records_of(steps, records.STEP, records.STEP_GIVEN),
+    )
+    events = np.zeros(len(hands) * records.MOST_EVENTS, records.EVENT)
+    events = events[: referee(hand_records, step_records, events, endless_state())]
+    audit(hand_records, step_records, events)
+    found = _frame(hand_records).select(pl.exclude(hands.columns))
+    return hands.hstack(found), steps.select(PLACE).hstack(_frame(step_records)), _frame(events)
+
+
+def _frame(filled: Record) -> pl.DataFrame:
+    return pl.DataFrame(columns_of(filled, filled.dtype.names))
+
+
+LOG = GameLog(FRAMES, replay)

@@ -1,0 +1,1 @@
+"""Gin logs: from a transcript, through the rules, to event tables."""

@@ -1,0 +1,1 @@
+"""Hold'em logs: from a transcript, through the rules, to event tables."""

@@ -1,0 +1,1 @@
+"""Oh Hell logs: from a transcript, through the rules, to event tables."""

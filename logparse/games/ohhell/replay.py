@@ -1,0 +1,90 @@
+"""Checking Oh Hell transcripts against the rules."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.ohhell import GAME
+from cardtable.games.ohhell.rules import RULES, OhHellRules
+from cardtable.runtime.jit import Ints
+from logparse.formats.interface import PLACE, GameLog, Transcript
+from logparse.games.kernel_records import columns_of, records_of
+from logparse.games.ohhell import faults, referee, views
+from logparse.games.ohhell.records import FINE, HAND
+from logparse.games.ohhell.tabulate import Replayed, tabulate
+from logparse.games.ohhell.transcript import FRAMES
+from logparse.games.ohhell.views import IDENTITY
+from logparse.pipeline.problems import Findings
+from logparse.tables import Tables, numbers
+
+
+def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+    names = transcript["hands"]["rules"].unique(maintain_order=True).to_list()
+    rule_sets = [GAME.rules(name) for name in names]
+    hands, claims = _possible_views(transcript, dict(zip(names, rule_sets, strict=True)), findings)
+    hands, claims = views.merge(hands, claims, findings)
+
+    width = max((rules.players for rules in rule_sets), default=4)
+    records, rules = _records(hands), np.array([one.record() for one in rule_sets], RULES)
+    cards = np.array(hands["cards"].explode().to_numpy(), np.int8)
+    bids, points = (_by_seat(claims, column, len(hands), width) for column in ("bid", "points"))
+    order = np.column_stack([numbers(hands["order"].list.get(place, null_on_oob=True)) for place in range(width)])
+    dealt = np.zeros_like(bids)
+    referee.judge(records, cards, rules, bids, points, order, dealt)
+    referee.narrow(records, order)
+
+    good = records["fault"] == FINE
+    faults.report(hands.with_columns(columns_of(records, ("fault", "fault_at"))).filter(~good), findings)
+    if not good.all():
+        claims = claims.filter(good[claims["index"].to_numpy()])
+        claims = claims.with_columns(index=(np.cumsum(good, dtype=np.int32) - 1)[claims["index"].to_numpy()])
+        hands, records, order, dealt, bids = hands.filter(good), records[good], order[good], dealt[good], bids[good]
+    findings.count("read", hands)
+
+    tricks, taken = np.zeros((3, records["size"].sum()), np.int8), np.zeros(dealt.shape, np.int8)
+    referee.settle(records, cards, dealt, tricks, taken)
+    replayed = Replayed(hands, claims, records, cards, order, dealt, tricks, taken)
+    faults.warn(replayed, rules, bids, findings)
+    return tabulate(replayed, files)
+
+
+def _possible_views(
+    transcript: Transcript, rule_sets: dict[str, OhHellRules], findings: Findings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Without the views that no deal could give, so that they cannot spoil the other views of their hands."""
+
+    def of_rules(values: list[int]) -> pl.Expr:
+        return pl.col("rules").cast(pl.String).replace_strict(list(rule_sets), values, return_dtype=pl.Int64)
+
+    hands = transcript["hands"].with_columns(rule_set=of_rules(list(range(len(rule_sets)))))
+    players = pl.Series([rules.players for rules in rule_sets.values()], dtype=pl.Int64)
+    hands = hands.with_columns(players=players.gather(hands["rule_set"]))
+    hands = hands.with_columns(size=pl.col("cards").list.len().cast(pl.Int64) // pl.col("players"))
+    claims = transcript["claims"].join(
+        hands.select("source", "hand", "players", "size"), on=PLACE, maintain_order="left"
+    )
+    oversized = pl.col("size") * pl.col("players") > 51
+    faulty = claims.filter(oversized | (pl.col("bid") > pl.col("size")) | (pl.col("seat") >= pl.col("players")))
+    faulty = faulty.unique(PLACE, keep="first", maintain_order=True)
+    findings.broken(faulty.with_columns(line=pl.coalesce("bid_line", "hand")), faults.impossible_claim)
+    if faulty.is_empty():
+        return hands, claims
+    return hands.join(faulty, on=PLACE, how="anti", maintain_order="left"), claims
+
+
+def _records(hands: pl.DataFrame) -> Any:
+    given = hands.select("players", "size", "trump", "turned", "hint", rules="rule_set", game="whole_game")
+    records = records_of(given, HAND, given.columns)
+    lengths = records["players"] * records["size"]
+    records["start"] = np.cumsum(lengths) - lengths
+    return records
+
+
+def _by_seat(claims: pl.DataFrame, column: str, hands: int, width: int) -> Ints:
+    grid = np.full((hands, width), -1)
+    grid[claims["index"].to_numpy(), claims["seat"].to_numpy()] = numbers(claims[column])
+    return grid
+
+
+LOG = GameLog(FRAMES, replay, IDENTITY)

@@ -1,0 +1,1 @@
+"""From files to event tables: detection, batches, copies, names and problems."""

@@ -1,0 +1,164 @@
+"""Reading logs in two passes: `scan` turns files into transcripts, and `Corpus.replay` those into event tables."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import polars as pl
+
+from cardtable.runtime.progress import Progress, quietly
+from cardtable.runtime.scratch import scratch_folder
+from cardtable.runtime.writing import locked
+from logparse.files.blocks import blocks_of
+from logparse.formats.interface import GAME_LOGS
+from logparse.formats.registry import Formats
+from logparse.games import penalties
+from logparse.pipeline import names
+from logparse.pipeline.batches import Batch, plan_batches
+from logparse.pipeline.inputs import Gathering
+from logparse.pipeline.joined import taken_apart
+from logparse.pipeline.ledger import Ledger
+from logparse.pipeline.parts import Job, Part, plan_jobs
+from logparse.pipeline.problems import Findings
+from logparse.pipeline.sources import Source
+from logparse.tables import LazyTables, Tables
+
+Answer = TypeVar("Answer")
+Paths: TypeAlias = Iterable[str | os.PathLike[str]]
+
+# Below these, starting processes costs more than it saves.
+_WORTH_SHARING_BYTES, _WORTH_SHARING_HANDS = 24 << 20, 100_000
+
+
+class Mapper(Protocol):
+    def __call__(self, work: Callable[[Any], Answer], chunks: Iterable[Any], /) -> Iterator[Answer]: ...
+
+
+@dataclass(frozen=True)
+class Options:
+    """`aliases` renames players. `map` may spread the work over processes."""
+
+    formats: Formats = field(default_factory=Formats)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    map: Mapper = map
+    progress: Progress = quietly
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`inputs` are the files and stores that no output may replace. `fresh` counts the sources read this time."""
+
+    sources: Sequence[Source]
+    parts: Sequence[Part]
+    findings: Findings
+    inputs: Sequence[Path]
+    fresh: int
+    options: Options
+    scratch: Path
+
+    def hands(self, game: str) -> int:
+        """How many hands the transcripts have, before any is found to be a copy or broken."""
+        return sum(part.hands for part in self.parts if part.game == game)
+
+    def replay(
+        self, consume: Callable[[str, Tables], Answer], keep: Callable[[Answer], None] | None = None
+    ) -> tuple[dict[str, list[Answer]], Ledger]:
+        """Give each batch's tables to `consume`, which may run in another process.
+
+        Its answers are returned by game or, so that they need not all be held, handed to `keep` as they come.
+        """
+        by_game = [[part for part in self.parts if part.game == game] for game in GAME_LOGS]
+        # The games take turns, so that on a first run each worker compiles another's kernels.
+        turns = zip_longest(*(plan_batches(parts) for parts in by_game if parts))
+        batches = [batch for turn in turns for batch in turn if batch]
+        work = partial(_replay, [source.name for source in self.sources], self._aliases(), consume)
+        share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
+        findings, answers = Findings(), {}  # type: ignore[var-annotated]
+        findings.absorb(self.findings)
+        for done, (game, answer, found) in enumerate(_mapped(work, batches, self.options, share), 1):
+            findings.absorb(found)
+            if answer and keep:
+                keep(answer[0])
+            elif answer:
+                answers.setdefault(game, []).extend(answer)
+            self.options.progress("Replaying hands", done, len(batches))
+        return answers, Ledger.of(self.sources, findings, self.options.formats)
+
+    def _aliases(self) -> dict[str, str]:
+        """The user's aliases, and one name for each player whom the logs give several. Any of those may be aliased."""
+        given = {names.composed(old): names.composed(new) for old, new in self.options.aliases.items()}
+        usual: dict[str, str] = {}
+        for game in {part.game for part in self.parts}:
+            if find := GAME_LOGS[game].usual_names:
+                usual |= find([(part.frame("hands"), part.frame("seats")) for part in self.parts if part.game == game])
+        given = {usual[old]: new for old, new in given.items() if old in usual} | given
+        return given | {name: given.get(one, one) for name, one in usual.items()}
+
+
+@contextmanager
+def scan(
+    paths: Paths, options: Options | None = None, *, store: Path | None = None, prune: bool = False
+) -> Iterator[Corpus]:
+    """Transcribe the logs under `paths`.
+
+    What `store` already holds of unchanged files is used in place of reading them. Its other files stay in the
+    corpus too, unless `prune` is set. No other command can write to the store until the block ends.
+    """
+    options = options or Options()
+    with locked(store) if store else nullcontext(), scratch_folder() as scratch:
+        gathered = Gathering(options.formats, scratch, options.progress).gather(paths, store, prune)
+        fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
+        for number, source in fresh:
+            cuts = options.formats[source.format].cuts
+            source.blocks = blocks_of(source.blocks[0], cuts, scratch / f"plain-{number}")
+        suspects = _parse(fresh, gathered, options, scratch / "part")
+        layouts = {n: taken_apart(gathered.sources[n], options.formats, scratch / f"joined-{n}") for n in suspects}
+        joined = {number: its for number, its in sorted(layouts.items()) if len(its) > 1}
+        gathered.forget_transcripts(joined)
+        # A format tells the logs in one job apart by their sources, so each source's layouts take turns.
+        for turn, some in enumerate(zip_longest(*joined.values())):
+            _parse(
+                [one for one in zip(joined, some, strict=True) if one[1]], gathered, options, scratch / f"turn-{turn}"
+            )
+        gathered.count_each_once()
+        parsed = sum(source.status == "read" for _, source in fresh)
+        yield Corpus(gathered.sources, gathered.parts, gathered.findings, gathered.inputs, parsed, options, scratch)
+
+
+def _parse(sources: list[tuple[int, Source]], gathered: Gathering, options: Options, stem: Path) -> set[int]:
+    """Add the sources' transcripts and problems to `gathered`. Gives those that may be several logs joined."""
+    jobs, joined = plan_jobs(sources, options.formats, stem), set()
+    share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
+    for done, parsed in enumerate(_mapped(Job.run, jobs, options, share), 1):
+        gathered.parts += parsed.parts
+        gathered.findings.absorb(parsed.findings)
+        joined |= parsed.joined
+        options.progress("Parsing logs", done, len(jobs))
+    return joined
+
+
+def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool) -> Iterator[Answer]:
+    return options.map(work, chunks) if share else map(work, chunks)
+
+
+def _replay(
+    file_names: list[str], aliases: Mapping[str, str], consume: Callable[[str, Tables], Answer], batch: Batch
+) -> tuple[str, list[Answer], Findings]:
+    game, findings = batch.home.game, Findings()
+    transcript, files = batch.load(), pl.Series(file_names, dtype=pl.Categorical)
+    own, given = GAME_LOGS[game].replay(transcript, files, findings), transcript["penalties"]
+    builders = {name: partial(own.__getitem__, name) for name in own}
+    tables = LazyTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))
+
+    def finished(name: str) -> pl.DataFrame:
+        rows = tables[name].with_columns(pl.col("^(hand|game)_id$") + batch.first_id)
+        return rows.with_columns(pl.col("player").replace(aliases)) if aliases and "player" in rows else rows
+
+    any_read = any(what == "read" for _, what in findings.counts)
+    answers = [consume(game, LazyTables(**{name: partial(finished, name) for name in tables}))] if any_read else []
+    return game, answers, findings

@@ -1,0 +1,53 @@
+"""Logs read whole into memory."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import polars as pl
+
+from cardtable.games.registry import GAMES
+from cardtable.rules.events import Event
+from logparse.pipeline.corpus import Options, Paths, scan
+from logparse.pipeline.ledger import FileAccount, Ledger
+from logparse.pipeline.problems import Problem
+from logparse.tables import Tables, events_of
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`tables[game][name]` is a polars table of one kind of event. A game with no hands is absent."""
+
+    tables: Mapping[str, Tables]
+    ledger: Ledger
+
+    @property
+    def problems(self) -> Sequence[Problem]:
+        return self.ledger.problems
+
+    @property
+    def files(self) -> Sequence[FileAccount]:
+        return self.ledger.files
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return self.ledger.totals()
+
+    def events(self, game: str | None = None) -> Iterator[Event]:
+        """The events of one game or of each in turn, in order, made as they are asked for."""
+        games = [GAMES[name] for name in ([game] if game else self.tables)]
+        return chain.from_iterable(events_of(one, self.tables[one.name]) for one in games if one.name in self.tables)
+
+
+def read(paths: Paths, options: Options | None = None) -> Reading:
+    with scan(paths, options) as corpus:
+        batches, ledger = corpus.replay(keep_all)
+    return Reading({game: joined(tables) for game, tables in batches.items()}, ledger)
+
+
+def keep_all(_game: str, tables: Tables) -> Tables:
+    return dict(tables)
+
+
+def joined(batches: Sequence[Tables]) -> Tables:
+    return {name: pl.concat([tables[name] for tables in batches], rechunk=True) for name in batches[0]}

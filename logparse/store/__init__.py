@@ -1,0 +1,1 @@
+"""The event store, which keeps logs that have been parsed."""

@@ -1,0 +1,125 @@
+"""A summary's estimates, arranged as a page's charts and tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from altair.utils.schemapi import debug_mode
+
+from cardtable.runtime.wording import counted
+from reports.charts import shapes, specifications
+from reports.pages.layout import Chart
+from stats.estimation.estimates import Breakdown, Estimate, Measure
+from stats.summary.form import date_of
+from stats.summary.summaries import Summary
+
+# A point on fewer cases than this has an interval so wide that it would hide the others.
+FEWEST_CASES = 5
+MOST_RANKED = 30
+
+_HEIGHT, _ROW_HEIGHT = 230, 24
+_CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`number` is its place in the page's data."""
+
+    number: int
+    title: str
+    caption: str
+
+
+@dataclass
+class Figures:
+    """All the charts of a page: each specification once, and each figure's rows as short lists."""
+
+    specs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    drawn: list[dict[str, Any]] = field(default_factory=list)
+
+    def ranking(self, summary: Summary, name: str) -> Figure | None:
+        measure, found = summary.analysis.measures[name], summary.across(name)
+        shown = set((summary.regulars or summary.players)[:MOST_RANKED])
+        rows = [_row(measure, 0, player, one) for player, one in found.items() if player in shown]
+        key = self._spec(f"{summary.game}/{name}", lambda: specifications.ranking(measure))
+        cut = f" Shown: {len(rows)} of {len(found)} players, from the top of the leaderboard."
+        caption = measure.meaning + cut * (len(found) > len(rows))
+        return self._add(key, rows, measure.title, caption, _ROW_HEIGHT * len(rows))
+
+    def breakdown(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        if chart.style in ("grid", "running"):
+            return (self._grid if chart.style == "grid" else self._running)(summary, player, chart)
+        measures = {name: summary.analysis.measures[name] for name in chart.measures}
+        by = summary.analysis.breakdowns[chart.by]
+        key = self._spec(
+            f"{summary.game}/{chart.by}/{'+'.join(measures)}",
+            lambda: specifications.breakdown(chart, list(measures.values()), by),
+        )
+        calibration = chart.style == "calibration"
+        predicted = summary.split(player, chart.measures[-1], chart.by)
+        rows = [
+            _row(measures[name], level, by.label(level), one, predicted[level].value if calibration else None)
+            for name in (chart.measures[:1] if calibration else chart.measures)
+            for level, one in summary.split(player, name, chart.by).items()
+            if one.n >= FEWEST_CASES
+        ]
+        height = max(_HEIGHT, _ROW_HEIGHT // 2 * len(rows) * (chart.style == "rows"))
+        return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration, height)
+
+    def _grid(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        measure, by = summary.analysis.measures[chart.measures[0]], summary.analysis.breakdowns[chart.by]
+        found = summary.split(player, chart.measures[0], chart.by)
+        if sum(one.n for one in found.values()) < FEWEST_CASES:
+            return None
+        key = self._spec(f"{summary.game}/grid/{chart.measures[0]}", lambda: shapes.grid(measure))
+        rows = [
+            _row(measure, level, by.label(level), found[level])
+            if level in found
+            else ["", level, by.label(level), "no case", None]
+            for level in range(shapes.GRID_SIDE**2)
+        ]
+        return self._add(key, rows, chart.title, chart.caption, _ROW_HEIGHT * shapes.GRID_SIDE)
+
+    def _running(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        titles, rows = [summary.analysis.totals[name] for name in chart.measures], []
+        key = self._spec(f"{summary.game}/running/{'+'.join(chart.measures)}", lambda: shapes.running(titles, chart.by))
+        for name, title in zip(chart.measures, titles, strict=True):
+            points = summary.running(player, name)
+            if points and points["hands"][-1] >= FEWEST_CASES:
+                for hands, time, total in [
+                    (0, None, 0),
+                    *zip(points["hands"], points["time"], points["total"], strict=True),
+                ]:
+                    day = f", on {date}" if (date := date_of(time)) else ""
+                    rows.append([title, hands, counted(hands, "hand") + day, f"{title}: {total:+,.1f}", total])
+        return self._add(key, rows, chart.title, chart.caption)
+
+    def form(self, summary: Summary, player: str) -> Figure | None:
+        name, periods = summary.analysis.headline[0], summary.form(player)
+        measure = summary.analysis.measures[name]
+        key = self._spec(
+            f"{summary.game}/form",
+            lambda: specifications.breakdown(Chart("", (name,), ""), [measure], Breakdown("Up to")),
+        )
+        rows = [_row(measure, level, period.label, period.estimate) for level, period in enumerate(periods)]
+        caption = f"{measure.meaning} Each point is an equal stretch of the player's hands, named by its last."
+        return self._add(key, rows * (len(rows) > 1), "Form over time", caption)
+
+    def _spec(self, key: str, make: Callable[[], dict[str, Any]]) -> str:
+        if key not in self.specs:
+            with debug_mode(False):  # or altair checks each part against its schema, which takes most of the time
+                self.specs[key] = make()
+        return key
+
+    def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = _HEIGHT) -> Figure | None:
+        if not rows:
+            return None
+        self.drawn.append({"spec": spec, "rows": rows, "height": height})
+        return Figure(len(self.drawn) - 1, title, caption)
+
+
+def _row(measure: Measure, level: int, label: str, one: Estimate, predicted: float | None = None) -> list[Any]:
+    """In the order of `FIELDS` in report.js."""
+    low, high = (one.value if end is None else end for end in (one.low, one.high))
+    numbers = [None if number is None else round(number, 4) for number in (one.value, low, high, predicted)]
+    return [measure.title, level, label, measure.quote(one), *numbers]

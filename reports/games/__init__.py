@@ -1,0 +1,1 @@
+"""Each game's page layout, and its pictures of the table."""

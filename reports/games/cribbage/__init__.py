@@ -1,0 +1,1 @@
+"""Cribbage in the report."""

@@ -1,0 +1,1 @@
+"""Gin in the report."""

@@ -1,0 +1,1 @@
+"""Oh Hell in the report."""

@@ -1,0 +1,1 @@
+"""The report's pages, which are made from the templates."""

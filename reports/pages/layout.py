@@ -1,0 +1,40 @@
+"""The interface behind which each game's pages sit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cardtable.games.registry import PerGame
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Measures against a breakdown. In a `calibration`, the first is what happened and the second was predicted.
+
+    A `grid` has one rate over 169 levels. A `running` chart has totals over a player's hands, and `by` is their unit.
+    """
+
+    title: str
+    measures: Sequence[str]
+    by: str
+    caption: str = ""
+    style: Literal["lines", "rows", "calibration", "grid", "running"] = "lines"
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    figures: Sequence[str]
+    charts: Sequence[Chart] = ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`ranked` measures get a chart of all players. `everyone` is what the models' page shows of them all together."""
+
+    ranked: Sequence[str]
+    player: Sequence[Topic]
+    everyone: Sequence[Topic]
+
+
+LAYOUTS = PerGame[Layout](lambda parts: parts.layout, "pages in the report")

@@ -1,0 +1,1 @@
+"""Means and rates with their intervals, and sequential tests."""

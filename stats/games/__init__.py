@@ -1,0 +1,1 @@
+"""Each game's measures, models, ranking and review."""

@@ -1,0 +1,1 @@
+"""Cribbage's statistics."""

@@ -1,0 +1,1 @@
+"""Cribbage's side of the review."""

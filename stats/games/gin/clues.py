@@ -1,0 +1,164 @@
+"""Kernels that apply the players' own features to logged gin positions."""
+
+from typing import Any
+
+import numpy as np
+
+from cardtable.games.gin.melds import deadwood, in_some_meld
+from cardtable.games.gin.players import sampling
+from cardtable.games.gin.players.heuristic import danger, discards, holding, knock_case, upcard_case, worth_weighing
+from cardtable.games.gin.players.inference import hand_chances, hand_clues, pickup_chance, pickup_clues, unknown_cards
+from cardtable.players.schema import copy_into
+from cardtable.rules.bits import count, lowest, pick
+from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+
+_SWAPS_FIRST, _SWAPS_BETWEEN = 300, 10
+# A few hundred samples are noisy, so they do not replace the card-by-card predictions outright.
+_SAMPLED_SHARE, _SAMPLED_RISK_SHARE = 0.7, 0.5
+
+
+@kernel
+def hand_features(positions: Any, features: Floats, facts: Ints) -> int:
+    """A row for each unknown card of each position. `facts` gets the position, and whether the card was held."""
+    rows = 0
+    for index in range(len(positions)):
+        position = positions[index]
+        cards = unknown = unknown_cards(position.public, position.hand)
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            copy_into(features[rows], hand_clues(position.public, unknown, card))
+            facts[rows, 0], facts[rows, 1] = index, position.theirs >> card & 1
+            rows += 1
+    return rows
+
+
+@kernel
+def pickup_features(positions: Any, hand_weights: Floats, features: Floats) -> None:
+    for row in range(len(positions)):
+        position = positions[row]
+        chances = hand_chances(position.public, position.hand, hand_weights)
+        copy_into(features[row], pickup_clues(position.public, chances, position.card))
+
+
+@kernel
+def whole_hand_features(positions: Any, hand_weights: Floats, features: Floats, facts: Ints) -> int:
+    """One card of each true hand is lifted, and there is a row for each card that could replace it."""
+    rows, stream = 0, np.zeros(1, np.int64)
+    for index in range(len(positions)):
+        position = positions[index]
+        evidence = sampling.evidence_of(position.public, position.hand)
+        if not position.theirs & evidence.unknown:
+            continue
+        odds = sampling.log_odds(hand_chances(position.public, position.hand, hand_weights))
+        lifted = pick(stream, position.theirs & evidence.unknown)
+        nine = position.theirs & ~(1 << lifted)
+        cards = evidence.unknown & ~nine
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            copy_into(features[rows], sampling.whole_hand(evidence, nine | 1 << card, odds[card]))
+            facts[rows, 0], facts[rows, 1] = index, card == lifted
+            rows += 1
+    return rows
+
+
+@kernel
+def _sampled(position: Record, chances: Floats, weights: Floats, samples: int, stream: Ints) -> tuple[Floats, float]:
+    """From sampled whole hands: the chance of each card being held, and of the discard melding."""
+    evidence, odds = sampling.evidence_of(position.public, position.hand), sampling.log_odds(chances)
+    hand = sampling.stir(evidence, sampling.first_hand(evidence, stream), odds, weights, wide(_SWAPS_FIRST), stream)
+    shares, melds = np.zeros(52), 0.0
+    for _ in range(samples):
+        cards = hand = sampling.stir(evidence, hand, odds, weights, wide(_SWAPS_BETWEEN), stream)
+        melds += in_some_meld(hand, position.card) / samples
+        while cards:
+            shares[lowest(cards)] += 1 / samples
+            cards &= cards - 1
+    return shares, melds
+
+
+@kernel
+def judge(positions: Any, models: Record, samples: int, scores: Floats, bands: Any) -> None:
+    """Fill in each position's risk, unknown cards, and squared errors by the model and by equal chances.
+
+    `bands` gets, for each tenth of predicted chance: the cards, those held, and the sum of their chances. With
+    `samples`, the predictions are blended with what that many sampled whole hands say.
+    """
+    for row in range(len(positions)):
+        position = positions[row]
+        chances = hand_chances(position.public, position.hand, models.hand)
+        cards = unknown_cards(position.public, position.hand)
+        equal = count(position.theirs & cards) / max(count(cards), 1)
+        scores[row, 0] = pickup_chance(position.public, chances, position.card, models.pickup)
+        if samples:
+            shares, melds = _sampled(position, chances, models.whole_hand, samples, np.full(1, position.hand))
+            scores[row, 0] += _SAMPLED_RISK_SHARE * (melds - scores[row, 0])
+            for card in range(52):
+                chances[card] += _SAMPLED_SHARE * (shares[card] - chances[card])
+        scores[row, 1] = count(cards)
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            held, band = position.theirs >> card & 1, min(int(10 * chances[card]), 9)
+            scores[row, 2] += (chances[card] - held) ** 2
+            scores[row, 3] += (equal - held) ** 2
+            bands[row, band, 0] += 1
+            bands[row, band, 1] += held
+            bands[row, band, 2] += chances[card]
+
+
+@kernel
+def _weighed(position: Record, card: int, chances: Floats, policy: Record, row: Floats) -> None:
+    public, hand = position.public, position.hand
+    kept = holding(public, hand & ~(1 << card), unknown_cards(public, hand), chances)
+    copy_into(row, kept)
+    copy_into(row[len(kept) :], danger(public, card, pickup_chance(public, chances, card, policy.pickup)))
+
+
+@kernel
+def discard_features(positions: Any, policy: Record, features: Floats) -> None:
+    """What the heuristic player would weigh for each logged discard: the holding's features, then the danger's."""
+    for row in range(len(positions)):
+        position = positions[row]
+        _weighed(
+            position, position.card, hand_chances(position.public, position.hand, policy.hand), policy, features[row]
+        )
+
+
+@kernel
+def discard_options(positions: Any, policy: Record, features: Floats, facts: Ints) -> int:
+    """The same for each discard that it would weigh, where the logged one is among them and does not give gin."""
+    rows = 0
+    for index in range(len(positions)):
+        position = positions[index]
+        chances = hand_chances(position.public, position.hand, policy.hand)
+        cards = worth_weighing(position.hand, position.allowed)
+        if not cards >> position.card & 1 or not deadwood(position.hand & ~(1 << position.card)):
+            continue
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            _weighed(position, card, chances, policy, features[rows])
+            facts[rows, 0], facts[rows, 1] = index, card == position.card
+            rows += 1
+    return rows
+
+
+@kernel
+def draw_and_knock_features(positions: Any, policy: Record, draws: Floats, knocks: Floats) -> None:
+    """The case for the draw before each discard, and for a knock after it."""
+    for row in range(len(positions)):
+        position = positions[row]
+        kept = position.hand & ~(1 << position.card)
+        copy_into(draws[row], upcard_case(position.before, position.hand & ~(1 << position.drawn), policy)[0])
+        copy_into(knocks[row], knock_case(position.after, kept, hand_chances(position.after, kept, policy.hand)))
+
+
+@kernel
+def discard_agreement(positions: Any, policy: Record, shares: Floats) -> None:
+    """The chance that the heuristic player, which breaks ties at random, makes each logged discard."""
+    for row in range(len(positions)):
+        position = positions[row]
+        best = discards(position.public, position.hand, position.allowed, policy)
+        shares[row] = (best >> position.card & 1) / count(best)

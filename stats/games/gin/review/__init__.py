@@ -1,0 +1,1 @@
+"""Gin's side of the review."""

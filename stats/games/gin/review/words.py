@@ -1,0 +1,89 @@
+"""Gin's positions and slips, in plain words."""
+
+from cardtable.games.gin import kernels
+from cardtable.games.gin.melds import deadwood, in_some_meld, unmelded, value, would_meld
+from cardtable.games.gin.players.inference import hand_chances, pickup_chance, unknown_cards
+from cardtable.games.gin.view import Action, GinView
+from cardtable.rules.cards import CARDS, Card, cards_of
+from cardtable.runtime.jit import Record
+from cardtable.runtime.wording import counted
+from stats.review.coach import Slip
+
+_MORE_DEADWOOD, _MORE_RISK = 3, 0.1  # differences that are worth naming
+_POINTS_AN_OUT = 3  # in supposing what an upcard would replace
+
+
+def circumstances(view: GinView) -> list[str]:
+    turn, phase, phrases = int(view.public["turns"]) // 2, view.public["phase"], []
+    if phase == kernels.KNOCKING:
+        left, loose = view.deadwood, unmelded(view.held).bit_count()
+        phrases.append("with gin" if not left else "with up to 5 deadwood" if left <= 5 else "with over 5 deadwood")
+        phrases.append("holding one loose card" if loose == 1 else "holding several loose cards")
+    elif phase != kernels.DISCARDING:
+        upcard = int(view.pile[-1])
+        phrases.append(f"worth {'up to 3' if value(upcard) <= 3 else '4 to 9' if value(upcard) < 10 else 10}")
+        phrases.append(f"that make {'a' if in_some_meld(view.held, upcard) else 'no'} meld")
+    phrases.append(
+        "in its first three turns" if turn < 3 else "in turns 4 to 7" if turn < 7 else "from its eighth turn"
+    )
+    return phrases + ["after two pickups by the opponent"] * (len(view.opponent_holds) > 1)
+
+
+def of_draw(view: GinView, played: int, _better: int, _models: Record) -> Slip:
+    upcard = view.pile[-1]
+    swaps = (view.held & ~(1 << card) | 1 << upcard for card in view.hand)
+    after = min(swaps, key=lambda hand: deadwood(hand) - _POINTS_AN_OUT * _outs(view, hand))
+    fits = "melds only by breaking another meld" if in_some_meld(view.held, int(upcard)) else "makes no meld"
+    fits = fits if unmelded(view.held | 1 << upcard) >> upcard & 1 else "makes a meld"
+    change = f"taking it moves the deadwood from {view.deadwood} to {deadwood(after)}"
+    outs = f"the unseen cards that would meld from {_outs(view, view.held)} to {_outs(view, after)}"
+    fault = "wrongly takes upcards" if played == Action.TAKE else "wrongly leaves upcards"
+    return Slip(fault, f"the {upcard} {fits}: {change}, and {outs}")
+
+
+def of_knock(view: GinView, played: int, _better: int, _models: Record) -> Slip:
+    if not view.deadwood:
+        return Slip("plays on when it should knock", "the hand was gin")
+    unknown = cards_of(unknown_cards(view.public, view.held))
+    gin_outs = sum(unmelded(view.held | 1 << card).bit_count() <= 1 for card in unknown)
+    facts = f"with {view.deadwood} deadwood, {counted(gin_outs, 'unseen card')} would give gin"
+    stage = f"{view.stock_left} were left in the stock, and they had picked up {len(view.opponent_holds) or 'none'}"
+    return Slip("knocks too soon" if played == Action.KNOCK else "plays on when it should knock", f"{facts}; {stage}")
+
+
+def of_discard(view: GinView, played: int, better: int, models: Record) -> Slip:
+    public, card, other = view.public, CARDS[played], CARDS[better]
+    kept, chances = (
+        [view.held & ~(1 << one) for one in (played, better)],
+        hand_chances(public, view.held, models["hand"]),
+    )
+    left, outs = [deadwood(hand) for hand in kept], [_outs(view, hand) for hand in kept]
+    risks = [pickup_chance(public, chances, one, models["pickup"]) for one in (played, better)]
+    leaves = f"leaves {left[0]} deadwood, and the {other} leaves {left[1]}"
+    if left[0] > left[1] and not unmelded(view.held) >> played & 1:
+        return Slip("breaks up its melds", f"the {card} was in a meld: throwing it {leaves}")
+    if left[0] >= left[1] + _MORE_DEADWOOD and outs[0] <= outs[1]:
+        return Slip("holds on to high cards", f"throwing the {card} {leaves}")
+    if risks[0] >= risks[1] + _MORE_RISK:
+        odds = f"it was {risks[0]:.0%} likely to be picked up, and the {other} {risks[1]:.0%}"
+        return Slip("feeds the opponent", f"the {card} was live{_warning_sign(view, card)}: {odds}")
+    draws = f"without the {card}, {counted(outs[0], 'unseen card')} would meld; without the {other}, {outs[1]}"
+    if outs[0] < outs[1]:
+        return Slip("breaks up promising combinations", draws)
+    if left[0] > left[1]:
+        return Slip("holds on to high cards", f"throwing the {card} {leaves}; {draws}")
+    return Slip("throws the wrong loose card", f"{draws}; the risks of a pickup were {risks[0]:.0%} and {risks[1]:.0%}")
+
+
+def _outs(view: GinView, hand: int) -> int:
+    """The unseen cards that would meld without costing another meld."""
+    loose, cards = unmelded(hand).bit_count(), cards_of(would_meld(hand) & unknown_cards(view.public, view.held))
+    return sum(unmelded(hand | 1 << card).bit_count() <= loose for card in cards)
+
+
+def _warning_sign(view: GinView, card: Card) -> str:
+    for pickup in view.opponent_holds:
+        if pickup.rank == card.rank or (pickup.suit == card.suit and abs(pickup - card) <= 2):
+            just = view.public["thrown_on"][pickup] == view.public["turns"] - 1
+            return f", and they had {'just ' * bool(just)}taken the {pickup}"
+    return ""

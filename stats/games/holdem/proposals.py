@@ -1,0 +1,27 @@
+"""Policies for hold'em that the logs suggest."""
+
+import numpy as np
+
+from cardtable.games.holdem.players.strategy import HoldemModels, HoldemPolicy
+from logparse.tables import Tables
+
+# Added to the margins for a raise, a call and a bluff: to press those who fold, to pay off less, and to pay off more.
+_STYLES = ((0.03, 0.0, 0.12), (0.0, -0.04, 0.0), (0.0, 0.04, -0.12))
+
+
+def propose(policy: HoldemPolicy, fitted: HoldemModels, _tables: Tables, _player: str | None) -> list[HoldemPolicy]:
+    """Expect the play that the logs show; or go half way to that; or expect as before, in each of a few styles."""
+    if policy.triples == HoldemPolicy().triples:  # which only ever call, so that no weight would matter
+        policy = policy.by_the_book()
+    halfway = policy.expected.with_vector((policy.expected.vector() + fitted.limit.vector()) / 2)
+    informed = [policy.model_copy(update={"expected": expected}) for expected in (fitted.limit, halfway)]
+    return [*informed, *(_shifted(policy, style) for style in _STYLES), policy]
+
+
+def _shifted(policy: HoldemPolicy, style: tuple[float, float, float]) -> HoldemPolicy:
+    changes = {}
+    for name, shift in zip(("raising", "calling", "bluffing"), style, strict=True):
+        margin = getattr(policy, name)
+        bases = np.repeat([key == "base" for key, _ in margin], 3)
+        changes[name] = margin.with_vector(margin.vector() + shift * bases)
+    return policy.model_copy(update=changes)

@@ -1,0 +1,48 @@
+"""Hold'em's positions and slips, in plain words."""
+
+from cardtable.games.holdem import ranking
+from cardtable.games.holdem.players.assessment import assess
+from cardtable.games.holdem.players.strategy import HoldemStrategy
+from cardtable.games.holdem.view import HoldemView, Move
+from stats.review.coach import Slip
+
+_STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
+_FAULTS = {
+    "fold": "folds too much",
+    "check": "checks when it should bet",
+    "bet": "bets when it should check",
+    "raise": "raises too much",
+}
+
+
+def name(view: HoldemView, move: int) -> str:
+    if move == Move.CALL:
+        return "call" if view.to_call else "check"
+    return "fold" if move == Move.FOLD else "raise" if view.public["to_match"] else "bet"
+
+
+def circumstances(view: HoldemView) -> list[str]:
+    own, board = (ranking.category(ranking.strength(int(view.public["board"]) | cards)) for cards in (view.held, 0))
+    if view.street:
+        holding = (
+            "with no pair of its own" if own == board else "with one pair" if own == 1 else "with two pair or more"
+        )
+    else:
+        high = sum(card.rank in "TJQKA" for card in view.hand)
+        holding = "with a pair or two high cards" if own or high == 2 else "with a low card"
+    phrases = [_STREETS[view.street], holding, *["after the flop"] * (view.street > 0)]
+    return (
+        phrases + ["against several opponents"] * (len(view.live) > 2) + ["on the button"] * (view.seat == view.button)
+    )
+
+
+def slip(view: HoldemView, played: int, better: int, strategy: HoldemStrategy) -> Slip:
+    seen, made = assess(view, strategy), ranking.describe(ranking.strength(view.held | int(view.public["board"])))
+    cards = " ".join(map(str, view.hand)) + f", for {made}," * bool(view.street)
+    reason = f"{cards} was about {seen.win_chance:.0%} to win"
+    if view.to_call and Move.FOLD in (played, better):
+        reason += f", and a call needed {seen.pot_odds:.0%}"
+    if Move.RAISE in (played, better):
+        reason += f"; a {name(view, Move.RAISE)} would take the pot at once {seen.fold_chance:.0%} of the time"
+    calls = "calls when it should fold" if better == Move.FOLD else "calls when it should raise"
+    return Slip(_FAULTS.get(name(view, played), calls), reason)

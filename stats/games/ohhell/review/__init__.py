@@ -1,0 +1,1 @@
+"""Oh Hell's side of the review."""

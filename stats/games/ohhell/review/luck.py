@@ -1,0 +1,67 @@
+"""What an Oh Hell deal gave each seat: its par, less the mean par of that seat had the hands been passed round."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cardtable.games.ohhell import GAME, kernels
+from cardtable.games.ohhell.players.search import own_move
+from cardtable.games.ohhell.players.strategy import OhHellStrategy
+from cardtable.games.ohhell.players.tricks import expected_tricks
+from cardtable.games.ohhell.table import new_state
+from cardtable.rules.bits import count
+from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from logparse.tables import Tables, numbers
+from stats.games.ohhell.positions import seats_of
+from stats.models.positions import SEAT
+
+# The par is what `heuristic` would score in the seat among the usual opponents; and then what one of those would.
+USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}
+
+
+def fortunes(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
+    """Where the order of play is not proved, the log's columns stand in for it."""
+    rows = seats_of(tables).join(tables["deals"].select("hand_id", "rules"), on="hand_id", maintain_order="left")
+    placed = pl.col("position").is_not_null().all().over("hand_id")
+    rows = rows.filter(pl.col("points").is_not_null().any().over("hand_id"))
+    rows = rows.sort("hand_id", pl.when(placed).then("position").otherwise("seat"))
+    policies = np.array(
+        [strategy.policy.record(), strategy.policy_of(strategy.clones().get(strategy.against)).record()]
+    )
+    parts = [rows.clear().with_columns(**dict.fromkeys(USUAL_WORTH, 0.0))]
+    for (rules, players), some in rows.group_by("rules", "players", maintain_order=True):
+        state = new_state(replace(GAME.rules(str(rules)), players=int(str(players))))
+        hands, found = numbers(some["held"]).reshape(-1, int(str(players))), np.zeros((len(some), len(USUAL_WORTH)))
+        _pars(hands, numbers(some["trump"])[:: hands.shape[1]].copy(), state, policies, found)
+        parts.append(some.with_columns(**dict(zip(USUAL_WORTH, found.T, strict=True))))
+    return pl.concat(parts).select(*SEAT, *USUAL_WORTH, result="points").drop_nulls("result")
+
+
+@kernel
+def _play_out(state: Record, hands: Ints, turn: int, trump: int, skilled: int, policies: Any) -> None:
+    public, players = state.public, len(hands)
+    for seat in range(players):
+        state.hands[seat], public.totals[seat] = hands[(seat + turn) % players], 0
+    kernels.begin(public, count(hands[0]), trump, wide(kernels.UNSEEN), wide(0))
+    while public.phase != kernels.SCORED:
+        kernels.apply(state, own_move(public, state.hands[public.mover], policies[1 - (public.mover == skilled)]))
+
+
+@kernel
+def _pars(hands: Ints, trumps: Ints, state: Record, policies: Any, found: Floats) -> None:
+    players, totals = hands.shape[1], state.public.totals
+    for deal, trump in enumerate(trumps):
+        rows = found[deal * players :]
+        for turn in range(players):
+            share = (turn == 0) - 1 / players
+            for seat in range(players):
+                _play_out(state, hands[deal], turn, trump, seat, policies)
+                rows[seat, 0] += share * totals[seat]
+            _play_out(state, hands[deal], turn, trump, wide(-1), policies)
+            for seat in range(players):
+                rows[seat, 1] += share * totals[seat]
+                rows[seat, 2] += share * expected_tricks(
+                    policies[0].tricks, hands[deal, (seat + turn) % players], trump, players
+                )

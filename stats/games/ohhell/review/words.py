@@ -1,0 +1,108 @@
+"""Oh Hell's positions and slips, in plain words."""
+
+from cardtable.games.ohhell.kernels import beats, height
+from cardtable.games.ohhell.players.tricks import expected_tricks
+from cardtable.games.ohhell.view import OhHellView
+from cardtable.rules.bits import suit_bits
+from cardtable.rules.cards import CARDS, DECK, Card, cards_of
+from cardtable.runtime.jit import Floats, Record
+from cardtable.runtime.wording import counted
+from stats.review.coach import Slip
+
+
+def circumstances(view: OhHellView) -> list[str]:
+    sizes = "up to 5" if view.size <= 5 else "6 to 9" if view.size <= 9 else "10 or more"
+    phrases, trumps = [f"in hands of {sizes} cards"], _trumps(view)
+    if not view.bidding:
+        need = _need(view)
+        phrases.append(
+            "while short of its bid" if need > 0 else "once past its bid" if need else "once its bid is made"
+        )
+        return phrases + ["when last to play"] * (len(view.trick) == view.players - 1)
+    place = (view.seat - int(view.public["first"])) % view.players
+    phrases += ["when first to bid"] * (place == 0) + ["when last to bid"] * (place == view.players - 1)
+    phrases.append(f"with {'a' if any(card.rank in 'AKQ' for card in trumps) else 'no'} trump honour")
+    phrases.append("with three trumps or more" if len(trumps) > 2 else "with at most two trumps")
+    return [*phrases, f"with {'a' if _side_cards(view, 'A') else 'no'} side ace"]
+
+
+def of_bid(view: OhHellView, played: int, better: int, values: Record) -> Slip:
+    tricks = max(expected_tricks(values, view.held, int(view.trump), view.players), 0)
+    trumps, honours = (" ".join(map(str, cards)) for cards in (_trumps(view), _side_cards(view, "AK")))
+    holding = (
+        f"{f'{trumps} in' if trumps else 'no'} trumps and {f'{honours} outside' if honours else 'no side ace or king'}"
+    )
+    reason = f"with {holding}, such a hand takes about {tricks:.1f} of the {view.size} tricks"
+    earlier = [bid for bid in view.bids if bid is not None]
+    return Slip(
+        "overbids" if played > better else "underbids", reason + f"; {sum(earlier)} had been bid" * (sum(earlier) > 0)
+    )
+
+
+def of_lead(view: OhHellView, played: int, better: int) -> Slip:
+    above = [_higher_out(view, card) for card in (played, better)]
+    if (played // 13 == view.trump) != (better // 13 == view.trump):
+        fault = "leads trumps too readily" if played // 13 == view.trump else "is slow to lead trumps"
+    elif above[0] != above[1]:
+        fault = "leads too high" if above[0] < above[1] else "leads too low"
+    else:
+        fault = "leads the wrong suit"
+    return Slip(fault, f"{_standing(view)}; {_heights(view, played, better)}")
+
+
+def of_following(view: OhHellView, played: int, better: int) -> Slip:
+    best, mine, other = CARDS[view.public["best"]], _called(view, played), _called(view, better)
+    wins, could = (beats(int(card), int(best), int(view.trump)) for card in (played, better))
+    if wins != could:
+        fault = "takes tricks that it should duck" if wins else "ducks tricks that it should take"
+        facts = f"{mine} beats the {best}, where {other} stays under" if wins else f"{other} would beat the {best}"
+        return Slip(fault, f"{_standing(view)}, and {facts}")
+    too_high = _strength(view, played) > _strength(view, better)
+    if wins:
+        fault = f"wins with too {'high' if too_high else 'low'} a card"
+    else:
+        fault = "throws away cards that it needs" if too_high and _need(view) > 0 else "keeps cards that it should shed"
+    facts = f"{'both cards beat' if wins else 'neither card beats'} the {best}"
+    return Slip(fault, f"{_standing(view)}; {facts}; {_heights(view, played, better)}")
+
+
+def prospects(points: Floats) -> str:
+    """From the points that followed each of the two moves, by sample."""
+    played, better = (points >= 10).mean(axis=0)
+    return f"; the bid is then made {played:.0%} of the time, against {better:.0%}"
+
+
+def _heights(view: OhHellView, played: int, better: int) -> str:
+    mine = f"{_called(view, played)} had {counted(_higher_out(view, played), 'higher card')} out against it"
+    return f"{mine}, and {_called(view, better)} had {_higher_out(view, better) or 'none'}"
+
+
+def _need(view: OhHellView) -> int:
+    return int(view.public["bids"][view.seat] - view.public["taken"][view.seat])
+
+
+def _standing(view: OhHellView) -> str:
+    if (need := _need(view)) > 0:
+        return f"the bid needed {need} of the last {counted(len(view.hand), 'trick')}"
+    return "the bid was already lost" if need else "the bid allowed no more tricks"
+
+
+def _trumps(view: OhHellView) -> list[Card]:
+    return sorted(cards_of(view.held & suit_bits(int(view.trump))), key=lambda card: -height(int(card)))
+
+
+def _side_cards(view: OhHellView, ranks: str) -> list[Card]:
+    return [card for card in view.hand if card.rank in ranks and card.suit != view.trump]
+
+
+def _called(view: OhHellView, card: int) -> str:
+    return f"the {CARDS[card]}" + " (a trump)" * (card // 13 == view.trump)
+
+
+def _higher_out(view: OhHellView, card: int) -> int:
+    unseen = DECK & ~(view.held | int(view.public["played"]) | 1 << int(view.public["turned"]))
+    return sum(height(int(other)) > height(int(card)) for other in cards_of(unseen & suit_bits(card // 13)))
+
+
+def _strength(view: OhHellView, card: int) -> tuple[bool, int]:
+    return card // 13 == view.trump, height(int(card))

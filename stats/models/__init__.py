@@ -1,0 +1,1 @@
+"""Fitting and scoring the models that predict play."""

@@ -1,0 +1,26 @@
+"""Logged decisions, as rows of a table and as records for kernels."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import polars as pl
+
+from cardtable.runtime.jit import Record
+
+SEAT = ["hand_id", "seat"]
+
+
+@dataclass(frozen=True)
+class Positions:
+    """`records` are the `rows` as kernels take them. Each row has a `player`, `game_id`, `hand_id` and `seat`."""
+
+    rows: pl.DataFrame
+    records: Record
+
+    def where(self, condition: pl.Expr) -> Self:
+        chosen = self.rows.select(pl.repeat(True, pl.len()) & condition.fill_null(False)).to_series()
+        return type(self)(self.rows.filter(chosen), self.records[chosen.to_numpy()])
+
+    def of(self, player: str | None) -> Self:
+        """One player's, or for None everyone's."""
+        return self if player is None else self.where(pl.col("player") == player)

@@ -1,0 +1,142 @@
+"""Fits that shrink toward starting weights, so that little data moves them little."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cardtable.runtime.jit import Floats, Ints
+
+# A loss, and a function that gives the slope downhill from there and the curvature.
+Survey: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A row of `features` for each outcome, with the game and hand that it comes from.
+
+    Rows may come in `groups`, numbered from 0 in order, whose chances add up to the group's `places`, or to 1.
+    """
+
+    features: Floats
+    outcomes: Floats
+    games: Ints
+    hands: Ints
+    groups: Ints | None = None
+    places: Floats | None = None
+
+    def where(self, chosen: Any) -> "Examples":
+        some = Examples(self.features[chosen], self.outcomes[chosen], self.games[chosen], self.hands[chosen])
+        if self.groups is None:
+            return some
+        kept, groups = np.unique(self.groups[chosen], return_inverse=True)
+        return replace(some, groups=groups, places=None if self.places is None else self.places[kept])
+
+
+def _stiffness(features: Floats, prior_rows: float) -> Floats:
+    """The starting weights count as this many rows in which the feature is 1, or its usual size if larger."""
+    squares: Floats = np.einsum("ij,ij->j", features, features) / max(len(features), 1)
+    return squares.clip(1, None) * float(prior_rows)  # type: ignore[no-any-return]
+
+
+def predict_linear(examples: Examples, weights: Floats) -> Floats:
+    return examples.features @ weights
+
+
+def fit_linear(examples: Examples, start: Floats, prior_rows: float = 30) -> Floats:
+    features = examples.features
+    curvature = features.T @ features + np.diag(_stiffness(features, prior_rows))
+    return start + np.linalg.solve(curvature, features.T @ (examples.outcomes - features @ start))
+
+
+def _logistic(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores.clip(-30, 30))
+    return odds / (1 + odds)
+
+
+def predict_logistic(examples: Examples, weights: Floats) -> Floats:
+    scores, groups, places = examples.features @ weights, examples.groups, examples.places
+    if groups is None or places is None:
+        return _logistic(scores)
+    scores = scores.clip(-20, 20)
+    for _ in range(30):
+        chances = _logistic(scores)
+        lacking = places - np.bincount(groups, chances, len(places))
+        if np.abs(lacking).max(initial=0) < 1e-3:
+            break
+        slope = np.bincount(groups, chances * (1 - chances), len(places)) + 1e-9
+        scores += (lacking / slope).clip(-1.5, 1.5)[groups]
+    return chances
+
+
+def fit_logistic(examples: Examples, start: Floats, prior_rows: float = 10) -> Floats:
+    def judged(weights: Floats) -> tuple[float, Floats, Floats]:
+        chances = predict_logistic(examples, weights)
+        likelihoods = np.where(examples.outcomes == 1, chances, 1 - chances).clip(1e-14)
+        return float(-np.log(likelihoods).sum()), chances, chances * (1 - chances)
+
+    return _newton(examples, start, _stiffness(examples.features, prior_rows), judged)
+
+
+def _newton(
+    examples: Examples, start: Floats, stiffness: Floats, judged: Callable[[Floats], tuple[float, Floats, Floats]]
+) -> Floats:
+    """`judged` gives the loss, and each row's chance and share of the curvature."""
+
+    def surveyed(weights: Floats) -> Survey:
+        loss, chances, spreads = judged(weights)
+        return loss, lambda: (examples.features.T @ (examples.outcomes - chances), _curvature(examples, spreads))
+
+    return descend(start, stiffness, surveyed)
+
+
+def descend(start: Floats, stiffness: Floats, surveyed: Callable[[Floats], Survey], close: float = 0.05) -> Floats:
+    """Newton's method, with each step halved until it helps. It ends within about `close` of the least loss."""
+
+    def penalised(weights: Floats) -> Survey:
+        loss, shape = surveyed(weights)
+        return loss + float(stiffness @ (weights - start) ** 2 / 2), shape
+
+    weights, (loss, shape) = start, penalised(start)
+    for _ in range(40):
+        slope, curvature = shape()
+        slope = slope - stiffness * (weights - start)
+        step = np.linalg.solve(curvature + np.diag(stiffness), slope)
+        if step @ slope < close:
+            break
+        while (tried := penalised(weights + step))[0] > loss and np.abs(step).max() > 1e-6:
+            step /= 2
+        weights, (loss, shape) = weights + step, tried
+    return weights
+
+
+def _curvature(examples: Examples, spreads: Floats) -> Floats:
+    weighted = examples.features * spreads[:, None]
+    curvature: Floats = examples.features.T @ weighted
+    if examples.groups is None or not len(spreads):
+        return curvature
+    # What all the rows of a group share is absorbed by its total, and teaches nothing.
+    starts = np.flatnonzero(np.diff(examples.groups, prepend=-1))
+    shared = np.add.reduceat(weighted, starts)
+    return curvature - shared.T @ (shared / (np.add.reduceat(spreads, starts)[:, None] + 1e-9))
+
+
+def predict_choice(examples: Examples, weights: Floats) -> Floats:
+    """The chance of each row being the one chosen of its group."""
+    scores, groups = examples.features @ weights, examples.groups
+    if groups is None or not len(scores):
+        return scores
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    odds: Floats = np.exp(scores - np.maximum.reduceat(scores, starts)[groups])
+    return odds / np.bincount(groups, odds)[groups]
+
+
+def fit_choice(examples: Examples, start: Floats, prior_rows: float = 10) -> Floats:
+    """A conditional logit: of each group, the one row whose outcome is 1 was chosen."""
+
+    def judged(weights: Floats) -> tuple[float, Floats, Floats]:
+        chances = predict_choice(examples, weights)
+        return float(-np.log(chances[examples.outcomes == 1].clip(1e-300)).sum()), chances, chances
+
+    return _newton(examples, start, np.full(len(start), float(prior_rows)), judged)

@@ -1,0 +1,85 @@
+"""A match's results, with intervals. The games of one mirrored deal count as one cluster."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from cardtable.games.registry import GAMES
+from cardtable.matches.engine import ENGINES
+from cardtable.matches.forfeits import summed
+from cardtable.matches.match import Outcome
+from cardtable.runtime.jit import Floats, Ints
+from stats.estimation.estimates import Estimate, estimate
+from stats.estimation.sequential import SequentialTest
+
+
+@dataclass(frozen=True)
+class Standings:
+    """`players` is in the order given. Each has a `win_rate`, a `mean_score`, a `margin` and its game's own rates."""
+
+    outcome: Outcome
+    players: dict[str, dict[str, Estimate]]
+    test: SequentialTest | None = None
+
+    @classmethod
+    def of(cls, outcome: Outcome, test: SequentialTest | None = None) -> "Standings":
+        deals, players = deals_of(outcome), {}
+        for place, entrant in enumerate(outcome.match.entrants):
+            players[entrant.name] = {
+                "win_rate": estimate(outcome["wins"][:, place], deals, kind="rate"),
+                "mean_score": estimate(outcome["score"][:, place], deals),
+                "margin": estimate(merit(outcome, place, rivalry=1), deals),
+            } | {
+                name: _ratio(outcome[cases][:, place], outcome[chances][:, place], deals)
+                for name, (cases, chances) in ENGINES[outcome.match.game].rates.items()
+            }
+        return cls(outcome, players, test)
+
+    @property
+    def games(self) -> int:
+        return len(self.outcome.tallies)
+
+    @property
+    def penalties(self) -> list[dict[str, Any]]:
+        return summed(self.outcome.forfeits)
+
+    def as_json(self) -> dict[str, Any]:
+        match, penalties = self.outcome.match, self.penalties
+        totals = {tally: self.outcome[tally].sum(axis=0) for tally in ENGINES[match.game].tallies}
+        return {
+            "game": match.game,
+            "rules": GAMES[match.game].describe(match.rules),
+            "seed": match.seed,
+            "games": self.games,
+            "players": [
+                {"name": name}
+                | {key: one.value for key, one in figures.items()}
+                | {tally: _plain(counts[place]) for tally, counts in totals.items()}
+                | {"intervals": {key: asdict(one) for key, one in figures.items()}}
+                | {"forfeits": sum(one["games"] for one in penalties if one["player"] == name)}
+                for place, (name, figures) in enumerate(self.players.items())
+            ],
+            "penalties": penalties,
+        } | ({"sprt": {"result": self.test.result, "log_ratio": self.test.log_ratio}} if self.test else {})
+
+
+def deals_of(outcome: Outcome) -> Ints:
+    return np.arange(len(outcome.tallies)) // len(outcome.match.entrants)
+
+
+def merit(outcome: Outcome, place: int, rivalry: float) -> Floats:
+    """In each game, an entrant's score less `rivalry` times the mean of the others'."""
+    scores = outcome["score"]
+    others: Floats = np.delete(scores, place, axis=1).mean(axis=1)
+    return scores[:, place] - rivalry * others
+
+
+def _ratio(cases: Floats, chances: Floats, deals: Ints) -> Estimate:
+    """A share of the chances has an interval within 0 and 1. Points or money for each chance have no such bounds."""
+    share = bool(((cases >= 0) & (cases <= chances)).all())
+    return estimate(cases, deals, weights=chances, kind="rate" if share else "mean")
+
+
+def _plain(count: float) -> float:
+    return int(count) if count == int(count) else float(count)

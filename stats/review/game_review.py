@@ -1,0 +1,68 @@
+"""The whole review of some logs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from cardtable.runtime.progress import Progress, quietly
+from cardtable.runtime.wording import counted
+from cardtable.runtime.workers import Workers, side_by_side
+from logparse.tables import Tables
+from stats.logged_rules import ChosenRules, choose_rules
+from stats.review.auditing import audit
+from stats.review.coach import COACHES
+from stats.review.data import Material
+from stats.review.options import Effort
+from stats.review.player_reviews import coach_players
+from stats.review.results import Review
+from stats.summary.analysis import ANALYSES
+from stats.summary.selection import by_kind, commonest_kind
+
+# Shares of the budget. Only a game that has advice spends anything on it.
+_GRADING, _AUDIT, _ADVICE = 0.7, 0.3, 0.25
+
+
+def review(
+    tables: Mapping[str, Tables], effort: Effort, players: Sequence[str], hands: Mapping[str, Mapping[str, int]]
+) -> dict[str, Review]:
+    """Of the players named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
+    portable = replace(effort, workers=Workers(1), progress=quietly)
+    jobs = [
+        partial(_of_game, rules, dict(tables[game]), portable, players, hands.get(game, {}))
+        for game, rules in choose_rules(tables, effort.rules, players).items()
+    ]
+    return {one.game: one for one in side_by_side(jobs, effort.workers, effort.progress, "Reviewing the games")}
+
+
+def _of_game(
+    rules: ChosenRules,
+    tables: Tables,
+    effort: Effort,
+    players: Sequence[str],
+    hands: Mapping[str, int],
+    workers: Workers,
+    progress: Progress,
+) -> Review:
+    game, effort = rules.game, replace(effort, workers=workers, progress=progress)
+    tables, remarks = _of_one_kind(game, tables, players)
+    material, hands = Material(game, tables, effort), {} if remarks else hands
+    coachings, audited = coach_players(material, players, hands, _GRADING), audit(material, players, _AUDIT)
+    effort.tell(game, "testing advice")
+    seconds = _ADVICE * effort.budget
+    advice = COACHES[game].advice(tables, rules.text, effort.parameters[game], seconds, effort.seed, workers)
+    seated = set(tables["seats"]["player"].unique())
+    for player in (one for one in players if coachings and one in seated and one not in coachings):
+        remarks.append(f"No hand of {player}'s could be graded: that takes {COACHES[game].scope}.")
+    return Review(game, rules, coachings, audited, advice, remarks)
+
+
+def _of_one_kind(game: str, tables: Tables, players: Sequence[str]) -> tuple[Tables, list[str]]:
+    """The hands of the kind that the players have most of, and a remark if there are others."""
+    analysis = ANALYSES[game]
+    kinds = by_kind(tables, analysis.kind)
+    if len(kinds) == 1:
+        return tables, []
+    kind = commonest_kind(kinds, players)
+    others = counted(len(tables["deals"]) - len(kinds[kind]["deals"]), "hand")
+    remark = f"This review is of {analysis.breakdowns['kind'].label(kind)}, and leaves out {others} of other kinds."
+    return kinds[kind], [f"{remark} `--where` chooses by `unit`."]

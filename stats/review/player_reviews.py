@@ -1,0 +1,111 @@
+"""From logs to each player's leaks and costliest mistakes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from cardtable.players.schema import POOLED
+from stats.estimation.estimates import estimate
+from stats.models.positions import SEAT
+from stats.review.coach import COACHES
+from stats.review.data import RIVALS, Material
+from stats.review.grading import Grader, Mistake
+from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
+from stats.review.leaks import Costs
+from stats.review.options import Effort
+from stats.review.results import SEARCH, Coaching, Replay
+
+MAIN_PLAYERS = 6
+_FEWEST_MOVES = 300  # for each, or a small budget would be spread too thin to show anything
+_MINOR = 20  # one with this many times fewer hands than the busiest is no main player
+_SECOND_LOOKS = 2  # for each mistake that is to be listed
+
+
+@dataclass(frozen=True)
+class Graded:
+    """A player's first grades, in some of its `hands`."""
+
+    player: str
+    rival: str
+    hands: int
+    grader: Grader
+    costs: Costs
+    logged: Mapping[int, Hand]
+    ungradable: int = 0
+
+
+def coach_players(
+    material: Material, players: Sequence[str], hands: Mapping[str, int], share: float = 1.0
+) -> dict[str, Coaching]:
+    """Those named, or else the main ones, in a `share` of the budget.
+
+    `hands` counts each one's, where the tables are only a sample.
+    """
+    game, tables, effort, seats = material.game, material.tables, material.effort, material.seats
+    speed = COACHES[game].graded_a_second
+    moves = share * effort.budget * speed
+    names = list(dict.fromkeys(players)) or _main_players(seats, moves)
+    chosen = within(seats.filter(pl.col("player").is_in(names)), moves)
+    logged = hands_in(game, tables, chosen["hand_id"])
+    own = {name: chosen.filter(player=name) for name in names if name in chosen["player"]}
+    graders = {name: material.grader(name) for name in own}
+    work = [(name, chunk) for name in own for chunk in in_chunks(own[name], logged, speed // 2)]
+    done = effort.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
+    graded = []
+    for name, its_seats in own.items():
+        grades = pl.concat(one for (whose, _), one in zip(work, done, strict=True) if whose == name)
+        played = tables["seats"].filter(player=name)
+        costs = Costs(grades, its_seats, hands_a_game(tables, played))
+        in_all = hands.get(name, len(played))
+        ungradable = round(in_all * (1 - len(seats.filter(player=name)) / len(played)))
+        graded.append(Graded(name, SEARCH, in_all, graders[name], costs, logged, ungradable))
+    return concluded(game, graded, effort)
+
+
+def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, Coaching]:
+    """The worst grades are measured again, as picking the worst inflates them."""
+    graded, jobs = [one for one in graded if len(one.costs.grades)], []
+    for one in graded:
+        worst = one.costs.grades.filter(pl.col("cost") >= COACHES[game].least_cost).sort(
+            "cost", descending=True, maintain_order=True
+        )
+        # A move that is missed turn after turn is listed once.
+        worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
+        rows = worst.head(_SECOND_LOOKS * effort.top).select(*SEAT, "choice", "played", "better").rows()
+        jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], effort.top))
+    coachings = {}
+    for one, (mistakes, replays) in zip(graded, effort.run(game, "measuring mistakes again", jobs), strict=True):
+        costs, grades = one.costs, one.costs.grades
+        coachings[one.player] = Coaching(
+            one.player,
+            one.rival,
+            one.hands,
+            graded=len(costs.seats),
+            decisions=len(grades),
+            agreement=estimate(grades["fault"] == "", grades["game_id"], hands=grades["hand_id"], kind="rate"),
+            against_clone=one.grader.strategy.against == RIVALS,
+            cost=costs.a_game(),
+            leaks=costs.leaks(),
+            mistakes=[replace(mistake, player=one.player) for mistake in mistakes],
+            replays=replays,
+            ungradable=one.ungradable,
+        )
+    return coachings
+
+
+def _main_players(seats: pl.DataFrame, moves: float) -> list[str]:
+    most = min(max(int(moves / _FEWEST_MOVES), 2), MAIN_PLAYERS)
+    counts = seats.filter(pl.col("player") != POOLED)["player"].value_counts()
+    counts = counts.filter(pl.col("count") * _MINOR >= pl.col("count").max())
+    return counts.sort("count", "player", descending=[True, False])["player"][:most].to_list()
+
+
+def _confirmed(grader: Grader, suspects: Sequence[Any], top: int) -> tuple[list[Mistake], list[Replay]]:
+    found = [(mistake, suspect[0]) for suspect in suspects if (mistake := grader.confirm(*suspect))]
+    found = sorted(found, key=lambda pair: -pair[0].cost)[:top]
+    hands = {(mistake.hand_id, mistake.seat): hand for mistake, hand in found}
+    replays = [Replay(hand, seat, grader.glances(hand, seat)) for (_, seat), hand in hands.items()]
+    return [mistake for mistake, _ in found], replays

@@ -1,0 +1,1 @@
+"""Each player's statistics, and the findings that stand out in them."""

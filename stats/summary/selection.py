@@ -1,0 +1,107 @@
+"""Choosing the hands that statistics are taken over."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+
+import polars as pl
+import polars.selectors as cs
+
+from cardtable.games.registry import GAMES
+from cardtable.runtime.errors import UsageError
+from logparse.pipeline.names import composed
+from logparse.tables import LazyTables, Tables
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A hand must be of one of `games`, and seat one of `players` and one of `opponents`. An empty list asks nothing.
+
+    The dates are in UTC, and both days are included. A hand with no time passes neither. `where` is a condition in
+    SQL on the hand's row of `deals`.
+    """
+
+    games: Sequence[str] = ()
+    players: Sequence[str] = ()
+    opponents: Sequence[str] = ()
+    since: date | None = None
+    until: date | None = None
+    where: str = ""
+
+    def __post_init__(self) -> None:
+        for key in ("games", "players", "opponents"):
+            if isinstance(name := getattr(self, key), str):
+                object.__setattr__(self, key, (name,))
+        object.__setattr__(self, "games", tuple(GAMES[name].name for name in self.games))
+        for key in ("players", "opponents"):
+            object.__setattr__(self, key, tuple(map(composed, getattr(self, key))))
+
+    def describe(self) -> str:
+        lists = {"games": self.games, "players": self.players, "against": self.opponents}
+        parts = [f"{what}: {', '.join(names)}" for what, names in lists.items() if names]
+        bounds = {"since": self.since, "until": self.until, "where": self.where}
+        return "; ".join(parts + [f"{what} {bound}" for what, bound in bounds.items() if bound])
+
+    def shows(self, player: pl.Expr) -> pl.Expr:
+        """Whether a player's figures are wanted. An opponent's are not, unless they are asked for as a player too."""
+        return player.is_in(list(self.players)) if self.players else ~player.is_in(list(self.opponents))
+
+    def apply(self, game: str, tables: Tables) -> Tables | None:
+        """The tables of the chosen hands, or None if there are none."""
+        if self.games and game not in self.games:
+            return None
+        if not (self.players or self.opponents or self.since or self.until or self.where):
+            return tables
+        deals = _fitting(game, tables["deals"], self.where) if self.where else tables["deals"]
+        if self.since:
+            deals = deals.filter(pl.col("time") >= _midnight(self.since))
+        if self.until:
+            deals = deals.filter(pl.col("time") < _midnight(self.until) + timedelta(days=1).total_seconds())
+        for names in filter(None, (self.players, self.opponents)):
+            seated = tables["seats"].filter(pl.col("player").is_in(list(names)))
+            deals = deals.join(seated, on="hand_id", how="semi")
+        return only(tables, deals["hand_id"]) if len(deals) else None
+
+
+def only(tables: Tables, hand_ids: pl.Series) -> Tables:
+    def rows_of(name: str) -> pl.DataFrame:
+        return tables[name].filter(pl.col("hand_id").is_in(hand_ids.implode()))
+
+    return LazyTables(**{name: partial(rows_of, name) for name in tables})
+
+
+def by_kind(tables: Tables, kind: pl.Expr | None) -> dict[int, Tables]:
+    """The tables of each kind of hand, where `kind` tells it from a hand's row of `deals`."""
+    if kind is None:
+        return {0: tables}
+    hands = tables["deals"].group_by(kind.alias("kind")).agg("hand_id").sort("kind")
+    return {level: only(tables, ids) if len(hands) > 1 else tables for level, ids in zip(*hands, strict=True)}
+
+
+def commonest_kind(kinds: Mapping[int, Tables], players: Sequence[str]) -> int:
+    """The kind in which those players, or else all, have the most seats."""
+    wanted = pl.col("player").is_in(list(players)) if players else pl.lit(True)
+    return max(kinds, key=lambda kind: len(kinds[kind]["seats"].filter(wanted)))
+
+
+def sample(tables: Tables, share: float) -> Tables:
+    """About that share of the games, spread evenly through them."""
+    if share >= 1:
+        return tables
+    game = pl.col("game_id").rank("dense").cast(pl.Int64) - 1
+    return only(tables, tables["deals"].filter((game * share).floor() > ((game - 1) * share).floor())["hand_id"])
+
+
+def _fitting(game: str, deals: pl.DataFrame, condition: str) -> pl.DataFrame:
+    try:
+        return deals.with_columns((cs.enum() | cs.categorical()).cast(pl.String)).filter(pl.sql_expr(condition))
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).splitlines()[0].partition("; valid columns")[0]
+        raise UsageError(
+            f"the condition fails on {game} ({cause}); its deals have {', '.join(deals.columns)}"
+        ) from None
+
+
+def _midnight(day: date) -> float:
+    return datetime.combine(day, time(), UTC).timestamp()
