@@ -1,4 +1,4 @@
-"""The Python front door. Each function works in the calling process unless it is given `workers`.
+"""The Python functions. Each works in the calling process unless it is given `workers`.
 
 That is a number of processes, or a Dask scheduler's address. With more than one process,
 a script must guard its entry with `if __name__ == "__main__":`.
@@ -16,33 +16,31 @@ from cardtable.matches.programs.limits import Limits
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.cluster import workers_for
-from cardtable.runtime.errors import unknown
-from cardtable.runtime.writing import refuse_overwriting
+from cardtable.runtime.errors import UsageError, unknown
+from cardtable.runtime.workers import Workers
 from kibitz import arena
 from kibitz.arena.database import Database
 from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
-from kibitz.jobs import comparing, converting, matching, outputs
+from kibitz.jobs import converting, main_job, matching, outputs
+from kibitz.jobs.analysing import ROOM_TO_EVALUATE, AnalysedLogs, analyse, hands_by_player
 from logparse.formats.registry import Formats
 from logparse.pipeline import reading
-from logparse.pipeline.corpus import Options
+from logparse.pipeline.corpus import Options, scan
 from logparse.pipeline.reading import Reading
-from logparse.tables import Tables
 from stats.logged_rules import AskedRules
-from stats.models import evaluation
 from stats.models.evaluation import Evaluation
 from stats.ratings.standings import Standings
-from stats.review import auditing, game_review
-from stats.review.data import Material
-from stats.review.options import Effort
 from stats.review.results import Audit, Review
 from stats.summary.selection import Selection
-from stats.summary.summaries import Summary, Tallier, summaries
-from stats.tuning.tuner import Tuner, Tuning
+from stats.summary.summaries import Summary
+from stats.tuning.tuner import Tuning
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 # As loaded; or a file, `bundled` or `untuned`.
 AnyParameters: TypeAlias = Parameters | AnyPath
+
+_FILES_SHOWN = 20
 
 
 def read(
@@ -52,22 +50,57 @@ def read(
     workers: int | str = 1,
 ) -> Reading:
     """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
-    files = (Path(plugins),) if isinstance(plugins, str | os.PathLike) else tuple(map(Path, plugins))
     with workers_for(workers) as pool:
-        pool.require_shared([*map(Path, paths), *files])
-        return reading.read(paths, Options(Formats(files), aliases or {}, pool.map))
+        return reading.read(paths, _reading_options(paths, aliases, plugins, pool))
+
+
+def run(
+    *paths: AnyPath,
+    output: AnyPath,
+    start: AnyParameters = "bundled",
+    player: str | None = None,
+    against: str | None = None,
+    budget: float | None = None,
+    review_budget: float | None = None,
+    seed: int = 0,
+    rules: AskedRules = "",
+    anonymise: bool = False,
+    prune: bool = False,
+    aliases: Mapping[str, str] | None = None,
+    plugins: Sequence[AnyPath] = (),
+    workers: int | str = 1,
+) -> main_job.Run:
+    """Do what `kibitz run` does: write `report.html`, `strategy.toml` and `events/` in the folder `output`."""
+    files, start = main_job.RunFiles.under(Path(output)), _loaded(start)
+    with workers_for(workers) as pool:
+        options = _reading_options([*paths, files.events], aliases, plugins, pool)
+        with scan(paths, options, store=files.events, prune=prune) as corpus:
+            return main_job.run(
+                corpus,
+                files,
+                start=start,
+                player=player,
+                against=against,
+                budget=budget,
+                review_budget=review_budget,
+                seed=seed,
+                rules=rules,
+                anonymise=anonymise,
+                workers=pool,
+                after_reading=_require_hands,
+            )
 
 
 def convert(logs: Reading, folder: AnyPath, *, to: str = "kibitz") -> list[Path]:
     """Write the hands as logs of another format. Gives the files."""
-    return converting.write(logs, to, Path(folder))
+    return converting.convert(logs, to, Path(folder)).files
 
 
 def statistics(
     logs: Reading, *, parameters: AnyParameters = "bundled", selection: Selection | None = None
 ) -> dict[str, Summary]:
     """Each game's statistics. The predictions in them come from `parameters`."""
-    return _summaries(logs, Tallier(_loaded(parameters), selection or Selection()))
+    return dict(analyse(logs, _loaded(parameters), selection, room=0).summaries)
 
 
 def report(
@@ -80,14 +113,8 @@ def report(
     reviews: Mapping[str, Review] | None = None,
 ) -> None:
     """Write the HTML report, with what `tune` and `review` or `compare` found, if that is given."""
-    from reports.pages.report import Contents, render  # altair is slow to import
-
-    refuse_overwriting(Path(path), [file.file for file in logs.files if file.format])
-    outputs.check_report_path(Path(path))
-    tallier = Tallier(_loaded(parameters), selection or Selection(), form=True)
-    found = _summaries(logs, tallier)
-    contents = Contents(found, logs.ledger, tallier.parameters, tallier.selection, tuning, reviews or {})
-    outputs.write_report(Path(path), render(contents))
+    outputs.check_paths(logs.inputs, report=Path(path))
+    analyse(logs, _loaded(parameters), selection, form=True, room=0).write_report(Path(path), reviews or {}, tuning)
 
 
 def review(
@@ -108,10 +135,10 @@ def review(
     rules, or under `rules`, which are as for `tune`.
     """
     selection = selection or Selection()
-    selection = replace(selection, players=players or selection.players)
+    selection = _checked(replace(selection, players=players or selection.players), logs)
     with workers_for(workers) as pool:
-        effort = Effort(_loaded(parameters), budget, top, seed, pool, rules=rules)
-        return game_review.review(_chosen(logs, selection), effort, selection.players, {})
+        analysed = analyse(logs, _loaded(parameters), selection, workers=pool)
+        return analysed.review(analysed.options(budget, top, seed, rules, judge=analysed.parameters))
 
 
 def compare(
@@ -127,8 +154,8 @@ def compare(
 ) -> dict[str, Review]:
     """Where two bots disagree in the logs' positions. Each one's mistakes are those where the other does better."""
     with workers_for(workers) as pool:
-        effort = Effort(Parameters.load(), budget, top, seed, pool)
-        return comparing.compare(_chosen(logs, selection or Selection()), (first, second), effort)
+        analysed = analyse(logs, selection=_checked(selection, logs), summarise=False, workers=pool)
+        return analysed.compare((first, second), analysed.options(budget, top, seed))
 
 
 def audit(
@@ -140,10 +167,11 @@ def audit(
     workers: int | str = 1,
 ) -> dict[str, Audit]:
     """Each game's luck and its tests of fairness."""
-    selection = selection or Selection()
     with workers_for(workers) as pool:
-        effort, chosen = Effort(Parameters.load(), budget, 0, seed, pool), _chosen(logs, selection)
-        return {game: auditing.audit(Material(game, its, effort), selection.players) for game, its in chosen.items()}
+        analysed = analyse(
+            logs, selection=_checked(selection, logs), summarise=False, room=ROOM_TO_EVALUATE, workers=pool
+        )
+        return analysed.audit(budget, seed)
 
 
 def tune(
@@ -161,10 +189,8 @@ def tune(
 
     `rules` chooses others: `"monash,target=50"` for each game that has them, or by game, as `{"gin": "monash"}`.
     """
-    start = _loaded(start)
     with workers_for(workers) as pool:
-        tuner = Tuner(start, player, against, budget, seed, pool, rules=rules)
-        return tuner.tune(logs.tables, statistics(logs, parameters=start), logs.ledger)
+        return analyse(logs, _loaded(start), workers=pool).tune(player, against, budget, seed, rules)
 
 
 def save(parameters: Parameters, path: AnyPath) -> None:
@@ -174,7 +200,7 @@ def save(parameters: Parameters, path: AnyPath) -> None:
 
 def evaluate(parameters: AnyParameters, logs: Reading) -> dict[str, Evaluation]:
     """How well the parameters' models predict each game's logs."""
-    return evaluation.evaluate(_loaded(parameters), logs.tables, logs.ledger)
+    return analyse(logs, _loaded(parameters), summarise=False, room=ROOM_TO_EVALUATE).evaluate()
 
 
 def match(
@@ -216,12 +242,23 @@ def _loaded(parameters: AnyParameters) -> Parameters:
     return parameters if isinstance(parameters, Parameters) else Parameters.load(os.fspath(parameters))
 
 
-def _summaries(logs: Reading, tallier: Tallier) -> dict[str, Summary]:
-    return summaries({game: [tallier(game, tables)] for game, tables in logs.tables.items()})
+def _reading_options(
+    paths: Sequence[AnyPath], aliases: Mapping[str, str] | None, plugins: Sequence[AnyPath], pool: Workers
+) -> Options:
+    files = (Path(plugins),) if isinstance(plugins, str | os.PathLike) else tuple(map(Path, plugins))
+    pool.require_shared([*map(Path, paths), *files])
+    return Options(Formats(files), aliases or {}, pool.map)
 
 
-def _chosen(logs: Reading, selection: Selection) -> dict[str, Tables]:
-    everyone = {player for tables in logs.tables.values() for player in tables["seats"]["player"].unique()}
-    for name in {*selection.players, *selection.opponents} - everyone:
+def _require_hands(logs: AnalysedLogs) -> None:
+    if not logs.hands:
+        reasons = "".join(f"\n  {file.file}: {file.reason}" for file in logs.ledger.files[:_FILES_SHOWN])
+        raise UsageError(f"no usable hand was found{reasons}")
+
+
+def _checked(selection: Selection | None, logs: Reading) -> Selection:
+    """The selection, if all the players that it names are in the logs."""
+    selection, everyone = selection or Selection(), hands_by_player(logs)
+    for name in {*selection.players, *selection.opponents} - everyone.keys():
         raise unknown("player", name, sorted(everyone))
-    return {game: chosen for game, tables in logs.tables.items() if (chosen := selection.apply(game, tables))}
+    return selection

@@ -10,6 +10,7 @@ from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
 
 if TYPE_CHECKING:
     from kibitz.cli.session import Session
+    from kibitz.jobs.analysing import AnalysedLogs
     from stats.summary.selection import Selection
 
 
@@ -28,33 +29,41 @@ def run(
     session: "Session",
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
+    from cardtable.players.parameters import Parameters
     from kibitz.cli import results, reviews, statistics
-    from kibitz.cli.studying import studying
+    from kibitz.cli.session import summaries_as_json, tell_of_pseudonyms
     from kibitz.cli.terminal import tell
-    from kibitz.jobs import analysing
-    from kibitz.jobs.outputs import write_parameters
+    from kibitz.jobs import main_job
 
-    asked = o.rules_by_game(rules)
-    page, strategy, events = out / "report.html", out / "strategy.toml", out / "events"
-    with studying(
-        session, start, report=page, strategy=strategy, store=events, prune=prune, anonymise=anonymise
-    ) as studied:
-        tuning = studied.tune(player, against, studied.allowed(budget, BUDGET), seed, asked)
-        write_parameters(strategy, tuning.parameters)
-        reviewed = [name] if (name := studied.name(player)) else []
-        effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP, seed, rules=asked)
-        found = analysing.reviews(studied.study, effort, reviewed)
-        studied.write_report(page, found, tuning)
-    verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
-    outputs = {"report": page, "strategy": strategy, "events": events}
-    content = studied.as_json() | {"tuning": verdicts, "review": reviews.as_json(found), "outputs": outputs}
-    if session.result(studied.study.ledger, content):
-        statistics.show_overview(studied.study.summaries, name)
-        reviews.show_first_leaks(found)
-        results.show_tuning(tuning, briefly=True)
-        tell(f"Wrote {page}, {strategy} and {events}. Open the report in a browser.")
-        reviews.show_how_to_go_on(found, events)
-        results.show_how_to_use(tuning, strategy)
+    def account(logs: "AnalysedLogs") -> None:
+        session.account(logs.ledger)
+        tell_of_pseudonyms(logs)
+
+    asked, parameters, files = o.rules_by_game(rules), Parameters.load(start), main_job.RunFiles.under(out)
+    with session.open(store=files.events, prune=prune) as (corpus, pool):
+        done = main_job.run(
+            corpus,
+            files,
+            start=parameters,
+            player=player,
+            against=against,
+            budget=budget,
+            review_budget=review_budget,
+            seed=seed,
+            rules=asked,
+            anonymise=anonymise,
+            workers=pool,
+            after_reading=account,
+        )
+    verdicts = {game: verdict.as_json() for game, verdict in done.tuning.verdicts.items()}
+    found = {"tuning": verdicts, "review": reviews.as_json(done.reviews), "outputs": files._asdict()}
+    if session.result(done.logs.ledger, summaries_as_json(done.logs) | found):
+        statistics.show_overview(done.statistics, done.logs.name(player))
+        reviews.show_first_leaks(done.reviews)
+        results.show_tuning(done.tuning, briefly=True)
+        tell(f"Wrote {files.report}, {files.strategy} and {files.events}. Open the report in a browser.")
+        reviews.show_how_to_go_on(done.reviews, files.events)
+        results.show_how_to_use(done.tuning, files.strategy)
 
 
 def stats(
@@ -69,13 +78,13 @@ def stats(
 ) -> None:
     """Each player's statistics, with intervals."""
     from kibitz.cli import statistics
-    from kibitz.cli.studying import studying
+    from kibitz.cli.session import summaries_as_json
 
     statistics.check_breakdowns(by or (), selection.games)
-    with studying(session, parameters, selection, room=0) as studied:
-        study = studied.study
-    if session.result(study.ledger, studied.as_json() if session.as_json else {}):
-        (statistics.show_csv if csv else statistics.show_statistics)(study.summaries, by or ())
+    with session.analysed(parameters, selection, room=0) as logs:
+        content = summaries_as_json(logs) if session.as_json else {}
+    if session.result(logs.ledger, content):
+        (statistics.show_csv if csv else statistics.show_statistics)(logs.summaries, by or ())
 
 
 def report(
@@ -89,16 +98,14 @@ def report(
 ) -> None:
     """Write one HTML file that needs no network."""
     from kibitz.cli import reviews
-    from kibitz.cli.studying import studying
+    from kibitz.cli.session import summaries_as_json
     from kibitz.cli.terminal import say
-    from kibitz.jobs import analysing
 
-    with studying(session, parameters, selection, report=out, anonymise=anonymise) as studied:
-        effort = studied.effort(studied.allowed(review_budget, REPORT_BUDGET), REPORT_TOP)
-        found = analysing.reviews(studied.study, effort, studied.tallier.selection.players)
-        studied.write_report(out, found)
-    content = studied.as_json() | {"review": reviews.as_json(found), "outputs": {"report": out}}
-    if session.result(studied.study.ledger, content):
+    with session.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
+        found = logs.review(logs.options(logs.budget(review_budget, REPORT_BUDGET), REPORT_TOP))
+        logs.write_report(out, found)
+    content = summaries_as_json(logs) | {"review": reviews.as_json(found), "outputs": {"report": out}}
+    if session.result(logs.ledger, content):
         say(f"Wrote {out}")
 
 
@@ -116,18 +123,17 @@ def tune(
     """Fit a parameter file to logs, and prove its policy on fresh deals."""
     from cardtable.runtime.errors import UsageError
     from kibitz.cli import results
-    from kibitz.cli.studying import studying
     from kibitz.cli.terminal import say
     from kibitz.jobs.outputs import write_parameters
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
     asked = o.rules_by_game(rules)
-    with studying(session, start, strategy=out) as studied:
-        tuning = studied.tune(player, against, budget, seed, asked)
+    with session.analysed(start, strategy=out) as logs:
+        tuning = logs.tune(player, against, budget, seed, asked)
     write_parameters(out, tuning.parameters)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
-    if session.result(studied.study.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
+    if session.result(logs.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
         results.show_tuning(tuning)
         say(f"Wrote {out}")
         results.show_how_to_use(tuning, out)
@@ -141,14 +147,13 @@ def evaluate(
     """Score a parameter file's models on logs that it was not fitted on."""
     from cardtable.players.parameters import Parameters
     from kibitz.cli import results
-    from kibitz.jobs import analysing
-    from stats.models import evaluation
+    from kibitz.jobs.analysing import ROOM_TO_EVALUATE, analyse
 
     parameters = Parameters.load(file)
     with session.open() as (corpus, _):
-        study = analysing.study(corpus, room=analysing.ROOM_TO_EVALUATE)
-        session.account(study.ledger)
-        evaluations = evaluation.evaluate(parameters, study.samples, study.ledger)
+        logs = analyse(corpus, parameters, summarise=False, room=ROOM_TO_EVALUATE)
+        session.account(logs.ledger)
+        evaluations = logs.evaluate()
     results.warn_of_fitted_logs(evaluations)
-    if session.result(study.ledger, {game: one.as_json() for game, one in evaluations.items()}):
+    if session.result(logs.ledger, {game: one.as_json() for game, one in evaluations.items()}):
         results.show_evaluations(evaluations)

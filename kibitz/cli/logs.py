@@ -29,11 +29,11 @@ def parse(
     from logparse.store.writer import Store
 
     with session.open(store=out, prune=prune) as (corpus, _):
-        study = analysing.study(corpus, store=Store(out, corpus, to))
-    session.account(study.ledger)
-    games = {game: {"hands": hands} for game, hands in study.hands.items()}
-    if session.result(study.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}):
-        held = " and ".join(counted(hands, f"{game} hand") for game, hands in study.hands.items())
+        logs = analysing.analyse(corpus, summarise=False, room=0, store=Store(out, corpus, to))
+    session.account(logs.ledger)
+    games = {game: {"hands": hands} for game, hands in logs.hands.items()}
+    if session.result(logs.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}):
+        held = " and ".join(counted(hands, f"{game} hand") for game, hands in logs.hands.items())
         say(f"Parsed {counted(corpus.fresh, 'new or changed file')}. {out} holds {held}.")
 
 
@@ -74,7 +74,7 @@ def convert(
     from kibitz.jobs import converting
 
     with session.open() as (corpus, _):
-        (files, refusals), ledger = converting.convert(corpus, to, out)
+        files, refusals, ledger = converting.convert(corpus, to, out)
     session.account(ledger)
     if session.result(ledger, {"outputs": {"logs": files}, "refused": refusals}):
         say(f"Wrote {counted(len(files), 'file')} in {out}")

@@ -38,25 +38,22 @@ def review(
     """Grade decisions against `search`: the costliest mistakes, the leaks, and what was luck."""
     from cardtable.runtime.errors import UsageError
     from kibitz.cli import reviews
-    from kibitz.cli.studying import studying
+    from kibitz.cli.session import pseudonyms_as_json
     from kibitz.cli.terminal import say
-    from kibitz.jobs import analysing, comparing
+    from kibitz.jobs import comparing
 
     if not paths and not compare:
         raise UsageError("give the logs to review, or --compare BOT BOT --game GAME")
     asked = o.rules_by_game(rules)
     with comparing.positions(paths or (), compare, selection.games, budget, seed, asked) as sources:
         session = replace(session, paths=sources)
-        with studying(session, parameters, selection, report=out, anonymise=anonymise) as studied:
-            study, effort = studied.study, studied.effort(budget, top, seed, studied.tallier.parameters, asked)
-            if compare:
-                found = comparing.compare(study.samples, compare, effort, placed=bool(paths))
-            else:
-                found = analysing.reviews(study, effort, studied.tallier.selection.players)
+        with session.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
+            options = logs.options(budget, top, seed, asked, judge=logs.parameters)
+            found = logs.compare(compare, options, placed=bool(paths)) if compare else logs.review(options)
             if out:
-                studied.write_report(out, found)
-    content = reviews.as_json(found) | studied.key() | ({"outputs": {"report": out}} if out else {})
-    if session.result(study.ledger, content):
+                logs.write_report(out, found)
+    content = reviews.as_json(found) | pseudonyms_as_json(logs) | ({"outputs": {"report": out}} if out else {})
+    if session.result(logs.ledger, content):
         if compare:
             reviews.show_comparisons(found)
         else:
@@ -73,19 +70,12 @@ def audit(
 ) -> None:
     """For organisers: are the deals fair, who forfeited, and does anyone seem to see hidden cards?"""
     from kibitz.cli import reviews
-    from kibitz.cli.studying import studying
-    from kibitz.jobs import analysing
-    from stats.review import auditing
-    from stats.review.data import Material
+    from kibitz.jobs.analysing import ROOM_TO_EVALUATE
 
-    with studying(session, "bundled", selection, room=analysing.ROOM_TO_EVALUATE) as studied:
-        study, effort = studied.study, studied.effort(budget, 0, seed)
-        audits = {
-            name: auditing.audit(Material(name, study.samples[name], effort), selection.players)
-            for name in study.summaries
-        }
+    with session.analysed(selection=selection, room=ROOM_TO_EVALUATE) as logs:
+        audits = logs.audit(budget, seed)
     games = {
-        name: one.as_json() | {"penalties": study.summaries[name].record.penalties.to_dicts()}
+        name: one.as_json() | {"penalties": logs.summaries[name].record.penalties.to_dicts()}
         for name, one in audits.items()
     }
     flags = [
@@ -93,5 +83,5 @@ def audit(
         for name, one in audits.items()
         for flag in one.flags
     ]
-    if session.result(study.ledger, {"flags": flags, "games": games}):
-        reviews.show_audits(audits, study.summaries, study.ledger)
+    if session.result(logs.ledger, {"flags": flags, "games": games}):
+        reviews.show_audits(audits, logs.summaries, logs.ledger)

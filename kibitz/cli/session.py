@@ -7,16 +7,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from cardtable.players.parameters import Parameters
 from cardtable.runtime.cluster import workers_for
-from cardtable.runtime.errors import UsageError
+from cardtable.runtime.errors import UsageError, suggestion
 from cardtable.runtime.wording import counted
 from cardtable.runtime.workers import Workers
 from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
+from kibitz.jobs import outputs
+from kibitz.jobs.analysing import ROOM_TO_FIT, AnalysedLogs, analyse, hands_by_player
 from logparse.formats.registry import Formats
 from logparse.pipeline.corpus import Corpus, Options, scan
 from logparse.pipeline.ledger import Ledger, by_reason
+from stats.summary.selection import Selection
 
-_PROBLEMS_SHOWN, _FILES_SHOWN = 10, 20
+_PROBLEMS_SHOWN, _FILES_SHOWN, _NAMES_SHOWN = 10, 20, 8
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,42 @@ class Session:
             pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])])
             with scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus:
                 yield corpus, pool
+
+    @contextmanager
+    def analysed(
+        self,
+        parameters: str = "bundled",
+        selection: Selection | None = None,
+        *,
+        report: Path | None = None,
+        strategy: Path | None = None,
+        room: int = ROOM_TO_FIT,
+        anonymise: bool = False,
+    ) -> Iterator[AnalysedLogs]:
+        """Analyse the logs, tell what was read, and exit if nothing of it can be used.
+
+        `report` and `strategy` are the files that the command will write, which are checked before the long work.
+        """
+        models = Parameters.load(parameters)
+        with self.open() as (corpus, pool):
+            outputs.check_paths([*corpus.inputs, parameters], report=report, strategy=strategy)
+            logs = analyse(corpus, models, selection, form=bool(report), room=room, anonymise=anonymise, workers=pool)
+            self.account(logs.ledger)
+            self._account_for_selection(logs, selection or Selection(), corpus)
+            tell_of_pseudonyms(logs, selection.players if selection else ())
+            yield logs
+
+    def _account_for_selection(self, logs: AnalysedLogs, asked: Selection, corpus: Corpus) -> None:
+        if not (described := logs.selection.describe()):
+            return
+        chosen = sum(summary.hands for summary in logs.summaries.values())
+        undated = " A hand whose log has no time passes no date." * bool(asked.since or asked.until)
+        note(f"{chosen:,} of them fit ({described}).{undated}")
+        if not chosen:
+            self.give_up(logs.ledger, f"no hand fits; {_why_none_fits(asked, corpus)}")
+        seen = {player for summary in logs.summaries.values() for player in summary.hands_of}
+        for player in (one for one in logs.selection.players if one not in seen):
+            note(f"{player!r} is in none of those.")
 
     def account(self, ledger: Ledger) -> None:
         """Tell what was read and what was wrong. Exits if nothing is usable, or on any problem under --strict."""
@@ -59,6 +99,30 @@ class Session:
             account = {"totals": ledger.totals(), "skipped": ledger.skipped()}
             show_json(content | account | {"files": list(files), "problems": list(problems)})
         return not self.as_json
+
+
+def tell_of_pseudonyms(logs: AnalysedLogs, asked: Sequence[str] = ()) -> None:
+    if names := logs.pseudonyms:
+        shown = [name for name in asked if name in names] or list(names)[:_NAMES_SHOWN]
+        note(f"Names are hidden: {', '.join(f'{name} is {names[name]}' for name in shown)}. --json has the key.")
+
+
+def pseudonyms_as_json(logs: AnalysedLogs) -> dict[str, object]:
+    return {} if logs.pseudonyms is None else {"pseudonyms": logs.pseudonyms}
+
+
+def summaries_as_json(logs: AnalysedLogs) -> dict[str, object]:
+    games = {game: summary.as_json(iter) for game, summary in logs.summaries.items()}
+    return {"games": games, **pseudonyms_as_json(logs)}
+
+
+def _why_none_fits(selection: Selection, corpus: Corpus) -> str:
+    names = [*selection.players, *selection.opponents]
+    known = [name for name, _ in hands_by_player(corpus).most_common()] if names else []
+    if strangers := [name for name in names if name not in known]:
+        busiest = ", ".join(known[:_NAMES_SHOWN])
+        return f"there is no player {strangers[0]!r}{suggestion(strangers[0], known)}. Those with most hands: {busiest}"
+    return "`kibitz stats` with no filter lists the games and players"
 
 
 def _aliases(pairs: Sequence[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The one pass over the logs with which each analysis starts."""
+"""The one pass over the logs with which each analysis starts, and the analyses that can follow it."""
 
 import secrets
 from collections import Counter
@@ -8,34 +8,144 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardtable.games.registry import GAMES
+from cardtable.players.entrants import Entrant
+from cardtable.players.parameters import Parameters
+from cardtable.runtime.progress import Progress, quietly
+from cardtable.runtime.workers import Workers
+from kibitz.defaults import GAMES_IN_FULL
+from kibitz.jobs import comparing, outputs
 from logparse.pipeline.corpus import Corpus
 from logparse.pipeline.ledger import Ledger
-from logparse.pipeline.names import FIELD
-from logparse.pipeline.reading import joined
+from logparse.pipeline.names import FIELD, composed
+from logparse.pipeline.reading import Reading, joined
 from logparse.store.writer import Store, TableSaver
 from logparse.tables import Tables
-from stats.review.game_review import review
+from stats.logged_rules import AskedRules
+from stats.models import evaluation
+from stats.review import auditing, game_review
+from stats.review.data import Material
 from stats.review.options import Effort
-from stats.review.results import Review
+from stats.review.results import Audit, Review
 from stats.summary.analysis import ANALYSES
-from stats.summary.selection import sample
+from stats.summary.selection import Selection, sample
 from stats.summary.summaries import Summary, Tallier, Tally, summaries
+from stats.tuning.tuner import Tuner, Tuning
 
 # How many hands are kept in memory, in multiples of each game's `most_hands_fitted`. Past that, games are sampled.
 ROOM_TO_FIT, ROOM_TO_EVALUATE = 1, 5
 
 
 @dataclass(frozen=True)
-class Study:
-    """What one pass over the logs gave, by game."""
+class AnalysedLogs:
+    """What one pass over some logs gave, by game: each one's number of `hands`, its summary and a sample of its tables.
+
+    `pseudonyms` is None unless the players' names are hidden.
+    """
 
     ledger: Ledger
     hands: Mapping[str, int]
     summaries: Mapping[str, Summary]
     samples: Mapping[str, Tables]
+    parameters: Parameters
+    selection: Selection
+    workers: Workers
+    progress: Progress
+    pseudonyms: Mapping[str, str] | None
+
+    def name(self, player: str | None) -> str | None:
+        """What a player is called in the results."""
+        return player and (self.pseudonyms or {}).get(composed(player), composed(player))
+
+    def budget(self, given: float | None, usual: float) -> float:
+        """The budget for each game. Unless it is given, logs of many games take no longer than those of a few."""
+        return usual * min(GAMES_IN_FULL / max(len(self.summaries), 1), 1) if given is None else given
+
+    def tune(self, player: str | None, against: str | None, budget: float, seed: int, rules: AskedRules) -> Tuning:
+        player, against = self.name(player), self.name(against)
+        tuner = Tuner(self.parameters, player, against, budget, seed, self.workers, self.progress, rules)
+        return tuner.tune(self.samples, self.summaries, self.ledger)
+
+    def options(
+        self, budget: float, top: int, seed: int = 0, rules: AskedRules = "", judge: Parameters | None = None
+    ) -> Effort:
+        """The options of a review in which `search` reads the parameters of the `judge`, or else the bundled ones."""
+        return Effort(judge or Parameters.load(), budget, top, seed, self.workers, self.progress, rules)
+
+    def review(self, options: Effort, players: Sequence[str] = ()) -> dict[str, Review]:
+        """Review the `players`, or else those of the selection, or else the main ones."""
+        counts = {game: summary.hands_of for game, summary in self.summaries.items()}
+        return (
+            game_review.review(self.samples, options, players or self.selection.players, counts)
+            if options.budget
+            else {}
+        )
+
+    def compare(self, bots: Sequence[str | Entrant], options: Effort, placed: bool = True) -> dict[str, Review]:
+        return comparing.compare(self.samples, bots, options, placed)
+
+    def audit(self, budget: float, seed: int) -> dict[str, Audit]:
+        options, players = self.options(budget, 0, seed), self.selection.players
+        return {game: auditing.audit(Material(game, tables, options), players) for game, tables in self.samples.items()}
+
+    def evaluate(self) -> dict[str, evaluation.Evaluation]:
+        return evaluation.evaluate(self.parameters, self.samples, self.ledger)
+
+    def write_report(self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None) -> None:
+        from reports.pages.report import Contents, render  # altair is slow to import
+
+        self.progress("Drawing the report", 0, 1)
+        contents = Contents(self.summaries, self.ledger, self.parameters, self.selection, tuning, reviews)
+        outputs.write_report(path, render(contents, anonymous=self.pseudonyms is not None))
 
 
-class _Yield(NamedTuple):
+def analyse(
+    logs: Corpus | Reading,
+    parameters: Parameters | None = None,
+    selection: Selection | None = None,
+    *,
+    summarise: bool = True,
+    form: bool = False,
+    room: int = ROOM_TO_FIT,
+    store: Store | None = None,
+    anonymise: bool = False,
+    workers: Workers | None = None,
+) -> AnalysedLogs:
+    """Go through the logs once, for all that is wanted of them.
+
+    With `form`, the summaries have what a report needs. The `store` is left alone if no hand is usable.
+    """
+    parameters, selection = parameters or Parameters.load(), selection or Selection()
+    progress, names = quietly, None
+    if isinstance(logs, Corpus):
+        progress, names = logs.options.progress, _pseudonyms(logs) if anonymise else None
+        logs, selection = _renamed(logs, selection, names or {})
+    tallier = Tallier(parameters, selection, form) if summarise else None
+    hands = {game: logs.hands(game) for game in GAMES}
+    by_game, ledger = logs.replay(_Pass(selection, tallier, hands, room, store.saver if store else None))
+    if store and by_game:
+        store.save({game: [batch.saved for batch in batches] for game, batches in by_game.items()})
+    samples = {game: [batch.sample for batch in batches if batch.sample] for game, batches in by_game.items()}
+    return AnalysedLogs(
+        ledger,
+        {game: sum(batch.hands for batch in batches) for game, batches in by_game.items()},
+        summaries({game: [batch.tally for batch in batches] for game, batches in by_game.items()}),
+        {game: joined(its) for game, its in samples.items() if its},
+        parameters,
+        selection,
+        workers or Workers(1),
+        progress,
+        names,
+    )
+
+
+def hands_by_player(logs: Corpus | Reading) -> Counter[str]:
+    counts, _ = logs.replay(_hands_by_player)
+    return sum((one for batches in counts.values() for one in batches), Counter[str]())
+
+
+class _Batch(NamedTuple):
+    """What the pass makes of one batch of hands."""
+
     hands: int
     tally: Tally | None
     sample: Tables
@@ -44,20 +154,20 @@ class _Yield(NamedTuple):
 
 @dataclass(frozen=True)
 class _Pass:
+    selection: Selection
     tallier: Tallier | None
     hands: Mapping[str, int]  # of each game, in all the batches
     room: int
     saver: TableSaver | None
 
-    def __call__(self, game: str, tables: Tables) -> _Yield:
+    def __call__(self, game: str, tables: Tables) -> _Batch:
         hands, saved = len(tables["deals"]), self.saver(game, tables) if self.saver else {}
-        chosen = self.tallier.selection.apply(game, tables) if self.tallier else tables
-        if chosen is None:
-            return _Yield(hands, None, {}, saved)
+        if (chosen := self.selection.apply(game, tables)) is None:
+            return _Batch(hands, None, {}, saved)
         # Under a selection the hands that remain may be few, however many there were.
         among = self.hands[game] if chosen is tables else 0
         tally = self.tallier.of_chosen(game, chosen, among) if self.tallier else None
-        return _Yield(hands, tally, self._sample(game, chosen, hands) if self.room else {}, saved)
+        return _Batch(hands, tally, self._sample(game, chosen, hands) if self.room else {}, saved)
 
     def _sample(self, game: str, chosen: Tables, hands: int) -> Tables:
         """Of the chosen hands, as many as the whole batch of `hands` is allowed."""
@@ -65,31 +175,7 @@ class _Pass:
         return dict(sample(chosen, allowed / len(chosen["deals"])))
 
 
-def study(corpus: Corpus, tallier: Tallier | None = None, *, room: int = 0, store: Store | None = None) -> Study:
-    """Replay the corpus once, for all that is wanted of it. The store is left alone if no hand is usable."""
-    hands = {game: corpus.hands(game) for game in GAMES}
-    yields, ledger = corpus.replay(_Pass(tallier, hands, room, store.saver if store else None))
-    if store and yields:
-        store.save({game: [one.saved for one in batches] for game, batches in yields.items()})
-    return Study(
-        ledger,
-        {game: sum(one.hands for one in batches) for game, batches in yields.items()},
-        summaries({game: [one.tally for one in batches] for game, batches in yields.items()}),
-        {
-            game: joined(samples)
-            for game, batches in yields.items()
-            if (samples := [b.sample for b in batches if b.sample])
-        },
-    )
-
-
-def reviews(study: Study, effort: Effort, players: Sequence[str] = ()) -> dict[str, Review]:
-    """None with no budget."""
-    counts = {game: summary.hands_of for game, summary in study.summaries.items()}
-    return review(study.samples, effort, players, counts) if effort.budget else {}
-
-
-def pseudonyms(corpus: Corpus) -> dict[str, str]:
+def _pseudonyms(corpus: Corpus) -> dict[str, str]:
     """`Player 1` for the one with the most hands, and so on."""
     hands = hands_by_player(corpus)
     # Ties go by chance, as the alphabet would give something away.
@@ -97,14 +183,11 @@ def pseudonyms(corpus: Corpus) -> dict[str, str]:
     return {name: f"Player {place}" for place, name in enumerate(names, 1)}
 
 
-def renamed(corpus: Corpus, names: Mapping[str, str]) -> Corpus:
+def _renamed(corpus: Corpus, selection: Selection, names: Mapping[str, str]) -> tuple[Corpus, Selection]:
     aliases = {**names, **{old: names.get(new, new) for old, new in corpus.options.aliases.items()}}
-    return replace(corpus, options=replace(corpus.options, aliases=aliases))
-
-
-def hands_by_player(corpus: Corpus) -> Counter[str]:
-    counts, _ = corpus.replay(_hands_by_player)
-    return sum((one for batches in counts.values() for one in batches), Counter[str]())
+    players, opponents = ([names.get(one, one) for one in some] for some in (selection.players, selection.opponents))
+    renamed = replace(corpus, options=replace(corpus.options, aliases=aliases))
+    return renamed, replace(selection, players=players, opponents=opponents)
 
 
 def _hands_by_player(_game: str, tables: Tables) -> Counter[str]:

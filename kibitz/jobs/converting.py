@@ -1,7 +1,6 @@
 """Rewriting logs in another format."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +32,7 @@ class Converted(NamedTuple):
 
     files: list[Path]
     refusals: list[str]
+    ledger: Ledger
 
 
 @dataclass(frozen=True)
@@ -64,40 +64,23 @@ class _Renderer:
         return _Rendered({file: "".join(parts) for file, parts in texts.items()}, refusals)
 
 
-def convert(corpus: Corpus, name: str, folder: Path) -> tuple[Converted, Ledger]:
-    formats = corpus.options.formats
-    with _writing(folder, formats, name, corpus.inputs) as (keep, converted):
-        _, ledger = corpus.replay(_Renderer(formats, name), keep=keep)
-    return converted, ledger
-
-
-def write(logs: Reading, name: str, folder: Path) -> list[Path]:
-    """The same for logs that are in memory."""
-    formats, inputs = Formats(), [file.file for file in logs.files if file.format]
-    with _writing(folder, formats, name, inputs) as (keep, converted):
-        for game, tables in logs.tables.items():
-            keep(_Renderer(formats, name)(game, tables))
-    return converted.files
-
-
-@contextmanager
-def _writing(
-    folder: Path, formats: Formats, name: str, inputs: Sequence[Path | str]
-) -> Iterator[tuple[Callable[[_Rendered], None], Converted]]:
-    """A function that takes rendered hands, and what has become of them once the block ends."""
+def convert(logs: Corpus | Reading, name: str, folder: Path) -> Converted:
+    """Write each usable hand once, in the format of that `name`."""
+    formats = logs.options.formats if isinstance(logs, Corpus) else Formats()
     refusals: list[str] = []
 
     def keep(rendered: _Rendered) -> None:
         out.keep(rendered.texts)
         refusals.extend(rendered.refusals)
 
-    with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), inputs) as out:
-        yield keep, Converted(out.files, refusals)
+    with LogFolder(folder, formats, name, Naming("", (), _NO_TIME, _NOTE), logs.inputs) as out:
+        _, ledger = logs.replay(_Renderer(formats, name), keep=keep)
     if refusals and not out.files:
         raise UsageError(refusals[0])
     if refusals:
         shown = "\n".join(refusals[:_REFUSALS_SHOWN])
         NOTICES.warning("%s\nHands left out in all: %s.", shown, f"{len(refusals):,}")
+    return Converted(out.files, refusals, ledger)
 
 
 def _owners_first(player: str) -> tuple[bool, str]:

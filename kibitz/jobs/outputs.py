@@ -4,19 +4,28 @@ A file of another kind is refused. One of the right kind is replaced if its chec
 and is otherwise kept under another name.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.ownership import BLANK_CHECKSUM, matches_checksum, with_checksum
-from cardtable.runtime.writing import NOTICES, refuse_misplaced, write_text
+from cardtable.runtime.writing import NOTICES, refuse_misplaced, refuse_overwriting, write_text
 
 _REPORT_TITLE = b"<title>kibitz report</title>"
 _TITLE_WITHIN = 4096  # bytes
 
 
-def check_report_path(path: Path) -> None:
+def check_paths(inputs: Sequence[Path | str], *, report: Path | None = None, strategy: Path | None = None) -> None:
+    """Raise, before any long work, if the report or the parameter file could not be written there."""
+    for path, check in ((report, _check_report), (strategy, _existing_parameters)):
+        if path:
+            refuse_overwriting(path, inputs)
+            check(path)
+
+
+def _check_report(path: Path) -> None:
     """Raise if `path` holds anything but a report."""
     if _holds_something(path):
         with path.open("rb") as file:
@@ -25,12 +34,12 @@ def check_report_path(path: Path) -> None:
 
 
 def write_report(path: Path, page: str) -> None:
-    check_report_path(path)
+    _check_report(path)
     sealed = with_checksum(page.replace("\n", f"\n<!-- {BLANK_CHECKSUM} -->\n", 1))
     write_text(path, sealed, is_ours=matches_checksum)
 
 
-def check_parameters_path(path: Path) -> Parameters:
+def _existing_parameters(path: Path) -> Parameters:
     """Raise if `path` holds anything but a parameter file that this version reads. Gives what it holds."""
     try:
         return Parameters.load(path) if _holds_something(path) else Parameters({})
@@ -40,7 +49,7 @@ def check_parameters_path(path: Path) -> Parameters:
 
 def write_parameters(path: Path, parameters: Parameters) -> None:
     """Write a parameter file. A game that is tuned in the file there, and not in `parameters`, keeps its values."""
-    earlier = check_parameters_path(path)
+    earlier = _existing_parameters(path)
     earlier_games, games = _tuned_games(earlier), _tuned_games(parameters)
     if carried := [game for game in earlier_games if games and game not in games]:
         parameters = replace(parameters, strategies={**parameters.strategies, **{one: earlier[one] for one in carried}})

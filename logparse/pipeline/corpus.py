@@ -127,7 +127,15 @@ def scan(
             )
         gathered.count_each_once()
         parsed = sum(source.status == "read" for _, source in fresh)
-        yield Corpus(gathered.sources, gathered.parts, gathered.findings, gathered.inputs, parsed, options, scratch)
+        yield Corpus(
+            gathered.sources,
+            gathered.parts,
+            gathered.findings,
+            [*gathered.inputs, *options.formats.plugins],
+            parsed,
+            options,
+            scratch,
+        )
 
 
 def _parse(sources: list[tuple[int, Source]], gathered: Gathering, options: Options, stem: Path) -> set[int]:

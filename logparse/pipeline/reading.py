@@ -1,14 +1,15 @@
 """Logs read whole into memory."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 import polars as pl
 
 from cardtable.games.registry import GAMES
 from cardtable.rules.events import Event
-from logparse.pipeline.corpus import Options, Paths, scan
+from logparse.pipeline.corpus import Answer, Options, Paths, scan
 from logparse.pipeline.ledger import FileAccount, Ledger
 from logparse.pipeline.problems import Problem
 from logparse.tables import Tables, events_of
@@ -32,6 +33,24 @@ class Reading:
     @property
     def totals(self) -> dict[str, int]:
         return self.ledger.totals()
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The logs, which no output may replace."""
+        return [Path(file.file) for file in self.files if file.format]
+
+    def hands(self, game: str) -> int:
+        return len(self.tables[game]["deals"]) if game in self.tables else 0
+
+    def replay(
+        self, consume: Callable[[str, Tables], Answer], keep: Callable[[Answer], None] | None = None
+    ) -> tuple[dict[str, list[Answer]], Ledger]:
+        """As `Corpus.replay` does, with each game's tables as one batch."""
+        answers = {game: [consume(game, tables)] for game, tables in self.tables.items()}
+        if keep:
+            for (answer,) in answers.values():
+                keep(answer)
+        return answers, self.ledger
 
     def events(self, game: str | None = None) -> Iterator[Event]:
         """The events of one game or of each in turn, in order, made as they are asked for."""

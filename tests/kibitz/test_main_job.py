@@ -5,11 +5,17 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
+from pkgutil import resolve_name
 
 import pytest
 
 import dev
-from tests.support import SAMPLES
+import kibitz
+from cardtable.games import registry
+from logparse.pipeline import corpus
+from stats.games.gin import analysis as gin_analysis
+from tests.support import ROOT, SAMPLES
 
 QUICK = ("--review-budget", 0.3, "--workers", 2)
 
@@ -150,3 +156,31 @@ def test_the_sample_logs_are_what_their_commands_write(cli, tmp_path):
     for name, match in dev.SAMPLES.items():
         cli("match", *match.split(), "--logs", tmp_path / name)
         assert hashes(tmp_path / name) == hashes(SAMPLES / name) != {}
+
+
+def test_python_and_the_command_do_one_job_past_the_sampling_cap(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(gin_analysis, "ANALYSIS", replace(gin_analysis.ANALYSIS, most_hands_fitted=40))
+    monkeypatch.setattr(registry, "_imported", resolve_name)
+    logs = SAMPLES / "gin-kibitz"
+    cli("run", logs, "-o", tmp_path / "command", "--budget", 0, "--review-budget", 0, "--workers", 1)
+    done = kibitz.run(logs, output=tmp_path / "python", budget=0, review_budget=0)
+    assert done.outputs.strategy.read_bytes() == (tmp_path / "command/strategy.toml").read_bytes()
+    assert kibitz.tune(kibitz.read(logs), budget=0).parameters["gin"] == done.tuning.parameters["gin"]
+    assert 20 < done.tuning.parameters["gin"].source.hands < 60 < done.statistics["gin"].hands
+
+
+def test_a_run_with_no_usable_hand_says_why(tmp_path):
+    (tmp_path / "notes.txt").write_text("Lead trumps.")
+    with pytest.raises(kibitz.UsageError, match=r"notes\.txt: text in no known format"):
+        kibitz.run(tmp_path, output=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_worker_that_dies_ends_the_command_with_a_message(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus, "_WORTH_SHARING_BYTES", 0)
+    (plugin := tmp_path / "fatal.py").write_text(
+        "import multiprocessing, os\nif multiprocessing.parent_process():\n    os._exit(1)\n"
+        + (ROOT / "examples/club_sheets.py").read_text(encoding="utf-8")
+    )
+    ran = cli("stats", ROOT / "examples/club_night.txt", "--plugin", plugin, "--workers", 2)
+    assert (ran.status, "a worker process died" in ran.err) == (1, True)

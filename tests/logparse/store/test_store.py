@@ -250,7 +250,7 @@ def test_a_second_parse_waits_for_the_first(logs, store, tmp_path):
     with scan([logs], store=store) as corpus:
         second = command("parse", others, "-o", store)
         assert "Waiting for another command" in second.stderr.readline()
-        analysing.study(corpus, store=Store(store, corpus))
+        analysing.analyse(corpus, summarise=False, store=Store(store, corpus))
     second.communicate()
     assert figures(kibitz.read(store)) == figures(kibitz.read(logs, others))
 
@@ -260,4 +260,4 @@ def test_a_store_can_be_read_while_it_is_written(logs, store, parse):
     before = figures(kibitz.read(logs))["gin"]["hands"]
     with scan([store]) as corpus:
         parse(logs / main_file("monash-ohhell")[0], "--prune")
-        assert analysing.study(corpus).hands["gin"] == before
+        assert analysing.analyse(corpus, summarise=False).hands["gin"] == before

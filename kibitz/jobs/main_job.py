@@ -1,0 +1,69 @@
+"""The main job: from logs to a report with its review, a tuned parameter file and an event store."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from cardtable.players.parameters import Parameters
+from cardtable.runtime.workers import Workers
+from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
+from kibitz.jobs import outputs
+from kibitz.jobs.analysing import AnalysedLogs, analyse
+from logparse.pipeline.corpus import Corpus
+from logparse.store.writer import Store
+from stats.logged_rules import AskedRules
+from stats.review.results import Review
+from stats.summary.summaries import Summary
+from stats.tuning.tuner import Tuning
+
+
+class RunFiles(NamedTuple):
+    report: Path
+    strategy: Path
+    events: Path
+
+    @classmethod
+    def under(cls, folder: Path) -> "RunFiles":
+        return cls(folder / "report.html", folder / "strategy.toml", folder / "events")
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the main job found, and the files that it wrote."""
+
+    logs: AnalysedLogs
+    tuning: Tuning
+    reviews: Mapping[str, Review]
+    outputs: RunFiles
+
+    @property
+    def statistics(self) -> Mapping[str, Summary]:
+        return self.logs.summaries
+
+
+def run(
+    corpus: Corpus,
+    files: RunFiles,
+    *,
+    start: Parameters,
+    player: str | None,
+    against: str | None,
+    budget: float | None,
+    review_budget: float | None,
+    seed: int,
+    rules: AskedRules,
+    anonymise: bool,
+    workers: Workers,
+    after_reading: Callable[[AnalysedLogs], None],
+) -> Run:
+    """`corpus` must have been scanned with `files.events` as its store. `after_reading` may raise to end the job."""
+    outputs.check_paths([*corpus.inputs, start.origin], report=files.report, strategy=files.strategy)
+    logs = analyse(corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers)
+    after_reading(logs)
+    tuning = logs.tune(player, against, logs.budget(budget, BUDGET), seed, rules)
+    outputs.write_parameters(files.strategy, tuning.parameters)
+    options = logs.options(logs.budget(review_budget, REPORT_BUDGET), REPORT_TOP, seed, rules)
+    reviews = logs.review(options, [name] if (name := logs.name(player)) else [])
+    logs.write_report(files.report, reviews, tuning)
+    return Run(logs, tuning, reviews, files)
