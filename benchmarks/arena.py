@@ -80,7 +80,7 @@ def protocol(game: str, script: Path, views: Sequence[View]) -> float:
     try:
         return len(views) / best_seconds(lambda: list(map(bot.choose, views)), 1)
     finally:
-        bot.close()
+        close(bot)
 
 
 def round_trips(tiny: bool) -> None:

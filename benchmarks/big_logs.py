@@ -9,7 +9,7 @@ from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.players import baseline
 from cardtable.games.ohhell.rules import MONASH
 from cardtable.games.ohhell.table import new_state
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 HEADER = b"time,pos,bid,score,first,trump,tricks\r\n"
@@ -44,7 +44,7 @@ def _put_field(out: Any, end: int, number: int) -> int:
         digits += 1
     for place in range(digits):
         out[end + place] = ord("0") + number // 10 ** (digits - 1 - place) % 10
-    return _put(out, end + digits, wide(ord(",")))
+    return _put(out, end + digits, as_int64(ord(",")))
 
 
 @kernel
@@ -59,17 +59,17 @@ def _put_row(public: Record, time: int, columns: Ints, out: Any, end: int) -> in
             move = 4 * trick
             while columns[public.seats[move]] != column:
                 move += 1
-            card = wide(public.cards[move])
+            card = as_int64(public.cards[move])
             end = _put(out, end, _SUITS[card // 13])
-            end = _put(out, end, wide(ord("1"))) if card % 13 == 9 else end
+            end = _put(out, end, as_int64(ord("1"))) if card % 13 == 9 else end
             end = _put(out, _put(out, end, _RANKS[card % 13]), ord(",") if column < 3 else ord(";"))
     out[end - 1] = ord('"')
-    return _put(out, _put(out, end, wide(ord("\r"))), wide(ord("\n")))
+    return _put(out, _put(out, end, as_int64(ord("\r"))), as_int64(ord("\n")))
 
 
 @kernel
 def _play(state: Record, game: int, out: Any, end: int) -> int:
-    public, deck = state.public, shuffled_deck(derive(game, wide(0)))
+    public, deck = state.public, shuffled_deck(derive(game, as_int64(0)))
     columns = deck[deck < 4]
     while not public.over:
         kernels.deal(state, game)

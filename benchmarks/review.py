@@ -23,9 +23,9 @@ from stats.ratings.standings import deals_of, merit
 from stats.review import luck
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
-from stats.review.data import Material
+from stats.review.data import ReviewData
 from stats.review.fairness import FALSE_ALARMS
-from stats.review.options import Effort
+from stats.review.options import ReviewOptions
 from stats.review.player_reviews import coach_players
 from stats.review.results import Coaching
 from stats.summary.selection import only
@@ -70,11 +70,11 @@ class Bench:
         size = SIZES[self.game]
         return size.worth * merit(played.outcome, 0, size.rivalry), deals_of(played.outcome)  # type: ignore[return-value]
 
-    def effort(self, budget: float) -> Effort:
-        return Effort(kibitz.Parameters.load(), 0.1 if self.tiny else budget, 0, SEED, self.workers)
+    def options(self, budget: float) -> ReviewOptions:
+        return ReviewOptions(kibitz.Parameters.load(), 0.1 if self.tiny else budget, 0, SEED, self.workers)
 
     def coaching(self, logs: Reading, player: str, budget: float) -> Coaching:
-        return coach_players(Material(self.game, logs.tables[self.game], self.effort(budget)), [player], {})[player]
+        return coach_players(ReviewData(self.game, logs.tables[self.game], self.options(budget)), [player], {})[player]
 
     def rate(self, a_game: Estimate) -> str:
         shown = COACHES[self.game].unit.shown(a_game)
@@ -105,11 +105,11 @@ def order(bench: Bench) -> None:
         logs = bench.logs(bench.table(player, "heuristic"), times)
         cost = bench.coaching(logs, player, 12).cost
         split = luck.split(bench.game, logs.tables[bench.game], kibitz.Parameters.load()[bench.game])
-        (own,) = luck.fortunes(split.filter(player=player))
+        (own,) = luck.luck_and_skill(split.filter(player=player))
         bench.say(f"{player} has a result of {bench.rate(own.result)}, and mistakes of {bench.rate(cost)}")
 
 
-def fortune(bench: Bench) -> None:
+def one(bench: Bench) -> None:
     """Of each mirrored deal only one game is kept, as in a tournament that deals afresh."""
     players = bench.table("heuristic", "baseline")
     tables, seats = bench.logs(players, 120 if len(players) == 2 else 240).tables[bench.game], len(players)
@@ -132,7 +132,7 @@ def fortune(bench: Bench) -> None:
 def peeking(bench: Bench) -> None:
     others, folder = bench.table("", "baseline")[1:], bench.folder / f"peeking-{bench.game}"
     flawed.log_peeking(bench.game, list(map(str, others)), bench.games(3), next(bench.seeds), folder)
-    found = audit(Material(bench.game, kibitz.read(folder).tables[bench.game], bench.effort(60)))
+    found = audit(ReviewData(bench.game, kibitz.read(folder).tables[bench.game], bench.options(60)))
     bench.say(f"of {len(found.checks)} tests, flagged: {'; '.join(map(str, found.flags)) or 'none'}")
 
 
@@ -143,14 +143,14 @@ def honesty(bench: Bench) -> None:
     bots: list[str | Entrant] = ["random", "baseline", "heuristic", "search:samples=8", "clone:(field)", leaky]
     for _ in range(audits):
         players = [bots[place] for place in rng.permutation(len(bots))[: GAMES[bench.game].rules().players]]
-        found = audit(Material(bench.game, bench.logs(players, 1).tables[bench.game], bench.effort(60)))
+        found = audit(ReviewData(bench.game, bench.logs(players, 1).tables[bench.game], bench.options(60)))
         flagged += bool(found.flags)
         shares += [check.figure.value for check in found.checks if check.test == "peeking" and check.figure]
     bench.say(f"{flagged} of {audits} honest audits raised a flag, where {FALSE_ALARMS:.0%} is stated")
     bench.say(f"  the mean share of a peeker's gain was {np.mean(shares):.0%}")
 
 
-PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (leaks, order, fortune, peeking, honesty)}
+PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (leaks, order, one, peeking, honesty)}
 
 
 def main() -> None:

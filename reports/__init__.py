@@ -1,1 +1,1 @@
-"""Knowledge to pages. Nothing here computes a statistic. All of it is internal: use `kibitz.report`."""
+"""The HTML report. Nothing here computes a statistic. All of it is internal: use `kibitz.report`."""

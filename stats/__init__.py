@@ -1,1 +1,1 @@
-"""Tables to knowledge: statistics, inference, fitting and tuning. All of it is internal: use `kibitz`."""
+"""Statistics, inference, fitting, tuning and review, from event tables. All of it is internal: use `kibitz`."""

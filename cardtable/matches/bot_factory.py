@@ -1,4 +1,4 @@
-"""Any bot at someone else's table, which speaks the protocol."""
+"""Building a bot for each `start` message from a remote table."""
 
 import os
 from dataclasses import replace
@@ -17,7 +17,7 @@ from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.roster import ROSTERS
 
 
-class Seater:
+class BotFactory:
     """Seats `bot` at whatever table a `start` describes: what a `Responder` needs.
 
     A Python file runs in a process of its own, unless `apart` is false.

@@ -1,4 +1,4 @@
-"""The interface between a game and the match loop."""
+"""`Engine`: how a match plays and scores a game."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -13,7 +13,7 @@ from cardtable.matches.bot_specs import enter, name_and_bot, rules_seating
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import Forfeit, forfeits_at, tallies_at
 from cardtable.matches.programs.limits import Limits
-from cardtable.matches.seated_bots import Sitting
+from cardtable.matches.seated_bots import SeatedBots
 from cardtable.matches.seating import bot_seed, deal_seed, entrant_at, fresh_memories
 from cardtable.players.entrants import Bundled, Entrant, told_apart
 from cardtable.players.roster import ROSTERS
@@ -123,7 +123,7 @@ class Match:
         seats = len(self.entrants)
         seated = [self.entrants[entrant_at(seat, indices[0], seats)] for seat in range(seats)]
         seeds, names = [bot_seed(self.seed, indices[0], seat) for seat in range(seats)], [one.name for one in seated]
-        with Sitting(self.game, self.rules, seated, seeds) as sitting:
+        with SeatedBots(self.game, self.rules, seated, seeds) as sitting:
             for index in indices:
                 table = GAMES[self.game].table(self.rules, names, deal_seed(self.seed, index, seats), index)
                 sitting.play(table)

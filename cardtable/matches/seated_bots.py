@@ -7,13 +7,14 @@ from typing import Any, Self
 from cardtable.games.penalties import ForfeitError
 from cardtable.matches.protocol.messages import Start, salt_of
 from cardtable.players.entrants import Entrant, entrant
+from cardtable.players.roster import Bot
 from cardtable.rules.game import Table
 from cardtable.rules.rule_sets import RuleSet
 
 
-def sit(who: Entrant, start: Start, seed: int) -> Any:
+def sit(who: Entrant, start: Start, seed: int) -> Bot[Any]:
     """A fresh bot, which has been told where it sits if it cares to know."""
-    bot = who.new_bot(seed)
+    bot: Bot[Any] = who.new_bot(seed)
     try:
         _call(bot, "begin", start)
     except BaseException:
@@ -27,12 +28,15 @@ def stand_in(game: str) -> Entrant:
     return entrant(game, "random")
 
 
-class Sitting:
-    """`seated` and `seeds` are by seat. A forfeit holds for the rest of the sitting."""
+class SeatedBots:
+    """The bots at one table, for one or more games. A bot that forfeits is replaced by `random` until the end.
+
+    `seated` and `seeds` are by seat.
+    """
 
     def __init__(self, game: str, rules: RuleSet, seated: Sequence[Entrant], seeds: Sequence[int]) -> None:
         self._game, self._rules, self._seated, self._seeds = game, rules, seated, seeds
-        self._bots: dict[int, Any] = {}
+        self._bots: dict[int, Bot[Any]] = {}
         self._forfeits: dict[int, ForfeitError] = {}
 
     def __enter__(self) -> Self:

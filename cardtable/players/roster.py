@@ -1,4 +1,4 @@
-"""The interface between a game and its bundled players."""
+"""`Roster`: a game's bundled players, and the bot that plays as one of them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

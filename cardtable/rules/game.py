@@ -1,4 +1,4 @@
-"""The interface behind which each game sits."""
+"""The base classes of a game: its rules, a game in play, and what one seat sees of it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Word that a kernel is being compiled, for whoever keeps the user informed. It imports nothing heavy."""
+"""Notice that a kernel is being compiled, for the progress display. It imports nothing heavy."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -5,7 +5,7 @@ The generator is our own so that a seed gives the same deals under every version
 
 import numpy as np
 
-from cardtable.runtime.jit import Ints, kernel, wide
+from cardtable.runtime.jit import Ints, as_int64, kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -29,7 +29,7 @@ def below(stream: Ints, limit: int) -> int:
 
 @kernel
 def uniform(stream: Ints) -> float:
-    return below(stream, wide(1 << 40)) / (1 << 40)
+    return below(stream, as_int64(1 << 40)) / (1 << 40)
 
 
 @kernel

@@ -3,6 +3,6 @@
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import Standings
 from kibitz.arena.tournament import Tournament
-from kibitz.arena.work_units import Leg, Result
+from kibitz.arena.work_units import Result, WorkUnit
 
-__all__ = ["Leg", "Plan", "Result", "Standings", "Tournament"]
+__all__ = ["Plan", "Result", "Standings", "Tournament", "WorkUnit"]

@@ -14,7 +14,7 @@ import polars as pl
 from cardtable.runtime.errors import UsageError
 from kibitz.arena.logs import log_opening
 from kibitz.arena.sqlite_errors import naming_database
-from kibitz.arena.work_units import Fixture, Leg, Result
+from kibitz.arena.work_units import Fixture, Result, WorkUnit
 
 FILE = "tournament.sqlite"
 VERSION = 1
@@ -169,7 +169,7 @@ class Database:
         """The keys of those that have been played."""
         return set(self._rows("SELECT fixture, first_game FROM legs"))
 
-    def add_result(self, leg: Leg, result: Result) -> None:
+    def add_result(self, leg: WorkUnit, result: Result) -> None:
         self._write(
             ("INSERT INTO legs VALUES (?, ?, ?)", [(*leg.key, zlib.compress(result.log.encode()))]),
             (

@@ -19,7 +19,7 @@ from kibitz.arena.database import Database, Entry, NotBegunError
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import Standings
 from kibitz.arena.tournament import Tournament
-from kibitz.arena.work_units import Leg, Result
+from kibitz.arena.work_units import Result, WorkUnit
 
 _WAIT_SECONDS = 0.5  # between looks for a ladder's new entrants
 
@@ -76,7 +76,7 @@ def play_out(
     return tournament.standings()
 
 
-def _play(task: tuple[Leg, Mapping[str, Entrant]]) -> tuple[Leg, Result]:
+def _play(task: tuple[WorkUnit, Mapping[str, Entrant]]) -> tuple[WorkUnit, Result]:
     leg, entrants = task
     return leg, leg.play(entrants)
 

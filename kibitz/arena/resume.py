@@ -1,4 +1,4 @@
-"""Holding a plan to the record that it resumes, and taking in the changes of entrants that are allowed."""
+"""Checking that a plan matches the tournament that it resumes, and taking in the allowed changes of entrants."""
 
 import secrets
 from collections.abc import Mapping

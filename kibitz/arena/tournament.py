@@ -18,7 +18,7 @@ from kibitz.arena.resume import agree
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sqlite_errors import naming_database
 from kibitz.arena.standings import Standings, bracket_of
-from kibitz.arena.work_units import Fixture, Leg, Result, last_round
+from kibitz.arena.work_units import Fixture, Result, WorkUnit, last_round
 
 
 class Tournament:
@@ -38,7 +38,7 @@ class Tournament:
             self._database = opened.enter_context(closing(Database(folder, create=True)))
             self.plan = agree(self._database, plan, digests or {}, amend)
             self._schedule, self._fixtures = Schedule(self.plan, self._database), self._database.fixtures()
-            self._pending: dict[tuple[int, int], Leg] = {}
+            self._pending: dict[tuple[int, int], WorkUnit] = {}
             self._legs_left = Counter[int]()
             self._expect(self._fixtures, self._database.legs())
             self._restore_logs()
@@ -53,7 +53,7 @@ class Tournament:
     def close(self) -> None:
         self._opened.close()
 
-    def due(self) -> list[Leg]:
+    def due(self) -> list[WorkUnit]:
         """The legs that can be played now. Once all that were drawn have been kept, this draws the next."""
         if not self._pending:
             self._database.change(Changes(drawn=list(self._schedule.after(self._fixtures))))
@@ -63,7 +63,7 @@ class Tournament:
             self._save_bracket()
         return list(self._pending.values())
 
-    def keep(self, leg: Leg, result: Result) -> None:
+    def keep(self, leg: WorkUnit, result: Result) -> None:
         """A leg that has been kept already is left as it was."""
         if leg.key not in self._pending:
             return
@@ -99,7 +99,7 @@ class Tournament:
         for fixture in fixtures:
             seed = plan.seed_for("cards", fixture.number)
             for first in (first for first in games[::span] if (fixture.number, first) not in played):
-                leg = Leg(plan.game, plan.rule_set, fixture, seed, games[first : first + span])
+                leg = WorkUnit(plan.game, plan.rule_set, fixture, seed, games[first : first + span])
                 self._pending[leg.key] = leg
                 self._legs_left[fixture.number] += 1
 

@@ -46,7 +46,7 @@ class Result(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Leg:
+class WorkUnit:
     """One deal from every seat; where bots remember, a block of deals. `games` are indices within the fixture."""
 
     game: str

@@ -95,11 +95,11 @@ def check(
 def stdio(bot: Annotated[str, Argument(metavar="BOT", help=o.BOTS)]) -> None:
     """Serve a bundled player or a Python file over the protocol, on standard input and output."""
     from cardtable.games.penalties import ForfeitError
-    from cardtable.matches.bot_factory import Seater
+    from cardtable.matches.bot_factory import BotFactory
     from cardtable.matches.protocol.serving import serve
     from kibitz.cli.terminal import NOTHING_USABLE, fail
 
     try:
-        serve(Seater(bot, apart=False))
+        serve(BotFactory(bot, apart=False))
     except ForfeitError as forfeit:
         fail(f"{bot}: {forfeit}", NOTHING_USABLE)

@@ -16,7 +16,7 @@ from stats.review.grading import Mistake
 from stats.review.results import Audit, Coaching, Review
 from stats.summary.summaries import Summary
 
-_LEAKS_SHOWN, _MISTAKES_SHOWN, _FORTUNES_SHOWN = 5, 20, 12
+_LEAKS_SHOWN, _MISTAKES_SHOWN, _LUCK_ROWS_SHOWN = 5, 20, 12
 
 
 def as_json(reviews: Mapping[str, Review]) -> dict[str, Any]:
@@ -132,9 +132,10 @@ def _cost(mistake: Mistake) -> str:
 
 
 def _show_luck(review: Review, audit: Audit) -> None:
-    if fortunes := audit.fortunes[:_FORTUNES_SHOWN]:
+    if luck_and_skill := audit.luck_and_skill[:_LUCK_ROWS_SHOWN]:
         say()
         rows = (
-            [one.player, *(review.rate(part, "") for part in (one.result, one.luck, one.skill))] for one in fortunes
+            [one.player, *(review.rate(part, "") for part in (one.result, one.luck, one.skill))]
+            for one in luck_and_skill
         )
         show_table(["Player", "Result", "Luck", "Skill"], rows, f"Luck and skill, in {review.unit.rate}")

@@ -95,7 +95,7 @@ def serve(
     import logging
 
     from kibitz.live.server.limits import Limits
-    from kibitz.live.server.lobby import Hall
+    from kibitz.live.server.lobby import Lobby
     from kibitz.live.server.orders import TableOrder
     from kibitz.live.server.service import Service
     from kibitz.live.server.web import Address, Site
@@ -103,10 +103,10 @@ def serve(
     limits = Limits(bot_seconds=bot_seconds, person_seconds=person_seconds, away_seconds=away_seconds)
 
     async def run(site: Site) -> None:
-        async with Service(Hall(data, limits, parameters, seed), open_house) as service:
-            tables = [TableOrder.typed(text, pace, service.hall).open(service.hall) for text in table or ()]
+        async with Service(Lobby(data, limits, parameters, seed), open_house) as service:
+            tables = [TableOrder.typed(text, pace, service.lobby).open(service.lobby) for text in table or ()]
             contests = [service.host_file(path, pace).links() for path in tournament or ()]
-            opened = {"token": service.token, "logs": str(service.hall.archive.logs)}
+            opened = {"token": service.token, "logs": str(service.lobby.archive.logs)}
             _announce(site.url, service.token, opened | {"tables": tables, "tournaments": contests}, as_json, browse)
             await site.serve(service.routes())
 
@@ -154,12 +154,12 @@ def join(
     as_json: o.Json = False,
 ) -> None:
     """Seat a bot of yours at a server's table, or in its tournament."""
-    from cardtable.matches.bot_factory import Seater
+    from cardtable.matches.bot_factory import BotFactory
     from kibitz.cli.terminal import note, say, show_json, show_table
     from kibitz.live.joining import Joiner, check_bot
 
     check_bot(bot)
-    result = Joiner(link, Seater(bot), name, patience, note).play()
+    result = Joiner(link, BotFactory(bot), name, patience, note).play()
     if as_json:
         show_json(result)
     elif "cells" in result:

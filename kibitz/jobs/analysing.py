@@ -23,8 +23,8 @@ from logparse.tables import Tables
 from stats.logged_rules import AskedRules
 from stats.models import evaluation
 from stats.review import auditing, game_review
-from stats.review.data import Material
-from stats.review.options import Effort
+from stats.review.data import ReviewData
+from stats.review.options import ReviewOptions
 from stats.review.results import Audit, Review
 from stats.summary.analysis import ANALYSES
 from stats.summary.selection import Selection, sample
@@ -67,11 +67,11 @@ class AnalysedLogs:
 
     def options(
         self, budget: float, top: int, seed: int = 0, rules: AskedRules = "", judge: Parameters | None = None
-    ) -> Effort:
+    ) -> ReviewOptions:
         """The options of a review in which `search` reads the parameters of the `judge`, or else the bundled ones."""
-        return Effort(judge or Parameters.load(), budget, top, seed, self.workers, self.progress, rules)
+        return ReviewOptions(judge or Parameters.load(), budget, top, seed, self.workers, self.progress, rules)
 
-    def review(self, options: Effort, players: Sequence[str] = ()) -> dict[str, Review]:
+    def review(self, options: ReviewOptions, players: Sequence[str] = ()) -> dict[str, Review]:
         """Review the `players`, or else those of the selection, or else the main ones."""
         counts = {game: summary.hands_of for game, summary in self.summaries.items()}
         return (
@@ -80,12 +80,14 @@ class AnalysedLogs:
             else {}
         )
 
-    def compare(self, bots: Sequence[str | Entrant], options: Effort, placed: bool = True) -> dict[str, Review]:
+    def compare(self, bots: Sequence[str | Entrant], options: ReviewOptions, placed: bool = True) -> dict[str, Review]:
         return comparing.compare(self.samples, bots, options, placed)
 
     def audit(self, budget: float, seed: int) -> dict[str, Audit]:
         options, players = self.options(budget, 0, seed), self.selection.players
-        return {game: auditing.audit(Material(game, tables, options), players) for game, tables in self.samples.items()}
+        return {
+            game: auditing.audit(ReviewData(game, tables, options), players) for game, tables in self.samples.items()
+        }
 
     def evaluate(self) -> dict[str, evaluation.Evaluation]:
         return evaluation.evaluate(self.parameters, self.samples, self.ledger)
@@ -115,7 +117,8 @@ def analyse(
     With `form`, the summaries have what a report needs. The `store` is left alone if no hand is usable.
     """
     parameters, selection = parameters or Parameters.load(), selection or Selection()
-    progress, names = quietly, None
+    progress: Progress = quietly
+    names = None
     if isinstance(logs, Corpus):
         progress, names = logs.options.progress, _pseudonyms(logs) if anonymise else None
         logs, selection = _renamed(logs, selection, names or {})

@@ -18,7 +18,7 @@ from kibitz.jobs import matching
 from logparse.tables import Tables
 from stats.logged_rules import AskedRules, choose_rules, recorded_rules
 from stats.review import comparing
-from stats.review.options import Effort
+from stats.review.options import ReviewOptions
 from stats.review.results import Review
 
 
@@ -65,7 +65,7 @@ def _shared_rules(game: str, bots: Sequence[str]) -> str:
 
 
 def compare(
-    tables: Mapping[str, Tables], bots: Sequence[str | Entrant], effort: Effort, placed: bool = True
+    tables: Mapping[str, Tables], bots: Sequence[str | Entrant], options: ReviewOptions, placed: bool = True
 ) -> dict[str, Review]:
     """Unless `placed`, the logs will not last, and no position is given a file."""
     seated = {game: entrants(game, bots) for game in tables}  # a wrong name fails before any long work
@@ -74,5 +74,5 @@ def compare(
             game: {name: rows.with_columns(file=pl.lit("")) for name, rows in its.items()}
             for game, its in tables.items()
         }
-    chosen = choose_rules(tables, effort.rules)
-    return {game: comparing.compare(chosen[game], tables[game], seated[game], effort) for game in tables}
+    chosen = choose_rules(tables, options.rules)
+    return {game: comparing.compare(chosen[game], tables[game], seated[game], options) for game in tables}

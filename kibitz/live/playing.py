@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cardtable.matches.bot_specs import enter, name_and_bot
-from cardtable.matches.seated_bots import Sitting
+from cardtable.matches.seated_bots import SeatedBots
 from cardtable.matches.seating import bot_seed
 from cardtable.players.entrants import Entrant, distinct
 from cardtable.rules.game import Table, View
@@ -100,7 +100,7 @@ def play(setting: Setting, name: str, bots: Sequence[str], seed: int, parameters
     try:
         with (
             telling_of_compiling(),
-            Sitting(setting.game, setting.rules, seated, seeds) as sitting,
+            SeatedBots(setting.game, setting.rules, seated, seeds) as sitting,
         ):
             for table in setting.tables(names, seed):
                 person.sit_at(table)

@@ -1,4 +1,4 @@
-"""The interface between a game and the people who play it."""
+"""`TableUI`: what the live table and the adviser say and ask in a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The interface behind which each game's translation to and from OpenSpiel sits."""
+"""`Bridge`: how a game is translated to and from OpenSpiel."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

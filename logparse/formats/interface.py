@@ -1,4 +1,4 @@
-"""The interfaces behind which each log format, and each game's replay, sits."""
+"""`Format`, which reads and writes one kind of log, and `GameLog`, which checks a game's logs against its rules."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

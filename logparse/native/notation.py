@@ -1,4 +1,4 @@
-"""The interface behind which each game's lines of the `kibitz` format sit."""
+"""`Notation`: a game's lines in the `kibitz` format."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ from logparse.formats.registry import Formats
 from logparse.games import penalties
 from logparse.pipeline import names
 from logparse.pipeline.batches import Batch, plan_batches
-from logparse.pipeline.inputs import Gathering
+from logparse.pipeline.inputs import Inputs
 from logparse.pipeline.joined import taken_apart
 from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.parts import Job, Part, plan_jobs
@@ -111,7 +111,7 @@ def scan(
     """
     options = options or Options()
     with locked(store) if store else nullcontext(), scratch_folder() as scratch:
-        gathered = Gathering(options.formats, scratch, options.progress).gather(paths, store, prune)
+        gathered = Inputs(options.formats, scratch, options.progress).gather(paths, store, prune)
         fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
         for number, source in fresh:
             cuts = options.formats[source.format].cuts
@@ -138,7 +138,7 @@ def scan(
         )
 
 
-def _parse(sources: list[tuple[int, Source]], gathered: Gathering, options: Options, stem: Path) -> set[int]:
+def _parse(sources: list[tuple[int, Source]], gathered: Inputs, options: Options, stem: Path) -> set[int]:
     """Add the sources' transcripts and problems to `gathered`. Gives those that may be several logs joined."""
     jobs, joined = plan_jobs(sources, options.formats, stem), set()
     share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES

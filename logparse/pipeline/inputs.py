@@ -20,7 +20,7 @@ from logparse.store.history import History
 
 
 @dataclass
-class Gathering:
+class Inputs:
     """The `sources` of one reading, with their `parts` and `findings`.
 
     `gather` lists the sources, and takes the transcripts of those that are in stores. Once the caller has added those
@@ -35,7 +35,7 @@ class Gathering:
     findings: Findings = field(default_factory=Findings)
     inputs: list[Path] = field(default_factory=list)
 
-    def gather(self, paths: Iterable[str | os.PathLike[str]], store: Path | None, prune: bool) -> "Gathering":
+    def gather(self, paths: Iterable[str | os.PathLike[str]], store: Path | None, prune: bool) -> "Inputs":
         paths = list(paths)
         found = find(paths)
         if store and store.exists():

@@ -1,4 +1,4 @@
-"""The interface behind which each game's plain description of a hand sits."""
+"""`Hand`: the base class of the descriptions that a plugin gives of its hands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence

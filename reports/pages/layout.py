@@ -1,4 +1,4 @@
-"""The interface behind which each game's pages sit."""
+"""`Layout`: which figures and charts a game's pages show."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

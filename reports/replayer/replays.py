@@ -40,12 +40,12 @@ class Replays:
         totals = hand.totals if any(hand.totals) else ()
         events = _told_apart(hand)
         own, everyone = (replayer.frames(hand.game, events, seats, totals) for seats in ({replay.seat}, EVERY_SEAT))
-        glances = {
-            glance.step: {
-                seat: {"chances": list(map(_percent, chances)), "held": glance.held[seat]}
-                for seat, chances in glance.chances.items()
+        card_chances = {
+            chances_then.step: {
+                seat: {"chances": list(map(_percent, chances)), "held": chances_then.held[seat]}
+                for seat, chances in chances_then.chances.items()
             }
-            for glance in replay.glances
+            for chances_then in replay.card_chances
         }
         told = ("played", "better", "cost", "high", "unit", "reason")
         return {
@@ -56,7 +56,7 @@ class Replays:
                 {"step": mine.step, "own": mine.scene, "all": full.scene, "told": mine.lines, "lines": full.lines}
                 for mine, full in zip(own, everyone, strict=True)
             ],
-            "glances": glances,
+            "card_chances": card_chances,
             "mistakes": {one.step: {name: getattr(one, name) for name in told} for one in mistakes},
         }
 

@@ -1,4 +1,4 @@
-"""The interface between a game's events and their pictures."""
+"""`Stage`: how a game's events become pictures of its table."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict

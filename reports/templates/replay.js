@@ -34,25 +34,25 @@
     return html("table", { class: "chances" }, html("caption", {}, html("bdi", {}, name)), ranks, rows);
   }
 
-  function chances(glance, names) {
-    if (!glance) return [];
-    const shown = Object.values(glance).some((seat) => seat.held.length);
+  function chances(chances_then, names) {
+    if (!chances_then) return [];
+    const shown = Object.values(chances_then).some((seat) => seat.held.length);
     return [
       html("h3", {}, "The hidden cards"),
       html("p", { class: "muted" }, `The chance in 100 of each, from what the player could see. ${shown ? "The true ones are ringed." : "The log never shows them."}`),
-      ...Object.entries(glance).map(([seat, cards]) => grid(names[seat], cards)),
+      ...Object.entries(chances_then).map(([seat, cards]) => grid(names[seat], cards)),
     ];
   }
 
   function draw() {
     const frame = hand.frames[at];
-    const [mistake, glance, names] = [here(hand.mistakes), here(hand.glances), frame.all.seats.map((seat) => seat.name)];
-    const options = { bottom: hand.seat, turn: glance || mistake ? hand.seat : null, marked: mistake ? cardsIn(mistake.better) : [] };
+    const [mistake, chances_then, names] = [here(hand.mistakes), here(hand.card_chances), frame.all.seats.map((seat) => seat.name)];
+    const options = { bottom: hand.seat, turn: chances_then || mistake ? hand.seat : null, marked: mistake ? cardsIn(mistake.better) : [] };
     const scene = allCards ? frame.all : frame.own;
     Felt.draw(part("table"), { ...scene, facts: scene.facts.filter((fact) => !NUMBERED.test(fact)) }, options);
     part("all").ariaPressed = allCards;
     part("note").replaceChildren(mistake ? verdict(mistake) : html("p", { class: "muted" }, `Step ${at + 1} of ${hand.frames.length}`));
-    part("chances").replaceChildren(...chances(glance, names));
+    part("chances").replaceChildren(...chances(chances_then, names));
     const lines = hand.frames.slice(0, at + 1).flatMap((one) => (allCards ? one.lines : one.told));
     part("lines").replaceChildren(...lines.reverse().map((line) => html("li", {}, sentence(line.replace(NUMBERED, ""), names))));
   }

@@ -158,7 +158,7 @@ def estimate_of(rows: pl.DataFrame, column: str, kind: str = "mean", weights: st
 
 
 def mean_of(values: Any) -> Estimate:
-    """Of two or more independent values."""
+    """The mean of two or more independent values, with a 95% t-interval."""
     mean, reach = float(values.mean()), float(t_quantile(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
     return Estimate(len(values), mean, mean - reach, mean + reach)
 

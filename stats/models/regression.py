@@ -9,7 +9,7 @@ import numpy as np
 from cardtable.runtime.jit import Floats, Ints
 
 # A loss, and a function that gives the slope downhill from there and the curvature.
-Survey: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]
+Evaluation: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Examples:
         return replace(some, groups=groups, places=None if self.places is None else self.places[kept])
 
 
-def _stiffness(features: Floats, prior_rows: float) -> Floats:
+def _prior_precision(features: Floats, prior_rows: float) -> Floats:
     """The starting weights count as this many rows in which the feature is 1, or its usual size if larger."""
     squares: Floats = np.einsum("ij,ij->j", features, features) / max(len(features), 1)
     return squares.clip(1, None) * float(prior_rows)  # type: ignore[no-any-return]
@@ -46,7 +46,7 @@ def predict_linear(examples: Examples, weights: Floats) -> Floats:
 
 def fit_linear(examples: Examples, start: Floats, prior_rows: float = 30) -> Floats:
     features = examples.features
-    curvature = features.T @ features + np.diag(_stiffness(features, prior_rows))
+    curvature = features.T @ features + np.diag(_prior_precision(features, prior_rows))
     return start + np.linalg.solve(curvature, features.T @ (examples.outcomes - features @ start))
 
 
@@ -76,33 +76,35 @@ def fit_logistic(examples: Examples, start: Floats, prior_rows: float = 10) -> F
         likelihoods = np.where(examples.outcomes == 1, chances, 1 - chances).clip(1e-14)
         return float(-np.log(likelihoods).sum()), chances, chances * (1 - chances)
 
-    return _newton(examples, start, _stiffness(examples.features, prior_rows), judged)
+    return _newton(examples, start, _prior_precision(examples.features, prior_rows), judged)
 
 
 def _newton(
-    examples: Examples, start: Floats, stiffness: Floats, judged: Callable[[Floats], tuple[float, Floats, Floats]]
+    examples: Examples, start: Floats, prior_precision: Floats, judged: Callable[[Floats], tuple[float, Floats, Floats]]
 ) -> Floats:
     """`judged` gives the loss, and each row's chance and share of the curvature."""
 
-    def surveyed(weights: Floats) -> Survey:
+    def evaluate(weights: Floats) -> Evaluation:
         loss, chances, spreads = judged(weights)
         return loss, lambda: (examples.features.T @ (examples.outcomes - chances), _curvature(examples, spreads))
 
-    return descend(start, stiffness, surveyed)
+    return descend(start, prior_precision, evaluate)
 
 
-def descend(start: Floats, stiffness: Floats, surveyed: Callable[[Floats], Survey], close: float = 0.05) -> Floats:
+def descend(
+    start: Floats, prior_precision: Floats, evaluate: Callable[[Floats], Evaluation], close: float = 0.05
+) -> Floats:
     """Newton's method, with each step halved until it helps. It ends within about `close` of the least loss."""
 
-    def penalised(weights: Floats) -> Survey:
-        loss, shape = surveyed(weights)
-        return loss + float(stiffness @ (weights - start) ** 2 / 2), shape
+    def penalised(weights: Floats) -> Evaluation:
+        loss, shape = evaluate(weights)
+        return loss + float(prior_precision @ (weights - start) ** 2 / 2), shape
 
     weights, (loss, shape) = start, penalised(start)
     for _ in range(40):
         slope, curvature = shape()
-        slope = slope - stiffness * (weights - start)
-        step = np.linalg.solve(curvature + np.diag(stiffness), slope)
+        slope = slope - prior_precision * (weights - start)
+        step = np.linalg.solve(curvature + np.diag(prior_precision), slope)
         if step @ slope < close:
             break
         while (tried := penalised(weights + step))[0] > loss and np.abs(step).max() > 1e-6:

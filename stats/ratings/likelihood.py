@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardtable.runtime.jit import Floats, Ints
-from stats.models.regression import Survey, descend
+from stats.models.regression import Evaluation, descend
 from stats.ratings.contests import Contests
 
 # Each player is given this many drawn games with one imagined opponent, so that an unbeaten one has a finite strength.
@@ -49,7 +49,7 @@ def _strengths(wins: Floats) -> Floats:
     """The imagined opponent comes last, and is held at 0."""
     games = wins + wins.T
 
-    def surveyed(free: Floats) -> Survey:
+    def evaluate(free: Floats) -> Evaluation:
         strengths = np.append(free, 0.0)
         leads = strengths[:, None] - strengths
 
@@ -60,7 +60,7 @@ def _strengths(wins: Floats) -> Floats:
         return float((wins * np.logaddexp(0, -leads)).sum()), shape
 
     start = np.zeros(len(wins) - 1)
-    return np.append(descend(start, np.zeros_like(start), surveyed, _CLOSE), 0.0)
+    return np.append(descend(start, np.zeros_like(start), evaluate, _CLOSE), 0.0)
 
 
 def _by_player(links: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The interface between a game and the ratings."""
+"""`Ranking`: how a game orders its players for the ratings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

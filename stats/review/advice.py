@@ -1,4 +1,4 @@
-"""A piece of card-room lore, with the verdict on it."""
+"""A piece of common advice, with the verdict on it."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Literal

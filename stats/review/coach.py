@@ -1,4 +1,4 @@
-"""The interface behind which each game's part of the review sits."""
+"""`Coach`: what a game must provide for its decisions to be reviewed."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -111,7 +111,7 @@ class Coach(ABC, Generic[SeatView]):
 
     @staticmethod
     @abstractmethod
-    def fortunes(tables: Tables, strategy: Any, /) -> pl.DataFrame:
+    def luck_figures(tables: Tables, strategy: Any, /) -> pl.DataFrame:
         """Each seat's `result` and figures of luck, each with a mean of zero on a fair deal however anyone plays."""
 
     @staticmethod
@@ -128,7 +128,7 @@ class Coach(ABC, Generic[SeatView]):
         return move == other
 
     @staticmethod
-    def tempts(view: SeatView) -> bool:
+    def peeking_would_help(view: SeatView) -> bool:
         """Whether a look at the other hands would help."""
         return True
 
@@ -149,12 +149,14 @@ class Coach(ABC, Generic[SeatView]):
         return ""
 
     @abstractmethod
-    def imagine(self, view: SeatView, samples: int, stream: Ints) -> Ints:
+    def sample_hidden_hands(self, view: SeatView, samples: int, stream: Ints) -> Ints:
         """By sample and seat, hands as likely as the view makes them."""
 
     def card_chances(self, view: SeatView, samples: int, stream: Ints) -> Floats:
         """By seat and card, the chance that the seat holds the card."""
-        chances: Floats = (self.imagine(view, samples, stream)[:, :, None] >> np.arange(52) & 1).mean(axis=0)
+        chances: Floats = (self.sample_hidden_hands(view, samples, stream)[:, :, None] >> np.arange(52) & 1).mean(
+            axis=0
+        )
         return chances
 
     @abstractmethod

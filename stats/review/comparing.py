@@ -17,11 +17,11 @@ from cardtable.runtime.seeds import derive
 from logparse.tables import Tables
 from stats.logged_rules import ChosenRules
 from stats.review.coach import COACHES, Decision
-from stats.review.data import Material
+from stats.review.data import ReviewData
 from stats.review.grading import GRADES, Grader
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
-from stats.review.options import Effort
+from stats.review.options import ReviewOptions
 from stats.review.player_reviews import Graded, concluded
 from stats.review.results import Review
 
@@ -33,24 +33,24 @@ def games_to_compare(game: str, budget: float) -> int:
     return int(_QUICKER * budget * COACHES[game].graded_a_second / COACHES[game].moves_a_game) + 4
 
 
-def compare(rules: ChosenRules, tables: Tables, bots: Sequence[Entrant], effort: Effort) -> Review:
+def compare(rules: ChosenRules, tables: Tables, bots: Sequence[Entrant], options: ReviewOptions) -> Review:
     """Each bot's `cost` is what it loses by not making the other's moves, so the two are opposite."""
     game = rules.game
     speed, (first, second) = _QUICKER * COACHES[game].graded_a_second, told_apart(bots)
-    material = Material(game, tables, effort)
-    usable = material.seats
-    seats = within(usable.filter("whole").with_columns(player=pl.lit("")), effort.budget * speed)
+    data = ReviewData(game, tables, options)
+    usable = data.seats
+    seats = within(usable.filter("whole").with_columns(player=pl.lit("")), options.budget * speed)
     if seats.is_empty():
         return Review(game, rules, {})
-    logged, grader = hands_in(game, tables, seats["hand_id"]), material.grader()
+    logged, grader = hands_in(game, tables, seats["hand_id"]), data.grader()
     jobs = [partial(_weigh, grader, (first, second), chunk) for chunk in in_chunks(seats, logged, speed // 2)]
-    costs = Costs(pl.concat(effort.run(game, "asking both bots", jobs)), seats, hands_a_game(tables, tables["seats"]))
+    costs = Costs(pl.concat(options.run(game, "asking both bots", jobs)), seats, hands_a_game(tables, tables["seats"]))
     swapped = costs.grades.with_columns(played="better", better="played", fault="opposite", cost=-pl.col("cost"))
     graded = [
         Graded(first.name, second.name, len(usable), grader, costs, logged),
         Graded(second.name, first.name, len(usable), grader, replace(costs, grades=swapped), logged),
     ]
-    return Review(game, rules, concluded(game, graded, effort))
+    return Review(game, rules, concluded(game, graded, options))
 
 
 def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:

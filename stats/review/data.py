@@ -12,7 +12,7 @@ from stats.logged_rules import rules_of
 from stats.models.positions import SEAT
 from stats.review.grading import Grader
 from stats.review.hands import usable_seats
-from stats.review.options import Effort
+from stats.review.options import ReviewOptions
 from stats.summary.analysis import ANALYSES
 from stats.summary.selection import only
 
@@ -21,26 +21,26 @@ _MOST_HANDS_CLONED = 8  # times the fewest that a clone takes
 
 
 @dataclass(frozen=True)
-class Material:
-    """What several parts need is made once."""
+class ReviewData:
+    """One game's event tables, with the graders that the steps of a review share."""
 
     game: str
     tables: Tables
-    effort: Effort
+    options: ReviewOptions
     _graders: dict[str | None, Grader] = field(default_factory=dict)
 
     @cached_property
     def seats(self) -> pl.DataFrame:
-        return usable_seats(self.game, self.tables, self.effort.seed)
+        return usable_seats(self.game, self.tables, self.options.seed)
 
     def grader(self, player: str | None = None) -> Grader:
         """A move's worth depends on who answers it, so this expects a clone of the player's opponents, or of all."""
         if player not in self._graders:
-            self._graders[player] = Grader(self.game, self._expecting_rivals_of(player), self.effort.seed)
+            self._graders[player] = Grader(self.game, self._expecting_rivals_of(player), self.options.seed)
         return self._graders[player]
 
     def _expecting_rivals_of(self, player: str | None) -> Any:
-        strategy, cloning, seats = self.effort.parameters[self.game], ANALYSES[self.game].cloning, self.tables["seats"]
+        strategy, cloning, seats = self.options.parameters[self.game], ANALYSES[self.game].cloning, self.tables["seats"]
         hands = (seats if player is None else seats.filter(player=player))["hand_id"].unique().sort()
         commonest = rules_of(self.game, self.tables, players=[] if player is None else [player]).hands
         if len(alike := hands.filter(hands.is_in(commonest.implode()))) >= cloning.fewest_hands:

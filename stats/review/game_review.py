@@ -11,8 +11,8 @@ from logparse.tables import Tables
 from stats.logged_rules import ChosenRules, choose_rules
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
-from stats.review.data import Material
-from stats.review.options import Effort
+from stats.review.data import ReviewData
+from stats.review.options import ReviewOptions
 from stats.review.player_reviews import coach_players
 from stats.review.results import Review
 from stats.summary.analysis import ANALYSES
@@ -23,33 +23,33 @@ _GRADING, _AUDIT, _ADVICE = 0.7, 0.3, 0.25
 
 
 def review(
-    tables: Mapping[str, Tables], effort: Effort, players: Sequence[str], hands: Mapping[str, Mapping[str, int]]
+    tables: Mapping[str, Tables], options: ReviewOptions, players: Sequence[str], hands: Mapping[str, Mapping[str, int]]
 ) -> dict[str, Review]:
     """Of the players named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
-    portable = replace(effort, workers=Workers(1), progress=quietly)
+    portable = replace(options, workers=Workers(1), progress=quietly)
     jobs = [
         partial(_of_game, rules, dict(tables[game]), portable, players, hands.get(game, {}))
-        for game, rules in choose_rules(tables, effort.rules, players).items()
+        for game, rules in choose_rules(tables, options.rules, players).items()
     ]
-    return {one.game: one for one in side_by_side(jobs, effort.workers, effort.progress, "Reviewing the games")}
+    return {one.game: one for one in side_by_side(jobs, options.workers, options.progress, "Reviewing the games")}
 
 
 def _of_game(
     rules: ChosenRules,
     tables: Tables,
-    effort: Effort,
+    options: ReviewOptions,
     players: Sequence[str],
     hands: Mapping[str, int],
     workers: Workers,
     progress: Progress,
 ) -> Review:
-    game, effort = rules.game, replace(effort, workers=workers, progress=progress)
+    game, options = rules.game, replace(options, workers=workers, progress=progress)
     tables, remarks = _of_one_kind(game, tables, players)
-    material, hands = Material(game, tables, effort), {} if remarks else hands
-    coachings, audited = coach_players(material, players, hands, _GRADING), audit(material, players, _AUDIT)
-    effort.tell(game, "testing advice")
-    seconds = _ADVICE * effort.budget
-    advice = COACHES[game].advice(tables, rules.text, effort.parameters[game], seconds, effort.seed, workers)
+    data, hands = ReviewData(game, tables, options), {} if remarks else hands
+    coachings, audited = coach_players(data, players, hands, _GRADING), audit(data, players, _AUDIT)
+    options.tell(game, "testing advice")
+    seconds = _ADVICE * options.budget
+    advice = COACHES[game].advice(tables, rules.text, options.parameters[game], seconds, options.seed, workers)
     seated = set(tables["seats"]["player"].unique())
     for player in (one for one in players if coachings and one in seated and one not in coachings):
         remarks.append(f"No hand of {player}'s could be graded: that takes {COACHES[game].scope}.")

@@ -44,9 +44,9 @@ GRADES = pl.Schema(
     }
 )
 
-_PICKING, _MEASURING, _CONFIRMING, _IMAGINING = range(4)
+_PICKING, _MEASURING, _CONFIRMING, _SAMPLING = range(4)
 _RUNS = 8  # of a second measurement. Each starts its sampling afresh, so their spread is an honest one.
-_IMAGINED = 400
+_HANDS_SAMPLED = 400
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Mistake:
     step: int
 
 
-class Glance(NamedTuple):
+class CardChances(NamedTuple):
     """At a choice, the chance that each other seat holds each of the 52 cards; and those that it truly `held`."""
 
     step: int
@@ -160,17 +160,19 @@ class Grader:
             step=decision.step,
         )
 
-    def glances(self, hand: Hand, seat: int) -> list[Glance]:
+    def card_chances(self, hand: Hand, seat: int) -> list[CardChances]:
         found, shown = [], {one.seat: one.cards or () for one in each(Seat, hand.events)}
         for decision in hand.choices(seat):
-            stream = np.array([self._seed(decision, _IMAGINING)])
-            by_seat = zip(decision.seats, self.coach.card_chances(decision.view, _IMAGINED, stream), strict=True)
+            stream = np.array([self._seed(decision, _SAMPLING)])
+            by_seat = zip(decision.seats, self.coach.card_chances(decision.view, _HANDS_SAMPLED, stream), strict=True)
             chances = {other: row.tolist() for other, row in by_seat if other != seat and row.any()}
             truth = {
                 other: cards_of(cards) or shown[other]
                 for other, cards in zip(decision.seats, decision.hands, strict=True)
             }
-            found.append(Glance(decision.step, chances, {other: list(map(str, truth[other])) for other in chances}))
+            found.append(
+                CardChances(decision.step, chances, {other: list(map(str, truth[other])) for other in chances})
+            )
         return found
 
     @cached_property

@@ -26,7 +26,7 @@ _PARTS = {name: Measure(name, "", "mean") for name in ("result", "luck", "skill"
 
 
 @dataclass(frozen=True)
-class Fortune:
+class LuckAndSkill:
     """A player's mean `result` in a game is `luck` plus `skill`."""
 
     player: str
@@ -38,7 +38,7 @@ class Fortune:
 def split(game: str, tables: Tables, strategy: Strategy[Any, Any, Any]) -> pl.DataFrame:
     """A row for each seat with its `player`, `game_id`, `result`, `luck` and `skill`, and what was `dealt`."""
     usual = COACHES[game].usual_worth
-    rows = COACHES[game].fortunes(tables, strategy).join(own_seats(tables), on=SEAT).sort(SEAT)
+    rows = COACHES[game].luck_figures(tables, strategy).join(own_seats(tables), on=SEAT).sort(SEAT)
     rows = rows.with_columns(
         pl.col("result").cast(pl.Float64), own=pl.col("result") - pl.col("result").mean().over("player")
     )
@@ -57,7 +57,7 @@ def split(game: str, tables: Tables, strategy: Strategy[Any, Any, Any]) -> pl.Da
     return rows.select(*SEAT, "player", "game_id", "dealt", *_PARTS)
 
 
-def fortunes(seats: pl.DataFrame) -> list[Fortune]:
+def luck_and_skill(seats: pl.DataFrame) -> list[LuckAndSkill]:
     """From `split`, the most skilful first."""
     if seats.is_empty():
         return []
@@ -67,7 +67,7 @@ def fortunes(seats: pl.DataFrame) -> list[Fortune]:
     parts: dict[str, dict[str, Estimate]] = {}
     for player, part, *figures in found.select("player", "measure", "n", "value", "low", "high").rows():
         parts.setdefault(player, {})[part] = Estimate(*figures)
-    return sorted((Fortune(player, **its) for player, its in parts.items()), key=lambda one: -one.skill.value)
+    return sorted((LuckAndSkill(player, **its) for player, its in parts.items()), key=lambda one: -one.skill.value)
 
 
 def share_of_games_needed(seats: pl.DataFrame) -> float | None:

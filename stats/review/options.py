@@ -1,4 +1,4 @@
-"""How much work a review does, and where."""
+"""The options of a review: how much work it does, and where."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
-class Effort:
+class ReviewOptions:
     """`budget` is for each game, in about seconds of one core. It buys a fixed amount of work, so one seed gives one
     review. `top` is the most mistakes to list for a player. Each decision is graded under its own hand's rules, and
     `rules` are for what is simulated from the deal."""

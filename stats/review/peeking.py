@@ -2,7 +2,7 @@
 
 A move's surprise is how much better it fares with the true hidden cards than with cards imagined from the player's
 view. A choice's `gain` is its surprise less that of an honest player's move, and `reach` is the gain of the move that
-the true cards favour. Where the models imagine wrongly, one style of play gains on another by that alone, so each
+the true cards favour. Where the models sample wrongly, one style of play gains on another by that alone, so each
 choice is set against three honest players, and only a gain on all of them counts.
 """
 
@@ -17,7 +17,7 @@ from cardtable.runtime.seeds import derive
 from stats.review.grading import Grader
 from stats.review.hands import Hand
 
-_IMAGINED = 8
+_HANDS_SAMPLED = 8
 GAINS = pl.Schema(
     {"player": pl.String(), "hand_id": pl.Int64(), "kind": pl.String(), "beside": pl.String()}
     | {"gain": pl.Float64(), "reach": pl.Float64()}
@@ -33,9 +33,9 @@ def gains(grader: Grader, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
         bots = {name: _honest(grader.game, name).new_bot(seed) for name in ("baseline", "heuristic")}
         for decision in hand.choices(seat):
             view, moves = decision.view, decision.view.legal
-            if not decision.whole or not coach.tempts(view):
+            if not decision.whole or not coach.peeking_would_help(view):
                 continue
-            hands = np.vstack([decision.hands, coach.imagine(view, _IMAGINED, stream)])
+            hands = np.vstack([decision.hands, coach.sample_hidden_hands(view, _HANDS_SAMPLED, stream)])
             if (hands[0][hands[1] != 0] == 0).any():
                 continue
             values = coach.hindsight(view, np.array(moves, np.int64), hands)

@@ -11,11 +11,11 @@ from cardtable.players.schema import POOLED
 from stats.estimation.estimates import estimate
 from stats.models.positions import SEAT
 from stats.review.coach import COACHES
-from stats.review.data import RIVALS, Material
+from stats.review.data import RIVALS, ReviewData
 from stats.review.grading import Grader, Mistake
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
-from stats.review.options import Effort
+from stats.review.options import ReviewOptions
 from stats.review.results import SEARCH, Coaching, Replay
 
 MAIN_PLAYERS = 6
@@ -38,22 +38,22 @@ class Graded:
 
 
 def coach_players(
-    material: Material, players: Sequence[str], hands: Mapping[str, int], share: float = 1.0
+    data: ReviewData, players: Sequence[str], hands: Mapping[str, int], share: float = 1.0
 ) -> dict[str, Coaching]:
     """Those named, or else the main ones, in a `share` of the budget.
 
     `hands` counts each one's, where the tables are only a sample.
     """
-    game, tables, effort, seats = material.game, material.tables, material.effort, material.seats
+    game, tables, options, seats = data.game, data.tables, data.options, data.seats
     speed = COACHES[game].graded_a_second
-    moves = share * effort.budget * speed
+    moves = share * options.budget * speed
     names = list(dict.fromkeys(players)) or _main_players(seats, moves)
     chosen = within(seats.filter(pl.col("player").is_in(names)), moves)
     logged = hands_in(game, tables, chosen["hand_id"])
     own = {name: chosen.filter(player=name) for name in names if name in chosen["player"]}
-    graders = {name: material.grader(name) for name in own}
+    graders = {name: data.grader(name) for name in own}
     work = [(name, chunk) for name in own for chunk in in_chunks(own[name], logged, speed // 2)]
-    done = effort.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
+    done = options.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
     graded = []
     for name, its_seats in own.items():
         grades = pl.concat(one for (whose, _), one in zip(work, done, strict=True) if whose == name)
@@ -62,10 +62,10 @@ def coach_players(
         in_all = hands.get(name, len(played))
         ungradable = round(in_all * (1 - len(seats.filter(player=name)) / len(played)))
         graded.append(Graded(name, SEARCH, in_all, graders[name], costs, logged, ungradable))
-    return concluded(game, graded, effort)
+    return concluded(game, graded, options)
 
 
-def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, Coaching]:
+def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> dict[str, Coaching]:
     """The worst grades are measured again, as picking the worst inflates them."""
     graded, jobs = [one for one in graded if len(one.costs.grades)], []
     for one in graded:
@@ -74,10 +74,10 @@ def concluded(game: str, graded: Sequence[Graded], effort: Effort) -> dict[str, 
         )
         # A move that is missed turn after turn is listed once.
         worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
-        rows = worst.head(_SECOND_LOOKS * effort.top).select(*SEAT, "choice", "played", "better").rows()
-        jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], effort.top))
+        rows = worst.head(_SECOND_LOOKS * options.top).select(*SEAT, "choice", "played", "better").rows()
+        jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], options.top))
     coachings = {}
-    for one, (mistakes, replays) in zip(graded, effort.run(game, "measuring mistakes again", jobs), strict=True):
+    for one, (mistakes, replays) in zip(graded, options.run(game, "measuring mistakes again", jobs), strict=True):
         costs, grades = one.costs, one.costs.grades
         coachings[one.player] = Coaching(
             one.player,
@@ -107,5 +107,5 @@ def _confirmed(grader: Grader, suspects: Sequence[Any], top: int) -> tuple[list[
     found = [(mistake, suspect[0]) for suspect in suspects if (mistake := grader.confirm(*suspect))]
     found = sorted(found, key=lambda pair: -pair[0].cost)[:top]
     hands = {(mistake.hand_id, mistake.seat): hand for mistake, hand in found}
-    replays = [Replay(hand, seat, grader.glances(hand, seat)) for (_, seat), hand in hands.items()]
+    replays = [Replay(hand, seat, grader.card_chances(hand, seat)) for (_, seat), hand in hands.items()]
     return [mistake for mistake, _ in found], replays

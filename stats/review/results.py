@@ -10,10 +10,10 @@ from stats.logged_rules import ChosenRules
 from stats.review.advice import Ruling
 from stats.review.coach import COACHES, Unit
 from stats.review.fairness import FALSE_ALARMS, Check
-from stats.review.grading import Glance, Mistake
+from stats.review.grading import CardChances, Mistake
 from stats.review.hands import Hand
 from stats.review.leaks import Leak
-from stats.review.luck import Fortune
+from stats.review.luck import LuckAndSkill
 
 SEARCH = "search"
 FEWEST_DECISIONS = 20  # for a headline
@@ -25,7 +25,7 @@ class Replay:
 
     hand: Hand
     seat: int
-    glances: Sequence[Glance]
+    card_chances: Sequence[CardChances]
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Coaching:
 class Audit:
     """Luck and fairness. Judged by skill, two players are told apart in `games_needed` times as many games."""
 
-    fortunes: Sequence[Fortune]
+    luck_and_skill: Sequence[LuckAndSkill]
     games_needed: float | None
     hands: int  # that the luck was taken over
     checks: Sequence[Check]
@@ -92,9 +92,9 @@ class Audit:
         return f"{found}; when all is fair, any does in at most {FALSE_ALARMS:.0%} of cases. {tested} for peeking."
 
     def as_json(self) -> dict[str, Any]:
-        fortunes = {fortune.pop("player"): fortune for fortune in map(asdict, self.fortunes)}
+        luck_and_skill = {one.pop("player"): one for one in map(asdict, self.luck_and_skill)}
         return {
-            "luck": {"hands": self.hands, "games_needed": self.games_needed, "players": fortunes},
+            "luck": {"hands": self.hands, "games_needed": self.games_needed, "players": luck_and_skill},
             "fairness": {"false_alarms": FALSE_ALARMS, "checks": list(map(asdict, self.checks))},
         }
 

@@ -1,4 +1,4 @@
-"""The interface behind which each game's statistics, models and tuning sit."""
+"""`Analysis`: a game's measures, findings, models and tuning."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

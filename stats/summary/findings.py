@@ -1,4 +1,4 @@
-"""What the games' findings share: who or what is clearly ahead."""
+"""Helpers for the games' findings, which tell who or what is clearly ahead."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING

@@ -48,8 +48,8 @@ def search(
     means = []
     for generation in range(generations):
         points = strategy.ask()
-        merits = score([policy_at(point) for point in points], games // (generations * population), generation)
-        strategy.tell(points, list(-merits))
+        scores = score([policy_at(point) for point in points], games // (generations * population), generation)
+        strategy.tell(points, list(-scores))
         means.append(strategy.mean.copy())
         progress(generation + 1, generations)
     # The mean wanders with the luck of each generation's deals, and an average of its last steps wanders less.

@@ -1,4 +1,4 @@
-"""Trying policies at the table."""
+"""Scoring policies by simulated matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ class Opponent:
 
 
 @dataclass(frozen=True)
-class Bout:
+class PolicyMatch:
     """A policy in one seat, and `opponent` in all the others."""
 
     policy: Section
@@ -37,7 +37,7 @@ class Bout:
     seed: int
     rivalry: float
 
-    def merits(self) -> Floats:
+    def scores(self) -> Floats:
         """The policy's mean merit on each mirrored deal, in the unit of its game's gains."""
         game, rules = self.opponent.bot.game, self.opponent.rules
         players = [Entrant("new", Bundled(game, "heuristic", self.policy))]
@@ -48,20 +48,20 @@ class Bout:
         return ANALYSES[game].gain_scale(rules) * by_deal
 
 
-def merits(
+def policy_scores(
     policies: Sequence[Section], opponents: Sequence[Opponent], games: int, seed: int, rivalry: float, workers: Workers
 ) -> Floats:
     """By policy and deal. Every policy meets the same deals, which are shared among the opponents."""
-    bouts = [
-        Bout(policy, opponent, games // len(opponents), seed + place, rivalry)
+    matches = [
+        PolicyMatch(policy, opponent, games // len(opponents), seed + place, rivalry)
         for policy in policies
         for place, opponent in enumerate(opponents)
     ]
-    return np.concatenate(list(workers.map(Bout.merits, bouts))).reshape(len(policies), -1)
+    return np.concatenate(list(workers.map(PolicyMatch.scores, matches))).reshape(len(policies), -1)
 
 
 def games_played(opponents: Sequence[Opponent], games: int) -> int:
-    """By each policy in `merits`, which plays whole mirrored deals."""
+    """By each policy in `policy_scores`, which plays whole mirrored deals."""
     return sum(_deals(one, games // len(opponents)) * one.rules.players for one in opponents)
 
 

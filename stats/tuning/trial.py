@@ -13,7 +13,7 @@ from cardtable.runtime.workers import Workers
 from stats.estimation.estimates import Estimate, estimate
 from stats.summary.analysis import ANALYSES
 from stats.tuning.opponents import Opposition
-from stats.tuning.simulation import Opponent, games_played, merits
+from stats.tuning.simulation import Opponent, games_played, policy_scores
 
 _FEWEST_CHUNKS = 4
 
@@ -53,7 +53,7 @@ def try_out(
 
     def gains(opponents: Sequence[Opponent], its_games: int, place: int) -> tuple[Floats, int]:
         chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
-        with_new, with_old = merits([new, old], chunks, its_games, seed + 100 * place, analysis.rivalry, workers)
+        with_new, with_old = policy_scores([new, old], chunks, its_games, seed + 100 * place, analysis.rivalry, workers)
         return with_new - with_old, games_played(chunks, its_games)
 
     share = games // len(met.general)
@@ -61,7 +61,7 @@ def try_out(
     together = np.concatenate([values for values, _ in general.values()]), sum(count for _, count in general.values())
     main, played = gains([*met.clones.values()], games, 0) if met.clones else together
     itself = Opponent(Bundled(usual.bot.game, "heuristic", old), usual.rules)
-    (margins,) = merits([new], [itself] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
+    (margins,) = policy_scores([new], [itself] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
     each = {name: _mean(values) for name, (values, _) in general.items()}
     return Trial(played, _mean(main), _mean(together[0]), each, _mean(margins), counter, analysis.gain_unit)
 

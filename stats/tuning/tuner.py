@@ -27,7 +27,7 @@ from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
 from stats.tuning.opponents import Opposition, opposition
 from stats.tuning.search import search
-from stats.tuning.simulation import Bout, games_a_second, merits
+from stats.tuning.simulation import PolicyMatch, games_a_second, policy_scores
 from stats.tuning.trial import try_out
 from stats.tuning.verdict import Verdict, changes
 
@@ -165,7 +165,7 @@ class Tuner:
         progress(0, 1)
         groups = [[*met.clones.values()], [] if self.against else [*met.general.values()]]
         groups = [group for group in groups if group]
-        Bout(start, groups[0][0], 1, 0, 0).merits()  # compiled once, here, for all the workers
+        PolicyMatch(start, groups[0][0], 1, 0, 0).scores()  # compiled once, here, for all the workers
 
         def score(purpose: int, policies: Sequence[Section], games: int, generation: int = 0) -> Floats:
             seed = derive(self._seed(game, purpose), generation) // 2
@@ -176,7 +176,9 @@ class Tuner:
                 in_turn = purpose == _SEARCH and games // len(group) < 2 * (ENGINES[game].block - 1)
                 opponents = [group[generation % len(group)]] if in_turn else group
                 means.append(
-                    merits(policies, opponents, games, seed + 100 * place, analysis.rivalry, self.workers).mean(axis=1)
+                    policy_scores(policies, opponents, games, seed + 100 * place, analysis.rivalry, self.workers).mean(
+                        axis=1
+                    )
                 )
             return np.mean(means, axis=0)  # type: ignore[no-any-return]
 

@@ -142,7 +142,8 @@ def test_a_plugin_spells_cards_and_gives_times_its_own_way(tmp_path):
 
 def test_reading_one_format_imports_no_other(tmp_path):
     put(tmp_path, {"ann.csv": 'time,pos,bid,score,first,trump,tricks\n5,0,1,11,0,C,"SA,S2,S3,S4"\n'})
-    code = "import sys; from logparse.reading import read; print(read(sys.argv[1:]).files[0].hands_read, *sys.modules)"
+    code = "import sys; from logparse.pipeline.reading import read; "
+    code += "print(read(sys.argv[1:]).files[0].hands_read, *sys.modules)"
     hands, *modules = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
     loaded = [name for name, sign in SIGNS.items() if f"logparse.{sign.module}" in modules]
     assert (hands, loaded) == ("1", ["monash-ohhell", "other-poker"])  # whose patterns the signs use

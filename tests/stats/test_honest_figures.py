@@ -97,8 +97,8 @@ def test_only_a_card_that_was_picked_up_is_certain_in_gin():
     tables = kibitz.read(SAMPLES / "gin-kibitz").tables["gin"]
     grader, certain = Grader("gin", kibitz.Parameters.load()["gin"], 0), 0
     for hand in hands_in("gin", tables, tables["deals"]["hand_id"][:12]).values():
-        for decision, glance in zip(hand.choices(0), grader.glances(hand, 0), strict=True):
+        for decision, chances_then in zip(hand.choices(0), grader.card_chances(hand, 0), strict=True):
             picked_up = list(members(int(decision.view.public["known"][1])))
-            assert [card for card, chance in enumerate(glance.chances[1]) if chance > 0.99] == picked_up
+            assert [card for card, chance in enumerate(chances_then.chances[1]) if chance > 0.99] == picked_up
             certain += len(picked_up)
     assert certain

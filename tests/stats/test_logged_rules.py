@@ -9,8 +9,8 @@ import kibitz
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
 from stats.logged_rules import choose_rules, rules_of
-from stats.review.data import RIVALS, Material
-from stats.review.options import Effort
+from stats.review.data import RIVALS, ReviewData
+from stats.review.options import ReviewOptions
 from stats.tuning import tuner
 from tests.stats.hasty import hasty_tuning
 
@@ -133,7 +133,11 @@ def test_a_review_tests_advice_and_suggests_a_match_under_the_logs_rules(folder)
 def test_a_review_clones_the_opponents_from_their_hands_under_the_commonest_rules(folder):
     def rivals(*names):
         tables = kibitz.read(*(folder / name for name in names)).tables["gin"]
-        return Material("gin", tables, Effort(kibitz.Parameters.load(), 1, 1)).grader("Bob").strategy.opponents[RIVALS]
+        return (
+            ReviewData("gin", tables, ReviewOptions(kibitz.Parameters.load(), 1, 1))
+            .grader("Bob")
+            .strategy.opponents[RIVALS]
+        )
 
     assert rivals("monash", "eaai").hands == rivals("monash").hands
 

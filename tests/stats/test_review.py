@@ -19,10 +19,10 @@ from stats.games.gin.review import advice_in_logs
 from stats.review import fairness, luck
 from stats.review.advice import Ruling
 from stats.review.auditing import audit
-from stats.review.data import Material
+from stats.review.data import ReviewData
 from stats.review.grading import Grader
 from stats.review.hands import hands_in, within
-from stats.review.options import Effort
+from stats.review.options import ReviewOptions
 from stats.review.player_reviews import coach_players
 from tests.support import SAMPLES
 
@@ -46,11 +46,11 @@ def played(game, players, times=1, seed=1):
 
 
 def effort(budget, top=0):
-    return Effort(kibitz.Parameters.load(), budget, top)
+    return ReviewOptions(kibitz.Parameters.load(), budget, top)
 
 
 def coached(game, logs, player, budget, top=0):
-    return coach_players(Material(game, logs.tables[game], effort(budget, top)), [player], {})[player]
+    return coach_players(ReviewData(game, logs.tables[game], effort(budget, top)), [player], {})[player]
 
 
 def logged_hands(game, tables, many):
@@ -155,7 +155,7 @@ def test_a_peeker_is_flagged_and_its_honest_opponents_are_not(game, tmp_path):
     others, times = table_of(game, "", "baseline")[1:], {"ohhell": 3, "holdem": 3}.get(game, 2)
     flawed.log_peeking(game, others, GAMES_OF_150_HANDS[game] * times, 1, tmp_path)
     tables = kibitz.read(tmp_path).tables[game]
-    found = audit(Material(game, tables, effort(15)), [flawed.PEEKER, "baseline", "baseline#1"])
+    found = audit(ReviewData(game, tables, effort(15)), [flawed.PEEKER, "baseline", "baseline#1"])
     assert {(flag.test, flag.subject) for flag in found.flags} == {("peeking", flawed.PEEKER)}
     assert len({check.subject for check in found.checks if check.test == "peeking"}) == 2
 

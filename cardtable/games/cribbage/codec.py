@@ -15,7 +15,7 @@ from cardtable.games.cribbage.view import CribbageView, Pair
 from cardtable.matches.protocol import json_writer
 from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 from cardtable.rules.cards import CARDS
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 
 _PLAYS = 8  # in a hand
 
@@ -37,7 +37,7 @@ def _write(record: bytes, seat: int, held: int, laid: int) -> json_writer.Text:
     json_writer.flag(pen, b"discarding", public.phase == kernels.DISCARDING)
     json_writer.card_set(pen, b"hand", held)
     json_writer.card_set(pen, b"discarded", laid)
-    _hand(pen, public, wide(0), public.moves, public.shows)
+    _hand(pen, public, as_int64(0), public.moves, public.shows)
     json_writer.number(pen, b"count", public.count)
     json_writer.card_list(pen, b"pile", public.cards[0, public.moves - piled : public.moves])
     json_writer.numbers(pen, b"totals", public.totals[:])
@@ -48,7 +48,7 @@ def _write(record: bytes, seat: int, held: int, laid: int) -> json_writer.Text:
     json_writer.begin_list(pen, b"past")
     for age in range(1, min(public.number, kernels.REMEMBERED)):
         json_writer.begin_object(pen, b"")
-        _hand(pen, public, age, _PLAYS * public.rules.pegging, wide(kernels.SHOWS))
+        _hand(pen, public, age, _PLAYS * public.rules.pegging, as_int64(kernels.SHOWS))
         json_writer.end_object(pen)
     json_writer.end_list(pen)
     return json_writer.written(pens)
@@ -57,14 +57,14 @@ def _write(record: bytes, seat: int, held: int, laid: int) -> json_writer.Text:
 @kernel
 def _hand(pen: Record, public: Record, age: int, moves: int, shows: int) -> None:
     json_writer.number(pen, b"dealer", (public.dealer + age) % 2)
-    json_writer.card(pen, b"starter", wide(public.starters[age]))
+    json_writer.card(pen, b"starter", as_int64(public.starters[age]))
     json_writer.begin_list(pen, b"plays")
     unnamed = b""
     for move in range(moves):
         json_writer.begin_list(pen, unnamed)
-        json_writer.number(pen, unnamed, wide(public.seats[age, move]))
-        json_writer.card(pen, unnamed, wide(public.cards[age, move]))
-        json_writer.number(pen, unnamed, wide(public.counts[age, move]))
+        json_writer.number(pen, unnamed, as_int64(public.seats[age, move]))
+        json_writer.card(pen, unnamed, as_int64(public.cards[age, move]))
+        json_writer.number(pen, unnamed, as_int64(public.counts[age, move]))
         json_writer.end_list(pen)
     json_writer.end_list(pen)
     json_writer.begin_list(pen, b"shown")

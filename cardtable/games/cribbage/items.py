@@ -5,7 +5,7 @@ import numpy as np
 from cardtable.games.cribbage import scoring
 from cardtable.games.cribbage.events import Reason
 from cardtable.rules.bits import count, lowest, rank_bits
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 
 MOST_ITEMS = 16
 HEELS, FIFTEEN, THIRTY_ONE, GO, PAIR, RUN, FLUSH, NOBS = map(int, Reason)
@@ -24,30 +24,32 @@ def _add(items: Ints, row: int, reason: int, points: int, cards: int) -> int:
 
 @kernel
 def cut_items(starter: int, items: Ints) -> int:
-    return _add(items, wide(0), wide(HEELS), 2 * (starter % 13 == scoring.JACK), 1 << starter)
+    return _add(items, as_int64(0), as_int64(HEELS), 2 * (starter % 13 == scoring.JACK), 1 << starter)
 
 
 @kernel
 def _last_played(public: Record, many: int) -> int:
     cards = 0
     for move in range(public.moves - many, public.moves):
-        cards |= 1 << wide(public.cards[0, move])
+        cards |= 1 << as_int64(public.cards[0, move])
     return cards
 
 
 @kernel
 def play_items(public: Record, items: Ints) -> int:
     """For the card just played."""
-    total, line, length, left = public.counts[0, public.moves - 1], 0, 0, wide(public.counts[0, public.moves - 1])
+    total, line, length, left = public.counts[0, public.moves - 1], 0, 0, as_int64(public.counts[0, public.moves - 1])
     while left:
-        rank = wide(public.cards[0, public.moves - 1 - length]) % 13
+        rank = as_int64(public.cards[0, public.moves - 1 - length]) % 13
         line, length, left = line | rank + 1 << 4 * length, length + 1, left - scoring.pips(rank)
     alike, run, whole = scoring.matched(line), scoring.run_length(line), _last_played(public, length)
-    rows = _add(items, wide(0), wide(FIFTEEN), 2 * (total == 15), whole)
-    rows = _add(items, rows, wide(THIRTY_ONE), 2 * (total == scoring.LIMIT), whole)
-    rows = _add(items, rows, wide(RUN), run, _last_played(public, run))
-    rows = _add(items, rows, wide(PAIR), alike * (alike - 1), _last_played(public, alike))
-    return _add(items, rows, wide(GO), 1 * (public.count == 0 and total < scoring.LIMIT), _last_played(public, wide(1)))
+    rows = _add(items, as_int64(0), as_int64(FIFTEEN), 2 * (total == 15), whole)
+    rows = _add(items, rows, as_int64(THIRTY_ONE), 2 * (total == scoring.LIMIT), whole)
+    rows = _add(items, rows, as_int64(RUN), run, _last_played(public, run))
+    rows = _add(items, rows, as_int64(PAIR), alike * (alike - 1), _last_played(public, alike))
+    return _add(
+        items, rows, as_int64(GO), 1 * (public.count == 0 and total < scoring.LIMIT), _last_played(public, as_int64(1))
+    )
 
 
 @kernel
@@ -67,19 +69,19 @@ def is_run(cards: int) -> bool:
 
 @kernel
 def show_items(cards: int, starter: int, crib: bool, items: Ints) -> int:
-    five, rows, longest = cards | 1 << starter, wide(0), 0
+    five, rows, longest = cards | 1 << starter, as_int64(0), 0
     some = -five & five
     while some:
-        rows = _add(items, rows, wide(FIFTEEN), 2 * (pips_of(some) == 15), some)
+        rows = _add(items, rows, as_int64(FIFTEEN), 2 * (pips_of(some) == 15), some)
         longest = max(longest, count(some) * is_run(some))
         some = some - five & five  # the next subset
     some = -five & five
     while some:
-        rows = _add(items, rows, wide(RUN), longest * (count(some) == longest and is_run(some)), some)
+        rows = _add(items, rows, as_int64(RUN), longest * (count(some) == longest and is_run(some)), some)
         some = some - five & five
     for rank in range(13):
         alike = five & rank_bits(rank)
-        rows = _add(items, rows, wide(PAIR), count(alike) * (count(alike) - 1), alike)
+        rows = _add(items, rows, as_int64(PAIR), count(alike) * (count(alike) - 1), alike)
     flush = scoring.flush(cards, starter, crib)
-    rows = _add(items, rows, wide(FLUSH), count(flush), flush)
-    return _add(items, rows, wide(NOBS), 1 * scoring.nobs(cards, starter), 1 << starter // 13 * 13 + scoring.JACK)
+    rows = _add(items, rows, as_int64(FLUSH), count(flush), flush)
+    return _add(items, rows, as_int64(NOBS), 1 * scoring.nobs(cards, starter), 1 << starter // 13 * 13 + scoring.JACK)

@@ -6,7 +6,7 @@ from cardtable.games.cribbage.rules import RULES
 from cardtable.games.cribbage.scoring import JACK, LIMIT, extended, fitting, peg_points, pips, ranks_of, show_points
 from cardtable.rules.bits import lowest, rank_bits
 from cardtable.rules.cards import NO_CARD
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 DISCARDING, PEGGING, SHOWING, SCORED = range(4)
@@ -152,7 +152,7 @@ def peg(state: Record, card: int) -> None:
 def end_count(state: Record) -> None:
     """The last card takes a point for go, unless it made 31, and the other player leads."""
     public = state.public
-    seat = wide(public.seats[0, public.moves - 1])
+    seat = as_int64(public.seats[0, public.moves - 1])
     _peg_up(public, seat, 1 * (public.count < LIMIT))
     public.count = public.line = 0
     public.mover = 1 - seat if state.hands[1 - seat] else seat

@@ -6,7 +6,7 @@ from cardtable.games.gin.events import Ending
 from cardtable.games.gin.melds import best_layoffs, best_melds, deadwood, value
 from cardtable.games.gin.rules import RULES
 from cardtable.rules.cards import NO_CARD
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 OFFERING, DRAWING, DISCARDING, KNOCKING, SCORED = range(5)
@@ -176,7 +176,7 @@ def _end_turn(state: Record) -> None:
     public = state.public
     out_of_stock = public.stock_left <= public.rules.stock_floor
     if out_of_stock and public.rules.drop:
-        _show(state, wide(BY_DROP))
+        _show(state, as_int64(BY_DROP))
     elif out_of_stock or public.turns >= public.rules.most_turns:
         public.ending, public.winner, public.points = BY_VOID, NOBODY, 0
         _close(public)

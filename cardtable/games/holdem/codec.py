@@ -10,7 +10,7 @@ from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.matches.protocol import json_writer
 from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 
 _STREETS = tuple(street.name.lower().encode() for street in Street)
 _MOVES = tuple(str(move).encode() for move in Move)
@@ -79,7 +79,7 @@ def _turns(pen: Record, public: Record) -> None:
         json_writer.word(pen, unnamed, _MOVES[move])
         json_writer.number(pen, unnamed, price)
         json_writer.end_list(pen)
-        kernels.bet(again, wide(move))
+        kernels.bet(again, as_int64(move))
     json_writer.end_list(pen)
 
 

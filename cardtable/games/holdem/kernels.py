@@ -22,7 +22,7 @@ from cardtable.games.holdem.betting import (
 from cardtable.games.holdem.pots import award
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 from cardtable.runtime.seeds import shuffled_deck
 
 BOARD_SIZES = (0, 3, 4, 5)  # by street
@@ -54,10 +54,10 @@ def start(public: Record, button: int) -> None:
         public.shown[seat] = public.totals[seat] = 0
         if rules.stack:
             public.stacks[seat] = rules.stack
-        post(public, seat, rules.ante, wide(ANTE))
+        post(public, seat, rules.ante, as_int64(ANTE))
     small, big = blind_seats(button, rules.players)
-    post(public, small, rules.small_blind, wide(BLIND))
-    post(public, big, rules.big_blind, wide(BLIND))
+    post(public, small, rules.small_blind, as_int64(BLIND))
+    post(public, big, rules.big_blind, as_int64(BLIND))
     open_round(public, big, rules.big_blind)
 
 
@@ -84,7 +84,7 @@ def legal(public: Record) -> int:
 def bet(public: Record, move: int) -> None:
     """Make a legal move, and go on to the next seat with a choice, if there is one. No card is turned."""
     seat = public.mover
-    act(public, seat, move, raise_limits(public, seat)[0] if move == RAISE else wide(0))
+    act(public, seat, move, raise_limits(public, seat)[0] if move == RAISE else as_int64(0))
     public.history[public.moves] = move
     public.moves += 1
     while public.mover == NOBODY and public.street < ENDED:
@@ -94,7 +94,7 @@ def bet(public: Record, move: int) -> None:
         if count(public.live) == 1:
             public.street = ENDED
         if public.street < ENDED:
-            open_round(public, public.button, wide(0))
+            open_round(public, public.button, as_int64(0))
 
 
 @kernel
@@ -109,7 +109,7 @@ def apply(state: Record, move: int) -> None:
     if public.street == ENDED:
         boards = np.empty(1, np.int64)
         boards[0], public.over = public.board, True
-        award(public, state.hands, boards, wide(0), wide(1), public.totals)
+        award(public, state.hands, boards, as_int64(0), as_int64(1), public.totals)
         for seat in range(public.rules.players):
             public.totals[seat] -= public.paid[seat]
             if contested and has(public.live, seat):

@@ -2,7 +2,7 @@
 
 from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import ONE_RANK, ONE_SUIT
-from cardtable.runtime.jit import kernel, wide
+from cardtable.runtime.jit import as_int64, kernel
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 
@@ -52,7 +52,7 @@ def _best(ranks: int, wanted: int) -> int:
 def strength(cards: int) -> int:
     """The value of the best five of up to seven cards: its category, the ranks that make it, then the kickers."""
     clubs, diamonds, hearts, spades = suit_ranks(cards)
-    one, two, three, five = wide(1), wide(2), wide(3), wide(5)
+    one, two, three, five = as_int64(1), as_int64(2), as_int64(3), as_int64(5)
     for suit in (clubs, diamonds, hearts, spades):
         if count(suit) >= 5:  # the two cards left cannot make a full house or four of a kind
             if straight_tops(suit):

@@ -9,7 +9,7 @@ from cardtable.games.ohhell.view import OhHellView
 from cardtable.matches.protocol import json_writer
 from cardtable.matches.protocol.codec import NUMBERS, Codec, Json, bits, by_text, fill
 from cardtable.rules.cards import CARDS, SUITS
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 
 _SUITS = tuple(suit.encode() for suit in SUITS)
 
@@ -39,7 +39,7 @@ def _write(record: bytes, seat: int, held: int) -> json_writer.Text:
     json_writer.end_list(pen)
     json_writer.numbers(pen, b"taken", public.taken[:players])
     _plays(pen, b"trick", public, public.moves - public.moves % players)
-    _plays(pen, b"plays", public, wide(0))
+    _plays(pen, b"plays", public, as_int64(0))
     json_writer.numbers(pen, b"totals", public.totals[:players])
     json_writer.numbers(pen, b"exact_bids", public.exact_bids[:players])
     return json_writer.written(pens)
@@ -51,8 +51,8 @@ def _plays(pen: Record, key: bytes, public: Record, first: int) -> None:
     unnamed = b""
     for move in range(first, public.moves):
         json_writer.begin_list(pen, unnamed)
-        json_writer.number(pen, unnamed, wide(public.seats[move]))
-        json_writer.card(pen, unnamed, wide(public.cards[move]))
+        json_writer.number(pen, unnamed, as_int64(public.seats[move]))
+        json_writer.card(pen, unnamed, as_int64(public.cards[move]))
         json_writer.end_list(pen)
     json_writer.end_list(pen)
 

@@ -1,4 +1,4 @@
-"""The interface between a game and the protocol, and the pieces that each game's side is made of."""
+"""`Codec`: how a game's views and moves are written in the bot protocol, and helpers for writing one."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass

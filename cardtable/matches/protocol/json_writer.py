@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cardtable.rules.bits import lowest
 from cardtable.rules.cards import RANKS, SUITS
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 
 Text: TypeAlias = NDArray[np.uint8]
 
@@ -54,39 +54,39 @@ def _spell(pen: Record, text: bytes) -> None:
 @kernel
 def _key(pen: Record, key: bytes) -> None:
     if len(key):
-        _put(pen, wide(_QUOTE))
+        _put(pen, as_int64(_QUOTE))
         _spell(pen, key)
-        _put(pen, wide(_QUOTE))
-        _put(pen, wide(_COLON))
+        _put(pen, as_int64(_QUOTE))
+        _put(pen, as_int64(_COLON))
 
 
 @kernel
 def _end(pen: Record, opening: int) -> None:
     pen.size -= pen.text[pen.size - 1] == _COMMA
     _put(pen, opening + _CLOSING)
-    _put(pen, wide(_COMMA))
+    _put(pen, as_int64(_COMMA))
 
 
 @kernel
 def begin_list(pen: Record, key: bytes) -> None:
     _key(pen, key)
-    _put(pen, wide(_LIST))
+    _put(pen, as_int64(_LIST))
 
 
 @kernel
 def end_list(pen: Record) -> None:
-    _end(pen, wide(_LIST))
+    _end(pen, as_int64(_LIST))
 
 
 @kernel
 def begin_object(pen: Record, key: bytes) -> None:
     _key(pen, key)
-    _put(pen, wide(_OBJECT))
+    _put(pen, as_int64(_OBJECT))
 
 
 @kernel
 def end_object(pen: Record) -> None:
-    _end(pen, wide(_OBJECT))
+    _end(pen, as_int64(_OBJECT))
 
 
 @kernel
@@ -104,17 +104,17 @@ def flag(pen: Record, key: bytes, value: bool) -> None:
 @kernel
 def word(pen: Record, key: bytes, text: bytes) -> None:
     _key(pen, key)
-    _put(pen, wide(_QUOTE))
+    _put(pen, as_int64(_QUOTE))
     _spell(pen, text)
-    _put(pen, wide(_QUOTE))
-    _put(pen, wide(_COMMA))
+    _put(pen, as_int64(_QUOTE))
+    _put(pen, as_int64(_COMMA))
 
 
 @kernel
 def number(pen: Record, key: bytes, value: int) -> None:
     _key(pen, key)
     if value < 0:
-        _put(pen, wide(_MINUS))
+        _put(pen, as_int64(_MINUS))
     rest, last = abs(value), pen.size
     while rest > 9:
         rest, last = rest // 10, last + 1
@@ -122,7 +122,7 @@ def number(pen: Record, key: bytes, value: int) -> None:
     for place in range(last, pen.size - 1, -1):
         rest, pen.text[place] = rest // 10, _ZERO + rest % 10
     pen.size = last + 1
-    _put(pen, wide(_COMMA))
+    _put(pen, as_int64(_COMMA))
 
 
 @kernel
@@ -164,7 +164,7 @@ def card(pen: Record, key: bytes, value: int) -> None:
 def card_list(pen: Record, key: bytes, values: Record) -> None:
     begin_list(pen, key)
     for value in values:
-        _card(pen, wide(value))
+        _card(pen, as_int64(value))
     end_list(pen)
 
 

@@ -14,7 +14,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Record: TypeAlias = Any
 
 # numba compiles a kernel again for each constant or narrow integer that it is given, unless that goes through this.
-wide = cast(Callable[[int], int], np.int64)
+as_int64 = cast(Callable[[int], int], np.int64)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -28,7 +28,7 @@ _OUR_IMPORT = re.compile(r"^from ((?:cardtable|logparse|stats)[\w.]*) import (\(
 _LONGEST_WAIT_SECONDS = 120
 
 
-class Shelf:
+class KernelCache:
     """One function's compiled forms, by the types of its arguments."""
 
     def __init__(self, function: Callable[..., Any], suffix: str) -> None:

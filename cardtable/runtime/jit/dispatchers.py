@@ -17,7 +17,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 from cardtable.runtime import compiling
-from cardtable.runtime.jit.cache import Shelf
+from cardtable.runtime.jit.cache import KernelCache
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
@@ -47,7 +47,7 @@ class _Shelved(CPUDispatcher):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any], suffix: str, **options: bool) -> None:
         super().__init__(function, {}, {"nopython": True, "no_cfunc_wrapper": True, **options}, _Pipeline)
-        self._shelf = Shelf(function, suffix)
+        self._shelf = KernelCache(function, suffix)
 
     def compile(self, arguments: tuple[Any, ...]) -> Any:
         with global_compiler_lock:

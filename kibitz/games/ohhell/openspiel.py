@@ -70,7 +70,7 @@ class Guest:
         public, players, first = view.public, view.players, int(view.public["first"])
         hands, odds = sampling.first_deal(public, view.held, self._stream), sampling.play_odds(public, _NO_CLUES)
         while any(hands[seat] & public["voids"][seat] for seat in range(players) if seat != view.seat):
-            sampling.stir(public, hands, odds, _NO_CLUES, _SWAPS, self._stream)
+            sampling.resample(public, hands, odds, _NO_CLUES, _SWAPS, self._stream)
         hands[view.seat] = view.held
         dealt = [[*members(hands[seat]), *(card for who, card in view.plays if who == seat)] for seat in range(players)]
         bids = (view.bids[(first + place) % players] for place in range(players))

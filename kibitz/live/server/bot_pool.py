@@ -1,4 +1,4 @@
-"""Long work is done in other processes. A kernel holds the interpreter's lock, so a thread would stall every table."""
+"""The processes in which the server's bots think. A kernel holds the GIL, so a thread would stall every table."""
 
 import asyncio
 import os
@@ -12,7 +12,7 @@ from cardtable.runtime.workers import prepare_worker
 Answer = TypeVar("Answer")
 
 
-class Thinkers:
+class BotPool:
     def __init__(self, count: int) -> None:
         self._count = count
         self._pool: ProcessPoolExecutor | None = None

@@ -1,4 +1,4 @@
-"""The interface between a table and whoever sits at it, and the server's own bots behind it."""
+"""`Chair`: whoever plays a seat on the server, such as one of its own bots."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -9,7 +9,7 @@ from cardtable.matches.protocol.messages import Start
 from cardtable.matches.seated_bots import sit
 from cardtable.players.entrants import Bundled, Entrant, Searching
 from cardtable.rules.game import View
-from kibitz.live.server.bot_pool import Thinkers
+from kibitz.live.server.bot_pool import BotPool
 
 
 class Chair(ABC):
@@ -35,8 +35,8 @@ class Chair(ABC):
 class HouseBot(Chair):
     """A bundled player, or a program that the organiser named on the command line."""
 
-    def __init__(self, entrant: Entrant, thinkers: Thinkers) -> None:
-        self.name, self._entrant, self._thinkers = entrant.name, entrant, thinkers
+    def __init__(self, entrant: Entrant, bot_pool: BotPool) -> None:
+        self.name, self._entrant, self._bot_pool = entrant.name, entrant, bot_pool
         self._bot: Any = None
 
     async def begin(self, table: str, start: Start, seed: int) -> None:
@@ -58,7 +58,7 @@ class HouseBot(Chair):
         if isinstance(self._entrant.new_bot, Bundled):  # these answer in less time than a hand-over takes
             return getattr(self._bot, method)(view)
         if isinstance(self._entrant.new_bot, Searching):
-            self._bot, answer = await self._thinkers.run(_with_memory, self._bot, method, view)
+            self._bot, answer = await self._bot_pool.run(_with_memory, self._bot, method, view)
             return answer
         return await asyncio.to_thread(getattr(self._bot, method), view)
 

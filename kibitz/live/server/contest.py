@@ -18,11 +18,11 @@ from cardtable.runtime.errors import UsageError
 from cardtable.runtime.seeds import derive
 from kibitz.arena.plan import Plan, check_name
 from kibitz.arena.tournament import Tournament
-from kibitz.arena.work_units import Leg
+from kibitz.arena.work_units import WorkUnit
 from kibitz.live.server.chairs import Chair, HouseBot
 from kibitz.live.server.guest import Guest
-from kibitz.live.server.lobby import Hall
-from kibitz.live.server.room import Customs, Room
+from kibitz.live.server.lobby import Lobby
+from kibitz.live.server.room import Room, TableOptions
 from kibitz.live.setting import Setting, checked_name
 from stats.ratings.table import HEADINGS
 
@@ -35,17 +35,17 @@ _GLANCE_SECONDS = 0.5  # between looks at who is here, and the least between two
 class Contest:
     """Entrants who have never connected are waited for, until the organiser says to `start` without them."""
 
-    def __init__(self, hall: Hall, key: str, plan: Plan, pace: float) -> None:
+    def __init__(self, lobby: Lobby, key: str, plan: Plan, pace: float) -> None:
         self.key, self.plan, self.over, self.started = key, plan, False, False
-        self._hall, self._customs = hall, Customs(pace, tournament=key)
+        self._lobby, self._options = lobby, TableOptions(pace, tournament=key)
         self._bots: dict[str, Entrant] = {
             name: enter(plan.game, bot, plan.limits, plan.home) for name, bot in plan.entrants.items() if bot
         }
-        self._tournament = Tournament(plan.output or hall.archive.folder / "tournaments" / key, plan)
+        self._tournament = Tournament(plan.output or lobby.archive.folder / "tournaments" / key, plan)
         self._entries = self._tournament.entrants()
-        self.guests = {name: Guest(name, hall.limits) for name, entry in self._entries.items() if not entry.bot}
+        self.guests = {name: Guest(name, lobby.limits) for name, entry in self._entries.items() if not entry.bot}
         self._thread = ThreadPoolExecutor(1)  # the tournament's database takes one caller at a time
-        self._playing: dict[asyncio.Task[None], Leg] = {}
+        self._playing: dict[asyncio.Task[None], WorkUnit] = {}
         self._standings: tuple[float, asyncio.Future[Json]] | None = None
         self._kept_at = 0.0
         self._stopping = False
@@ -64,14 +64,14 @@ class Contest:
 
     def links(self) -> Json:
         """For the organiser to hand out. A ladder's `invitation` admits anyone under a new name."""
-        keys, path = self._hall.keys, f"/tournament/{self.key}"
+        keys, path = self._lobby.keys, f"/tournament/{self.key}"
         entrants = {name: f"{path}#{keys.entrant_token(self.key, name)}" for name in self.guests}
         invitation = f"{path}#{keys.token('invitation', self.key)}" if self.is_ladder else None
         return {"id": self.key, "watch": path, "entrants": entrants, "invitation": invitation}
 
     async def admit(self, token: str, name: str | None) -> tuple[Guest, str]:
         """The entrant that the token is for, with their own token."""
-        keys = self._hall.keys
+        keys = self._lobby.keys
         if (known := keys.entrant(token, self.key)) in self.guests:
             return self.guests[known], token
         if not (self.is_ladder and keys.fits(token, "invitation", self.key)):
@@ -81,9 +81,9 @@ class Contest:
         check_name(name := checked_name(name))
         if name in self.guests or name in self._entries:
             raise UsageError(f"{name} has joined already: use that entrant's own link, or another name")
-        if len(self.guests) >= self._hall.limits.entrants:
+        if len(self.guests) >= self._lobby.limits.entrants:
             raise UsageError("the ladder has as many entrants as it takes")
-        self.guests[name] = Guest(name, self._hall.limits)
+        self.guests[name] = Guest(name, self._lobby.limits)
         await self._call(self._tournament.join, name)
         return self.guests[name], keys.entrant_token(self.key, name)
 
@@ -142,7 +142,7 @@ class Contest:
             del self._playing[task]
             task.result()
 
-    async def _due(self) -> list[Leg]:
+    async def _due(self) -> list[WorkUnit]:
         """A ladder's round is drawn among those who are connected, and one with no end rests while nobody is."""
         while not (self._stopping or await self._call(lambda: self._tournament.finished)):
             here = {name for name, guest in self.guests.items() if guest.link}
@@ -161,9 +161,9 @@ class Contest:
                 (self._tournament.join if name in here else self._tournament.leave)(name)
                 self._kept_at = time.monotonic()
 
-    def _begin(self, leg: Leg) -> bool:
-        hall = self._hall
-        if len(self._playing) >= _MOST_TABLES or len(hall.rooms) + len(self._playing) >= hall.limits.tables:
+    def _begin(self, leg: WorkUnit) -> bool:
+        lobby = self._lobby
+        if len(self._playing) >= _MOST_TABLES or len(lobby.rooms) + len(self._playing) >= lobby.limits.tables:
             return False
         if any(name in other.players for other in self._playing.values() for name in leg.players):
             return False
@@ -174,21 +174,21 @@ class Contest:
         return True
 
     def _given_up(self, guest: Guest) -> bool:
-        limits, away = self._hall.limits, time.monotonic() - guest.left_at
+        limits, away = self._lobby.limits, time.monotonic() - guest.left_at
         if self.is_ladder:
             return away > limits.away_seconds
         return away > limits.absent_seconds if guest.has_come else self.started
 
-    async def _play(self, leg: Leg) -> None:
+    async def _play(self, leg: WorkUnit) -> None:
         tables: list[Table[Any]] = []
         for sitting in leg.sittings:
             setting, names = Setting(leg.game, leg.rules, len(sitting)), leg.seated(sitting[0])
-            room = self._hall.new_room(setting, list(map(self._chair, names)), self._customs)
+            room = self._lobby.new_room(setting, list(map(self._chair, names)), self._options)
             for seat, guest in room.guests.items():
-                gone = not guest.has_come or time.monotonic() - guest.left_at > self._hall.limits.away_seconds
+                gone = not guest.has_come or time.monotonic() - guest.left_at > self._lobby.limits.away_seconds
                 if gone and not guest.link:
                     room.forfeits[seat] = ForfeitError(Fault.TIMEOUT, "it was not connected")
-            tables += await self._hall.run(room, partial(_deals, room, sitting), gather=False)
+            tables += await self._lobby.run(room, partial(_deals, room, sitting), gather=False)
         await self._call(lambda: self._tournament.keep(leg, leg.result(tables)))
         self._kept_at = time.monotonic()
 
@@ -198,7 +198,7 @@ class Contest:
         if name not in self._bots:
             entry = self._entries[name]
             self._bots[name] = enter(self.plan.game, entry.bot, self.plan.limits, Path(entry.home))
-        return HouseBot(Entrant(name, self._bots[name].new_bot), self._hall.thinkers)
+        return HouseBot(Entrant(name, self._bots[name].new_bot), self._lobby.bot_pool)
 
 
 def _deals(room: Room, indices: range) -> Iterator[Table[Any]]:

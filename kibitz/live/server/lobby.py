@@ -22,11 +22,11 @@ from cardtable.runtime.workers import available_cores
 from kibitz.arena.logs import log_of
 from kibitz.live.advice import parameters_in
 from kibitz.live.server.archive import Archive
-from kibitz.live.server.bot_pool import Thinkers
+from kibitz.live.server.bot_pool import BotPool
 from kibitz.live.server.chairs import Chair
 from kibitz.live.server.keys import Keys, new_id
 from kibitz.live.server.limits import Limits
-from kibitz.live.server.room import Customs, Room
+from kibitz.live.server.room import Room, TableOptions
 from kibitz.live.setting import Setting
 
 Answer = TypeVar("Answer")
@@ -35,7 +35,7 @@ _log = logging.getLogger(__name__)
 _PAGES_KEPT, _PAGES_IN_HAND = 16, 8
 
 
-class Hall:
+class Lobby:
     """`parameters` is the file that the server's bots and hints use. With a `seed`, the deals can be foretold."""
 
     def __init__(self, folder: Path, limits: Limits, parameters: str = "bundled", seed: int | None = None) -> None:
@@ -44,7 +44,7 @@ class Hall:
         self.archive = Archive(folder)
         self.keys = Keys(self.archive.secret())
         self.rooms: dict[str, Room] = {}
-        self.thinkers, self.reviewers = Thinkers(max(available_cores(), 2)), Thinkers(1)
+        self.bot_pool, self.reviewers = BotPool(max(available_cores(), 2)), BotPool(1)
         self._disk = ThreadPoolExecutor(1)
         self._tasks: dict[object, asyncio.Task[Any]] = {}
         self._rehearsals: dict[str, asyncio.Future[None]] = {}
@@ -55,7 +55,7 @@ class Hall:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        self.thinkers.close()
+        self.bot_pool.close()
         self.reviewers.close()
         self._disk.shutdown()
         self.archive.close()
@@ -108,17 +108,17 @@ class Hall:
     def bot(self, game: str, name: str) -> Entrant:
         return _entrant(game, self.bot_spec(game, name))
 
-    def new_room(self, setting: Setting, chairs: Sequence[Chair], customs: Customs) -> Room:
+    def new_room(self, setting: Setting, chairs: Sequence[Chair], options: TableOptions) -> Room:
         if len(self.rooms) >= self.limits.tables:
             raise UsageError(f"the server has {self.limits.tables} tables open, which is as many as it takes")
         seed = secrets.randbits(63) if self._seed is None else self._seed % 2**63
         self._seed = None if self._seed is None else self._seed + 1
-        room = Room(setting, chairs, customs, self.limits, seed)
+        room = Room(setting, chairs, options, self.limits, seed)
         self.rooms[room.id] = room
         return room
 
-    def open_table(self, setting: Setting, chairs: Sequence[Chair], customs: Customs) -> Room:
-        room = self.new_room(setting, chairs, customs)
+    def open_table(self, setting: Setting, chairs: Sequence[Chair], options: TableOptions) -> Room:
+        room = self.new_room(setting, chairs, options)
 
         async def host() -> None:
             try:

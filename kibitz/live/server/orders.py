@@ -10,8 +10,8 @@ from cardtable.runtime.errors import UsageError
 from kibitz.arena.plan import Plan
 from kibitz.live.server.chairs import Chair, HouseBot
 from kibitz.live.server.guest import Guest
-from kibitz.live.server.lobby import Hall
-from kibitz.live.server.room import Customs
+from kibitz.live.server.lobby import Lobby
+from kibitz.live.server.room import TableOptions
 from kibitz.live.setting import Setting, checked_name
 
 
@@ -38,12 +38,12 @@ class TableOrder(_Order):
     hints: bool = True
 
     @classmethod
-    def typed(cls, text: str, pace: float, hall: Hall) -> "TableOrder":
+    def typed(cls, text: str, pace: float, lobby: Lobby) -> "TableOrder":
         """From `gin,oklahoma Ann search`."""
         try:
             first, *names = shlex.split(text)
             game, _, rules = first.partition(",")
-            bots = hall.bots(GAMES[game].name)
+            bots = lobby.bots(GAMES[game].name)
             seats = [Player(bot=name) if name in bots else Player(name=name) for name in names]
             return cls(game=game, rules=rules, seats=seats, pace=pace)
         except UsageError:
@@ -51,18 +51,18 @@ class TableOrder(_Order):
         except ValueError:
             raise UsageError(f"--table takes a game and its seats, as in 'gin Ann search', not {text!r}") from None
 
-    def open(self, hall: Hall) -> Json:
+    def open(self, lobby: Lobby) -> Json:
         """Gives the table's links, each as a path."""
         setting = Setting.of(self.game, self.rules, len(self.seats), self.hands)
         chairs: list[Chair] = []
         for seat in self.seats:
             chairs.append(
-                HouseBot(hall.bot(self.game, seat.bot), hall.thinkers) if seat.bot else Guest("", hall.limits)
+                HouseBot(lobby.bot(self.game, seat.bot), lobby.bot_pool) if seat.bot else Guest("", lobby.limits)
             )
             chairs[-1].name = seat.called()
-        room = hall.open_table(setting, chairs, Customs(self.pace, self.hints))
+        room = lobby.open_table(setting, chairs, TableOptions(self.pace, self.hints))
         path = f"/table/{room.id}"
-        links = {seat: f"{path}#{hall.keys.token('seat', room.id, seat)}" for seat in room.guests}
+        links = {seat: f"{path}#{lobby.keys.token('seat', room.id, seat)}" for seat in room.guests}
         seats = [{"name": name, "link": links.get(seat)} for seat, name in enumerate(room.names)]
         return {"id": room.id, "game": self.game, "watch": path, "seats": seats}
 
@@ -77,11 +77,11 @@ class TournamentOrder(_Order):
     rounds: int | None = Field(None, le=1000)
     pace: float = Field(0, ge=0, le=10)
 
-    def plan(self, hall: Hall) -> Plan:
+    def plan(self, lobby: Lobby) -> Plan:
         Setting.of(self.game, self.rules, self.table_size)
-        entrants = {one.called(): hall.bot_spec(self.game, one.bot) if one.bot else "" for one in self.entrants}
+        entrants = {one.called(): lobby.bot_spec(self.game, one.bot) if one.bot else "" for one in self.entrants}
         if len(entrants) < len(self.entrants):
             raise UsageError("each entrant needs a name of their own")
-        if len(entrants) > hall.limits.entrants:
-            raise UsageError(f"a tournament here has at most {hall.limits.entrants} entrants")
+        if len(entrants) > lobby.limits.entrants:
+            raise UsageError(f"a tournament here has at most {lobby.limits.entrants} entrants")
         return Plan(entrants=entrants, **self.model_dump(exclude={"entrants", "pace"}))

@@ -34,7 +34,7 @@ _HAND_END_PACES = 5  # how long a hand's score is left up when no person is play
 
 
 @dataclass(frozen=True)
-class Customs:
+class TableOptions:
     """`pace` is the seconds that each move is left on show."""
 
     pace: float = 0.0
@@ -45,15 +45,17 @@ class Customs:
 class Room:
     """`status` goes from waiting to playing, and then to over or stopped."""
 
-    def __init__(self, setting: Setting, chairs: Sequence[Chair], customs: Customs, limits: Limits, seed: int) -> None:
+    def __init__(
+        self, setting: Setting, chairs: Sequence[Chair], options: TableOptions, limits: Limits, seed: int
+    ) -> None:
         self.id, self.status, self.opened = new_id(), "waiting", time.time()
-        self.setting, self.chairs, self.customs, self.seed = setting, chairs, customs, seed
+        self.setting, self.chairs, self.options, self.seed = setting, chairs, options, seed
         self.names = distinct([chair.name for chair in chairs])
         self.guests = {seat: chair for seat, chair in enumerate(chairs) if isinstance(chair, Guest)}
         self.totals, self.games, self.hands = [0] * len(chairs), 0, 0  # as of the last finished hand
         self._carried = self.totals  # the totals of the finished games
         self.forfeits: dict[int, ForfeitError] = {}
-        self._limits, self._face, self._changed = limits, TABLE_UIS[setting.game], asyncio.Event()
+        self._limits, self._ui, self._changed = limits, TABLE_UIS[setting.game], asyncio.Event()
         self._stand_ins: dict[int, Any] = {}
         self._table: Table[Any] | None = None
         self.screens = Screens(setting, self._state)
@@ -75,7 +77,7 @@ class Room:
             "games_planned": self.setting.games,
             "totals": self.totals if self.status != "playing" else self._running_totals(),
             "forfeits": [[seat, str(forfeit.fault)] for seat, forfeit in self.forfeits.items()],
-            "tournament": self.customs.tournament,
+            "tournament": self.options.tournament,
         }
 
     def _running_totals(self) -> list[int]:
@@ -93,11 +95,11 @@ class Room:
             "seat": seat,
             "away": [number for number, one in self.guests.items() if not one.link],
             "turn": seat if view else self._turn,
-            "ask": self._face.ask(view) if view else None,
+            "ask": self._ui.ask(view) if view else None,
             "asked": guest.asked if guest else 0,
             "seconds": guest.deadline - time.monotonic() if guest and view else None,
             "next": seat in self._awaited,
-            "hints": self.customs.hints,
+            "hints": self.options.hints,
         }
 
     def read_score(self, seat: int) -> bool:
@@ -169,7 +171,7 @@ class Room:
                 table.penalise(seat, forfeit.fault, forfeit.reason)
         told = 0
         while not table.over:
-            if not self._face.is_secret_question(table):
+            if not self._ui.is_secret_question(table):
                 fresh, told = table.events[told:], len(table.events)
                 await self._show(fresh)
             elif table.to_move in self.guests:
@@ -219,7 +221,7 @@ class Room:
             if self._awaited:
                 await self._let_people_read()
             elif self._turn not in self._people():
-                self._on_show_until = time.monotonic() + self.customs.pace * (_HAND_END_PACES if scored else 1)
+                self._on_show_until = time.monotonic() + self.options.pace * (_HAND_END_PACES if scored else 1)
 
     def _people(self) -> list[int]:
         return [seat for seat, guest in self.guests.items() if guest.is_person and seat not in self.forfeits]

@@ -17,7 +17,7 @@ from cardtable.runtime.errors import UsageError
 from kibitz.arena.plan import FORMATS, Plan
 from kibitz.live.server.contest import Contest
 from kibitz.live.server.keys import new_id
-from kibitz.live.server.lobby import Hall
+from kibitz.live.server.lobby import Lobby
 from kibitz.live.server.orders import TableOrder, TournamentOrder
 from kibitz.live.server.reviewing import log_seen_by, review_of
 from kibitz.live.server.sockets import Visit
@@ -32,17 +32,17 @@ _KEY_COOKIE = "kibitz-key"
 class Service:
     """With `open_house`, anyone may open a table. Otherwise that takes the organiser's token, as all else does."""
 
-    def __init__(self, hall: Hall, open_house: bool = False) -> None:
-        self.hall, self._open_house = hall, open_house
-        self.token = hall.keys.token("organiser")
+    def __init__(self, lobby: Lobby, open_house: bool = False) -> None:
+        self.lobby, self._open_house = lobby, open_house
+        self.token = lobby.keys.token("organiser")
         self.contests: dict[str, Contest] = {}
-        self._games = [about(game) | {"bots": hall.bots(game)} for game in TABLE_UIS]
+        self._games = [about(game) | {"bots": lobby.bots(game)} for game in TABLE_UIS]
 
     async def __aenter__(self) -> Self:
-        for key, settings, stopped in self.hall.archive.tournaments():
+        for key, settings, stopped in self.lobby.archive.tournaments():
             order = TournamentOrder.model_validate(settings)
             try:
-                contest = self._host(key, order.plan(self.hall), order.pace)
+                contest = self._host(key, order.plan(self.lobby), order.pace)
             except UsageError as error:  # such as for a change of --parameters, which should not stop the rest
                 logging.getLogger(__name__).warning("Tournament %s cannot be taken up: %s", key, error)
                 continue
@@ -51,7 +51,7 @@ class Service:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self.hall.close()
+        await self.lobby.close()
         for contest in self.contests.values():
             contest.close()
 
@@ -61,8 +61,8 @@ class Service:
         return self.contests.get(key) or self._host(key, Plan.load(path), pace)
 
     def _host(self, key: str, plan: Plan, pace: float) -> Contest:
-        contest = self.contests[key] = Contest(self.hall, key, plan, pace)
-        self.hall.spawn(f"tournament {key}", contest.run())
+        contest = self.contests[key] = Contest(self.lobby, key, plan, pace)
+        self.lobby.spawn(f"tournament {key}", contest.run())
         return contest
 
     def routes(self) -> list[BaseRoute]:
@@ -84,7 +84,7 @@ class Service:
         ]
 
     def _is_organiser(self, request: Request) -> bool:
-        return self.hall.keys.fits(bearer(request), "organiser")
+        return self.lobby.keys.fits(bearer(request), "organiser")
 
     def _require_organiser(self, request: Request) -> None:
         if not self._is_organiser(request):
@@ -92,17 +92,17 @@ class Service:
 
     async def _socket(self, socket: WebSocket) -> None:
         await socket.accept()
-        await Visit(self.hall, self.contests, socket).attend()
+        await Visit(self.lobby, self.contests, socket).attend()
 
     async def _listing(self, request: Request, tournament: str | None) -> Json:
-        hall, before = self.hall, request.query_params.get("before", "")
-        rooms = [room for room in hall.rooms.values() if room.customs.tournament == tournament]
+        lobby, before = self.lobby, request.query_params.get("before", "")
+        rooms = [room for room in lobby.rooms.values() if room.options.tournament == tournament]
         limit = int(before) if before.isdecimal() and len(before) < 18 else 2**62
         return {
             "protocol": VERSION,
             "organiser": self._is_organiser(request),
             "tables": [room.summary() for room in rooms],
-            "past": await hall.on_disk(hall.archive.past, tournament, limit, {room.id for room in rooms}),
+            "past": await lobby.on_disk(lobby.archive.past, tournament, limit, {room.id for room in rooms}),
         }
 
     async def _lobby(self, request: Request) -> Response:
@@ -113,13 +113,13 @@ class Service:
     async def _open_table(self, request: Request) -> Response:
         if not self._open_house:
             self._require_organiser(request)
-        return json_response((await body_as(TableOrder, request)).open(self.hall), 201)
+        return json_response((await body_as(TableOrder, request)).open(self.lobby), 201)
 
     async def _record(self, request: Request) -> Json:
         key = request.path_params["id"]
-        if room := self.hall.rooms.get(key):
+        if room := self.lobby.rooms.get(key):
             return room.summary()
-        if record := await self.hall.on_disk(self.hall.archive.table, key):
+        if record := await self.lobby.on_disk(self.lobby.archive.table, key):
             return record
         raise HTTPException(404, "there is no such table")
 
@@ -128,20 +128,20 @@ class Service:
 
     async def _close_table(self, request: Request) -> Response:
         self._require_organiser(request)
-        if not self.hall.stop(f"table {request.path_params['id']}"):
+        if not self.lobby.stop(f"table {request.path_params['id']}"):
             raise HTTPException(404, "no such table is open, outside a tournament")
         return json_response({})
 
     async def _seen_log(self, request: Request) -> tuple[Json, int | None, str]:
         """A `key` is what a seat was given when it sat down. It shows that seat's cards, and cannot play them."""
-        hall, record = self.hall, await self._record(request)
-        if record["id"] in hall.rooms:
+        lobby, record = self.lobby, await self._record(request)
+        if record["id"] in lobby.rooms:
             raise HTTPException(409, "the table is still in play")
-        log = await hall.on_disk(hall.archive.log, record["id"])
+        log = await lobby.on_disk(lobby.archive.log, record["id"])
         key, players = request.query_params.get("key", request.cookies.get(_KEY_COOKIE, "")), tuple(record["players"])
-        seat = hall.keys.seat(key, "review", record["id"], len(players))
+        seat = lobby.keys.seat(key, "review", record["id"], len(players))
         if not self._is_organiser(request):
-            log = await hall.rendered(log_seen_by, record["game"], log, players, seat)
+            log = await lobby.rendered(log_seen_by, record["game"], log, players, seat)
         return record, seat, log
 
     async def _log(self, request: Request) -> Response:
@@ -155,14 +155,17 @@ class Service:
             response.set_cookie(_KEY_COOKIE, key, path=f"/table/{(await self._record(request))['id']}", httponly=True)
             return response
         record, seat, log = await self._seen_log(request)
-        player, parameters = None if seat is None else record["players"][seat], self.hall.parameters_for(record["game"])
-        return HTMLResponse(await self.hall.rendered(review_of, log, player, parameters), headers=_SANDBOXED)
+        player, parameters = (
+            None if seat is None else record["players"][seat],
+            self.lobby.parameters_for(record["game"]),
+        )
+        return HTMLResponse(await self.lobby.rendered(review_of, log, player, parameters), headers=_SANDBOXED)
 
     async def _open_tournament(self, request: Request) -> Response:
         self._require_organiser(request)
         order, key = await body_as(TournamentOrder, request), new_id()
-        contest = self._host(key, order.plan(self.hall), order.pace)
-        await self.hall.on_disk(self.hall.archive.keep_tournament, key, order.model_dump())
+        contest = self._host(key, order.plan(self.lobby), order.pace)
+        await self.lobby.on_disk(self.lobby.archive.keep_tournament, key, order.model_dump())
         return json_response(contest.links(), 201)
 
     def _contest(self, request: Request) -> Contest:
@@ -179,7 +182,7 @@ class Service:
     async def _stop_tournament(self, request: Request) -> Response:
         self._require_organiser(request)
         (contest := self._contest(request)).stop()
-        await self.hall.on_disk(self.hall.archive.stop_tournament, contest.key)
+        await self.lobby.on_disk(self.lobby.archive.stop_tournament, contest.key)
         return json_response({})
 
     async def _start_tournament(self, request: Request) -> Response:

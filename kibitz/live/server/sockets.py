@@ -18,7 +18,7 @@ from kibitz.live.advice import Advice, advise
 from kibitz.live.server.contest import Contest
 from kibitz.live.server.guest import Guest
 from kibitz.live.server.link import Link
-from kibitz.live.server.lobby import Hall
+from kibitz.live.server.lobby import Lobby
 from kibitz.live.server.reviewing import picture_of
 from kibitz.live.server.room import Room
 from kibitz.live.server.web import first_fault
@@ -38,8 +38,8 @@ class Hello(BaseModel):
 
 
 class Visit:
-    def __init__(self, hall: Hall, contests: Mapping[str, Contest], socket: WebSocket) -> None:
-        self._hall, self._contests, self._link = hall, contests, Link(socket, hall.limits)
+    def __init__(self, lobby: Lobby, contests: Mapping[str, Contest], socket: WebSocket) -> None:
+        self._lobby, self._contests, self._link = lobby, contests, Link(socket, lobby.limits)
         self._hint: tuple[int, asyncio.Task[None]] | None = None
 
     async def attend(self) -> None:
@@ -59,7 +59,7 @@ class Visit:
 
     async def _talk(self) -> None:
         try:
-            async with asyncio.timeout(self._hall.limits.hello_seconds):
+            async with asyncio.timeout(self._lobby.limits.hello_seconds):
                 first = await self._link.receive()
             # Before the rest is looked at, since another version's greeting may be unlike ours.
             if first and type(version := first.get("protocol")) is int and version != VERSION:
@@ -101,18 +101,18 @@ class Visit:
             await self._play(guest, guest.hear_bot)
 
     async def _sit(self, hello: Hello) -> None:
-        hall, link = self._hall, self._link
-        room = hall.rooms.get(hello.table)
-        record = room.summary() if room else await hall.on_disk(hall.archive.table, hello.table)
+        lobby, link = self._lobby, self._link
+        room = lobby.rooms.get(hello.table)
+        record = room.summary() if room else await lobby.on_disk(lobby.archive.table, hello.table)
         if not record:
             raise UsageError("there is no such table here; one with no finished hand is not kept once it closes")
-        seat = hall.keys.seat(hello.token, "seat", hello.table, len(record["players"]))
+        seat = lobby.keys.seat(hello.token, "seat", hello.table, len(record["players"]))
         if seat is None and (hello.token or link.is_bot):
             raise UsageError("that token is not for any seat at this table")
         if room and seat is not None and hello.name is not None and room.status == "waiting":
             room.guests[seat].name = checked_name(hello.name)
         name = None if seat is None else room.guests[seat].name if room else record["players"][seat]
-        key = None if seat is None else hall.keys.token("review", hello.table, seat)
+        key = None if seat is None else lobby.keys.token("review", hello.table, seat)
         link.send({"type": "welcome", "seat": seat, "name": name, "key": key})
         if not room and link.is_bot:
             link.send({key: record[key] for key in record.keys() - {"scene", "history"}} | {"type": "over"})
@@ -127,13 +127,13 @@ class Visit:
         """A closed table's picture, from its log. Only the spectators' is stored, and a kill loses that."""
         if seat is None and "scene" in record:
             return {}
-        hall, game = self._hall, record["game"]
+        lobby, game = self._lobby, record["game"]
         setting = Setting(game, GAMES[game].rules(record["rules"]), record["games_planned"])
-        log = await hall.on_disk(hall.archive.log, record["id"])
-        return dict(orjson.loads(await hall.rendered(picture_of, setting, log, seat)))
+        log = await lobby.on_disk(lobby.archive.log, record["id"])
+        return dict(orjson.loads(await lobby.rendered(picture_of, setting, log, seat)))
 
     async def _watch(self, room: Room, seat: int | None) -> None:
-        if seat is None and room.screens.spectators >= self._hall.limits.spectators:
+        if seat is None and room.screens.spectators >= self._lobby.limits.spectators:
             raise UsageError("this table has as many spectators as it takes")
         room.screens.watch(self._link, seat)
         try:
@@ -152,18 +152,18 @@ class Visit:
             self._link.send({"type": "notice", "text": "That is not a move that you can make now."})
         elif kind == "next":
             return room.read_score(seat)
-        elif kind == "hint" and room.customs.hints and guest.view and (self._hint or [0])[0] != guest.asked:
+        elif kind == "hint" and room.options.hints and guest.view and (self._hint or [0])[0] != guest.asked:
             if self._hint:
                 self._hint[1].cancel()
             self._hint = guest.asked, asyncio.create_task(self._advise(room, guest))
         return False
 
     async def _advise(self, room: Room, guest: Guest) -> None:
-        asked, hall, game = guest.asked, self._hall, room.setting.game
+        asked, lobby, game = guest.asked, self._lobby, room.setting.game
         advice: Advice | str = "No hint could be worked out."
         try:
             if guest.view:
-                advice = await hall.thinkers.run(advise, game, guest.view, room.names, hall.parameters_for(game))
+                advice = await lobby.bot_pool.run(advise, game, guest.view, room.names, lobby.parameters_for(game))
         except Exception:
             logging.getLogger(__name__).exception("A hint failed at table %s", room.id)
         self._link.send({"type": "advice", "asked": asked, "advice": advice})

@@ -68,14 +68,14 @@ def first_fault(error: ValidationError) -> str:
 
 def about(game: str) -> Json:
     """What a form needs in order to set a game up."""
-    face = TABLE_UIS[game]
+    ui = TABLE_UIS[game]
     return {
         "name": game,
         "title": GAMES[game].title,
         "rule_sets": list(GAMES[game].rule_sets),
         "players": GAMES[game].rules().players,
-        "seats": list(face.seats),
-        "hands": face.games if face.games > 1 else None,
+        "seats": list(ui.seats),
+        "hands": ui.games if ui.games > 1 else None,
     }
 
 

@@ -6,7 +6,7 @@ from cardtable.games.cribbage import items, kernels
 from cardtable.games.cribbage.events import Stage
 from cardtable.games.cribbage.scoring import LIMIT, pips
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 from logparse.games.cribbage import records, transcript
 from logparse.games.cribbage.records import FIRST_SHOW
 
@@ -46,7 +46,7 @@ def _note(hand: Record, steps: Record, at: int, known: Ints, row: int, place: in
     elif known[row, place] == steps[at].cards:
         steps[at].oddities |= records.REPEATED
     else:
-        _fail(hand, wide(records.SAID_OTHERWISE), at, wide(0))
+        _fail(hand, as_int64(records.SAID_OTHERWISE), at, as_int64(0))
 
 
 @kernel
@@ -57,16 +57,16 @@ def _gather(hand: Record, steps: Record, known: Ints) -> int:
         step = steps[at]
         if step.kind == transcript.DEAL:
             if step.number != 6 or count(step.cards) != 6:
-                _fail(hand, wide(records.NOT_SIX), at, wide(0))
+                _fail(hand, as_int64(records.NOT_SIX), at, as_int64(0))
             elif step.cards & dealt[1 - step.seat]:
-                _fail(hand, wide(records.CARD_TWICE), at, step.cards & dealt[1 - step.seat])
-            _note(hand, steps, at, known, wide(_DEALT), step.seat)
+                _fail(hand, as_int64(records.CARD_TWICE), at, step.cards & dealt[1 - step.seat])
+            _note(hand, steps, at, known, as_int64(_DEALT), step.seat)
         elif step.kind == transcript.CUT and hand.cut < 0:
             starter, starter_at, hand.cut = step.card, at, at
         elif step.kind == transcript.CUT and step.card == starter:
             step.oddities |= records.REPEATED
         elif step.kind == transcript.CUT:
-            _fail(hand, wide(records.SAID_OTHERWISE), at, wide(0))
+            _fail(hand, as_int64(records.SAID_OTHERWISE), at, as_int64(0))
         elif step.kind == transcript.SHOW and starter < 0:
             starter, starter_at = step.card, at
         hand.plays += step.kind == transcript.PLAY
@@ -75,19 +75,19 @@ def _gather(hand: Record, steps: Record, known: Ints) -> int:
         if step.kind == transcript.DISCARD:
             seat = step.seat if step.seat >= 0 else 1 * (step.cards & dealt[1] != 0)
             if step.number != 2 or count(step.cards) != 2:
-                _fail(hand, wide(records.NOT_TWO), at, wide(0))
+                _fail(hand, as_int64(records.NOT_TWO), at, as_int64(0))
             elif dealt[seat]:
                 step.seat = seat
                 if step.cards & ~dealt[seat]:
-                    _fail(hand, wide(records.NOT_HELD), at, step.cards & ~dealt[seat])
-                _note(hand, steps, at, known, wide(_LAID), seat)
+                    _fail(hand, as_int64(records.NOT_HELD), at, step.cards & ~dealt[seat])
+                _note(hand, steps, at, known, as_int64(_LAID), seat)
     for at in range(hand.first, hand.last):
         if steps[at].kind == transcript.SHOW and hand.dealer >= 0:
             _place_show(hand, steps[at], at, known, starter)
     if not hand.pegging and hand.dealer >= 0:
         _infer_from_shows(hand, known)
     if starter >= 0 and has(dealt[0] | dealt[1], starter):
-        _fail(hand, wide(records.CARD_TWICE), starter_at, 1 << starter)
+        _fail(hand, as_int64(records.CARD_TWICE), starter_at, 1 << starter)
     for seat in range(2):
         hand.deals |= (dealt[seat] != 0) << seat
         hand.discards |= (known[_LAID, seat] != 0) << seat
@@ -108,7 +108,7 @@ def _place_show(hand: Record, step: Record, at: int, known: Ints, starter: int) 
     """Which show this is: by its label, else by its cards, else by its seat and its turn."""
     if starter >= 0:
         step.cards &= ~(1 << starter)
-    show = 0 if step.seat != hand.dealer else 1 + has(hand.shows, wide(1))
+    show = 0 if step.seat != hand.dealer else 1 + has(hand.shows, as_int64(1))
     if step.number >= 0:
         show = 2 if step.number else min(show, 1)
     else:
@@ -129,21 +129,21 @@ def _infer_from_shows(hand: Record, known: Ints) -> None:
     dealt, laid, shown, seen = known[_DEALT], known[_LAID], known[_SHOWN], 0
     for show in range(kernels.SHOWS):
         if has(hand.shows, show) and count(shown[show]) != 4:
-            _fail(hand, wide(records.NOT_FOUR), known[_SHOWN + 1, show], wide(0))
+            _fail(hand, as_int64(records.NOT_FOUR), known[_SHOWN + 1, show], as_int64(0))
         elif shown[show] & seen:
-            _fail(hand, wide(records.CARD_TWICE), known[_SHOWN + 1, show], shown[show] & seen)
+            _fail(hand, as_int64(records.CARD_TWICE), known[_SHOWN + 1, show], shown[show] & seen)
         seen |= shown[show]
     for show in range(2):
         seat = kernels.shown_by(hand.dealer, show)
         if shown[show] and dealt[seat] and not laid[seat]:
             if shown[show] & ~dealt[seat]:
-                _fail(hand, wide(records.NOT_HELD), known[_SHOWN + 1, show], shown[show] & ~dealt[seat])
+                _fail(hand, as_int64(records.NOT_HELD), known[_SHOWN + 1, show], shown[show] & ~dealt[seat])
             laid[seat], known[_LAID + 1, seat] = dealt[seat] & ~shown[show], known[_SHOWN + 1, show]
     for show in range(2):
         seat, at = kernels.shown_by(hand.dealer, show), known[_SHOWN + 1, show]
         if shown[show] and shown[2] and laid[1 - seat] and not dealt[seat]:
             if laid[1 - seat] & ~shown[2]:
-                _fail(hand, wide(records.SAID_OTHERWISE), known[_SHOWN + 1, 2], wide(0))
+                _fail(hand, as_int64(records.SAID_OTHERWISE), known[_SHOWN + 1, 2], as_int64(0))
             laid[seat] = shown[2] & ~laid[1 - seat]
             dealt[seat], known[_DEALT + 1, seat], known[_LAID + 1, seat] = shown[show] | laid[seat], at, at
 
@@ -163,7 +163,7 @@ def _emit_points(hand: Record, events: Record, step: Record, stage: int, found: 
     cause = events[hand.last_event - 1]
     cause.stage, hand.last_action = stage, step.action
     for row in range(rows):
-        event = _emit(hand, events, wide(records.SCORE), step, cause.seat, found[row, 2])
+        event = _emit(hand, events, as_int64(records.SCORE), step, cause.seat, found[row, 2])
         event.reason, event.points, event.unclaimed, event.stage = found[row, 0], found[row, 1], found[row, 1], stage
         event.count = cause.count
         cause.points += event.points
@@ -183,18 +183,18 @@ def _play_through(
     dealer = hand.dealer
     for seat in range(2):
         dealt = steps[known[_DEALT + 1, seat] if known[_DEALT, seat] else hand.first]
-        _emit(hand, events, wide(records.SEAT), dealt, seat, known[_DEALT, seat])
+        _emit(hand, events, as_int64(records.SEAT), dealt, seat, known[_DEALT, seat])
         state.hands[seat] = known[_DEALT, seat]
     state.cut = starter
     kernels.begin(state, dealer)
     for seat in (1 - dealer, dealer):
         kernels.discard(state, known[_LAID, seat])
         if known[_LAID, seat]:
-            _emit(hand, events, wide(records.DISCARD), steps[known[_LAID + 1, seat]], seat, known[_LAID, seat])
+            _emit(hand, events, as_int64(records.DISCARD), steps[known[_LAID + 1, seat]], seat, known[_LAID, seat])
     cut = steps[hand.cut if hand.cut >= 0 else hand.first]
     cut.about = 1 << starter
-    _emit(hand, events, wide(records.CUT), cut, dealer, 1 << starter)
-    _emit_points(hand, events, cut, wide(_CUT), found, items.cut_items(starter, found))
+    _emit(hand, events, as_int64(records.CUT), cut, dealer, 1 << starter)
+    _emit_points(hand, events, cut, as_int64(_CUT), found, items.cut_items(starter, found))
     _peg(hand, steps, events, state, found)
     for show in range(kernels.SHOWS):
         if has(hand.shows, show):
@@ -202,15 +202,15 @@ def _play_through(
             step.about, step.about_count, step.due = _due_in(show, dealer, known), starter, seat
             step.oddities |= records.WRONG_SHOW * (step.cards != step.about) | records.WRONG_SEAT * (step.seat != seat)
             step.oddities |= records.WRONG_STARTER * (step.card >= 0 and step.card != starter)
-            _emit(hand, events, wide(records.SHOW), step, seat, step.about)
+            _emit(hand, events, as_int64(records.SHOW), step, seat, step.about)
             _emit_points(hand, events, step, _HAND + crib, found, items.show_items(step.about, starter, crib, found))
     last, winner = steps[hand.last - 1], -1
     for seat in range(2):
-        _emit(hand, events, wide(records.RESULT), last, seat, wide(0))
+        _emit(hand, events, as_int64(records.RESULT), last, seat, as_int64(0))
     for at in range(hand.first, hand.last):
         if steps[at].kind == transcript.WIN and winner < 0:
             winner = steps[at].seat
-            _emit(hand, events, wide(records.GAME_END), steps[at], winner, wide(0))
+            _emit(hand, events, as_int64(records.GAME_END), steps[at], winner, as_int64(0))
 
 
 @kernel
@@ -225,7 +225,7 @@ def _peg(hand: Record, steps: Record, events: Record, state: Record, found: Ints
             step.oddities, step.action = records.REPEATED, public.moves
             continue
         if not hand.pegging or not has(state.hands[step.seat], step.card):
-            _fail(hand, wide(records.NOT_HELD if hand.pegging else records.NO_PEGGING), at, 1 << step.card)
+            _fail(hand, as_int64(records.NOT_HELD if hand.pegging else records.NO_PEGGING), at, 1 << step.card)
             return
         if cuts_count_short(state, step.seat, step.card, step.number):
             step.oddities |= records.EARLY_GO
@@ -233,13 +233,13 @@ def _peg(hand: Record, steps: Record, events: Record, state: Record, found: Ints
         elif step.seat != public.mover:
             step.oddities |= records.OUT_OF_TURN
         if waiting >= 0:  # only now is it sure whether that card took a go
-            _emit_points(hand, events, steps[waiting], wide(_PEGGING), found, items.play_items(public, found))
+            _emit_points(hand, events, steps[waiting], as_int64(_PEGGING), found, items.play_items(public, found))
         pile = pile * (public.count > 0) | 1 << step.card
         public.mover, waiting = step.seat, at
         kernels.peg(state, step.card)
         step.action, step.about, step.about_count = public.moves, pile, public.counts[0, public.moves - 1]
         step.oddities |= records.WRONG_COUNT * (step.number >= 0 and step.number != step.about_count)
-        _emit(hand, events, wide(records.PLAY), step, step.seat, 1 << step.card).count = step.about_count
+        _emit(hand, events, as_int64(records.PLAY), step, step.seat, 1 << step.card).count = step.about_count
     if waiting >= 0:
-        _emit_points(hand, events, steps[waiting], wide(_PEGGING), found, items.play_items(public, found))
+        _emit_points(hand, events, steps[waiting], as_int64(_PEGGING), found, items.play_items(public, found))
     hand.plays = public.moves

@@ -4,7 +4,7 @@ from typing import Any
 
 from cardtable.games.gin import kernels, melds
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 from logparse.games.gin import records as r
 from logparse.games.gin import transcript
 
@@ -72,7 +72,7 @@ def _play(hand: Record, step: Record, state: Record) -> int:
     if step.kind == transcript.CALL:
         return _call(hand, step, state)
     if public.phase == kernels.KNOCKING:
-        kernels.apply(state, wide(kernels.PLAY_ON))
+        kernels.apply(state, as_int64(kernels.PLAY_ON))
     if step.kind == transcript.VOID:
         hand.stage, hand.ending = r.CLOSED, kernels.BY_VOID
         return r.FINE if public.phase == kernels.SCORED or _stalled(hand, public) else r.STOCK_REMAINS
@@ -89,7 +89,7 @@ def _play(hand: Record, step: Record, state: Record) -> int:
         step.value = melds.deadwood(state.hands[step.seat])
         return r.FINE
     if step.kind == transcript.DECLINE and public.phase == kernels.OFFERING:
-        kernels.apply(state, wide(kernels.DECLINE))
+        kernels.apply(state, as_int64(kernels.DECLINE))
         return r.FINE if step.card == hand.upcard else r.NOT_UPCARD
     if step.kind == transcript.DRAW and public.phase <= kernels.DRAWING:
         return _draw(hand, step, state, allowed)

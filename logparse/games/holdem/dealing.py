@@ -3,7 +3,7 @@
 from cardtable.games.holdem import betting
 from cardtable.games.holdem.betting import NOBODY, RIVER
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 from logparse.games.holdem import moves
 from logparse.games.holdem import records as r
 from logparse.games.holdem import transcript as t
@@ -29,10 +29,10 @@ def learn(hand: Record, seat: Record, place: int, cards: int, at: int, notes: Re
         if card < 0:
             continue
         if has(given, card) or has(hand.cards & ~notes.holes[place], card):
-            remark(hand.fault, wide(r.CARD_TWICE), at, place, card, wide(0))
+            remark(hand.fault, as_int64(r.CARD_TWICE), at, place, card, as_int64(0))
         elif not has(notes.holes[place], card):
             if count(notes.holes[place]) == 2:
-                remark(hand.fault, wide(r.OTHER_CARDS), at, place, card, wide(0))
+                remark(hand.fault, as_int64(r.OTHER_CARDS), at, place, card, as_int64(0))
                 break
             seat.hole |= card + 1 << t.CARD_BITS * count(notes.holes[place])
             notes.holes[place] |= 1 << card
@@ -57,33 +57,33 @@ def board(hand: Record, step: Record, at: int, public: Record, notes: Record) ->
         notes.boards[run] = notes.first_run[street - 1]
     before = 0 if street == 1 else street + 1
     if not in_order or count(notes.boards[run]) + notes.unknown != before or given not in (size, before + size):
-        remark(hand.fault, wide(r.BAD_BOARD), at, wide(NOBODY), given, street if in_order else 0)
+        remark(hand.fault, as_int64(r.BAD_BOARD), at, as_int64(NOBODY), given, street if in_order else 0)
         return
     for place in range(given):
         card = (step.cards >> t.CARD_BITS * place & _DIGIT) - 1
         if card == t.UNKNOWN_CARD and run == 0 and given == size:
             notes.unknown += 1
         elif card < 0 or card == t.UNKNOWN_CARD:
-            remark(hand.fault, wide(r.BAD_BOARD), at, wide(NOBODY), card, street)
+            remark(hand.fault, as_int64(r.BAD_BOARD), at, as_int64(NOBODY), card, street)
         elif has(fresh, card):
-            remark(hand.fault, wide(r.CARD_TWICE), at, wide(NOBODY), card, street)
+            remark(hand.fault, as_int64(r.CARD_TWICE), at, as_int64(NOBODY), card, street)
         elif place < given - size:
             earlier |= 1 << card
         else:
             fresh |= 1 << card
     if earlier and earlier != notes.boards[run]:
-        remark(hand.oddity, wide(r.ODD_BOARD), at, wide(NOBODY), wide(0), wide(0))
+        remark(hand.oddity, as_int64(r.ODD_BOARD), at, as_int64(NOBODY), as_int64(0), as_int64(0))
     notes.boards[run] |= fresh
     if run and notes.boards[run] == notes.first_run[street]:
         return  # a street that the runs share, written out again
     if hand.cards & fresh:
-        remark(hand.fault, wide(r.CARD_TWICE), at, wide(NOBODY), lowest(hand.cards & fresh), wide(0))
+        remark(hand.fault, as_int64(r.CARD_TWICE), at, as_int64(NOBODY), lowest(hand.cards & fresh), as_int64(0))
     hand.cards |= fresh
     step.event, step.street, step.turned = 0, street, step.cards >> t.CARD_BITS * (given - size)
     if run == 0:
         notes.first_run[street] = notes.boards[0]
         moves.close_round(hand, at, public, notes)
-        betting.open_round(public, hand.button, wide(0))
+        betting.open_round(public, hand.button, as_int64(0))
         notes.moved = False
 
 
@@ -96,7 +96,7 @@ def show(hand: Record, seat: Record, step: Record, at: int, public: Record, note
     impossible = fresh if count(fresh | notes.holes[place]) > 2 else fresh & hand.cards
     if impossible and hand.pot >= 0:
         # The room's own account of the money does not rest on this line.
-        remark(hand.oddity, wide(r.ODD_SHOW), at, place, lowest(impossible), wide(0))
+        remark(hand.oddity, as_int64(r.ODD_SHOW), at, place, lowest(impossible), as_int64(0))
         return
     given = learn(hand, seat, place, cards, at, notes)
     if step.kind in (t.MUCK, t.REVEAL):

@@ -7,7 +7,7 @@ from cardtable.games.holdem.betting import NOBODY, PREFLOP
 from cardtable.games.holdem.events import Act, Forced
 from cardtable.games.holdem.rules import FIXED
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 from logparse.games.holdem import records as r
 from logparse.games.holdem import transcript as t
 from logparse.games.holdem.settling import remark
@@ -24,9 +24,11 @@ def post(hand: Record, seat: Record, step: Record, at: int, public: Record, note
         kind = _ENTRY if kind == _DEAD else kind
         amount -= min(public.bets[step.seat], amount) if kind == _STRADDLE else 0
     if amount > public.stacks[step.seat] and not hand.terse > 0:
-        remark(hand.fault, wide(r.OVER_STACK if seat.stack >= 0 else r.OUT_OF_HAND), at, step.seat, amount, seat.stack)
+        remark(
+            hand.fault, as_int64(r.OVER_STACK if seat.stack >= 0 else r.OUT_OF_HAND), at, step.seat, amount, seat.stack
+        )
     how = betting.BLIND if kind >= _SMALL else betting.DEAD if kind == _DEAD or whole_antes else betting.ANTE
-    step.adds = betting.post(public, step.seat, amount, wide(how))
+    step.adds = betting.post(public, step.seat, amount, as_int64(how))
     step.event = kind if step.adds else r.NO_EVENT
     seat.paid += step.adds
     if step.all_in > 0:
@@ -54,7 +56,7 @@ def open_preflop(hand: Record, public: Record, notes: Record) -> None:
 def act(hand: Record, seats: Any, step: Record, at: int, public: Record, notes: Record) -> None:
     seat, kind = step.seat if step.seat >= 0 else public.mover, step.kind
     if seat == NOBODY:
-        remark(hand.fault, wide(r.NOBODY_TO_ACT), at, seat, wide(0), wide(0))
+        remark(hand.fault, as_int64(r.NOBODY_TO_ACT), at, seat, as_int64(0), as_int64(0))
         return
     # Who opens is a matter of house rules after a straddle, and with two players.
     any_may_open = hand.players == 2 or (notes.irregular and public.street == PREFLOP)
@@ -63,23 +65,23 @@ def act(hand: Record, seats: Any, step: Record, at: int, public: Record, notes: 
     bet, due = public.bets[seat], betting.to_call(public, seat)
     adds = _added(step, public, notes, seat)
     if not has(public.live, seat) and adds == 0:
-        remark(hand.oddity, wide(r.ODD_TURN), at, seat, wide(0), public.mover)
+        remark(hand.oddity, as_int64(r.ODD_TURN), at, seat, as_int64(0), public.mover)
         return
     if not has(public.live, seat) or adds > public.stacks[seat]:
         known = has(public.live, seat) and seats[seat].stack >= 0
-        remark(hand.fault, wide(r.OVER_STACK if known else r.OUT_OF_HAND), at, seat, adds, public.stacks[seat])
+        remark(hand.fault, as_int64(r.OVER_STACK if known else r.OUT_OF_HAND), at, seat, adds, public.stacks[seat])
         return
     short = step.all_in > 0 or adds == public.stacks[seat]
     if kind != t.FOLD and seat != public.mover and (adds > 0 or public.mover != NOBODY):
-        remark(hand.oddity, wide(r.ODD_TURN), at, seat, wide(0), public.mover)
+        remark(hand.oddity, as_int64(r.ODD_TURN), at, seat, as_int64(0), public.mover)
     elif t.CHECK <= kind <= t.CALL_TO and adds != due and not (short and adds < due):
         if not (notes.irregular and public.street == PREFLOP and public.to_match == hand.big_blind):
-            remark(hand.oddity, wide(r.ODD_CALL), at, seat, adds, due)
+            remark(hand.oddity, as_int64(r.ODD_CALL), at, seat, adds, due)
     elif kind >= t.BET and not short and (hand.limit != FIXED or hand.big_bet > 0):
         least, most = betting.raise_limits(public, seat)
         # After a short all-in, rooms differ in what a raise must be.
         if most > 0 and not least <= bet + adds <= most and not (public.all_in or notes.irregular):
-            remark(hand.oddity, wide(r.ODD_SIZE), at, seat, bet + adds, least if bet + adds < least else most)
+            remark(hand.oddity, as_int64(r.ODD_SIZE), at, seat, bet + adds, least if bet + adds < least else most)
 
     raising = _RAISE if public.to_match else _BET
     raises = kind >= t.BET and not (short and bet + adds <= public.to_match)  # some rooms word any all-in alike
@@ -87,7 +89,7 @@ def act(hand: Record, seats: Any, step: Record, at: int, public: Record, notes: 
     step.actor, step.street, step.adds, step.total = seat, public.street, adds, bet + adds
     step.to_call, step.pot = adds if short and step.event == _CALL else due, betting.pot(public)
     # As a raise to the logged total, since the kernel's call would put in what the rules ask.
-    betting.act(public, seat, wide(betting.FOLD if kind == t.FOLD else betting.RAISE), bet + adds)
+    betting.act(public, seat, as_int64(betting.FOLD if kind == t.FOLD else betting.RAISE), bet + adds)
     if step.all_in > 0:
         betting.declare_all_in(public, seat)
     step.left_all_in = adds > 0 and has(public.all_in, seat)
@@ -116,7 +118,7 @@ def close_round(hand: Record, at: int, public: Record, notes: Record) -> None:
     if public.mover != NOBODY and (notes.moved or public.street > PREFLOP or not notes.irregular):
         unfinished = hand.unpaid > 0 and (at < 0 or public.to_match > 0)
         what = r.UNFINISHED if unfinished else r.ODD_ROUND
-        remark(hand.fault if unfinished else hand.oddity, wide(what), at, public.mover, wide(0), wide(0))
+        remark(hand.fault if unfinished else hand.oddity, as_int64(what), at, public.mover, as_int64(0), as_int64(0))
         for seat in range(hand.players):
             if has(public.waiting, seat) and public.bets[seat] < public.to_match:
                 notes.lapsed |= 1 << seat

@@ -7,7 +7,7 @@ from cardtable.games.holdem.betting import NOBODY
 from cardtable.games.holdem.events import Forced
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 from logparse.games.holdem import dealing, moves
 from logparse.games.holdem import records as r
 from logparse.games.holdem import transcript as t
@@ -36,7 +36,14 @@ def referee(hands: Any, all_seats: Any, all_steps: Any, public: Record, notes: R
             else:
                 attempt += 3 if hand.fault.what == r.FINE else 1
         if topped_up != NOBODY:
-            remark(hand.oddity, wide(r.ODD_STACK), wide(topped_up_at), wide(topped_up), wide(0), wide(0))
+            remark(
+                hand.oddity,
+                as_int64(r.ODD_STACK),
+                as_int64(topped_up_at),
+                as_int64(topped_up),
+                as_int64(0),
+                as_int64(0),
+            )
 
 
 @kernel
@@ -81,9 +88,9 @@ def _follow(hand: Record, seats: Any, steps: Any, public: Record, notes: Record,
         if step.kind == t.BOARD:
             dealing.board(hand, step, at, public, notes)
         elif step.seat >= hand.players or (step.seat < 0 and not t.POST < step.kind < t.BOARD):
-            remark(hand.fault, wide(r.BAD_SEAT), at, wide(NOBODY), step.seat, hand.players)
+            remark(hand.fault, as_int64(r.BAD_SEAT), at, as_int64(NOBODY), step.seat, hand.players)
         elif step.amount < 0 and (step.kind in (t.POST, t.REFUND, t.COLLECT) or t.CALL <= step.kind <= t.RAISE_HAND_TO):
-            remark(hand.fault, wide(r.BAD_AMOUNT), at, step.seat, wide(0), wide(0))
+            remark(hand.fault, as_int64(r.BAD_AMOUNT), at, step.seat, as_int64(0), as_int64(0))
         elif step.kind == t.POST:
             moves.post(hand, seats[step.seat], step, at, public, notes, whole_antes)
         elif step.kind < t.BOARD:
@@ -101,7 +108,7 @@ def _follow(hand: Record, seats: Any, steps: Any, public: Record, notes: Record,
     if hand.fault.what == r.FINE:
         if not notes.opened:
             moves.open_preflop(hand, public, notes)
-        moves.close_round(hand, wide(-1), public, notes)
+        moves.close_round(hand, as_int64(-1), public, notes)
         settle(hand, seats, public, notes, spare)
 
 
@@ -120,9 +127,9 @@ def _begin(hand: Record, seats: Any, public: Record, notes: Record) -> None:
     for run in range(t.MOST_RUNS):
         notes.boards[run] = 0
     if hand.button >= hand.players:
-        remark(hand.fault, wide(r.BAD_SEAT), wide(-1), wide(NOBODY), hand.button, hand.players)
+        remark(hand.fault, as_int64(r.BAD_SEAT), as_int64(-1), as_int64(NOBODY), hand.button, hand.players)
     if hand.big_blind <= 0:
-        remark(hand.fault, wide(r.NO_STAKES), wide(-1), wide(NOBODY), wide(0), wide(0))
+        remark(hand.fault, as_int64(r.NO_STAKES), as_int64(-1), as_int64(NOBODY), as_int64(0), as_int64(0))
     for place in range(MOST_PLAYERS):
         notes.holes[place] = notes.shown[place] = notes.uncalled[place] = 0
     for place in range(hand.players):
@@ -130,5 +137,5 @@ def _begin(hand: Record, seats: Any, public: Record, notes: Record) -> None:
         seat.hole = seat.paid = seat.returned = seat.won = seat.collected = seat.cashed_out = 0
         if seat.stack >= 0:
             public.stacks[place] = seat.stack
-        dealing.learn(hand, seat, place, seat.cards, wide(-1), notes)
+        dealing.learn(hand, seat, place, seat.cards, as_int64(-1), notes)
         seat.seen_dealt = count(notes.holes[place]) == 2

@@ -7,7 +7,7 @@ import numpy as np
 from cardtable.games.holdem.betting import NOBODY
 from cardtable.games.holdem.pots import award, best_hands, side_pots
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 from logparse.games.holdem import records as r
 from logparse.games.holdem.transcript import MOST_RUNS, ONE
 
@@ -37,7 +37,14 @@ def settle(hand: Record, seats: Any, public: Record, notes: Record, spare: Ints)
             seat.seen_dealt = True  # a log that gives away folded hands hides nothing
     if contested and count(notes.boards[0]) + notes.unknown < 5:
         what = r.UNFINISHED if hand.unpaid > 0 else r.ODD_END
-        remark(hand.fault if hand.unpaid > 0 else hand.oddity, wide(what), wide(-1), wide(NOBODY), wide(0), wide(0))
+        remark(
+            hand.fault if hand.unpaid > 0 else hand.oddity,
+            as_int64(what),
+            as_int64(-1),
+            as_int64(NOBODY),
+            as_int64(0),
+            as_int64(0),
+        )
     judged = _judge(hand, public, notes, chip, spare)
 
     for place in range(hand.players):
@@ -50,7 +57,7 @@ def settle(hand: Record, seats: Any, public: Record, notes: Record, spare: Ints)
             gross = seat.net + seat.paid - seat.returned
             seat.won, seat.collected = (gross, 0) if seat.cashed_out else (0, gross)
     if hand.unpaid > 0 and not judged:
-        remark(hand.fault, wide(r.UNKNOWN_WINNER), wide(-1), wide(NOBODY), wide(0), wide(0))
+        remark(hand.fault, as_int64(r.UNKNOWN_WINNER), as_int64(-1), as_int64(NOBODY), as_int64(0), as_int64(0))
     elif not _balances(hand, seats, public, notes, judged) and not (notes.refunded or hand.nets or hand.unpaid > 0):
         _leave_uncalled_bet_in(hand, seats, public, notes, judged)
     if hand.fault.what == r.FINE:
@@ -85,10 +92,10 @@ def _judge(hand: Record, public: Record, notes: Record, chip: int, holes: Ints) 
     for run in range(runs):
         if count(live) > 1 and count(notes.boards[run]) < 5:
             return False
-    judged = live != 0 and award(public, holes, notes.boards[:runs], wide(0), chip, notes.due)
+    judged = live != 0 and award(public, holes, notes.boards[:runs], as_int64(0), chip, notes.due)
     if not judged and count(live & ~mucked) == 1:
         public.live &= ~mucked  # the last hand need not be shown
-        judged = award(public, holes, notes.boards[:runs], wide(0), chip, notes.due)
+        judged = award(public, holes, notes.boards[:runs], as_int64(0), chip, notes.due)
         public.live = live
     if judged and hand.terse > 0 and hand.unpaid > 0 and runs == 1:
         award_as_phh(public, holes, notes.boards[0], notes.due)
@@ -135,9 +142,9 @@ def _balances(hand: Record, seats: Any, public: Record, notes: Record, judged: b
     unsaid = total // _RAKE_PARTS if hand.rake < 0 else 0
     hand.total, hand.taken = total, max(hand.rake, 0)
     if not -slack <= missing <= slack + withheld + unsaid:
-        remark(hand.fault, wide(r.UNBALANCED), wide(-1), wide(NOBODY), collected + rake, total)
+        remark(hand.fault, as_int64(r.UNBALANCED), as_int64(-1), as_int64(NOBODY), collected + rake, total)
     elif hand.pot >= 0 and hand.pot not in (total, total - rake):  # some trackers state the pot after rake
-        remark(hand.fault, wide(r.WRONG_POT), wide(-1), wide(NOBODY), hand.pot, total)
+        remark(hand.fault, as_int64(r.WRONG_POT), as_int64(-1), as_int64(NOBODY), hand.pot, total)
     elif hand.rake < 0 and missing - withheld > slack:
         hand.taken = missing - withheld
     return bool(hand.fault.what == r.FINE)
@@ -162,16 +169,18 @@ def _pay(hand: Record, seats: Any, public: Record, notes: Record, judged: bool, 
     for place in range(hand.players):
         seat = seats[place]
         if seat.returned > seat.paid:
-            remark(hand.fault, wide(r.RETURNS_TOO_MUCH), wide(-1), place, seat.returned, seat.paid)
+            remark(hand.fault, as_int64(r.RETURNS_TOO_MUCH), as_int64(-1), place, seat.returned, seat.paid)
         elif seat.collected < 0:
-            remark(hand.fault, wide(r.LOSES_TOO_MUCH), wide(-1), place, -seat.net, seat.paid - seat.returned)
+            remark(hand.fault, as_int64(r.LOSES_TOO_MUCH), as_int64(-1), place, -seat.net, seat.paid - seat.returned)
         elif seat.collected > 0 and not has(public.live | notes.lapsed, place):
             # A room pays a side pot to the last to fold, if all who are left are all-in for less.
             stated, what = hand.pot >= 0, r.ODD_WINNER if hand.pot >= 0 else r.FOLDED_WINNER
-            remark(hand.oddity if stated else hand.fault, wide(what), wide(-1), place, seat.collected, wide(0))
+            remark(
+                hand.oddity if stated else hand.fault, as_int64(what), as_int64(-1), place, seat.collected, as_int64(0)
+            )
         got, due = seat.collected + seat.returned, notes.due[place] + notes.uncalled[place]
         if judged and (got > due + odd_chips or (got > due and notes.due[place] == 0)):
-            remark(hand.oddity, wide(r.ODD_PAYOUT), wide(-1), place, seat.collected, notes.due[place])
+            remark(hand.oddity, as_int64(r.ODD_PAYOUT), as_int64(-1), place, seat.collected, notes.due[place])
         share = rake if seat.collected == left else int(rake * (seat.collected / max(left, 1))) // _CHIPS[1] * _CHIPS[1]
         rake, left = rake - share, left - seat.collected
         seat.won += seat.collected - share

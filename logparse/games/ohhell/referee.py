@@ -10,7 +10,7 @@ import numpy as np
 
 from cardtable.games.ohhell.kernels import beats, first_bidder, playable, points
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 from logparse.games.ohhell.records import CARD_TWICE, REVOKE
 
 _SEATINGS = np.array(list(permutations(range(4))))
@@ -31,12 +31,12 @@ def _play_through(hand: Record, cards: Any, dealt: Ints, opener: int, tried: int
         first = hand.start + trick * hand.players
         led = cards[first + winner] // 13
         for seat in range(hand.players):
-            card = wide(cards[first + seat])
+            card = as_int64(cards[first + seat])
             if not has(playable(held[seat], led), card):
                 winners[opener, hand.size] = trick * hand.players + seat
                 return int(winners[opener, hand.size])
             held[seat] &= ~(1 << card)
-            if beats(card, wide(cards[first + winner]), hand.trump):
+            if beats(card, as_int64(cards[first + winner]), hand.trump):
                 winner = seat
         winners[opener, trick] = winner
         for other in range(opener):
@@ -70,7 +70,7 @@ def judge(hands: Any, cards: Any, rules: Any, bids: Ints, scores: Ints, order: I
             dealt[index, place % hand.players] |= card
         if hand.fault:
             continue
-        legal = tried = wide(0)
+        legal = tried = as_int64(0)
         for leader in range(hand.players):
             if order[index, 0] >= 0 and order[index, 0] != leader:
                 continue

@@ -8,7 +8,7 @@ from cardtable.games.cribbage.players.pegging import ALL_RANKS
 from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points, ranks_of, suited
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 
 KINDS = ("a pair", "a fifteen", "a five and another", "next in rank", "one rank apart", "far apart")
 
@@ -53,7 +53,7 @@ def _ways(three: int, possible: int) -> int:
 @kernel
 def judge(discards: Record, found: Floats) -> None:
     """For each: the points lost against the best discard, the crib's expected points, and the index of its kind."""
-    threes, _ = groups_from(wide(ALL_RANKS), wide(3))
+    threes, _ = groups_from(as_int64(ALL_RANKS), as_int64(3))
     points, chances = crib_points(threes), np.empty(len(threes))
     for row, discard in enumerate(discards):
         unseen, best, worth = DECK & ~discard.dealt, -np.inf, 0.0
@@ -75,6 +75,6 @@ def judge(discards: Record, found: Floats) -> None:
 def _kind(ranks: int) -> int:
     if count(ranks) == 1:
         return 0
-    if rank_points(ranks) or copies(ranks, wide(4)):
+    if rank_points(ranks) or copies(ranks, as_int64(4)):
         return 1 if rank_points(ranks) else 2
     return 3 if ranks & ranks >> 4 else 4 if ranks & ranks >> 8 else 5

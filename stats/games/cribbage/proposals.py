@@ -8,7 +8,7 @@ from cardtable.games.cribbage.players.inference import likely_groups
 from cardtable.games.cribbage.players.pegging import ALL_RANKS
 from cardtable.games.cribbage.players.strategy import CribbageModels, CribbagePolicy
 from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points
-from cardtable.runtime.jit import Floats, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Record, as_int64, kernel
 from logparse.tables import Tables
 from stats.games.cribbage import clues
 from stats.games.cribbage.positions import discards_of
@@ -59,9 +59,9 @@ def _fill_crib_tables(laying: Record, table: Floats) -> None:
         for high in range(13):
             for low in range(high + 1):
                 laid, mean = one(low) + one(high), 0.0
-                pairs, chances = likely_groups(ALL_RANKS - laid, wide(2), wide(0), laying, dealing == 0)
+                pairs, chances = likely_groups(ALL_RANKS - laid, as_int64(2), as_int64(0), laying, dealing == 0)
                 for index, pair in enumerate(pairs):
-                    mean += chances[index] * copies(laid + pair, wide(JACK)) / 4  # a jack is nobs one time in four
+                    mean += chances[index] * copies(laid + pair, as_int64(JACK)) / 4  # a jack is nobs one time in four
                     for starter in range(13):
                         left = copies(ALL_RANKS - laid - pair, starter)
                         mean += chances[index] * left / 48 * rank_points(laid + pair + one(starter))

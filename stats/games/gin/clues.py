@@ -10,7 +10,7 @@ from cardtable.games.gin.players.heuristic import danger, discards, holding, kno
 from cardtable.games.gin.players.inference import hand_chances, hand_clues, pickup_chance, pickup_clues, unknown_cards
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count, lowest, pick
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 
 _SWAPS_FIRST, _SWAPS_BETWEEN = 300, 10
 # A few hundred samples are noisy, so they do not replace the card-by-card predictions outright.
@@ -67,10 +67,12 @@ def whole_hand_features(positions: Any, hand_weights: Floats, features: Floats, 
 def _sampled(position: Record, chances: Floats, weights: Floats, samples: int, stream: Ints) -> tuple[Floats, float]:
     """From sampled whole hands: the chance of each card being held, and of the discard melding."""
     evidence, odds = sampling.evidence_of(position.public, position.hand), sampling.log_odds(chances)
-    hand = sampling.stir(evidence, sampling.first_hand(evidence, stream), odds, weights, wide(_SWAPS_FIRST), stream)
+    hand = sampling.resample(
+        evidence, sampling.first_hand(evidence, stream), odds, weights, as_int64(_SWAPS_FIRST), stream
+    )
     shares, melds = np.zeros(52), 0.0
     for _ in range(samples):
-        cards = hand = sampling.stir(evidence, hand, odds, weights, wide(_SWAPS_BETWEEN), stream)
+        cards = hand = sampling.resample(evidence, hand, odds, weights, as_int64(_SWAPS_BETWEEN), stream)
         melds += in_some_meld(hand, position.card) / samples
         while cards:
             shares[lowest(cards)] += 1 / samples

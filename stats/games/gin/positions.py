@@ -9,7 +9,7 @@ from cardtable.games.gin import GAME, kernels
 from cardtable.games.gin.melds import above, below, unmelded
 from cardtable.games.gin.table import new_state
 from cardtable.rules.bits import has, rank_bits
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 from logparse.tables import Tables, card_bits, numbers
 from stats.models.positions import SEAT, Positions
 
@@ -99,9 +99,9 @@ def _rebuild(hands: Ints, turns: Ints, states: Any, positions: Any) -> None:
             state.hands[0], state.hands[1] = hands[deal, 4], hands[deal, 5]
             kernels.begin(public, hands[deal, 1], hands[deal, 2])
             for _ in range(hands[deal, 3]):
-                kernels.apply(state, wide(kernels.DECLINE))
+                kernels.apply(state, as_int64(kernels.DECLINE))
         elif public.phase == kernels.KNOCKING:
-            kernels.apply(state, wide(kernels.PLAY_ON))
+            kernels.apply(state, as_int64(kernels.PLAY_ON))
         state.stock[public.stock_left - 1] = drawn
         position, seat = positions[row], public.mover
         position.before, position.drawn = public, drawn

@@ -10,7 +10,7 @@ from stats.games.gin import clues
 from stats.games.gin.positions import positions_of
 from stats.models.regression import Examples, fit_linear
 
-# A policy's merits are in points of deadwood, and one of those is worth about this much of a hand's result.
+# A policy's policy_scores are in points of deadwood, and one of those is worth about this much of a hand's result.
 _POINTS_A_MERIT = 0.4
 # Many, because a hand's discards all share one result, and that is mostly luck.
 _PRIOR_DISCARDS = 5000

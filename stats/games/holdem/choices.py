@@ -95,7 +95,12 @@ def choices_of(tables: Tables) -> Choices:
     rows = actions.join(deals, on="hand_id").sort("hand_id", "step")
     names = ("hand_id", "players", "button", "fixed", "street", "seat", "move", "owed", "pot", "all_in")
     situations, may_raise = np.empty((len(rows), SITUATIONS)), np.empty(len(rows), np.int64)
-    _situate(np.column_stack([numbers(rows[name]) for name in names]), new_record(habits.STORY), situations, may_raise)
+    _situate(
+        np.column_stack([numbers(rows[name]) for name in names]),
+        new_record(habits.BETTING_HISTORY),
+        situations,
+        may_raise,
+    )
     rows = rows.with_columns(may_raise=may_raise, **dict(zip(Situation._fields, situations.T, strict=True)))
     rows = rows.join(_seats(tables), on=SEAT).join(_boards(tables), on=["hand_id", "street"], how="left")
     # Nobody's cards explain a fold that was free, and no grade can be had from a board that is not all known.
@@ -136,19 +141,19 @@ def _boards(tables: Tables) -> pl.DataFrame:
 
 
 @kernel
-def _situate(actions: Ints, story: Record, situations: Floats, may_raise: Ints) -> None:
+def _situate(actions: Ints, history: Record, situations: Floats, may_raise: Ints) -> None:
     spent = 0
     for row in range(len(actions)):
         hand, players, button, fixed, street, seat, move, owed, pot, all_in = actions[row]
         if row == 0 or hand != actions[row - 1, 0]:
-            habits.begin(story, players, button)
+            habits.begin(history, players, button)
             spent = 0
-        habits.reach(story, street)
-        copy_into(situations[row], habits.situation(story, seat, owed, pot))
-        capped = fixed and story.raises + (street == PREFLOP) >= _CAP
-        answerable = story.live & ~spent & ~(1 << seat) != 0
+        habits.reach(history, street)
+        copy_into(situations[row], habits.situation(history, seat, owed, pot))
+        capped = fixed and history.raises + (street == PREFLOP) >= _CAP
+        answerable = history.live & ~spent & ~(1 << seat) != 0
         may_raise[row] = move == RAISE or (answerable and not capped and not all_in)
-        habits.tell(story, seat, move)
+        habits.tell(history, seat, move)
         spent |= all_in << seat
 
 

@@ -22,9 +22,9 @@ from cardtable.games.holdem.players.habits import (
     Choice,
 )
 from cardtable.games.holdem.players.holdings import GRADES, HOLDING_COUNT, TRAITS, Small, grade_holdings, place_of
-from cardtable.runtime.jit import Floats, Ints, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, as_int64, kernel
 from stats.games.holdem.choices import Choices, Columns, choice_at, fill_prior
-from stats.models.regression import Survey, descend
+from stats.models.regression import Evaluation, descend
 
 SHAPE = (3, SITUATIONS + TRAIT_COUNT, STAGES)
 
@@ -54,7 +54,7 @@ def predict(choices: Choices, weights: Floats) -> Floats:
     return _expected(choices.columns, _grades(choices.columns), weights)[1].foreseen
 
 
-def fit(choices: Choices, start: Floats, stiffness: float = 1.0) -> Floats:
+def fit(choices: Choices, start: Floats, prior_precision: float = 1.0) -> Floats:
     hidden = choices.rows.select(((pl.col("hole") == 0) & (pl.col("board") > 0)).sum()).item()
     if hidden > _MOST_HIDDEN:  # whole hands are left out, as which cards are known depends on the play
         place = pl.col("hand_id").rank("dense") * (_MOST_HIDDEN / hidden)
@@ -63,11 +63,11 @@ def fit(choices: Choices, start: Floats, stiffness: float = 1.0) -> Floats:
         return start
     columns, grades = choices.columns, _grades(choices.columns)
 
-    def surveyed(weights: Floats) -> Survey:
+    def evaluate(weights: Floats) -> Evaluation:
         loss, expected = _expected(columns, grades, weights)
         return loss, lambda: _shape(columns, expected)
 
-    return descend(start, np.full(len(start), stiffness), surveyed, close=0.5 + len(choices.rows) / 20_000)
+    return descend(start, np.full(len(start), prior_precision), evaluate, close=0.5 + len(choices.rows) / 20_000)
 
 
 def _shape(columns: Columns, expected: _Expected) -> tuple[Floats, Floats]:
@@ -140,7 +140,7 @@ def _weigh_seats(
                 shares[held[place]] += weights[place]
             for grade in held if len(held) == 1 else every_grade:
                 if shares[grade]:
-                    _count_in(expected, row, choice, tilts, wide(grade), shares[grade], columns.move[row])
+                    _count_in(expected, row, choice, tilts, as_int64(grade), shares[grade], columns.move[row])
                     shares[grade] = 0.0
     return loss
 
@@ -167,8 +167,8 @@ def _count_in(
     # A call where no raise was allowed may have been meant for one.
     raised = raising / (calling + raising) if move == CALL and not choice.may_raise else 1.0 * (move == RAISE)
     for column, kind, chance, happened in (
-        (wide(0), wide(FOLDING), folding, 1.0 * (move == FOLD)),
-        (wide(1), choice.upward, raising, raised),
+        (as_int64(0), as_int64(FOLDING), folding, 1.0 * (move == FOLD)),
+        (as_int64(1), choice.upward, raising, raised),
     ):
         expected.chances[row, column] += share * chance
         expected.surprises[row, column] += share * (happened - chance)

@@ -25,7 +25,7 @@ from cardtable.games.holdem.players.opponents import Dossiers
 from cardtable.games.holdem.players.strategy import HoldemModels
 from cardtable.games.holdem.ranking import STARTING_HANDS, starting_hand
 from cardtable.players.schema import copy_into
-from cardtable.runtime.jit import Floats, Ints, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, as_int64, kernel
 from logparse.tables import Tables, numbers
 from stats.estimation.estimates import WHO, Breakdown, Measure, Observations
 from stats.games.holdem.choices import Choices, Columns, choice_at, choices_of, fill_prior
@@ -134,7 +134,7 @@ def _read_seats(
     for seat in range(len(players)):
         who, first, end = players[seat], columns.starts[seat], columns.starts[seat + 1]
         board, hole, its_tilts = columns.board[end - 1], columns.hole[first], tilts[who % 2]
-        weights, heed, grades = fill_prior(board, room), 1 - dossiers.wildness[who], on_boards[4]
+        weights, range_weight, grades = fill_prior(board, room), 1 - dossiers.wildness[who], on_boards[4]
         truth = 0 if hole == 0 else place_of(hole) if board else starting_hand(hole)
         played = raised = False
         for row in range(first, end):
@@ -146,20 +146,20 @@ def _read_seats(
                 on_boards[street if board else 4],
                 choice_at(columns, row, models[who % 2], dossiers.leanings[who]),
             )
-            foreseen, blind = opponents.read_move(dossiers, who, choice, its_tilts, grades, weights, move, heed)
-            overall = opponents.blend(heed, foreseen, blind)
+            foreseen, blind = opponents.read_move(dossiers, who, choice, its_tilts, grades, weights, move, range_weight)
+            overall = opponents.blend(range_weight, foreseen, blind)
             for each in range(3):
                 found.errors[row, 0] += (overall[each] - (each == move)) ** 2
                 found.errors[row, 1] += (blind[each] - (each == move)) ** 2
             opponents.note_move(dossiers, who, choice, foreseen, move, 1.0)
             # This reaches the player's wildness only once the hand is done.
-            fitting = habits.chances(choice, its_tilts, wide(grades[truth])) if hole else foreseen
+            fitting = habits.chances(choice, its_tilts, as_int64(grades[truth])) if hole else foreseen
             opponents.note_fit(dossiers, who, fitting[move], blind[move], 1.0)
             raised |= street == PREFLOP and move == RAISE
             played |= raised or (street == PREFLOP and move == CALL and columns.owed[row] > 0)
         opponents.judge_wildness(dossiers, who)
         if hole:
-            copy_into(found.scores[seat], _score(weights, fill_prior(board, prior), grades, truth, wide(board > 0)))
+            copy_into(found.scores[seat], _score(weights, fill_prior(board, prior), grades, truth, as_int64(board > 0)))
         if cells[seat] >= 0:
             _add_to_grid(found.grids[cells[seat]], weights, hole, played, raised)
 
@@ -179,7 +179,7 @@ def _score(weights: Floats, prior: Floats, grades: Small, truth: int, flopped: i
 @kernel
 def _add_to_grid(grid: Floats, weights: Floats, hole: int, played: bool, raised: bool) -> None:
     for place in range(1 if hole else len(weights)):
-        cell = starting_hand(hole) if hole else place if len(weights) == GRADES else wide(STARTING_GRADES[place])
+        cell = starting_hand(hole) if hole else place if len(weights) == GRADES else as_int64(STARTING_GRADES[place])
         share = 1.0 if hole else weights[place]
         grid[cell, 0] += share
         grid[cell, 1] += share * played

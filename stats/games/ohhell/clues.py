@@ -11,7 +11,7 @@ from cardtable.games.ohhell.players.tricks import Shape, expected_tricks, shape_
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import DECK, NO_CARD
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 
 TRICK_FEATURES = 3 * (26 + len(Shape._fields))
 VOID_FEATURES = len(VoidClues._fields)
@@ -58,7 +58,7 @@ def void_features(hands: Ints, held: Ints, watching: Any, plays: Any, led: Ints,
         shown, sloughed = np.zeros(players, np.int64), np.zeros(players, np.int64)
         for done in range(1, size + 1):
             for _ in range(players):
-                seat, card = wide(plays[0, play]), wide(plays[1, play])
+                seat, card = as_int64(plays[0, play]), as_int64(plays[1, play])
                 gone |= 1 << card
                 if led[trick] >= 0 and card // 13 != led[trick]:
                     shown[seat] |= suit_bits(led[trick])
@@ -103,7 +103,7 @@ def card_outcomes(hands: Ints, groups: Ints, plays: Any, winners: Ints, counts: 
     for hand in range(len(hands)):
         for _ in range(hands[hand, 1]):
             for _ in range(hands[hand, 0]):
-                seat, card = wide(plays[0, play]), wide(plays[1, play])
+                seat, card = as_int64(plays[0, play]), as_int64(plays[1, play])
                 if winners[trick] >= 0:
                     side = 2 * (card // 13 != hands[hand, 2])
                     counts[groups[first_seat + seat], height(card), side] += 1
@@ -128,7 +128,7 @@ def card_choices(hands: Ints, held: Ints, bids: Ints, plays: Ints, choices: Ints
             row = first_seat + seat
             options = playable(held[row] & ~gone, led) if position else held[row] & ~gone
             if bids[row] >= 0 and count(options) > 1:
-                facts = (row, options, card, trump, best, players - 1 - position, wide(taken[seat] == bids[row]))
+                facts = (row, options, card, trump, best, players - 1 - position, as_int64(taken[seat] == bids[row]))
                 for column in range(len(facts)):
                     choices[found, column] = facts[column]
                 found += 1

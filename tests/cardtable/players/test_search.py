@@ -33,7 +33,7 @@ def test_sampled_oh_hell_hands_respect_voids_and_explain_the_bids():
         table = table_after("ohhell", 4 + 21, seed, "sizes=10,hook=off")
         view = table.view(table.to_move)
         odds, hands = sampling.play_odds(view.public, clone), sampling.first_deal(view.public, view.held, stream)
-        sampling.stir(view.public, hands, odds, clone, 500, stream)
+        sampling.resample(view.public, hands, odds, clone, 500, stream)
         for seat in set(range(4)) - {view.seat}:
             assert int(hands[seat]).bit_count() == int(table.state["hands"][seat]).bit_count()
             assert not hands[seat] & (view.public["voids"][seat] | view.held | view.public["played"])
@@ -49,7 +49,7 @@ def test_with_no_clues_every_unknown_gin_card_is_sampled_as_often():
     evidence, weights = gin_sampling.evidence_of(view.public, view.held), np.zeros(len(gin_sampling.WholeHand._fields))
     hand, counts = gin_sampling.first_hand(evidence, stream), np.zeros(52)
     for _ in range(3000):
-        hand = gin_sampling.stir(evidence, hand, np.zeros(52), weights, 20, stream)
+        hand = gin_sampling.resample(evidence, hand, np.zeros(52), weights, 20, stream)
         counts += hand >> np.arange(52) & 1
     unknown, known = (np.flatnonzero(cards >> np.arange(52) & 1) for cards in (evidence.unknown, evidence.known))
     assert counts[unknown] / 3000 == pytest.approx((10 - len(known)) / len(unknown), abs=0.04)

@@ -18,7 +18,7 @@ from cardtable.runtime.workers import Workers
 SCRIPT = """
 from typing import NamedTuple
 from numba.core import event
-from cardtable.games.jit import kernel
+from cardtable.runtime.jit import kernel
 
 class Box(NamedTuple):
     width: int

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from websockets.sync.client import connect
 
 from kibitz.live.server.limits import Limits
-from kibitz.live.server.lobby import Hall
+from kibitz.live.server.lobby import Lobby
 from kibitz.live.server.service import Service
 from kibitz.live.server.web import Address, Site
 from tests.support import ROOT
@@ -123,7 +123,7 @@ def serving(folder, seed=None, address=Address(), **limits):  # noqa: B008
     limits, started = Limits(**limits), Future()
 
     async def run(site):
-        async with Service(Hall(folder, limits, seed=seed)) as service:
+        async with Service(Lobby(folder, limits, seed=seed)) as service:
             asyncio.get_running_loop().call_later(0, started.set_result, service.token)
             await site.serve(service.routes())
 

@@ -14,9 +14,9 @@ def choose(kind: int, public: Record, hand: int, laid: int, policy: Record, memo
     if public.phase == DISCARDING:
         places = (1 << 15) - 1
         if kind == BASELINE:
-            places = discarding.best_of(discarding.bare_merits(hand))
+            places = discarding.best_of(discarding.bare_scores(hand))
         elif kind == HEURISTIC:
-            places = discarding.best_of(discarding.merits(hand, public.mover == public.dealer, policy))
+            places = discarding.best_of(discarding.discard_scores(hand, public.mover == public.dealer, policy))
         return pair_move(discarding.pairs_in(hand)[pick(memory, places)])
     cards = playable(hand, public.count)
     if count(cards) == 1:

@@ -9,7 +9,7 @@ from cardtable.games.cribbage.players.inference import likely_groups
 from cardtable.games.cribbage.scoring import JACK, copies, nobs, one, rank_points, ranks_of, show_points
 from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 
 _MOST_POINTS = 30
 
@@ -20,7 +20,7 @@ def _chance(public: Record, board: Floats, hand: int, crib: int, edge: int) -> f
     mine = max(public.rules.target - public.totals[public.mover] - (edge > 0), 1)
     theirs = max(public.rules.target - public.totals[1 - public.mover] - (edge < 0), 1)
     if public.mover == public.dealer:
-        return before_pegging(board[OTHER_TO_SHOW], mine, theirs, hand + crib, wide(0))
+        return before_pegging(board[OTHER_TO_SHOW], mine, theirs, hand + crib, as_int64(0))
     return 1 - before_pegging(board[DEALER_TO_SHOW], theirs, mine, crib, hand)
 
 
@@ -29,7 +29,7 @@ def discard_chances(public: Record, dealt: int, moves: Ints, laying: Record, kee
     """`laying` says what the opponent lays away, and `keep` what four cards gain in the pegging."""
     dealing, unseen = public.mover == public.dealer, DECK & ~dealt
     possible = ranks_of(unseen)
-    pairs, pair_chances = likely_groups(possible, wide(2), wide(0), laying, not dealing)
+    pairs, pair_chances = likely_groups(possible, as_int64(2), as_int64(0), laying, not dealing)
     chances = np.zeros(len(moves))
     known = np.full((_MOST_POINTS, _MOST_POINTS + 2), -1.0)  # by the points of the hand and of the crib
     point = np.zeros((_MOST_POINTS, _MOST_POINTS + 2))  # what a point in the pegging is worth there
@@ -51,9 +51,9 @@ def discard_chances(public: Record, dealt: int, moves: Ints, laying: Record, kee
                 if chance:
                     crib = points + extra
                     if known[hand, crib] < 0:
-                        known[hand, crib] = _chance(public, board, hand, crib, wide(0))
-                        gained = _chance(public, board, hand, crib, wide(1))
-                        point[hand, crib] = (gained - _chance(public, board, hand, crib, wide(-1))) / 2
+                        known[hand, crib] = _chance(public, board, hand, crib, as_int64(0))
+                        gained = _chance(public, board, hand, crib, as_int64(1))
+                        point[hand, crib] = (gained - _chance(public, board, hand, crib, as_int64(-1))) / 2
                     chances[place] += chance * (known[hand, crib] + edge * point[hand, crib])
                     total += chance
         chances[place] /= total

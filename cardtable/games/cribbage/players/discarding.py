@@ -76,7 +76,7 @@ def keeping(dealt: int, laid: int, dealing: bool, crib: Record) -> Keeping:
 
 
 @kernel
-def merits(dealt: int, dealing: bool, policy: Record) -> Floats:
+def discard_scores(dealt: int, dealing: bool, policy: Record) -> Floats:
     values = np.empty(15)
     for place, laid in enumerate(pairs_in(dealt)):
         values[place] = weigh(policy.discard, keeping(dealt, laid, dealing, policy.crib))
@@ -85,7 +85,7 @@ def merits(dealt: int, dealing: bool, policy: Record) -> Floats:
 
 
 @kernel
-def bare_merits(dealt: int) -> Floats:
+def bare_scores(dealt: int) -> Floats:
     values = np.empty(15)
     for place, laid in enumerate(pairs_in(dealt)):
         values[place] = bare_points(dealt & ~laid)

@@ -7,7 +7,7 @@ from cardtable.games.cribbage.players.pegging import plain, possible_ranks
 from cardtable.games.cribbage.scoring import above_lowest, copies, extended, fitting, lowest_rank, one, pips, ranks_of
 from cardtable.players.schema import weigh
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 
 LAPSE = 0.02  # the chance of a card played for no reason that the model knows
 _MOST_GROUPS = 1 + 13 + 91 + 455 + 1820  # of up to four cards
@@ -61,7 +61,7 @@ def likelihood(public: Record, age: int, moves: int, seat: int, ranks: int, styl
     """Of a seat's plays in a remembered hand, if it began the play with `ranks`."""
     chance, line = 1.0, 0
     for move in range(moves):
-        rank = wide(public.cards[age, move]) % 13
+        rank = as_int64(public.cards[age, move]) % 13
         before = public.counts[age, move] - pips(rank)
         line *= before > 0
         if public.seats[age, move] == seat:
@@ -80,6 +80,6 @@ def hidden_hands(public: Record, hand: int, laid: int, kept: Record, styles: Flo
     chances = np.empty((len(styles), len(groups)))
     for style in range(len(styles)):
         for place, group in enumerate(groups):
-            explains = likelihood(public, wide(0), public.moves, seat, group + played, styles[style])
+            explains = likelihood(public, as_int64(0), public.moves, seat, group + played, styles[style])
             chances[style, place] = priors[place] * explains
     return groups, chances

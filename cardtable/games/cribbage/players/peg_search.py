@@ -27,7 +27,7 @@ from cardtable.games.cribbage.scoring import (
 )
 from cardtable.players.schema import weigh
 from cardtable.rules.bits import pick, rank_bits
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.seeds import uniform
 
 ME, THEM = 0, 1
@@ -55,9 +55,9 @@ def guess_hands(
     public: Record, hand: int, laid: int, groups: Ints, chances: Floats, laying: Record, guesses: Record, stream: Ints
 ) -> None:
     """Spread evenly over `chances`, which are by style and group, and add up to 1."""
-    me, starter, unseen = public.mover, wide(public.starters[0]), unseen_cards(public, hand, laid)
+    me, starter, unseen = public.mover, as_int64(public.starters[0]), unseen_cards(public, hand, laid)
     dealing, own_show = me == public.dealer, show_points(hand | public.played[me], starter, False)
-    pairs, pair_chances = likely_groups(ranks_of(unseen), wide(2), wide(0), laying, not dealing)
+    pairs, pair_chances = likely_groups(ranks_of(unseen), as_int64(2), as_int64(0), laying, not dealing)
     place, covered, offset = 0, chances[0, 0], uniform(stream)
     for number, guess in enumerate(guesses):
         while covered < (number + offset) / len(guesses) and place + 1 < chances.size:

@@ -19,7 +19,7 @@ from cardtable.games.cribbage.scoring import (
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Record, kernel, wide
+from cardtable.runtime.jit import Record, as_int64, kernel
 
 ALL_RANKS = sum(4 << 4 * rank for rank in range(13))
 
@@ -89,20 +89,20 @@ def passed_over(public: Record) -> int:
     """The ranks that the mover's opponent would have played instead of saying go, each as 15 copies."""
     ranks = 0
     for move in range(public.moves):
-        total, mine = wide(public.counts[0, move]), public.seats[0, move] == public.mover
+        total, mine = as_int64(public.counts[0, move]), public.seats[0, move] == public.mover
         if move + 1 < public.moves:
             restarted = public.counts[0, move + 1] == pips(public.cards[0, move + 1] % 13)
             mine_next = public.seats[0, move + 1] == public.mover
         else:
             restarted, mine_next = public.count == 0, True
         if restarted or (mine and mine_next):
-            ranks |= fitting(one(wide(13)) - 1, total)
+            ranks |= fitting(one(as_int64(13)) - 1, total)
     return ranks
 
 
 @kernel
 def unseen_cards(public: Record, hand: int, laid: int) -> int:
-    return int(DECK & ~(hand | laid | public.played[0] | public.played[1] | 1 << wide(public.starters[0])))
+    return int(DECK & ~(hand | laid | public.played[0] | public.played[1] | 1 << as_int64(public.starters[0])))
 
 
 @kernel

@@ -15,7 +15,7 @@ from cardtable.games.cribbage.rules import STANDARD
 from cardtable.games.cribbage.scoring import ranks_of
 from cardtable.games.cribbage.view import CribbageView
 from cardtable.players.schema import POOLED
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 
 HANDS_A_SAMPLE = 100
 _DISCARDS_TRIED = 6
@@ -44,8 +44,8 @@ class CribbageSearcher:
 
     def candidates(self, view: CribbageView, _stream: Ints) -> list[int]:
         if view.discarding:
-            merits = discarding.merits(view.held, view.seat == view.dealer, self._policy)
-            return [view.legal[place] for place in np.argsort(-merits, kind="stable")[:_DISCARDS_TRIED]]
+            discard_scores = discarding.discard_scores(view.held, view.seat == view.dealer, self._policy)
+            return [view.legal[place] for place in np.argsort(-discard_scores, kind="stable")[:_DISCARDS_TRIED]]
         favourite = pegging.best_rank(view.public, view.held, view.laid, self._policy)
         return sorted({card % 13: card for card in view.legal}.values(), key=lambda card: card % 13 != favourite)
 
@@ -101,5 +101,5 @@ def _style_likelihoods(public: Record, styles: Floats) -> Floats:
     for age in range(1, min(public.number, REMEMBERED)):
         ranks = ranks_of(public.shown[age, 1 * ((public.dealer + age) % 2 == seat)])
         for style in range(len(styles)):
-            chances[style] *= likelihood(public, age, wide(8), seat, ranks, styles[style])
+            chances[style] *= likelihood(public, age, as_int64(8), seat, ranks, styles[style])
     return chances

@@ -4,7 +4,7 @@ from cardtable.games.gin.kernels import DISCARDING, KNOCK, KNOCKING, PLAY_ON, TA
 from cardtable.games.gin.melds import in_some_meld
 from cardtable.games.gin.players import baseline, groups, heuristic, ladder
 from cardtable.rules.bits import count, lowest, pick
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 
 RANDOM, BASELINE, HEURISTIC, GROUPS, LADDER = range(5)
 KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC, "groups": GROUPS, "ladder": LADDER}
@@ -39,7 +39,7 @@ def _discard(kind: int, public: Record, hand: int, drawn: int, allowed: int, pol
     if kind == GROUPS:
         return pick(memory, groups.discards(hand, allowed))
     if kind == LADDER:
-        return pick(memory, ladder.discards(hand, allowed, public.piled, wide(ladder.PAIR)))
+        return pick(memory, ladder.discards(hand, allowed, public.piled, as_int64(ladder.PAIR)))
     allowed = baseline.unrepeated(public.number, drawn, allowed, memory)
     best = baseline.discards(hand, allowed) if kind == BASELINE else heuristic.discards(public, hand, allowed, policy)
     card = pick(memory, best)

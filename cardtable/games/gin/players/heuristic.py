@@ -14,7 +14,7 @@ from cardtable.runtime.jit import Floats, Record, kernel
 
 
 class Holding(NamedTuple):
-    """The merits of ten cards. An out is an unknown card that would lessen their deadwood by melding."""
+    """The features of ten cards. An out is an unknown card that would lessen their deadwood by melding."""
 
     deadwood: Annotated[float, Feature("For each point of deadwood", -1.0)]
     deadwood_late: Annotated[float, Feature("The same, times lateness", step=0.4)]

@@ -119,7 +119,7 @@ def first_hand(evidence: Evidence, stream: Ints) -> int:
 
 
 @kernel
-def stir(evidence: Evidence, hand: int, odds: Floats, weights: Floats, swaps: int, stream: Ints) -> int:
+def resample(evidence: Evidence, hand: int, odds: Floats, weights: Floats, swaps: int, stream: Ints) -> int:
     """The hand after a Metropolis chain of swaps with the stock."""
     if not hand & evidence.unknown or not evidence.unknown & ~hand:
         return hand

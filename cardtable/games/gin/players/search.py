@@ -14,7 +14,7 @@ from cardtable.games.gin.view import Action, GinView
 from cardtable.players.schema import logistic, weigh
 from cardtable.rules.bits import count, has, lowest
 from cardtable.rules.cards import members
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
 from cardtable.runtime.seeds import below
 
 _DISCARDS_TRIED = 3
@@ -48,15 +48,15 @@ class GinSearcher:
             return sorted(view.legal, reverse=not takes)[: 1 + doubtful]
         chances = hand_chances(public, hand, policy["hand"])
         weighed = members(heuristic.worth_weighing(hand, kernels.legal(public, hand, int(view.just_drawn))))
-        merits = {card: heuristic.merit(public, hand, card, chances, policy) for card in weighed}
-        ranked = sorted(merits, key=lambda card: -merits[card])[:_DISCARDS_TRIED]
-        return [card for card in ranked if merits[card] >= merits[ranked[0]] - _MERIT_RANGE]
+        scores = {card: heuristic.merit(public, hand, card, chances, policy) for card in weighed}
+        ranked = sorted(scores, key=lambda card: -scores[card])[:_DISCARDS_TRIED]
+        return [card for card in ranked if scores[card] >= scores[ranked[0]] - _MERIT_RANGE]
 
     def trials(self, view: GinView, stream: Ints) -> Callable[[Ints, Floats], None]:
         public, hand, weights = view.public, view.held, self._models["whole_hand"]
         chances, evidence = hand_chances(public, hand, self._models["hand"]), sampling.evidence_of(public, hand)
         theirs = sampling.first_hand(evidence, stream)
-        theirs = sampling.stir(evidence, theirs, sampling.log_odds(chances), weights, SWAPS_FIRST, stream)
+        theirs = sampling.resample(evidence, theirs, sampling.log_odds(chances), weights, SWAPS_FIRST, stream)
 
         def run(moves: Ints, values: Floats) -> None:
             nonlocal theirs
@@ -97,7 +97,9 @@ def _quick_move(state: Record, chances: Floats, policy: Record) -> int:
     if public.phase != kernels.DISCARDING:
         card = kernels.upcard(public)
         takes = in_some_meld(hand, card) and count(unmelded(hand | 1 << card)) <= count(unmelded(hand))
-        return kernels.TAKE if takes and has(allowed, wide(kernels.TAKE)) else lowest(allowed & ~(1 << kernels.TAKE))
+        return (
+            kernels.TAKE if takes and has(allowed, as_int64(kernels.TAKE)) else lowest(allowed & ~(1 << kernels.TAKE))
+        )
     cards, unknown = allowed & unmelded(hand), unknown_cards(public, hand)
     cards = cards if cards else baseline.discards(hand, allowed)
     best, best_score = lowest(cards), -np.inf
@@ -127,7 +129,7 @@ def _try_moves(
     me, table, blind = public.mover, state.public, np.full(52, 0.3)
     evidence, odds = sampling.evidence_of(public, hand), sampling.log_odds(chances)
     for sample in range(len(values)):
-        theirs = sampling.stir(evidence, theirs, odds, weights, wide(SWAPS_BETWEEN), stream)
+        theirs = sampling.resample(evidence, theirs, odds, weights, as_int64(SWAPS_BETWEEN), stream)
         stock = evidence.unknown & ~theirs
         for size in range(count(stock)):
             place = below(stream, size + 1)

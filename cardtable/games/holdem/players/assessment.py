@@ -48,18 +48,18 @@ def hole_chances(view: HoldemView, strategy: HoldemStrategy, seat: int) -> dict[
 
 @kernel
 def _assess(public: Record, held: int, policy: Record, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
-    mind = reading.mind_in(memory)
-    reading.follow(mind, public, public.mover, held, policy)
-    seen = heuristic.look(mind, public, policy, memory)
-    own = heuristic.open_chances(heuristic.triple_for(mind, policy, mind.table, mind.story, seen), legal(public))
-    aped, share = heuristic.habitual_triple(mind, policy), min(max(policy.grading[heuristic.MIMICRY], 0.0), 1.0)
+    state = reading.state_in(memory)
+    reading.follow(state, public, public.mover, held, policy)
+    seen = heuristic.look(state, public, policy, memory)
+    own = heuristic.open_chances(heuristic.triple_for(state, policy, state.table, state.history, seen), legal(public))
+    aped, share = heuristic.habitual_triple(state, policy), min(max(policy.grading[heuristic.MIMICRY], 0.0), 1.0)
     rest = 1 - share
     return seen, (rest * own[0] + share * aped[0], rest * own[1] + share * aped[1], rest * own[2] + share * aped[2])
 
 
 @kernel
 def _range_of(seat: int, public: Record, me: int, held: int, policy: Record, memory: Ints) -> Floats:
-    mind = reading.mind_in(memory)
-    reading.follow(mind, public, me, held, policy)
-    weights: Floats = mind.ranges[seat].copy()
+    state = reading.state_in(memory)
+    reading.follow(state, public, me, held, policy)
+    weights: Floats = state.ranges[seat].copy()
     return weights

@@ -4,7 +4,7 @@ from cardtable.games.holdem.betting import CALL, FOLD, RAISE
 from cardtable.games.holdem.kernels import legal
 from cardtable.games.holdem.players import heuristic, reading
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Ints, Record, kernel, wide
+from cardtable.runtime.jit import Ints, Record, as_int64, kernel
 
 RANDOM, BASELINE, RAISER, HEURISTIC = range(4)
 KINDS = {"random": RANDOM, "baseline": BASELINE, "raiser": RAISER, "heuristic": HEURISTIC}
@@ -17,10 +17,10 @@ def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -
     if kind == RANDOM:
         triple = policy.random[FOLD], policy.random[CALL], policy.random[RAISE]
         return heuristic.draw_move(triple, legal(public), memory)
-    return RAISE if kind == RAISER and has(legal(public), wide(RAISE)) else CALL
+    return RAISE if kind == RAISER and has(legal(public), as_int64(RAISE)) else CALL
 
 
 @kernel
 def finish(kind: int, public: Record, seat: int, hand: int, policy: Record, memory: Ints) -> None:
     if kind == HEURISTIC:
-        reading.learn(reading.mind_in(memory), public, seat, hand, policy)
+        reading.learn(reading.state_in(memory), public, seat, hand, policy)

@@ -14,13 +14,13 @@ from cardtable.games.holdem.players.holdings import GRADES, TRAITS, Small, Trait
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Floats, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Record, as_int64, kernel
 
 STAGES = 3
 FOLDING, BETTING, RAISING = range(3)
 
 # The betting so far, as a model sees it. A log's actions and a table's moves are both told to it.
-STORY = np.dtype(
+BETTING_HISTORY = np.dtype(
     [
         ("players", np.int64),
         ("button", np.int64),
@@ -74,51 +74,51 @@ def stage_of(street: int) -> int:
 
 
 @kernel
-def begin(story: Record, players: int, button: int) -> None:
-    story.players, story.button, story.live = players, button, (1 << players) - 1
-    story.street = story.acted = story.raises = story.aggressor = story.raisers = story.all_raises = 0
+def begin(history: Record, players: int, button: int) -> None:
+    history.players, history.button, history.live = players, button, (1 << players) - 1
+    history.street = history.acted = history.raises = history.aggressor = history.raisers = history.all_raises = 0
     for seat in range(players):
-        story.raises_by[seat] = 0
+        history.raises_by[seat] = 0
 
 
 @kernel
-def reach(story: Record, street: int) -> None:
-    if street != story.street:
-        story.street = street
-        story.acted = story.raises = story.raisers = 0
+def reach(history: Record, street: int) -> None:
+    if street != history.street:
+        history.street = street
+        history.acted = history.raises = history.raisers = 0
 
 
 @kernel
-def tell(story: Record, seat: int, move: int) -> None:
-    story.acted |= 1 << seat
+def tell(history: Record, seat: int, move: int) -> None:
+    history.acted |= 1 << seat
     if move == FOLD:
-        story.live &= ~(1 << seat)
+        history.live &= ~(1 << seat)
     elif move == RAISE:
-        story.aggressor = 1 << seat
-        story.raisers |= 1 << seat
-        story.raises += 1
-        story.all_raises = min(story.all_raises + 1, 100)
-        story.raises_by[seat] = min(story.raises_by[seat] + 1, 100)
+        history.aggressor = 1 << seat
+        history.raisers |= 1 << seat
+        history.raises += 1
+        history.all_raises = min(history.all_raises + 1, 100)
+        history.raises_by[seat] = min(history.raises_by[seat] + 1, 100)
 
 
 @kernel
-def situation(story: Record, seat: int, owed: int, pot: int) -> Situation:
-    others, own = story.live & ~(1 << seat), story.raises_by[seat]
-    after_me, to_button = -1 << seat + 1, (1 << story.button + 1) - 1
-    later = after_me & to_button if seat <= story.button else after_me | to_button
+def situation(history: Record, seat: int, owed: int, pot: int) -> Situation:
+    others, own = history.live & ~(1 << seat), history.raises_by[seat]
+    after_me, to_button = -1 << seat + 1, (1 << history.button + 1) - 1
+    later = after_me & to_button if seat <= history.button else after_me | to_button
     return Situation(
         base=1.0,
         price=owed / (pot + owed) - 0.2 if owed else 0.0,
-        raised=1.0 * (story.raises > (story.street > PREFLOP)),
-        reraised=1.0 * (story.raises > 1 + (story.street > PREFLOP)),
+        raised=1.0 * (history.raises > (history.street > PREFLOP)),
+        reraised=1.0 * (history.raises > 1 + (history.street > PREFLOP)),
         crowd=_LOGS[count(others)],
         behind=count(others & later) / max(count(others), 1),
-        turn=1.0 * (story.street == TURN),
-        initiative=1.0 * has(story.aggressor, seat),
-        before_raiser=1.0 * (story.aggressor & others & ~story.acted != 0),
-        acted=1.0 * has(story.acted, seat),
+        turn=1.0 * (history.street == TURN),
+        initiative=1.0 * has(history.aggressor, seat),
+        before_raiser=1.0 * (history.aggressor & others & ~history.acted != 0),
+        acted=1.0 * has(history.acted, seat),
         own_raises=_LOGS[1 + own],
-        their_raises=_LOGS[1 + story.all_raises - own],
+        their_raises=_LOGS[1 + history.all_raises - own],
     )
 
 
@@ -161,7 +161,7 @@ def foresee(choice: Choice, tilts: Floats, grades: Small, weights: Floats) -> tu
     """The chances of the three moves from one who holds the range that has these grades and weights."""
     folds = calls = raises = 0.0
     for place in range(len(weights)):
-        folding, calling, raising = chances(choice, tilts, wide(grades[place]))
+        folding, calling, raising = chances(choice, tilts, as_int64(grades[place]))
         folds += weights[place] * folding
         calls += weights[place] * calling
         raises += weights[place] * raising
@@ -171,9 +171,9 @@ def foresee(choice: Choice, tilts: Floats, grades: Small, weights: Floats) -> tu
 
 @kernel
 def narrow(
-    choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, heed: float, anyway: float
+    choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, range_weight: float, anyway: float
 ) -> None:
-    """Bayes' rule: weigh each holding by `heed` times the model's chance of the move, plus its chance `anyway`."""
+    """Bayes' rule: weigh each holding by `range_weight` times the move's chance with it, plus its chance `anyway`."""
     for place in range(len(weights)):
-        folding, calling, raising = chances(choice, tilts, wide(grades[place]))
-        weights[place] *= heed * (folding if move == FOLD else calling if move == CALL else raising) + anyway
+        folding, calling, raising = chances(choice, tilts, as_int64(grades[place]))
+        weights[place] *= range_weight * (folding if move == FOLD else calling if move == CALL else raising) + anyway

@@ -13,7 +13,7 @@ from cardtable.games.holdem.players.holdings import place_of
 from cardtable.games.holdem.players.outlook import Outlook
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.seeds import uniform
 
 
@@ -82,22 +82,24 @@ def _margin(weights: Floats, stage: int, case: tuple[float, ...]) -> float:
 
 
 @kernel
-def triple_for(mind: Record, policy: Record, table: Record, story: Record, seen: Outlook) -> tuple[float, float, float]:
+def triple_for(
+    state: Record, policy: Record, table: Record, history: Record, seen: Outlook
+) -> tuple[float, float, float]:
     me, stage, live = table.mover, habits.stage_of(table.street), count(table.live)
     owed, in_pot, win = to_call(table, me), pot(table), outlook.win_chance(seen)
-    case, wager = habits.situation(story, me, owed, in_pot), max(raise_limits(table, me)[0] - table.bets[me], 0)
-    facing, crowd, draw = 1.0 * (story.raises > 0), 1 - 2 / live, (1 - seen.strength) * seen.positive
-    heed, pressure, full_pot = 0.0, 0.0, in_pot
+    case, wager = habits.situation(history, me, owed, in_pot), max(raise_limits(table, me)[0] - table.bets[me], 0)
+    facing, crowd, draw = 1.0 * (history.raises > 0), 1 - 2 / live, (1 - seen.strength) * seen.positive
+    range_weight, pressure, full_pot = 0.0, 0.0, in_pot
     for seat in range(table.rules.players):
         full_pot += to_call(table, seat) * has(table.live, seat)
-        if seat != me and has(story.aggressor, seat):
-            heed = 1 - mind.wildness[seat]
-            pressure = opponents.blind_chances(mind, seat, habits.Choice(1, habits.BETTING, 0.0, 0.0, True))[RAISE]
+        if seat != me and has(history.aggressor, seat):
+            range_weight = 1 - state.wildness[seat]
+            pressure = opponents.blind_chances(state, seat, habits.Choice(1, habits.BETTING, 0.0, 0.0, True))[RAISE]
     raising = RaiseCase(
         edge=win - 1 / live,
         base=1.0,
-        facing=heed * facing,
-        reraised=heed * has(story.raisers, me),
+        facing=range_weight * facing,
+        reraised=range_weight * has(history.raisers, me),
         crowd=crowd,
         behind=case.behind,
         before_raiser=case.before_raiser,
@@ -126,43 +128,43 @@ def triple_for(mind: Record, policy: Record, table: Record, story: Record, seen:
 def latest_cards(cards: Ints, street: int) -> int:
     latest = 0
     for place in range(BOARD_SIZES[street - 1] if street else 0, BOARD_SIZES[street]):
-        latest |= 1 << wide(cards[place])
+        latest |= 1 << as_int64(cards[place])
     return latest
 
 
 @kernel
-def look(mind: Record, public: Record, policy: Record, stream: Ints) -> Outlook:
+def look(state: Record, public: Record, policy: Record, stream: Ints) -> Outlook:
     """The mover's outlook, once its mind has followed the hand."""
-    table, street, ranges = mind.table, public.street, mind.ranges[:]
-    rivals, mine = public.live & ~(1 << public.mover), wide(mind.values[place_of(mind.held)])
-    ahead, grades = outlook.hand_strength(mine, rivals, mind.values[:], ranges), mind.grades[street]
+    table, street, ranges = state.table, public.street, state.ranges[:]
+    rivals, mine = public.live & ~(1 << public.mover), as_int64(state.values[place_of(state.held)])
+    ahead, grades = outlook.hand_strength(mine, rivals, state.values[:], ranges), state.grades[street]
     positive = negative = folding = 0.0
     if street == PREFLOP:
         positive, negative = outlook.starting_potential(
-            wide(grades[place_of(mind.held)]), rivals, grades, ranges, ahead
+            as_int64(grades[place_of(state.held)]), rivals, grades, ranges, ahead
         )
     elif street < RIVER:
-        positive, negative = outlook.potential(mind, rivals, mine, stream)
-    if has(legal(public), wide(RAISE)):
-        folding = outlook.fold_chance(mind, policy, table, mind.story, mind.grades[street : street + 1], ranges)
+        positive, negative = outlook.potential(state, rivals, mine, stream)
+    if has(legal(public), as_int64(RAISE)):
+        folding = outlook.fold_chance(state, policy, table, state.history, state.grades[street : street + 1], ranges)
     scare = outlook.scare(public.board, latest_cards(public.cards[:], street))
     return Outlook(ahead, positive, negative, folding, scare)
 
 
 @kernel
-def habitual_triple(mind: Record, policy: Record) -> tuple[float, float, float]:
+def habitual_triple(state: Record, policy: Record) -> tuple[float, float, float]:
     """What a player with the `expected` habits does with these cards."""
-    table = mind.table
-    choice = reading.choice_for(mind, policy.expected[:], table, mind.story, table.mover)
-    return habits.chances(choice, mind.tilts[:], wide(mind.grades[table.street, place_of(mind.held)]))
+    table = state.table
+    choice = reading.choice_for(state, policy.expected[:], table, state.history, table.mover)
+    return habits.chances(choice, state.tilts[:], as_int64(state.grades[table.street, place_of(state.held)]))
 
 
 @kernel
 def decide(public: Record, hand: int, policy: Record, memory: Ints) -> int:
-    mind = reading.mind_in(memory)
-    reading.follow(mind, public, public.mover, hand, policy)
+    state = reading.state_in(memory)
+    reading.follow(state, public, public.mover, hand, policy)
     if uniform(memory) < policy.grading[MIMICRY]:
-        triple = habitual_triple(mind, policy)
+        triple = habitual_triple(state, policy)
     else:
-        triple = triple_for(mind, policy, mind.table, mind.story, look(mind, public, policy, memory))
+        triple = triple_for(state, policy, state.table, state.history, look(state, public, policy, memory))
     return draw_move(triple, legal(public), memory)

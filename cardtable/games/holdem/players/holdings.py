@@ -14,7 +14,7 @@ from cardtable.games.holdem.ranking import STARTING_HANDS, STRAIGHT, category, s
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import RANKS
-from cardtable.runtime.jit import Floats, kernel, wide
+from cardtable.runtime.jit import Floats, as_int64, kernel
 
 Small: TypeAlias = NDArray[np.integer[Any]]  # grades and values are kept narrow, to stay in the cache
 
@@ -135,7 +135,7 @@ def grade_holdings(board: int, grades: Small, values: Small) -> None:
             key = _RANK_KEYS[place] + flush_cards[_SUIT_KEYS[place]]
             if kind_of[key] == 0:
                 kind_of[key], worth[kinds] = kinds, strength(HOLDINGS[place] | board)
-                if to_come and category(wide(worth[kinds])) < STRAIGHT:
+                if to_come and category(as_int64(worth[kinds])) < STRAIGHT:
                     outs = count(straight_outs(HOLDINGS[place] | board) & ~shared_outs)
                     draws[kinds] = STRONG_DRAW if key % 4 else min(outs, STRONG_DRAW)
                 kinds += 1

@@ -13,7 +13,7 @@ from cardtable.games.holdem.betting import CALL, FOLD, RAISE
 from cardtable.games.holdem.players import habits
 from cardtable.games.holdem.players.habits import BETTING, FOLDING, STAGES, Choice
 from cardtable.games.holdem.players.holdings import Small
-from cardtable.runtime.jit import Floats, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Record, as_int64, kernel
 
 _WILDNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
 _WILDNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
@@ -59,30 +59,39 @@ def blind_chances(known: Record, who: int, choice: Choice) -> tuple[float, float
 
 
 @kernel
-def blend(heed: float, foreseen: tuple[float, ...], blind: tuple[float, ...]) -> tuple[float, float, float]:
-    """The chances of the moves, when the share `heed` of them follow the model."""
+def blend(range_weight: float, foreseen: tuple[float, ...], blind: tuple[float, ...]) -> tuple[float, float, float]:
+    """The chances of the moves, when the share `range_weight` of them follow the model."""
     return (
-        heed * foreseen[FOLD] + (1 - heed) * blind[FOLD],
-        heed * foreseen[CALL] + (1 - heed) * blind[CALL],
-        heed * foreseen[RAISE] + (1 - heed) * blind[RAISE],
+        range_weight * foreseen[FOLD] + (1 - range_weight) * blind[FOLD],
+        range_weight * foreseen[CALL] + (1 - range_weight) * blind[CALL],
+        range_weight * foreseen[RAISE] + (1 - range_weight) * blind[RAISE],
     )
 
 
 @kernel
 def read_move(
-    known: Record, who: int, choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, heed: float
+    known: Record,
+    who: int,
+    choice: Choice,
+    tilts: Floats,
+    grades: Small,
+    weights: Floats,
+    move: int,
+    range_weight: float,
 ) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
     """Narrow a range by a move, keeping its total. Gives the moves' chances under the model, and blind."""
     foreseen, blind = habits.foresee(choice, tilts, grades, weights), blind_chances(known, who, choice)
-    overall = blend(heed, foreseen, blind)[move]
-    habits.narrow(choice, tilts, grades, weights, move, heed / overall, (1 - heed) * blind[move] / overall)
+    overall = blend(range_weight, foreseen, blind)[move]
+    habits.narrow(
+        choice, tilts, grades, weights, move, range_weight / overall, (1 - range_weight) * blind[move] / overall
+    )
     return foreseen, blind
 
 
 @kernel
 def note_move(known: Record, who: int, choice: Choice, foreseen: tuple[float, ...], move: int, pace: float) -> None:
     known.counts[who, choice.stage, choice.upward, move] += pace * choice.may_raise
-    for kind, its_move in ((wide(FOLDING), wide(FOLD)), (choice.upward, wide(RAISE))):
+    for kind, its_move in ((as_int64(FOLDING), as_int64(FOLD)), (choice.upward, as_int64(RAISE))):
         # One step of Newton's method on all the moves seen so far.
         chance = foreseen[its_move]
         known.certainty[who, choice.stage, kind] += pace * chance * (1 - chance) / 2

@@ -8,11 +8,11 @@ from cardtable.games.holdem.betting import FOLD, RAISE
 from cardtable.games.holdem.players import habits
 from cardtable.games.holdem.players.holdings import HOLDING_COUNT, HOLDINGS, MATCHUPS, Small
 from cardtable.games.holdem.players.opponents import blind_chances
-from cardtable.games.holdem.players.reading import advance, choice_for, heed_of
+from cardtable.games.holdem.players.reading import advance, choice_for, range_weight_of
 from cardtable.games.holdem.ranking import strength, suit_ranks
 from cardtable.rules.bits import count, has, lowest, rank_bits, suit_bits
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.seeds import below, uniform
 
 _RUN_OUTS = 4  # for each card that may come next
@@ -67,10 +67,10 @@ def starting_potential(mine: int, rivals: int, grades: Small, ranges: Floats, ah
 
 
 @kernel
-def prepare_draws(mind: Record, rivals: int) -> None:
-    for seat in range(mind.table.rules.players):
+def prepare_draws(state: Record, rivals: int) -> None:
+    for seat in range(state.table.rules.players):
         if has(rivals, seat):
-            weights, running, total = mind.ranges[seat], mind.running[seat], 0.0
+            weights, running, total = state.ranges[seat], state.running[seat], 0.0
             for place in range(HOLDING_COUNT):
                 total += weights[place]
                 running[place] = total
@@ -87,15 +87,15 @@ def holding_at(running: Floats, share: float) -> int:
 
 
 @kernel
-def potential(mind: Record, rivals: int, mine: int, stream: Ints) -> tuple[float, float]:
+def potential(state: Record, rivals: int, mine: int, stream: Ints) -> tuple[float, float]:
     """Positive and negative potential, on the flop or turn. Every next card is tried, against samples of the ranges."""
-    board, cards = mind.table.board, np.empty(52, np.int64)
-    unseen = DECK & ~board & ~mind.held
+    board, cards = state.table.board, np.empty(52, np.int64)
+    unseen = DECK & ~board & ~state.held
     left = count(unseen)
     for place in range(left):
         cards[place] = lowest(unseen)
         unseen &= unseen - 1
-    prepare_draws(mind, rivals)
+    prepare_draws(state, rivals)
     # One imagined case of each keeps a handful of samples from saying too much.
     behind, rises, ahead, falls, spread = 1.0, 0.1, 1.0, 0.1, uniform(stream)
     for trial in range(_RUN_OUTS * left):
@@ -105,13 +105,13 @@ def potential(mind: Record, rivals: int, mine: int, stream: Ints) -> tuple[float
         best_now, best_then, seats, spread = 0, 0, rivals, spread + 0.6180339887
         while seats:
             share = spread if seats == rivals else uniform(stream)
-            place = holding_at(mind.running[lowest(seats)], share)
+            place = holding_at(state.running[lowest(seats)], share)
             if HOLDINGS[place] & full:
                 break
-            best_now, best_then = max(best_now, mind.values[place]), max(best_then, strength(HOLDINGS[place] | full))
+            best_now, best_then = max(best_now, state.values[place]), max(best_then, strength(HOLDINGS[place] | full))
             seats &= seats - 1
         if seats == 0:
-            final = strength(mind.held | full)
+            final = strength(state.held | full)
             now, then = ((mine > best_now) + (mine >= best_now)) / 2, ((final > best_then) + (final >= best_then)) / 2
             behind, rises = behind + 1 - now, rises + max(then - now, 0)
             ahead, falls = ahead + now, falls + max(now - then, 0)
@@ -119,18 +119,21 @@ def potential(mind: Record, rivals: int, mine: int, stream: Ints) -> tuple[float
 
 
 @kernel
-def fold_chance(mind: Record, policy: Record, table: Record, story: Record, grades: Small, ranges: Floats) -> float:
+def fold_chance(state: Record, policy: Record, table: Record, history: Record, grades: Small, ranges: Floats) -> float:
     """The chance that the mover takes the pot with a bet or raise. `grades` has a row for each seat, or one for all."""
     me, street, chance = table.mover, table.street, 1.0
-    mind.spare_table, mind.spare_story = table, story
-    table, story = mind.spare_table, mind.spare_story
-    advance(table, story, wide(RAISE))
+    state.spare_table, state.spare_history = table, history
+    table, history = state.spare_table, state.spare_history
+    advance(table, history, as_int64(RAISE))
     while table.street == street and chance > 0.01:
         seat = table.mover
-        choice, heed = choice_for(mind, policy.expected[:], table, story, seat), heed_of(mind, policy, seat)
-        foreseen = habits.foresee(choice, mind.tilts[:], grades[seat % len(grades)], ranges[seat])[FOLD]
-        chance *= heed * foreseen + (1 - heed) * blind_chances(mind, seat, choice)[FOLD]
-        advance(table, story, wide(FOLD))
+        choice, range_weight = (
+            choice_for(state, policy.expected[:], table, history, seat),
+            range_weight_of(state, policy, seat),
+        )
+        foreseen = habits.foresee(choice, state.tilts[:], grades[seat % len(grades)], ranges[seat])[FOLD]
+        chance *= range_weight * foreseen + (1 - range_weight) * blind_chances(state, seat, choice)[FOLD]
+        advance(table, history, as_int64(FOLD))
     return chance if table.live == 1 << me else 0.0
 
 
@@ -139,7 +142,7 @@ def scare(board: int, latest: int) -> float:
     """From 0 to 1, how much the `latest` cards lend a bluff: an ace or king, a pair, or a third to a flush or run."""
     clubs, diamonds, hearts, spades = suit_ranks(board)
     ranks, earlier = clubs | diamonds | hearts | spades, board & ~latest
-    high = latest & (rank_bits(wide(0)) | rank_bits(wide(12))) != 0
+    high = latest & (rank_bits(as_int64(0)) | rank_bits(as_int64(12))) != 0
     paired = count(board) - count(ranks) > 0 and (earlier == 0 or earlier & rank_bits(lowest(latest) % 13) != 0)
     flush = latest != 0 and count(board & suit_bits(lowest(latest) // 13)) >= 3
     run = ranks & ranks >> 1 & (ranks >> 2 | ranks >> 3 | ranks << 2) != 0

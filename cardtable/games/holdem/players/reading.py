@@ -1,4 +1,4 @@
-"""What a player keeps in mind: each opponent's range in this hand, and its dossier on that opponent."""
+"""A player's state: each opponent's range in this hand, and what it has learnt of that opponent."""
 
 from typing import Annotated, NamedTuple
 
@@ -7,12 +7,12 @@ import numpy as np
 from cardtable.games.holdem.betting import MOST_MOVES, PUBLIC, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, bet, start
 from cardtable.games.holdem.players import habits, opponents
-from cardtable.games.holdem.players.habits import STORY, TILTS, Choice
+from cardtable.games.holdem.players.habits import BETTING_HISTORY, TILTS, Choice
 from cardtable.games.holdem.players.holdings import HOLDING_COUNT, HOLDINGS, grade_holdings, place_of
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.players.schema import Feature, copy_into
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.seeds import derive
 
 
@@ -23,7 +23,7 @@ class Modelling(NamedTuple):
 
 RANGES, LEARNING = range(2)
 
-MIND = np.dtype(
+BOT_STATE = np.dtype(
     [
         ("stream", np.int64),
         ("seed", np.int64),
@@ -32,8 +32,8 @@ MIND = np.dtype(
         ("streets", np.int64),  # graded so far
         ("table", PUBLIC),  # the hand, as far as it has been followed
         ("spare_table", PUBLIC),
-        ("story", STORY),
-        ("spare_story", STORY),
+        ("history", BETTING_HISTORY),
+        ("spare_history", BETTING_HISTORY),
         ("tilts", np.float64, TILTS),
         *((name, np.float64, (MOST_PLAYERS, *shape)) for name, shape in opponents.DOSSIER_SHAPES.items()),
         ("notes", np.float64, (MOST_MOVES, 8)),  # on each move, until a showdown says what it was made with
@@ -43,7 +43,7 @@ MIND = np.dtype(
         ("grades", np.uint8, (4, HOLDING_COUNT)),
     ]
 )
-MEMORY_SIZE = MIND.itemsize // 8
+MEMORY_SIZE = BOT_STATE.itemsize // 8
 
 
 def new_memory(seed: int) -> Ints:
@@ -53,119 +53,119 @@ def new_memory(seed: int) -> Ints:
 
 
 @kernel
-def mind_in(memory: Ints) -> Record:
-    return memory.view(MIND)[0]
+def state_in(memory: Ints) -> Record:
+    return memory.view(BOT_STATE)[0]
 
 
 @kernel
-def choice_for(mind: Record, model: Floats, table: Record, story: Record, seat: int) -> Choice:
+def choice_for(state: Record, model: Floats, table: Record, history: Record, seat: int) -> Choice:
     owed = to_call(table, seat)
-    case = habits.situation(story, seat, owed, pot(table))
-    return habits.choice_in(model, mind.leanings[seat], case, story.street, owed, raise_limits(table, seat)[1] > 0)
+    case = habits.situation(history, seat, owed, pot(table))
+    return habits.choice_in(model, state.leanings[seat], case, history.street, owed, raise_limits(table, seat)[1] > 0)
 
 
 @kernel
-def heed_of(mind: Record, policy: Record, seat: int) -> float:
+def range_weight_of(state: Record, policy: Record, seat: int) -> float:
     """The share of the seat's moves that are taken to follow from its cards."""
-    return float(min(max(policy.modelling[RANGES], 0.0), 1.0) * (1 - mind.wildness[seat]))
+    return float(min(max(policy.modelling[RANGES], 0.0), 1.0) * (1 - state.wildness[seat]))
 
 
 @kernel
-def advance(table: Record, story: Record, move: int) -> None:
-    habits.tell(story, table.mover, move)
+def advance(table: Record, history: Record, move: int) -> None:
+    habits.tell(history, table.mover, move)
     bet(table, move)
-    habits.reach(story, table.street)
+    habits.reach(history, table.street)
 
 
 @kernel
-def follow(mind: Record, public: Record, me: int, held: int, policy: Record) -> None:
+def follow(state: Record, public: Record, me: int, held: int, policy: Record) -> None:
     """Catch up with the hand, narrowing each opponent's range by the moves not yet seen."""
-    table, model = mind.table, policy.expected[:]
-    if not _is_same_hand(mind, public, held):
-        _begin_hand(mind, public, held, model)
+    table, model = state.table, policy.expected[:]
+    if not _is_same_hand(state, public, held):
+        _begin_hand(state, public, held, model)
     while True:
-        while mind.streets <= min(table.street, 3) and not table.over:
-            _turn_cards(mind, public, me)
+        while state.streets <= min(table.street, 3) and not table.over:
+            _turn_cards(state, public, me)
         if table.moves == public.moves:
             break
-        move = wide(public.history[table.moves])
-        mind.notes[table.moves, -1] = 0
+        move = as_int64(public.history[table.moves])
+        state.notes[table.moves, -1] = 0
         if table.mover != me and policy.modelling[RANGES] > 0:
-            _read_move(mind, policy, move)
-        advance(table, mind.story, move)
+            _read_move(state, policy, move)
+        advance(table, state.history, move)
         table.over = public.over and table.moves == public.moves
 
 
 @kernel
-def _is_same_hand(mind: Record, public: Record, held: int) -> bool:
-    table = mind.table
-    same = mind.held == held and table.button == public.button and table.moves <= public.moves
+def _is_same_hand(state: Record, public: Record, held: int) -> bool:
+    table = state.table
+    same = state.held == held and table.button == public.button and table.moves <= public.moves
     for place in range(table.moves):
         same &= table.history[place] == public.history[place]
     return bool(same and table.board & ~public.board == 0)
 
 
 @kernel
-def _begin_hand(mind: Record, public: Record, held: int, model: Floats) -> None:
-    if mind.hands == 0:
-        mind.seed = mind.stream
-        habits.fill_tilts(model, mind.tilts[:])
+def _begin_hand(state: Record, public: Record, held: int, model: Floats) -> None:
+    if state.hands == 0:
+        state.seed = state.stream
+        habits.fill_tilts(model, state.tilts[:])
         for seat in range(MOST_PLAYERS):
-            opponents.judge_wildness(mind, seat)
+            opponents.judge_wildness(state, seat)
     # A stream for each hand keeps one changed choice from changing all the later ones, so policies compare closely.
-    mind.stream = derive(mind.seed, mind.hands)
-    mind.hands += 1
-    mind.held, mind.streets = held, 0
-    mind.table.rules = public.rules
-    start(mind.table, public.button)
-    habits.begin(mind.story, public.rules.players, public.button)
+    state.stream = derive(state.seed, state.hands)
+    state.hands += 1
+    state.held, state.streets = held, 0
+    state.table.rules = public.rules
+    start(state.table, public.button)
+    habits.begin(state.history, public.rules.players, public.button)
 
 
 @kernel
-def _turn_cards(mind: Record, public: Record, me: int) -> None:
-    street, table = mind.streets, mind.table
+def _turn_cards(state: Record, public: Record, me: int) -> None:
+    street, table = state.streets, state.table
     for place in range(BOARD_SIZES[street]):
-        table.board |= 1 << wide(public.cards[place])
-    grade_holdings(table.board, mind.grades[street], mind.values[:])
-    seen = table.board | mind.held
+        table.board |= 1 << as_int64(public.cards[place])
+    grade_holdings(table.board, state.grades[street], state.values[:])
+    seen = table.board | state.held
     for seat in range(public.rules.players):
         if has(table.live, seat) and seat != me:
-            weights = mind.ranges[seat]
+            weights = state.ranges[seat]
             for place in range(HOLDING_COUNT):
                 weights[place] = 0.0 if HOLDINGS[place] & seen else weights[place] if street else 1.0
-    mind.streets += 1
+    state.streets += 1
 
 
 @kernel
-def _read_move(mind: Record, policy: Record, move: int) -> None:
-    table, tilts, learning = mind.table, mind.tilts[:], max(policy.modelling[LEARNING], 0.0)
-    seat, grades = table.mover, mind.grades[table.street]
-    choice = choice_for(mind, policy.expected[:], table, mind.story, seat)
+def _read_move(state: Record, policy: Record, move: int) -> None:
+    table, tilts, learning = state.table, state.tilts[:], max(policy.modelling[LEARNING], 0.0)
+    seat, grades = table.mover, state.grades[table.street]
+    choice = choice_for(state, policy.expected[:], table, state.history, seat)
     foreseen, blind = opponents.read_move(
-        mind, seat, choice, tilts, grades, mind.ranges[seat], move, heed_of(mind, policy, seat)
+        state, seat, choice, tilts, grades, state.ranges[seat], move, range_weight_of(state, policy, seat)
     )
-    opponents.note_move(mind, seat, choice, foreseen, move, learning)
+    opponents.note_move(state, seat, choice, foreseen, move, learning)
     facts = float(seat), float(table.street), float(choice.upward), 1.0 * choice.may_raise
-    copy_into(mind.notes[table.moves], (*facts, choice.fold_odds, choice.raise_odds, foreseen[move], blind[move]))
+    copy_into(state.notes[table.moves], (*facts, choice.fold_odds, choice.raise_odds, foreseen[move], blind[move]))
 
 
 @kernel
-def learn(mind: Record, public: Record, me: int, held: int, policy: Record) -> None:
+def learn(state: Record, public: Record, me: int, held: int, policy: Record) -> None:
     """After a hand: judge how well each opponent's moves fitted its cards if they were shown, or else its range."""
     learning = policy.modelling[LEARNING]
     if learning > 0 and policy.modelling[RANGES] > 0:
-        follow(mind, public, me, held, policy)
+        follow(state, public, me, held, policy)
         for place in range(public.moves):
-            seat, street, upward, may_raise, fold_odds, raise_odds, foreseen, blind = mind.notes[place]
+            seat, street, upward, may_raise, fold_odds, raise_odds, foreseen, blind = state.notes[place]
             if blind == 0:
                 continue
             if public.shown[int(seat)]:
                 choice = Choice(habits.stage_of(int(street)), int(upward), fold_odds, raise_odds, may_raise > 0)
-                grade = wide(mind.grades[int(street), place_of(public.shown[int(seat)])])
-                foreseen = habits.chances(choice, mind.tilts[:], grade)[public.history[place]]
-            opponents.note_fit(mind, int(seat), foreseen, blind, learning)
+                grade = as_int64(state.grades[int(street), place_of(public.shown[int(seat)])])
+                foreseen = habits.chances(choice, state.tilts[:], grade)[public.history[place]]
+            opponents.note_fit(state, int(seat), foreseen, blind, learning)
         for other in range(public.rules.players):
-            opponents.judge_wildness(mind, other)
-    elif mind.held == 0:  # a hand that needed no move still takes its turn of the streams
-        _begin_hand(mind, public, held, policy.expected[:])
-    mind.held = 0
+            opponents.judge_wildness(state, other)
+    elif state.held == 0:  # a hand that needed no move still takes its turn of the streams
+        _begin_hand(state, public, held, policy.expected[:])
+    state.held = 0

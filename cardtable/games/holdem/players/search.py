@@ -19,7 +19,7 @@ from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.holdem.view import HoldemView
 from cardtable.rules.bits import count, has, lowest, pick
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
 from cardtable.runtime.seeds import below, derive, uniform
 
 _EACH = 32  # holdings from each range in a sample
@@ -32,7 +32,7 @@ _NEGATIVE = np.array([0.0, 0.17, 0.09, 0.0])
 _SAMPLE = np.dtype(
     [
         ("table", PUBLIC),
-        ("story", habits.STORY),
+        ("history", habits.BETTING_HISTORY),
         ("scares", np.float64, 4),
         ("weights", np.float64, (MOST_PLAYERS, _EACH)),
         ("dealt", np.int64, (MOST_PLAYERS, _EACH)),
@@ -79,77 +79,88 @@ def _as_memory(stream: Ints) -> Ints:
 def _try_moves(
     public: Record, held: int, policy: Record, sample: Record, moves: Ints, values: Floats, memory: Ints
 ) -> None:
-    mind, stream = reading.mind_in(memory), np.empty(1, np.int64)
-    reading.follow(mind, public, public.mover, held, policy)
-    seen = heuristic.look(mind, public, policy, memory)
-    outlook.prepare_draws(mind, public.live & ~(1 << public.mover))
+    state, stream = reading.state_in(memory), np.empty(1, np.int64)
+    reading.follow(state, public, public.mover, held, policy)
+    seen = heuristic.look(state, public, policy, memory)
+    outlook.prepare_draws(state, public.live & ~(1 << public.mover))
     for row in range(len(values)):
-        _deal(mind, public, sample, memory)
-        seed = below(memory, wide(1 << 60))
+        _deal(state, public, sample, memory)
+        seed = below(memory, as_int64(1 << 60))
         for column in range(len(moves)):
             chips = 0.0
             for line in range(_LINES * (moves[column] != FOLD)):
                 stream[0] = derive(seed, line)
-                chips += _play_out(mind, policy, sample, seen, moves[column], stream)
+                chips += _play_out(state, policy, sample, seen, moves[column], stream)
             values[row, column] = chips / (_LINES * public.rules.big_blind)
 
 
 @kernel
-def _deal(mind: Record, public: Record, sample: Record, stream: Ints) -> None:
+def _deal(state: Record, public: Record, sample: Record, stream: Ints) -> None:
     """Draw the cards to come and the opponents' holdings, and grade those on each street."""
-    board, rivals = wide(0), public.live & ~(1 << public.mover)
+    board, rivals = as_int64(0), public.live & ~(1 << public.mover)
     for street in range(4):
         for place in range(count(board), BOARD_SIZES[street]):
             dealt = street <= public.street
-            sample.cards[place] = public.cards[place] if dealt else pick(stream, DECK & ~board & ~mind.held)
-            board |= 1 << wide(sample.cards[place])
+            sample.cards[place] = public.cards[place] if dealt else pick(stream, DECK & ~board & ~state.held)
+            board |= 1 << as_int64(sample.cards[place])
         if street > public.street:
             grade_holdings(board, sample.all_grades[street], sample.all_values[street])
         sample.scares[street] = outlook.scare(board, heuristic.latest_cards(sample.cards[:], street))
     for seat in range(public.rules.players):
         if has(rivals, seat):
             for one in range(_EACH):
-                sample.dealt[seat, one] = outlook.holding_at(mind.running[seat], (uniform(stream) + one) / _EACH)
+                sample.dealt[seat, one] = outlook.holding_at(state.running[seat], (uniform(stream) + one) / _EACH)
         else:
-            sample.dealt[seat, 0] = place_of(mind.held)
+            sample.dealt[seat, 0] = place_of(state.held)
         for street in range(public.street, 4):
             now = street == public.street
-            grades = mind.grades[street] if now else sample.all_grades[street]
-            values = mind.values[:] if now else sample.all_values[street]
+            grades = state.grades[street] if now else sample.all_grades[street]
+            values = state.values[:] if now else sample.all_values[street]
             for one in range(_EACH if has(rivals, seat) else 1):
                 sample.grades[street, seat, one] = grades[sample.dealt[seat, one]]
                 sample.values[street, seat, one] = values[sample.dealt[seat, one]]
 
 
 @kernel
-def _play_out(mind: Record, policy: Record, sample: Record, seen: Outlook, move: int, stream: Ints) -> float:
+def _play_out(state: Record, policy: Record, sample: Record, seen: Outlook, move: int, stream: Ints) -> float:
     """The chips won from here on. A last opponent's fold is not drawn but counted at its chance, for less luck."""
-    sample.table, sample.story = mind.table, mind.story
-    table, story, weights = sample.table, sample.story, sample.weights[:]
+    sample.table, sample.history = state.table, state.history
+    table, history, weights = sample.table, sample.history, sample.weights[:]
     me, chips, reached = table.mover, 0.0, 1.0
     sunk = table.paid[me]
     for seat in range(table.rules.players):
         for one in range(_EACH * has(table.live, seat)):
             weights[seat, one] = 1.0 if sample.values[RIVER, seat, one] else 1e-9  # the run-out took one of its cards
-    reading.advance(table, story, move)
+    reading.advance(table, history, move)
     while table.street < ENDED and has(table.live, me):
         seat = table.mover
         if seat == me:
-            triple = heuristic.triple_for(mind, policy, table, story, _glance(mind, policy, sample, seen))
+            triple = heuristic.triple_for(state, policy, table, history, _glance(state, policy, sample, seen))
             move = heuristic.draw_move(triple, legal(table), stream)
         else:
-            choice = reading.choice_for(mind, policy.expected[:], table, story, seat)
+            choice = reading.choice_for(state, policy.expected[:], table, history, seat)
             grades = sample.grades[table.street]
-            heed, blind = reading.heed_of(mind, policy, seat), opponents.blind_chances(mind, seat, choice)
-            foreseen = habits.foresee(choice, mind.tilts[:], grades[seat], weights[seat])
-            folds, calls, raises = opponents.blend(heed, foreseen, blind)
+            range_weight, blind = (
+                reading.range_weight_of(state, policy, seat),
+                opponents.blind_chances(state, seat, choice),
+            )
+            foreseen = habits.foresee(choice, state.tilts[:], grades[seat], weights[seat])
+            folds, calls, raises = opponents.blend(range_weight, foreseen, blind)
             if count(table.live) == 2:
                 chips += reached * folds * (pot(table) - table.paid[me] + sunk)
                 reached, folds = reached * (1 - folds), 0.0
             move = heuristic.draw_move((folds, calls + 1e-12, raises), legal(table), stream)
-            habits.narrow(choice, mind.tilts[:], grades[seat], weights[seat], move, heed, (1 - heed) * blind[move])
-        reading.advance(table, story, move)
-    share = _strength(sample, me, wide(RIVER)) if has(table.live, me) else 0.0
+            habits.narrow(
+                choice,
+                state.tilts[:],
+                grades[seat],
+                weights[seat],
+                move,
+                range_weight,
+                (1 - range_weight) * blind[move],
+            )
+        reading.advance(table, history, move)
+    share = _strength(sample, me, as_int64(RIVER)) if has(table.live, me) else 0.0
     return float(chips + reached * (share * pot(table) - table.paid[me] + sunk))
 
 
@@ -158,20 +169,20 @@ def _strength(sample: Record, me: int, street: int) -> float:
     chance, mine, rivals = 1.0, sample.values[street, me, 0], sample.table.live & ~(1 << me)
     while rivals:
         seat = lowest(rivals)
-        chance *= outlook.share_beaten(wide(mine), sample.values[street, seat], sample.weights[seat])
+        chance *= outlook.share_beaten(as_int64(mine), sample.values[street, seat], sample.weights[seat])
         rivals &= rivals - 1
     return chance
 
 
 @kernel
-def _glance(mind: Record, policy: Record, sample: Record, seen: Outlook) -> Outlook:
+def _glance(state: Record, policy: Record, sample: Record, seen: Outlook) -> Outlook:
     """The mover's outlook within a play-out. It has not seen the sample's later cards."""
     table = sample.table
     me, street, positive, negative, folding = table.mover, table.street, seen.positive, seen.negative, 0.0
-    if street != mind.table.street:
+    if street != state.table.street:
         rivals = count(table.live) - 1
         positive = _POSITIVE[street, sample.grades[street, me, 0] % 3] / (0.8 + 0.2 * rivals)
         negative = min(_NEGATIVE[street] * (0.4 + 0.6 * rivals), 0.5)
-    if has(legal(table), wide(RAISE)):
-        folding = outlook.fold_chance(mind, policy, table, sample.story, sample.grades[street], sample.weights[:])
+    if has(legal(table), as_int64(RAISE)):
+        folding = outlook.fold_chance(state, policy, table, sample.history, sample.grades[street], sample.weights[:])
     return Outlook(_strength(sample, me, street), positive, negative, folding, sample.scares[street])

@@ -11,7 +11,7 @@ from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.players.schema import weigh
 from cardtable.rules.bits import count, has, lowest, pick
 from cardtable.rules.cards import DECK, NO_CARD
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.seeds import below, uniform
 
 # The chance that an opponent does something that its clone never would. It keeps a wrong clone from misleading.
@@ -32,8 +32,8 @@ def play_odds(public: Record, clone: Record) -> Floats:
             odds[move, card] = np.exp(
                 min(max(weigh(weights, plain_features(card, public.trump, best, to_come)), -300), 300)
             )
-        if best == NO_CARD or beats(wide(public.cards[move]), best, public.trump):
-            best, winner = wide(public.cards[move]), seat
+        if best == NO_CARD or beats(as_int64(public.cards[move]), best, public.trump):
+            best, winner = as_int64(public.cards[move]), seat
         if to_come == 0:
             taken[winner], best = taken[winner] + 1, NO_CARD
     return odds
@@ -79,7 +79,7 @@ def first_deal(public: Record, hand: int, stream: Ints) -> Ints:
 
 
 @kernel
-def stir(public: Record, hands: Ints, odds: Floats, clone: Record, swaps: int, stream: Ints) -> None:
+def resample(public: Record, hands: Ints, odds: Floats, clone: Record, swaps: int, stream: Ints) -> None:
     players, me = public.rules.players, public.mover
     fits, unseen = np.zeros(players), 0
     for seat in range(players):

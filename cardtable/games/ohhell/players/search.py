@@ -10,7 +10,7 @@ from cardtable.games.ohhell.players import heuristic, sampling
 from cardtable.games.ohhell.players.strategy import OhHellClone, OhHellStrategy
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.view import OhHellView
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
 
 _BID_RANGE = 2  # either side of the heuristic's bid
 SWAPS_FIRST, SWAPS_BETWEEN = 400, 24
@@ -34,7 +34,7 @@ class OhHellSearcher:
     def trials(self, view: OhHellView, stream: Ints) -> Callable[[Ints, Floats], None]:
         public, clone = view.public, self.clone
         odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, view.held, stream)
-        sampling.stir(public, hands, odds, clone, SWAPS_FIRST, stream)
+        sampling.resample(public, hands, odds, clone, SWAPS_FIRST, stream)
 
         def run(moves: Ints, values: Floats) -> None:
             _try_moves(public, view.held, hands, odds, clone, self.policies, self._state, moves, values, stream)
@@ -64,7 +64,7 @@ def _try_moves(
     stream: Ints,
 ) -> None:
     for sample in range(len(values)):
-        sampling.stir(public, hands, odds, clone, wide(SWAPS_BETWEEN), stream)
+        sampling.resample(public, hands, odds, clone, as_int64(SWAPS_BETWEEN), stream)
         play_out(public, hand, hands, policies, state, moves, values[sample])
 
 
@@ -93,5 +93,5 @@ def _supply_bids(state: Record, policy: Record) -> None:
         if table.bids[seat] == kernels.NO_BID:
             dealt = state.hands[seat]
             for move in range(table.moves):
-                dealt |= wide(table.seats[move] == seat) << table.cards[move]
+                dealt |= as_int64(table.seats[move] == seat) << table.cards[move]
             table.bids[seat] = max(round(expected_tricks(policy.tricks, dealt, table.trump, players)), 0)

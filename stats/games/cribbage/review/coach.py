@@ -23,7 +23,7 @@ class CribbageCoach(Coach[CribbageView]):
     graded_a_second, checked_a_second, weighed_a_second = 700, 3000, 20_000
     is_a_race = True
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
-    fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
     searcher: CribbageSearcher
 
     def __init__(self, strategy: CribbageStrategy) -> None:
@@ -46,7 +46,7 @@ class CribbageCoach(Coach[CribbageView]):
             return words.of_discard(view, int(played), int(better), self._policy["crib"])
         return words.of_play(view, int(played), int(better))
 
-    def imagine(self, view: CribbageView, samples: int, stream: Ints) -> Ints:
+    def sample_hidden_hands(self, view: CribbageView, samples: int, stream: Ints) -> Ints:
         """Before the cut, the opponent's hand is all six cards."""
         hands = np.full((samples, 2), view.held)
         if view.discarding:
@@ -87,7 +87,7 @@ def _hindsight(public: Record, moves: Ints, hands: Ints, values: Floats) -> None
     for row in range(len(hands)):
         theirs, spare = hands[row, 1 - public.mover], 0
         if count(theirs) == 6:
-            spare = discarding.pairs_in(theirs)[discarding.bare_merits(theirs).argmax()]
+            spare = discarding.pairs_in(theirs)[discarding.bare_scores(theirs).argmax()]
         for place, move in enumerate(moves):
             if spare:
                 sign = 1 if public.mover == public.dealer else -1

@@ -16,7 +16,7 @@ from stats.models.positions import SEAT
 USUAL_WORTH = {"dealt": 0.9, "starter": 0.9}
 
 
-def fortunes(tables: Tables, strategy: CribbageStrategy) -> pl.DataFrame:
+def luck_figures(tables: Tables, strategy: CribbageStrategy) -> pl.DataFrame:
     """A seat's luck is its own less its opponent's, as its result is."""
     rows = discards_of(tables).rows.filter(pl.len().over("hand_id") == 2)
     rows = rows.join(tables["cuts"].select("hand_id", "card"), on="hand_id").sort("hand_id", "role")
@@ -47,9 +47,9 @@ def _mean_lead(dealer: int, other: int, dealer_lays: int, other_lays: int) -> fl
 
 @kernel
 def _par(dealer: int, other: int, policy: Record) -> float:
-    dealer_lays = discarding.pairs_in(dealer)[discarding.merits(dealer, True, policy).argmax()]
+    dealer_lays = discarding.pairs_in(dealer)[discarding.discard_scores(dealer, True, policy).argmax()]
     return _mean_lead(
-        dealer, other, dealer_lays, discarding.pairs_in(other)[discarding.merits(other, False, policy).argmax()]
+        dealer, other, dealer_lays, discarding.pairs_in(other)[discarding.discard_scores(other, False, policy).argmax()]
     )
 
 

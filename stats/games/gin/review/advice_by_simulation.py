@@ -1,4 +1,4 @@
-"""Gin lore about what to do, tested by simulation: a player with and without the habit meets `baseline`."""
+"""Common advice about what to do in gin, tested by playing with and without each habit against `baseline`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from cardtable.games.gin.table import new_state
 from cardtable.matches.seating import deal_seed, fresh_memories
 from cardtable.players.roster import MEMORY_SIZE
 from cardtable.rules.bits import count, has, lowest, pick, rank_bits
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.workers import Workers
 from stats.estimation.estimates import Measure, mean_of
 from stats.review.advice import Claim, Ruling
@@ -103,9 +103,9 @@ def _wins(rules: str, strategy: GinStrategy, deals: int, seed: int, player: Play
 @kernel
 def _play(states: Record, kind: int, habit: int, policy: Record, seed: int, wins: Floats) -> None:
     for index, state in enumerate(states):
-        public, memories = state.public, fresh_memories(seed, index, wide(2), wide(MEMORY_SIZE))
+        public, memories = state.public, fresh_memories(seed, index, as_int64(2), as_int64(MEMORY_SIZE))
         while not public.over:
-            kernels.deal(state, deal_seed(seed, index, wide(2)))
+            kernels.deal(state, deal_seed(seed, index, as_int64(2)))
             while public.phase != kernels.SCORED:
                 hand, memory, tried = state.hands[public.mover], memories[public.mover], public.mover == index % 2
                 move = (
@@ -130,12 +130,12 @@ def _out_of_habit(habit: int, public: Record, hand: int, allowed: int, memory: I
         card = kernels.upcard(public)
         partners = loose & (rank_bits(card % 13) | above(1 << card) | below(1 << card))
         wanted = (habit == TAKES_LOW and card % 13 < 2) or (habit == TAKES_PARTNERS and partners != 0)
-        return kernels.TAKE if wanted and has(allowed, wide(kernels.TAKE)) and not in_some_meld(hand, card) else -1
-    highest, kings = baseline.discards(hand, allowed), rank_bits(wide(12))
+        return kernels.TAKE if wanted and has(allowed, as_int64(kernels.TAKE)) and not in_some_meld(hand, card) else -1
+    highest, kings = baseline.discards(hand, allowed), rank_bits(as_int64(12))
     if (habit == LOW_AFTER_TWO and count(loose) <= 5) or (
         habit == UNLOADS and count(public.picked[1 - public.mover]) > 1
     ):
         return pick(memory, highest)
     if habit == ONE_CLASS:
-        return pick(memory, ladder.discards(hand, allowed, public.piled, wide(ladder.TWO_CARD_RUN)))
+        return pick(memory, ladder.discards(hand, allowed, public.piled, as_int64(ladder.TWO_CARD_RUN)))
     return lowest(highest & kings) if habit == THROWS_KINGS and highest & kings else -1

@@ -1,4 +1,4 @@
-"""Gin lore about what happens, tested on the logs."""
+"""Common advice about what happens in gin, tested on the logs."""
 
 from collections.abc import Iterator
 

@@ -10,7 +10,7 @@ from cardtable.games.gin.players.search import SWAPS_BETWEEN, SWAPS_FIRST, GinSe
 from cardtable.games.gin.players.strategy import GinStrategy
 from cardtable.games.gin.view import Action, GinView
 from cardtable.rules.cards import members
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from cardtable.runtime.workers import Workers
 from logparse.tables import Tables
 from stats.games.gin.review import advice_by_simulation, advice_in_logs, luck, rebuilding, words
@@ -30,7 +30,7 @@ class GinCoach(Coach[GinView]):
     ending, is_a_race = Action.KNOCK, True
     seats, totals = staticmethod(rebuilding.seats), staticmethod(rebuilding.totals)
     decisions = staticmethod(rebuilding.decisions)
-    fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
 
     def __init__(self, strategy: GinStrategy) -> None:
         super().__init__(strategy)
@@ -45,7 +45,7 @@ class GinCoach(Coach[GinView]):
         return _NAMES.get(move) or Coach.name(view, move)  # type: ignore[call-overload]
 
     @staticmethod
-    def tempts(view: GinView) -> bool:
+    def peeking_would_help(view: GinView) -> bool:
         return view.public["phase"] in _KINDS
 
     @staticmethod
@@ -64,8 +64,8 @@ class GinCoach(Coach[GinView]):
         tell = {"discards": words.of_discard, "knocks": words.of_knock, "draws": words.of_draw}[self.kind(view)]
         return tell(view, int(played), int(better), self._models)
 
-    def imagine(self, view: GinView, samples: int, stream: Ints) -> Ints:
-        _imagine(view.public, view.held, self._models, hands := np.empty((samples, 2), int), stream)
+    def sample_hidden_hands(self, view: GinView, samples: int, stream: Ints) -> Ints:
+        _sample_hidden_hands(view.public, view.held, self._models, hands := np.empty((samples, 2), int), stream)
         return hands
 
     def card_chances(self, view: GinView, samples: int, stream: Ints) -> Floats:
@@ -85,12 +85,12 @@ class GinCoach(Coach[GinView]):
 
 
 @kernel
-def _imagine(public: Record, hand: int, models: Record, samples: Ints, stream: Ints) -> None:
+def _sample_hidden_hands(public: Record, hand: int, models: Record, samples: Ints, stream: Ints) -> None:
     evidence, odds = sampling.evidence_of(public, hand), sampling.log_odds(hand_chances(public, hand, models.hand))
     theirs = sampling.first_hand(evidence, stream)
     for row in range(len(samples)):
-        swaps = wide(SWAPS_BETWEEN if row else SWAPS_FIRST)
-        theirs = sampling.stir(evidence, theirs, odds, models.whole_hand[:], swaps, stream)
+        swaps = as_int64(SWAPS_BETWEEN if row else SWAPS_FIRST)
+        theirs = sampling.resample(evidence, theirs, odds, models.whole_hand[:], swaps, stream)
         samples[row, public.mover], samples[row, 1 - public.mover] = hand, theirs
 
 

@@ -25,7 +25,7 @@ USUAL_WORTH = {
 _DEALT = 3
 
 
-def fortunes(tables: Tables, _: GinStrategy) -> pl.DataFrame:
+def luck_figures(tables: Tables, _: GinStrategy) -> pl.DataFrame:
     """A seat's luck is its own less its opponent's, as its result is."""
     seats = tables["seats"].select(*SEAT, held=card_bits(pl.col("cards")))
     seats = seats.filter(pl.col("held").is_not_null().all().over("hand_id")).sort(SEAT)

@@ -22,7 +22,7 @@ class HoldemCoach(Coach[HoldemView]):
     samples, least_cost = 60, 0.25
     graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
-    fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
     searcher: Acquainted
 
     def __init__(self, strategy: HoldemStrategy) -> None:
@@ -44,10 +44,10 @@ class HoldemCoach(Coach[HoldemView]):
     def slip(self, view: HoldemView, played: int, better: int) -> Slip:
         return words.slip(view, played, better, self._informed)
 
-    def imagine(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
+    def sample_hidden_hands(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
         """Each opponent's cards come from its own range, so two of them may be given the same card."""
         hands = np.zeros((samples, view.players), int)
-        _imagine(view.public, view.held, self._policy, self.searcher.memory(stream), hands)
+        _sample_hidden_hands(view.public, view.held, self._policy, self.searcher.memory(stream), hands)
         return hands
 
     def hindsight(self, view: HoldemView, moves: Ints, hands: Ints) -> Floats:
@@ -56,16 +56,16 @@ class HoldemCoach(Coach[HoldemView]):
 
 
 @kernel
-def _imagine(public: Record, held: int, policy: Record, memory: Ints, hands: Ints) -> None:
-    mind = reading.mind_in(memory)
-    reading.follow(mind, public, public.mover, held, policy)
-    outlook.prepare_draws(mind, public.live & ~(1 << public.mover))
+def _sample_hidden_hands(public: Record, held: int, policy: Record, memory: Ints, hands: Ints) -> None:
+    state = reading.state_in(memory)
+    reading.follow(state, public, public.mover, held, policy)
+    outlook.prepare_draws(state, public.live & ~(1 << public.mover))
     for row in range(len(hands)):
         for seat in range(public.rules.players):
             if seat == public.mover:
                 hands[row, seat] = held
             elif has(public.live, seat):
-                hands[row, seat] = HOLDINGS[outlook.holding_at(mind.running[seat], uniform(memory))]
+                hands[row, seat] = HOLDINGS[outlook.holding_at(state.running[seat], uniform(memory))]
 
 
 @kernel

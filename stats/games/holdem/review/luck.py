@@ -18,7 +18,7 @@ USUAL_WORTH = {"dealt": 5.0, "pot": 1.0, "flop": 3.0, "turn": 2.0, "river": 1.0}
 _RUN_OUTS = 60
 
 
-def fortunes(tables: Tables, _: HoldemStrategy) -> pl.DataFrame:
+def luck_figures(tables: Tables, _: HoldemStrategy) -> pl.DataFrame:
     """For the seats seen as they were dealt. Other cards are taken as any of the unseen, even if shown later."""
     deals = tables["deals"].filter(pl.col("big_blind") > 0).select("hand_id", "players", "big_blind")
     seats = tables["seats"].join(deals, on="hand_id", maintain_order="left")

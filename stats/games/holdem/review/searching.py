@@ -22,7 +22,7 @@ class Acquainted(HoldemSearcher):
 
     def memory(self, stream: Ints) -> Ints:
         memory = reading.new_memory(below(stream, 1 << 60))
-        memory.view(reading.MIND)["evidence"][0, :, 0] = _CONVINCING * self._knows_them
+        memory.view(reading.BOT_STATE)["evidence"][0, :, 0] = _CONVINCING * self._knows_them
         return memory
 
     def trials(self, view: HoldemView, stream: Ints) -> Callable[[Ints, Floats], None]:

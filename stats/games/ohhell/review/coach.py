@@ -7,7 +7,7 @@ from cardtable.games.ohhell.players import sampling
 from cardtable.games.ohhell.players.search import SWAPS_BETWEEN, SWAPS_FIRST, OhHellSearcher, play_out
 from cardtable.games.ohhell.players.strategy import OhHellStrategy
 from cardtable.games.ohhell.view import OhHellView
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
 from stats.games.ohhell.review import luck, rebuilding, words
 from stats.review.coach import Coach, Slip
 
@@ -20,7 +20,7 @@ class OhHellCoach(Coach[OhHellView]):
     graded_a_second, checked_a_second, weighed_a_second = 150, 1100, 1500
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     totals = staticmethod(rebuilding.totals)
-    fortunes, usual_worth = staticmethod(luck.fortunes), luck.USUAL_WORTH
+    luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
     searcher: OhHellSearcher
 
     def __init__(self, strategy: OhHellStrategy) -> None:
@@ -36,7 +36,7 @@ class OhHellCoach(Coach[OhHellView]):
         return f"bid {move}" if view.bidding else Coach.name(view, move)
 
     @staticmethod
-    def tempts(view: OhHellView) -> bool:
+    def peeking_would_help(view: OhHellView) -> bool:
         return view.bidding or bool(view.public["taken"][view.seat] <= view.public["bids"][view.seat])
 
     def circumstances(self, view: OhHellView) -> list[str]:
@@ -49,8 +49,10 @@ class OhHellCoach(Coach[OhHellView]):
 
     prospects = staticmethod(words.prospects)
 
-    def imagine(self, view: OhHellView, samples: int, stream: Ints) -> Ints:
-        _imagine(view.public, view.held, self.searcher.clone, hands := np.empty((samples, view.players), int), stream)
+    def sample_hidden_hands(self, view: OhHellView, samples: int, stream: Ints) -> Ints:
+        _sample_hidden_hands(
+            view.public, view.held, self.searcher.clone, hands := np.empty((samples, view.players), int), stream
+        )
         return hands
 
     def hindsight(self, view: OhHellView, moves: Ints, hands: Ints) -> Floats:
@@ -63,10 +65,10 @@ class OhHellCoach(Coach[OhHellView]):
 
 
 @kernel
-def _imagine(public: Record, hand: int, clone: Record, samples: Ints, stream: Ints) -> None:
+def _sample_hidden_hands(public: Record, hand: int, clone: Record, samples: Ints, stream: Ints) -> None:
     odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, hand, stream)
     for row in range(len(samples)):
-        sampling.stir(public, hands, odds, clone, wide(SWAPS_BETWEEN if row else SWAPS_FIRST), stream)
+        sampling.resample(public, hands, odds, clone, as_int64(SWAPS_BETWEEN if row else SWAPS_FIRST), stream)
         for seat in range(len(hands)):
             samples[row, seat] = hand if seat == public.mover else hands[seat]
 

@@ -12,7 +12,7 @@ from cardtable.games.ohhell.players.strategy import OhHellStrategy
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.table import new_state
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, wide
+from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
 from logparse.tables import Tables, numbers
 from stats.games.ohhell.positions import seats_of
 from stats.models.positions import SEAT
@@ -21,7 +21,7 @@ from stats.models.positions import SEAT
 USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}
 
 
-def fortunes(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
+def luck_figures(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
     """Where the order of play is not proved, the log's columns stand in for it."""
     rows = seats_of(tables).join(tables["deals"].select("hand_id", "rules"), on="hand_id", maintain_order="left")
     placed = pl.col("position").is_not_null().all().over("hand_id")
@@ -44,7 +44,7 @@ def _play_out(state: Record, hands: Ints, turn: int, trump: int, skilled: int, p
     public, players = state.public, len(hands)
     for seat in range(players):
         state.hands[seat], public.totals[seat] = hands[(seat + turn) % players], 0
-    kernels.begin(public, count(hands[0]), trump, wide(kernels.UNSEEN), wide(0))
+    kernels.begin(public, count(hands[0]), trump, as_int64(kernels.UNSEEN), as_int64(0))
     while public.phase != kernels.SCORED:
         kernels.apply(state, own_move(public, state.hands[public.mover], policies[1 - (public.mover == skilled)]))
 
@@ -59,7 +59,7 @@ def _pars(hands: Ints, trumps: Ints, state: Record, policies: Any, found: Floats
             for seat in range(players):
                 _play_out(state, hands[deal], turn, trump, seat, policies)
                 rows[seat, 0] += share * totals[seat]
-            _play_out(state, hands[deal], turn, trump, wide(-1), policies)
+            _play_out(state, hands[deal], turn, trump, as_int64(-1), policies)
             for seat in range(players):
                 rows[seat, 1] += share * totals[seat]
                 rows[seat, 2] += share * expected_tricks(

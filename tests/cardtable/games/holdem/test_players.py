@@ -109,11 +109,11 @@ def test_the_chance_of_winning_before_the_flop_is_near_the_sampled_one(hole):
 def triple_at(moves, **seen):
     """By the book, with an outlook that is given instead of worked out."""
     view, policy = view_after(moves, "5S 4S"), BY_THE_BOOK.policy.record()
-    mind = reading.new_memory(0).view(reading.MIND)[0]
-    reading.follow(mind, view.public, view.seat, view.held, policy)
+    state = reading.new_memory(0).view(reading.BOT_STATE)[0]
+    reading.follow(state, view.public, view.seat, view.held, policy)
     outlook = Outlook(**dict.fromkeys(Outlook._fields, 0.0) | seen)
     return heuristic.open_chances(
-        heuristic.triple_for(mind, policy, mind["table"], mind["story"], outlook), bits_of(view.legal)
+        heuristic.triple_for(state, policy, state["table"], state["history"], outlook), bits_of(view.legal)
     )
 
 

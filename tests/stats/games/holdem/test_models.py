@@ -59,10 +59,10 @@ def test_a_log_and_the_table_tell_the_model_the_same(tables):
         ended, told = match.play_game(index), []
         table = type(ended)(ended.rules, ended.players, ended.seed, index)
         for turn in ended.view(0).turns:
-            view, mind = table.view(turn.seat), reading.new_memory(0).view(reading.MIND)[0]
-            reading.follow(mind, view.public, view.seat, view.held, policy)
-            case = situation(mind["story"], view.seat, view.to_call, view.pot)
-            told.append((view.seat, case.price, case.behind, *heuristic.habitual_triple(mind, policy)))
+            view, state = table.view(turn.seat), reading.new_memory(0).view(reading.BOT_STATE)[0]
+            reading.follow(state, view.public, view.seat, view.held, policy)
+            case = situation(state["history"], view.seat, view.to_call, view.pot)
+            told.append((view.seat, case.price, case.behind, *heuristic.habitual_triple(state, policy)))
             table.play(turn.move)
         expected = np.column_stack([logged_rows.select("seat", "price", "behind"), logged_rows["chances"]])
         assert np.array(sorted(told, key=lambda one: one[0])) == pytest.approx(expected)
