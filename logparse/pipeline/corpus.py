@@ -13,7 +13,7 @@ import polars as pl
 
 from cardtable.runtime.progress import Progress, quietly
 from cardtable.runtime.scratch import scratch_folder
-from cardtable.runtime.writing import locked
+from cardtable.runtime.writing import locked, refuse_overwriting
 from logparse.files.blocks import blocks_of
 from logparse.formats.interface import GAME_LOGS
 from logparse.formats.registry import Formats
@@ -109,7 +109,9 @@ def scan(
     What `store` already holds of unchanged files is used in place of reading them. Its other files stay in the
     corpus too, unless `prune` is set. No other command can write to the store until the block ends.
     """
-    options = options or Options()
+    options, paths = options or Options(), list(paths)
+    if store:
+        refuse_overwriting(store, map(Path, paths))
     with locked(store) if store else nullcontext(), scratch_folder() as scratch:
         gathered = Inputs(options.formats, scratch, options.progress).gather(paths, store, prune)
         fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from cardtable.runtime.file_labels import digest
-from cardtable.runtime.writing import refuse_overwriting
 from logparse.files.finding import STDIN, STORE_MANIFEST, Found, find
 from logparse.files.unpacking import Unpacker, printable
 from logparse.formats.registry import Formats
@@ -36,10 +35,8 @@ class Inputs:
     inputs: list[Path] = field(default_factory=list)
 
     def gather(self, paths: Iterable[str | os.PathLike[str]], store: Path | None, prune: bool) -> "Inputs":
-        paths = list(paths)
         found = find(paths)
         if store and store.exists():
-            refuse_overwriting(store, map(Path, paths))
             found = [one for one in found if not (one.is_store and store.samefile(one.path))]
         files = {_origin(one): one for one in found if not one.is_store}
         stores = [(manifest.snapshot(one.path, self.scratch), False) for one in found if one.is_store]

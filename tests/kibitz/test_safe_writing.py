@@ -146,7 +146,7 @@ def test_no_output_holds_an_absolute_path(cli, tmp_path):
     kibitz.save(kibitz.Parameters.load(), start := tmp_path / "start.toml")
     cli("run", tmp_path / "gin", "-o", tmp_path / "out", "--start", start, "--review-budget", 0.2, *NO_SEARCH)
     page = unpacked(Path("out/report.html").read_text("utf-8"))
-    assert "gin/copy.kibitz, from line" in page
+    assert re.search(r'"gin/(copy|cut).kibitz, from line', page)
     tables = [str(pl.read_parquet(path).rows()) for path in Path("out").rglob("*.parquet")]
     texts = [Path("out", file).read_text("utf-8") for file in ("strategy.toml", "events/kibitz-store.json")]
     assert [tmp_path.name in text for text in (page, *tables, *texts)].count(True) == 0

@@ -42,6 +42,10 @@ def test_each_players_figures_in_each_file(shared, expected, tmp_path):
     """Each hand gets an id of its own, as the expected figures count a repeated id again."""
     names = [name for name, right in expected.items() if right.get("players")]
     assert len(names) > 100
+    for name in [name for name in names if name.startswith("pokernow/")]:  # read together, they would share nicknames
+        players = kibitz.statistics(kibitz.read(shared / "logs/holdem" / name))["holdem"].as_json()["players"]
+        assert counts(players) == counts(expected[name]["players"]), name
+        names.remove(name)
     for number, name in enumerate(names):
         pieces = (shared / "logs/holdem" / name).read_bytes().split(b" #")
         starts = [piece.lower().endswith((b"hand", b"game")) and "pokerstars" in name for piece in pieces]

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import defaultdict
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 
@@ -12,6 +13,8 @@ import kibitz
 from cardtable.games.holdem.events import Act, Action, Board, Deal, Post, Result, Stack, Street
 from logparse.formats.interface import each
 from stats.games.holdem import stakes
+from stats.summary.analysis import ANALYSES
+from stats.summary.selection import by_kind
 from tests.logparse.games.holdem.hands import PHH, STARS, edited, read_text
 
 
@@ -90,7 +93,10 @@ def test_each_rate_is_over_its_true_chances_with_short_stacks(tmp_path):
 
 @pytest.mark.slow
 def test_each_rate_is_over_its_true_chances_in_real_hands(shared):
-    check_against_a_walk(kibitz.read(shared / "logs/holdem/pokerstars", shared / "logs/holdem/pokerstars_dialects"))
+    logs = kibitz.read(shared / "logs/holdem/pokerstars", shared / "logs/holdem/pokerstars_dialects")
+    cash, tournaments, *_ = by_kind(logs.tables["holdem"], ANALYSES["holdem"].kind).values()
+    for tables in (cash, tournaments):
+        check_against_a_walk(replace(logs, tables={"holdem": tables}))
 
 
 def test_an_all_in_on_the_turn_is_paid_at_its_average(tmp_path):
@@ -155,16 +161,20 @@ def test_the_hero_comes_first_and_passing_opponents_are_left_out(cli, a_year):
     out = cli("stats", a_year).out
     assert out.splitlines()[3].split()[:2] == ["Ann", "120"]
     assert "... and 113 more players" in out
-    assert "  - Ann is losing: -1025.0 (" in out
-    assert "  - Ann is losing at one stake (Tournaments, no limit): -2000.0 (" in out
+    assert "  - Ann is winning in cash games: 1900.0 (" in out
+    assert "  - Ann is losing in tournaments: -2000.0 (" in out
 
 
 def test_figures_are_split_chosen_and_saved_for_a_spreadsheet(cli, a_year):
     def sheet(*options):
         return list(csv.DictReader(cli("stats", a_year, "--csv", *options).out.splitlines()))
 
-    months = [(row["level"], float(row["big_blinds_per_100.value"])) for row in sheet("--by", "month")[:2]]
-    assert months == [("2024-06", -2000), ("2024-07", 1900)]
+    def anns(breakdown):
+        rows = [row for row in sheet("--by", breakdown) if row["player"] == "Ann"]
+        return [(row["level"], float(row["big_blinds_per_100.value"])) for row in rows]
+
+    assert anns("month") == [("2024-07", 1900)]  # June has only her tournament
+    assert anns("kind") == [("cash games", 1900), ("tournaments", -2000)]
     cash = sheet("--where", "unit = 'USD'")
     assert [cash[0][key] for key in ("player", "hands", "as_hero", "net.USD")] == ["Ann", "30", "30", "1140.000000"]
     assert {row["player"] for row in cash} == {"Ann", "Cy", *(f"'=Bob{number}" for number in range(30))}
