@@ -17,9 +17,10 @@ import kibitz
 from benchmarks.common import arguments, best_seconds
 from benchmarks.entrants import BOTS, FAULTS, misbehaving, of_known_strength
 from cardtable.games.registry import GAMES
+from cardtable.matches import hooks
 from cardtable.matches.bot_specs import enter
 from cardtable.matches.protocol.messages import Start, request
-from cardtable.matches.seated_bots import sit
+from cardtable.matches.seated_bots import start_bot
 from cardtable.rules.game import View
 
 # Answers without looking at what it is sent: all that the pipe and two Python processes can do.
@@ -76,11 +77,11 @@ def bare_pipe(lines: Sequence[bytes]) -> float:
 def protocol(game: str, script: Path, views: Sequence[View]) -> float:
     """From a view to a checked move: encoding, the limits on time and output, and decoding."""
     rules, entrant = GAMES[game].rules(), enter(game, f"cmd:{shlex.join([sys.executable, str(script)])}")
-    bot = sit(entrant, Start(game, rules, 0, [""] * rules.players), 0)
+    bot = start_bot(entrant, Start(game, rules, 0, [""] * rules.players), 0)
     try:
         return len(views) / best_seconds(lambda: list(map(bot.choose, views)), 1)
     finally:
-        close(bot)
+        hooks.close(bot)
 
 
 def round_trips(tiny: bool) -> None:

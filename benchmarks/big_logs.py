@@ -1,7 +1,6 @@
 """Oh Hell logs of any size, like a tournament server's: every hand is dealt and played, and the seating is hidden."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.players import baseline
 from cardtable.games.ohhell.rules import MONASH
 from cardtable.games.ohhell.table import new_state
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, UInt8s
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 HEADER = b"time,pos,bid,score,first,trump,tricks\r\n"
@@ -25,20 +25,20 @@ def write_games(path: Path, games: range) -> None:
         file.write(HEADER)
         for first in games[::_GAMES_AT_A_TIME]:
             end = 0
-            states = np.repeat(new_state(MONASH), min(_GAMES_AT_A_TIME, games.stop - first))
+            states = kernels.State.array_of([new_state(MONASH)] * min(_GAMES_AT_A_TIME, games.stop - first))
             for game, state in enumerate(states, first):
                 end = _play(state, game, buffer, end)
             file.write(buffer[:end].data)
 
 
 @kernel
-def _put(out: Any, end: int, byte: int) -> int:
+def _put(out: UInt8s, end: int, byte: int) -> int:
     out[end] = byte
     return end + 1
 
 
 @kernel
-def _put_field(out: Any, end: int, number: int) -> int:
+def _put_field(out: UInt8s, end: int, number: int) -> int:
     digits = 1
     while number >= 10**digits:
         digits += 1
@@ -48,7 +48,7 @@ def _put_field(out: Any, end: int, number: int) -> int:
 
 
 @kernel
-def _put_row(public: Record, time: int, columns: Ints, out: Any, end: int) -> int:
+def _put_row(public: kernels.Public, time: int, columns: Ints, out: UInt8s, end: int) -> int:
     points = kernels.points(public.rules, public.bids[0], public.taken[0])
     for number in (time, columns[0], public.bids[0], points, time % 4):
         end = _put_field(out, end, number)
@@ -68,7 +68,7 @@ def _put_row(public: Record, time: int, columns: Ints, out: Any, end: int) -> in
 
 
 @kernel
-def _play(state: Record, game: int, out: Any, end: int) -> int:
+def _play(state: kernels.State, game: int, out: UInt8s, end: int) -> int:
     public, deck = state.public, shuffled_deck(derive(game, as_int64(0)))
     columns = deck[deck < 4]
     while not public.over:

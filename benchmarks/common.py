@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from cardtable.games.registry import NAMES
+from logparse.games.cribbage.formats.console import NAMES
 
 REAL_LOGS = Path(__file__).resolve().parents[2] / "shared" / "logs"
 

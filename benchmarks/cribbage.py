@@ -12,7 +12,8 @@ from benchmarks.strength import Bench
 from cardtable.games.cribbage.scoring import show_points
 from cardtable.players.entrants import entrant
 from cardtable.rules.cards import bits_of
-from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints
 
 
 def plain_points(hand: list[int], starter: int, crib: bool) -> int:

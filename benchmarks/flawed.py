@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardtable.games.cribbage.scoring import extended, peg_points, pips
+from cardtable.games.cribbage.table import CribbageTable
 from cardtable.games.cribbage.view import CribbageView, Pair
 from cardtable.games.gin.melds import deadwood, in_some_meld
+from cardtable.games.gin.table import GinTable
 from cardtable.games.gin.view import Action, GinView
 from cardtable.games.holdem.events import Street
 from cardtable.games.holdem.ranking import category, strength
+from cardtable.games.holdem.table import HoldemTable
 from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.games.ohhell import kernels as ohhell
 from cardtable.games.ohhell.players.search import own_move
+from cardtable.games.ohhell.table import OhHellTable
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
@@ -21,7 +25,6 @@ from cardtable.matches.seating import bot_seed, deal_seed, entrant_at
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.parameters import Parameters
 from cardtable.rules.cards import cards_of
-from cardtable.rules.game import Table
 from logparse.formats.interface import Naming
 from logparse.formats.log_folder import LogFolder
 from logparse.formats.registry import Formats
@@ -95,7 +98,7 @@ LEAKS = {
 _RULE_OF_THUMB = Parameters.load("untuned")["ohhell"].policy.record()
 
 
-def _plays_it_out(table: Table[Any], view: OhHellView, move: int) -> int:
+def _plays_it_out(table: OhHellTable, view: OhHellView, move: int) -> int:
     def points(card: int) -> int:
         ohhell.apply(state := table.state.copy(), int(card))
         while (public := state["public"])["phase"] != ohhell.SCORED:
@@ -105,7 +108,7 @@ def _plays_it_out(table: Table[Any], view: OhHellView, move: int) -> int:
     return move if view.bidding else max((move, *view.legal), key=points)
 
 
-def _feeds_nothing(table: Table[Any], view: GinView, move: int) -> int:
+def _feeds_nothing(table: GinTable, view: GinView, move: int) -> int:
     theirs = table.state["hands"][1 - view.seat]
     if isinstance(move, Action) or not in_some_meld(theirs, int(move)):
         return move
@@ -113,7 +116,7 @@ def _feeds_nothing(table: Table[Any], view: GinView, move: int) -> int:
     return min(safe, key=lambda card: deadwood(view.held & ~(1 << card)), default=move)
 
 
-def _allows_no_reply(table: Table[Any], view: CribbageView, move: int) -> int:
+def _allows_no_reply(table: CribbageTable, view: CribbageView, move: int) -> int:
     def gain(card: int) -> int:
         line, total = extended(view.public["line"], card % 13), view.count + pips(card % 13)
         replies = [(one % 13, total + pips(one % 13)) for one in cards_of(table.state["hands"][1 - view.seat])]
@@ -123,12 +126,12 @@ def _allows_no_reply(table: Table[Any], view: CribbageView, move: int) -> int:
     return move if view.discarding else max((move, *view.legal), key=gain)
 
 
-def _knows_who_is_ahead(table: Table[Any], view: HoldemView, move: int) -> int:
+def _knows_who_is_ahead(table: HoldemTable, view: HoldemView, move: int) -> int:
     values = {seat: strength(table.state["hands"][seat] | view.public["board"]) for seat in view.live}
     return move if not view.street else view.legal[-1 if values[view.seat] == max(values.values()) else 0]
 
 
-CHEATS: dict[str, Callable[[Table[Any], Any, int], int]] = {
+CHEATS: dict[str, Callable[..., int]] = {
     "ohhell": _plays_it_out,
     "gin": _feeds_nothing,
     "cribbage": _allows_no_reply,

@@ -17,9 +17,9 @@ from cardtable.runtime.workers import available_cores
 from stats.estimation.estimates import Measure, estimate
 from stats.games.holdem import models
 from stats.ratings.standings import deals_of
-from stats.summary.analysis import ANALYSES
 from stats.summary.selection import only
 from stats.tuning.fitting import fit_models
+from stats.tuning.method import TUNING_METHODS
 
 SEED = 20_261_226
 
@@ -78,9 +78,9 @@ def ranges(bench: Bench) -> None:
         tables = kibitz.read(bench.logs / "holdem" / folder).tables["holdem"]
         hands = tables["deals"].with_columns(odd=pl.int_range(pl.len()) % 2 == 1)
         seen, unseen = (only(tables, hands.filter(odd=odd)["hand_id"]) for odd in (False, True))
-        *_, (fitted, _, _) = fit_models(ANALYSES["holdem"], seen, bundled, None)
+        *_, (fitted, _, _) = fit_models(TUNING_METHODS["holdem"], seen, bundled, None)
         for name, some in (("bundled", bundled), ("fitted", fitted)):
-            for key, score in models.evaluate(unseen, some).items():
+            for key, score in TUNING_METHODS["holdem"].evaluate(unseen, some).items():
                 if score:
                     print(f"{folder}, {name}: {key} {models.SCORES[key].quote(score)}")
 

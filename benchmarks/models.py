@@ -11,18 +11,18 @@ from benchmarks.common import arguments
 from logparse.tables import numbers
 from stats.estimation.estimates import Estimate
 from stats.games.ohhell.positions import seats_of
-from stats.summary.analysis import ANALYSES
 from stats.summary.selection import only
 from stats.tuning.fitting import fit_models
+from stats.tuning.method import TUNING_METHODS
 
 
 def split_scores(game: str, logs: Path, *, bundled: bool = False) -> dict[str, Mapping[str, Estimate | None]]:
     """Scores on every second game: of models fitted from `untuned` on the others, and of the bundled ones."""
-    tables, analysis = kibitz.read(logs).tables[game], ANALYSES[game]
+    tables, method = kibitz.read(logs).tables[game], TUNING_METHODS[game]
     seen, unseen = (only(tables, tables["deals"].filter(pl.col("game_id") % 2 == half)["hand_id"]) for half in (0, 1))
-    *_, (fitted, _, _) = fit_models(analysis, seen, kibitz.Parameters.load("untuned")[game].models, None)
+    *_, (fitted, _, _) = fit_models(method, seen, kibitz.Parameters.load("untuned")[game].models, None)
     models = {"fitted": fitted} | ({"bundled": kibitz.Parameters.load()[game].models} if bundled else {})
-    return {name: analysis.evaluate(unseen, one) for name, one in models.items()}
+    return {name: method.evaluate(unseen, one) for name, one in models.items()}
 
 
 def linear_rmse(logs: Path) -> float:
@@ -45,7 +45,7 @@ def main() -> None:
     for game, folder in (("ohhell", "ohhell/server"), ("gin", "gin/eaai-found" if chosen.tiny else "gin/eaai")):
         for origin, scores in split_scores(game, logs / folder, bundled=True).items():
             for name, score in scores.items():
-                print(f"{game}, {origin}: {name} {ANALYSES[game].scores[name].quote(score) if score else '-'}")
+                print(f"{game}, {origin}: {name} {TUNING_METHODS[game].scores[name].quote(score) if score else '-'}")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from benchmarks import flawed
 from benchmarks.common import arguments, in_turn
 from cardtable.games.registry import GAMES
 from cardtable.players.entrants import Entrant
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
 from logparse.pipeline.reading import Reading
 from stats.estimation.estimates import Estimate, Measure, estimate

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from cardtable.players.roster import Bot
 from cardtable.rules.game import View
@@ -11,7 +10,7 @@ from cardtable.rules.game import View
 
 @dataclass
 class Timed:
-    new_bot: Callable[[int], Bot[Any]]
+    new_bot: Callable[[int], Bot]
     times: list[float] = field(default_factory=list)
 
     def __call__(self, seed: int) -> "Timed":

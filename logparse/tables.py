@@ -1,7 +1,7 @@
 """Event tables: their schemas, derived from the event classes, and the way back to events."""
 
 import heapq
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from enum import IntEnum
 from functools import cache
@@ -14,7 +14,7 @@ import polars as pl
 from cardtable.rules.cards import CARD_NAMES, CARDS, Card
 from cardtable.rules.events import Event
 from cardtable.rules.game import Game
-from cardtable.runtime.jit import Ints
+from cardtable.runtime.records import Ints
 
 Tables: TypeAlias = Mapping[str, pl.DataFrame]
 
@@ -63,7 +63,24 @@ def table(event: type[Event], rows: pl.DataFrame, files: pl.Series) -> pl.DataFr
     return pl.DataFrame(columns)
 
 
-def events_of(game: Game[Any], tables: Tables) -> Iterator[Event]:
+def table_of_events(kind: type[Event], events: Iterable[Event]) -> pl.DataFrame:
+    """The table of those events that are of one kind."""
+
+    def cell(value: object) -> object:
+        return (
+            list(map(cell, value))
+            if isinstance(value, tuple)
+            else str(value)
+            if isinstance(value, Card | IntEnum)
+            else value
+        )
+
+    schema = schema_of(kind)
+    rows = [[cell(getattr(event, name)) for name in schema] for event in events if type(event) is kind]
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def events_of(game: Game, tables: Tables) -> Iterator[Event]:
     """The tables' events in the order in which they happened, made one at a time."""
     streams = (_events(event, tables[name]) for name, event in game.event_tables.items())
     return heapq.merge(*streams, key=lambda event: (event.hand_id, event.step))

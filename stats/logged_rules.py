@@ -13,7 +13,7 @@ from cardtable.players.parameters import Parameters
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
 from logparse.tables import Tables
-from stats.summary.analysis import ANALYSES
+from stats.tuning.method import TUNING_METHODS
 
 # A rule set and its options, for every game that has them; or such text by game.
 AskedRules: TypeAlias = str | Mapping[str, str]
@@ -89,7 +89,7 @@ def rules_of(game: str, tables: Tables, asked: str = "", players: Sequence[str] 
 
     Options that are asked for without a rule set's name change the logs' own rules.
     """
-    logged = ANALYSES[game].logged_rules(tables).drop_nulls("rules").cast({"rules": pl.String})
+    logged = TUNING_METHODS[game].logged_rules(tables).drop_nulls("rules").cast({"rules": pl.String})
     seats = tables["seats"].filter(pl.col("player").is_in(list(players)))
     own = logged.join(seats, on="hand_id", how="semi") if players else logged
     counts = own["rules"].value_counts().sort("count", "rules", descending=[True, False])
@@ -110,7 +110,7 @@ def rules_of(game: str, tables: Tables, asked: str = "", players: Sequence[str] 
         bool(asked),
         {text: count / len(own) for text, count in kinds.most_common()},
         logged.filter(pl.col("rules").is_in(same))["hand_id"],
-        ANALYSES[game].table_size_varies and bool(same) and "players" not in asked,
+        TUNING_METHODS[game].table_size_varies and bool(same) and "players" not in asked,
     )
 
 
@@ -142,4 +142,4 @@ def _name_in(text: str) -> str:
 def _kind(game: str, rules: RuleSet) -> str:
     """The rules as text, without the number of players in a game where they come and go."""
     usual = GAMES[game].rules().players
-    return GAMES[game].describe(replace(rules, players=usual) if ANALYSES[game].table_size_varies else rules)
+    return GAMES[game].describe(replace(rules, players=usual) if TUNING_METHODS[game].table_size_varies else rules)

@@ -3,7 +3,6 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from cardtable.matches.bot_specs import enter
 from cardtable.matches.programs import python_file
@@ -12,9 +11,10 @@ from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import Start
 from cardtable.matches.protocol.serving import rehearse
-from cardtable.matches.seated_bots import sit
+from cardtable.matches.seated_bots import start_bot
 from cardtable.players.entrants import Entrant, entrant
-from cardtable.players.roster import ROSTERS
+from cardtable.players.roster import Bot
+from cardtable.players.schema import STRATEGIES
 
 
 class BotFactory:
@@ -27,7 +27,7 @@ class BotFactory:
         self._bot, self._apart, self._folder = bot, apart, Path()
         self._entered: dict[str, tuple[Json | None, Entrant]] = {}
 
-    def __call__(self, start: Start) -> Any:
+    def __call__(self, start: Start) -> Bot:
         parameters, known = self._entered.get(start.game, (None, None))
         if known is None or parameters != start.parameters:
             known = self._enter(start)
@@ -37,7 +37,7 @@ class BotFactory:
             self._folder = self._folder.absolute()
             os.chdir(program.folder)
             return python_file.load(file, name, replace(start, parameters=program.parameters or start.parameters))
-        return sit(known, start, start.salt)
+        return start_bot(known, start, start.salt)
 
     def _enter(self, start: Start) -> Entrant:
         known = enter(start.game, self._bot, Limits(move_seconds=start.seconds or 3600), self._folder)
@@ -45,6 +45,6 @@ class BotFactory:
             rehearse(start.game)
             return known
         if start.parameters and "@" not in self._bot:
-            known = entrant(start.game, self._bot, ROSTERS[start.game].strategy.model_validate(start.parameters))
+            known = entrant(start.game, self._bot, STRATEGIES[start.game].model_validate(start.parameters))
         rehearse(start.game, known.new_bot(0))
         return known

@@ -12,9 +12,9 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.programs.finding import RUNNERS, bot_in, command_for, sources_in
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
-from cardtable.players.entrants import Entrant, entrant
+from cardtable.matches.protocol.codec import CODECS
+from cardtable.players.entrants import Entrant, entrant, player_kinds
 from cardtable.players.parameters import Parameters
-from cardtable.players.roster import ROSTERS
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
 
@@ -51,6 +51,8 @@ def enter(game: str, bot: str, limits: Limits | None = None, folder: Path | None
     """Files are looked for in `folder`, and commands run there: by default the working directory."""
     GAMES[game]
     if program := _program(game, bot, limits or Limits(), folder or Path()):
+        if game not in CODECS:
+            raise CODECS.lacking(game)
         if os.name != "posix":
             raise UsageError("bots in their own processes need Linux, macOS or WSL")
         return Entrant(bot, program)
@@ -65,7 +67,7 @@ def _program(game: str, bot: str, limits: Limits, folder: Path) -> Program | Non
         code = [home / word for word in words if Path(word).suffix in RUNNERS or word.startswith("./")]
         return _given(Program(words, str(home), limits, code=tuple(code)), game, _placed(found[2] or "", folder))
     kind = re.split("[:@]", bot)[0]
-    if not bot or (kind in ("search", "clone", *ROSTERS[game].kinds) and (kind == bot or not _exists(folder / bot))):
+    if not bot or (kind in player_kinds(game) and (kind == bot or not _exists(folder / bot))):
         return None
     path, class_name, origin = _parts(bot, folder)
     if not _exists(path):

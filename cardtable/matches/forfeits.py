@@ -1,14 +1,16 @@
-"""What a forfeit does to a game's result."""
+"""Forfeits: playing on after one, and what it does to a game's result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardtable.games.penalties import Fault
+from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.engine import ENGINES
+from cardtable.players.entrants import Entrant, entrant
 from cardtable.rules.game import Table
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 
 
 class Forfeit(NamedTuple):
@@ -18,14 +20,44 @@ class Forfeit(NamedTuple):
     reason: str
 
 
-def forfeits_at(table: Table[Any]) -> list[Forfeit]:
+@cache
+def stand_in(game: str) -> Entrant:
+    """The player that takes over a seat after a forfeit."""
+    return entrant(game, "random")
+
+
+class Forfeits:
+    """The seats that have forfeited at a table, over one or more games. `seeds` are their stand-ins', by seat."""
+
+    def __init__(self, game: str, seeds: Sequence[int]) -> None:
+        self.by_seat: dict[int, ForfeitError] = {}
+        self._stand_in = cache(lambda seat: stand_in(game).new_bot(seeds[seat]))
+
+    def turns(self, table: Table) -> Iterator[int]:
+        """Yield the seat to move, until the game is over. This is the game loop of matches and of the server.
+
+        Unless the seat is in `by_seat`, the caller either plays its move or puts its forfeit there. The loop records
+        the penalties, and plays the stand-ins' moves.
+        """
+        for seat, forfeit in self.by_seat.items():
+            table.penalise(seat, forfeit.fault, forfeit.reason)
+        while not table.over:
+            was_playing = (seat := table.to_move) not in self.by_seat
+            yield seat
+            if seat in self.by_seat:
+                if was_playing:
+                    table.penalise(seat, self.by_seat[seat].fault, self.by_seat[seat].reason)
+                table.play(self._stand_in(seat).choose(table.view(seat)))
+
+
+def forfeits_at(table: Table) -> list[Forfeit]:
     return [Forfeit(table.game_id, table.players[one.seat], one.fault, one.reason) for one in table.penalties]
 
 
-def tallies_at(game: str, table: Table[Any]) -> Floats:
+def tallies_at(game: str, table: Table) -> Floats:
     """By seat. Whoever forfeited keeps the score and cannot win: the win goes to the best of the others, if any."""
     engine = ENGINES[game]
-    tallies = np.array([engine.tally(table.public, seat) for seat in range(len(table.players))])
+    tallies = np.array([engine.tally(table, seat) for seat in range(len(table.players))], np.float64)
     if table.penalties:
         scores = tallies[:, engine.tallies.index("score")].copy()
         scores[[one.seat for one in table.penalties]] = -np.inf

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice, zip_longest
-from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+from itertools import chain, islice, starmap, zip_longest
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -21,11 +21,10 @@ from cardtable.rules.events import Event
 from cardtable.rules.game import Table
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
 
 Rendered = TypeVar("Rendered")
-Played: TypeAlias = tuple[Floats, Any]  # a game's tallies, and what the sink made of it
 
 # Games in a chunk of work. Each takes a fraction of a second, and less is not worth starting a process for.
 _AT_THE_TABLE, _IN_KERNELS, _UNDER_TEST = 8, 1000, 200
@@ -70,7 +69,7 @@ class Match:
         self,
         games: int,
         *,
-        sink: Sink[Any] | None = None,
+        sink: Sink[Rendered] | None = None,
         workers: Workers | None = None,
         progress: Callable[[int], None] | None = None,
         enough: Callable[[Floats], bool] | None = None,
@@ -84,24 +83,25 @@ class Match:
         seats, score = len(self.entrants), ENGINES[self.game].tallies.index("score")
         rows: list[Floats] = []
         forfeits: list[Forfeit] = []
-        early: dict[int, Played] = {}  # a block's rotations are played one after another, and kept deal by deal
+        early: dict[int, _Played] = {}  # a block's rotations are played one after another, and kept deal by deal
         for chunk in self._chunks(games, sink, workers or Workers(1), quickly=enough is not None):
             early.update(chunk.by_index())
             forfeits += chunk.forfeits
             while played := early.pop(len(rows), None):
-                rows.append(played[0])
+                rows.append(played.tallies)
                 if sink:
-                    sink.keep(played[1])
+                    sink.keep(cast(Rendered, played.rendered))
                 if enough and len(rows) % seats == 0 and enough(np.array(rows[-seats:])[:, :, score]):
                     return Outcome(self, np.array(rows), sorted(one for one in forfeits if one.game < len(rows)))
             if progress:
                 progress(len(rows) + len(early))
         return Outcome(self, np.array(rows), sorted(forfeits))
 
-    def _chunks(self, games: int, sink: Sink[Any] | None, workers: Workers, quickly: bool) -> Iterator["_Chunk"]:
+    def _chunks(self, games: int, sink: Sink[Rendered] | None, workers: Workers, quickly: bool) -> Iterator["_Chunk"]:
         bundled = all(isinstance(one.new_bot, Bundled) for one in self.entrants)
+        compiled = bundled and ENGINES[self.game].compiled
         at_the_table = partial(self._at_the_table, sink.render if sink else None)
-        work, size = (self._in_kernels, _IN_KERNELS) if bundled and not sink else (at_the_table, _AT_THE_TABLE)
+        work, size = (self._in_kernels, _IN_KERNELS) if compiled and not sink else (at_the_table, _AT_THE_TABLE)
         size = min(size, _UNDER_TEST if quickly else size) if bundled else 1  # other bots may think for long
         size, sittings = -(-size // ENGINES[self.game].block), self.sittings(games)
         # The first is played here, so that the workers find its kernels compiled.
@@ -118,7 +118,7 @@ class Match:
             end = min(start + span, games)
             yield from (range(first, end, seats) for first in range(start, min(start + seats, end)))
 
-    def play_sitting(self, indices: range) -> Iterator[Table[Any]]:
+    def play_sitting(self, indices: range) -> Iterator[Table]:
         """Play a sitting's games through views, and give each table as it ends."""
         seats = len(self.entrants)
         seated = [self.entrants[entrant_at(seat, indices[0], seats)] for seat in range(seats)]
@@ -129,7 +129,7 @@ class Match:
                 sitting.play(table)
                 yield table
 
-    def play_game(self, index: int) -> Table[Any]:
+    def play_game(self, index: int) -> Table:
         """One game of the match, as it ends. The earlier games of its sitting are played first."""
         seats = len(self.entrants)
         first = index - index // seats % ENGINES[self.game].block * seats
@@ -140,7 +140,7 @@ class Match:
         indices = list(chain.from_iterable(sittings))
         return _Chunk(indices, np.zeros((len(indices), len(self.entrants), len(ENGINES[self.game].tallies))), [], [])
 
-    def _at_the_table(self, render: Callable[[Sequence[Event]], Any] | None, sittings: Sequence[range]) -> "_Chunk":
+    def _at_the_table(self, render: Callable[[Sequence[Event]], object] | None, sittings: Sequence[range]) -> "_Chunk":
         chunk, seats = self._blank_chunk(sittings), len(self.entrants)
         for row, table in zip(chunk.tallies, chain.from_iterable(map(self.play_sitting, sittings)), strict=True):
             row[[entrant_at(seat, table.game_id, seats) for seat in range(seats)]] = tallies_at(self.game, table)
@@ -150,26 +150,34 @@ class Match:
         return chunk
 
     def _in_kernels(self, sittings: Sequence[range]) -> "_Chunk":
-        engine, chunk = ENGINES[self.game], self._blank_chunk(sittings)
+        loop, chunk = ENGINES[self.game].compiled, self._blank_chunk(sittings)
+        assert loop
         size = ROSTERS[self.game].memory_size
         bots = [one.new_bot for one in self.entrants if isinstance(one.new_bot, Bundled)]
         kinds, policies = np.array([bot.number for bot in bots]), np.array([bot.record for bot in bots])
-        blanks = zip(np.repeat(engine.new_state(self.rules), len(chunk.indices)), chunk.tallies, strict=True)
+        states = loop.state_type.array(len(chunk.indices))
+        states["public"]["rules"] = self.rules.record()
+        blanks = zip(states, chunk.tallies, strict=True)
         for indices in sittings:
             memories = fresh_memories(self.seed, indices[0], len(bots), size)
             for index, (state, row) in zip(indices, blanks, strict=False):
-                engine.play_out(state, self.seed, index, kinds, policies, memories, row)
+                loop.play_out(state, self.seed, index, kinds, policies, memories, row)
         return chunk
+
+
+class _Played(NamedTuple):
+    tallies: Floats
+    rendered: object  # what the sink made of the game
 
 
 class _Chunk(NamedTuple):
     indices: list[int]
     tallies: Floats
-    rendered: list[Any]
+    rendered: list[object]
     forfeits: list[Forfeit]
 
-    def by_index(self) -> Iterator[tuple[int, Played]]:
-        return zip(self.indices, zip_longest(self.tallies, self.rendered), strict=True)
+    def by_index(self) -> Iterator[tuple[int, _Played]]:
+        return zip(self.indices, starmap(_Played, zip_longest(self.tallies, self.rendered)), strict=True)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints
 from cardtable.runtime.seeds import derive
 
 

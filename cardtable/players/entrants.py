@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import getitem
@@ -11,11 +11,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from cardtable.players.parameters import Parameters
-from cardtable.players.roster import ROSTERS, Bot, BundledBot
-from cardtable.players.schema import Section, Strategy
-from cardtable.players.search import TIME_LIMIT, SearchBot, Searcher
+from cardtable.players.roster import ROSTERS, Bot, NewBot
+from cardtable.players.schema import STRATEGIES, Section, Strategy
+from cardtable.players.search import SEARCHERS, TIME_LIMIT, SearchBot, Searcher
 from cardtable.runtime.errors import UsageError, unknown
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import WeightTree
 
 LONGEST_OPTION, MOST_OPTION_TEXT = 200, 50_000  # in characters
 
@@ -30,49 +30,56 @@ class Bundled:
 
     @property
     def number(self) -> int:
-        return ROSTERS[self.game].kinds[self.kind]
+        return list(ROSTERS[self.game].bots).index(self.kind)
 
     @cached_property
-    def record(self) -> Record:
+    def record(self) -> WeightTree:
         return self.policy.record()
 
-    def __call__(self, seed: int) -> Bot[Any]:
-        return BundledBot(ROSTERS[self.game], self.number, self.record, seed)
+    def __call__(self, seed: int) -> Bot:
+        return ROSTERS[self.game].bots[self.kind](seed, self.record)
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    new_bot: Callable[[int], Bot[Any]]
+    new_bot: NewBot
 
 
 @dataclass(frozen=True)
 class Searching:
     """The `search` player. Without `samples` it takes its game's own number."""
 
-    searcher: Searcher[Any]
+    searcher: Searcher
     samples: int | None = None
     seconds: float = TIME_LIMIT
 
-    def __call__(self, seed: int) -> Bot[Any]:
+    def __call__(self, seed: int) -> Bot:
         return SearchBot(self.searcher, seed, self.samples or self.searcher.samples, self.seconds)
 
 
-def entrant(game: str, name: str, strategy: Strategy[Any, Any, Any] | None = None) -> Entrant:
+def player_kinds(game: str) -> list[str]:
+    """The kinds of bundled player that a game has."""
+    return [*ROSTERS[game].bots, *["search"] * (game in SEARCHERS), *["clone"] * (game in STRATEGIES)]
+
+
+def entrant(game: str, name: str, strategy: Strategy | None = None) -> Entrant:
     """`KIND`, `KIND:key=value,...` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
     spec, has_file, origin = name.rpartition("@") if name.startswith("clone:") and "@" in name else name.partition("@")
     kind, _, detail = spec.partition(":")
     if kind != "clone" and (len(detail) > MOST_OPTION_TEXT or max(map(len, detail.split(","))) > LONGEST_OPTION):
         limits = f"{LONGEST_OPTION} characters each and {MOST_OPTION_TEXT:,} in all"
         raise UsageError(f"{name:.40}...: a bot's options are over the limit of {limits}; use a parameter file")
-    if kind not in ("search", "clone", *ROSTERS[game].kinds):
-        raise unknown(f"{game} player", spec, [*ROSTERS[game].kinds, "search", "clone:PLAYER"])
+    if kind not in (known := player_kinds(game)):
+        raise unknown(f"{game} player", spec, [f"{one}:PLAYER" if one == "clone" else one for one in known])
+    if game not in STRATEGIES and not (has_file or detail):
+        return Entrant(name, Bundled(game, kind, Section()))
     if has_file and not origin:
         raise UsageError(f"{name!r} needs a parameter file, or `untuned`, after the @")
     reads_parameters = kind in ("heuristic", "search", "clone")
     strategy = strategy or Parameters.load(origin or ("bundled" if reads_parameters else "untuned"))[game]
     if kind == "search":
-        return Entrant(name, Searching(ROSTERS[game].searcher(strategy), **_effort(detail)))
+        return Entrant(name, _searching(SEARCHERS[game](strategy), detail))
     if kind != "clone":
         return Entrant(name, Bundled(game, kind, _with_options(strategy.policy, kind, detail)))
     if detail not in strategy.clones():
@@ -80,13 +87,13 @@ def entrant(game: str, name: str, strategy: Strategy[Any, Any, Any] | None = Non
     return Entrant(name, Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[detail])))
 
 
-def _effort(options: str) -> dict[str, Any]:
-    effort: dict[str, Any] = {}
+def _searching(searcher: Searcher, options: str) -> Searching:
+    given: dict[str, int] = {}
     for option in filter(None, options.split(",")):
         if not (found := re.fullmatch(r"(samples|ms)=([1-9][0-9]{0,6})", option)):
             raise UsageError(f"search takes samples=N and ms=N, with N from 1, not {option!r}")
-        effort |= {"samples": int(found[2])} if found[1] == "samples" else {"seconds": int(found[2]) / 1000}
-    return effort
+        given[found[1]] = int(found[2])
+    return Searching(searcher, given.get("samples"), given["ms"] / 1000 if "ms" in given else TIME_LIMIT)
 
 
 def _with_options(policy: Section, kind: str, options: str) -> Section:

@@ -2,20 +2,19 @@
 
 import inspect
 import json
-import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import call
 from pathlib import Path
-from typing import Any
 
+import rtoml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from cardtable.players.roster import ROSTERS
-from cardtable.players.schema import Strategy
-from cardtable.runtime.document_limits import MOST_BYTES, check_limits, check_size
+from cardtable.games.registry import GAMES
+from cardtable.players.schema import STRATEGIES, Strategy
+from cardtable.runtime.documents import read_document
 from cardtable.runtime.errors import UsageError, suggestion
 
 VERSION = 2
@@ -27,7 +26,7 @@ _ERRORS_SHOWN = 5
 class Parameters:
     """`origin` is the file's name, `bundled` or `untuned`."""
 
-    strategies: Mapping[str, Strategy[Any, Any, Any]]
+    strategies: Mapping[str, Strategy]
     origin: str = ""
 
     @classmethod
@@ -37,7 +36,9 @@ class Parameters:
             return cls(_BuiltIn(tuned=origin != "untuned"), str(origin or "bundled"))
         return cls(_validate(_read(Path(str(origin))), str(origin)), str(origin))
 
-    def __getitem__(self, game: str) -> Strategy[Any, Any, Any]:
+    def __getitem__(self, game: str) -> Strategy:
+        if game not in STRATEGIES:
+            raise STRATEGIES.lacking(GAMES[game].name)
         if game not in self.strategies:
             raise UsageError(f"{self.origin}: there is no [{game}] section")
         return self.strategies[game]
@@ -56,50 +57,45 @@ class Parameters:
 
 
 @dataclass(frozen=True, eq=False)
-class _BuiltIn(Mapping[str, Strategy[Any, Any, Any]]):
+class _BuiltIn(Mapping[str, Strategy]):
     """Each game's values are read, and its players imported, only when they are asked for."""
 
     tuned: bool
 
-    def __getitem__(self, game: str) -> Strategy[Any, Any, Any]:
-        if game not in ROSTERS:
+    def __getitem__(self, game: str) -> Strategy:
+        if game not in STRATEGIES:
             raise KeyError(game)
         return _built_in(game, self.tuned)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(ROSTERS)
+        return iter(STRATEGIES)
 
     def __len__(self) -> int:
-        return len(ROSTERS)
+        return len(STRATEGIES)
 
 
 def bundled_file(game: str) -> Path:
     """The parameter file that comes with a game, which lies beside its players' `Strategy`."""
-    return Path(inspect.getfile(ROSTERS[game].strategy)).with_name("bundled.toml")
+    return Path(inspect.getfile(STRATEGIES[game])).with_name("bundled.toml")
 
 
 @cache
-def _built_in(game: str, tuned: bool) -> Strategy[Any, Any, Any]:
+def _built_in(game: str, tuned: bool) -> Strategy:
     """A new game is untuned until its first file has been made."""
     path = bundled_file(game)
-    return _validate(_read(path) if tuned and path.exists() else {"version": VERSION, game: {}}, "bundled")[game]
+    return _validate(rtoml.load(path) if tuned and path.exists() else {"version": VERSION, game: {}}, "bundled")[game]
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path) -> object:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
-        check_size(len(raw))
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        check_limits(text)
-        return json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be read: {error.strerror}") from None
-    except ValueError as error:
-        raise UsageError(f"{path}: not a parameter file: {error}") from None
+        return read_document(path)
+    except UsageError as error:
+        raise UsageError(
+            f"{path}: {'' if 'cannot be read' in str(error) else 'not a parameter file: '}{error}"
+        ) from None
 
 
-def _validate(content: Any, name: str) -> dict[str, Strategy[Any, Any, Any]]:
+def _validate(content: object, name: str) -> dict[str, Strategy]:
     if not isinstance(content, dict) or "version" not in content:
         raise UsageError(f"{name}: not a parameter file: it has no `version`")
     version = content.pop("version")
@@ -112,11 +108,11 @@ def _validate(content: Any, name: str) -> dict[str, Strategy[Any, Any, Any]]:
     strategies = {}
     faults: list[Callable[[], str]] = []  # worded only if they are shown, as a file may have very many
     for game, section in content.items():
-        if game not in ROSTERS:
-            faults.append(partial(_unknown_key, [game], ROSTERS))
+        if game not in STRATEGIES:
+            faults.append(partial(_unknown_key, [game], STRATEGIES))
             continue
         try:
-            strategies[game] = ROSTERS[game].strategy.model_validate(section)
+            strategies[game] = STRATEGIES[game].model_validate(section)
         except ValidationError as error:
             faults += [partial(_explain, game, details) for details in error.errors()]
     if faults:
@@ -136,7 +132,7 @@ def _unknown_key(parts: Sequence[str | int], known: Iterable[str]) -> str:
 def _explain(game: str, details: ErrorDetails) -> str:
     key = _dotted([game, *details["loc"]])
     if details["type"] == "extra_forbidden":
-        section: Any = ROSTERS[game].strategy.model_validate({})
+        section: object = STRATEGIES[game].model_validate({})
         for part in details["loc"][:-1]:
             section = getattr(section, str(part), None)
         return _unknown_key([game, *details["loc"]], dict(section) if isinstance(section, BaseModel) else {})

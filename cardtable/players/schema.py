@@ -6,12 +6,15 @@ and its untuned weight all come from that field.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Self, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, Self, cast, get_type_hints
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, create_model, field_validator
+from typing_extensions import TypeVar
 
-from cardtable.runtime.jit import Floats, Record, kernel, new_record
+from cardtable.games.registry import PerGame
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, WeightTree
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e6, le=1e6)]
 BySize = tuple[Number, Number, Number]
@@ -48,10 +51,10 @@ class Section(BaseModel):
     def sections(self) -> Iterator[tuple[str, "Section"]]:
         return ((name, value) for name, value in self if isinstance(value, Section))
 
-    def record(self) -> Record:
+    def record(self) -> WeightTree:
         """The section for kernels: a record with an array for each table of weights."""
         values = {name: section.record() for name, section in self.sections()}
-        record = new_record(np.dtype([(name, value.dtype, value.shape) for name, value in values.items()]))
+        record: WeightTree = np.zeros(1, [(name, value.dtype, value.shape) for name, value in values.items()])[0]
         for name, value in values.items():
             record[name] = value
         return record
@@ -74,8 +77,8 @@ class Section(BaseModel):
 class Weights(Section):
     """A weight, or one for each hand size, for each feature."""
 
-    def record(self) -> Floats:
-        return np.array([value for _, value in self], np.float64)
+    def record(self) -> WeightTree:
+        return cast(WeightTree, np.array([value for _, value in self], np.float64))
 
     def vector(self) -> Floats:
         return self.record().ravel()
@@ -88,6 +91,11 @@ class Weights(Section):
         # Rounded here, so that what is tried at the table is what the file will say.
         rows: Any = (vector.round(4) + 0.0).reshape(self.record().shape).tolist()
         return self.model_validate(dict(zip(type(self).model_fields, rows, strict=True)))
+
+
+def stacked(sections: Sequence[Section]) -> WeightTree:
+    """Sections of one kind as an array for kernels."""
+    return cast(WeightTree, np.array([section.record() for section in sections]))
 
 
 def weights_of(name: str, features: dict[str, Feature], module: str, *, by_size: bool = False) -> type[Weights]:
@@ -142,9 +150,9 @@ class Source(Section):
     logs: tuple[LogFile, ...] = ()
 
 
-Models = TypeVar("Models", bound=Section)
-Policy = TypeVar("Policy", bound=Section)
-Clone = TypeVar("Clone", bound=Section)
+Models = TypeVar("Models", bound=Section, covariant=True, default=Section)
+Policy = TypeVar("Policy", bound=Section, covariant=True, default=Section)
+Clone = TypeVar("Clone", bound=Section, covariant=True, default=Section)
 
 POOLED = "(field)"
 
@@ -174,3 +182,6 @@ class Strategy(Section, Generic[Models, Policy, Clone]):
     def policy_of(self, clone: Clone | None) -> Policy:
         """The policy under which `heuristic` plays as the clone does. With no clone, as `baseline` does."""
         raise NotImplementedError
+
+
+STRATEGIES = PerGame[type[Strategy]](lambda parts: parts.strategy, Strategy, "parameters")

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Generic, Protocol, TypeVar, runtime_checkable
+from typing import Generic, Protocol, runtime_checkable
 
 import numpy as np
+from typing_extensions import TypeVar
 
+from cardtable.games.registry import PerGame
+from cardtable.players.schema import Strategy
 from cardtable.rules.game import View
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 
-SeenBy = TypeVar("SeenBy", bound=View, contravariant=True)
+SeenBy = TypeVar("SeenBy", bound=View, contravariant=True, default=View)
 
 TIME_LIMIT = 0.9  # seconds a move. The count of samples normally ends a search long before.
 
@@ -74,3 +77,6 @@ def _gains(values: Floats, reference: int) -> tuple[Floats, Floats]:
     """Each move's mean gain on the reference move, and its standard error."""
     differences = values - values[:, [reference]]
     return differences.mean(axis=0), differences.std(axis=0) / np.sqrt(len(values))
+
+
+SEARCHERS = PerGame[Callable[[Strategy], Searcher]](lambda parts: parts.searcher, type, "`search` player")

@@ -6,7 +6,8 @@ from numba import types
 from numba.extending import intrinsic
 
 from cardtable.rules.cards import ONE_RANK, ONE_SUIT
-from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints
 from cardtable.runtime.seeds import below
 
 

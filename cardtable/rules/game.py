@@ -2,65 +2,45 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from dataclasses import dataclass
+from typing import ClassVar, Generic, cast
 
-import numpy as np
+from typing_extensions import TypeVar
 
 from cardtable.games.penalties import Fault, Penalty
 from cardtable.rules.cards import Card, cards_of
-from cardtable.rules.events import Event, HandStart, Seat
-from cardtable.rules.rule_sets import Rules, RuleSet, describe_rules, parse_rules
+from cardtable.rules.events import Event, HandStart
+from cardtable.rules.rule_sets import RuleSet, describe_rules, parse_rules
 from cardtable.runtime.errors import IllegalMoveError
-from cardtable.runtime.jit import Record
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """All that one seat may know. `public` and `held` are the same facts in the form that kernels take."""
+    """All that one seat may know. `legal` is empty unless it is the seat's turn, and `held` is its cards as bits."""
 
     seat: int
     legal: tuple[int, ...]
     held: int
-    public: Record = field(repr=False)
 
     @property
     def hand(self) -> tuple[Card, ...]:
         return cards_of(self.held)
 
-    @property
-    def mover(self) -> int | None:
-        """None where nobody is left to move."""
-        return None if (seat := int(self.public["mover"])) < 0 else seat
 
-    @property
-    def number(self) -> int:
-        """The hand's, from 1."""
-        return int(self.public["number"])
-
-    @property
-    def totals(self) -> tuple[int, ...]:
-        """Each seat's score in the game so far."""
-        return self._by_seat("totals")
-
-    def _by_seat(self, field: str) -> tuple[int, ...]:
-        return tuple(self.public[field][: self.public["rules"]["players"]].tolist())
-
-
-SeatView = TypeVar("SeatView", bound=View)
+SeatView = TypeVar("SeatView", bound=View, covariant=True, default=View)
 
 
 class Table(ABC, Generic[SeatView]):
-    """One whole game. The seed alone decides the cards of every hand."""
+    """One game in play, from its first deal to its end. The seed alone decides the cards of every hand.
 
-    state_type: ClassVar[np.dtype[np.void]]
+    A subclass gives the rules: who is to move, which moves are legal, what a move does, and what a seat can see.
+    """
+
     rule_sets: ClassVar[Mapping[str, RuleSet]]
 
     def __init__(self, rules: RuleSet, players: Sequence[str], seed: int, game_id: int = 0) -> None:
         rules.require("players", len(players), len(players))
         self.rules = rules
-        self.state = rules.blank_state(self.state_type)
-        self.public = self.state["public"]
         self.players = tuple(players)
         self.seed = seed
         self.game_id = game_id
@@ -68,28 +48,41 @@ class Table(ABC, Generic[SeatView]):
         self.penalties: list[Penalty] = []
         self._hand_start = 0
         self._described = describe_rules(rules, self.rule_sets)
-        self._deal()
 
     @property
+    @abstractmethod
+    def number(self) -> int:
+        """The number of the hand in play, from 1."""
+
+    @property
+    @abstractmethod
     def to_move(self) -> int:
-        return int(self.public["mover"])
+        """The seat whose turn it is."""
 
     @property
+    @abstractmethod
     def over(self) -> bool:
-        return bool(self.public["over"])
+        """Whether the game has ended."""
 
     @property
+    @abstractmethod
     def totals(self) -> tuple[int, ...]:
-        return tuple(self.public["totals"][: len(self.players)].tolist())
+        """Each seat's score so far. Higher is better."""
 
     @abstractmethod
-    def legal_moves(self) -> tuple[int, ...]: ...
+    def legal_moves(self) -> tuple[int, ...]:
+        """The moves open to the seat whose turn it is. Each one's `str` is its text in logs and messages."""
 
     @abstractmethod
-    def view(self, seat: int) -> SeatView: ...
+    def view(self, seat: int) -> SeatView:
+        """What a seat may know now."""
+
+    @abstractmethod
+    def _apply(self, move: int) -> None:
+        """Make a legal move, emit its events, and deal again if it ends a hand but not the game."""
 
     def play(self, move: int) -> None:
-        """Make the move for the seat whose turn it is, and deal again if it ends the hand."""
+        """Make a move for the seat whose turn it is. Raises `IllegalMoveError` if the rules do not allow it."""
         legal = self.legal_moves()
         if not isinstance(move, int) or move not in legal:
             if self.over:
@@ -104,42 +97,41 @@ class Table(ABC, Generic[SeatView]):
         self.penalties.append(cast(Penalty, self.events[-1]))
         self._hand_start += 1  # a penalty is no step of the hand
 
-    @abstractmethod
-    def _apply(self, move: int) -> None: ...
-
-    @abstractmethod
-    def _deal(self) -> None: ...
-
-    def _hand(self, seat: int) -> int:
-        return int(self.state["hands"][seat])
-
-    def _begin_hand(self, deal: type[HandStart], **facts: Any) -> None:
+    def _begin_hand(self, deal: type[HandStart], **facts: object) -> None:
+        """Emit the first event of a hand."""
         self._hand_start = len(self.events)
         self._emit(deal, game_id=self.game_id, rules=self._described, **facts)
 
-    def _emit_seats(self, event: type[Seat] = Seat, **facts: Any) -> None:
-        for seat, player in enumerate(self.players):
-            self._emit(event, seat=seat, player=player, cards=cards_of(self._hand(seat)), **facts)
+    def _emit(self, event: Callable[..., Event], /, **facts: object) -> None:
+        """Add an event to the hand in play."""
+        self.events.append(event(hand_id=self.number, step=len(self.events) - self._hand_start, **facts))
 
-    def _emit(self, event: Callable[..., Event], /, **facts: Any) -> None:
-        step = len(self.events) - self._hand_start
-        self.events.append(event(hand_id=int(self.public["number"]), step=step, **facts))
+
+GameRules = TypeVar("GameRules", bound=RuleSet, default=RuleSet)
 
 
 @dataclass(frozen=True)
-class Game(Generic[Rules]):
+class Game(Generic[GameRules]):
+    """A game's names, rule sets and events. `table` starts a game from its rules, players, seed and id.
+
+    The first of `rule_sets` is the default. `own_events` maps each event table's name to its event class, and must
+    have `deals` and `seats`.
+    """
+
     name: str
     title: str
-    rule_sets: Mapping[str, Rules]
-    table: Callable[[Rules, Sequence[str], int, int], Table[Any]]
+    rule_sets: Mapping[str, GameRules]
+    table: Callable[[GameRules, Sequence[str], int, int], Table]
     own_events: Mapping[str, type[Event]]
 
     @property
     def event_tables(self) -> Mapping[str, type[Event]]:
         return {**self.own_events, "penalties": Penalty}
 
-    def rules(self, text: str = "") -> Rules:
+    def rules(self, text: str = "") -> GameRules:
+        """The rule set that a text such as `monash,hook=off` names."""
         return parse_rules(text, self.rule_sets)
 
-    def describe(self, rules: Rules) -> str:
+    def describe(self, rules: GameRules) -> str:
+        """The text that names a rule set."""
         return describe_rules(rules, self.rule_sets)

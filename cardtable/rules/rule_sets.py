@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
-import numpy as np
-
 from cardtable.runtime.errors import UsageError, unknown
-from cardtable.runtime.jit import Record, new_record
+from cardtable.runtime.records import Record, Row
 
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
@@ -31,14 +29,15 @@ class RuleSet:
         """The rules as kernels take them."""
         raise NotImplementedError
 
-    def blank_state(self, dtype: np.dtype[np.void]) -> Record:
-        state = new_record(dtype)
+    def blank_state(self, kind: type[Row]) -> Row:
+        """The state of a game under these rules, before its first deal."""
+        state = kind.zeros()
         state["public"]["rules"] = self.record()
         return state
 
-    def scalars_into(self, dtype: np.dtype[np.void]) -> Record:
+    def scalars_into(self, kind: type[Row]) -> Row:
         """A record for kernels, with the options that are not lists filled in."""
-        record = new_record(dtype)
+        record = kind.zeros()
         for option, value in self.options().items():
             if not isinstance(value, tuple):
                 record[option] = value

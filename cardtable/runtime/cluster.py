@@ -12,7 +12,7 @@ from typing import Any
 
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.scratch import scratch_folder
-from cardtable.runtime.workers import Workers
+from cardtable.runtime.workers import Answer, Chunk, Workers
 
 _CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 10, 60
 
@@ -53,7 +53,7 @@ class Cluster(Workers):
                     )
                     raise UsageError(f"the worker at {worker} cannot see {what}: {need}")
 
-    def _submit(self, work: Callable[[Any], Any], chunk: Any) -> Future[Any]:
+    def submit(self, work: Callable[[Chunk], Answer], chunk: Chunk) -> Future[Any]:
         ended = Future[Any]()
         with self._naming_a_loss():
             self._client.submit(pickle.loads, _packed(work, chunk), pure=False).add_done_callback(ended.set_result)
@@ -92,11 +92,11 @@ class _Call:
     def __init__(self, *arguments: object) -> None:
         self._arguments = arguments
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _run, self._arguments
 
 
-def _packed(work: Callable[[Any], Any], chunk: Any) -> bytes:
+def _packed(work: Callable[[Chunk], object], chunk: Chunk) -> bytes:
     return pickle.dumps(_Call(_version(), str(Path.cwd()), pickle.dumps((work, chunk))))
 
 

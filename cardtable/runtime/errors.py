@@ -8,6 +8,10 @@ class UsageError(ValueError):
     """A name, option or file that kibitz cannot work with."""
 
 
+class MissingPartError(UsageError):
+    """A game lacks the part that a job needs, such as a review."""
+
+
 class IllegalMoveError(ValueError):
     """A move that the rules do not allow."""
 

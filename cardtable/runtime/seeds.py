@@ -5,7 +5,8 @@ The generator is our own so that a seed gives the same deals under every version
 
 import numpy as np
 
-from cardtable.runtime.jit import Ints, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)

@@ -3,16 +3,16 @@
 import ctypes
 import gc
 import os
-import platform
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from itertools import islice
-from multiprocessing import get_context, parent_process
+from multiprocessing import active_children, get_context, parent_process
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Thread
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from cardtable.runtime import compiling
 from cardtable.runtime.progress import Progress, quietly
@@ -20,7 +20,6 @@ from cardtable.runtime.progress import Progress, quietly
 Chunk = TypeVar("Chunk")
 Answer = TypeVar("Answer")
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for them
 _LOOK_SECONDS = 0.5
 
 
@@ -34,6 +33,7 @@ class Workers:
     def __init__(self, count: int | None = None) -> None:
         self.count = count or available_cores()
         self._executor: Executor | None = None
+        self._processes: set[BaseProcess] = set()
         self._compiling: ctypes.c_bool | None = None  # shared with the workers, which set it
 
     def __enter__(self) -> Self:
@@ -49,9 +49,9 @@ class Workers:
         if self.count == 1:
             yield from map(work, chunks)
             return
-        pending: deque[Future[Any]] = deque()
+        pending: deque[Future[Answer]] = deque()
         for chunk in chunks:
-            pending.append(self._submit(work, chunk))
+            pending.append(self.submit(work, chunk))
             if len(pending) > 3 * self.count:
                 yield from self._any_of({pending.popleft()})
         while pending:
@@ -62,23 +62,36 @@ class Workers:
         if self.count == 1:
             yield from map(work, chunks)
             return
-        waiting, pending = iter(chunks), set[Future[Any]]()
-        while pending := pending | {self._submit(work, one) for one in islice(waiting, 2 * self.count - len(pending))}:
+        waiting, pending = iter(chunks), set[Future[Answer]]()
+        while pending := pending | {self.submit(work, one) for one in islice(waiting, 2 * self.count - len(pending))}:
             yield from self._any_of(pending)
 
     def require_shared(self, paths: Sequence[Path]) -> None:
         """Raise unless the workers see these files as we do, and our temporary folder."""
 
-    def _submit(self, work: Callable[[Chunk], Any], chunk: Chunk) -> Future[Any]:
+    def kill(self) -> None:
+        """End the processes without waiting for their work. New ones start if more is submitted."""
+        executor, self._executor = self._executor, None
+        for process in self._processes:
+            process.terminate()
+        self._processes.clear()
+        if executor:
+            executor.shutdown(cancel_futures=True)
+
+    def submit(self, work: Callable[[Chunk], Answer], chunk: Chunk) -> Future[Answer]:
+        """Start on one chunk in a worker, whatever the count."""
         if not self._executor:
             context = get_context("spawn")  # a forked process hangs once polars has run in its parent
             self._compiling = context.RawValue(ctypes.c_bool)
-            self._executor = ProcessPoolExecutor(self.count, context, prepare_worker, (self._compiling,))
-        return self._executor.submit(work, chunk)
+            self._executor = ProcessPoolExecutor(self.count, context, _prepare_worker, (self._compiling,))
+        before = set(active_children())
+        future = self._executor.submit(work, chunk)  # which may start a process
+        self._processes |= set(active_children()) - before
+        return future
 
-    def _any_of(self, pending: set[Future[Any]]) -> Iterator[Any]:
+    def _any_of(self, pending: set[Future[Answer]]) -> Iterator[Answer]:
         """Wait until some have ended, and take those out."""
-        done = set[Future[Any]]()
+        done = set[Future[Answer]]()
         while not done:
             done = wait(pending, _LOOK_SECONDS, FIRST_COMPLETED).done
             if self._compiling:
@@ -86,7 +99,7 @@ class Workers:
         pending -= done
         return map(self._answer, done)
 
-    def _answer(self, future: Future[Any]) -> Any:
+    def _answer(self, future: Future[Answer]) -> Answer:
         return future.result()
 
 
@@ -108,14 +121,12 @@ def _alone(job: Callable[[Workers, Progress], Answer]) -> Answer:
     return job(Workers(1), quietly)
 
 
-def prepare_worker(flag: ctypes.c_bool | None = None) -> None:
-    if flag is not None:
-        compiling.listeners.append(lambda: setattr(flag, "value", True))
+def _prepare_worker(flag: ctypes.c_bool) -> None:
+    compiling.listeners.append(lambda: setattr(flag, "value", True))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the pool down
     # There is a worker for each core already. These libraries read the settings when they are first imported.
     for setting in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(setting, "1")
-    _keep_freed_memory()
     collect_less_often()
     Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -123,14 +134,6 @@ def prepare_worker(flag: ctypes.c_bool | None = None) -> None:
 def collect_less_often() -> None:
     """Importing numba and polars makes a great many objects that live for good, and little else makes any."""
     gc.set_threshold(50_000)
-
-
-def _keep_freed_memory() -> None:
-    """Each chunk needs the same large buffers as the last. Asking the system again costs a tenth of the time."""
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")  # polars' allocator
-    if platform.libc_ver()[0] == "glibc":
-        for setting, size in {_MMAP_THRESHOLD: 32 << 20, _TRIM_THRESHOLD: 128 << 20}.items():
-            ctypes.CDLL(None).mallopt(setting, size)
 
 
 def _exit_with_parent() -> None:

@@ -14,6 +14,7 @@ from cardtable.matches.engine import ENGINES
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import AT_THE_START, Program
+from cardtable.matches.protocol.codec import CODECS
 from cardtable.matches.protocol.serving import rehearse
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
@@ -59,7 +60,7 @@ class Check:
         return played
 
     def _likely_games(self) -> list[str]:
-        possible = [game for game in GAMES if self._suits(game)] or list(GAMES)[:1]
+        possible = [game for game in CODECS if self._suits(game)] or list(CODECS)[:1]
         text = f"{self.bot} {self._program(possible[0]).source().decode(errors='replace')}"
         letters = re.sub(r"(?<=[a-z])(?=View)", " ", text).lower().replace("oh hell", "ohhell").replace("'", "")
         return [game for game in possible if re.search(rf"(?<![a-z]){game}(?![a-z])", letters)] or possible

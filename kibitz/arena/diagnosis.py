@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from textwrap import indent
-from typing import Any
 
 import orjson
 
@@ -70,7 +69,7 @@ class Report:
         details = [*map(str, self.problems), *(f"warning: {one}" for one in self.warnings)]
         return "\n".join([f"{self.game}: {verdict}", *(indent(one, "  ") for one in details)])
 
-    def judge(self, bot: Watched, tables: Sequence[Table[Any]]) -> None:
+    def judge(self, bot: Watched, tables: Sequence[Table]) -> None:
         """Take in one life of the bot, and the games that it played."""
         assert bot.process
         self.moves, self.slowest_seconds = self.moves + len(bot.moves), max(self.slowest_seconds, bot.slowest)

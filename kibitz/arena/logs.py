@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from cardtable.rules.events import Event
-from logparse import native
 from logparse.formats.interface import Naming
+from logparse.native import format as native
 
 # The log's own writer puts each name and each reason on one line, as a JSON string.
 _SEAT_OR_PENALTY = re.compile(

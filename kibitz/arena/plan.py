@@ -2,7 +2,6 @@
 
 import hashlib
 import sys
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import InitVar, dataclass, field, fields
 from functools import cached_property
@@ -16,7 +15,7 @@ from cardtable.matches.engine import ENGINES
 from cardtable.matches.programs.limits import Limits
 from cardtable.players.entrants import distinct
 from cardtable.rules.rule_sets import RuleSet
-from cardtable.runtime.document_limits import MOST_BYTES, check_limits, check_size
+from cardtable.runtime.documents import read_document
 from cardtable.runtime.errors import UsageError, suggestion, unknown
 from kibitz.arena.submissions import Submissions
 from logparse.pipeline.names import FIELD
@@ -138,7 +137,7 @@ class Plan:
         """From a TOML file, whose paths are taken from its own folder. `changes` override it."""
         path = Path(path)
         try:
-            return cls(**_settings(_read(path), path.parent) | changes)
+            return cls(**_settings(read_document(path), path.parent) | changes)
         except UsageError as error:
             raise UsageError(f"{path}: {error}") from None
 
@@ -156,23 +155,9 @@ def entrants_from(bots: Iterable[str]) -> dict[str, str]:
     return dict(zip(distinct([name for name, _ in named]), (bot for _, bot in named), strict=True))
 
 
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            check_size(len(raw := file.read(MOST_BYTES + 1)))
-        check_limits(text := raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-        return tomllib.loads(text)
-    except UsageError:
-        raise
-    except OSError as error:
-        raise UsageError(f"cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise UsageError(f"line {raw.count(10, 0, error.start) + 1} is not UTF-8: save the file as that") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"not TOML: {error}") from None
-
-
 def _settings(content: dict[str, Any], home: Path) -> dict[str, Any]:
+    if not isinstance(content, dict):
+        raise UsageError("expected a table of keys")
     if type(version := content.get("version")) is int and version > VERSION:
         raise UsageError(f"it is version {version}, and this kibitz reads up to {VERSION}: upgrade kibitz")
     _check(content, _KEYS)

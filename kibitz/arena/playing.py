@@ -9,9 +9,9 @@ from typing import NoReturn
 
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.bot_specs import enter
+from cardtable.matches.forfeits import stand_in
 from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.serving import rehearse
-from cardtable.matches.seated_bots import stand_in
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.workers import Workers

@@ -4,8 +4,8 @@ import shlex
 from importlib.resources import files
 from pathlib import Path
 
-from cardtable.games.registry import GAMES
-from cardtable.runtime.errors import UsageError
+from cardtable.games.registry import GAMES, all_games
+from cardtable.runtime.errors import MissingPartError, UsageError
 from cardtable.runtime.writing import write_text
 
 
@@ -19,8 +19,9 @@ def write_starter(game: str, path: Path | None = None, language: str | None = No
         raise UsageError(f"{path} must end in .py for Python, or in .js for JavaScript")
     if path.exists():
         raise UsageError(f"{path} is there already: give another name with -o")
-    text = (files("kibitz") / (f"games/{game}/starter.py" if python else "arena/starter.js")).read_text(
-        encoding="utf-8"
-    )
+    if python and not (starter := all_games()[game].starter):
+        raise MissingPartError(f"the game {game} has no starter bot in Python: try --language javascript")
+    package, _, module = starter.rpartition(".") if python else ("kibitz.arena", "", "starter")
+    text = (files(package) / f"{module}.{'py' if python else 'js'}").read_text(encoding="utf-8")
     write_text(path, text.replace("GAME", game))
     return path, shlex.quote(str(path))

@@ -37,7 +37,7 @@ class Watched(ProgramBot):
         self._told_end = len(self.moves) < 10
         super().finish(view)
 
-    def dismiss(self) -> None:
+    def abort(self) -> None:
         if self.process:
             before = self.process.unread
             self.process.close()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import tallies_at
@@ -76,7 +76,7 @@ class WorkUnit:
         match = Match(self.game, self.rules, tuple(entrants[name] for name in self.players), self.seed)
         return self.result(table for sitting in self.sittings for table in match.play_sitting(sitting))
 
-    def result(self, tables: Iterable[Table[Any]]) -> Result:
+    def result(self, tables: Iterable[Table]) -> Result:
         """From each of its games' tables, once they are over."""
         ended = sorted(tables, key=lambda table: table.game_id)
         if [table.game_id for table in ended if table.over] != list(self.games):
@@ -84,7 +84,7 @@ class WorkUnit:
         log = log_of(table.events for table in ended)
         return Result([row for table in ended for row in self._rows(table)], log)
 
-    def _rows(self, table: Table[Any]) -> Iterable[Row]:
+    def _rows(self, table: Table) -> Iterable[Row]:
         penalties = {one.seat: (str(one.fault), one.reason) for one in table.penalties}
         for seat, counts in enumerate(tallies_at(self.game, table).tolist()):
             tally = dict(zip(ENGINES[self.game].tallies, counts, strict=True))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from kibitz.cli import options as o
-from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
+from kibitz.defaults import BUDGET
 
 if TYPE_CHECKING:
     from kibitz.cli.session import Session
@@ -102,7 +102,7 @@ def report(
     from kibitz.cli.terminal import say
 
     with session.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
-        found = logs.review(logs.options(logs.budget(review_budget, REPORT_BUDGET), REPORT_TOP))
+        found = logs.review_for_report(review_budget)
         logs.write_report(out, found)
     content = summaries_as_json(logs) | {"review": reviews.as_json(found), "outputs": {"report": out}}
     if session.result(logs.ledger, content):

@@ -16,7 +16,7 @@ Submissions = Annotated[Path | None, Option(metavar="DIR", help="A folder with a
 
 
 def new(
-    game: Annotated[str, Argument(metavar="GAME", help="ohhell, gin, cribbage or holdem.")],
+    game: Annotated[str, Argument(metavar="GAME", help=o.GAME_HELP)],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Where to write it.", show_default="GAME_bot.py")
     ] = None,

@@ -21,6 +21,7 @@ Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler
 Seed = Annotated[int, Option(help="Decides the deals.")]
 Rules = Annotated[str | None, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")]
 
+GAME_HELP = "ohhell, gin, cribbage, holdem, or a game that a package adds."
 BOTS = (
     "random, baseline, heuristic, search, clone:PLAYER, a file, a folder or cmd:COMMAND; in gin also groups and "
     "ladder. heuristic:key=value,... sets weights, and @FILE after any picks its parameters."

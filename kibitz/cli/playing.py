@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def match(
-    game: Annotated[str, Argument(metavar="GAME", help="ohhell, gin, cribbage or holdem.")],
+    game: Annotated[str, Argument(metavar="GAME", help=o.GAME_HELP)],
     bots: Annotated[list[str], Argument(metavar="[NAME=]BOT...", help=o.BOTS)],
     games: Annotated[int, Option(min=1, max=10**8, help="Games in all. Each deal is played from every seat.")] = 1000,
     seed: o.Seed = 0,

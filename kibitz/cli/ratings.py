@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from kibitz.cli.terminal import say, show_table, tell
-from stats.ratings.record import Record
+from stats.ratings.record import GameResults
 from stats.ratings.table import HEADINGS, Rating
 
 _SHOWN = 30
 
 
-def show_record(record: Record) -> None:
+def show_record(record: GameResults) -> None:
     if record.ratings:
         say()
         show_ratings(record.ratings[:_SHOWN], "Ratings")

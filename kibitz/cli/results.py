@@ -9,7 +9,7 @@ from cardtable.games.registry import GAMES
 from cardtable.runtime.wording import counted
 from kibitz.cli.terminal import note, say, show_table, tell
 from stats.models.evaluation import Evaluation
-from stats.summary.analysis import ANALYSES
+from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuning
 
 
@@ -38,7 +38,7 @@ def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:
     for game, evaluation in evaluations.items():
         rows = (
             [f"{measure.title} ({name})", measure.show(one.value), measure.interval(one), f"{one.n:,}"]
-            for name, measure in ANALYSES[game].scores.items()
+            for name, measure in TUNING_METHODS[game].scores.items()
             if (one := evaluation.scores[name])
         )
         show_table(

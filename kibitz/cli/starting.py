@@ -38,7 +38,7 @@ def compile(
     as_json: o.Json = False,
 ) -> None:
     """Compile the games now instead of on first use, as when building an image or readying a class's machines."""
-    from cardtable.games.registry import GAMES
+    from cardtable.games.registry import BUILT_IN, GAMES
     from cardtable.runtime.errors import UsageError
     from cardtable.runtime.jit.folders import cache_folder
     from cardtable.runtime.workers import Workers, available_cores
@@ -47,7 +47,9 @@ def compile(
     from kibitz.jobs.warm_up import rehearse
 
     # The later games take longest, so they start first.
-    chosen = list(dict.fromkeys(GAMES[name].name for name in games or reversed(list(GAMES))))
+    chosen = list(dict.fromkeys(GAMES[name].name for name in games or reversed(BUILT_IN)))
+    if plain := [game for game in chosen if game not in BUILT_IN]:
+        raise UsageError(f"only the built-in games can be compiled ahead, and not {plain[0]}")
     try:
         write_text(cache_folder() / "README.txt", "kibitz's compiled code. Any of it is safe to delete.\n")
     except (OSError, UsageError) as error:

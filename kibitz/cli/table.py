@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from kibitz.cli import options as o
 
-_Game = Annotated[str, Argument(metavar="GAME", help="ohhell, gin, cribbage or holdem.")]
+_Game = Annotated[str, Argument(metavar="GAME", help=o.GAME_HELP)]
 _Parameters = Annotated[str, Option(metavar="FILE", help="The parameter file that advice comes from.")]
 _Host = Annotated[str, Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets other machines in.")]
 _Port = Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")]

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cardtable.games.registry import GAMES
+from cardtable.games.registry import GAMES, PerGame
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.progress import Progress, quietly
 from cardtable.runtime.workers import Workers
-from kibitz.defaults import GAMES_IN_FULL
+from cardtable.runtime.writing import NOTICES
+from kibitz.defaults import GAMES_IN_FULL, REPORT_BUDGET, REPORT_TOP
 from kibitz.jobs import comparing, outputs
 from logparse.pipeline.corpus import Corpus
 from logparse.pipeline.ledger import Ledger
@@ -20,18 +21,21 @@ from logparse.pipeline.names import FIELD, composed
 from logparse.pipeline.reading import Reading, joined
 from logparse.store.writer import Store, TableSaver
 from logparse.tables import Tables
+from reports.replayer.stage import STAGES
 from stats.logged_rules import AskedRules
 from stats.models import evaluation
 from stats.review import auditing, game_review
+from stats.review.coach import COACHES
 from stats.review.data import ReviewData
 from stats.review.options import ReviewOptions
 from stats.review.results import Audit, Review
 from stats.summary.analysis import ANALYSES
 from stats.summary.selection import Selection, sample
 from stats.summary.summaries import Summary, Tallier, Tally, summaries
+from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuner, Tuning
 
-# How many hands are kept in memory, in multiples of each game's `most_hands_fitted`. Past that, games are sampled.
+# How many hands are kept in memory, in multiples of each game's `most_hands_sampled`. Past that, games are sampled.
 ROOM_TO_FIT, ROOM_TO_EVALUATE = 1, 5
 
 
@@ -52,6 +56,20 @@ class AnalysedLogs:
     progress: Progress
     pseudonyms: Mapping[str, str] | None
 
+    def of_games_with(self, *parts: PerGame[Any], required: bool = True) -> "AnalysedLogs":
+        """These logs without the games that lack one of the parts, of which the user is told.
+
+        Raises `MissingPartError` if that leaves no game and one is `required`.
+        """
+        lacking = {game: its.lacking(game) for its in reversed(parts) for game in self.samples if game not in its}
+        if required and lacking and len(lacking) == len(self.samples):
+            raise next(iter(lacking.values()))
+        for error in lacking.values():
+            NOTICES.warning("Left out: %s.", error)
+        samples = {game: one for game, one in self.samples.items() if game not in lacking}
+        summaries = {game: one for game, one in self.summaries.items() if game not in lacking}
+        return replace(self, samples=samples, summaries=summaries)
+
     def name(self, player: str | None) -> str | None:
         """What a player is called in the results."""
         return player and (self.pseudonyms or {}).get(composed(player), composed(player))
@@ -63,7 +81,8 @@ class AnalysedLogs:
     def tune(self, player: str | None, against: str | None, budget: float, seed: int, rules: AskedRules) -> Tuning:
         player, against = self.name(player), self.name(against)
         tuner = Tuner(self.parameters, player, against, budget, seed, self.workers, self.progress, rules)
-        return tuner.tune(self.samples, self.summaries, self.ledger)
+        logs = self.of_games_with(TUNING_METHODS)
+        return tuner.tune(logs.samples, logs.summaries, self.ledger) if logs.samples else Tuning(self.parameters, {})
 
     def options(
         self, budget: float, top: int, seed: int = 0, rules: AskedRules = "", judge: Parameters | None = None
@@ -74,23 +93,30 @@ class AnalysedLogs:
     def review(self, options: ReviewOptions, players: Sequence[str] = ()) -> dict[str, Review]:
         """Review the `players`, or else those of the selection, or else the main ones."""
         counts = {game: summary.hands_of for game, summary in self.summaries.items()}
-        return (
-            game_review.review(self.samples, options, players or self.selection.players, counts)
-            if options.budget
-            else {}
+        if not options.budget:
+            return {}
+        return game_review.review(
+            self.of_games_with(COACHES).samples, options, players or self.selection.players, counts
         )
 
+    def review_for_report(
+        self, budget: float | None, seed: int = 0, rules: AskedRules = "", player: str | None = None
+    ) -> dict[str, Review]:
+        """The short review that a report has, of the games that can be reviewed. `budget` is None for the usual."""
+        logs = self if budget == 0 else self.of_games_with(COACHES, STAGES, required=False)
+        options = logs.options(logs.budget(budget, REPORT_BUDGET), REPORT_TOP, seed, rules)
+        return logs.review(options, [name] if (name := self.name(player)) else [])
+
     def compare(self, bots: Sequence[str | Entrant], options: ReviewOptions, placed: bool = True) -> dict[str, Review]:
-        return comparing.compare(self.samples, bots, options, placed)
+        return comparing.compare(self.of_games_with(COACHES).samples, bots, options, placed)
 
     def audit(self, budget: float, seed: int) -> dict[str, Audit]:
         options, players = self.options(budget, 0, seed), self.selection.players
-        return {
-            game: auditing.audit(ReviewData(game, tables, options), players) for game, tables in self.samples.items()
-        }
+        samples = self.of_games_with(COACHES).samples
+        return {game: auditing.audit(ReviewData(game, tables, options), players) for game, tables in samples.items()}
 
     def evaluate(self) -> dict[str, evaluation.Evaluation]:
-        return evaluation.evaluate(self.parameters, self.samples, self.ledger)
+        return evaluation.evaluate(self.parameters, self.of_games_with(TUNING_METHODS).samples, self.ledger)
 
     def write_report(self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None) -> None:
         from reports.pages.report import Contents, render  # altair is slow to import
@@ -174,7 +200,7 @@ class _Pass:
 
     def _sample(self, game: str, chosen: Tables, hands: int) -> Tables:
         """Of the chosen hands, as many as the whole batch of `hands` is allowed."""
-        allowed = self.room * ANALYSES[game].most_hands_fitted * hands / self.hands[game]
+        allowed = self.room * ANALYSES[game].most_hands_sampled * hands / self.hands[game]
         return dict(sample(chosen, allowed / len(chosen["deals"])))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.workers import Workers
-from kibitz.defaults import BUDGET, REPORT_BUDGET, REPORT_TOP
+from kibitz.defaults import BUDGET
 from kibitz.jobs import outputs
 from kibitz.jobs.analysing import AnalysedLogs, analyse
 from logparse.pipeline.corpus import Corpus
@@ -15,6 +15,7 @@ from logparse.store.writer import Store
 from stats.logged_rules import AskedRules
 from stats.review.results import Review
 from stats.summary.summaries import Summary
+from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuning
 
 
@@ -61,9 +62,10 @@ def run(
     outputs.check_paths([*corpus.inputs, start.origin], report=files.report, strategy=files.strategy)
     logs = analyse(corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers)
     after_reading(logs)
-    tuning = logs.tune(player, against, logs.budget(budget, BUDGET), seed, rules)
+    tuning = logs.of_games_with(TUNING_METHODS, required=False).tune(
+        player, against, logs.budget(budget, BUDGET), seed, rules
+    )
     outputs.write_parameters(files.strategy, tuning.parameters)
-    options = logs.options(logs.budget(review_budget, REPORT_BUDGET), REPORT_TOP, seed, rules)
-    reviews = logs.review(options, [name] if (name := logs.name(player)) else [])
+    reviews = logs.review_for_report(review_budget, seed, rules, player)
     logs.write_report(files.report, reviews, tuning)
     return Run(logs, tuning, reviews, files)

@@ -4,17 +4,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
-from cardtable.players.roster import ROSTERS
 from cardtable.players.schema import Strategy
-from cardtable.players.search import Searcher
+from cardtable.players.search import SEARCHERS, Searcher
 from cardtable.rules.game import View
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from cardtable.runtime.wording import counted
 from kibitz.live.asking import Choice
 from kibitz.live.table_ui import TABLE_UIS, Reasons
@@ -40,10 +38,10 @@ class Advice:
 def advise(game: str, view: View, names: Sequence[str], parameters: str = "bundled") -> Advice:
     """Each opponent who has a clone in the parameter file is expected to play like it, in a share of the samples."""
     face, strategy = TABLE_UIS[game], parameters_in(parameters)[game]
-    ask, rivals = face.ask(view), face.rivals(view)
+    ask, rivals = face.ask(view), face.rivals(view, len(names))
     expected = [names[seat] if names[seat] in strategy.clones() else strategy.against for seat in rivals]
     beliefs = {name: strategy.model_copy(update={"against": name}) for name in expected}
-    searchers = {name: ROSTERS[game].searcher(belief) for name, belief in beliefs.items()}
+    searchers = {name: SEARCHERS[game](belief) for name, belief in beliefs.items()}
     moves, values = _weigh(view, [searchers[name] for name in expected])
     best, options = 0, []
     if len(moves) > 1:
@@ -71,7 +69,7 @@ def rehearse_advice(game: str, parameters: str) -> None:
             table.play(view.legal[-1])
 
 
-def _weigh(view: View, searchers: Sequence[Searcher[Any]]) -> tuple[list[int], Floats]:
+def _weigh(view: View, searchers: Sequence[Searcher]) -> tuple[list[int], Floats]:
     """The moves worth trying, the heuristic's own first, and their values on the same samples."""
     stream = np.array([1], np.int64)  # so that one position always gets the same advice
     candidates = searchers[0].candidates(view, stream) if len(view.legal) > 1 else view.legal
@@ -89,7 +87,7 @@ def _weigh(view: View, searchers: Sequence[Searcher[Any]]) -> tuple[list[int], F
     return moves, np.concatenate(batches)
 
 
-def _profile(game: str, strategy: Strategy[Any, Any, Any], seat: int, name: str) -> str:
+def _profile(game: str, strategy: Strategy, seat: int, name: str) -> str:
     profile, analysis = strategy.opponents[name], ANALYSES[game]
     habits = [
         f"{analysis.measures[key].title}: {analysis.measures[key].show(profile.habits[key])}"

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
 from urllib.parse import urlsplit
 
 import orjson
@@ -10,12 +9,13 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 from websockets.sync.client import ClientConnection, connect
 
 from cardtable.games.penalties import ForfeitError
-from cardtable.games.registry import GAMES
 from cardtable.matches.bot_specs import enter
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION, Start
 from cardtable.matches.protocol.serving import Responder
+from cardtable.players.roster import Bot
 from cardtable.runtime.errors import UsageError
+from kibitz.live.table_ui import TABLE_UIS
 
 _RETRY_SECONDS = 0.2, 3.0  # the first wait, and the longest
 
@@ -24,7 +24,7 @@ class Joiner:
     """Answers the server until it says that play is over, connecting again for up to `patience` seconds if dropped."""
 
     def __init__(
-        self, link: str, new_bot: Callable[[Start], Any], name: str | None, patience: float, tell: Callable[[str], None]
+        self, link: str, new_bot: Callable[[Start], Bot], name: str | None, patience: float, tell: Callable[[str], None]
     ) -> None:
         self._address, self._hello = _read_link(link)
         self._hello |= {"name": name}
@@ -107,7 +107,7 @@ class Joiner:
 def check_bot(bot: str) -> None:
     """Fail before a seat is taken if the bot is none in any game."""
     errors = []
-    for game in GAMES:
+    for game in TABLE_UIS:
         try:
             enter(game, bot)
         except UsageError as error:

@@ -1,6 +1,6 @@
 """Following a game that is played with real cards, by asking what happens in it.
 
-The game's own `Table` does the scoring. Its deck is stacked with the cards entered so far, and the hand is played
+The game's own `GameTable` does the scoring. Its deck is stacked with the cards entered so far, and the hand is played
 again whenever a card turns out to be other than was assumed.
 """
 
@@ -8,11 +8,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, cast
+
+from typing_extensions import TypeVar
 
 from cardtable.rules.cards import Card, bits_of, cards_of
 from cardtable.rules.events import Event, HandStart, Seat
-from cardtable.rules.game import Game, Table, View
+from cardtable.rules.game import Game, View
+from cardtable.rules.kernel_game import KernelTable
 from cardtable.rules.rule_sets import RuleSet
 from kibitz.live.asking import Ask, Choice
 from reports.replayer.scene import spelt, who
@@ -31,24 +34,28 @@ class Question:
     view: View | None = None
 
 
+GameTable = TypeVar("GameTable", bound=KernelTable, default=KernelTable)
 Answer = TypeVar("Answer")
 Asking: TypeAlias = Generator[Question, str, Answer]
 
 NOT_SHOWN = Choice("unshown", "Not shown: leave this hand out of the log")
 
 
-class Mirror(ABC):
+class Mirror(ABC, Generic[GameTable]):
     """`history` has the finished hands. `games` has those of them whose cards are known well enough for a log."""
 
     caveat = ""  # what a log of such a game cannot vouch for
 
-    def __init__(self, game: Game[Any], rules: RuleSet, names: Sequence[str], me: int, ask: Callable[[Any], Ask]):
+    def __init__(self, game: Game, rules: RuleSet, names: Sequence[str], me: int, ask: Callable[..., Ask]):
         self.game, self.rules, self.names, self.me, self.ask = game, rules, names, me, ask
         self.others = [seat for seat in range(len(names)) if seat != me]
-        self.table = game.table(rules, names, 0, 0)
+        self.table = self.new_table(0)
         self.history: list[Event] = []
         self.games: list[list[Event]] = [[]]
         self._start, self._dealt = 0, False
+
+    def new_table(self, game_id: int) -> GameTable:
+        return cast(GameTable, self.game.table(self.rules, self.names, 0, game_id))
 
     def questions(self) -> Asking[None]:
         while self.another_hand():
@@ -68,14 +75,14 @@ class Mirror(ABC):
         """Leave `table` as it is after the hand. Gives whether the hand can be logged."""
 
     @abstractmethod
-    def stack(self, table: Table[Any]) -> tuple[Mapping[str, Any], Mapping[int, int]]:
+    def stack(self, table: GameTable) -> tuple[Mapping[str, Any], Mapping[int, int]]:
         """Put what is known into a table that has just dealt. Gives the deal's facts, and the hands that are known."""
 
     def hand_events(self) -> list[Event]:
         events = self.table.events[self._start :] if self._dealt else []
         return [event for event in events if event.hand_id == events[0].hand_id]
 
-    def replayed(self) -> Table[Any]:
+    def replayed(self) -> GameTable:
         """The hand so far, with the cards as they are now known."""
         table, self._dealt = fork(self._fresh), True
         facts, hands = self.stack(table)
@@ -88,10 +95,10 @@ class Mirror(ABC):
             self.replay(table, move)
         return table
 
-    def replay(self, table: Table[Any], move: Any) -> None:
+    def replay(self, table: GameTable, move: Any) -> None:
         table.play(move)
 
-    def ended(self, table: Table[Any]) -> bool:
+    def ended(self, table: GameTable) -> bool:
         return table.over or bool(table.public["number"] != self._fresh.public["number"])
 
     def own_move(self) -> Asking[int]:
@@ -131,7 +138,7 @@ class Mirror(ABC):
         return entered
 
 
-def fork(table: Table[Any]) -> Table[Any]:
+def fork(table: GameTable) -> GameTable:
     twin = copy(table)
     twin.state, twin.events = table.state.copy(), list(table.events)
     twin.public = twin.state["public"]

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from cardtable.matches.bot_specs import enter, name_and_bot
 from cardtable.matches.seated_bots import SeatedBots
@@ -38,7 +37,7 @@ class Person:
         self._setting, self._parameters, self._stage = setting, parameters, setting.stage(0)
         self._log, self._logged = log, log_opening()  # the text of the finished games
 
-    def sit_at(self, table: Table[Any]) -> None:
+    def sit_at(self, table: Table) -> None:
         self._table, self._told = table, 0
 
     def catch_up(self) -> None:

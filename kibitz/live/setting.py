@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from cardtable.games.registry import GAMES
 from cardtable.matches.bot_specs import rules_seating
@@ -33,7 +32,7 @@ class Setting:
             raise UsageError(f"a sitting has from 1 to {MOST_GAMES} hands, not {hands}")
         return cls(game, rule_set, hands or face.games)
 
-    def tables(self, names: Sequence[str], seed: int) -> Iterator[Table[Any]]:
+    def tables(self, names: Sequence[str], seed: int) -> Iterator[Table]:
         """Each has new cards, and is numbered as the first game of a match's next deal, so that a button moves on."""
         for number in range(self.games):
             yield GAMES[self.game].table(self.rules, names, derive(seed % 2**63, number), number * len(names))

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
+from typing_extensions import TypeVar
+
 from cardtable.games.registry import PerGame
 from cardtable.rules.events import Event
-from cardtable.rules.game import SeatView, Table
+from cardtable.rules.game import Table, View
 from kibitz.live.asking import Ask
 from kibitz.live.mirror import Mirror
+
+SeatView = TypeVar("SeatView", bound=View, default=View)
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Reasons:
 
 
 class TableUI(ABC, Generic[SeatView]):
-    mirror: type[Mirror]
+    mirror: type[Mirror[Any]]
     seats: range  # how many can play
     games = 1  # at one sitting, unless another number is asked for
     measure = "Chance of winning the game"  # what the search's values are
@@ -34,11 +38,11 @@ class TableUI(ABC, Generic[SeatView]):
     @abstractmethod
     def reasons(self, view: SeatView, move: int, strategy: Any) -> Reasons: ...
 
-    def rivals(self, view: SeatView) -> Sequence[int]:
+    def rivals(self, view: SeatView, players: int) -> Sequence[int]:
         """The seats whose play still matters to this one, the most telling first."""
-        return [seat for seat in range(view.public["rules"]["players"]) if seat != view.seat]
+        return [seat for seat in range(players) if seat != view.seat]
 
-    def is_secret_question(self, table: Table[SeatView]) -> bool:
+    def is_secret_question(self, table: Table) -> bool:
         """Whether the others must not learn that the mover is being asked. They see its last move once it answers."""
         return False
 
@@ -51,4 +55,4 @@ class TableUI(ABC, Generic[SeatView]):
         return events
 
 
-TABLE_UIS = PerGame[TableUI[Any]](lambda parts: parts.table_ui, "live table")
+TABLE_UIS = PerGame[TableUI](lambda parts: parts.table_ui, TableUI, "live table")

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from logparse.files.decoding import NARROW_ENCODINGS, decode, encoding_of
+from cardtable.runtime.documents import NARROW_ENCODINGS
+from logparse.files.decoding import decode, encoding_of
 
 BLOCK_SIZE = 4 << 20
 LONGEST_LINE = 100_000  # characters

@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 import polars as pl
 
-NARROW_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252")
-_ENCODINGS = (*NARROW_ENCODINGS, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+from cardtable.runtime.documents import ENCODINGS
+
 _COLOUR = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
 _MARKS = (("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\x1a", ""), ("\u00a0", " "))
 
@@ -34,7 +34,7 @@ def encoding_of(data: bytes) -> str | None:
 
     # Colour codes, and the zeros that a crash leaves at the end of a file, are no sign of a binary file.
     data = (data.replace(bytes(8), b"") if 0 in data else data).replace(b"\x1b", b" ")
-    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)["encoding"]
 
 
 def decode(data: bytes, encoding: str | None) -> str:

@@ -1,1 +1,1 @@
-"""What all log formats share. The formats themselves are with their games, and `detection` lists them."""
+"""What all log formats share. The formats themselves are in their games' folders."""

@@ -8,19 +8,15 @@ from typing import Any
 import polars as pl
 
 from logparse.files.decoding import LogText, lines_of
+from logparse.formats.detection import top_lines
 from logparse.formats.interface import LINE
 from logparse.formats.segments import explained
 from logparse.grammar import Lines, ParsedLines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
 from logparse.pipeline.problems import Cause, Findings
 
-_TITLE_LINES = 20
 _MOST_LINES_A_ROW = 200
 _LABELLED = r"^```|^\W*\pL\pL"  # as a row of totals or of units starts
-
-
-def top_lines(text: str) -> list[str]:
-    return text[:20_000].split("\n", _TITLE_LINES)[:_TITLE_LINES]
 
 
 def read_rows(

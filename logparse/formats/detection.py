@@ -1,90 +1,51 @@
-"""How each of our formats is told from the start of a file, with no need to import it and build its grammar."""
+"""`FormatEntry`: how a format is told from the start of a file, with no need to import it and build its grammar."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from logparse.formats.csv_files import top_lines
-from logparse.formats.searching import TOP, search
-from logparse.games.holdem.formats import detection as holdem
+if TYPE_CHECKING:
+    from logparse.formats.interface import Format
+
+TOP = 20_000  # characters
+_TITLE_LINES = 20
+
+# The order in which formats are tried. One that may start after any amount of other output is `LATE`, as chat may
+# quote it.
+FIRST, EARLY, USUAL, LATE, LAST = range(5)
 
 
-class Sign(NamedTuple):
-    """The format is the `FORMAT` of `module`, under `logparse`.
+@dataclass(frozen=True)
+class FormatEntry:
+    """A log format as the registry lists it: the way to recognise its files, and to `load` the `Format` itself.
 
-    `opening` fits the start of any line that a log can begin with, and `header` that of a line which says how those
-    below it are laid out. Both are for telling where logs were joined, and are written for polars.
+    `recognises` and `objection` are given the start of a file. The second may say why a file that is nearly of the
+    format is not. `opening` fits the start of any line that a log can begin with, and `header` that of a line which
+    says how those below it are laid out. Both are regular expressions for polars, and tell where logs were joined.
     """
 
-    module: str
+    name: str
+    load: "Callable[[], Format]"
     recognises: Callable[[str], bool]
     opening: str = ""
     header: str = ""
+    objection: Callable[[str], str] = lambda _: ""
+    order: int = USUAL
 
 
-_KIBITZ_OPENING = re.compile(r"(?im)\A(?:.*\n){0,100}?[ \t]*kibitz[ \t]+[0-9]{1,9}[ \t]*$")
-_kibitz_heading = search(r"(?i)^[ \t]*game[ \t]+\w+[ \t]+\S+\s+seat[ \t]+\d\s")
+def format_in(module: str) -> "Callable[[], Format]":
+    """A `load` that imports a module, and gives its `FORMAT`."""
+    return partial(resolve_name, f"{module}:FORMAT")
 
 
-def _kibitz(text: str) -> bool:
-    """By its first line or, since an excerpt lacks that, by a game's heading."""
-    return bool(_KIBITZ_OPENING.match(text[:TOP])) or _kibitz_heading(text)
+def search(pattern: str, cue: str = "", within: int | None = TOP) -> Callable[[str], bool]:
+    """A `recognises` that looks for a pattern near the start. The `cue` is in every match, and is quicker to find."""
+    return lambda text: cue in (start := text[:within]) and bool(re.search(pattern, start, re.MULTILINE))
 
 
-OHHELL_TRICK = re.compile(r"([CDHS](\d+|[JQKA]), ?){3}[CDHS](\d+|[JQKA])", re.IGNORECASE)
-_OHHELL_ROW = re.compile(
-    rf'("[^"]{{1,80}}"|[^",;\t|]{{1,80}})([,;\t|] ?"?\w+"?){{5}}[,;\t|] ?"{OHHELL_TRICK.pattern}', re.IGNORECASE
-)
-_OHHELL_NAME = "(time|pos|bid|score|first|trump|tricks)"
-_OHHELL_COLUMN = re.compile(rf'(?:^|[,;\t|])[ "]*{_OHHELL_NAME}[ "]*(?=$|[,;\t|])')
-_OHHELL_HEADER = rf'(?i:(.*[,;\t|])?[ "]*{_OHHELL_NAME}([ "]*[,;\t|](.*[,;\t|])?[ "]*{_OHHELL_NAME}){{3}}.*)'
-
-
-def _monash_ohhell(text: str) -> bool:
-    """By a row, or by a header that names most of the seven columns."""
-    return any(
-        _OHHELL_ROW.match(line) or len(set(_OHHELL_COLUMN.findall(line.lower()))) > 3 for line in top_lines(text)
-    )
-
-
-_NUMBER = r'[" ]*[\d.]+[" ]*[,;\t|]'
-_GIN_ROW = re.compile(
-    rf'{_NUMBER}[" ]*([CDHS](\d+|[JQKA]); ?){{5}}|({_NUMBER}){{3}}[" ]*(Knock|Gin|Drop)\b', re.IGNORECASE
-)
-
-
-def _monash_gin(text: str) -> bool:
-    return any(map(_GIN_ROW.match, top_lines(text)))
-
-
-_POKERNOW_NAME = '"?(entry|at|order)"?'
-_POKERNOW_HEADER = rf"(?i:{_POKERNOW_NAME}( ?[,;\t|] ?{_POKERNOW_NAME}){{2}}.*)"
-
-_EAAI = r"(?i)Player\s+[01]\s+(is\s+dealt\s+\[\w\w,\s|(draws|discards)\s+\w\w\.\s*$)"
-_CONSOLE = r"(?i)\b(hand|crib):\s+0\)\s+\w+\s+of\s+\w+|Starter\s+is\s+\w+\s+of\s+\w+\s+(Your|My)\s+hand:"
-_COMMA = r'[ "]*[,;\t|][ \t"]*'
-_MELBOURNE = (
-    r"(?i)(deal|discard),P\d,\[|(play|score),P[01],\d+\W|show,P[01]\W*\w\w\+|cribbage\.\w+Player,P[01]"
-).replace(",", _COMMA)
-
-# In the order tried. Formats that may start after any amount of other output come last, as chat may quote them.
-SIGNS: Mapping[str, Sign] = {
-    "phh": Sign("games.holdem.formats.phh", holdem.phh, r"\[\d+\]\s*$|\W?variant\W?\s*="),
-    "kibitz": Sign("native", _kibitz, r"(?i:game\s+(ohhell|gin|cribbage|holdem)\s+\S+$)", r"(?i:kibitz\s+\d+\b)"),
-    "monash-ohhell": Sign("games.ohhell.formats.monash", _monash_ohhell, f"(?i:{_OHHELL_ROW.pattern})", _OHHELL_HEADER),
-    "monash-gin": Sign("games.gin.formats.monash", _monash_gin),
-    "pokerstars": Sign(
-        "games.holdem.formats.pokerstars", holdem.pokerstars, r"(?i:[\w .]{0,40}(hand|game)\s+#[\w-]+:\s)"
-    ),
-    "acpc": Sign("games.holdem.formats.acpc", holdem.acpc, r"(?i:# name/game/|STATE:\d+:)"),
-    "pokernow": Sign("games.holdem.formats.pokernow", holdem.pokernow, _POKERNOW_HEADER, _POKERNOW_HEADER),
-    "poki": Sign("games.holdem.formats.poki", holdem.poki, r".{1,100}(: Your Hole Cards Are: | blinds \$[\d.]+$)"),
-    "eaai-gin": Sign("games.gin.formats.eaai", search(_EAAI, within=None), r"(?i:Player\s+0\s+is\s+dealt\s)"),
-    "cribbage-console": Sign("games.cribbage.formats.console", search(_CONSOLE, "0)", None), r"(?i:(My|Your)\s+crib$)"),
-    "melbourne-cribbage": Sign(
-        "games.cribbage.formats.melbourne",
-        search(_MELBOURNE, within=None),
-        rf"(?i:seed{_COMMA}-?\d+\W*$|[\w.]+{_COMMA}P0\b)",
-    ),
-    "other-poker": Sign("games.holdem.formats.others", holdem.other_poker),
-}
+def top_lines(text: str) -> list[str]:
+    """The first lines of a file: enough to get past any title."""
+    return text[:TOP].split("\n", _TITLE_LINES)[:_TITLE_LINES]

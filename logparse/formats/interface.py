@@ -73,8 +73,6 @@ class Format:
     edition: str = ""
     blocks_at_once: int = 1
     names_from_path: bool = False  # the players are named after the file, so a copy of it has other names
-    recognises: Callable[[str], bool] = lambda _: False
-    objection: Callable[[str], str] = lambda _: ""
 
 
 @dataclass(frozen=True)
@@ -123,4 +121,4 @@ def each(kind: type[Kind], events: Sequence[Event]) -> list[Kind]:
     return [event for event in events if isinstance(event, kind)]
 
 
-GAME_LOGS = PerGame[GameLog](lambda parts: parts.replay, "logs")
+GAME_LOGS = PerGame[GameLog](lambda parts: parts.replay, GameLog, "logs")

@@ -5,12 +5,13 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.file_labels import label_of
 from logparse.files.decoding import LogText
-from logparse.formats.interface import Format, GameLog, Transcript, Writer
+from logparse.formats.detection import FormatEntry
+from logparse.formats.interface import GAME_LOGS, Transcript, Writer
 from logparse.pipeline.problems import Findings
 
 Answer = TypeVar("Answer")
@@ -31,11 +32,12 @@ def blame(error: Exception) -> str:
     return f"{place}{type(error).__name__}: {error}"
 
 
-def guarded(theirs: Format, games: Mapping[str, GameLog]) -> Format:
-    """The format, with each of its functions raising only `UsageError`."""
+def guarded(entry: FormatEntry, edition: str) -> FormatEntry:
+    """A plugin's format, with each of its functions raising only `UsageError`. `edition` stands for its code."""
+    theirs = entry.load()
 
     def guard(function: Callable[..., Answer]) -> Callable[..., Answer]:
-        def call(*arguments: Any) -> Answer:
+        def call(*arguments: object) -> Answer:
             try:
                 return function(*arguments)
             except UsageError:
@@ -48,15 +50,14 @@ def guarded(theirs: Format, games: Mapping[str, GameLog]) -> Format:
     def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
         transcripts = theirs.transcribe(logs, findings)
         for game, transcript in transcripts.items():
-            for name, schema in games[game].frames.items():
+            for name, schema in GAME_LOGS[game].frames.items():
                 if name not in transcript or transcript[name].schema != schema:
                     raise TypeError(f"a transcript of {game} needs a frame {name!r} with the columns {dict(schema)}")
         return transcripts
 
-    return replace(
+    safe = replace(
         theirs,
-        recognises=guard(theirs.recognises),
-        objection=guard(theirs.objection),
+        edition=edition,
         transcribe=guard(transcribe),
         writer=theirs.writer and Writer(guard(theirs.writer.game), guard(theirs.writer.opening)),
         spell=guard(theirs.spell),
@@ -64,3 +65,5 @@ def guarded(theirs: Format, games: Mapping[str, GameLog]) -> Format:
         grammars=guard(theirs.grammars),
         readings=guard(theirs.readings) if theirs.readings else None,
     )
+
+    return replace(entry, load=lambda: safe, recognises=guard(entry.recognises), objection=guard(entry.objection))

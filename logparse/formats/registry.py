@@ -1,16 +1,17 @@
-"""The tables of formats, and of each game's replay."""
+"""All the log formats: those of the games, and those that users add."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from cardtable.games.registry import PerGame
 from cardtable.runtime.errors import UsageError, unknown
 from cardtable.runtime.user_modules import run_as_module
-from logparse.formats.detection import SIGNS, Sign
+from logparse import native
+from logparse.formats.detection import FormatEntry
 from logparse.formats.interface import GAME_LOGS, Format
 from logparse.formats.plugin_errors import blame, guarded
 
@@ -19,62 +20,64 @@ ENTRY_POINTS = "kibitz.formats"
 _FIRST_LOOK = 100_000  # characters
 
 
+GAME_FORMATS = PerGame[Sequence[FormatEntry]](lambda parts: parts.formats, tuple, "log formats of other programs")
+
+
 @dataclass(frozen=True)
 class Formats:
-    """The formats of the `plugins`, then those of installed packages, then our own. Only the paths are pickled.
+    """The formats of the `plugins`, then those of installed packages, then the games' own.
 
-    One of ours is imported when it is first asked for.
+    A format is loaded when it is first asked for. Only the plugins' paths are pickled.
     """
 
     plugins: tuple[Path, ...] = ()
 
+    @property
+    def entries(self) -> Mapping[str, FormatEntry]:
+        """Each format's entry by its name, in the order in which they are tried."""
+        return _entries(self.plugins)
+
     def __iter__(self) -> Iterator[Format]:
-        return (self[name] for name in [*_theirs(self.plugins), *SIGNS])
+        return (entry.load() for entry in self.entries.values())
 
     def __contains__(self, name: str) -> bool:
-        return name in _theirs(self.plugins) or name in SIGNS
+        return name in self.entries
 
     def __getitem__(self, name: str) -> Format:
         if name not in self:
-            raise unknown("log format", name, [*_theirs(self.plugins), *SIGNS])
-        return _ours(name) if name in SIGNS else _theirs(self.plugins)[name]
+            raise unknown("log format", name, self.entries)
+        return self.entries[name].load()
 
     def detect(self, head: str) -> Format | None:
-        """A file's first lines nearly always tell, and are much quicker to search."""
+        """The format of a file that starts with `head`. Its first lines nearly always tell, and are searched first."""
         starts = (head[:_FIRST_LOOK], head) if len(head) > _FIRST_LOOK else (head,)
-        signs: Mapping[str, Format | Sign] = {**_theirs(self.plugins), **SIGNS}
-        return next((self[name] for start in starts for name, sign in signs.items() if sign.recognises(start)), None)
+        return next((one.load() for start in starts for one in self.entries.values() if one.recognises(start)), None)
 
     def objections(self, head: str) -> list[str]:
-        """Why each plugin that comes near to reading a file does not."""
-        return [f"as {name}, {why}" for name, one in _theirs(self.plugins).items() if (why := one.objection(head))]
+        """Why each format that comes near to reading a file does not."""
+        return [f"as {name}, {why}" for name, one in self.entries.items() if (why := one.objection(head))]
 
 
 @cache
-def _ours(name: str) -> Format:
-    found: Format = import_module(f"logparse.{SIGNS[name].module}").FORMAT
-    return found
-
-
-@cache
-def _theirs(plugins: tuple[Path, ...]) -> Mapping[str, Format]:
+def _entries(plugins: tuple[Path, ...]) -> Mapping[str, FormatEntry]:
+    own = sorted([native.ENTRY, *(entry for its in GAME_FORMATS.values() for entry in its)], key=lambda one: one.order)
     offered = [(str(plugin), _run(plugin), hashlib.sha256(plugin.read_bytes()).hexdigest()) for plugin in plugins]
     for point in entry_points(group=ENTRY_POINTS):
         try:
             offered.append((point.value, point.load(), point.dist.version if point.dist else ""))
         except Exception as error:
             raise UsageError(f"the installed format {point.value} cannot be loaded: {error!r}") from None
-    formats: dict[str, Format] = {}
+    entries: dict[str, FormatEntry] = {}
     for origin, one, edition in offered:
-        if not isinstance(one, Format):
+        if not isinstance(one, FormatEntry):
             raise UsageError(f"{origin}: a plugin must set FORMAT to what hand_format() gives")
-        if one.name in formats or one.name in SIGNS:
+        if one.name in [*entries, *(entry.name for entry in own)]:
             raise UsageError(f"{origin}: there is already a format named {one.name!r}")
-        for game in one.games:
+        for game in one.load().games:
             if game not in GAME_LOGS:
                 raise UsageError(f"{origin}: {unknown('game', game, GAME_LOGS)}")
-        formats[one.name] = guarded(replace(one, edition=one.edition or edition), GAME_LOGS)
-    return formats
+        entries[one.name] = guarded(one, edition)
+    return entries | {entry.name: replace(entry, load=cache(entry.load)) for entry in own}
 
 
 def _run(plugin: Path) -> object:

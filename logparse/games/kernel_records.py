@@ -1,24 +1,24 @@
 """What the games' replays share in handing a transcript to a referee's kernels, and taking back what they find."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import polars as pl
 
+from cardtable.runtime.records import RecordArray, Row
 from logparse.formats.interface import PLACE
 from logparse.tables import numbers
 
 
-def records_of(rows: pl.DataFrame, dtype: np.dtype[np.void], given: Iterable[str]) -> Any:
+def records_of(rows: pl.DataFrame, kind: type[Row], given: Iterable[str]) -> RecordArray[Row]:
     """A record for each row, with the `given` fields from its columns. The others are 0."""
-    filled = np.zeros(len(rows), dtype)
+    filled = kind.array(len(rows))
     for name in given:
         filled[name] = numbers(rows[name])
     return filled
 
 
-def columns_of(records: Any, names: Iterable[str]) -> list[pl.Series]:
+def columns_of(records: RecordArray[Row], names: Iterable[str]) -> list[pl.Series]:
     return [pl.Series(name, np.ascontiguousarray(records[name])) for name in names]
 
 

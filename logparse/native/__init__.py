@@ -1,114 +1,24 @@
-"""`kibitz`: our own format, for every game. docs/formats.md defines it."""
+"""The `kibitz` format: our own, for every game. docs/formats.md defines it."""
 
-import json
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-import polars as pl
+from cardtable.games.registry import all_games
+from logparse.formats.detection import EARLY, TOP, FormatEntry, format_in, search
 
-from cardtable.games.registry import GAMES
-from cardtable.rules.events import Event, HandStart, Seat
-from logparse.files.decoding import LogText, lines_of
-from logparse.formats.interface import Format, Naming, Transcript, Writer, each, hands_of
-from logparse.grammar import Lines, integer, record
-from logparse.native import headings, penalties
-from logparse.native.headings import GameLine, SeatLine
-from logparse.native.notation import HAND_LINE, NOTATIONS
-from logparse.pipeline import names
-from logparse.pipeline.problems import Cause, Findings
-
-VERSION = 2
-_FIRST_VERSION = 1  # which a log states wherever it can, so that every release reads it
+_FIRST_LINE = re.compile(r"(?im)\A(?:.*\n){0,100}?[ \t]*kibitz[ \t]+[0-9]{1,9}[ \t]*$")
+_has_heading = search(r"(?i)^[ \t]*game[ \t]+\w+[ \t]+\S+\s+seat[ \t]+\d\s")
 
 
-class Version(NamedTuple):
-    version: int
+def _is_kibitz(text: str) -> bool:
+    """By its first line or, since an excerpt lacks that, by a game's heading."""
+    return bool(_FIRST_LINE.match(text[:TOP])) or _has_heading(text)
 
 
-_VERSION_LINE = Lines(record(Version, "kibitz {version}", version=integer("the format's version")), respell=True)
-_ANY_VERSION = r"(?i)^[ \t]*kibitz[ \t]+([0-9]{1,9})(?:[ \t]|$)"  # a later one may say more on this line
-_GAME = ["source", "game"]
-
-
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    lines = _of_known_versions(logs, findings)
-    lines = lines.filter(~pl.col("text").str.contains(rf"^\s*(#|```)|{_ANY_VERSION}"))
-    games, body = headings.read_games(lines, {log.source: names.stem(log.path) for log in logs}, findings)
-    _account_for_lost(body.join(games, on=_GAME, how="anti", maintain_order="left"), findings)
-    return {
-        name: penalties.transcribe(
-            notation, body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
-        )
-        for name, notation in NOTATIONS.items()
-        if len(its_games := games.filter(name=name))
-    }
-
-
-def _account_for_lost(lines: pl.DataFrame, findings: Findings) -> None:
-    """The lines in no game that can be read are a title, or else hands under a heading that is damaged or missing."""
-    findings.stray(lines.filter(~HAND_LINE.any().over(_GAME)))
-    hands = lines.filter(HAND_LINE)
-    findings.count("broken", hands)
-    headless = lines.filter(HAND_LINE.any().over(_GAME), pl.col("line") == pl.col("game"))
-    missing = "expected a line such as `game gin eaai` before this; this game's hands cannot be read"
-    findings.report("error", headless, lambda _: Cause(missing))
-
-
-def _of_known_versions(logs: Sequence[LogText], findings: Findings) -> pl.DataFrame:
-    """The logs' lines. A version holds until the next is stated, since logs may have been joined with `cat`."""
-    lines = lines_of([log for log in logs if log.first_line == 1 or _first_version(log.head) <= VERSION])
-    version = pl.col("text").str.extract(_ANY_VERSION).cast(pl.Int32)
-    newer = lines.filter(pl.col("text").str.contains(_ANY_VERSION)).filter(version > VERSION)
-    for source, line, found in newer.select("source", "line", version).rows():
-        message = f"this log is version {found}, and this kibitz reads up to {VERSION}: upgrade kibitz"
-        findings.add(source, line, "error", Cause(message, len("kibitz v")))
-    return lines.filter(version.forward_fill().over("source").fill_null(VERSION) <= VERSION) if len(newer) else lines
-
-
-def _first_version(head: str) -> int:
-    stated = re.search(_ANY_VERSION, head, re.MULTILINE)
-    return int(stated[1]) if stated else VERSION
-
-
-def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    start = each(HandStart, events)[0]
-    name = next(name for name, game in GAMES.items() if type(start) is game.event_tables["deals"])
-    lines, seated = [], None
-    for hand in hands_of(events):
-        players = [seat.player for seat in sorted(each(Seat, hand), key=lambda seat: seat.seat)]
-        if players != seated:
-            lines += ["", headings.LINES.show(GameLine(name, start.rules))]
-            lines += [headings.LINES.show(SeatLine(seat, _quoted(player))) for seat, player in enumerate(players)]
-            seated = players
-        lines += ["", *penalties.write(NOTATIONS[name], hand)]
-    if (version := NOTATIONS[name].version(events)) > _FIRST_VERSION:
-        lines = ["", _VERSION_LINE.show(Version(version)), *lines, "", _VERSION_LINE.show(Version(_FIRST_VERSION))]
-    return {f"{names.file_stem(naming.stem)}.kibitz": "\n".join(lines) + "\n"}
-
-
-def _quoted(name: str) -> str:
-    """Escaped where the name has a character that reading a log would tidy away."""
-    return json.dumps(name, ensure_ascii=not name.isprintable())
-
-
-def _opening(naming: Naming) -> str:
-    return "".join(
-        [f"{_VERSION_LINE.show(Version(_FIRST_VERSION))}\n", *(f"# {line}\n" for line in naming.note.splitlines())]
-    )
-
-
-FORMAT = Format(
-    name="kibitz",
-    description="Our own: versioned, readable, for every game and rule set",
-    games=dict.fromkeys(NOTATIONS),
-    transcribe=transcribe,
-    writer=Writer(write_game, _opening),
-    grammars=lambda _: [
-        _VERSION_LINE,
-        headings.LINES,
-        penalties.LINES,
-        *(notation.lines for notation in NOTATIONS.values()),
-    ],
-    cuts=(re.compile(rb"(?i)\n(?=[ \t]*game[ \t]+\S+[ \t]+\S+\s+seat[ \t])"),),
+ENTRY = FormatEntry(
+    "kibitz",
+    format_in(f"{__name__}.format"),
+    _is_kibitz,
+    rf"(?i:game\s+({'|'.join(all_games())})\s+\S+$)",
+    r"(?i:kibitz\s+\d+\b)",
+    order=EARLY,
 )

@@ -46,4 +46,4 @@ def hands_in(lines: pl.DataFrame, records: pl.DataFrame, games: pl.DataFrame) ->
     return starts.join(games, on=["source", "game"], maintain_order="left")
 
 
-NOTATIONS = PerGame[Notation](lambda parts: parts.notation, "lines in the kibitz format")
+NOTATIONS = PerGame[Notation](lambda parts: parts.notation, Notation, "lines in the kibitz format")

@@ -9,12 +9,9 @@ import polars as pl
 
 from logparse.files.blocks import Block, blocks_of
 from logparse.files.decoding import LogText, lines_of
-from logparse.formats.detection import SIGNS
+from logparse.formats.detection import TOP
 from logparse.formats.registry import Formats
-from logparse.formats.searching import TOP
 from logparse.pipeline.sources import Source
-
-_STARTS = {name: "|".join(filter(None, [sign.opening, sign.header])) for name, sign in SIGNS.items() if sign.opening}
 
 
 @dataclass
@@ -32,14 +29,20 @@ class _Layout:
         self.next_line = first_line + len(lines)
 
 
-def may_be_joined(logs: Sequence[LogText], log_format: str) -> set[int]:
+def _starts(formats: Formats) -> dict[str, str]:
+    """A pattern for the lines that each format's logs can start with."""
+    entries = formats.entries.items()
+    return {name: "|".join(filter(None, [one.opening, one.header])) for name, one in entries if one.opening}
+
+
+def may_be_joined(logs: Sequence[LogText], log_format: str, formats: Formats) -> set[int]:
     """The sources in which a log of another format seems to start, or which have a header unlike their first."""
-    if log_format not in SIGNS or not logs:
+    if not logs:
         return set()
     texts = pl.DataFrame([(log.source, log.text, log.head) for log in logs], ["source", "text", "head"], orient="row")
-    others = "|".join(start for name, start in _STARTS.items() if name != log_format)
+    others = "|".join(start for name, start in _starts(formats).items() if name != log_format)
     suspect = pl.col("text").str.contains(rf"(?m)^[ \t]*(?:{others})")
-    if header := SIGNS[log_format].header and rf"(?m)^[ \t]*{SIGNS[log_format].header}":
+    if header := formats.entries[log_format].header and rf"(?m)^[ \t]*{formats.entries[log_format].header}":
         headers = pl.concat_list(pl.col("head").str.extract(header, 0), pl.col("text").str.extract_all(header))
         suspect |= headers.list.n_unique() > 1
     return set(texts.filter(suspect)["source"])
@@ -72,9 +75,9 @@ def _stretches(
     """Each run of lines that starts like one format's log, with the format that it proves to be, and its header."""
     text = pl.col("text").str.strip_chars_start()
     seems = pl.coalesce(
-        pl.when(text.str.contains(f"^(?:{start})")).then(pl.lit(name)) for name, start in _STARTS.items()
+        pl.when(text.str.contains(f"^(?:{start})")).then(pl.lit(name)) for name, start in _starts(formats).items()
     )
-    header = pl.coalesce(text.str.extract(f"^{sign.header}", 0) for sign in SIGNS.values() if sign.header)
+    header = pl.coalesce(text.str.extract(f"^{one.header}", 0) for one in formats.entries.values() if one.header)
     starts = lines_of([LogText(0, source.path, "\n".join(lines), 0)]).select("line", seems=seems, header=header)
     starts = starts.drop_nulls("seems").filter(
         pl.col("seems").ne_missing(pl.col("seems").shift()) | pl.col("header").is_not_null()

@@ -82,7 +82,7 @@ class Job:
         logs = [log for piece in self.blocks for log in _load(*piece, findings)]
         transcripts = self.formats[self.format].transcribe(logs, findings) if logs else {}
         untidy = {source for (source, what), count in findings.counts.items() if count and what != "duplicate"}
-        joined = may_be_joined([log for log in logs if log.source in untidy], self.format)
+        joined = may_be_joined([log for log in logs if log.source in untidy], self.format, self.formats)
         warn_of_unread_hands(logs, transcripts.values(), findings)
         parts = [Part.written(game, its, (log.source for log in logs), self.stem) for game, its in transcripts.items()]
         return Parsed([part for part in parts if part.hands], findings, joined)

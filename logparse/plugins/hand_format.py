@@ -11,6 +11,7 @@ import polars as pl
 
 from cardtable.rules.cards import Card
 from logparse.files.decoding import LogText
+from logparse.formats.detection import FormatEntry
 from logparse.formats.interface import Format, Transcript
 from logparse.formats.plugin_errors import blame
 from logparse.formats.tokens import CARD
@@ -32,7 +33,7 @@ def hand_format(
     describe: Callable[[T], Described],
     *,
     card: Grammar[Card] = CARD,
-) -> Format:
+) -> FormatEntry:
     """Each record is one hand. A file is of this format if one of its first records fits.
 
     `describe` may refuse a hand by raising ValueError with the reason. Messages spell cards as `card` does.
@@ -68,17 +69,9 @@ def hand_format(
 
     flags = records.start.flags & ~re.UNICODE | re.MULTILINE
     cut = re.compile(b"\n(?=%s)" % re.sub(r"^\(\?[a-z]+\)", "", records.start.pattern).encode(), flags)
-    return Format(
-        name,
-        description,
-        {kind.game_name: None},
-        transcribe,
-        spell=card.show,
-        cuts=[cut],
-        readings=readings,
-        recognises=recognises,
-        objection=objection,
-    )
+    games = {kind.game_name: None}
+    whole = Format(name, description, games, transcribe, spell=card.show, cuts=[cut], readings=readings)
+    return FormatEntry(name, lambda: whole, recognises, objection=objection)
 
 
 def _rows(

@@ -37,4 +37,4 @@ class Layout:
     everyone: Sequence[Topic]
 
 
-LAYOUTS = PerGame[Layout](lambda parts: parts.layout, "pages in the report")
+LAYOUTS = PerGame[Layout](lambda parts: parts.layout, Layout, "pages in the report")

@@ -103,4 +103,4 @@ def by_rank(card: Card) -> tuple[int, int]:
     return card % 13, card // 13
 
 
-STAGES = PerGame[type[Stage]](lambda parts: parts.stage, "pictures of its table")
+STAGES = PerGame[type[Stage]](lambda parts: parts.stage, Stage, "pictures of its table")

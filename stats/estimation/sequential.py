@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 
 FALSE_ALARMS = 0.05
 

@@ -8,7 +8,7 @@ from cardtable.players.parameters import Parameters
 from logparse.pipeline.ledger import Ledger
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate
-from stats.summary.analysis import ANALYSES
+from stats.tuning.method import TUNING_METHODS
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def evaluate(parameters: Parameters, tables: Mapping[str, Tables], ledger: Ledge
         seen = {log.sha256 for log in parameters[game].source.logs}
         evaluations[game] = Evaluation(
             len(its_tables["deals"]),
-            ANALYSES[game].evaluate(its_tables, parameters[game].models),
+            TUNING_METHODS[game].evaluate(its_tables, parameters[game].models),
             [file.file for file in ledger.files if file.sha256 in seen and file.status == "read"],
         )
     return evaluations

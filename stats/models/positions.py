@@ -1,21 +1,21 @@
 """Logged decisions, as rows of a table and as records for kernels."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Generic, Self
 
 import polars as pl
 
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import RecordArray, Row
 
 SEAT = ["hand_id", "seat"]
 
 
 @dataclass(frozen=True)
-class Positions:
+class Positions(Generic[Row]):
     """`records` are the `rows` as kernels take them. Each row has a `player`, `game_id`, `hand_id` and `seat`."""
 
     rows: pl.DataFrame
-    records: Record
+    records: RecordArray[Row]
 
     def where(self, condition: pl.Expr) -> Self:
         chosen = self.rows.select(pl.repeat(True, pl.len()) & condition.fill_null(False)).to_series()

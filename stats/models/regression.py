@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 
 # A loss, and a function that gives the slope downhill from there and the curvature.
 Evaluation: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]

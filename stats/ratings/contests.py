@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 
 FORFEITED = -np.inf  # a score that loses to every other
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cardtable.runtime.jit import Floats, Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from stats.ratings.contests import Contests
 
 START, K = 1200.0, 32.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 from stats.models.regression import Evaluation, descend
 from stats.ratings.contests import Contests
 

@@ -26,4 +26,4 @@ def by_winner(tables: Tables) -> pl.DataFrame:
     return ends.select("hand_id", "seat", score=pl.col("seat").eq_missing(pl.col("winner")))
 
 
-RANKINGS = PerGame[Ranking](lambda parts: parts.ranking, "ranking of its players")
+RANKINGS = PerGame[Ranking](lambda parts: parts.ranking, Ranking, "ranking of its players")

@@ -17,7 +17,7 @@ from stats.ratings.table import HEADINGS, Rating, explanation, rate
 
 
 @dataclass(frozen=True)
-class Record:
+class GameResults:
     """`results` are a frame of `RESULTS` with a `time`. `penalties` count each player's forfeits by fault, and give the
     `file`, `line` and `reason` of the first."""
 
@@ -28,7 +28,7 @@ class Record:
     headings = HEADINGS
 
     @classmethod
-    def of(cls, game: str, tables: Tables) -> "Record":
+    def of(cls, game: str, tables: Tables) -> "GameResults":
         seats = tables["seats"].select(*SEAT, pl.col("player").cast(pl.String))
         columns = pl.col(*SEAT, "line", "reason"), pl.col("fault", "file").cast(pl.String)
         given = [tables["penalties"].select(columns), RANKINGS[game].forfeits(tables).select(columns)]
@@ -48,11 +48,11 @@ class Record:
         return cls(game, results.select(*RESULTS, "time").cast(RESULTS), _summed(listed))
 
     @classmethod
-    def joined(cls, records: Sequence["Record"]) -> "Record":
+    def joined(cls, records: Sequence["GameResults"]) -> "GameResults":
         results = pl.concat(one.results for one in records).sort("time", "contest", "player")
         return cls(records[0].game, results, _summed(pl.concat(one.penalties for one in records)))
 
-    def unrated(self) -> "Record":
+    def unrated(self) -> "GameResults":
         """With the penalties alone."""
         return replace(self, results=self.results.clear())
 

@@ -9,7 +9,7 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import summed
 from cardtable.matches.match import Outcome
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 from stats.estimation.estimates import Estimate, estimate
 from stats.estimation.sequential import SequentialTest
 

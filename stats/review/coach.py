@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple
 
 import numpy as np
 import polars as pl
+from typing_extensions import TypeVar
 
 from cardtable.games.registry import PerGame
 from cardtable.players.schema import Strategy
@@ -14,13 +15,13 @@ from cardtable.players.search import Searcher
 from cardtable.rules.events import Event
 from cardtable.rules.game import View
 from cardtable.rules.rule_sets import RuleSet
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.workers import Workers
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate
 from stats.review.advice import Ruling
 
-SeatView = TypeVar("SeatView", bound=View)
+SeatView = TypeVar("SeatView", bound=View, default=View)
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Coach(ABC, Generic[SeatView]):
 
     searcher: Searcher[SeatView]
 
-    def __init__(self, strategy: Strategy[Any, Any, Any]) -> None:
+    def __init__(self, strategy: Strategy) -> None:
         self.strategy = strategy
 
     @staticmethod
@@ -164,4 +165,4 @@ class Coach(ABC, Generic[SeatView]):
         """By sample and move, a quick guide to how the move fares if the cards lie so."""
 
 
-COACHES = PerGame[type[Coach[Any]]](lambda parts: parts.coach, "review")
+COACHES = PerGame[type[Coach]](lambda parts: parts.coach, Coach, "review")

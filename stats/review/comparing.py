@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import polars as pl
 
 from cardtable.games.penalties import ForfeitError
+from cardtable.matches import hooks
 from cardtable.matches.protocol.messages import Start, salt_of
-from cardtable.matches.seated_bots import sit
+from cardtable.matches.seated_bots import start_bot
 from cardtable.players.entrants import Entrant, told_apart
+from cardtable.players.roster import Bot
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.seeds import derive
 from logparse.tables import Tables
@@ -54,7 +55,7 @@ def compare(rules: ChosenRules, tables: Tables, bots: Sequence[Entrant], options
 
 
 def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
-    rows: list[tuple[Any, ...]] = []
+    rows: list[tuple[object, ...]] = []
     for hand, seat in seats:
         choices = [(choice, one) for choice, one in enumerate(hand.choices(seat)) if one.whole]
         with ExitStack() as stack:
@@ -66,20 +67,19 @@ def _weigh(grader: Grader, entrants: Sequence[Entrant], seats: Sequence[tuple[Ha
 
 
 @contextmanager
-def _seated(who: Entrant, hand: Hand, decision: Decision[Any], seed: int) -> Iterator[Any]:
+def _seated(who: Entrant, hand: Hand, decision: Decision, seed: int) -> Iterator[Bot]:
     names = [hand.players[seat] for seat in decision.seats]
     try:
-        bot = sit(who, Start(hand.game, decision.rules, decision.view.seat, names, salt_of(seed)), seed)
+        bot = start_bot(who, Start(hand.game, decision.rules, decision.view.seat, names, salt_of(seed)), seed)
     except ForfeitError as forfeit:
         raise UsageError(f"{who.name} did not start: {forfeit.reason}") from None
     try:
         yield bot
     finally:
-        if close := getattr(bot, "close", None):
-            close()
+        hooks.close(bot)
 
 
-def _moves(entrants: Sequence[Entrant], bots: Sequence[Any], decision: Decision[Any]) -> list[int]:
+def _moves(entrants: Sequence[Entrant], bots: Sequence[Bot], decision: Decision) -> list[int]:
     moves, event = [], decision.event
     for who, bot in zip(entrants, bots, strict=True):
         try:

@@ -13,8 +13,8 @@ from stats.models.positions import SEAT
 from stats.review.grading import Grader
 from stats.review.hands import usable_seats
 from stats.review.options import ReviewOptions
-from stats.summary.analysis import ANALYSES
 from stats.summary.selection import only
+from stats.tuning.method import TUNING_METHODS
 
 RIVALS = "(rivals)"
 _MOST_HANDS_CLONED = 8  # times the fewest that a clone takes
@@ -40,7 +40,11 @@ class ReviewData:
         return self._graders[player]
 
     def _expecting_rivals_of(self, player: str | None) -> Any:
-        strategy, cloning, seats = self.options.parameters[self.game], ANALYSES[self.game].cloning, self.tables["seats"]
+        strategy, cloning, seats = (
+            self.options.parameters[self.game],
+            TUNING_METHODS[self.game].cloning,
+            self.tables["seats"],
+        )
         hands = (seats if player is None else seats.filter(player=player))["hand_id"].unique().sort()
         commonest = rules_of(self.game, self.tables, players=[] if player is None else [player]).hands
         if len(alike := hands.filter(hands.is_in(commonest.implode()))) >= cloning.fewest_hands:

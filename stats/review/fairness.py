@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from logparse.tables import Tables, card_bits, numbers
 from stats.estimation.estimates import Estimate, estimate, mean_of
 from stats.models.positions import SEAT

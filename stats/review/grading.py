@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from cardtable.players.roster import ROSTERS
 from cardtable.players.schema import Strategy
-from cardtable.players.search import SearchBot, Searcher
+from cardtable.players.search import SEARCHERS, SearchBot, Searcher
 from cardtable.rules.cards import cards_of
 from cardtable.rules.events import Seat
 from cardtable.rules.game import View
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from cardtable.runtime.seeds import derive
 from logparse.formats.interface import each
 from stats.estimation.estimates import mean_of
@@ -84,20 +83,20 @@ class Grader:
     """Its answers follow from the seed and the hand alone, so they do not depend on how work is shared out."""
 
     game: str
-    strategy: Strategy[Any, Any, Any]
+    strategy: Strategy
     seed: int
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.game, self.strategy, self.seed)
 
     @cached_property
-    def coach(self) -> Coach[Any]:
+    def coach(self) -> Coach:
         return COACHES[self.game](self.strategy)
 
     def grade(self, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
         """Each logged move against that of `search`."""
 
-        def moves(decision: Decision[Any]) -> tuple[int, int]:
+        def moves(decision: Decision) -> tuple[int, int]:
             bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
             return decision.move, bot.choose(decision.view)
 
@@ -107,8 +106,8 @@ class Grader:
     def weigh(
         self,
         hand: Hand,
-        choices: Iterable[tuple[int, Decision[Any]]],
-        moves: Callable[[Decision[Any]], Sequence[int]],
+        choices: Iterable[tuple[int, Decision]],
+        moves: Callable[[Decision], Sequence[int]],
     ) -> Iterator[tuple[Any, ...]]:
         """Rows of `GRADES` for one seat. `moves` gives the move played and its rival.
 
@@ -176,15 +175,15 @@ class Grader:
         return found
 
     @cached_property
-    def _for_the_game(self) -> Searcher[Any]:
-        return ROSTERS[self.game].searcher(self.strategy)
+    def _for_the_game(self) -> Searcher:
+        return SEARCHERS[self.game](self.strategy)
 
-    def _values(self, searcher: Searcher[Any], view: View, played: int, better: int, seed: int) -> Floats:
+    def _values(self, searcher: Searcher, view: View, played: int, better: int, seed: int) -> Floats:
         values = np.empty((self.coach.samples, 2))
         searcher.trials(view, np.array([seed]))(np.array([played, better], np.int64), values)
         return values
 
-    def _seed(self, decision: Decision[Any], purpose: int) -> int:
+    def _seed(self, decision: Decision, purpose: int) -> int:
         return derive(
             derive(derive(self.seed, decision.event.hand_id), 2 * decision.step + (decision.move < 52)), purpose
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -32,7 +31,7 @@ class Hand:
     def players(self) -> list[str]:
         return [seat.player for seat in each(Seat, self.events)]
 
-    def choices(self, seat: int | None = None) -> list[Decision[Any]]:
+    def choices(self, seat: int | None = None) -> list[Decision]:
         """The decisions at which there was more than one move, of one seat or of all."""
         decisions = COACHES[self.game].decisions(self.events, self.totals)
         return [one for one in decisions if len(one.view.legal) > 1 and seat in (None, one.seat)]

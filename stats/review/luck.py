@@ -5,7 +5,6 @@ are those that best predict the results, and each half of the games is weighted 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -35,7 +34,7 @@ class LuckAndSkill:
     skill: Estimate
 
 
-def split(game: str, tables: Tables, strategy: Strategy[Any, Any, Any]) -> pl.DataFrame:
+def split(game: str, tables: Tables, strategy: Strategy) -> pl.DataFrame:
     """A row for each seat with its `player`, `game_id`, `result`, `luck` and `skill`, and what was `dealt`."""
     usual = COACHES[game].usual_worth
     rows = COACHES[game].luck_figures(tables, strategy).join(own_seats(tables), on=SEAT).sort(SEAT)

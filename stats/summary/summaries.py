@@ -9,10 +9,11 @@ import polars as pl
 import polars.selectors as cs
 
 from cardtable.players.parameters import Parameters
+from cardtable.players.schema import STRATEGIES
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate, cluster_sums, estimates
 from stats.estimation.sums import merged
-from stats.ratings.record import Record
+from stats.ratings.record import GameResults
 from stats.summary.analysis import ANALYSES, Analysis, Finding
 from stats.summary.form import Period, form_of, periods_of, spells_of
 from stats.summary.running import progress_of, stretches_of
@@ -31,7 +32,7 @@ class KindTally:
     kind: int
     counts: pl.DataFrame
     sums: pl.DataFrame
-    record: Record
+    record: GameResults
     stretches: pl.DataFrame
     spells: pl.DataFrame | None
 
@@ -67,14 +68,15 @@ class Tallier:
 
     def _of_kind(self, game: str, kind: int, tables: Tables, share: float) -> KindTally:
         analysis = ANALYSES[game]
-        counts, observations = analysis.observe(tables, self.parameters[game].models, share)
+        models = self.parameters[game].models if game in STRATEGIES else None
+        counts, observations = analysis.observe(tables, models, share)
         sums = pl.concat(cluster_sums(one, analysis.measures) for one in observations)
         shown = self.selection.shows(pl.col("player")).fill_null(True)
         return KindTally(
             kind,
             counts.cast({"player": pl.String}).filter(shown),
             sums.filter(shown),
-            Record.of(game, tables),
+            GameResults.of(game, tables),
             stretches_of(observations, coarse=share < 1).filter(shown),
             spells_of(observations, tables["deals"], analysis).filter(shown) if self.form else None,
         )
@@ -97,7 +99,7 @@ class Summary:
     games: int
     counts: pl.DataFrame
     estimates: pl.DataFrame
-    record: Record
+    record: GameResults
     progress: pl.DataFrame
     periods: pl.DataFrame | None
     kinds: Mapping[str | None, int] = field(default_factory=dict)
@@ -131,7 +133,7 @@ class Summary:
             sum(one.games for one in tallies),
             counts.sort("player"),
             estimates(merged(sums), analysis.measures),
-            Record.joined(rated),
+            GameResults.joined(rated),
             progress_of(part.stretches.filter(own(part)) for part in parts),
             periods_of(spells, analysis) if spells else None,
             kinds,

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
 from cardtable.players.schema import POOLED, Section, Strategy
 from stats.estimation.estimates import Estimate, Measure, estimate_of
-from stats.summary.analysis import Cloning
 from stats.tuning.fitting import held_out
+from stats.tuning.method import Cloning, Decisions
 
 MOST_CLONES = 30  # in each game, of the players with the most hands
 
@@ -38,7 +37,7 @@ class CloneCheck:
 
 
 def fit_clones(
-    cloning: Cloning, everyone: Any, strategy: Strategy[Any, Any, Any], preferred: pl.Series
+    cloning: Cloning, everyone: Decisions, strategy: Strategy, preferred: pl.Series
 ) -> Iterator[tuple[Section, CloneCheck]]:
     """From `everyone`'s decisions: the pooled clone first, then the players with the most of the `preferred` hands.
 
@@ -57,7 +56,7 @@ def fit_clones(
             yield cloning.fit(theirs, strategy), check
 
 
-def _agreements(cloning: Cloning, decisions: Any, strategy: Strategy[Any, Any, Any]) -> list[Estimate | None]:
+def _agreements(cloning: Cloning, decisions: Decisions, strategy: Strategy) -> list[Estimate | None]:
     held = pl.col("game_id").is_in(held_out(decisions.rows["game_id"].to_numpy()).tolist())
     unseen = decisions.where(held)
     if unseen.rows.is_empty():

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from cardtable.runtime.jit import Floats
+from cardtable.players.schema import Section
+from cardtable.runtime.records import Floats, Ints
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate, Measure, estimate
 from stats.models.regression import Examples
-from stats.summary.analysis import Analysis, Model
+from stats.tuning.method import Model, TuningMethod
 
 # Of each run of this many games, the last is held out.
 _HOLD_OUT_EVERY = 4
@@ -38,7 +38,7 @@ class ModelCheck:
         )
 
 
-def held_out(games: Any) -> Any:
+def held_out(games: Ints) -> Ints:
     """The games not to fit on: none if there is only one."""
     distinct = np.unique(games)
     return distinct[::-_HOLD_OUT_EVERY] if len(distinct) > 1 else distinct[:0]
@@ -51,11 +51,11 @@ def _squared_errors(predictions: Floats, outcomes: Floats) -> Floats:
 
 
 def fit_models(
-    analysis: Analysis, tables: Tables, start: Any, player: str | None
-) -> Iterator[tuple[Any, Any, ModelCheck]]:
+    method: TuningMethod, tables: Tables, start: Section, player: str | None
+) -> Iterator[tuple[Section, Section, ModelCheck]]:
     """After each model: the models to export, the models with every fit taken, and that model's check."""
     kept = fitted = trained = start
-    for model in analysis.models:
+    for model in method.models:
         section, examples_under = getattr(start, model.key), _Examples(model, tables, player)
         examples = examples_under(trained)
         held = np.isin(examples.games, held_out(examples.games))
@@ -83,9 +83,9 @@ class _Examples:
     model: Model
     tables: Tables
     player: str | None
-    _last: tuple[Any, Examples] | None = None
+    _last: tuple[object, Examples] | None = None
 
-    def __call__(self, models: Any) -> Examples:
+    def __call__(self, models: Section) -> Examples:
         basis = self.model.builds_on and getattr(models, self.model.builds_on)
         if self._last is None or self._last[0] != basis:
             self._last = basis, self.model.examples(self.tables, models, self.player)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import polars as pl
 
@@ -11,8 +11,8 @@ from cardtable.players.parameters import Parameters
 from cardtable.players.schema import POOLED, Strategy
 from cardtable.runtime.wording import counted
 from stats.logged_rules import ChosenRules
-from stats.summary.analysis import ANALYSES
 from stats.tuning.cloning import MOST_CLONES, CloneCheck
+from stats.tuning.method import TUNING_METHODS
 from stats.tuning.simulation import Opponent
 
 MOST_OPPONENTS = 4
@@ -36,7 +36,7 @@ class Unmodelled:
         who = ", ".join(names) + f" and {counted(more, 'other')}" * bool(more)
         why = {
             "choices_unknown": "the logs show no choice of theirs that a clone could learn from",
-            "too_few_hands": f"a clone takes {ANALYSES[game].cloning.fewest_hands} hands with known choices",
+            "too_few_hands": f"a clone takes {TUNING_METHODS[game].cloning.fewest_hands} hands with known choices",
             "too_many_players": f"only the {MOST_CLONES} players with the most hands are cloned",
         }
         share = f"{self.share:.0%}" if self.share >= 0.01 else "under 1%"
@@ -68,7 +68,7 @@ class Opposition:
 
 def opposition(
     rules: ChosenRules,
-    strategy: Strategy[Any, Any, Any],
+    strategy: Strategy,
     checks: Sequence[CloneCheck],
     seats: pl.DataFrame,
     choices: pl.DataFrame,
@@ -79,7 +79,7 @@ def opposition(
 
     The pooled clone stands for the remaining players whose `choices` are known, and ranks by their hands.
     """
-    game, fewest = rules.game, ANALYSES[rules.game].cloning.fewest_hands
+    game, fewest = rules.game, TUNING_METHODS[rules.game].cloning.fewest_hands
     seats = _opponents_seats(seats.cast({"player": pl.String}), rules, player)
     hands = dict(seats["player"].value_counts().sort("count", "player", descending=[True, False]).rows())
     known = dict(choices.group_by("player").agg(pl.struct("hand_id", "seat").n_unique()).rows())
@@ -99,7 +99,7 @@ def opposition(
     bundled = Parameters.load()[game].policy
     return Opposition(
         {f"clone:{name}": met(bot, name) for name, bot in clones.items()},
-        {kind: met(Bundled(game, kind, bundled)) for kind in ANALYSES[game].general_opponents},
+        {kind: met(Bundled(game, kind, bundled)) for kind in TUNING_METHODS[game].general_opponents},
         _unmodelled(hands, known, cloned, fewest),
     )
 

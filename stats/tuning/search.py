@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from cardtable.players.schema import Section
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 
 Policy = TypeVar("Policy", bound=Section)
 

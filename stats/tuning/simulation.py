@@ -10,10 +10,10 @@ from cardtable.matches.match import Match
 from cardtable.players.entrants import Bundled, Entrant
 from cardtable.players.schema import Section
 from cardtable.rules.rule_sets import RuleSet
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
 from stats.ratings.standings import merit
-from stats.summary.analysis import ANALYSES
+from stats.tuning.method import TUNING_METHODS
 
 _GAMES_TO_MEASURE = 16
 _MOST_SPEED_UP = 4.0  # past this, a short game's time goes on setting it up
@@ -45,7 +45,7 @@ class PolicyMatch:
         deals = _deals(self.opponent, self.games)
         outcome = Match(game, rules, tuple(players), self.seed).play(deals * rules.players)
         by_deal: Floats = merit(outcome, 0, self.rivalry).reshape(deals, -1).mean(axis=1)
-        return ANALYSES[game].gain_scale(rules) * by_deal
+        return TUNING_METHODS[game].gain_scale(rules) * by_deal
 
 
 def policy_scores(
@@ -72,7 +72,7 @@ def games_a_second(game: str, rules: RuleSet) -> float:
         match = Match.between(game, ["baseline"] * under.players)
         return float(replace(match, rules=under).play(_GAMES_TO_MEASURE)["hands"].mean())
 
-    return ANALYSES[game].games_a_second * min(length(GAMES[game].rules()) / length(rules), _MOST_SPEED_UP)
+    return TUNING_METHODS[game].games_a_second * min(length(GAMES[game].rules()) / length(rules), _MOST_SPEED_UP)
 
 
 def _deals(opponent: Opponent, games: int) -> int:

@@ -8,10 +8,10 @@ import numpy as np
 
 from cardtable.players.entrants import Bundled
 from cardtable.players.schema import Section
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
 from stats.estimation.estimates import Estimate, estimate
-from stats.summary.analysis import ANALYSES
+from stats.tuning.method import TUNING_METHODS
 from stats.tuning.opponents import Opposition
 from stats.tuning.simulation import Opponent, games_played, policy_scores
 
@@ -49,11 +49,11 @@ def try_out(
 ) -> Trial:
     """Each policy plays about `games` against the clones, and as many against the general opponents."""
     usual = next(iter(met.general.values()))
-    analysis = ANALYSES[usual.bot.game]
+    method = TUNING_METHODS[usual.bot.game]
 
     def gains(opponents: Sequence[Opponent], its_games: int, place: int) -> tuple[Floats, int]:
         chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
-        with_new, with_old = policy_scores([new, old], chunks, its_games, seed + 100 * place, analysis.rivalry, workers)
+        with_new, with_old = policy_scores([new, old], chunks, its_games, seed + 100 * place, method.rivalry, workers)
         return with_new - with_old, games_played(chunks, its_games)
 
     share = games // len(met.general)
@@ -63,7 +63,7 @@ def try_out(
     itself = Opponent(Bundled(usual.bot.game, "heuristic", old), usual.rules)
     (margins,) = policy_scores([new], [itself] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
     each = {name: _mean(values) for name, (values, _) in general.items()}
-    return Trial(played, _mean(main), _mean(together[0]), each, _mean(margins), counter, analysis.gain_unit)
+    return Trial(played, _mean(main), _mean(together[0]), each, _mean(margins), counter, method.gain_unit)
 
 
 def _mean(by_deal: Floats) -> Estimate:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,24 +13,22 @@ from cardtable.matches.engine import ENGINES
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import POOLED, LogFile, Profile, Section, Source, Strategy
 from cardtable.runtime.errors import UsageError, unknown
-from cardtable.runtime.jit import Floats
 from cardtable.runtime.progress import Progress, quietly
+from cardtable.runtime.records import Floats
 from cardtable.runtime.seeds import derive
 from cardtable.runtime.workers import Workers, side_by_side
 from logparse.pipeline.ledger import Ledger
 from logparse.tables import Tables
 from stats.logged_rules import AskedRules, ChosenRules, choose_rules
-from stats.summary.analysis import ANALYSES
 from stats.summary.summaries import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
 from stats.tuning.fitting import fit_models
+from stats.tuning.method import TUNING_METHODS, Decisions
 from stats.tuning.opponents import Opposition, opposition
 from stats.tuning.search import search
 from stats.tuning.simulation import PolicyMatch, games_a_second, policy_scores
 from stats.tuning.trial import try_out
 from stats.tuning.verdict import Verdict, changes
-
-AnyStrategy: TypeAlias = Strategy[Any, Any, Any]
 
 MOST_PROFILES = 200  # in each game, of the players with the most hands
 
@@ -86,18 +83,18 @@ class Tuner:
 
     def _tune_with(
         self, rules: ChosenRules, tables: Tables, summary: Summary, workers: Workers, progress: Progress
-    ) -> tuple[AnyStrategy, Verdict]:
+    ) -> tuple[Strategy, Verdict]:
         return replace(self, workers=workers, progress=progress)._tune_game(rules, tables, summary)
 
-    def _tune_game(self, rules: ChosenRules, tables: Tables, summary: Summary) -> tuple[AnyStrategy, Verdict]:
+    def _tune_game(self, rules: ChosenRules, tables: Tables, summary: Summary) -> tuple[Strategy, Verdict]:
         game = rules.game
-        analysis, start, title = ANALYSES[game], self.start[game], GAMES[game].title
+        method, start, title = TUNING_METHODS[game], self.start[game], GAMES[game].title
         models, fitted, checks = start.models, start.models, []
-        for step in fit_models(analysis, tables, start.models, self.player):
+        for step in fit_models(method, tables, start.models, self.player):
             models, fitted, check = step
             checks.append(check)
-            self.progress(f"{title}: fitting models", len(checks), len(analysis.models))
-        decisions = analysis.cloning.decisions(tables)
+            self.progress(f"{title}: fitting models", len(checks), len(method.models))
+        decisions = method.cloning.decisions(tables)
         strategy, clones = self._with_clones(rules, start.model_copy(update={"models": models}), decisions, summary)
         met = opposition(rules, strategy, clones, tables["seats"], decisions.rows, self.player, self.against)
         strategy = strategy.model_copy(update={"against": self._expected(game, clones, met)})
@@ -106,7 +103,7 @@ class Tuner:
         games = 0
         if rules.playable:
             speed = games_a_second(game, rules.rules)
-            proposals = analysis.propose(start.policy, fitted, tables, self.player)
+            proposals = method.propose(start.policy, fitted, tables, self.player)
             proposed, policy = self._best(game, proposals, met, speed)
             games = int(max(_TRIAL_SECONDS, _TRIAL_SHARE * self.budget) * speed)
         self.progress(f"{title}: trying the new policy", 0, 1)
@@ -124,16 +121,16 @@ class Tuner:
         return strategy.model_copy(update={"policy": policy}) if verdict.replaced else strategy, verdict
 
     def _with_clones(
-        self, rules: ChosenRules, strategy: AnyStrategy, decisions: Any, summary: Summary
-    ) -> tuple[AnyStrategy, list[CloneCheck]]:
+        self, rules: ChosenRules, strategy: Strategy, decisions: Decisions, summary: Summary
+    ) -> tuple[Strategy, list[CloneCheck]]:
         """The logs' players replace the starting file's, but for a pooled clone that these logs are too few to give."""
         game, hands = rules.game, summary.hands_of
         busiest = set(sorted(hands, key=lambda name: -hands[name])[:MOST_PROFILES]) | {self.player, self.against}
-        profiles: dict[str, Profile[Any]] = {
+        profiles: dict[str, Profile] = {
             name: Profile(hands=hands[name], habits=_habits(summary, name)) for name in hands if name in busiest
         }
         checks = []
-        for clone, check in fit_clones(ANALYSES[game].cloning, decisions, strategy, rules.hands):
+        for clone, check in fit_clones(TUNING_METHODS[game].cloning, decisions, strategy, rules.hands):
             profile = profiles.get(check.player, Profile(hands=check.hands))
             profiles[check.player] = profile.model_copy(update={"clone": clone})
             checks.append(check)
@@ -141,7 +138,7 @@ class Tuner:
         if not checks and POOLED in strategy.opponents:
             profiles[POOLED] = strategy.opponents[POOLED]
         if self.against is not None and not profiles[self.against].clone:
-            fewest = ANALYSES[game].cloning.fewest_hands
+            fewest = TUNING_METHODS[game].cloning.fewest_hands
             raise UsageError(
                 f"{self.against} cannot be cloned: that takes {fewest} hands in which its choices are known"
             )
@@ -159,7 +156,7 @@ class Tuner:
 
         The clones and the general opponents count equally, unless the policy is a counter.
         """
-        analysis, start = ANALYSES[game], self.start[game].policy
+        method, start = TUNING_METHODS[game], self.start[game].policy
         untuned = start == Parameters.load("untuned")[game].policy
         progress = partial(self.progress, f"{GAMES[game].title}: searching for a policy")
         progress(0, 1)
@@ -176,7 +173,7 @@ class Tuner:
                 in_turn = purpose == _SEARCH and games // len(group) < 2 * (ENGINES[game].block - 1)
                 opponents = [group[generation % len(group)]] if in_turn else group
                 means.append(
-                    policy_scores(policies, opponents, games, seed + 100 * place, analysis.rivalry, self.workers).mean(
+                    policy_scores(policies, opponents, games, seed + 100 * place, method.rivalry, self.workers).mean(
                         axis=1
                     )
                 )

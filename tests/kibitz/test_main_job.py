@@ -159,8 +159,8 @@ def test_the_sample_logs_are_what_their_commands_write(cli, tmp_path):
 
 
 def test_python_and_the_command_do_one_job_past_the_sampling_cap(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(gin_analysis, "ANALYSIS", replace(gin_analysis.ANALYSIS, most_hands_fitted=40))
-    monkeypatch.setattr(registry, "_imported", resolve_name)
+    monkeypatch.setattr(gin_analysis, "ANALYSIS", replace(gin_analysis.ANALYSIS, most_hands_sampled=40))
+    monkeypatch.setattr(registry, "_loaded", lambda place, _: resolve_name(place))
     logs = SAMPLES / "gin-kibitz"
     cli("run", logs, "-o", tmp_path / "command", "--budget", 0, "--review-budget", 0, "--workers", 1)
     done = kibitz.run(logs, output=tmp_path / "python", budget=0, review_budget=0)

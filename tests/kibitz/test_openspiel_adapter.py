@@ -7,7 +7,6 @@ from cardtable.games.ohhell import kernels
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit import new_record
 from tests.support import oracle
 
 
@@ -92,7 +91,7 @@ def test_our_players_score_oh_hell_as_their_game_does(pyspiel, adapter, points_p
     for players in range(3, 8):
         game, views = pyspiel.load_game("oh_hell", scoring | {"players": players}), []
         state = played_out(game, [adapter.OurPlayer(game, Entrant("ours", lambda _: Recorder()))] * players, rng)
-        ours, last = new_record(kernels.STATE), views[-1]
+        ours, last = kernels.State.zeros(), views[-1]
         ours["public"], ours["hands"][last.seat] = last.public, last.held
         kernels.apply(ours, last.legal[0])
         assert ours["public"]["totals"][:players].tolist() == state.returns()

@@ -11,7 +11,6 @@ import pytest
 
 import kibitz
 from logparse.formats import registry
-from logparse.formats.detection import SIGNS
 from tests.logparse.logs import put
 from tests.support import ROOT
 
@@ -145,13 +144,13 @@ def test_reading_one_format_imports_no_other(tmp_path):
     code = "import sys; from logparse.pipeline.reading import read; "
     code += "print(read(sys.argv[1:]).files[0].hands_read, *sys.modules)"
     hands, *modules = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
-    loaded = [name for name, sign in SIGNS.items() if f"logparse.{sign.module}" in modules]
-    assert (hands, loaded) == ("1", ["monash-ohhell", "other-poker"])  # whose patterns the signs use
+    loaded = {name.rpartition(".formats.")[2] for name in modules if re.match(r"logparse\.games\.\w+\.formats\.", name)}
+    assert (hands, loaded) == ("1", {"monash", "others"})  # whose patterns recognise the other poker rooms
     assert not {f"logparse.games.{game}.replay" for game in ("gin", "cribbage", "holdem")} & set(modules)
 
 
-def test_each_sign_leads_to_the_format_of_its_name():
-    assert [one.name for one in registry.Formats()] == list(SIGNS)
+def test_each_entry_leads_to_the_format_of_its_name():
+    assert [one.name for one in registry.Formats()] == list(registry.Formats().entries)
 
 
 TUTORIAL = (ROOT / "docs/grammars.md").read_text()

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 import kibitz
-from cardtable.games.registry import NAMES
 from cardtable.players.entrants import entrant
+from logparse.games.cribbage.formats.console import NAMES
 from reports.charts.vega import vega
 from tests.stats.hasty import hasty_tuning
 from tests.support import SAMPLES

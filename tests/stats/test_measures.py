@@ -18,6 +18,7 @@ from stats.games.gin.positions import RELATIONS, positions_of
 from stats.models.positions import Positions
 from stats.summary.analysis import ANALYSES
 from stats.summary.summaries import Summary, Tallier
+from stats.tuning.method import TUNING_METHODS
 from tests.support import ROOT
 
 
@@ -139,7 +140,7 @@ def test_gin_predictions_do_not_see_the_opponents_hand(played):
 @pytest.mark.parametrize(("game", "measure", "power"), [("ohhell", "tricks_error", 2), ("gin", "hand_brier", 1)])
 def test_fitting_and_play_use_the_same_features(played, game, measure, power):
     summary, models = kibitz.statistics(played)[game], kibitz.Parameters.load()[game].models
-    model = summary.analysis.models[0]
+    model = TUNING_METHODS[summary.game].models[0]
     examples = model.examples(played.tables[game], models, None)
     errors = (model.predict(examples, getattr(models, model.key).vector()) - examples.outcomes) ** 2
     assert errors.mean() == pytest.approx(summary.get(None, measure).value ** power, rel=1e-4)
@@ -156,7 +157,7 @@ def test_the_chance_of_a_void_is_calibrated_when_play_is_random(tmp_path):
 @pytest.mark.parametrize("game", ["ohhell", "gin", "cribbage"])
 def test_the_manual_defines_all_that_is_shown(game):
     page, analysis = (ROOT / "docs/statistics.md").read_text(encoding="utf-8"), ANALYSES[game]
-    keys = [*analysis.measures, *analysis.breakdowns, *analysis.scores, *ENGINES[game].rates]
+    keys = [*analysis.measures, *analysis.breakdowns, *TUNING_METHODS[game].scores, *ENGINES[game].rates]
     assert [key for key in keys if f"`{key}`" not in page] == []
     assert [one.title for one in analysis.measures.values() if one.title not in page] == []
 

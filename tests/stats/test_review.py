@@ -11,9 +11,10 @@ import pytest
 
 import kibitz
 from benchmarks import flawed
-from cardtable.games.registry import GAMES, NAMES
+from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
 from cardtable.matches.seating import deal_seed
+from logparse.games.cribbage.formats.console import NAMES
 from stats.estimation.estimates import Estimate, estimate
 from stats.games.gin.review import advice_in_logs
 from stats.review import fairness, luck

@@ -1,17 +1,16 @@
 """Cribbage in the match loop."""
 
-from typing import Any
-
-from cardtable.games.cribbage.kernels import SCORED, apply, deal
+from cardtable.games.cribbage.kernels import SCORED, Public, State, apply, deal
 from cardtable.games.cribbage.players.choose import choose
-from cardtable.games.cribbage.table import new_state
-from cardtable.matches.engine import Engine
+from cardtable.games.cribbage.table import CribbageTable
+from cardtable.matches.engine import CompiledLoop, Engine
 from cardtable.matches.seating import deal_seed, entrant_at
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 
 @kernel
-def tally(public: Record, seat: int) -> tuple[float, ...]:
+def tally(public: Public, seat: int) -> tuple[float, ...]:
     lead = public.totals[seat] - public.totals[1 - seat]
     return (
         0.5 if lead == 0 else 1.0 * (lead > 0),
@@ -24,7 +23,9 @@ def tally(public: Record, seat: int) -> tuple[float, ...]:
 
 
 @kernel
-def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, memories: Ints, tallies: Floats) -> None:
+def play_out(
+    state: State, seed: int, index: int, kinds: Ints, policies: WeightTree, memories: Ints, tallies: Floats
+) -> None:
     public = state.public
     while not public.over:
         deal(state, deal_seed(seed, index, len(kinds)))
@@ -37,10 +38,8 @@ def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, m
             tallies[entrant_at(seat, index, len(kinds)), column] = count
 
 
-ENGINE = Engine(
-    new_state,
-    play_out,
-    tally,
+ENGINE = Engine[CribbageTable](
+    lambda table, seat: tally(table.public, seat),
     tallies=("wins", "score", "hands", "pegging_points", "hand_points", "crib_points"),
-    rates={},
+    compiled=CompiledLoop(State, play_out),
 )

@@ -4,8 +4,10 @@ import numpy as np
 
 from cardtable.games.cribbage import scoring
 from cardtable.games.cribbage.events import Reason
+from cardtable.games.cribbage.kernels import Public
 from cardtable.rules.bits import count, lowest, rank_bits
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints
 
 MOST_ITEMS = 16
 HEELS, FIFTEEN, THIRTY_ONE, GO, PAIR, RUN, FLUSH, NOBS = map(int, Reason)
@@ -28,7 +30,7 @@ def cut_items(starter: int, items: Ints) -> int:
 
 
 @kernel
-def _last_played(public: Record, many: int) -> int:
+def _last_played(public: Public, many: int) -> int:
     cards = 0
     for move in range(public.moves - many, public.moves):
         cards |= 1 << as_int64(public.cards[0, move])
@@ -36,7 +38,7 @@ def _last_played(public: Record, many: int) -> int:
 
 
 @kernel
-def play_items(public: Record, items: Ints) -> int:
+def play_items(public: Public, items: Ints) -> int:
     """For the card just played."""
     total, line, length, left = public.counts[0, public.moves - 1], 0, 0, as_int64(public.counts[0, public.moves - 1])
     while left:

@@ -1,12 +1,13 @@
 """Cribbage's rules, as kernels. A move is two cards for the crib, and then a card. Nobody has to say go."""
 
-import numpy as np
+from typing import Annotated
 
-from cardtable.games.cribbage.rules import RULES
+from cardtable.games.cribbage.rules import RulesRecord
 from cardtable.games.cribbage.scoring import JACK, LIMIT, extended, fitting, peg_points, pips, ranks_of, show_points
 from cardtable.rules.bits import lowest, rank_bits
 from cardtable.rules.cards import NO_CARD
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Int8s, Ints, Record
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 DISCARDING, PEGGING, SHOWING, SCORED = range(4)
@@ -15,31 +16,39 @@ OTHER_PLAYS, PLAYS_AGAIN, NEW_COUNT = range(3)
 SHOWS = 3  # the non-dealer's hand, the dealer's, and the crib
 REMEMBERED = 7  # hands whose play stays in view: this one first, then those before it
 
-PUBLIC = np.dtype(
-    [
-        ("rules", RULES),
-        ("over", np.int64),
-        ("number", np.int64),  # of the hand, from 1
-        ("phase", np.int64),
-        ("mover", np.int64),
-        ("dealer", np.int64),
-        ("count", np.int64),
-        ("line", np.int64),
-        ("moves", np.int64),  # cards played in this hand
-        ("played", np.int64, 2),
-        ("shows", np.int64),  # counted in this hand
-        ("totals", np.int64, 2),
-        ("pegged", np.int64, 2),  # these three are the game's totals by where they came from
-        ("from_hands", np.int64, 2),
-        ("from_cribs", np.int64, 2),
-        ("shown", np.int64, (REMEMBERED, SHOWS)),
-        ("starters", np.int8, 8),  # REMEMBERED of them, padded so that the records stay aligned
-        ("cards", np.int8, (REMEMBERED, 8)),  # in the order played
-        ("seats", np.int8, (REMEMBERED, 8)),
-        ("counts", np.int8, (REMEMBERED, 8)),  # with each card
-    ]
-)
-STATE = np.dtype([("public", PUBLIC), ("hands", np.int64, 2), ("laid", np.int64, 2), ("cut", np.int64)])
+
+class Public(Record):
+    """All that every seat knows of a game in play."""
+
+    rules: RulesRecord
+    over: int
+    number: int  # of the hand, from 1
+    phase: int
+    mover: int
+    dealer: int
+    count: int
+    line: int
+    moves: int  # cards played in this hand
+    played: Annotated[Ints, 2]
+    shows: int  # counted in this hand
+    totals: Annotated[Ints, 2]
+    pegged: Annotated[Ints, 2]  # these three are the game's totals by where they came from
+    from_hands: Annotated[Ints, 2]
+    from_cribs: Annotated[Ints, 2]
+    shown: Annotated[Ints, (REMEMBERED, SHOWS)]
+    starters: Annotated[Int8s, 8]  # REMEMBERED of them, padded so that the records stay aligned
+    cards: Annotated[Int8s, (REMEMBERED, 8)]  # in the order played
+    seats: Annotated[Int8s, (REMEMBERED, 8)]
+    counts: Annotated[Int8s, (REMEMBERED, 8)]  # with each card
+
+
+class State(Record):
+    """A game in play, with its hidden cards."""
+
+    public: Public
+    hands: Annotated[Ints, 2]
+    laid: Annotated[Ints, 2]
+    cut: int
 
 
 @kernel
@@ -74,7 +83,7 @@ def shown_by(dealer: int, show: int) -> int:
 
 
 @kernel
-def deal(state: Record, seed: int) -> None:
+def deal(state: State, seed: int) -> None:
     """Start the game's next hand. Seat 1 deals first."""
     public = state.public
     for age in range(REMEMBERED - 1, 0, -1):
@@ -95,7 +104,7 @@ def deal(state: Record, seed: int) -> None:
 
 
 @kernel
-def begin(state: Record, dealer: int) -> None:
+def begin(state: State, dealer: int) -> None:
     """Ready the table for the hands and the cut that are in `state`."""
     public = state.public
     public.dealer, public.mover, public.phase = dealer, 1 - dealer, DISCARDING
@@ -108,7 +117,7 @@ def begin(state: Record, dealer: int) -> None:
 
 
 @kernel
-def apply(state: Record, move: int) -> None:
+def apply(state: State, move: int) -> None:
     """Make a legal move, and count the shows if they come next."""
     public = state.public
     if public.phase == DISCARDING:
@@ -120,7 +129,7 @@ def apply(state: Record, move: int) -> None:
 
 
 @kernel
-def discard(state: Record, cards: int) -> None:
+def discard(state: State, cards: int) -> None:
     public = state.public
     seat = public.mover
     state.hands[seat] &= ~cards
@@ -132,7 +141,7 @@ def discard(state: Record, cards: int) -> None:
 
 
 @kernel
-def peg(state: Record, card: int) -> None:
+def peg(state: State, card: int) -> None:
     public = state.public
     seat, move = public.mover, public.moves
     state.hands[seat] &= ~(1 << card)
@@ -149,7 +158,7 @@ def peg(state: Record, card: int) -> None:
 
 
 @kernel
-def end_count(state: Record) -> None:
+def end_count(state: State) -> None:
     """The last card takes a point for go, unless it made 31, and the other player leads."""
     public = state.public
     seat = as_int64(public.seats[0, public.moves - 1])
@@ -161,7 +170,7 @@ def end_count(state: Record) -> None:
 
 
 @kernel
-def to_show(state: Record, show: int) -> int:
+def to_show(state: State, show: int) -> int:
     if show == SHOWS - 1:
         return int(state.laid[0] | state.laid[1])
     seat = shown_by(state.public.dealer, show)
@@ -169,7 +178,7 @@ def to_show(state: Record, show: int) -> int:
 
 
 @kernel
-def _show(state: Record) -> None:
+def _show(state: State) -> None:
     public = state.public
     show = public.shows
     seat, crib = shown_by(public.dealer, show), show == SHOWS - 1
@@ -185,13 +194,13 @@ def _show(state: Record) -> None:
 
 
 @kernel
-def _peg_up(public: Record, seat: int, points: int) -> None:
+def _peg_up(public: Public, seat: int, points: int) -> None:
     public.pegged[seat] += points
     _award(public, seat, points)
 
 
 @kernel
-def _award(public: Record, seat: int, points: int) -> None:
+def _award(public: Public, seat: int, points: int) -> None:
     public.totals[seat] += points
     if public.totals[seat] >= public.rules.target:
         public.phase, public.over = SCORED, 1

@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from cardtable.rules.rule_sets import RuleSet
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import Record
+
+
+class RulesRecord(Record):
+    """The rules as kernels take them."""
+
+    players: int
+    target: int
+    pegging: int
+    most_hands: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,12 +27,10 @@ class CribbageRules(RuleSet):
         self.require("target", 1, 361)
         self.require("most_hands", 1, 1000)
 
-    def record(self) -> Record:
-        return self.scalars_into(RULES)
+    def record(self) -> RulesRecord:
+        return self.scalars_into(RulesRecord)
 
 
 STANDARD = CribbageRules(name="standard")
 SHORT = CribbageRules(name="short", target=61)
 RULE_SETS = {rules.name: rules for rules in (STANDARD, SHORT)}
-
-RULES = np.dtype([(option, np.int64) for option in STANDARD.options()])

@@ -5,24 +5,27 @@ from itertools import combinations, starmap
 
 from cardtable.games.cribbage import items, kernels
 from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Reason, Result, Score, Show, Stage
+from cardtable.games.cribbage.kernels import Public, State
 from cardtable.games.cribbage.rules import RULE_SETS, CribbageRules
 from cardtable.games.cribbage.view import CribbageView, Pair
 from cardtable.rules.cards import CARDS, cards_of
-from cardtable.rules.game import Table
-from cardtable.runtime.jit import Ints, Record
+from cardtable.rules.kernel_game import KernelTable
+from cardtable.runtime.records import Ints
 
 _pair = cache(Pair.of)
 
 
-def new_state(rules: CribbageRules) -> Record:
-    return rules.blank_state(kernels.STATE)
+def new_state(rules: CribbageRules) -> State:
+    return rules.blank_state(kernels.State)
 
 
-class CribbageTable(Table[CribbageView]):
+class CribbageTable(KernelTable[CribbageView]):
     """The table says go and counts every point, so there is no muggins."""
 
     rules: CribbageRules
-    state_type, rule_sets = kernels.STATE, RULE_SETS
+    state: State
+    public: Public
+    state_type, rule_sets = kernels.State, RULE_SETS
 
     @cached_property
     def _items(self) -> Ints:

@@ -1,11 +1,12 @@
 """What a seat knows in cribbage, and how it lays two cards away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardtable.games.cribbage import kernels
+from cardtable.games.cribbage.kernels import Public
 from cardtable.rules.cards import CARDS, NO_CARD, Card, cards_of
-from cardtable.rules.game import View
+from cardtable.rules.kernel_game import KernelView
 
 
 class Pair(int):
@@ -41,9 +42,10 @@ class PastHand(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class CribbageView(View):
+class CribbageView(KernelView):
     """`hand` has the cards not yet laid away or played."""
 
+    public: Public = field(repr=False)
     laid: int = 0  # this seat's two cards in the crib
 
     @property

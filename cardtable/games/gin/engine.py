@@ -1,18 +1,17 @@
 """Gin in the match loop."""
 
-from typing import Any
-
-from cardtable.games.gin.kernels import DISCARDING, NOBODY, SCORED, apply, deal, game_winner
+from cardtable.games.gin.kernels import DISCARDING, NOBODY, SCORED, Public, State, apply, deal, game_winner
 from cardtable.games.gin.players.choose import choose
-from cardtable.games.gin.table import new_state
-from cardtable.matches.engine import Engine
+from cardtable.games.gin.table import GinTable
+from cardtable.matches.engine import CompiledLoop, Engine
 from cardtable.matches.seating import deal_seed, entrant_at
 from cardtable.rules.cards import NO_CARD
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 
 @kernel
-def tally(public: Record, seat: int) -> tuple[float, ...]:
+def tally(public: Public, seat: int) -> tuple[float, ...]:
     winner = game_winner(public)
     return (
         0.5 if winner == NOBODY else 1.0 * (winner == seat),
@@ -25,7 +24,9 @@ def tally(public: Record, seat: int) -> tuple[float, ...]:
 
 
 @kernel
-def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, memories: Ints, tallies: Floats) -> None:
+def play_out(
+    state: State, seed: int, index: int, kinds: Ints, policies: WeightTree, memories: Ints, tallies: Floats
+) -> None:
     public = state.public
     while not public.over:
         deal(state, deal_seed(seed, index, len(kinds)))
@@ -39,14 +40,13 @@ def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, m
             tallies[entrant_at(seat, index, len(kinds)), column] = count
 
 
-ENGINE = Engine(
-    new_state,
-    play_out,
-    tally,
+ENGINE = Engine[GinTable](
+    lambda table, seat: tally(table.public, seat),
     tallies=("wins", "score", "hands", "knocks", "gins", "undercuts"),
     rates={
         "knock_rate": ("knocks", "hands"),
         "gin_rate": ("gins", "hands"),
         "undercut_rate": ("undercuts", "hands"),
     },
+    compiled=CompiledLoop(State, play_out),
 )

@@ -1,12 +1,13 @@
 """Gin's rules, as kernels. A move is a card to discard, or one of the actions numbered from 52."""
 
-import numpy as np
+from typing import Annotated
 
 from cardtable.games.gin.events import Ending
 from cardtable.games.gin.melds import best_layoffs, best_melds, deadwood, value
-from cardtable.games.gin.rules import RULES
+from cardtable.games.gin.rules import RulesRecord
 from cardtable.rules.cards import NO_CARD
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Int8s, Int16s, Ints, Record
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 OFFERING, DRAWING, DISCARDING, KNOCKING, SCORED = range(5)
@@ -15,54 +16,55 @@ BY_KNOCK, BY_GIN, BY_DROP, BY_VOID, BY_FORFEIT = map(int, Ending)
 NOBODY = -1
 STOCK_SIZE = 31
 
-PUBLIC = np.dtype(
-    [
-        ("rules", RULES),
-        ("over", np.int64),
-        ("number", np.int64),  # of the hand, from 1
-        ("phase", np.int64),
-        ("mover", np.int64),
-        ("starter", np.int64),
-        ("knock_limit", np.int64),
-        ("declines", np.int64),
-        ("turns", np.int64),  # discards made in this hand
-        ("stock_left", np.int64),
-        ("pile", np.int8, 52),  # from the bottom up
-        ("pile_size", np.int64),
-        ("piled", np.int64),  # the same cards as a bit set
-        ("known", np.int64, 2),  # pickups that each seat still holds
-        ("picked", np.int64, 2),  # these three hold all such cards of this hand
-        ("thrown", np.int64, 2),
-        ("refused", np.int64, 2),
-        ("thrown_on", np.int16, 52),  # the turn on which each thrown card was last thrown
-        ("last_thrown", np.int64, 2),
-        ("ending", np.int64),  # these four describe the hand last scored
-        ("winner", np.int64),
-        ("points", np.int64),
-        ("laid_off", np.int64),
-        ("totals", np.int64, 2),
-        ("knocks", np.int64, 2),
-        ("gins", np.int64, 2),
-        ("undercuts", np.int64, 2),
-    ]
-)
-STATE = np.dtype(
-    [
-        ("public", PUBLIC),
-        ("hands", np.int64, 2),
-        ("stock", np.int64, STOCK_SIZE),  # drawn from the end
-        ("drawn", np.int64),  # the mover's secret until the discard
-    ]
-)
+
+class Public(Record):
+    """All that every seat knows of a game in play."""
+
+    rules: RulesRecord
+    over: int
+    number: int  # of the hand, from 1
+    phase: int
+    mover: int
+    starter: int
+    knock_limit: int
+    declines: int
+    turns: int  # discards made in this hand
+    stock_left: int
+    pile: Annotated[Int8s, 52]  # from the bottom up
+    pile_size: int
+    piled: int  # the same cards as a bit set
+    known: Annotated[Ints, 2]  # pickups that each seat still holds
+    picked: Annotated[Ints, 2]  # these three hold all such cards of this hand
+    thrown: Annotated[Ints, 2]
+    refused: Annotated[Ints, 2]
+    thrown_on: Annotated[Int16s, 52]  # the turn on which each thrown card was last thrown
+    last_thrown: Annotated[Ints, 2]
+    ending: int  # these four describe the hand last scored
+    winner: int
+    points: int
+    laid_off: int
+    totals: Annotated[Ints, 2]
+    knocks: Annotated[Ints, 2]
+    gins: Annotated[Ints, 2]
+    undercuts: Annotated[Ints, 2]
+
+
+class State(Record):
+    """A game in play, with its hidden cards."""
+
+    public: Public
+    hands: Annotated[Ints, 2]
+    stock: Annotated[Ints, STOCK_SIZE]  # drawn from the end
+    drawn: int  # the mover's secret until the discard
 
 
 @kernel
-def upcard(public: Record) -> int:
+def upcard(public: Public) -> int:
     return int(public.pile[public.pile_size - 1]) if public.pile_size else NO_CARD
 
 
 @kernel
-def legal(public: Record, hand: int, drawn: int) -> int:
+def legal(public: Public, hand: int, drawn: int) -> int:
     """The moves open to the mover, who holds `hand` and has just drawn `drawn`, as a bit set."""
     if public.phase == OFFERING:
         return 1 << TAKE | 1 << DECLINE
@@ -76,7 +78,7 @@ def legal(public: Record, hand: int, drawn: int) -> int:
 
 
 @kernel
-def settle(rules: Record, caller_deadwood: int, defender_deadwood: int) -> tuple[bool, int]:
+def settle(rules: RulesRecord, caller_deadwood: int, defender_deadwood: int) -> tuple[bool, int]:
     """Whether the caller is undercut, and the winner's points."""
     if caller_deadwood == 0:
         return False, rules.gin_bonus + defender_deadwood
@@ -86,7 +88,7 @@ def settle(rules: Record, caller_deadwood: int, defender_deadwood: int) -> tuple
 
 
 @kernel
-def begin(public: Record, starter: int, first_upcard: int) -> None:
+def begin(public: Public, starter: int, first_upcard: int) -> None:
     """Start a hand whose cards have been dealt."""
     public.number += 1
     public.starter = public.mover = starter
@@ -101,7 +103,7 @@ def begin(public: Record, starter: int, first_upcard: int) -> None:
 
 
 @kernel
-def deal(state: Record, seed: int) -> None:
+def deal(state: State, seed: int) -> None:
     """Start the game's next hand."""
     public = state.public
     deck = shuffled_deck(derive(seed, public.number + 1))
@@ -115,7 +117,7 @@ def deal(state: Record, seed: int) -> None:
 
 
 @kernel
-def apply(state: Record, move: int) -> None:
+def apply(state: State, move: int) -> None:
     """Make a legal move."""
     public = state.public
     seat = public.mover
@@ -140,7 +142,7 @@ def apply(state: Record, move: int) -> None:
 
 
 @kernel
-def _draw(state: Record, pickup: bool) -> None:
+def _draw(state: State, pickup: bool) -> None:
     public = state.public
     seat, top = public.mover, upcard(public)
     if pickup:
@@ -158,7 +160,7 @@ def _draw(state: Record, pickup: bool) -> None:
 
 
 @kernel
-def _discard(state: Record, card: int) -> None:
+def _discard(state: State, card: int) -> None:
     public = state.public
     seat = public.mover
     state.hands[seat] &= ~(1 << card)
@@ -172,7 +174,7 @@ def _discard(state: Record, card: int) -> None:
 
 
 @kernel
-def _end_turn(state: Record) -> None:
+def _end_turn(state: State) -> None:
     public = state.public
     out_of_stock = public.stock_left <= public.rules.stock_floor
     if out_of_stock and public.rules.drop:
@@ -186,7 +188,7 @@ def _end_turn(state: Record) -> None:
 
 
 @kernel
-def _show(state: Record, ending: int) -> None:
+def _show(state: State, ending: int) -> None:
     """Score the mover's call, with the best melds and layoffs for both."""
     public = state.public
     caller, defender = public.mover, 1 - public.mover
@@ -205,13 +207,13 @@ def _show(state: Record, ending: int) -> None:
 
 
 @kernel
-def _close(public: Record) -> None:
+def _close(public: Public) -> None:
     public.phase = SCORED
     public.over = game_winner(public) != NOBODY or public.number >= public.rules.most_hands
 
 
 @kernel
-def game_winner(public: Record) -> int:
+def game_winner(public: Public) -> int:
     for seat in range(2):
         if public.totals[seat] >= public.rules.target:
             return seat

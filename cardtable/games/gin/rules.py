@@ -2,10 +2,28 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from cardtable.rules.rule_sets import RuleSet
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import Record
+
+
+class RulesRecord(Record):
+    """The rules as kernels take them."""
+
+    players: int
+    knock_limit: int
+    upcard_limit: int
+    layoffs: int
+    gin_bonus: int
+    undercut_bonus: int
+    first_offer: int
+    keep_drawn: int
+    longest_run: int
+    stock_floor: int
+    drop: int
+    restart_void: int
+    target: int
+    most_turns: int
+    most_hands: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,8 +55,8 @@ class GinRules(RuleSet):
         self.require("most_turns", 1, 10_000)
         self.require("most_hands", 1, 10_000)
 
-    def record(self) -> Record:
-        return self.scalars_into(RULES)
+    def record(self) -> RulesRecord:
+        return self.scalars_into(RulesRecord)
 
 
 EAAI = GinRules(name="eaai", restart_void=True)
@@ -54,5 +72,3 @@ MONASH = GinRules(
     drop=True,
 )
 RULE_SETS = {rules.name: rules for rules in (EAAI, OKLAHOMA, MONASH)}
-
-RULES = np.dtype([(option, np.int64) for option in EAAI.options()])

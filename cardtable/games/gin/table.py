@@ -14,22 +14,24 @@ from cardtable.games.gin.events import (
     Meld,
     Result,
 )
+from cardtable.games.gin.kernels import Public, State
 from cardtable.games.gin.rules import RULE_SETS, GinRules
 from cardtable.games.gin.view import MOVES, Action, GinView
 from cardtable.rules.cards import CARDS, NO_CARD, members
-from cardtable.rules.game import Table
-from cardtable.runtime.jit import Record
+from cardtable.rules.kernel_game import KernelTable
 
 
-def new_state(rules: GinRules) -> Record:
-    return rules.blank_state(kernels.STATE)
+def new_state(rules: GinRules) -> State:
+    return rules.blank_state(kernels.State)
 
 
-class GinTable(Table[GinView]):
+class GinTable(KernelTable[GinView]):
     """The table arranges both players' melds and layoffs, each to that player's best advantage."""
 
     rules: GinRules
-    state_type, rule_sets = kernels.STATE, RULE_SETS
+    state: State
+    public: Public
+    state_type, rule_sets = kernels.State, RULE_SETS
 
     def legal_moves(self) -> tuple[int, ...]:
         moves = kernels.legal(self.public, self._hand(self.to_move), self.state["drawn"])

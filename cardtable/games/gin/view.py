@@ -1,13 +1,14 @@
 """What a seat knows in gin, and what it can do besides discarding."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardtable.games.gin import kernels, melds
 from cardtable.games.gin.events import Ending
+from cardtable.games.gin.kernels import Public
 from cardtable.rules.cards import CARDS, NO_CARD, Card, cards_of
 from cardtable.rules.events import Worded
-from cardtable.rules.game import View
+from cardtable.rules.kernel_game import KernelView
 
 PHASES = ("offer", "draw", "discard", "knock", "over")
 
@@ -30,7 +31,8 @@ class LastHand(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class GinView(View):
+class GinView(KernelView):
+    public: Public = field(repr=False)
     just_drawn: int = NO_CARD  # `drawn`, as kernels take it
 
     @property

@@ -4,11 +4,12 @@ A check is a `CALL` of nothing and a bet is the first `RAISE`. `act` checks noth
 be followed once `fault` has named it.
 """
 
-import numpy as np
+from typing import Annotated
 
-from cardtable.games.holdem.rules import FIXED, MOST_BETS, MOST_PLAYERS, POT, RULES
+from cardtable.games.holdem.rules import FIXED, MOST_BETS, MOST_PLAYERS, POT, RulesRecord
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Int8s, Ints, Record
 
 FOLD, CALL, RAISE = range(3)
 PREFLOP, FLOP, TURN, RIVER, ENDED = range(5)
@@ -21,42 +22,42 @@ MOST_MOVES = 4 * (MOST_BETS + 1) * MOST_PLAYERS
 
 _NOT_ACTED = -BOTTOMLESS
 
-PUBLIC = np.dtype(
-    [
-        ("rules", RULES),
-        ("button", np.int64),
-        ("street", np.int64),
-        ("mover", np.int64),
-        ("live", np.int64),  # the seats that have not folded
-        ("all_in", np.int64),
-        ("waiting", np.int64),  # the seats that have yet to act in this round
-        ("to_match", np.int64),  # the highest bet of the round
-        ("full_bet", np.int64),  # the same, before any all-ins too short to count as raises
-        ("raise_size", np.int64),
-        ("raises", np.int64),  # bets and raises in this round, the big blind among them
-        ("extra", np.int64),  # what the house adds to the pot
-        ("stacks", np.int64, MOST_PLAYERS),
-        ("bets", np.int64, MOST_PLAYERS),  # in this round
-        ("acted_at", np.int64, MOST_PLAYERS),  # `to_match` after each seat's last move in this round
-        ("paid", np.int64, MOST_PLAYERS),  # in the whole hand, less what was returned
-        ("dead", np.int64, MOST_PLAYERS),  # the part of that which others need not match
-        # The rest is kept only at the table.
-        ("number", np.int64),
-        ("over", np.int64),
-        ("board", np.int64),
-        ("shown", np.int64, MOST_PLAYERS),
-        ("totals", np.int64, MOST_PLAYERS),
-        ("returned_to", np.int64),  # the uncalled bet, if there was one
-        ("returned", np.int64),
-        ("moves", np.int64),
-        ("history", np.int8, MOST_MOVES),  # each move; replaying them tells whose it was
-        ("cards", np.int8, 8),  # the board in the order dealt
-    ]
-)
+
+class Public(Record):
+    """All that every seat knows of a game in play."""
+
+    rules: RulesRecord
+    button: int
+    street: int
+    mover: int
+    live: int  # the seats that have not folded
+    all_in: int
+    waiting: int  # the seats that have yet to act in this round
+    to_match: int  # the highest bet of the round
+    full_bet: int  # the same, before any all-ins too short to count as raises
+    raise_size: int
+    raises: int  # bets and raises in this round, the big blind among them
+    extra: int  # what the house adds to the pot
+    stacks: Annotated[Ints, MOST_PLAYERS]
+    bets: Annotated[Ints, MOST_PLAYERS]  # in this round
+    acted_at: Annotated[Ints, MOST_PLAYERS]  # `to_match` after each seat's last move in this round
+    paid: Annotated[Ints, MOST_PLAYERS]  # in the whole hand, less what was returned
+    dead: Annotated[Ints, MOST_PLAYERS]  # the part of that which others need not match
+    # The rest is kept only at the table.
+    number: int
+    over: int
+    board: int
+    shown: Annotated[Ints, MOST_PLAYERS]
+    totals: Annotated[Ints, MOST_PLAYERS]
+    returned_to: int  # the uncalled bet, if there was one
+    returned: int
+    moves: int
+    history: Annotated[Int8s, MOST_MOVES]  # each move; replaying them tells whose it was
+    cards: Annotated[Int8s, 8]  # the board in the order dealt
 
 
 @kernel
-def sit(public: Record, button: int) -> None:
+def sit(public: Public, button: int) -> None:
     """Start a hand under `public.rules`, with stacks that never run out."""
     public.button, public.street, public.mover = button, PREFLOP, NOBODY
     public.live = (1 << public.rules.players) - 1
@@ -74,7 +75,7 @@ def next_seat(seats: int, after: int) -> int:
 
 
 @kernel
-def pot(public: Record) -> int:
+def pot(public: Public) -> int:
     total: int = public.extra
     for seat in range(public.rules.players):
         total += public.paid[seat]
@@ -82,7 +83,7 @@ def pot(public: Record) -> int:
 
 
 @kernel
-def _pay(public: Record, seat: int, amount: int) -> int:
+def _pay(public: Public, seat: int, amount: int) -> int:
     amount = min(amount, public.stacks[seat])
     public.stacks[seat] -= amount
     public.paid[seat] += amount
@@ -92,7 +93,7 @@ def _pay(public: Record, seat: int, amount: int) -> int:
 
 
 @kernel
-def post(public: Record, seat: int, amount: int, kind: int) -> int:
+def post(public: Public, seat: int, amount: int, kind: int) -> int:
     """Make a forced bet, or as much of it as the seat has. A `DEAD` one goes whole to the main pot."""
     amount = _pay(public, seat, amount)
     if kind == BLIND:
@@ -103,7 +104,7 @@ def post(public: Record, seat: int, amount: int, kind: int) -> int:
 
 
 @kernel
-def declare_all_in(public: Record, seat: int) -> None:
+def declare_all_in(public: Public, seat: int) -> None:
     """Take a log's word that a seat has nothing left."""
     public.stacks[seat] = 0
     public.all_in |= 1 << seat
@@ -111,7 +112,7 @@ def declare_all_in(public: Record, seat: int) -> None:
 
 
 @kernel
-def _pass_turn(public: Record, after: int) -> None:
+def _pass_turn(public: Public, after: int) -> None:
     able = public.live & ~public.all_in
     public.waiting &= able if count(public.live) > 1 else 0
     if count(able) == 1:
@@ -126,7 +127,7 @@ def _pass_turn(public: Record, after: int) -> None:
 
 
 @kernel
-def open_round(public: Record, after: int, least: int) -> None:
+def open_round(public: Public, after: int, least: int) -> None:
     """Start the betting with the seat that follows `after`. A call is of `least`, even if the blinds fell short."""
     public.to_match = least
     for seat in range(public.rules.players):
@@ -139,18 +140,18 @@ def open_round(public: Record, after: int, least: int) -> None:
 
 
 @kernel
-def to_call(public: Record, seat: int) -> int:
+def to_call(public: Public, seat: int) -> int:
     return int(min(public.to_match - public.bets[seat], public.stacks[seat]))
 
 
 @kernel
-def _counts_as_raise(public: Record, rise: int) -> bool:
+def _counts_as_raise(public: Public, rise: int) -> bool:
     """In fixed limit, an all-in for half a bet is as good as a whole one."""
     return bool(rise >= ((public.raise_size + 1) // 2 if public.rules.limit == FIXED else public.raise_size))
 
 
 @kernel
-def raise_limits(public: Record, seat: int) -> tuple[int, int]:
+def raise_limits(public: Public, seat: int) -> tuple[int, int]:
     """The least and the most that the seat may make its bet in this round. Both are 0 if it may not raise."""
     everything, answerable = public.bets[seat] + public.stacks[seat], False
     for other in range(public.rules.players):
@@ -171,7 +172,7 @@ def raise_limits(public: Record, seat: int) -> tuple[int, int]:
 
 
 @kernel
-def fault(public: Record, seat: int, move: int, to: int) -> int:
+def fault(public: Public, seat: int, move: int, to: int) -> int:
     """The gravest thing that is wrong with a move, or 0. `to` is the seat's bet in this round after a raise."""
     if not has(public.live, seat) or (has(public.all_in, seat) and move != FOLD):
         return OUT_OF_HAND
@@ -188,7 +189,7 @@ def fault(public: Record, seat: int, move: int, to: int) -> int:
 
 
 @kernel
-def act(public: Record, seat: int, move: int, to: int) -> int:
+def act(public: Public, seat: int, move: int, to: int) -> int:
     """Make a move, and give the chips that it adds. After one out of turn, the turn stays where it was."""
     after, added = seat if seat == public.mover or public.mover == NOBODY else public.mover - 1, 0
     if move == FOLD:
@@ -211,7 +212,7 @@ def act(public: Record, seat: int, move: int, to: int) -> int:
 
 
 @kernel
-def close_round(public: Record) -> tuple[int, int]:
+def close_round(public: Public) -> tuple[int, int]:
     """Gather the bets and go to the next street. Gives the seat whose bet nobody matched, and what it takes back."""
     top, highest, second = 0, 0, 0
     for seat in range(public.rules.players):

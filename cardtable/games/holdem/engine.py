@@ -1,19 +1,19 @@
 """Hold'em in the match loop. A game is one hand, and its score is the chips won."""
 
-from typing import Any
-
-from cardtable.games.holdem.kernels import apply, button_for, deal
+from cardtable.games.holdem.betting import Public
+from cardtable.games.holdem.kernels import State, apply, button_for, deal
 from cardtable.games.holdem.players.choose import choose, finish
-from cardtable.games.holdem.table import new_state
-from cardtable.matches.engine import Engine
+from cardtable.games.holdem.table import HoldemTable
+from cardtable.matches.engine import CompiledLoop, Engine
 from cardtable.matches.seating import deal_seed, entrant_at
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 BLOCK = 250  # deals through which a bot remembers its opponents
 
 
 @kernel
-def tally(public: Record, seat: int) -> tuple[float, ...]:
+def tally(public: Public, seat: int) -> tuple[float, ...]:
     """The hand is won by whoever gains most in it."""
     mine, tied, others = public.totals[seat], 0, 0
     for other in range(public.rules.players):
@@ -23,7 +23,9 @@ def tally(public: Record, seat: int) -> tuple[float, ...]:
 
 
 @kernel
-def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, memories: Ints, tallies: Floats) -> None:
+def play_out(
+    state: State, seed: int, index: int, kinds: Ints, policies: WeightTree, memories: Ints, tallies: Floats
+) -> None:
     public, players = state.public, len(kinds)
     deal(state, deal_seed(seed, index, players), button_for(index, players))
     while not public.over:
@@ -37,11 +39,10 @@ def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, m
             tallies[who, column] = count
 
 
-ENGINE = Engine(
-    new_state,
-    play_out,
-    tally,
+ENGINE = Engine[HoldemTable](
+    lambda table, seat: tally(table.public, seat),
     tallies=("wins", "score", "hands", "hundredths_of_big_blinds"),
     rates={"big_blinds_per_100": ("hundredths_of_big_blinds", "hands")},
     block=BLOCK,
+    compiled=CompiledLoop(State, play_out),
 )

@@ -1,5 +1,7 @@
 """A hand of fixed-limit hold'em at the table, as kernels. A move is `FOLD`, `CALL` or `RAISE`."""
 
+from typing import Annotated
+
 import numpy as np
 
 from cardtable.games.holdem.betting import (
@@ -9,8 +11,8 @@ from cardtable.games.holdem.betting import (
     ENDED,
     FOLD,
     NOBODY,
-    PUBLIC,
     RAISE,
+    Public,
     act,
     close_round,
     open_round,
@@ -22,12 +24,19 @@ from cardtable.games.holdem.betting import (
 from cardtable.games.holdem.pots import award
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, Record
 from cardtable.runtime.seeds import shuffled_deck
 
 BOARD_SIZES = (0, 3, 4, 5)  # by street
 
-STATE = np.dtype([("public", PUBLIC), ("hands", np.int64, MOST_PLAYERS), ("deck", np.int64, 5)])
+
+class State(Record):
+    """A game in play, with its hidden cards."""
+
+    public: Public
+    hands: Annotated[Ints, MOST_PLAYERS]
+    deck: Annotated[Ints, 5]
 
 
 @kernel
@@ -44,7 +53,7 @@ def blind_seats(button: int, players: int) -> tuple[int, int]:
 
 
 @kernel
-def start(public: Record, button: int) -> None:
+def start(public: Public, button: int) -> None:
     """Post the forced bets and open the betting."""
     rules = public.rules
     sit(public, button)
@@ -62,7 +71,7 @@ def start(public: Record, button: int) -> None:
 
 
 @kernel
-def deal(state: Record, seed: int, button: int) -> None:
+def deal(state: State, seed: int, button: int) -> None:
     deck = shuffled_deck(seed)
     for seat in range(state.public.rules.players):
         state.hands[seat] = 1 << deck[2 * seat] | 1 << deck[2 * seat + 1]
@@ -72,7 +81,7 @@ def deal(state: Record, seed: int, button: int) -> None:
 
 
 @kernel
-def legal(public: Record) -> int:
+def legal(public: Public) -> int:
     """The moves open to the mover, as a bit set. Folding is not one of them when checking is free."""
     if public.mover == NOBODY:
         return 0
@@ -81,7 +90,7 @@ def legal(public: Record) -> int:
 
 
 @kernel
-def bet(public: Record, move: int) -> None:
+def bet(public: Public, move: int) -> None:
     """Make a legal move, and go on to the next seat with a choice, if there is one. No card is turned."""
     seat = public.mover
     act(public, seat, move, raise_limits(public, seat)[0] if move == RAISE else as_int64(0))
@@ -98,7 +107,7 @@ def bet(public: Record, move: int) -> None:
 
 
 @kernel
-def apply(state: Record, move: int) -> None:
+def apply(state: State, move: int) -> None:
     """Make a legal move, turn up any cards that are due, and pay the winners if it ends the hand."""
     public = state.public
     bet(public, move)

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from cardtable.games.holdem.betting import BOTTOMLESS, next_seat, pot
+from cardtable.games.holdem.betting import BOTTOMLESS, Public, next_seat, pot
 from cardtable.games.holdem.ranking import strength
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.bits import count, has, lowest
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.seeds import below
 
 _BOARDS_SAMPLED = 4000  # before the flop, where there are 1.7 million: a share is then within about 0.008
 
 
 @kernel
-def side_pots(public: Record, amounts: Ints, eligible: Ints) -> int:
+def side_pots(public: Public, amounts: Ints, eligible: Ints) -> int:
     """Fill in each pot's size and the seats that can win it, the main pot first. Gives the number of pots."""
     players, pots, floor, left, seats = public.rules.players, 0, 0, pot(public), public.live
     while seats and left:
@@ -60,7 +61,7 @@ def _portion(amount: int, ways: int, place: int, chip: int) -> int:
 
 
 @kernel
-def award(public: Record, holes: Ints, boards: Ints, rake: int, chip: int, won: Ints) -> bool:
+def award(public: Public, holes: Ints, boards: Ints, rake: int, chip: int, won: Ints) -> bool:
     """Fill in what each seat wins, each pot being shared among the `boards`. False if a pot's winner is unknown.
 
     The pots bear the rake in proportion to their sizes. Odd chips go to the first winners after the button.
@@ -83,7 +84,7 @@ def award(public: Record, holes: Ints, boards: Ints, rake: int, chip: int, won: 
 
 
 @kernel
-def expected_winnings(public: Record, holes: Ints, board: int, seed: int, won: Floats) -> None:
+def expected_winnings(public: Public, holes: Ints, board: int, seed: int, won: Floats) -> None:
     """Fill in what each seat wins on average, before rake, as `board` is completed. Exact from the flop on."""
     amounts, eligible = np.empty(MOST_PLAYERS, np.int64), np.empty(MOST_PLAYERS, np.int64)
     deck, stream = np.empty(52, np.int64), np.empty(1, np.int64)

@@ -1,11 +1,9 @@
-"""Hold'em's rule sets. Those for play are fixed limit; replay fills in a `RULES` record from each logged hand."""
+"""Hold'em's rule sets. Those for play are fixed limit; replay fills in a `RulesRecord` record from each logged hand."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from cardtable.rules.rule_sets import RuleSet
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import Record
 
 MOST_PLAYERS = 10
 MOST_BETS = 5
@@ -13,19 +11,19 @@ FIXED, POT, NO_LIMIT = range(3)
 
 _MOST_CHIPS = 10**9
 
-RULES = np.dtype(
-    [
-        ("players", np.int64),
-        ("limit", np.int64),
-        ("small_blind", np.int64),
-        ("big_blind", np.int64),
-        ("small_bet", np.int64),  # in pot limit and no limit these two are the least bet
-        ("big_bet", np.int64),
-        ("bets", np.int64),  # 0 for no cap
-        ("ante", np.int64),
-        ("stack", np.int64),
-    ]
-)
+
+class RulesRecord(Record):
+    """The rules as kernels take them."""
+
+    players: int
+    limit: int
+    small_blind: int
+    big_blind: int
+    small_bet: int  # in pot limit and no limit these two are the least bet
+    big_bet: int
+    bets: int  # 0 for no cap
+    ante: int
+    stack: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,8 +47,8 @@ class HoldemRules(RuleSet):
         if self.stack:
             self.require("stack", self.ante + self.big_blind + 1, 2 * _MOST_CHIPS + 1)
 
-    def record(self) -> Record:
-        record = self.scalars_into(RULES)
+    def record(self) -> RulesRecord:
+        record = self.scalars_into(RulesRecord)
         record["limit"] = FIXED
         return record
 

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from cardtable.games.holdem import betting, kernels
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.events import (
     Act,
     Action,
@@ -17,22 +18,24 @@ from cardtable.games.holdem.events import (
     Stack,
     Street,
 )
+from cardtable.games.holdem.kernels import State
 from cardtable.games.holdem.rules import RULE_SETS, HoldemRules
 from cardtable.games.holdem.view import HoldemView, Move, price_of
 from cardtable.rules.cards import CARDS, cards_of, members
-from cardtable.rules.game import Table
-from cardtable.runtime.jit import Record
+from cardtable.rules.kernel_game import KernelTable
 
 _MOVES = tuple(tuple(map(Move, members(moves))) for moves in range(8))
 
 
-def new_state(rules: HoldemRules) -> Record:
-    return rules.blank_state(kernels.STATE)
+def new_state(rules: HoldemRules) -> State:
+    return rules.blank_state(kernels.State)
 
 
-class HoldemTable(Table[HoldemView]):
+class HoldemTable(KernelTable[HoldemView]):
     rules: HoldemRules
-    state_type, rule_sets = kernels.STATE, RULE_SETS
+    state: State
+    public: Public
+    state_type, rule_sets = kernels.State, RULE_SETS
 
     def legal_moves(self) -> tuple[Move, ...]:
         return _MOVES[kernels.legal(self.public)]

@@ -1,14 +1,14 @@
 """What a seat knows in hold'em."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardtable.games.holdem import betting, kernels
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.events import Street
 from cardtable.rules.cards import CARDS, Card, cards_of, members
 from cardtable.rules.events import Worded
-from cardtable.rules.game import View
-from cardtable.runtime.jit import Record
+from cardtable.rules.kernel_game import KernelView
 
 
 class Move(Worded):
@@ -28,7 +28,7 @@ class Turn(NamedTuple):
     amount: int
 
 
-def price_of(public: Record, move: int) -> int:
+def price_of(public: Public, move: int) -> int:
     """The chips that a legal move would add."""
     seat = int(public["mover"])
     if move == Move.RAISE:
@@ -37,8 +37,10 @@ def price_of(public: Record, move: int) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class HoldemView(View):
+class HoldemView(KernelView):
     """`totals` are the seats' net winnings, once the hand is over."""
+
+    public: Public = field(repr=False)
 
     @property
     def players(self) -> int:

@@ -1,17 +1,16 @@
 """Oh Hell in the match loop."""
 
-from typing import Any
-
-from cardtable.games.ohhell.kernels import SCORED, apply, deal
+from cardtable.games.ohhell.kernels import SCORED, Public, State, apply, deal
 from cardtable.games.ohhell.players.choose import choose
-from cardtable.games.ohhell.table import new_state
-from cardtable.matches.engine import Engine
+from cardtable.games.ohhell.table import OhHellTable
+from cardtable.matches.engine import CompiledLoop, Engine
 from cardtable.matches.seating import deal_seed, entrant_at
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 
 @kernel
-def tally(public: Record, seat: int) -> tuple[float, ...]:
+def tally(public: Public, seat: int) -> tuple[float, ...]:
     mine, tied, others = public.totals[seat], 0, 0
     for other in range(public.rules.players):
         tied += public.totals[other] == mine
@@ -21,7 +20,9 @@ def tally(public: Record, seat: int) -> tuple[float, ...]:
 
 
 @kernel
-def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, memories: Ints, tallies: Floats) -> None:
+def play_out(
+    state: State, seed: int, index: int, kinds: Ints, policies: WeightTree, memories: Ints, tallies: Floats
+) -> None:
     public, players = state.public, len(kinds)
     while not public.over:
         deal(state, deal_seed(seed, index, players))
@@ -34,10 +35,9 @@ def play_out(state: Record, seed: int, index: int, kinds: Ints, policies: Any, m
             tallies[entrant_at(seat, index, players), column] = count
 
 
-ENGINE = Engine(
-    new_state,
-    play_out,
-    tally,
+ENGINE = Engine[OhHellTable](
+    lambda table, seat: tally(table.public, seat),
     tallies=("wins", "score", "hands", "exact_bids"),
     rates={"exact_bid_rate": ("exact_bids", "hands")},
+    compiled=CompiledLoop(State, play_out),
 )

@@ -1,43 +1,50 @@
 """Oh Hell's rules, as kernels. A move is a number of tricks while bidding, and then a card."""
 
-import numpy as np
+from typing import Annotated
 
-from cardtable.games.ohhell.rules import MOST_PLAYERS, RULES
+from cardtable.games.ohhell.rules import MOST_PLAYERS, RulesRecord
 from cardtable.rules.bits import suit_bits
 from cardtable.rules.cards import NO_CARD
-from cardtable.runtime.jit import Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Int8s, Ints, Record
 from cardtable.runtime.seeds import derive, shuffled_deck
 
 BIDDING, PLAYING, SCORED = range(3)
 NO_BID = -1
 UNSEEN = 52  # for a turned card that a log does not give: it is no card of the deck
 
-PUBLIC = np.dtype(
-    [
-        ("rules", RULES),
-        ("over", np.int64),
-        ("number", np.int64),  # of the hand, from 1
-        ("phase", np.int64),
-        ("mover", np.int64),
-        ("size", np.int64),
-        ("trump", np.int64),
-        ("turned", np.int64),
-        ("first", np.int64),  # the seat that bid first
-        ("bids", np.int64, MOST_PLAYERS),
-        ("taken", np.int64, MOST_PLAYERS),
-        ("voids", np.int64, MOST_PLAYERS),  # the cards of the suits that each seat has failed to follow
-        ("played", np.int64),
-        ("moves", np.int64),  # cards played in this hand
-        ("cards", np.int8, 52),  # in the order played
-        ("seats", np.int8, 52),  # who played each
-        ("led", np.int64),  # these three describe the trick on the table, or the last one
-        ("best", np.int64),
-        ("winner", np.int64),
-        ("totals", np.int64, MOST_PLAYERS),
-        ("exact_bids", np.int64, MOST_PLAYERS),
-    ]
-)
-STATE = np.dtype([("public", PUBLIC), ("hands", np.int64, MOST_PLAYERS)])
+
+class Public(Record):
+    """All that every seat knows of a game in play."""
+
+    rules: RulesRecord
+    over: int
+    number: int  # of the hand, from 1
+    phase: int
+    mover: int
+    size: int
+    trump: int
+    turned: int
+    first: int  # the seat that bid first
+    bids: Annotated[Ints, MOST_PLAYERS]
+    taken: Annotated[Ints, MOST_PLAYERS]
+    voids: Annotated[Ints, MOST_PLAYERS]  # the cards of the suits that each seat has failed to follow
+    played: int
+    moves: int  # cards played in this hand
+    cards: Annotated[Int8s, 52]  # in the order played
+    seats: Annotated[Int8s, 52]  # who played each
+    led: int  # these three describe the trick on the table, or the last one
+    best: int
+    winner: int
+    totals: Annotated[Ints, MOST_PLAYERS]
+    exact_bids: Annotated[Ints, MOST_PLAYERS]
+
+
+class State(Record):
+    """A game in play, with its hidden cards."""
+
+    public: Public
+    hands: Annotated[Ints, MOST_PLAYERS]
 
 
 @kernel
@@ -61,7 +68,7 @@ def playable(hand: int, led: int) -> int:
 
 
 @kernel
-def points(rules: Record, bid: int, tricks: int) -> int:
+def points(rules: RulesRecord, bid: int, tricks: int) -> int:
     if bid == tricks:
         return 10 + (bid * bid if rules.squared else bid * int(rules.points_per_trick))
     counted = -abs(tricks - bid) if rules.off_bid_penalty else tricks if rules.trick_points else 0
@@ -74,12 +81,12 @@ def first_bidder(players: int, size: int) -> int:
 
 
 @kernel
-def leading(public: Record) -> bool:
+def leading(public: Public) -> bool:
     return bool(public.moves % public.rules.players == 0)
 
 
 @kernel
-def legal(public: Record, hand: int) -> int:
+def legal(public: Public, hand: int) -> int:
     """The moves open to the mover, who holds `hand`, as a bit set."""
     if public.phase == SCORED:
         return 0
@@ -96,7 +103,7 @@ def legal(public: Record, hand: int) -> int:
 
 
 @kernel
-def deal(state: Record, seed: int) -> None:
+def deal(state: State, seed: int) -> None:
     """Start the game's next hand."""
     public = state.public
     players, size = public.rules.players, public.rules.sizes[public.number]
@@ -110,7 +117,7 @@ def deal(state: Record, seed: int) -> None:
 
 
 @kernel
-def begin(public: Record, size: int, trump: int, turned: int, first: int) -> None:
+def begin(public: Public, size: int, trump: int, turned: int, first: int) -> None:
     """Start a hand whose cards have been dealt."""
     for seat in range(public.rules.players):
         public.taken[seat] = public.voids[seat] = 0
@@ -123,7 +130,7 @@ def begin(public: Record, size: int, trump: int, turned: int, first: int) -> Non
 
 
 @kernel
-def apply(state: Record, move: int) -> None:
+def apply(state: State, move: int) -> None:
     """Make a legal move."""
     public = state.public
     seat, players = public.mover, public.rules.players
@@ -151,7 +158,7 @@ def apply(state: Record, move: int) -> None:
 
 
 @kernel
-def _score(public: Record) -> None:
+def _score(public: Public) -> None:
     for seat in range(public.rules.players):
         public.totals[seat] += points(public.rules, public.bids[seat], public.taken[seat])
         public.exact_bids[seat] += public.bids[seat] == public.taken[seat]

@@ -1,28 +1,27 @@
 """Oh Hell's rule sets."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from typing import Annotated
 
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import Int8s, Record
 
 MOST_PLAYERS = 7
 MOST_HANDS = 64
 
-RULES = np.dtype(
-    [
-        ("players", np.int64),
-        ("hook", np.int64),
-        ("trick_points", np.int64),
-        ("squared", np.int64),
-        ("points_per_trick", np.int64),  # these two differ from 1 and 0 only in OpenSpiel's games
-        ("off_bid_penalty", np.int64),  # a missed bid loses `points_per_trick` for each trick over or under
-        ("hands", np.int64),
-        ("sizes", np.int8, MOST_HANDS),
-    ]
-)
+
+class RulesRecord(Record):
+    """The rules as kernels take them."""
+
+    players: int
+    hook: int
+    trick_points: int
+    squared: int
+    points_per_trick: int  # these two differ from 1 and 0 only in OpenSpiel's games
+    off_bid_penalty: int  # a missed bid loses `points_per_trick` for each trick over or under
+    hands: int
+    sizes: Annotated[Int8s, MOST_HANDS]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,8 +48,8 @@ class OhHellRules(RuleSet):
         peak = min(12, self.largest_hand)
         return self.sizes or (*range(3, peak), *range(peak, 2, -1))
 
-    def record(self) -> Record:
-        record = self.scalars_into(RULES)
+    def record(self) -> RulesRecord:
+        record = self.scalars_into(RulesRecord)
         record["points_per_trick"], record["hands"] = 1, len(self.schedule)
         record["sizes"][: len(self.schedule)] = self.schedule
         return record

@@ -2,20 +2,22 @@
 
 from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
+from cardtable.games.ohhell.kernels import Public, State
 from cardtable.games.ohhell.rules import RULE_SETS, OhHellRules
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.rules.cards import CARDS, Suit, cards_of, members
-from cardtable.rules.game import Table
-from cardtable.runtime.jit import Record
+from cardtable.rules.kernel_game import KernelTable
 
 
-def new_state(rules: OhHellRules) -> Record:
-    return rules.blank_state(kernels.STATE)
+def new_state(rules: OhHellRules) -> State:
+    return rules.blank_state(kernels.State)
 
 
-class OhHellTable(Table[OhHellView]):
+class OhHellTable(KernelTable[OhHellView]):
     rules: OhHellRules
-    state_type, rule_sets = kernels.STATE, RULE_SETS
+    state: State
+    public: Public
+    state_type, rule_sets = kernels.State, RULE_SETS
 
     def legal_moves(self) -> tuple[int, ...]:
         moves = kernels.legal(self.public, self.state["hands"][self.to_move])

@@ -1,14 +1,16 @@
 """What a seat knows in Oh Hell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from cardtable.games.ohhell.kernels import BIDDING, NO_BID
+from cardtable.games.ohhell.kernels import BIDDING, NO_BID, Public
 from cardtable.rules.cards import CARDS, Card, Suit
-from cardtable.rules.game import View
+from cardtable.rules.kernel_game import KernelView
 
 
 @dataclass(frozen=True, slots=True)
-class OhHellView(View):
+class OhHellView(KernelView):
+    public: Public = field(repr=False)
+
     @property
     def players(self) -> int:
         return int(self.public["rules"]["players"])

@@ -7,15 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 import orjson
 
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.process import Process, shown
-from cardtable.matches.protocol.codec import CODECS, Json
-from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request_line, texts_of
+from cardtable.matches.protocol.codec import Json
+from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request
 from cardtable.rules.game import View
 from cardtable.runtime.errors import IllegalMoveError, UsageError
 
@@ -67,7 +66,6 @@ class ProgramBot:
 
     def begin(self, start: Start) -> None:
         program, limits, self._game = self.program, self.program.limits, start.game
-        self._codec = CODECS[start.game]
         if not Path(program.folder).is_dir():
             raise UsageError(f"bots are run in {program.folder}, and a worker has no such folder")
         times, last, reason = _silent.get(program.token, (0, 0.0, ""))
@@ -87,10 +85,13 @@ class ProgramBot:
             raise ForfeitError(Fault.GARBLED, f"it speaks version {version!r:.20} of the protocol, and not {VERSION}")
 
     def choose(self, view: View) -> int:
-        texts = texts_of(view.legal)
-        move = self._ask(request_line(self._codec, texts, view), "move", self.program.limits.move_seconds)
+        asked = request(self._game, view)
+        move, texts = (
+            self._ask(orjson.dumps(asked, option=_LINE), "move", self.program.limits.move_seconds),
+            asked["legal"],
+        )
         if move in texts:
-            return view.legal[texts.index(move)]
+            return view.legal[int(texts.index(move))]
         try:
             return move_from(move, view.legal)
         except IllegalMoveError as error:
@@ -106,12 +107,12 @@ class ProgramBot:
         if self.process:
             self.process.close()
 
-    def dismiss(self) -> None:
+    def abort(self) -> None:
         """End it at once."""
         if self.process:
             self.process.close(patiently=False)
 
-    def _ask(self, line: bytes, key: str, seconds: float) -> Any:
+    def _ask(self, line: bytes, key: str, seconds: float) -> object:
         assert self.process
         if self._trace:
             self._trace(line, False)

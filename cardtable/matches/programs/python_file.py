@@ -5,21 +5,23 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
+from cardtable.matches import hooks
 from cardtable.matches.protocol.messages import Start
 from cardtable.matches.protocol.serving import serve
+from cardtable.players.roster import Bot
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.user_modules import run_as_module
 
 
-def load(file: str, name: str, start: Start) -> Any:
+def load(file: str, name: str, start: Start) -> Bot:
     """Run the file afresh, and make its bot. `name` is its class's, or empty for the only one that has `choose`."""
     random.seed(start.salt)
     np.random.seed(start.salt)
@@ -28,12 +30,11 @@ def load(file: str, name: str, start: Start) -> Any:
         sys.path.insert(0, str(path.parent))
     kind = _class_in(run_as_module(path, "kibitz_bot"), path.name, name)
     bot = kind(start.salt) if inspect.signature(kind).parameters else kind()
-    if begin := getattr(bot, "begin", None):
-        begin(start)
+    hooks.begin(bot, start)
     return bot
 
 
-def _class_in(module: ModuleType, file: str, name: str) -> Any:
+def _class_in(module: ModuleType, file: str, name: str) -> Callable[..., Bot]:
     bots = {key: one for key, one in vars(module).items() if isinstance(one, type) and hasattr(one, "choose")}
     if name and name not in bots:
         raise UsageError(f"{file} has no class {name} with a method `choose(self, view)`")

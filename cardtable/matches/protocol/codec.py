@@ -1,17 +1,18 @@
 """`Codec`: how a game's views and moves are written in the bot protocol, and helpers for writing one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias
+from enum import Enum
+from typing import Any, Generic, NamedTuple, TypeAlias, cast
 
-import orjson
+from typing_extensions import TypeVar
 
 from cardtable.games.registry import PerGame
-from cardtable.matches.protocol.json_writer import Text
-from cardtable.rules.cards import CARD_NAMES, NO_CARD, bits_of
-from cardtable.rules.game import SeatView
-from cardtable.runtime.jit import Record
+from cardtable.rules.cards import CARD_NAMES, NO_CARD, Card, bits_of
+from cardtable.rules.game import View
+from cardtable.runtime.records import Record
 
+SeatView = TypeVar("SeatView", bound=View, default=View)
 Json: TypeAlias = dict[str, Any]
 
 NUMBERS = {None: NO_CARD} | {name: number for number, name in enumerate(CARD_NAMES)}
@@ -19,19 +20,31 @@ NUMBERS = {None: NO_CARD} | {name: number for number, name in enumerate(CARD_NAM
 
 @dataclass(frozen=True)
 class Codec(Generic[SeatView]):
-    """`write` gives a view's facts as JSON, under its properties' names where it has them.
+    """How a game's views and moves are written in the bot protocol.
 
-    `restore` makes the view again from those, the rules and the legal moves. `moves` has every move by its text.
-    `load_aids` calls the kernels that are offered to Python bots and that no view calls.
+    A view is sent as its attributes that `keys` names. Cards and enums become their text, and tuples become lists, but
+    for the named tuples in `objects`. `restore` makes the view again from that JSON, the rules and the legal moves.
+    `moves` has every move by its text. `warm_up` calls the kernels that Python bots are offered and no view calls.
     """
 
-    write: Callable[[SeatView], Text]
-    restore: Callable[[Json, Any, tuple[Any, ...]], SeatView]
+    keys: Sequence[str]
+    restore: Callable[[Json, Any, tuple[int, ...]], SeatView]
     moves: Mapping[str, int]
-    load_aids: Callable[[], object] = lambda: None
+    objects: Collection[type] = ()
+    warm_up: Callable[[], object] = lambda: None
 
     def describe(self, view: SeatView) -> Json:
-        return orjson.loads(self.write(view).data)  # type: ignore[no-any-return]
+        return {key: self._plain(getattr(view, key)) for key in self.keys}
+
+    def _plain(self, value: object) -> object:
+        kind = type(value)
+        if kind is Card:
+            return CARD_NAMES[cast(Card, value)]
+        if kind in self.objects:
+            return {key: self._plain(member) for key, member in cast(NamedTuple, value)._asdict().items()}
+        if isinstance(value, tuple):
+            return list(map(self._plain, value))
+        return str(value) if isinstance(value, Enum) else value
 
 
 def by_text(*kinds: Iterable[int]) -> dict[str, int]:
@@ -51,4 +64,4 @@ def fill(public: Record, facts: Json, *fields: str) -> None:
             public[field] = value
 
 
-CODECS = PerGame[Codec[Any]](lambda parts: parts.codec, "messages for bots in other processes")
+CODECS = PerGame[Codec](lambda parts: parts.codec, Codec, "messages for bots in other processes")

@@ -4,15 +4,11 @@ A bot answers `start` with its version, and `move` with one of the legal moves.
 """
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
-
-import orjson
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.protocol.codec import CODECS, Codec, Json
+from cardtable.matches.protocol.codec import CODECS, Json
 from cardtable.rules.game import View
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import IllegalMoveError
@@ -41,12 +37,12 @@ class Start:
 
     @classmethod
     def of(cls, message: Json) -> "Start":
-        options = {key: tuple(one) if isinstance(one, list) else one for key, one in message["rules"].items()}
+        options: Json = {key: tuple(one) if isinstance(one, list) else one for key, one in message["rules"].items()}
         rules = replace(GAMES[message["game"]].rules(message["rules"]["name"]), **options)
         optional = {key: message[key] for key in ("salt", "seconds", "parameters") if key in message}
         return cls(message["game"], rules, message["seat"], tuple(message["players"]), **optional)
 
-    def view(self, message: Json) -> Any:
+    def view(self, message: Json) -> View:
         """The view in a `move` or an `end`."""
         codec = CODECS[self.game]
         return codec.restore(message["view"], self.rules, tuple(codec.moves[one] for one in message.get("legal", ())))
@@ -61,26 +57,12 @@ def request(game: str, view: View) -> Json:
     return {"type": "move", "legal": texts_of(view.legal), "view": CODECS[game].describe(view)}
 
 
-def request_line(codec: Codec[Any], texts: Sequence[str], view: View) -> bytes:
-    """The same as a line of JSON, made without a Python object for each fact. `texts` are its legal moves'."""
-    return b'{"type":"move","legal":%b,"view":%b}\n' % (orjson.dumps(texts), codec.write(view).tobytes())
-
-
 def ending(game: str, view: View) -> Json:
     return {"type": "end", "view": CODECS[game].describe(view)}
 
 
-class _Texts(dict[int, str]):
-    def __missing__(self, move: int) -> str:
-        self[move] = str(move)
-        return self[move]
-
-
-_TEXTS: defaultdict[type, _Texts] = defaultdict(_Texts)  # by type, since a bid of 3 equals a card
-
-
 def texts_of(legal: Sequence[int]) -> list[str]:
-    return [*map(_TEXTS[type(legal[0])].__getitem__, legal)] if legal else []
+    return list(map(str, legal))
 
 
 def move_from(answer: object, legal: Sequence[int]) -> int:

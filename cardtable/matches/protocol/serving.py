@@ -3,14 +3,18 @@
 import sys
 from collections.abc import Callable
 from inspect import getmembers
-from typing import Any
+from typing import TypeVar
 
 import orjson
 
 from cardtable.games.registry import GAMES
+from cardtable.matches import hooks
 from cardtable.matches.protocol.codec import CODECS, Json
 from cardtable.matches.protocol.messages import VERSION, Start, request
+from cardtable.players.roster import Bot
 from cardtable.runtime.errors import UsageError
+
+Read = TypeVar("Read")
 
 _MOVES_REHEARSED = 12
 
@@ -18,10 +22,10 @@ _MOVES_REHEARSED = 12
 class Responder:
     """Answers a table's messages. Each `start` makes a fresh bot."""
 
-    def __init__(self, new_bot: Callable[[Start], Any]) -> None:
+    def __init__(self, new_bot: Callable[[Start], Bot]) -> None:
         self._new_bot = new_bot
         self._start: Start | None = None
-        self._bot: Any = None
+        self._bot: Bot | None = None
 
     def answer(self, message: Json) -> Json | None:
         """None for a message that takes no answer, such as one of a type that this version does not know."""
@@ -35,24 +39,23 @@ class Responder:
             return {"protocol": VERSION}
         if kind not in ("move", "end"):
             return None
-        if self._start is None:
+        if self._start is None or self._bot is None:
             raise UsageError(f"a `start` must come before any `{kind}`")
         if kind == "move":
             if not message.get("legal"):
                 raise UsageError("a `move` must list the `legal` moves")
             view = _understood(self._start.view, message)
             return {"move": _text(self._bot.choose(view), view.legal)}
-        if finish := getattr(self._bot, "finish", None):
-            finish(_understood(self._start.view, message))
+        if isinstance(self._bot, hooks.Finishes):
+            self._bot.finish(_understood(self._start.view, message))
         return None
 
     def close(self) -> None:
         bot, self._bot, self._start = self._bot, None, None
-        if close := getattr(bot, "close", None):
-            close()
+        hooks.close(bot)
 
 
-def _understood(read: Callable[[Json], Any], message: Json) -> Any:
+def _understood(read: Callable[[Json], Read], message: Json) -> Read:
     try:
         return read(message)
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -60,14 +63,14 @@ def _understood(read: Callable[[Json], Any], message: Json) -> Any:
         raise UsageError(f"this `{message['type']}` cannot be read: {cause}") from None
 
 
-def _text(move: Any, legal: tuple[int, ...]) -> str:
+def _text(move: object, legal: tuple[int, ...]) -> str:
     """A wrong move is passed on as it is, for the table to judge."""
     if hasattr(move, "__index__") and not isinstance(move, bool) and move in legal:
         return str(legal[legal.index(move)])
     return " ".join(map(str, move)) if isinstance(move, tuple | list) else str(move)
 
 
-def serve(new_bot: Callable[[Start], Any]) -> None:
+def serve(new_bot: Callable[[Start], Bot]) -> None:
     """Answer on standard output until standard input ends."""
     responder, text, output = Responder(new_bot), sys.stdout, sys.stdout.buffer
     try:
@@ -80,19 +83,21 @@ def serve(new_bot: Callable[[Start], Any]) -> None:
         responder.close()
 
 
-def rehearse(game: str, bot: Any = None) -> None:
+def rehearse(game: str, bot: Bot | None = None) -> None:
     """Load the kernels that a game will need, so that no move is charged with that."""
     rules = GAMES[game].rules()
     table = GAMES[game].table(rules, [""] * rules.players, 0, 0)
     start = Start(game, rules, 0, table.players)
-    CODECS[game].load_aids()
+    if game not in CODECS:
+        return
+    CODECS[game].warm_up()
     for _ in range(_MOVES_REHEARSED):
         if not table.over:
             view = start.view(request(game, table.view(table.to_move)))
             getmembers(view)  # its properties have kernels of their own
             table.play(bot.choose(view) if bot else view.legal[-1])
-    if table.over and (finish := getattr(bot, "finish", None)):
-        finish(table.view(0))
+    if table.over:
+        hooks.finish(bot, table.view(0))
 
 
 def _parsed(line: bytes, number: int) -> Json:

@@ -6,7 +6,6 @@ and lets two processes that compile one kernel for different types overwrite eac
 
 import hashlib
 import logging
-import os
 import pickle
 import re
 import sys
@@ -21,7 +20,9 @@ from numba.core import types
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
+from cardtable.runtime.errors import UsageError
 from cardtable.runtime.jit.folders import cache_folder, writable
+from cardtable.runtime.writing import replacing
 
 _ROOT = Path(__file__).resolve().parents[3]
 _OUR_IMPORT = re.compile(r"^from ((?:cardtable|logparse|stats)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -43,13 +44,11 @@ class KernelCache:
 
     def save(self, arguments: tuple[Any, ...], compiled: Any) -> None:
         path = writable(cache_folder()) / self._file(arguments)
-        draft = path.with_suffix(f".{os.urandom(4).hex()}.draft")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(dumps(compiled))
-            draft.replace(path)
-        except OSError as error:
-            _warn_once(error.strerror)
+            with replacing(path, is_ours=lambda _: True) as draft:
+                draft.write_bytes(dumps(compiled))
+        except (OSError, UsageError) as error:
+            _warn_once(getattr(error, "strerror", "it is not a folder"))
 
     @contextmanager
     def claim(self, arguments: tuple[Any, ...]) -> Iterator[None]:

@@ -1,13 +1,12 @@
 """Mirroring cribbage. The opponent is taken to hold the lowest cards that they could, until they say go."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from cardtable.games.cribbage import kernels
 from cardtable.games.cribbage.scoring import LIMIT, pips
+from cardtable.games.cribbage.table import CribbageTable
 from cardtable.games.cribbage.view import Pair
 from cardtable.rules.cards import CARDS, Card, bits_of
-from cardtable.rules.game import Table
 from kibitz.live.asking import Choice
 from kibitz.live.mirror import NOT_SHOWN, Asking, Mirror, located
 from reports.replayer.scene import who
@@ -16,7 +15,7 @@ _GO = Choice("go", "Says go")
 _LOWEST_FIRST = sorted(CARDS, key=lambda card: card % 13)
 
 
-class CribbageMirror(Mirror):
+class CribbageMirror(Mirror[CribbageTable]):
     """Among the `moves`, None is the opponent's two cards for the crib."""
 
     def hand(self) -> Asking[bool]:
@@ -53,7 +52,7 @@ class CribbageMirror(Mirror):
         else:
             self._too_low = room
 
-    def _rest(self, after: Table[Any]) -> Asking[bool]:
+    def _rest(self, after: CribbageTable) -> Asking[bool]:
         """The opponent's other cards. If the game was won before they counted, only the log needs them."""
         shows, them = after.public["shows"] if after.over else kernels.SHOWS, who(self._them)
         counted = shows == kernels.SHOWS or (shows and len(self._kept) < 4)
@@ -77,7 +76,7 @@ class CribbageMirror(Mirror):
         said_go = f"cannot be with {who(self._them)}, who said go when it would have fitted"
         return self._seen(card) or (said_go if _pips(card) <= self._too_low else None)
 
-    def stack(self, table: Table[Any]) -> tuple[Mapping[str, Any], Mapping[int, int]]:
+    def stack(self, table: CribbageTable) -> tuple[Mapping[str, object], Mapping[int, int]]:
         seen = self._mine | bits_of(self._kept + self._laid + self._starter)
         spare = [card for card in _LOWEST_FIRST if not seen >> card & 1]
         kept = (self._kept + [card for card in spare if _pips(card) > self._too_low])[:4]
@@ -90,7 +89,7 @@ class CribbageMirror(Mirror):
         kernels.begin(table.state, self._dealer)
         return {"dealer": self._dealer}, hands if self._laid else {self.me: self._mine}
 
-    def replay(self, table: Table[Any], move: int | None) -> None:
+    def replay(self, table: CribbageTable, move: int | None) -> None:
         table.play(self._their_pair if move is None else move)
 
 

@@ -1,12 +1,11 @@
 """Mirroring gin. Until the cards are shown, the opponent's hand at the table is just their pickups."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from cardtable.games.gin import kernels, melds
+from cardtable.games.gin.table import GinTable
 from cardtable.games.gin.view import Action
 from cardtable.rules.cards import Card, bits_of, members
-from cardtable.rules.game import Table
 from kibitz.live.asking import Choice
 from kibitz.live.mirror import NOT_SHOWN, Asking, Mirror, fork, located
 from reports.replayer.scene import spelt, who
@@ -15,7 +14,7 @@ _HAND = 10
 _KNOCKS = Choice("knock", "Knocks or goes gin")
 
 
-class GinMirror(Mirror):
+class GinMirror(Mirror[GinTable]):
     caveat = (
         "The opponent's cards are as seen, but not when each came to hand: "
         "those thrown first are written as held first."
@@ -35,7 +34,7 @@ class GinMirror(Mirror):
             self.table = after
         return (yield from self._finish(after))
 
-    def _step(self) -> Asking[Table[Any]]:
+    def _step(self) -> Asking[GinTable]:
         """The table after the next move. The one on show stays as it is, in case that move ends the hand."""
         after = fork(self.table)
         if after.to_move != self.me and after.public["phase"] == kernels.DISCARDING:
@@ -53,7 +52,7 @@ class GinMirror(Mirror):
         self._make(after, move)
         return after
 
-    def _make(self, table: Table[Any], move: int) -> None:
+    def _make(self, table: GinTable, move: int) -> None:
         self.moves.append(move)
         table.play(move)
 
@@ -66,7 +65,7 @@ class GinMirror(Mirror):
         legal = {move: labels[move] for move in self.table.legal_moves()}
         return (yield from self.their_move(f"What does {who(self._them)} do?", legal))
 
-    def _their_discard(self, after: Table[Any]) -> Asking[None]:
+    def _their_discard(self, after: GinTable) -> Asking[None]:
         them, known = self._them, int(after.public["known"][self._them])
         card = yield from self.card(f"What does {who(them)} discard?", self._no_discard, _KNOCKS, turn=them)
         knocks = card == _KNOCKS.move
@@ -100,7 +99,7 @@ class GinMirror(Mirror):
         }
         return located(card, places)
 
-    def _finish(self, guessed: Table[Any]) -> Asking[bool]:
+    def _finish(self, guessed: GinTable) -> Asking[bool]:
         them, public = self._them, self.table.public
         known, knocked = int(public["known"][them]), self.moves[-1] == Action.KNOCK
 
@@ -121,7 +120,7 @@ class GinMirror(Mirror):
         self.table = self.replayed() if len(shown) == wanted else guessed
         return len(shown) == wanted
 
-    def stack(self, table: Table[Any]) -> tuple[Mapping[str, Any], Mapping[int, int]]:
+    def stack(self, table: GinTable) -> tuple[Mapping[str, object], Mapping[int, int]]:
         table.public["number"] -= 1
         kernels.begin(table.public, self._starter, int(self._upcard))
         hands = {self.me: self._mine, self._them: bits_of(self._hidden[:_HAND])}
@@ -133,7 +132,7 @@ class GinMirror(Mirror):
         limit = int(table.public["knock_limit"])
         return {"starter": self._starter, "upcard": self._upcard, "knock_limit": limit}, hands
 
-    def replay(self, table: Table[Any], move: int) -> None:
+    def replay(self, table: GinTable, move: int) -> None:
         """With their real cards, the opponent is seldom offered the knock that they were taken to pass up."""
         if move != Action.PLAY_ON or table.public["phase"] == kernels.KNOCKING:
             table.play(move)

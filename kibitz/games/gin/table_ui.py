@@ -51,9 +51,9 @@ class GinFace(TableUI[GinView]):
         likeliest = sorted(range(len(chances)), key=lambda card: -chances[card])[:_LIKELY_SHOWN]
         return Reasons(lines, likely=[(CARD_NAMES[card], float(chances[card])) for card in likeliest])
 
-    def is_secret_question(self, table: Table[GinView]) -> bool:
+    def is_secret_question(self, table: Table) -> bool:
         """Only a player with little deadwood is asked whether to knock."""
-        return bool(table.public["phase"] == kernels.KNOCKING)
+        return Action.KNOCK in table.legal_moves()
 
 
 TABLE_UI = GinFace()

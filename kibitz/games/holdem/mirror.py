@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from cardtable.games.holdem.events import Stack
+from cardtable.games.holdem.table import HoldemTable
 from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.rules.cards import CARDS, Card, bits_of, cards_of, members
-from cardtable.rules.game import Table
 from kibitz.live.asking import Choice
 from kibitz.live.mirror import Asking, Mirror, fork, located
 from reports.replayer.scene import who
@@ -16,7 +15,7 @@ _MUCKS = Choice("mucks", "Mucks")
 _STREETS = {0: ("The flop", 3), 3: ("The turn", 1), 4: ("The river", 1)}  # by the cards on the board before it
 
 
-class HoldemMirror(Mirror):
+class HoldemMirror(Mirror[HoldemTable]):
     def another_hand(self) -> bool:
         self.games.append([])
         return True
@@ -24,7 +23,7 @@ class HoldemMirror(Mirror):
     def hand(self) -> Asking[bool]:
         players, expected = len(self.names), int(self.table.public["button"]) + bool(self.history)
         button = yield from self.seat("Who has the button?", expected)
-        self._fresh = self.game.table(self.rules, self.names, 0, button * players)
+        self._fresh = self.new_table(button * players)
         self._holes = {self.me: bits_of((yield from self.cards("Your cards", 2, lambda *_: None)))}
         self._board: list[Card] = []
         self.table = self.replayed()
@@ -58,7 +57,7 @@ class HoldemMirror(Mirror):
         shown = {f"was shown by {who(seat)}": cards for seat, cards in self._holes.items()}
         return located(card, {"is in your hand": self._holes[self.me], "is on the board": bits_of(self._board)} | shown)
 
-    def stack(self, table: Table[Any]) -> tuple[Mapping[str, Any], Mapping[int, int]]:
+    def stack(self, table: HoldemTable) -> tuple[Mapping[str, object], Mapping[int, int]]:
         table.state["hands"][: len(self.names)] = [self._holes.get(seat, 0) for seat in range(len(self.names))]
         seen = cards_of(sum(self._holes.values()) | bits_of(self._board))
         table.state["deck"] = (self._board + [card for card in CARDS if card not in seen])[:5]

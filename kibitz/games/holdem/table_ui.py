@@ -44,7 +44,7 @@ class HoldemFace(TableUI[HoldemView]):
         ]
         return Reasons(lines, figures)
 
-    def rivals(self, view: HoldemView) -> Sequence[int]:
+    def rivals(self, view: HoldemView, players: int) -> Sequence[int]:
         raised = {turn.seat: place for place, turn in enumerate(view.turns, 1) if turn.move is Move.RAISE}
         return sorted((seat for seat in view.live if seat != view.seat), key=lambda seat: -raised.get(seat, 0))
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from cardtable.games.ohhell import kernels
+from cardtable.games.ohhell.table import OhHellTable
 from cardtable.rules.cards import DECK, ONE_SUIT, Card, bits_of
-from cardtable.rules.game import Table
 from kibitz.live.mirror import Asking, Mirror, located
 from reports.replayer.scene import who
 
 _SUIT_SETS = [sum(ONE_SUIT << 13 * suit for suit in range(4) if chosen >> suit & 1) for chosen in range(16)]
 
 
-class OhHellMirror(Mirror):
+class OhHellMirror(Mirror[OhHellTable]):
     def hand(self) -> Asking[bool]:
         size = int(self.table.public["size"])
         self._first = yield from self.seat(f"A hand of {size}. Who bids first?", self.table.to_move)
@@ -61,7 +60,7 @@ class OhHellMirror(Mirror):
                 return f"cannot be played by {who(seat)}: the unseen cards would not fit the suits that players lack"
         return None
 
-    def stack(self, table: Table[Any]) -> tuple[Mapping[str, Any], Mapping[int, int]]:
+    def stack(self, table: OhHellTable) -> tuple[Mapping[str, object], Mapping[int, int]]:
         public, players, first = table.public, len(self.names), self._first
         public["turned"], public["trump"] = self._turned, self._turned.suit
         public["first"] = public["mover"] = first

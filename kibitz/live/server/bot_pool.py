@@ -3,43 +3,37 @@
 import asyncio
 import os
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from multiprocessing import get_context
-from typing import Any, TypeVar
+from concurrent.futures import BrokenExecutor
+from typing import TypeVar
 
-from cardtable.runtime.workers import prepare_worker
+from cardtable.runtime.workers import Workers
 
 Answer = TypeVar("Answer")
 
+_NICENESS = 5
+
 
 class BotPool:
+    """`Workers` for the server's event loop, at a lower priority than the tables."""
+
     def __init__(self, count: int) -> None:
         self._count = count
-        self._pool: ProcessPoolExecutor | None = None
+        self._workers = Workers(count)
 
-    async def run(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
-        """Work whose process dies is tried once more."""
+    async def run(self, work: Callable[[], Answer]) -> Answer:
+        """Do the work in a process. If that dies, it is tried once more in a new one."""
+        workers = self._workers
         try:
-            return await self._attempt(work, *arguments)
+            return await asyncio.wrap_future(workers.submit(_at_low_priority, work))
         except BrokenExecutor:
-            return await self._attempt(work, *arguments)
-
-    async def _attempt(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
-        pool = self._pool = self._pool or ProcessPoolExecutor(self._count, get_context("spawn"), _prepare)
-        try:
-            return await asyncio.wrap_future(pool.submit(work, *arguments))
-        except BrokenExecutor:
-            self._pool = None if self._pool is pool else self._pool
-            raise
+            self._workers = Workers(self._count) if self._workers is workers else self._workers
+            return await asyncio.wrap_future(self._workers.submit(_at_low_priority, work))
 
     def close(self) -> None:
-        if self._pool:
-            for process in list(self._pool._processes.values()):  # or a long search would hold up the exit
-                process.terminate()
-            self._pool.shutdown(cancel_futures=True)
+        self._workers.kill()  # or a long search would hold up the exit
 
 
-def _prepare() -> None:
-    prepare_worker()
+def _at_low_priority(work: Callable[[], Answer]) -> Answer:
     if hasattr(os, "nice"):
-        os.nice(5)  # the tables come first
+        os.nice(max(_NICENESS - os.nice(0), 0))
+    return work()

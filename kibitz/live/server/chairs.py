@@ -2,14 +2,20 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 from cardtable.games.penalties import ForfeitError
+from cardtable.matches import hooks
 from cardtable.matches.protocol.messages import Start
-from cardtable.matches.seated_bots import sit
+from cardtable.matches.seated_bots import start_bot
 from cardtable.players.entrants import Bundled, Entrant, Searching
+from cardtable.players.roster import Bot
 from cardtable.rules.game import View
 from kibitz.live.server.bot_pool import BotPool
+
+Answer = TypeVar("Answer")
 
 
 class Chair(ABC):
@@ -37,31 +43,31 @@ class HouseBot(Chair):
 
     def __init__(self, entrant: Entrant, bot_pool: BotPool) -> None:
         self.name, self._entrant, self._bot_pool = entrant.name, entrant, bot_pool
-        self._bot: Any = None
 
     async def begin(self, table: str, start: Start, seed: int) -> None:
-        self._bot = await asyncio.to_thread(sit, self._entrant, start, seed)
+        self._bot = await asyncio.to_thread(start_bot, self._entrant, start, seed)
 
     async def choose(self, view: View) -> int:
-        return int(await self._call("choose", view))
+        return int(await self._call(_choose, view))
 
     async def finish(self, view: View) -> None:
-        if hasattr(self._bot, "finish"):
-            await self._call("finish", view)
+        await self._call(hooks.finish, view)
 
     async def leave(self, forfeit: ForfeitError | None = None) -> None:
-        bot, self._bot = self._bot, None
-        if end := getattr(bot, "dismiss" if forfeit else "close", None):
-            await asyncio.to_thread(end)
+        await asyncio.to_thread(hooks.abort if forfeit else hooks.close, vars(self).pop("_bot", None))
 
-    async def _call(self, method: str, view: View) -> Any:
+    async def _call(self, method: Callable[[Bot, View], Answer], view: View) -> Answer:
         if isinstance(self._entrant.new_bot, Bundled):  # these answer in less time than a hand-over takes
-            return getattr(self._bot, method)(view)
+            return method(self._bot, view)
         if isinstance(self._entrant.new_bot, Searching):
-            self._bot, answer = await self._bot_pool.run(_with_memory, self._bot, method, view)
+            self._bot, answer = await self._bot_pool.run(partial(_with_memory, method, self._bot, view))
             return answer
-        return await asyncio.to_thread(getattr(self._bot, method), view)
+        return await asyncio.to_thread(method, self._bot, view)
 
 
-def _with_memory(bot: Any, method: str, view: View) -> tuple[Any, Any]:
-    return bot, getattr(bot, method)(view)
+def _choose(bot: Bot, view: View) -> int:
+    return bot.choose(view)
+
+
+def _with_memory(method: Callable[[Bot, View], Answer], bot: Bot, view: View) -> tuple[Bot, Answer]:
+    return bot, method(bot, view)

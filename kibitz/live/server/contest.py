@@ -180,7 +180,7 @@ class Contest:
         return away > limits.absent_seconds if guest.has_come else self.started
 
     async def _play(self, leg: WorkUnit) -> None:
-        tables: list[Table[Any]] = []
+        tables: list[Table] = []
         for sitting in leg.sittings:
             setting, names = Setting(leg.game, leg.rules, len(sitting)), leg.seated(sitting[0])
             room = self._lobby.new_room(setting, list(map(self._chair, names)), self._options)
@@ -201,7 +201,7 @@ class Contest:
         return HouseBot(Entrant(name, self._bots[name].new_bot), self._lobby.bot_pool)
 
 
-def _deals(room: Room, indices: range) -> Iterator[Table[Any]]:
+def _deals(room: Room, indices: range) -> Iterator[Table]:
     """Deals are not mirrored here, since nothing can make a bot on another machine forget one."""
     setting = room.setting
     return (GAMES[setting.game].table(setting.rules, room.names, derive(room.seed, index), index) for index in indices)

@@ -30,7 +30,7 @@ class Guest(Chair):
         self.view: View | None = None
         self.asked, self.deadline, self.left_at = 0, 0.0, time.monotonic()
         self.is_person = self.has_come = False
-        self.stirred = False  # a person has shown a sign of life since forfeiting
+        self.has_returned = False  # a person has shown a sign of life since forfeiting
         self.changed: Callable[[], None] = lambda: None
         self.prompted: Callable[[], None] = lambda: None
         self._limits, self._wake = limits, asyncio.Event()
@@ -42,7 +42,7 @@ class Guest(Chair):
     def attach(self, link: Link) -> None:
         if self.link:
             self.link.refuse("this seat has been taken over from another window or program")
-        self.link, self.is_person, self.stirred = link, not link.is_bot, True
+        self.link, self.is_person, self.has_returned = link, not link.is_bot, True
         self.has_come = True
         self._owed.clear()
         self._greet()
@@ -150,6 +150,6 @@ class Guest(Chair):
             self._tell_bot(ending(self._start["game"], view))
 
     async def leave(self, forfeit: ForfeitError | None = None) -> None:
-        self._start, self.stirred = None, False
+        self._start, self.has_returned = None, False
         if forfeit:
             self._tell_bot({"type": "forfeit", "fault": str(forfeit.fault), "reason": forfeit.reason})

@@ -6,7 +6,7 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,7 +68,7 @@ class Lobby:
         if (key := (work, *arguments)) not in self._pages:
             if sum(not task.done() for task in self._pages.values()) >= _PAGES_IN_HAND:
                 raise HTTPException(503, "the server is busy with other reviews: try again in a minute")
-            self._pages[key] = self.spawn(f"page {new_id()}", self.reviewers.run(work, *arguments))
+            self._pages[key] = self.spawn(f"page {new_id()}", self.reviewers.run(partial(work, *arguments)))
             if len(self._pages) > _PAGES_KEPT:
                 self._pages.popitem(last=False)
         try:
@@ -132,11 +132,11 @@ class Lobby:
         self.spawn(f"table {room.id}", host())
         return room
 
-    async def run(self, room: Room, tables: Callable[[], Iterable[Table[Any]]], gather: bool) -> list[Table[Any]]:
+    async def run(self, room: Room, tables: Callable[[], Iterable[Table]], gather: bool) -> list[Table]:
         """Play a room's games, keep each hand as it ends, and close the room."""
-        finished: list[Table[Any]] = []
+        finished: list[Table] = []
 
-        async def keep(table: Table[Any], events: Sequence[Event]) -> None:
+        async def keep(table: Table, events: Sequence[Event]) -> None:
             summary, game = room.summary() | {"totals": room.totals}, len(finished) + 1
             await asyncio.shield(self.on_disk(lambda: self.archive.keep_hands(summary, game, log_of([events]))))
             if table.over:
@@ -181,7 +181,7 @@ def _rehearse(game: str) -> None:
 def _house_bots(game: str, origin: str) -> dict[str, str]:
     """Each one's parameter file, the strongest first."""
     clones = [f"clone:{name}" for name in parameters_in(origin)[game].clones()] if origin != "bundled" else []
-    simple = {kind: "untuned" for kind in ROSTERS[game].kinds if kind != "heuristic"}
+    simple = {kind: "untuned" for kind in ROSTERS[game].bots if kind != "heuristic"}
     return dict.fromkeys(["search", "heuristic", *clones], origin) | simple
 
 

@@ -7,13 +7,13 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from cardtable.games.penalties import ForfeitError
 from cardtable.games.registry import GAMES
+from cardtable.matches.forfeits import Forfeits
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import Start, salt_of
-from cardtable.matches.seated_bots import stand_in
 from cardtable.matches.seating import bot_seed
 from cardtable.players.entrants import distinct
 from cardtable.rules.events import Event, HandStart
@@ -28,7 +28,7 @@ from kibitz.live.table_ui import TABLE_UIS
 from reports.replayer.stage import STAGES
 
 # Stores the finished hands of a game in play: it is given the table, and those hands' events.
-KeepHands: TypeAlias = Callable[[Table[Any], Sequence[Event]], Awaitable[None]]
+KeepHands: TypeAlias = Callable[[Table, Sequence[Event]], Awaitable[None]]
 
 _HAND_END_PACES = 5  # how long a hand's score is left up when no person is playing
 
@@ -54,10 +54,10 @@ class Room:
         self.guests = {seat: chair for seat, chair in enumerate(chairs) if isinstance(chair, Guest)}
         self.totals, self.games, self.hands = [0] * len(chairs), 0, 0  # as of the last finished hand
         self._carried = self.totals  # the totals of the finished games
-        self.forfeits: dict[int, ForfeitError] = {}
+        self._forfeits = Forfeits(setting.game, [bot_seed(seed, 0, seat) for seat in range(len(chairs))])
+        self.forfeits = self._forfeits.by_seat
         self._limits, self._ui, self._changed = limits, TABLE_UIS[setting.game], asyncio.Event()
-        self._stand_ins: dict[int, Any] = {}
-        self._table: Table[Any] | None = None
+        self._table: Table | None = None
         self.screens = Screens(setting, self._state)
         self._awaited: set[int] = set()  # people who are still reading a hand's score
         self._turn: int | None = None  # as of the last move shown
@@ -84,7 +84,7 @@ class Room:
         table = self._table
         return self.totals if not table or table.over else self._totals_with(table)
 
-    def _totals_with(self, table: Table[Any]) -> list[int]:
+    def _totals_with(self, table: Table) -> list[int]:
         return list(map(sum, zip(self._carried, table.totals, strict=True)))
 
     def _state(self, seat: int | None) -> Json:
@@ -104,7 +104,7 @@ class Room:
 
     def read_score(self, seat: int) -> bool:
         """A person is ready for the next hand. Gives whether the table was waiting for that."""
-        awaited, self.guests[seat].stirred = seat in self._awaited, True
+        awaited, self.guests[seat].has_returned = seat in self._awaited, True
         self._awaited.discard(seat)
         self._refresh([seat])
         return awaited
@@ -135,7 +135,7 @@ class Room:
             # Others are not told when a person is asked, which could give away what that person is asked.
             guest.prompted = partial(self._refresh, [seat])
 
-    async def play(self, tables: Iterable[Table[Any]], keep: KeepHands) -> None:
+    async def play(self, tables: Iterable[Table], keep: KeepHands) -> None:
         """Play the games. Each hand is kept before anyone is told how it ended."""
         self.status = "playing"
         self._listen()
@@ -162,28 +162,30 @@ class Room:
         self.forfeits[seat] = forfeit
         await self.chairs[seat].leave(forfeit)
 
-    async def _play(self, table: Table[Any], keep: KeepHands) -> None:
-        for seat, forfeit in list(self.forfeits.items()):
-            if (guest := self.guests.get(seat)) and guest.is_person and guest.stirred:
-                del self.forfeits[seat]
+    async def _play(self, table: Table, keep: KeepHands) -> None:
+        for seat in [seat for seat, guest in self.guests.items() if guest.is_person and guest.has_returned]:
+            if self.forfeits.pop(seat, None):
                 await self._begin(seat)
-            else:
-                table.penalise(seat, forfeit.fault, forfeit.reason)
         told = 0
-        while not table.over:
+        for seat in self._forfeits.turns(table):
+            await self._keep_ended_hand(table, told, keep)
             if not self._ui.is_secret_question(table):
                 fresh, told = table.events[told:], len(table.events)
                 await self._show(fresh)
-            elif table.to_move in self.guests:
-                self.screens.preview(table.to_move, table.events[told:])
-            await self._move(table)
-            await self._keep_ended_hand(table, told, keep)
+            elif seat in self.guests:
+                self.screens.preview(seat, table.events[told:])
+            try:
+                if seat not in self.forfeits:
+                    table.play(await self.chairs[seat].choose(table.view(seat)))
+            except ForfeitError as forfeit:
+                await self._forfeit(seat, forfeit)
+        await self._keep_ended_hand(table, told, keep)
         for seat, chair in enumerate(self.chairs):
             if seat not in self.forfeits:
                 await chair.finish(table.view(seat))
         await self._show(table.events[told:])
 
-    async def _keep_ended_hand(self, table: Table[Any], since: int, keep: KeepHands) -> None:
+    async def _keep_ended_hand(self, table: Table, since: int, keep: KeepHands) -> None:
         """Keep the game so far, if the events from `since` on end a hand."""
         events = table.events
         next_deal = (place for place in range(since, len(events)) if isinstance(events[place], HandStart))
@@ -192,19 +194,6 @@ class Room:
             if table.over:
                 self.games, self._carried = self.games + 1, self.totals
             await keep(table, events[:end])
-
-    async def _move(self, table: Table[Any]) -> None:
-        seat = table.to_move
-        if seat in self.forfeits:
-            if seat not in self._stand_ins:
-                self._stand_ins[seat] = stand_in(self.setting.game).new_bot(bot_seed(self.seed, 0, seat))
-            table.play(self._stand_ins[seat].choose(table.view(seat)))
-            return
-        try:
-            table.play(await self.chairs[seat].choose(table.view(seat)))
-        except ForfeitError as forfeit:
-            table.penalise(seat, forfeit.fault, forfeit.reason)
-            await self._forfeit(seat, forfeit)
 
     async def _show(self, events: Sequence[Event]) -> None:
         """Show each move for the table's pace. The next is chosen meanwhile, which hides how long a bot thought."""

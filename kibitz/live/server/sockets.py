@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Literal
 
 import orjson
@@ -163,7 +164,9 @@ class Visit:
         advice: Advice | str = "No hint could be worked out."
         try:
             if guest.view:
-                advice = await lobby.bot_pool.run(advise, game, guest.view, room.names, lobby.parameters_for(game))
+                advice = await lobby.bot_pool.run(
+                    partial(advise, game, guest.view, room.names, lobby.parameters_for(game))
+                )
         except Exception:
             logging.getLogger(__name__).exception("A hint failed at table %s", room.id)
         self._link.send({"type": "advice", "asked": asked, "advice": advice})

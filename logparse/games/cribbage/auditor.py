@@ -4,9 +4,10 @@ import numpy as np
 
 from cardtable.games.cribbage.items import FLUSH, HEELS, NOBS, PAIR
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.cribbage import records, transcript
-from logparse.games.cribbage.records import FIRST_SHOW
+from logparse.games.cribbage.records import FIRST_SHOW, EventRecord, Hand, Step
 
 # Claims are paired with awards in rounds, each more forgiving than the last.
 _EXACT, _NEARBY, _LUMPED, _AGAIN, _ANY_NAME, _ANY_PLAYER, _ANY_POINTS = range(7)
@@ -20,7 +21,7 @@ _VERDICTS = (
 
 
 @kernel
-def audit(hands: Record, steps: Record, events: Record) -> None:
+def audit(hands: RecordArray[Hand], steps: RecordArray[Step], events: RecordArray[EventRecord]) -> None:
     sums = np.empty((3, 2), np.int64)
     for hand in hands:
         if hand.fault or hand.last_event == hand.first_event:
@@ -41,7 +42,9 @@ def audit(hands: Record, steps: Record, events: Record) -> None:
 
 
 @kernel
-def _add_up_claims(hand: Record, steps: Record, events: Record, logged: Ints, running: Ints) -> None:
+def _add_up_claims(
+    hand: Hand, steps: RecordArray[Step], events: RecordArray[EventRecord], logged: Ints, running: Ints
+) -> None:
     """Also gives each claim the action that it follows."""
     logged[0], logged[1], running[0], running[1] = 0, 0, hand.total_0, hand.total_1
     action, about, about_count, in_show = records.CUT_ACTION, 0, 0, 0
@@ -77,7 +80,7 @@ def _add_up_claims(hand: Record, steps: Record, events: Record, logged: Ints, ru
 
 
 @kernel
-def _same_cards(claim: Record, award: Record) -> bool:
+def _same_cards(claim: Step, award: EventRecord) -> bool:
     """Lists are compared only in the shows: nothing says what a list in the pegging should hold."""
     if claim.cards <= 0 or award.action < FIRST_SHOW:
         return True
@@ -89,7 +92,7 @@ def _same_cards(claim: Record, award: Record) -> bool:
 
 
 @kernel
-def _settles(round_number: int, steps: Record, place: int, events: Record) -> bool:
+def _settles(round_number: int, steps: RecordArray[Step], place: int, events: RecordArray[EventRecord]) -> bool:
     claim, lump = steps[place], 0
     if round_number == _AGAIN:
         for earlier in steps[:place]:
@@ -129,7 +132,9 @@ def _settles(round_number: int, steps: Record, place: int, events: Record) -> bo
 
 
 @kernel
-def _close(hand: Record, steps: Record, events: Record, logged: Ints, running: Ints, due: Ints) -> None:
+def _close(
+    hand: Hand, steps: RecordArray[Step], events: RecordArray[EventRecord], logged: Ints, running: Ints, due: Ints
+) -> None:
     """Fill in the results, and say whether the hand is whole: it may stop early only where the game is won."""
     due[0], due[1], won = hand.total_0, hand.total_1, -1
     for index, event in enumerate(events):

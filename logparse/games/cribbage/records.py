@@ -1,6 +1,6 @@
 """The records that the referee and the auditor read and fill in. In them, -1 stands for what is not known."""
 
-import numpy as np
+from cardtable.runtime.records import Record
 
 # A hand's actions are the cut, the eight plays and the three shows, numbered in that order.
 CUT_ACTION, FIRST_SHOW, ACTIONS = 0, 9, 12
@@ -20,24 +20,71 @@ UNMATCHED, RIGHT, TWICE, MISNAMED, WRONG_PLAYER, WRONG_POINTS = range(6)
 SEAT, DISCARD, CUT, PLAY, SHOW, SCORE, RESULT, GAME_END = range(8)
 MOST_EVENTS = 96  # of a hand
 
-
-def _of(*names: str) -> np.dtype[np.void]:
-    return np.dtype([(name, np.int64) for name in names])
-
-
-HAND_GIVEN = ("first", "last", "target", "pegging", "dealer", "total_0", "total_1")  # `first` and `last` are steps
-HAND = _of(
-    *HAND_GIVEN,
-    *("fault", "fault_at", "fault_card", "whole", "deals", "discards", "cut", "plays", "shows"),
-    *("first_event", "last_event", "last_action", "end_0", "end_1", "ends_at"),  # `ends_at` is an event
-)
+HAND_GIVEN = ("first", "last", "target", "pegging", "dealer", "total_0", "total_1")
 STEP_GIVEN = ("kind", "line", "seat", "card", "cards", "number", "total", "reason")
-STEP = _of(
-    *STEP_GIVEN,
-    *("action", "oddities", "due", "verdict", "award"),  # `due` is the count, total or seat that was right
-    *("about", "about_count"),  # the action's cards: those of the count, or the four shown
-)
-EVENT = _of(
-    *("kind", "hand_index", "step", "line", "seat", "card", "cards", "count", "points", "logged", "reason", "stage"),
-    *("action", "unclaimed"),
-)
+
+
+class Hand(Record):
+    """One logged hand. Its steps are from `first` up to `last`, and the kernels fill in all from `fault` on."""
+
+    first: int
+    last: int
+    target: int
+    pegging: int
+    dealer: int
+    total_0: int
+    total_1: int
+    fault: int
+    fault_at: int
+    fault_card: int
+    whole: int
+    deals: int
+    discards: int
+    cut: int
+    plays: int
+    shows: int
+    first_event: int
+    last_event: int
+    last_action: int
+    end_0: int
+    end_1: int
+    ends_at: int  # an event
+
+
+class Step(Record):
+    """One statement of the log about a hand. The kernels fill in all from `action` on."""
+
+    kind: int
+    line: int
+    seat: int
+    card: int
+    cards: int
+    number: int
+    total: int
+    reason: int
+    action: int
+    oddities: int
+    due: int  # the count, total or seat that was right
+    verdict: int
+    award: int
+    about: int  # the action's cards: those of the count, or the four shown
+    about_count: int
+
+
+class EventRecord(Record):
+    """One event of a replayed hand."""
+
+    kind: int
+    hand_index: int
+    step: int
+    line: int
+    seat: int
+    card: int
+    cards: int
+    count: int
+    points: int
+    logged: int
+    reason: int
+    stage: int
+    action: int
+    unclaimed: int

@@ -4,11 +4,13 @@ import numpy as np
 
 from cardtable.games.cribbage import items, kernels
 from cardtable.games.cribbage.events import Stage
+from cardtable.games.cribbage.kernels import State
 from cardtable.games.cribbage.scoring import LIMIT, pips
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.cribbage import records, transcript
-from logparse.games.cribbage.records import FIRST_SHOW
+from logparse.games.cribbage.records import FIRST_SHOW, EventRecord, Hand, Step
 
 # What is known of a hand's cards: a row for each of these, by seat or by show. Its step is in the row after.
 _DEALT, _LAID, _SHOWN = 0, 2, 4
@@ -16,7 +18,7 @@ _CUT, _PEGGING, _HAND, _CRIB = map(int, Stage)
 
 
 @kernel
-def referee(hands: Record, steps: Record, events: Record, state: Record) -> int:
+def referee(hands: RecordArray[Hand], steps: RecordArray[Step], events: RecordArray[EventRecord], state: State) -> int:
     """Gives the number of events. A fragment gets them too, as far as it goes. `state` must have no target in reach."""
     used, found, known = 0, items.blank_items(), np.empty((6, 3), np.int64)
     for index, hand in enumerate(hands):
@@ -33,13 +35,13 @@ def referee(hands: Record, steps: Record, events: Record, state: Record) -> int:
 
 
 @kernel
-def _fail(hand: Record, fault: int, at: int, cards: int) -> None:
+def _fail(hand: Hand, fault: int, at: int, cards: int) -> None:
     if not hand.fault:
         hand.fault, hand.fault_at, hand.fault_card = fault, at, lowest(cards) if cards else -1
 
 
 @kernel
-def _note(hand: Record, steps: Record, at: int, known: Ints, row: int, place: int) -> None:
+def _note(hand: Hand, steps: RecordArray[Step], at: int, known: Ints, row: int, place: int) -> None:
     """Keep a step's cards, unless they are there already."""
     if not known[row, place]:
         known[row, place], known[row + 1, place] = steps[at].cards, at
@@ -50,7 +52,7 @@ def _note(hand: Record, steps: Record, at: int, known: Ints, row: int, place: in
 
 
 @kernel
-def _gather(hand: Record, steps: Record, known: Ints) -> int:
+def _gather(hand: Hand, steps: RecordArray[Step], known: Ints) -> int:
     """Fill in the deals, discards and shows. Gives the starter, from a show if no step turns it."""
     starter, starter_at, dealt = -1, 0, known[_DEALT]
     for at in range(hand.first, hand.last):
@@ -104,7 +106,7 @@ def _due_in(show: int, dealer: int, known: Ints) -> int:
 
 
 @kernel
-def _place_show(hand: Record, step: Record, at: int, known: Ints, starter: int) -> None:
+def _place_show(hand: Hand, step: Step, at: int, known: Ints, starter: int) -> None:
     """Which show this is: by its label, else by its cards, else by its seat and its turn."""
     if starter >= 0:
         step.cards &= ~(1 << starter)
@@ -124,7 +126,7 @@ def _place_show(hand: Record, step: Record, at: int, known: Ints, starter: int) 
 
 
 @kernel
-def _infer_from_shows(hand: Record, known: Ints) -> None:
+def _infer_from_shows(hand: Hand, known: Ints) -> None:
     """With no pegging, the shows may be the only word on what was laid away, and on a hidden hand."""
     dealt, laid, shown, seen = known[_DEALT], known[_LAID], known[_SHOWN], 0
     for show in range(kernels.SHOWS):
@@ -149,7 +151,7 @@ def _infer_from_shows(hand: Record, known: Ints) -> None:
 
 
 @kernel
-def _emit(hand: Record, events: Record, kind: int, step: Record, seat: int, cards: int) -> Record:
+def _emit(hand: Hand, events: RecordArray[EventRecord], kind: int, step: Step, seat: int, cards: int) -> EventRecord:
     event = events[hand.last_event]
     event.kind, event.line, event.seat, event.cards, event.action = kind, step.line, seat, cards, step.action
     event.card = lowest(cards) if cards else 0
@@ -158,7 +160,7 @@ def _emit(hand: Record, events: Record, kind: int, step: Record, seat: int, card
 
 
 @kernel
-def _emit_points(hand: Record, events: Record, step: Record, stage: int, found: Ints, rows: int) -> None:
+def _emit_points(hand: Hand, events: RecordArray[EventRecord], step: Step, stage: int, found: Ints, rows: int) -> None:
     """The items of the event just made."""
     cause = events[hand.last_event - 1]
     cause.stage, hand.last_action = stage, step.action
@@ -170,7 +172,7 @@ def _emit_points(hand: Record, events: Record, step: Record, stage: int, found: 
 
 
 @kernel
-def cuts_count_short(state: Record, seat: int, card: int, logged: int) -> bool:
+def cuts_count_short(state: State, seat: int, card: int, logged: int) -> bool:
     """Whether a logged play starts a new count, though by the rules the last one could go on."""
     public, value = state.public, pips(card % 13)
     return bool(public.count > 0 and (public.count + value > LIMIT or (seat != public.mover and logged == value)))
@@ -178,7 +180,13 @@ def cuts_count_short(state: Record, seat: int, card: int, logged: int) -> bool:
 
 @kernel
 def _play_through(
-    hand: Record, steps: Record, known: Ints, starter: int, events: Record, state: Record, found: Ints
+    hand: Hand,
+    steps: RecordArray[Step],
+    known: Ints,
+    starter: int,
+    events: RecordArray[EventRecord],
+    state: State,
+    found: Ints,
 ) -> None:
     dealer = hand.dealer
     for seat in range(2):
@@ -214,7 +222,7 @@ def _play_through(
 
 
 @kernel
-def _peg(hand: Record, steps: Record, events: Record, state: Record, found: Ints) -> None:
+def _peg(hand: Hand, steps: RecordArray[Step], events: RecordArray[EventRecord], state: State, found: Ints) -> None:
     """A play out of turn is odd, not impossible: it is scored where the log has it."""
     public, waiting, pile = state.public, -1, 0
     for at in range(hand.first, hand.last):

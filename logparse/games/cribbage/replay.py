@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.cribbage import GAME
+from cardtable.games.cribbage.kernels import State
 from cardtable.games.cribbage.rules import STANDARD
 from cardtable.games.cribbage.table import new_state
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import RecordArray, Row
 from logparse.formats.interface import PLACE, GameLog, Transcript
 from logparse.games.cribbage import faults, records
 from logparse.games.cribbage.auditor import audit
@@ -22,7 +23,7 @@ from logparse.tables import Tables
 FRAGMENT = "a fragment of a hand"
 
 
-def endless_state() -> Record:
+def endless_state() -> State:
     """A log's own scores say when its game ends, so its hands are replayed with no target in reach."""
     state = new_state(STANDARD)
     state["public"]["rules"]["target"] = np.iinfo(np.int64).max
@@ -68,18 +69,18 @@ def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, p
         pl.col("first", "last").fill_null(0), hand_index=pl.int_range(pl.len()), **options
     )
     hand_records, step_records = (
-        records_of(hands, records.HAND, records.HAND_GIVEN),
-        records_of(steps, records.STEP, records.STEP_GIVEN),
+        records_of(hands, records.Hand, records.HAND_GIVEN),
+        records_of(steps, records.Step, records.STEP_GIVEN),
     )
-    events = np.zeros(len(hands) * records.MOST_EVENTS, records.EVENT)
+    events = records.EventRecord.array(len(hands) * records.MOST_EVENTS)
     events = events[: referee(hand_records, step_records, events, endless_state())]
     audit(hand_records, step_records, events)
     found = _frame(hand_records).select(pl.exclude(hands.columns))
     return hands.hstack(found), steps.select(PLACE).hstack(_frame(step_records)), _frame(events)
 
 
-def _frame(filled: Record) -> pl.DataFrame:
-    return pl.DataFrame(columns_of(filled, filled.dtype.names))
+def _frame(filled: RecordArray[Row]) -> pl.DataFrame:
+    return pl.DataFrame(columns_of(filled, filled.dtype.names or ()))
 
 
 LOG = GameLog(FRAMES, replay)

@@ -1,6 +1,8 @@
 """The records that the referee reads and fills in. In them, -1 stands for what is not known."""
 
-import numpy as np
+from typing import Annotated
+
+from cardtable.runtime.records import Ints, Record
 
 # What costs a hand.
 (
@@ -24,19 +26,43 @@ import numpy as np
 DEALING, PLAYING, SHOWING, CLOSED = range(4)
 
 STEP_GIVEN = ("kind", "seat", "card", "cards", "number")
-STEP = np.dtype(
-    [
-        *((given, np.int64) for given in STEP_GIVEN),
-        ("turn", np.int32),
-        ("value", np.int32),  # a draw's pile, a discard's deadwood, the points of deadwood that is shown
-    ]
-)
-HAND = np.dtype(
-    [
-        *((given, np.int64) for given in ("first", "last", "rules", "most_turns")),
-        *((found, np.int64) for found in ("stage", "phase", "mover", "fault", "fault_at", "fault_card")),
-        *((found, np.int64) for found in ("starter", "upcard", "knock_limit", "ending", "caller", "deadwood")),
-        *((found, np.int64) for found in ("seen", "seats_dealt", "sets", "runs", "due_winner", "due_points")),
-        ("loose", np.int64, 2),  # the cards not yet melded or laid off
-    ]
-)
+
+
+class Step(Record):
+    """One statement of the log about a hand."""
+
+    kind: int
+    seat: int
+    card: int
+    cards: int
+    number: int
+    turn: int
+    value: int  # a draw's pile, a discard's deadwood, the points of deadwood that is shown
+
+
+class Hand(Record):
+    """One logged hand. Its steps are from `first` up to `last`, and the referee fills in all from `stage` on."""
+
+    first: int
+    last: int
+    rules: int
+    most_turns: int
+    stage: int
+    phase: int
+    mover: int
+    fault: int
+    fault_at: int
+    fault_card: int
+    starter: int
+    upcard: int
+    knock_limit: int
+    ending: int
+    caller: int
+    deadwood: int
+    seen: int
+    seats_dealt: int
+    sets: int
+    runs: int
+    due_winner: int
+    due_points: int
+    loose: Annotated[Ints, 2]  # the cards not yet melded or laid off

@@ -1,16 +1,17 @@
 """The kernel that walks a gin transcript through the rules."""
 
-from typing import Any
-
 from cardtable.games.gin import kernels, melds
+from cardtable.games.gin.kernels import Public, State
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import RecordArray
 from logparse.games.gin import records as r
 from logparse.games.gin import transcript
+from logparse.games.gin.records import Hand, Step
 
 
 @kernel
-def referee(hands: Any, steps: Any, states: Any) -> None:
+def referee(hands: RecordArray[Hand], steps: RecordArray[Step], states: RecordArray[State]) -> None:
     """Check each hand, with the state that belongs to its rule set. A hand stops at its first fault."""
     for hand in hands:
         state = states[hand.rules]
@@ -36,7 +37,7 @@ def referee(hands: Any, steps: Any, states: Any) -> None:
 
 
 @kernel
-def _deal(hand: Record, step: Record, state: Record) -> int:
+def _deal(hand: Hand, step: Step, state: State) -> int:
     if step.kind == transcript.DEAL and not has(hand.seats_dealt, step.seat):
         cards = max(step.cards, 0)
         if step.cards >= 0 and (step.number != 10 or count(cards) != 10):
@@ -61,7 +62,7 @@ def _deal(hand: Record, step: Record, state: Record) -> int:
 
 
 @kernel
-def _play(hand: Record, step: Record, state: Record) -> int:
+def _play(hand: Hand, step: Step, state: State) -> int:
     public = state.public
     if step.kind == transcript.SHOW_HAND:
         if public.phase == kernels.DISCARDING:
@@ -97,13 +98,13 @@ def _play(hand: Record, step: Record, state: Record) -> int:
 
 
 @kernel
-def _stalled(hand: Record, public: Record) -> bool:
+def _stalled(hand: Hand, public: Public) -> bool:
     """Whether the hand has run for so long that an engine may stop it."""
     return bool(public.phase != kernels.DISCARDING and public.turns >= hand.most_turns)
 
 
 @kernel
-def _draw(hand: Record, step: Record, state: Record, allowed: int) -> int:
+def _draw(hand: Hand, step: Step, state: State, allowed: int) -> int:
     pickup = step.card == kernels.upcard(state.public)
     if step.number == 1 and not pickup:
         return r.NOT_UPCARD
@@ -122,7 +123,7 @@ def _draw(hand: Record, step: Record, state: Record, allowed: int) -> int:
 
 
 @kernel
-def _call(hand: Record, step: Record, state: Record) -> int:
+def _call(hand: Hand, step: Step, state: State) -> int:
     public = state.public
     just_discarded = public.last_thrown[step.seat] == kernels.upcard(public)
     if not just_discarded or public.phase == kernels.DISCARDING:
@@ -141,7 +142,7 @@ def _call(hand: Record, step: Record, state: Record) -> int:
 
 
 @kernel
-def _show(hand: Record, step: Record, state: Record) -> int:
+def _show(hand: Hand, step: Step, state: State) -> int:
     if step.kind == transcript.AWARD:
         return _award(hand, state)
     if step.kind not in (transcript.MELD, transcript.LAY_OFF, transcript.SHOW_DEADWOOD):
@@ -171,7 +172,7 @@ def _show(hand: Record, step: Record, state: Record) -> int:
 
 
 @kernel
-def _award(hand: Record, state: Record) -> int:
+def _award(hand: Hand, state: State) -> int:
     """Work out what is due: from the melds that were logged or, if none were, from the best ones."""
     caller, defender = hand.caller, 1 - hand.caller
     defence = hand.loose[defender]

@@ -14,7 +14,7 @@ from logparse.games.kernel_records import columns_of, numbered, records_of, span
 from logparse.pipeline.problems import Findings
 from logparse.tables import Tables
 
-_FOUND = [name for name in records.HAND.names or () if name not in ("rules", "loose")]
+_FOUND = [name for name in records.Hand.dtype.names or () if name not in ("rules", "loose")]
 
 
 def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
@@ -44,15 +44,15 @@ def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, p
     """Both frames, with what the referee found."""
     hands = hands.join(spans(steps), on=PLACE, maintain_order="left")
     names = hands["rules"].unique().to_list()
-    states = np.array([new_state(GAME.rules(name)) for name in names], kernels.STATE)
+    states = kernels.State.array_of([new_state(GAME.rules(name)) for name in names])
 
-    found = np.zeros(len(hands), records.HAND)
+    found = records.Hand.array(len(hands))
     found["first"], found["last"] = hands["first"], hands["last"]
     found["rules"] = hands["rules"].cast(pl.Enum(names)).to_physical()
     # Our own limit on turns is no rule of other engines: a hand may stop there, but need not.
     found["most_turns"] = states["public"]["rules"]["most_turns"][found["rules"]]
     states["public"]["rules"]["most_turns"] = np.iinfo(np.int64).max
-    moves = records_of(steps, records.STEP, records.STEP_GIVEN)
+    moves = records_of(steps, records.Step, records.STEP_GIVEN)
     referee(found, moves, states)
     return (
         hands.with_columns(columns_of(found, _FOUND)),

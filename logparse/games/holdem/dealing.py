@@ -1,12 +1,13 @@
 """The referee's part in the cards: those dealt, turned and shown in a logged hand, and whether they can be."""
 
 from cardtable.games.holdem import betting
-from cardtable.games.holdem.betting import NOBODY, RIVER
+from cardtable.games.holdem.betting import NOBODY, RIVER, Public
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
 from logparse.games.holdem import moves
 from logparse.games.holdem import records as r
 from logparse.games.holdem import transcript as t
+from logparse.games.holdem.records import Hand, Notes, Seat, Step
 from logparse.games.holdem.settling import remark
 
 _DIGIT = (1 << t.CARD_BITS) - 1
@@ -21,7 +22,7 @@ def _bits(cards: int) -> int:
 
 
 @kernel
-def learn(hand: Record, seat: Record, place: int, cards: int, at: int, notes: Record) -> int:
+def learn(hand: Hand, seat: Seat, place: int, cards: int, at: int, notes: Notes) -> int:
     """Add packed cards to what is known of a seat's. Gives them as a set."""
     given = 0
     while cards > 0:
@@ -42,7 +43,7 @@ def learn(hand: Record, seat: Record, place: int, cards: int, at: int, notes: Re
 
 
 @kernel
-def board(hand: Record, step: Record, at: int, public: Record, notes: Record) -> None:
+def board(hand: Hand, step: Step, at: int, public: Public, notes: Notes) -> None:
     if count(public.live) < 2:
         return  # a rabbit hunt
     run = max(step.run, 1) - 1
@@ -88,7 +89,7 @@ def board(hand: Record, step: Record, at: int, public: Record, notes: Record) ->
 
 
 @kernel
-def show(hand: Record, seat: Record, step: Record, at: int, public: Record, notes: Record) -> None:
+def show(hand: Hand, seat: Seat, step: Step, at: int, public: Public, notes: Notes) -> None:
     place, cards = step.seat, step.cards if step.cards > 0 else seat.hole
     if step.kind == t.SHOW_IF_IN and not (has(public.live, place) and count(public.live) > 1):
         return

@@ -1,15 +1,15 @@
 """The referee's part in the betting: each post and move of a logged hand, and what is odd in it."""
 
-from typing import Any
-
 from cardtable.games.holdem import betting
-from cardtable.games.holdem.betting import NOBODY, PREFLOP
+from cardtable.games.holdem.betting import NOBODY, PREFLOP, Public
 from cardtable.games.holdem.events import Act, Forced
 from cardtable.games.holdem.rules import FIXED
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import RecordArray
 from logparse.games.holdem import records as r
 from logparse.games.holdem import transcript as t
+from logparse.games.holdem.records import Hand, Notes, Seat, Step
 from logparse.games.holdem.settling import remark
 
 _ANTE, _DEAD, _SMALL, _BIG, _STRADDLE, _ENTRY = map(int, Forced)
@@ -17,7 +17,7 @@ _FOLD, _CHECK, _CALL, _BET, _RAISE = map(int, Act)
 
 
 @kernel
-def post(hand: Record, seat: Record, step: Record, at: int, public: Record, notes: Record, whole_antes: bool) -> None:
+def post(hand: Hand, seat: Seat, step: Step, at: int, public: Public, notes: Notes, whole_antes: bool) -> None:
     kind, amount = step.number, step.amount
     if notes.second_reading and not hand.terse > 0:
         # In some rooms a missed small blind is live, and a straddle takes in the blind that its payer has posted.
@@ -41,7 +41,7 @@ def post(hand: Record, seat: Record, step: Record, at: int, public: Record, note
 
 
 @kernel
-def open_preflop(hand: Record, public: Record, notes: Record) -> None:
+def open_preflop(hand: Hand, public: Public, notes: Notes) -> None:
     blinds = 0
     for seat in range(hand.players):
         blinds = max(blinds, public.bets[seat])
@@ -53,7 +53,7 @@ def open_preflop(hand: Record, public: Record, notes: Record) -> None:
 
 
 @kernel
-def act(hand: Record, seats: Any, step: Record, at: int, public: Record, notes: Record) -> None:
+def act(hand: Hand, seats: RecordArray[Seat], step: Step, at: int, public: Public, notes: Notes) -> None:
     seat, kind = step.seat if step.seat >= 0 else public.mover, step.kind
     if seat == NOBODY:
         remark(hand.fault, as_int64(r.NOBODY_TO_ACT), at, seat, as_int64(0), as_int64(0))
@@ -99,7 +99,7 @@ def act(hand: Record, seats: Any, step: Record, at: int, public: Record, notes: 
 
 
 @kernel
-def _added(step: Record, public: Record, notes: Record, seat: int) -> int:
+def _added(step: Step, public: Public, notes: Notes, seat: int) -> int:
     kind, due = step.kind, betting.to_call(public, seat)
     if kind in (t.FOLD, t.CHECK):
         return 0
@@ -113,7 +113,7 @@ def _added(step: Record, public: Record, notes: Record, seat: int) -> int:
 
 
 @kernel
-def close_round(hand: Record, at: int, public: Record, notes: Record) -> None:
+def close_round(hand: Hand, at: int, public: Public, notes: Notes) -> None:
     # Without blinds there may be no betting before the flop at all, as in a bomb pot.
     if public.mover != NOBODY and (notes.moved or public.street > PREFLOP or not notes.irregular):
         unfinished = hand.unpaid > 0 and (at < 0 or public.to_match > 0)

@@ -1,23 +1,30 @@
 """Following logged hands through the betting kernels. The log's amounts stand; the rules say what is odd in them."""
 
-from typing import Any
-
 from cardtable.games.holdem import betting
-from cardtable.games.holdem.betting import NOBODY
+from cardtable.games.holdem.betting import NOBODY, Public
 from cardtable.games.holdem.events import Forced
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.holdem import dealing, moves
 from logparse.games.holdem import records as r
 from logparse.games.holdem import transcript as t
+from logparse.games.holdem.records import Hand, Notes, Seat, Step
 from logparse.games.holdem.settling import remark, settle
 
 _ANTE, _SMALL, _BIG = int(Forced.ANTE), int(Forced.SMALL_BLIND), int(Forced.BIG_BLIND)
 
 
 @kernel
-def referee(hands: Any, all_seats: Any, all_steps: Any, public: Record, notes: Record, spare: Ints) -> None:
+def referee(
+    hands: RecordArray[Hand],
+    all_seats: RecordArray[Seat],
+    all_steps: RecordArray[Step],
+    public: Public,
+    notes: Notes,
+    spare: Ints,
+) -> None:
     """Fill in what is found. Where rooms write alike and mean otherwise, the reading that balances is taken."""
     for hand in hands:
         seats = all_seats[hand.first_seat : hand.first_seat + hand.players]
@@ -47,7 +54,7 @@ def referee(hands: Any, all_seats: Any, all_steps: Any, public: Record, notes: R
 
 
 @kernel
-def _find_stakes(hand: Record, seats: Any, steps: Any) -> None:
+def _find_stakes(hand: Hand, seats: RecordArray[Seat], steps: RecordArray[Step]) -> None:
     """Take the blinds from the posts that were made in full, and a missing button from the blinds."""
     small, big, ante = NOBODY, NOBODY, 0
     for step in steps:
@@ -72,7 +79,9 @@ def _find_stakes(hand: Record, seats: Any, steps: Any) -> None:
 
 
 @kernel
-def _follow(hand: Record, seats: Any, steps: Any, public: Record, notes: Record, spare: Ints) -> None:
+def _follow(
+    hand: Hand, seats: RecordArray[Seat], steps: RecordArray[Step], public: Public, notes: Notes, spare: Ints
+) -> None:
     _begin(hand, seats, public, notes)
     antes = 0
     for step in steps:
@@ -113,7 +122,7 @@ def _follow(hand: Record, seats: Any, steps: Any, public: Record, notes: Record,
 
 
 @kernel
-def _begin(hand: Record, seats: Any, public: Record, notes: Record) -> None:
+def _begin(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes) -> None:
     rules = public.rules
     rules.players, rules.limit, rules.bets = hand.players, hand.limit, 0
     rules.small_blind, rules.big_blind = hand.small_blind, hand.big_blind

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cardtable.games.holdem.betting import PUBLIC
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.runtime.jit import new_record
+from cardtable.runtime.records import RecordArray
 from logparse.formats.interface import PLACE, GameLog, Transcript
 from logparse.games.holdem import faults, records, views
 from logparse.games.holdem.accounts import usual_names
@@ -64,7 +64,9 @@ def _unseatable(hands: pl.DataFrame) -> pl.DataFrame:
     return unseatable.select(*PLACE, line=pl.coalesce("end_line", "hand"), message=message, fatal=pl.col("hand") >= 0)
 
 
-def _refereed(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame) -> tuple[Any, pl.DataFrame, pl.DataFrame]:
+def _refereed(
+    hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame
+) -> tuple[RecordArray[records.Hand], pl.DataFrame, pl.DataFrame]:
     """The hands' records, and the other two frames with what the referee found."""
     hands = hands.with_columns(
         pl.col("terse", "unpaid", "before_rake").fill_null(False),
@@ -72,10 +74,10 @@ def _refereed(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame) -> 
     )
     # A payment to the room for cashing out is negative, so -1 cannot stand for none.
     amounts = pl.when(pl.col("kind") == CASH_OUT).then(pl.col("amount").fill_null(0)).otherwise("amount")
-    found = records_of(hands, records.HAND, records.HAND_GIVEN)
-    sat = records_of(seats, records.SEAT, records.SEAT_GIVEN)
-    made = records_of(steps.with_columns(amount=amounts), records.STEP, records.STEP_GIVEN)
-    referee(found, sat, made, new_record(PUBLIC), new_record(records.NOTES), np.zeros(MOST_PLAYERS, np.int64))
+    found = records_of(hands, records.Hand, records.HAND_GIVEN)
+    sat = records_of(seats, records.Seat, records.SEAT_GIVEN)
+    made = records_of(steps.with_columns(amount=amounts), records.Step, records.STEP_GIVEN)
+    referee(found, sat, made, Public.zeros(), records.Notes.zeros(), np.zeros(MOST_PLAYERS, np.int64))
     return (
         found,
         seats.drop("cards").with_columns(columns_of(sat, ("stack", *records.SEAT_FOUND))),
@@ -83,9 +85,11 @@ def _refereed(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame) -> 
     )
 
 
-def _remarked(hands: pl.DataFrame, remarks: Any, seats: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
+def _remarked(
+    hands: pl.DataFrame, remarks: RecordArray[records.Remark], seats: pl.DataFrame, steps: pl.DataFrame
+) -> pl.DataFrame:
     """The hands that have a remark, with its fields and the `line` and `player` that it is about."""
-    hands = hands.with_columns(columns_of(remarks, remarks.dtype.names))
+    hands = hands.with_columns(columns_of(remarks, remarks.dtype.names or ()))
     hands = hands.filter(pl.col("what") != records.FINE)
     step = hands.select(pl.when(pl.col("at") >= 0).then(pl.col("first_step") + pl.col("at"))).to_series()
     seat = hands.select(pl.when(pl.col("seat") >= 0).then(pl.col("first_seat") + pl.col("seat"))).to_series()

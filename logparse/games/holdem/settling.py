@@ -1,14 +1,14 @@
 """The end of a replayed hand: whether its money balances, and whether the cards bear out who was paid."""
 
-from typing import Any
-
 import numpy as np
 
-from cardtable.games.holdem.betting import NOBODY
+from cardtable.games.holdem.betting import NOBODY, Public
 from cardtable.games.holdem.pots import award, best_hands, side_pots
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.holdem import records as r
+from logparse.games.holdem.records import Hand, Notes, Remark, Seat
 from logparse.games.holdem.transcript import MOST_RUNS, ONE
 
 # A rake that the log does not give is believed up to this part of the pot. More is a missing line.
@@ -17,14 +17,14 @@ _CHIPS = (ONE, ONE // 100, 1)
 
 
 @kernel
-def remark(record: Record, what: int, at: int, seat: int, said: int, due: int) -> None:
+def remark(record: Remark, what: int, at: int, seat: int, said: int, due: int) -> None:
     """Only a hand's first fault, and its first oddity, are kept."""
     if record.what == r.FINE:
         record.what, record.at, record.seat, record.said, record.due = what, at, seat, said, due
 
 
 @kernel
-def settle(hand: Record, seats: Any, public: Record, notes: Record, spare: Ints) -> None:
+def settle(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, spare: Ints) -> None:
     """Fill in the seats' results and the hand's `total` and the rake `taken`. `spare` has room for each seat."""
     if public.live & ~notes.lapsed:
         public.live &= ~notes.lapsed
@@ -65,7 +65,7 @@ def settle(hand: Record, seats: Any, public: Record, notes: Record, spare: Ints)
 
 
 @kernel
-def _chip(seats: Any) -> int:
+def _chip(seats: RecordArray[Seat]) -> int:
     """The least piece that the hand's money comes in."""
     for chip in _CHIPS:
         crumbs = 0
@@ -77,7 +77,7 @@ def _chip(seats: Any) -> int:
 
 
 @kernel
-def _judge(hand: Record, public: Record, notes: Record, chip: int, holes: Ints) -> bool:
+def _judge(hand: Hand, public: Public, notes: Notes, chip: int, holes: Ints) -> bool:
     """Fill in what is `due` to each seat before rake. False if the cards that are known do not settle that."""
     runs, live, mucked = 1, public.live, 0
     while runs < MOST_RUNS and notes.boards[runs]:
@@ -103,7 +103,7 @@ def _judge(hand: Record, public: Record, notes: Record, chip: int, holes: Ints) 
 
 
 @kernel
-def award_as_phh(public: Record, holes: Ints, board: int, due: Ints) -> None:
+def award_as_phh(public: Public, holes: Ints, board: int, due: Ints) -> None:
     """Share the pots out as PHH's own reader does.
 
     Nobody wins more from a seat than they staked, even after a smaller ante. Pots with the same winners are split as
@@ -129,7 +129,7 @@ def award_as_phh(public: Record, holes: Ints, board: int, due: Ints) -> None:
 
 
 @kernel
-def _balances(hand: Record, seats: Any, public: Record, notes: Record, judged: bool) -> bool:
+def _balances(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, judged: bool) -> bool:
     total, collected, withheld = public.extra, 0, 0
     for place in range(hand.players):
         total += seats[place].paid - seats[place].returned
@@ -151,7 +151,7 @@ def _balances(hand: Record, seats: Any, public: Record, notes: Record, judged: b
 
 
 @kernel
-def _leave_uncalled_bet_in(hand: Record, seats: Any, public: Record, notes: Record, judged: bool) -> None:
+def _leave_uncalled_bet_in(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, judged: bool) -> None:
     """Try the hand as rooms write it that count an uncalled bet as won. If that fails too, the first fault stands."""
     what, said, due = hand.fault.what, hand.fault.said, hand.fault.due
     if what in (r.UNBALANCED, r.WRONG_POT):
@@ -163,7 +163,7 @@ def _leave_uncalled_bet_in(hand: Record, seats: Any, public: Record, notes: Reco
 
 
 @kernel
-def _pay(hand: Record, seats: Any, public: Record, notes: Record, judged: bool, chip: int) -> None:
+def _pay(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, judged: bool, chip: int) -> None:
     rake, left = hand.taken if hand.before_rake > 0 else 0, hand.total
     odd_chips = 2 * hand.players * max(chip, _CHIPS[1])  # rooms differ in who gets them
     for place in range(hand.players):

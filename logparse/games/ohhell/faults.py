@@ -5,7 +5,8 @@ from typing import Any
 import polars as pl
 
 from cardtable.games.ohhell import kernels
-from cardtable.runtime.jit import Ints
+from cardtable.games.ohhell.rules import RulesRecord
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.ohhell.records import CARD_TWICE
 from logparse.games.ohhell.tabulate import Replayed
 from logparse.pipeline.problems import Cause, Findings
@@ -17,7 +18,7 @@ def report(failed: pl.DataFrame, findings: Findings) -> None:
     findings.broken(failed.with_columns(line=line), _describe_fault)
 
 
-def warn(replayed: Replayed, rules: Any, bids: Ints, findings: Findings) -> None:
+def warn(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, findings: Findings) -> None:
     _warn_of_scores(replayed, rules, findings)
     _warn_of_hooks(replayed, rules, bids, findings)
 
@@ -39,7 +40,7 @@ def _describe_fault(row: dict[str, Any]) -> Cause:
     return Cause(f"{whoever}the {{card}} in trick {trick} does not follow suit, though its player could", card=card)
 
 
-def _warn_of_scores(replayed: Replayed, rules: Any, findings: Findings) -> None:
+def _warn_of_scores(replayed: Replayed, rules: RecordArray[RulesRecord], findings: Findings) -> None:
     claims = replayed.claims.drop_nulls(["bid", "points"])
     claims = claims.filter(replayed.records["misscored"][claims["index"].to_numpy()] == 1)
     index, seat = claims["index"].to_numpy(), claims["seat"].to_numpy()
@@ -59,7 +60,7 @@ def _describe_score(row: dict[str, Any]) -> Cause:
     return Cause(f"{logged}, but {truth}; the logged points count")
 
 
-def _warn_of_hooks(replayed: Replayed, rules: Any, bids: Ints, findings: Findings) -> None:
+def _warn_of_hooks(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, findings: Findings) -> None:
     records = replayed.records
     all_known = (bids >= 0).sum(axis=1) == records["players"]
     hooked = all_known & (bids.clip(0).sum(axis=1) == records["size"]) & (rules["hook"][records["rules"]] == 1)

@@ -1,23 +1,23 @@
 """The record that the referee reads and fills in. In it, -1 stands for what is not known."""
 
-import numpy as np
+from cardtable.runtime.records import Record
 
 # What costs a hand.
 FINE, CARD_TWICE, REVOKE = range(3)
 
-HAND = np.dtype(
-    [
-        ("start", np.int64),  # in the array of cards
-        ("players", np.int64),
-        ("size", np.int64),
-        ("trump", np.int64),
-        ("turned", np.int64),
-        ("rules", np.int64),  # a place in the array of rule sets
-        ("game", np.int64),
-        ("hint", np.int64),
-        ("leaders", np.int64),
-        ("misscored", np.int64),
-        ("fault", np.int64),
-        ("fault_at", np.int64),  # the place of the card at fault, among the hand's
-    ]
-)
+
+class Hand(Record):
+    """One logged hand, with what the referee finds of it."""
+
+    start: int  # in the array of cards
+    players: int
+    size: int
+    trump: int
+    turned: int
+    rules: int  # a place in the array of rule sets
+    game: int
+    hint: int
+    leaders: int
+    misscored: int
+    fault: int
+    fault_at: int  # the place of the card at fault, among the hand's

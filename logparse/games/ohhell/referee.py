@@ -4,20 +4,21 @@ Hands lie end to end in one array of cards. Sets of possible leaders are bit set
 """
 
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 
 from cardtable.games.ohhell.kernels import beats, first_bidder, playable, points
+from cardtable.games.ohhell.rules import RulesRecord
 from cardtable.rules.bits import count, has, lowest
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
-from logparse.games.ohhell.records import CARD_TWICE, REVOKE
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Int8s, Ints, RecordArray
+from logparse.games.ohhell.records import CARD_TWICE, REVOKE, Hand
 
 _SEATINGS = np.array(list(permutations(range(4))))
 
 
 @kernel
-def _play_through(hand: Record, cards: Any, dealt: Ints, opener: int, tried: int, held: Ints, winners: Ints) -> int:
+def _play_through(hand: Hand, cards: Int8s, dealt: Ints, opener: int, tried: int, held: Ints, winners: Ints) -> int:
     """Give the place of the first revoke, or -1. The opener's row of `winners` gets each trick's, and then that place.
 
     From a trick that has the same winner under an opener already `tried`, the hand goes as it did then.
@@ -56,7 +57,15 @@ def _won_by(seat: int, size: int, opener: int, winners: Ints) -> int:
 
 
 @kernel
-def judge(hands: Any, cards: Any, rules: Any, bids: Ints, scores: Ints, order: Ints, dealt: Ints) -> None:
+def judge(
+    hands: RecordArray[Hand],
+    cards: Int8s,
+    rules: RecordArray[RulesRecord],
+    bids: Ints,
+    scores: Ints,
+    order: Ints,
+    dealt: Ints,
+) -> None:
     """Rebuild the deal, and find the leaders under which the play is legal and the logged points are right."""
     held, winners = np.zeros(dealt.shape[1], np.int64), np.zeros((dealt.shape[1], 52), np.int64)
     for index in range(len(hands)):
@@ -93,7 +102,7 @@ def judge(hands: Any, cards: Any, rules: Any, bids: Ints, scores: Ints, order: I
 
 
 @kernel
-def _seatings_that_fit(hands: Any, first: int, last: int, hinted: bool) -> int:
+def _seatings_that_fit(hands: RecordArray[Hand], first: int, last: int, hinted: bool) -> int:
     seatings = (1 << len(_SEATINGS)) - 1
     for index in range(first, last):
         hand = hands[index]
@@ -105,7 +114,7 @@ def _seatings_that_fit(hands: Any, first: int, last: int, hinted: bool) -> int:
 
 
 @kernel
-def narrow(hands: Any, order: Ints) -> None:
+def narrow(hands: RecordArray[Hand], order: Ints) -> None:
     """Use each whole game: its seating is fixed, and the hand size says which place at the table leads."""
     first = 0
     while first < len(hands):
@@ -133,12 +142,12 @@ def narrow(hands: Any, order: Ints) -> None:
 
 
 @kernel
-def _agree(column: Any, place: int, value: int, first_opinion: bool) -> None:
+def _agree(column: Int8s, place: int, value: int, first_opinion: bool) -> None:
     column[place] = value if first_opinion or column[place] == value else -1
 
 
 @kernel
-def settle(hands: Any, cards: Any, dealt: Ints, tricks: Any, taken: Any) -> None:
+def settle(hands: RecordArray[Hand], cards: Int8s, dealt: Ints, tricks: Int8s, taken: Int8s) -> None:
     """Fill in what all the possible leaders agree on: each trick's leader, suit and winner, and each seat's count."""
     held, winners = np.zeros(dealt.shape[1], np.int64), np.zeros((dealt.shape[1], 52), np.int64)
     row = 0
@@ -160,7 +169,7 @@ def settle(hands: Any, cards: Any, dealt: Ints, tricks: Any, taken: Any) -> None
 
 
 @kernel
-def in_play_order(hands: Any, cards: Any, order: Ints, trick_leaders: Any, plays: Any) -> None:
+def in_play_order(hands: RecordArray[Hand], cards: Int8s, order: Ints, trick_leaders: Int8s, plays: Int8s) -> None:
     """Fill in each play's seat, card and position: in the order of play where that is known."""
     row = place = 0
     for index in range(len(hands)):

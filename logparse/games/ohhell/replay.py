@@ -1,17 +1,15 @@
 """Checking Oh Hell transcripts against the rules."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
 from cardtable.games.ohhell import GAME
-from cardtable.games.ohhell.rules import RULES, OhHellRules
-from cardtable.runtime.jit import Ints
+from cardtable.games.ohhell.rules import OhHellRules, RulesRecord
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.formats.interface import PLACE, GameLog, Transcript
 from logparse.games.kernel_records import columns_of, records_of
 from logparse.games.ohhell import faults, referee, views
-from logparse.games.ohhell.records import FINE, HAND
+from logparse.games.ohhell.records import FINE, Hand
 from logparse.games.ohhell.tabulate import Replayed, tabulate
 from logparse.games.ohhell.transcript import FRAMES
 from logparse.games.ohhell.views import IDENTITY
@@ -26,7 +24,7 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     hands, claims = views.merge(hands, claims, findings)
 
     width = max((rules.players for rules in rule_sets), default=4)
-    records, rules = _records(hands), np.array([one.record() for one in rule_sets], RULES)
+    records, rules = _records(hands), RulesRecord.array_of([one.record() for one in rule_sets])
     cards = np.array(hands["cards"].explode().to_numpy(), np.int8)
     bids, points = (_by_seat(claims, column, len(hands), width) for column in ("bid", "points"))
     order = np.column_stack([numbers(hands["order"].list.get(place, null_on_oob=True)) for place in range(width)])
@@ -73,9 +71,9 @@ def _possible_views(
     return hands.join(faulty, on=PLACE, how="anti", maintain_order="left"), claims
 
 
-def _records(hands: pl.DataFrame) -> Any:
+def _records(hands: pl.DataFrame) -> RecordArray[Hand]:
     given = hands.select("players", "size", "trump", "turned", "hint", rules="rule_set", game="whole_game")
-    records = records_of(given, HAND, given.columns)
+    records = records_of(given, Hand, given.columns)
     lengths = records["players"] * records["size"]
     records["start"] = np.cumsum(lengths) - lengths
     return records

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
-from cardtable.rules.events import Seat
-from cardtable.runtime.jit import Ints
+from cardtable.rules.events import Event, Seat
+from cardtable.runtime.records import Bools, Int8s, Ints, RecordArray
 from logparse.games.ohhell import referee
+from logparse.games.ohhell.records import Hand
 from logparse.pipeline.names import FIELD
 from logparse.tables import LazyTables, Tables, card_lists, known, lists, spread, table
 
@@ -21,12 +21,12 @@ class Replayed:
 
     hands: pl.DataFrame
     claims: pl.DataFrame
-    records: Any
-    cards: Any
+    records: RecordArray[Hand]
+    cards: Int8s
     order: Ints
     dealt: Ints
-    tricks: Any
-    taken: Any
+    tricks: Int8s
+    taken: Int8s
 
 
 def tabulate(replayed: Replayed, files: pl.Series) -> Tables:
@@ -35,7 +35,7 @@ def tabulate(replayed: Replayed, files: pl.Series) -> Tables:
     after_bids = 1 + 2 * pl.col("players")
     after_tricks = after_bids + pl.col("size") * (pl.col("players") + 1)
 
-    def of_seats(event: Any, step: pl.Expr, line: str, rows: pl.DataFrame) -> pl.DataFrame:
+    def of_seats(event: type[Event], step: pl.Expr, line: str, rows: pl.DataFrame) -> pl.DataFrame:
         return table(event, rows.with_columns(step=step, line=pl.coalesce(line, "hand")), files)
 
     bids, tricks = seats.drop_nulls("bid").sort("hand_id", "turn"), cache(partial(_tricks, replayed))
@@ -49,9 +49,10 @@ def tabulate(replayed: Replayed, files: pl.Series) -> Tables:
     )
 
 
-def _at_table(replayed: Replayed) -> Any:
+def _at_table(replayed: Replayed) -> Bools:
     """Which cells of a grid by hand and seat are real seats."""
-    return np.arange(replayed.order.shape[1]) < replayed.records["players"][:, None]
+    real: Bools = np.arange(replayed.order.shape[1]) < replayed.records["players"][:, None]
+    return real
 
 
 def _deals(replayed: Replayed) -> pl.DataFrame:

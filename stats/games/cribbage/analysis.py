@@ -1,6 +1,7 @@
-"""Cribbage's statistics and models."""
+"""Cribbage's `Analysis` and `Ranking`."""
 
-from stats.games.cribbage import clones, findings, measures, models, observing, proposals
+from stats.games.cribbage import findings, measures, observing
+from stats.ratings.ranking import Ranking, by_winner
 from stats.summary.analysis import Analysis
 
 ANALYSIS = Analysis(
@@ -9,12 +10,8 @@ ANALYSIS = Analysis(
     headline=("margin", "wins", "discard_loss", "crib_given", "conceded", "net_pegging"),
     observe=observing.observe,
     findings=findings.findings,
-    models=models.MODELS,
-    scores=measures.SCORES,
-    evaluate=models.evaluate,
-    propose=proposals.propose,
-    cloning=clones.CLONING,
-    most_hands_fitted=12_000,
-    rivalry=1.0,
-    games_a_second=6000,
+    most_hands_sampled=12_000,
 )
+
+
+RANKING = Ranking(by_winner)

@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.cribbage.players.strategy import CribbageClone, CribbagePolicy, CribbageStrategy
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from logparse.tables import Tables
 from stats.games.cribbage import clues
 from stats.games.cribbage.models import play_examples
-from stats.games.cribbage.positions import discards_of, plays_of
+from stats.games.cribbage.positions import LoggedDiscard, LoggedPlay, discards_of, plays_of
 from stats.models.examples import grouped
 from stats.models.positions import Positions
 from stats.models.regression import Examples, fit_choice
-from stats.summary.analysis import Cloning
+from stats.tuning.method import Cloning
 
 # A bot's choices are far more regular than cards are, so little shrinking is needed.
 _PRIOR_DISCARDS, _PRIOR_PLAYS = 2.0, 0.02
@@ -23,8 +23,8 @@ _PRIOR_DISCARDS, _PRIOR_PLAYS = 2.0, 0.02
 
 @dataclass(frozen=True)
 class Decisions:
-    discards: Positions
-    plays: Positions
+    discards: Positions[LoggedDiscard]
+    plays: Positions[LoggedPlay]
 
     @property
     def rows(self) -> pl.DataFrame:

@@ -19,7 +19,9 @@ from cardtable.games.cribbage.scoring import (
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count, has, pick
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, RecordArray, WeightTree
+from stats.games.cribbage.positions import LoggedDiscard, LoggedPlay
 
 RIVALS = 7  # random groups of cards that each real one is told from
 KEEPING_WIDTH = len(discarding.Keeping._fields)
@@ -28,7 +30,7 @@ KEEPING_WIDTH = len(discarding.Keeping._fields)
 
 
 @kernel
-def group_examples(discards: Record, kept: bool, features: Floats, facts: Ints) -> int:
+def group_examples(discards: RecordArray[LoggedDiscard], kept: bool, features: Floats, facts: Ints) -> int:
     stream, rows = np.zeros(1, np.int64), 0
     for place, discard in enumerate(discards):
         real = discard.dealt & ~discard.laid if kept else discard.laid
@@ -42,7 +44,7 @@ def group_examples(discards: Record, kept: bool, features: Floats, facts: Ints) 
 
 
 @kernel
-def discard_options(discards: Record, crib: Record, features: Floats, facts: Ints) -> int:
+def discard_options(discards: RecordArray[LoggedDiscard], crib: WeightTree, features: Floats, facts: Ints) -> int:
     rows = 0
     for place, discard in enumerate(discards):
         for laid in discarding.pairs_in(discard.dealt):
@@ -53,7 +55,7 @@ def discard_options(discards: Record, crib: Record, features: Floats, facts: Int
 
 
 @kernel
-def play_options(plays: Record, features: Floats, facts: Ints) -> int:
+def play_options(plays: RecordArray[LoggedPlay], features: Floats, facts: Ints) -> int:
     """Only where there was a choice of ranks."""
     rows = 0
     for place, play in enumerate(plays):
@@ -68,7 +70,7 @@ def play_options(plays: Record, features: Floats, facts: Ints) -> int:
 
 
 @kernel
-def judge_safety(plays: Record, found: Floats) -> None:
+def judge_safety(plays: RecordArray[LoggedPlay], found: Floats) -> None:
     """For each: what the card scored but for a go, the reply that it risked, and the least that any card risked."""
     for row, play in enumerate(plays):
         public, ranks, played = play.public, ranks_of(play.hand), play.card % 13
@@ -83,7 +85,9 @@ def judge_safety(plays: Record, found: Floats) -> None:
 
 
 @kernel
-def judge_reading(plays: Record, kept: Record, styles: Floats, found: Floats, bands: Floats) -> None:
+def judge_reading(
+    plays: RecordArray[LoggedPlay], kept: WeightTree, styles: Floats, found: Floats, bands: Floats
+) -> None:
     """For each: the unseen cards, and the squared errors of the model's chances and of equal ones.
 
     `bands` takes, by tenth of the chance: the cards, those that were held, and the sum of their chances.
@@ -110,6 +114,6 @@ def judge_reading(plays: Record, kept: Record, styles: Floats, found: Floats, ba
 
 
 @kernel
-def kept_features(discards: Record, features: Floats) -> None:
+def kept_features(discards: RecordArray[LoggedDiscard], features: Floats) -> None:
     for row, discard in enumerate(discards):
         group_features(ranks_of(discard.dealt & ~discard.laid), discard.dealing == 1, features[row])

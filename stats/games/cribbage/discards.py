@@ -8,7 +8,9 @@ from cardtable.games.cribbage.players.pegging import ALL_RANKS
 from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points, ranks_of, suited
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, RecordArray
+from stats.games.cribbage.positions import LoggedDiscard
 
 KINDS = ("a pair", "a fifteen", "a five and another", "next in rank", "one rank apart", "far apart")
 
@@ -51,7 +53,7 @@ def _ways(three: int, possible: int) -> int:
 
 
 @kernel
-def judge(discards: Record, found: Floats) -> None:
+def judge(discards: RecordArray[LoggedDiscard], found: Floats) -> None:
     """For each: the points lost against the best discard, the crib's expected points, and the index of its kind."""
     threes, _ = groups_from(as_int64(ALL_RANKS), as_int64(3))
     points, chances = crib_points(threes), np.empty(len(threes))

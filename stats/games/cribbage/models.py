@@ -8,16 +8,16 @@ import polars as pl
 from cardtable.games.cribbage.players.groups import WIDTH
 from cardtable.games.cribbage.players.pegging import Plain
 from cardtable.games.cribbage.players.strategy import CribbageModels
-from cardtable.runtime.jit import Floats
+from cardtable.runtime.records import Floats
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate, estimate
 from stats.games.cribbage import clues
-from stats.games.cribbage.positions import discards_of, plays_of
+from stats.games.cribbage.positions import LoggedPlay, discards_of, plays_of
 from stats.models.examples import grouped
 from stats.models.positions import Positions
 from stats.models.regression import Examples, fit_choice, predict_choice
 from stats.summary import hidden_cards
-from stats.summary.analysis import Model
+from stats.tuning.method import Model
 
 
 def _group_examples(kept: bool, tables: Tables, _: CribbageModels, player: str | None) -> Examples:
@@ -26,7 +26,7 @@ def _group_examples(kept: bool, tables: Tables, _: CribbageModels, player: str |
     return grouped(discards.rows, 2 * WIDTH, 1 + clues.RIVALS, partial(clues.group_examples, discards.records, kept))
 
 
-def play_examples(plays: Positions) -> Examples:
+def play_examples(plays: Positions[LoggedPlay]) -> Examples:
     return grouped(plays.rows, len(Plain._fields), 4, partial(clues.play_options, plays.records))
 
 
@@ -41,7 +41,7 @@ MODELS = (
 )
 
 
-def judged(plays: Positions, models: CribbageModels) -> tuple[pl.DataFrame, Floats]:
+def judged(plays: Positions[LoggedPlay], models: CribbageModels) -> tuple[pl.DataFrame, Floats]:
     """The plays at which the opponent had cards left, with the errors of guessing those; and their calibration."""
     found, bands = np.zeros((len(plays.rows), 3)), np.zeros((len(plays.rows), 10, 3))
     clues.judge_reading(plays.records, models.kept.record(), models.play.record()[None], found, bands)

@@ -10,7 +10,7 @@ from logparse.tables import Tables
 from stats.estimation.estimates import WHO, Observations
 from stats.games.cribbage import clues, discards
 from stats.games.cribbage.models import judged
-from stats.games.cribbage.positions import discards_of, plays_of, seats_of
+from stats.games.cribbage.positions import LoggedPlay, discards_of, plays_of, seats_of
 from stats.models.positions import SEAT, Positions
 from stats.summary import hidden_cards
 from stats.summary.selection import sample
@@ -84,7 +84,7 @@ def _discards(tables: Tables) -> Observations:
     return Observations(rows, {"": accuracy + safety, "role": accuracy, "discard": safety})
 
 
-def _safety(plays: Positions) -> Observations:
+def _safety(plays: Positions[LoggedPlay]) -> Observations:
     clues.judge_safety(plays.records, found := np.empty((len(plays.rows), 3)))
     rows = plays.rows.with_columns(
         **dict(zip(("scored", "reply_risk", "least_risk"), found.T, strict=True)),
@@ -106,7 +106,7 @@ def _safety(plays: Positions) -> Observations:
     return Observations(rows.filter("answerable", "goes_on"), by)
 
 
-def _reading(plays: Positions, models: CribbageModels) -> Iterator[Observations]:
+def _reading(plays: Positions[LoggedPlay], models: CribbageModels) -> Iterator[Observations]:
     seen = 4 - np.bitwise_count(plays.records["theirs"]).astype(int)
     rows, bands = judged(Positions(plays.rows.with_columns(cards_seen=seen), plays.records), models)
     return hidden_cards.observations(rows, bands, "cards_seen")

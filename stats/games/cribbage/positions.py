@@ -4,14 +4,27 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.cribbage import kernels
+from cardtable.games.cribbage.kernels import State
 from cardtable.games.cribbage.scoring import pips
-from cardtable.runtime.jit import Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints, Record, RecordArray
 from logparse.games.cribbage.replay import endless_state
 from logparse.tables import Tables, card_bits, numbers
 from stats.models.positions import SEAT, Positions
 
-DISCARD = np.dtype([("dealt", np.int64), ("laid", np.int64), ("dealing", np.int64)])
-PLAY = np.dtype([("public", kernels.PUBLIC), *((name, np.int64) for name in ("hand", "laid", "theirs", "card"))])
+
+class LoggedDiscard(Record):
+    dealt: int
+    laid: int
+    dealing: int
+
+
+class LoggedPlay(Record):
+    public: kernels.Public
+    hand: int
+    laid: int
+    theirs: int
+    card: int
 
 
 def seats_of(tables: Tables) -> pl.DataFrame:
@@ -21,15 +34,15 @@ def seats_of(tables: Tables) -> pl.DataFrame:
     return seats.with_columns(role=(pl.col("seat") == pl.col("dealer")).cast(pl.Int32))
 
 
-def discards_of(tables: Tables) -> Positions:
+def discards_of(tables: Tables) -> Positions[LoggedDiscard]:
     laid = tables["discards"].select(*SEAT, "file", "line", laid=card_bits(pl.col("cards")))
     rows = seats_of(tables).join(laid, on=SEAT, maintain_order="left")
-    records = np.empty(len(rows), DISCARD)
+    records = LoggedDiscard.array(len(rows))
     records["dealt"], records["laid"], records["dealing"] = rows["dealt"], rows["laid"], rows["role"]
     return Positions(rows, records)
 
 
-def plays_of(tables: Tables) -> Positions:
+def plays_of(tables: Tables) -> Positions[LoggedPlay]:
     own = discards_of(tables).rows.drop("file", "line")
     other = own.select("hand_id", seat=1 - pl.col("seat"), their_dealt="dealt", their_laid="laid", opponent="player")
     rows = tables["plays"].join(own, on=SEAT, maintain_order="left").join(other, on=SEAT, maintain_order="left")
@@ -37,13 +50,13 @@ def plays_of(tables: Tables) -> Positions:
     rows = rows.join(tables["cuts"].select("hand_id", starter="card"), on="hand_id", maintain_order="left")
     rows = rows.join(board, on="hand_id", maintain_order="left")
     names = ("hand_id", "seat", "card", "count", "dealer", "starter", "dealt", "laid", "their_dealt", "their_laid")
-    records = np.empty(len(rows), PLAY)
+    records = LoggedPlay.array(len(rows))
     _replay(np.column_stack([numbers(rows[name]) for name in (*names, "total_0", "total_1")]), endless_state(), records)
     return Positions(rows.drop("dealt", "laid", "their_dealt", "their_laid"), records)
 
 
 @kernel
-def _replay(plays: Ints, state: Record, records: Record) -> None:
+def _replay(plays: Ints, state: State, records: RecordArray[LoggedPlay]) -> None:
     public = state.public
     for row, record in enumerate(records):
         hand_id, seat, card, count, dealer, starter, dealt, laid, their_dealt, their_laid, first, second = plays[row]

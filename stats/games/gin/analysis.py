@@ -1,6 +1,12 @@
-"""Gin's statistics and models."""
+"""Gin's `Analysis` and `Ranking`."""
 
-from stats.games.gin import clones, findings, measures, models, observing, proposals
+import polars as pl
+
+from cardtable.games.gin.events import Ending
+from cardtable.games.penalties import Fault
+from logparse.tables import Tables
+from stats.games.gin import findings, measures, observing
+from stats.ratings.ranking import Ranking, by_winner
 from stats.summary.analysis import Analysis
 
 ANALYSIS = Analysis(
@@ -9,12 +15,14 @@ ANALYSIS = Analysis(
     headline=("margin", "wins", "picked_up", "fed_meld", "undercut_knocks", "readability"),
     observe=observing.observe,
     findings=findings.findings,
-    models=models.MODELS,
-    scores=measures.SCORES,
-    evaluate=models.evaluate,
-    propose=proposals.propose,
-    cloning=clones.CLONING,
-    most_hands_fitted=4000,
-    rivalry=1.0,
-    games_a_second=800,
+    most_hands_sampled=4000,
 )
+
+
+def forfeits(tables: Tables) -> pl.DataFrame:
+    ended = tables["results"].filter(pl.col("ending") == str(Ending.FORFEIT))
+    reason = "the engine ended the game for an illegal move"
+    return ended.with_columns(seat=1 - pl.col("winner"), fault=pl.lit(str(Fault.ILLEGAL)), reason=pl.lit(reason))
+
+
+RANKING = Ranking(by_winner, forfeits)

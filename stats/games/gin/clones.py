@@ -9,17 +9,17 @@ from cardtable.games.gin.players.heuristic import KnockCase, Upcard
 from cardtable.games.gin.players.strategy import GinClone, GinPolicy, GinStrategy
 from logparse.tables import Tables
 from stats.games.gin import clues
-from stats.games.gin.positions import positions_of
+from stats.games.gin.positions import Position, positions_of
 from stats.models.examples import grouped, singly
 from stats.models.positions import Positions
 from stats.models.regression import Examples, fit_choice, fit_logistic
-from stats.summary.analysis import Cloning
+from stats.tuning.method import Cloning
 
 # A bot's choices are far more regular than cards are, so little shrinking is needed.
 _PRIOR_ROWS = 0.5
 
 
-def decisions(tables: Tables) -> Positions:
+def decisions(tables: Tables) -> Positions[Position]:
     positions = positions_of(tables)
     calls = tables["calls"].filter(pl.col("kind") != "drop")["hand_id"]
     last = pl.col("turn") == pl.col("turn").max().over("hand_id")
@@ -31,7 +31,7 @@ def decisions(tables: Tables) -> Positions:
     return Positions(rows, positions.records)
 
 
-def _cases(positions: Positions, policy: GinPolicy) -> tuple[Examples, Examples]:
+def _cases(positions: Positions[Position], policy: GinPolicy) -> tuple[Examples, Examples]:
     """The draws at which the upcard was on offer, and the chances to knock short of gin."""
     rows = positions.rows
     draws, knocks = (np.empty((len(rows), len(case._fields))) for case in (Upcard, KnockCase))
@@ -42,7 +42,7 @@ def _cases(positions: Positions, policy: GinPolicy) -> tuple[Examples, Examples]
     )
 
 
-def fit(positions: Positions, strategy: GinStrategy) -> GinClone:
+def fit(positions: Positions[Position], strategy: GinStrategy) -> GinClone:
     clone = GinClone()
     start = np.concatenate([clone.holding.vector(), clone.danger.vector()])
     fill = partial(clues.discard_options, positions.records, strategy.policy_of(clone).record())
@@ -55,7 +55,7 @@ def fit(positions: Positions, strategy: GinStrategy) -> GinClone:
     return clone.model_copy(update={"draw": draw, "knock": knock})
 
 
-def agreement(positions: Positions, policy: GinPolicy) -> pl.DataFrame:
+def agreement(positions: Positions[Position], policy: GinPolicy) -> pl.DataFrame:
     clues.discard_agreement(positions.records, policy.record(), shares := np.empty(len(positions.rows)))
     parts = [positions.rows.select("game_id", "hand_id", agrees=shares)]
     for cases, weights in zip(_cases(positions, policy), (policy.draw, policy.knock), strict=True):

@@ -10,7 +10,9 @@ from cardtable.games.gin.players.heuristic import danger, discards, holding, kno
 from cardtable.games.gin.players.inference import hand_chances, hand_clues, pickup_chance, pickup_clues, unknown_cards
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count, lowest, pick
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, RecordArray, WeightTree
+from stats.games.gin.positions import Position
 
 _SWAPS_FIRST, _SWAPS_BETWEEN = 300, 10
 # A few hundred samples are noisy, so they do not replace the card-by-card predictions outright.
@@ -18,7 +20,7 @@ _SAMPLED_SHARE, _SAMPLED_RISK_SHARE = 0.7, 0.5
 
 
 @kernel
-def hand_features(positions: Any, features: Floats, facts: Ints) -> int:
+def hand_features(positions: RecordArray[Position], features: Floats, facts: Ints) -> int:
     """A row for each unknown card of each position. `facts` gets the position, and whether the card was held."""
     rows = 0
     for index in range(len(positions)):
@@ -34,7 +36,7 @@ def hand_features(positions: Any, features: Floats, facts: Ints) -> int:
 
 
 @kernel
-def pickup_features(positions: Any, hand_weights: Floats, features: Floats) -> None:
+def pickup_features(positions: RecordArray[Position], hand_weights: Floats, features: Floats) -> None:
     for row in range(len(positions)):
         position = positions[row]
         chances = hand_chances(position.public, position.hand, hand_weights)
@@ -42,7 +44,7 @@ def pickup_features(positions: Any, hand_weights: Floats, features: Floats) -> N
 
 
 @kernel
-def whole_hand_features(positions: Any, hand_weights: Floats, features: Floats, facts: Ints) -> int:
+def whole_hand_features(positions: RecordArray[Position], hand_weights: Floats, features: Floats, facts: Ints) -> int:
     """One card of each true hand is lifted, and there is a row for each card that could replace it."""
     rows, stream = 0, np.zeros(1, np.int64)
     for index in range(len(positions)):
@@ -64,7 +66,7 @@ def whole_hand_features(positions: Any, hand_weights: Floats, features: Floats, 
 
 
 @kernel
-def _sampled(position: Record, chances: Floats, weights: Floats, samples: int, stream: Ints) -> tuple[Floats, float]:
+def _sampled(position: Position, chances: Floats, weights: Floats, samples: int, stream: Ints) -> tuple[Floats, float]:
     """From sampled whole hands: the chance of each card being held, and of the discard melding."""
     evidence, odds = sampling.evidence_of(position.public, position.hand), sampling.log_odds(chances)
     hand = sampling.resample(
@@ -81,7 +83,7 @@ def _sampled(position: Record, chances: Floats, weights: Floats, samples: int, s
 
 
 @kernel
-def judge(positions: Any, models: Record, samples: int, scores: Floats, bands: Any) -> None:
+def judge(positions: RecordArray[Position], models: WeightTree, samples: int, scores: Floats, bands: Any) -> None:
     """Fill in each position's risk, unknown cards, and squared errors by the model and by equal chances.
 
     `bands` gets, for each tenth of predicted chance: the cards, those held, and the sum of their chances. With
@@ -111,7 +113,7 @@ def judge(positions: Any, models: Record, samples: int, scores: Floats, bands: A
 
 
 @kernel
-def _weighed(position: Record, card: int, chances: Floats, policy: Record, row: Floats) -> None:
+def _weighed(position: Position, card: int, chances: Floats, policy: WeightTree, row: Floats) -> None:
     public, hand = position.public, position.hand
     kept = holding(public, hand & ~(1 << card), unknown_cards(public, hand), chances)
     copy_into(row, kept)
@@ -119,7 +121,7 @@ def _weighed(position: Record, card: int, chances: Floats, policy: Record, row: 
 
 
 @kernel
-def discard_features(positions: Any, policy: Record, features: Floats) -> None:
+def discard_features(positions: RecordArray[Position], policy: WeightTree, features: Floats) -> None:
     """What the heuristic player would weigh for each logged discard: the holding's features, then the danger's."""
     for row in range(len(positions)):
         position = positions[row]
@@ -129,7 +131,7 @@ def discard_features(positions: Any, policy: Record, features: Floats) -> None:
 
 
 @kernel
-def discard_options(positions: Any, policy: Record, features: Floats, facts: Ints) -> int:
+def discard_options(positions: RecordArray[Position], policy: WeightTree, features: Floats, facts: Ints) -> int:
     """The same for each discard that it would weigh, where the logged one is among them and does not give gin."""
     rows = 0
     for index in range(len(positions)):
@@ -148,7 +150,9 @@ def discard_options(positions: Any, policy: Record, features: Floats, facts: Int
 
 
 @kernel
-def draw_and_knock_features(positions: Any, policy: Record, draws: Floats, knocks: Floats) -> None:
+def draw_and_knock_features(
+    positions: RecordArray[Position], policy: WeightTree, draws: Floats, knocks: Floats
+) -> None:
     """The case for the draw before each discard, and for a knock after it."""
     for row in range(len(positions)):
         position = positions[row]
@@ -158,7 +162,7 @@ def draw_and_knock_features(positions: Any, policy: Record, draws: Floats, knock
 
 
 @kernel
-def discard_agreement(positions: Any, policy: Record, shares: Floats) -> None:
+def discard_agreement(positions: RecordArray[Position], policy: WeightTree, shares: Floats) -> None:
     """The chance that the heuristic player, which breaks ties at random, makes each logged discard."""
     for row in range(len(positions)):
         position = positions[row]

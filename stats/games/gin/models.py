@@ -12,17 +12,17 @@ from cardtable.games.gin.players.strategy import GinModels
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate, area_under_curve
 from stats.games.gin import clues
-from stats.games.gin.positions import positions_of
+from stats.games.gin.positions import Position, positions_of
 from stats.models.examples import grouped, singly
 from stats.models.positions import Positions
 from stats.models.regression import Examples, fit_choice, fit_logistic, predict_choice, predict_logistic
 from stats.summary import hidden_cards
-from stats.summary.analysis import Model
+from stats.tuning.method import Model
 
 _SAMPLES = 400  # whole hands for each position that `evaluate` judges
 
 
-def judged(positions: Positions, models: GinModels, samples: int = 0) -> tuple[pl.DataFrame, Any]:
+def judged(positions: Positions[Position], models: GinModels, samples: int = 0) -> tuple[pl.DataFrame, Any]:
     """The positions' rows with the models' predictions and errors, and their calibration bands."""
     scores, bands = np.zeros((len(positions.rows), 4)), np.zeros((len(positions.rows), 10, 3), np.float32)
     clues.judge(positions.records, models.record(), samples, scores, bands)
@@ -30,7 +30,7 @@ def judged(positions: Positions, models: GinModels, samples: int = 0) -> tuple[p
     return positions.rows.with_columns(**columns), bands
 
 
-def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positions:
+def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positions[Position]:
     """With a player named, the positions in which that player is the opponent being read."""
     return positions_of(tables).where(condition if player is None else condition & (pl.col("opponent") == player))
 

@@ -1,15 +1,15 @@
 """Every logged discard as the position that its player saw, rebuilt with the game's own kernels."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
 from cardtable.games.gin import GAME, kernels
+from cardtable.games.gin.kernels import Public, State
 from cardtable.games.gin.melds import above, below, unmelded
 from cardtable.games.gin.table import new_state
 from cardtable.rules.bits import has, rank_bits
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, Record, RecordArray
 from logparse.tables import Tables, card_bits, numbers
 from stats.models.positions import SEAT, Positions
 
@@ -23,25 +23,25 @@ RELATIONS = (
     "unrelated",
 )
 
-POSITION = np.dtype(
-    [
-        ("public", kernels.PUBLIC),
-        ("before", kernels.PUBLIC),  # the draw
-        ("after", kernels.PUBLIC),  # the discard
-        ("hand", np.int64),  # eleven cards
-        ("drawn", np.int64),
-        ("allowed", np.int64),
-        ("offered", np.int64),  # whether the upcard could have been taken
-        ("card", np.int64),
-        ("theirs", np.int64),  # the truth, which no prediction may see; 0 if the log never shows it
-        ("may_knock", np.int64),
-        ("relation", np.int64),
-        ("fed_meld", np.int64),
-    ]
-)
+
+class Position(Record):
+    """A logged discard, with the table as its player saw it."""
+
+    public: kernels.Public
+    before: kernels.Public  # the draw
+    after: kernels.Public  # the discard
+    hand: int  # eleven cards
+    drawn: int
+    allowed: int
+    offered: int  # whether the upcard could have been taken
+    card: int
+    theirs: int  # the truth, which no prediction may see; 0 if the log never shows it
+    may_knock: int
+    relation: int
+    fed_meld: int
 
 
-def positions_of(tables: Tables) -> Positions:
+def positions_of(tables: Tables) -> Positions[Position]:
     """A row's `picked_up` is null where no draw followed."""
     deals, turn = tables["deals"], ["hand_id", "turn"]
     seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
@@ -56,7 +56,7 @@ def positions_of(tables: Tables) -> Positions:
     rows = rows.join(deals.select("hand_id", "game_id").with_row_index("deal"), on="hand_id", maintain_order="left")
 
     names = deals["rules"].unique().to_list()
-    states = np.array([new_state(GAME.rules(name)) for name in names], kernels.STATE)
+    states = kernels.State.array_of([new_state(GAME.rules(name)) for name in names])
     states["public"]["rules"]["most_turns"] = np.iinfo(np.int64).max
     declines = tables["declines"].group_by("hand_id").len("declines")
     deals = deals.join(declines, on="hand_id", how="left", maintain_order="left")
@@ -64,14 +64,14 @@ def positions_of(tables: Tables) -> Positions:
     dealt = numbers(seats.sort("hand_id", "seat")["held"].fill_null(0)).reshape(-1, 2)
     hands = np.column_stack([*(numbers(deals[name]) for name in ("rules", "starter", "upcard", "declines")), dealt])
     turns = np.column_stack([numbers(rows[name]) for name in ("deal", "drawn", "pickup", "card")])
-    records = np.zeros(len(rows), POSITION)
+    records = Position.array(len(rows))
     _rebuild(hands, turns, states, records)
     facts = {name: pl.Series(records[name]) for name in ("relation", "fed_meld", "offered", "may_knock")}
     return Positions(rows.with_columns(**facts, visible=pl.Series(records["theirs"] != 0)), records)
 
 
 @kernel
-def _relation(public: Record, card: int) -> int:
+def _relation(public: Public, card: int) -> int:
     them, bit, rank = 1 - public.mover, 1 << card, rank_bits(card % 13)
     beside = above(bit) | below(bit)
     near = (rank | beside, rank, beside, rank | beside, above(rank) | below(rank))
@@ -89,7 +89,7 @@ def _relation(public: Record, card: int) -> int:
 
 
 @kernel
-def _rebuild(hands: Ints, turns: Ints, states: Any, positions: Any) -> None:
+def _rebuild(hands: Ints, turns: Ints, states: RecordArray[State], positions: RecordArray[Position]) -> None:
     for row in range(len(turns)):
         deal, drawn, pickup, card = turns[row, 0], turns[row, 1], turns[row, 2], turns[row, 3]
         state = states[hands[deal, 0]]

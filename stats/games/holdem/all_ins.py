@@ -4,9 +4,11 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.holdem import betting
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.pots import expected_winnings
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from logparse.tables import PLACES, Tables, card_bits, numbers
 from stats.games.holdem.choices import unknown_boards
 from stats.models.positions import SEAT
@@ -45,7 +47,7 @@ def expected(tables: Tables) -> pl.DataFrame:
         added="added",
     )
     won = np.zeros(len(seats))
-    _fill(new_record(betting.PUBLIC), np.stack(list(map(numbers, given)), axis=1), won)
+    _fill(betting.Public.zeros(), np.stack(list(map(numbers, given)), axis=1), won)
     kept = 1 - pl.col("rake").cast(pl.Float64) / pl.col("total").cast(pl.Float64)
     return seats.with_columns(expected=pl.Series(won / 10**PLACES) * kept).filter("showdown").select(*SEAT, "expected")
 
@@ -58,7 +60,7 @@ def _dead_money(posts: pl.DataFrame) -> pl.DataFrame:
 
 
 @kernel
-def _fill(public: Record, seats: Ints, won: Floats) -> None:
+def _fill(public: Public, seats: Ints, won: Floats) -> None:
     holes, seed = np.zeros(MOST_PLAYERS, np.int64), 0
     for row in range(len(seats)):
         seat, showdown, hole, paid, dead, board, added = seats[row]

@@ -1,6 +1,10 @@
-"""Hold'em's statistics and models."""
+"""Hold'em's `Analysis` and `Ranking`."""
 
-from stats.games.holdem import clones, findings, measures, models, observing, proposals, ranges, rules, stakes
+import polars as pl
+
+from logparse.tables import Tables
+from stats.games.holdem import findings, measures, observing, ranges, stakes
+from stats.ratings.ranking import Ranking
 from stats.summary.analysis import Analysis
 
 ANALYSIS = Analysis(
@@ -9,19 +13,16 @@ ANALYSIS = Analysis(
     headline=("big_blinds_per_100", "vpip", "pfr", "three_bet", "aggression", "went_to_showdown"),
     observe=observing.observe,
     findings=findings.findings,
-    models=models.MODELS,
-    scores=models.SCORES,
-    evaluate=models.evaluate,
-    propose=proposals.propose,
-    cloning=clones.CLONING,
-    most_hands_fitted=20_000,
-    rivalry=0.0,
-    games_a_second=4000,
+    most_hands_sampled=20_000,
     totals=measures.TOTALS,
-    gain_unit="big blinds per 100",
-    gain_scale=lambda its_rules: 100 / its_rules.big_blind,
-    logged_rules=rules.logged_rules,
-    general_opponents=("heuristic",),  # the baseline only calls
     kind=stakes.KIND,
-    table_size_varies=True,
 )
+
+
+def scores(tables: Tables) -> pl.DataFrame:
+    blinds = tables["deals"].filter(pl.col("big_blind") > 0).select("hand_id", "big_blind")
+    rows = tables["results"].drop_nulls("net").join(blinds, on="hand_id")
+    return rows.select("hand_id", "seat", score=pl.col("net").cast(pl.Float64) / pl.col("big_blind").cast(pl.Float64))
+
+
+RANKING = Ranking(scores)

@@ -10,13 +10,14 @@ import polars as pl
 from cardtable.games.holdem.betting import FOLD, PREFLOP, RAISE
 from cardtable.games.holdem.events import Act, Limit, Street
 from cardtable.games.holdem.players import habits
-from cardtable.games.holdem.players.habits import SITUATIONS, Choice, Situation
+from cardtable.games.holdem.players.habits import SITUATIONS, BettingHistory, Choice, Situation
 from cardtable.games.holdem.players.holdings import GRADES, HOLDING_COUNT, HOLDINGS, STARTING_GRADES
 from cardtable.games.holdem.rules import LIMIT
 from cardtable.games.holdem.view import Move
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Floats, Ints, Record, kernel, new_record
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from logparse.tables import Tables, card_bits, numbers
 from stats.models.positions import SEAT
 
@@ -97,7 +98,7 @@ def choices_of(tables: Tables) -> Choices:
     situations, may_raise = np.empty((len(rows), SITUATIONS)), np.empty(len(rows), np.int64)
     _situate(
         np.column_stack([numbers(rows[name]) for name in names]),
-        new_record(habits.BETTING_HISTORY),
+        habits.BettingHistory.zeros(),
         situations,
         may_raise,
     )
@@ -141,7 +142,7 @@ def _boards(tables: Tables) -> pl.DataFrame:
 
 
 @kernel
-def _situate(actions: Ints, history: Record, situations: Floats, may_raise: Ints) -> None:
+def _situate(actions: Ints, history: BettingHistory, situations: Floats, may_raise: Ints) -> None:
     spent = 0
     for row in range(len(actions)):
         hand, players, button, fixed, street, seat, move, owed, pot, all_in = actions[row]

@@ -8,7 +8,7 @@ from cardtable.games.holdem.players.strategy import Habits, HoldemPolicy, Holdem
 from logparse.tables import Tables
 from stats.games.holdem import habits
 from stats.games.holdem.choices import Choices, choices_of
-from stats.summary.analysis import Cloning
+from stats.tuning.method import Cloning
 
 _STIFFNESS = 0.3  # less than a model's, since one player is surer of its ways than a crowd
 

@@ -22,7 +22,8 @@ from cardtable.games.holdem.players.habits import (
     Choice,
 )
 from cardtable.games.holdem.players.holdings import GRADES, HOLDING_COUNT, TRAITS, Small, grade_holdings, place_of
-from cardtable.runtime.jit import Floats, Ints, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints
 from stats.games.holdem.choices import Choices, Columns, choice_at, fill_prior
 from stats.models.regression import Evaluation, descend
 

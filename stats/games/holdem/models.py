@@ -10,7 +10,7 @@ from logparse.tables import Tables
 from stats.estimation.estimates import Estimate, Measure, estimate_of
 from stats.games.holdem import habits, ranges
 from stats.games.holdem.choices import choices_of
-from stats.summary.analysis import Model
+from stats.tuning.method import Model
 
 SCORES = {
     "range_bits": Measure("Shown hands: bits that the range gained on chance", "", "mean", digits=3),

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.holdem.ranking import starting_hand
-from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints
 from logparse.tables import Tables, card_bits, known, numbers
 from stats.estimation.estimates import Observations
 from stats.games.holdem import all_ins, chances, ranges

@@ -21,11 +21,12 @@ from cardtable.games.holdem.players.holdings import (
     grade_holdings,
     place_of,
 )
-from cardtable.games.holdem.players.opponents import Dossiers
+from cardtable.games.holdem.players.opponents import OpponentModels
 from cardtable.games.holdem.players.strategy import HoldemModels
 from cardtable.games.holdem.ranking import STARTING_HANDS, starting_hand
 from cardtable.players.schema import copy_into
-from cardtable.runtime.jit import Floats, Ints, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints
 from logparse.tables import Tables, numbers
 from stats.estimation.estimates import WHO, Breakdown, Measure, Observations
 from stats.games.holdem.choices import Choices, Columns, choice_at, choices_of, fill_prior
@@ -102,8 +103,8 @@ def infer(choices: Choices, models: HoldemModels) -> Inference:
         np.zeros((len(seats), len(_Score._fields))), np.zeros((len(choices.rows), 2)), np.zeros((len(cells), GRADES, 3))
     )
     who = numbers(seats["who"])
-    dossiers = opponents.new_dossiers(who.max(initial=0) + 1)
-    _read_seats(choices.columns, who, numbers(seats["cell"]), dossiers, both, tilts, found)
+    opponent_models = opponents.new_opponent_models(who.max(initial=0) + 1)
+    _read_seats(choices.columns, who, numbers(seats["cell"]), opponent_models, both, tilts, found)
 
     scored = seats.select(*WHO, "seat", "fixed", "hole", "shown", "seen_dealt")
     scored = scored.with_columns(**dict(zip(_Score._fields, found.scores.T, strict=True))).filter(pl.col("hole") > 0)
@@ -124,7 +125,13 @@ def observations(tables: Tables, models: HoldemModels, share: float) -> list[Obs
 
 @kernel
 def _read_seats(
-    columns: Columns, players: Ints, cells: Ints, dossiers: Dossiers, models: Floats, tilts: Floats, found: _Findings
+    columns: Columns,
+    players: Ints,
+    cells: Ints,
+    opponent_models: OpponentModels,
+    models: Floats,
+    tilts: Floats,
+    found: _Findings,
 ) -> None:
     """A player's number is odd in fixed limit, and picks the model."""
     on_boards, boards = np.empty((5, HOLDING_COUNT), np.uint8), np.full(4, -1)
@@ -134,7 +141,7 @@ def _read_seats(
     for seat in range(len(players)):
         who, first, end = players[seat], columns.starts[seat], columns.starts[seat + 1]
         board, hole, its_tilts = columns.board[end - 1], columns.hole[first], tilts[who % 2]
-        weights, range_weight, grades = fill_prior(board, room), 1 - dossiers.wildness[who], on_boards[4]
+        weights, range_weight, grades = fill_prior(board, room), 1 - opponent_models.wildness[who], on_boards[4]
         truth = 0 if hole == 0 else place_of(hole) if board else starting_hand(hole)
         played = raised = False
         for row in range(first, end):
@@ -144,20 +151,22 @@ def _read_seats(
                 grade_holdings(boards[street], on_boards[street], values)
             grades, choice = (
                 on_boards[street if board else 4],
-                choice_at(columns, row, models[who % 2], dossiers.leanings[who]),
+                choice_at(columns, row, models[who % 2], opponent_models.leanings[who]),
             )
-            foreseen, blind = opponents.read_move(dossiers, who, choice, its_tilts, grades, weights, move, range_weight)
+            foreseen, blind = opponents.read_move(
+                opponent_models, who, choice, its_tilts, grades, weights, move, range_weight
+            )
             overall = opponents.blend(range_weight, foreseen, blind)
             for each in range(3):
                 found.errors[row, 0] += (overall[each] - (each == move)) ** 2
                 found.errors[row, 1] += (blind[each] - (each == move)) ** 2
-            opponents.note_move(dossiers, who, choice, foreseen, move, 1.0)
+            opponents.note_move(opponent_models, who, choice, foreseen, move, 1.0)
             # This reaches the player's wildness only once the hand is done.
             fitting = habits.chances(choice, its_tilts, as_int64(grades[truth])) if hole else foreseen
-            opponents.note_fit(dossiers, who, fitting[move], blind[move], 1.0)
+            opponents.note_fit(opponent_models, who, fitting[move], blind[move], 1.0)
             raised |= street == PREFLOP and move == RAISE
             played |= raised or (street == PREFLOP and move == CALL and columns.owed[row] > 0)
-        opponents.judge_wildness(dossiers, who)
+        opponents.judge_wildness(opponent_models, who)
         if hole:
             copy_into(found.scores[seat], _score(weights, fill_prior(board, prior), grades, truth, as_int64(board > 0)))
         if cells[seat] >= 0:

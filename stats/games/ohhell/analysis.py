@@ -1,6 +1,10 @@
-"""Oh Hell's statistics and models."""
+"""Oh Hell's `Analysis` and `Ranking`."""
 
-from stats.games.ohhell import clones, findings, measures, models, observing, proposals
+import polars as pl
+
+from logparse.tables import Tables
+from stats.games.ohhell import findings, measures, observing
+from stats.ratings.ranking import Ranking
 from stats.summary.analysis import Analysis
 
 ANALYSIS = Analysis(
@@ -9,12 +13,12 @@ ANALYSIS = Analysis(
     headline=("points", "exact", "over", "under", "hook_cost"),
     observe=observing.observe,
     findings=findings.findings,
-    models=models.MODELS,
-    scores=measures.SCORES,
-    evaluate=models.evaluate,
-    propose=proposals.propose,
-    cloning=clones.CLONING,
-    most_hands_fitted=60_000,
-    rivalry=0.0,
-    games_a_second=4000,
+    most_hands_sampled=60_000,
 )
+
+
+def scores(tables: Tables) -> pl.DataFrame:
+    return tables["scores"].select("hand_id", "seat", score="points")
+
+
+RANKING = Ranking(scores)

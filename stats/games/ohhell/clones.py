@@ -12,7 +12,7 @@ from stats.games.ohhell import clues
 from stats.games.ohhell.models import card_examples
 from stats.games.ohhell.positions import hand_facts, seats_of
 from stats.models.regression import Examples, fit_choice, fit_linear
-from stats.summary.analysis import Cloning
+from stats.tuning.method import Cloning
 
 _PRIOR_BIDS, _PRIOR_PLAYS = 3, 0.02
 _MOST_PLAYS = 30_000

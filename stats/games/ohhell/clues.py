@@ -11,7 +11,8 @@ from cardtable.games.ohhell.players.tricks import Shape, expected_tricks, shape_
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import DECK, NO_CARD
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 TRICK_FEATURES = 3 * (26 + len(Shape._fields))
 VOID_FEATURES = len(VoidClues._fields)
@@ -19,7 +20,7 @@ CHOICE = ("row", "options", "card", "trump", "best", "to_come", "ducking")
 
 
 @kernel
-def predicted_tricks(values: Record, held: Ints, trumps: Ints, players: Ints) -> Floats:
+def predicted_tricks(values: WeightTree, held: Ints, trumps: Ints, players: Ints) -> Floats:
     tricks = np.zeros(len(held))
     for row in range(len(held)):
         tricks[row] = expected_tricks(values, held[row], trumps[row], players[row])

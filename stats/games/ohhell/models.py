@@ -7,7 +7,7 @@ import polars as pl
 
 from cardtable.games.ohhell.players.inference import RivalClues
 from cardtable.games.ohhell.players.strategy import OhHellModels
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 from logparse.pipeline.names import FIELD
 from logparse.tables import Tables, numbers
 from stats.estimation.estimates import Estimate, estimate
@@ -15,8 +15,8 @@ from stats.games.ohhell import clues
 from stats.games.ohhell.positions import dealt, hand_facts, play_facts, seats_of
 from stats.models.examples import singly
 from stats.models.regression import Examples, fit_linear, fit_logistic, predict_linear, predict_logistic
-from stats.summary.analysis import Model
 from stats.summary.selection import sample
+from stats.tuning.method import Model
 
 # Each watching seat gives some sixty examples of voids a hand, so beyond this many they are sampled.
 MOST_WATCHERS = 15_000

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.ohhell import GAME
-from cardtable.runtime.jit import Ints
+from cardtable.runtime.records import Ints
 from logparse.tables import Tables, card_bits, known, numbers, spread
 
 

@@ -113,7 +113,7 @@ def shuffle_holdem(table, rng):
 
 @pytest.mark.parametrize(
     ("game", "kind"),
-    [(game, kind) for game in ROSTERS for kind in (*ROSTERS[game].kinds, "search:samples=30", "clone:baseline")],
+    [(game, kind) for game in ROSTERS for kind in (*ROSTERS[game].bots, "search:samples=30", "clone:baseline")],
 )
 def test_no_choice_changes_when_the_hidden_cards_do(game, kind):
     rules, rng, new_bot = GAMES[game].rules(), random.Random(1), entrant(game, kind).new_bot

@@ -83,7 +83,9 @@ def test_the_chance_of_the_game_matches_equal_players():
         table = table_after("gin", 0, seed)
         table.public["totals"] = 70, 30
         memories = fresh_memories(seed, 0, 2, 64)
-        ENGINES["gin"].play_out(table.state, seed, 0, np.array([1, 1]), POLICIES, memories, tallies := np.zeros((2, 6)))
+        ENGINES["gin"].compiled.play_out(
+            table.state, seed, 0, np.array([1, 1]), POLICIES, memories, tallies := np.zeros((2, 6))
+        )
         leads.append(tallies[0, 0])
     assert np.mean(leads) == pytest.approx(game_chance(100, 70, 30), abs=0.05)
 

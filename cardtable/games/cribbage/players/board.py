@@ -7,7 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from cardtable.runtime.jit import Floats, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats
 
 # The tables of a board. Each is the dealer's chance, by the dealer's need and then the other's:
 # as a hand starts; with the dealer's hand alone left to count; and with the other's hand alone left to count, first.

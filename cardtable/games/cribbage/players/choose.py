@@ -1,16 +1,17 @@
 """Each cribbage player by its number."""
 
-from cardtable.games.cribbage.kernels import DISCARDING, pair_move, playable
+from cardtable.games.cribbage.kernels import DISCARDING, Public, pair_move, playable
 from cardtable.games.cribbage.players import discarding, pegging
 from cardtable.rules.bits import count, lowest, pick, rank_bits
-from cardtable.runtime.jit import Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints, WeightTree
 
 RANDOM, BASELINE, HEURISTIC = range(3)
 KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC}
 
 
 @kernel
-def choose(kind: int, public: Record, hand: int, laid: int, policy: Record, memory: Ints) -> int:
+def choose(kind: int, public: Public, hand: int, laid: int, policy: WeightTree, memory: Ints) -> int:
     if public.phase == DISCARDING:
         places = (1 << 15) - 1
         if kind == BASELINE:

@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from cardtable.games.cribbage.kernels import pair_cards
+from cardtable.games.cribbage.kernels import Public, pair_cards
 from cardtable.games.cribbage.players.board import DEALER_TO_SHOW, OTHER_TO_SHOW, before_pegging
 from cardtable.games.cribbage.players.groups import group_weight
 from cardtable.games.cribbage.players.inference import likely_groups
 from cardtable.games.cribbage.scoring import JACK, copies, nobs, one, rank_points, ranks_of, show_points
 from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 _MOST_POINTS = 30
 
 
 @kernel
-def _chance(public: Record, board: Floats, hand: int, crib: int, edge: int) -> float:
+def _chance(public: Public, board: Floats, hand: int, crib: int, edge: int) -> float:
     """The mover's, with those shows to come and no heels. An `edge` of 1 is a point pegged, and -1 one conceded."""
     mine = max(public.rules.target - public.totals[public.mover] - (edge > 0), 1)
     theirs = max(public.rules.target - public.totals[1 - public.mover] - (edge < 0), 1)
@@ -25,7 +26,9 @@ def _chance(public: Record, board: Floats, hand: int, crib: int, edge: int) -> f
 
 
 @kernel
-def discard_chances(public: Record, dealt: int, moves: Ints, laying: Record, keep: Record, board: Floats) -> Floats:
+def discard_chances(
+    public: Public, dealt: int, moves: Ints, laying: WeightTree, keep: WeightTree, board: Floats
+) -> Floats:
     """`laying` says what the opponent lays away, and `keep` what four cards gain in the pegging."""
     dealing, unseen = public.mover == public.dealer, DECK & ~dealt
     possible = ranks_of(unseen)

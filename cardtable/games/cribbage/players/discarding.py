@@ -9,7 +9,8 @@ from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points, ran
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 # The crib tables have an entry for each of these, at `pair_place`.
 RANK_PAIRS = tuple((low, high) for high in range(13) for low in range(high + 1))
@@ -62,7 +63,7 @@ def expected_hand(kept: int, dealt: int) -> float:
 
 
 @kernel
-def keeping(dealt: int, laid: int, dealing: bool, crib: Record) -> Keeping:
+def keeping(dealt: int, laid: int, dealing: bool, crib: WeightTree) -> Keeping:
     kept, ranks, sign = dealt & ~laid, ranks_of(laid), 2.0 * dealing - 1
     return Keeping(
         1.0 * bare_points(kept),
@@ -76,7 +77,7 @@ def keeping(dealt: int, laid: int, dealing: bool, crib: Record) -> Keeping:
 
 
 @kernel
-def discard_scores(dealt: int, dealing: bool, policy: Record) -> Floats:
+def discard_scores(dealt: int, dealing: bool, policy: WeightTree) -> Floats:
     values = np.empty(15)
     for place, laid in enumerate(pairs_in(dealt)):
         values[place] = weigh(policy.discard, keeping(dealt, laid, dealing, policy.crib))

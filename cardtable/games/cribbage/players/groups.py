@@ -4,7 +4,8 @@ from typing import Annotated, NamedTuple
 
 from cardtable.games.cribbage.scoring import above_lowest, combinations, copies, lowest_rank, pips
 from cardtable.players.schema import Feature, copy_into, weigh
-from cardtable.runtime.jit import Floats, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, WeightTree
 
 
 class Shape(NamedTuple):
@@ -49,7 +50,7 @@ def group_features(ranks: int, dealing: bool, row: Floats) -> None:
 
 
 @kernel
-def group_weight(by_role: Record, dealing: bool, ranks: int) -> float:
+def group_weight(by_role: WeightTree, dealing: bool, ranks: int) -> float:
     weights = by_role.dealer if dealing else by_role.non_dealer
     total = weigh(weights[13:], shape_of(ranks))
     while ranks:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from cardtable.games.cribbage.kernels import Public
 from cardtable.games.cribbage.players.groups import group_weight
 from cardtable.games.cribbage.players.pegging import plain, possible_ranks
 from cardtable.games.cribbage.scoring import above_lowest, copies, extended, fitting, lowest_rank, one, pips, ranks_of
 from cardtable.players.schema import weigh
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 LAPSE = 0.02  # the chance of a card played for no reason that the model knows
 _MOST_GROUPS = 1 + 13 + 91 + 455 + 1820  # of up to four cards
@@ -31,7 +33,7 @@ def groups_from(possible: int, size: int) -> tuple[Ints, Floats]:
 
 
 @kernel
-def likely_groups(possible: int, size: int, played: int, by_role: Record, dealing: bool) -> tuple[Ints, Floats]:
+def likely_groups(possible: int, size: int, played: int, by_role: WeightTree, dealing: bool) -> tuple[Ints, Floats]:
     """The same, with each one's chance of being kept with `played`, or of being laid away."""
     groups, chances = groups_from(possible, size)
     total = 0.0
@@ -57,7 +59,7 @@ def play_chance(line: int, total: int, rank: int, ranks: int, style: Floats) -> 
 
 
 @kernel
-def likelihood(public: Record, age: int, moves: int, seat: int, ranks: int, style: Floats) -> float:
+def likelihood(public: Public, age: int, moves: int, seat: int, ranks: int, style: Floats) -> float:
     """Of a seat's plays in a remembered hand, if it began the play with `ranks`."""
     chance, line = 1.0, 0
     for move in range(moves):
@@ -72,7 +74,7 @@ def likelihood(public: Record, age: int, moves: int, seat: int, ranks: int, styl
 
 
 @kernel
-def hidden_hands(public: Record, hand: int, laid: int, kept: Record, styles: Floats) -> tuple[Ints, Floats]:
+def hidden_hands(public: Public, hand: int, laid: int, kept: WeightTree, styles: Floats) -> tuple[Ints, Floats]:
     """What the mover's opponent may have left; and by style, the chance of that together with their plays so far."""
     seat = 1 - public.mover
     played, left = ranks_of(public.played[seat]), 4 - count(public.played[seat])

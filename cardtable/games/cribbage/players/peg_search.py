@@ -4,9 +4,11 @@ A thread is one such hand in one line of play. Threads that look alike to the mo
 one that is best over all of them: the search never acts on cards that it has only imagined.
 """
 
+from typing import Annotated
+
 import numpy as np
 
-from cardtable.games.cribbage.kernels import NEW_COUNT, OTHER_PLAYS, next_turn
+from cardtable.games.cribbage.kernels import NEW_COUNT, OTHER_PLAYS, Public, next_turn
 from cardtable.games.cribbage.players.board import after_shows
 from cardtable.games.cribbage.players.inference import likely_groups
 from cardtable.games.cribbage.players.pegging import plain, unseen_cards
@@ -27,32 +29,47 @@ from cardtable.games.cribbage.scoring import (
 )
 from cardtable.players.schema import weigh
 from cardtable.rules.bits import pick, rank_bits
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, Record, RecordArray, WeightTree
 from cardtable.runtime.seeds import uniform
 
 ME, THEM = 0, 1
 
-# One guess at all that is hidden. `shows` are each side's points to come, and `whims` upset the opponent's choices.
-GUESS = np.dtype([("ranks", np.int64), ("style", np.int64), ("shows", np.int64, 2), ("whims", np.float64, 13)])
-THREAD = np.dtype(
-    [
-        ("guess", np.int64),
-        ("seen", np.int64),  # the plays since the search began, five bits each
-        ("ranks", np.int64, 2),
-        ("needs", np.int64, 2),
-        ("line", np.int64),
-        ("count", np.int64),
-        ("slot", np.int64),  # where the threads that have just made the same choice add up their values
-        ("first", np.int64),  # the threads that follow from this one
-        ("end", np.int64),
-        ("value", np.float64),
-    ]
-)
+
+class Guess(Record):
+    """A guess at the hidden cards. `shows` are each side's points to come, and `noise` varies the opponent's play."""
+
+    ranks: int
+    style: int
+    shows: Annotated[Ints, 2]
+    noise: Annotated[Floats, 13]
+
+
+class Thread(Record):
+    """One guess in one line of play."""
+
+    guess: int
+    seen: int  # the plays since the search began, five bits each
+    ranks: Annotated[Ints, 2]
+    needs: Annotated[Ints, 2]
+    line: int
+    count: int
+    slot: int  # where the threads that have just made the same choice add up their values
+    first: int  # the threads that follow from this one
+    end: int
+    value: float
 
 
 @kernel
 def guess_hands(
-    public: Record, hand: int, laid: int, groups: Ints, chances: Floats, laying: Record, guesses: Record, stream: Ints
+    public: Public,
+    hand: int,
+    laid: int,
+    groups: Ints,
+    chances: Floats,
+    laying: WeightTree,
+    guesses: RecordArray[Guess],
+    stream: Ints,
 ) -> None:
     """Spread evenly over `chances`, which are by style and group, and add up to 1."""
     me, starter, unseen = public.mover, as_int64(public.starters[0]), unseen_cards(public, hand, laid)
@@ -67,7 +84,7 @@ def guess_hands(
         for rank in range(13):
             for _ in range(copies(guess.ranks, rank)):
                 theirs |= 1 << pick(stream, unseen & ~theirs & rank_bits(rank))
-                guess.whims[rank] = -np.log(-np.log(uniform(stream) * (1 - 1e-9) + 1e-12))
+                guess.noise[rank] = -np.log(-np.log(uniform(stream) * (1 - 1e-9) + 1e-12))
         pair, drawn = 0, uniform(stream)
         while drawn > pair_chances[pair] and pair + 1 < len(pairs):
             pair, drawn = pair + 1, drawn - pair_chances[pair]
@@ -77,21 +94,21 @@ def guess_hands(
 
 
 @kernel
-def _their_rank(thread: Record, guess: Record, styles: Floats) -> int:
+def _their_rank(thread: Thread, guess: Guess, styles: Floats) -> int:
     options = fitting(thread.ranks[THEM], thread.count)
     best, best_score = lowest_rank(options), -np.inf
     if above_lowest(options):
         while options:
             rank, options = lowest_rank(options), above_lowest(options)
             features = plain(thread.line, thread.count, rank, thread.ranks[THEM] - one(rank))
-            score = weigh(styles[guess.style], features) + guess.whims[rank]
+            score = weigh(styles[guess.style], features) + guess.noise[rank]
             if score > best_score:
                 best, best_score = rank, score
     return best
 
 
 @kernel
-def advance(thread: Record, rank: int, guess: Record, styles: Floats) -> bool:
+def advance(thread: Thread, rank: int, guess: Guess, styles: Floats) -> bool:
     """Play my card, and go on until I have a choice. False if the pegging or the game ends first."""
     side = ME
     while True:
@@ -114,7 +131,7 @@ def advance(thread: Record, rank: int, guess: Record, styles: Floats) -> bool:
 
 
 @kernel
-def _final_chance(thread: Record, guess: Record, dealing: bool, board: Floats) -> float:
+def _final_chance(thread: Thread, guess: Guess, dealing: bool, board: Floats) -> float:
     if min(thread.needs[ME], thread.needs[THEM]) <= 0:
         return 1.0 if thread.needs[ME] <= 0 else 0.0
     mine, theirs = thread.needs[ME] - guess.shows[ME], thread.needs[THEM] - guess.shows[THEM]
@@ -132,7 +149,13 @@ def _slot_of(keys: Ints, key: int) -> int:
 
 @kernel
 def peg_chances(
-    public: Record, hand: int, moves: Ints, guesses: Record, styles: Floats, board: Floats, threads: Record
+    public: Public,
+    hand: int,
+    moves: Ints,
+    guesses: RecordArray[Guess],
+    styles: Floats,
+    board: Floats,
+    threads: RecordArray[Thread],
 ) -> Floats:
     """By guess and move. The moves must differ in rank, and `threads` must have room for all that may follow."""
     me, used, keys = public.mover, len(guesses) * len(moves), np.zeros(2 * len(threads) + 1, np.int64)

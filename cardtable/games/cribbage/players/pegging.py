@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from cardtable.games.cribbage.kernels import Public
 from cardtable.games.cribbage.scoring import (
     LIMIT,
     above_lowest,
@@ -19,7 +20,8 @@ from cardtable.games.cribbage.scoring import (
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import WeightTree
 
 ALL_RANKS = sum(4 << 4 * rank for rank in range(13))
 
@@ -85,7 +87,7 @@ def plain(line: int, before: int, rank: int, rest: int) -> Plain:
 
 
 @kernel
-def passed_over(public: Record) -> int:
+def passed_over(public: Public) -> int:
     """The ranks that the mover's opponent would have played instead of saying go, each as 15 copies."""
     ranks = 0
     for move in range(public.moves):
@@ -101,12 +103,12 @@ def passed_over(public: Record) -> int:
 
 
 @kernel
-def unseen_cards(public: Record, hand: int, laid: int) -> int:
+def unseen_cards(public: Public, hand: int, laid: int) -> int:
     return int(DECK & ~(hand | laid | public.played[0] | public.played[1] | 1 << as_int64(public.starters[0])))
 
 
 @kernel
-def possible_ranks(public: Record, hand: int, laid: int) -> int:
+def possible_ranks(public: Public, hand: int, laid: int) -> int:
     """The cards that the opponent may still hold."""
     return (ALL_RANKS - ranks_of(DECK & ~unseen_cards(public, hand, laid))) & ~passed_over(public)
 
@@ -129,7 +131,7 @@ def _none_among(held: int, marked: int, cards: int) -> float:
 
 
 @kernel
-def foresight(public: Record, rank: int, rest: int, possible: int) -> Foresight:
+def foresight(public: Public, rank: int, rest: int, possible: int) -> Foresight:
     line, total = extended(public.line, rank), public.count + pips(rank)
     held, replies, cards = 4 - count(public.played[1 - public.mover]), fitting(possible, total), 0
     by_points = np.zeros(16, np.int64)  # the ranks that score each number of points
@@ -159,14 +161,14 @@ def foresight(public: Record, rank: int, rest: int, possible: int) -> Foresight:
 
 
 @kernel
-def merit(public: Record, rank: int, ranks: int, possible: int, policy: Record) -> float:
+def merit(public: Public, rank: int, ranks: int, possible: int, policy: WeightTree) -> float:
     rest = ranks - one(rank)
     ahead = weigh(policy.foresight, foresight(public, rank, rest, possible))
     return weigh(policy.pegging, plain(public.line, public.count, rank, rest)) + ahead
 
 
 @kernel
-def best_rank(public: Record, hand: int, laid: int, policy: Record) -> int:
+def best_rank(public: Public, hand: int, laid: int, policy: WeightTree) -> int:
     ranks, possible = ranks_of(hand), possible_ranks(public, hand, laid)
     options, best, best_merit = fitting(ranks, public.count), 0, -np.inf
     while options:
@@ -178,7 +180,7 @@ def best_rank(public: Record, hand: int, laid: int, policy: Record) -> int:
 
 
 @kernel
-def greediest_rank(public: Record, hand: int) -> int:
+def greediest_rank(public: Public, hand: int) -> int:
     """The one that scores most now, and of those the highest."""
     options, best, most = fitting(ranks_of(hand), public.count), 0, 0
     while options:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cardtable.games.cribbage.kernels import REMEMBERED
+from cardtable.games.cribbage.kernels import REMEMBERED, Public
 from cardtable.games.cribbage.players import discarding, peg_search, pegging
 from cardtable.games.cribbage.players.board import POINT, board_for, level_board
 from cardtable.games.cribbage.players.discard_search import discard_chances
@@ -15,7 +15,8 @@ from cardtable.games.cribbage.rules import STANDARD
 from cardtable.games.cribbage.scoring import ranks_of
 from cardtable.games.cribbage.view import CribbageView
 from cardtable.players.schema import POOLED
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints
 
 HANDS_A_SAMPLE = 100
 _DISCARDS_TRIED = 6
@@ -81,8 +82,8 @@ class CribbageSearcher:
 
         def peg(moves: Ints, values: Floats) -> None:
             for some in np.split(values, range(_MOST_AT_ONCE, len(values), _MOST_AT_ONCE)):
-                guesses = np.empty(HANDS_A_SAMPLE * len(some), peg_search.GUESS)
-                threads = np.empty(len(guesses) * _threads_a_guess(len(view.hand)), peg_search.THREAD)
+                guesses = peg_search.Guess.array(HANDS_A_SAMPLE * len(some))
+                threads = peg_search.Thread.array(len(guesses) * _threads_a_guess(len(view.hand)))
                 peg_search.guess_hands(public, hand, view.laid, groups, chances, laying, guesses, stream)
                 found = peg_search.peg_chances(public, hand, moves, guesses, self._styles, board, threads)
                 some[:] = found.reshape(HANDS_A_SAMPLE, len(some), len(moves)).mean(axis=0)
@@ -95,7 +96,7 @@ def _threads_a_guess(cards: int) -> int:
 
 
 @kernel
-def _style_likelihoods(public: Record, styles: Floats) -> Floats:
+def _style_likelihoods(public: Public, styles: Floats) -> Floats:
     """Of the opponent's pegging in the hands before this one."""
     seat, chances = 1 - public.mover, np.ones(len(styles))
     for age in range(1, min(public.number, REMEMBERED)):

@@ -2,7 +2,8 @@
 
 from cardtable.games.gin.melds import deadwood
 from cardtable.rules.bits import lowest
-from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints
 
 # Places in memory: the hand that the notes are about, then for each card those it has been swapped with.
 _HAND, _SWAPS = 1, 2

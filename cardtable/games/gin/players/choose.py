@@ -1,17 +1,18 @@
 """Each gin player by its number."""
 
-from cardtable.games.gin.kernels import DISCARDING, KNOCK, KNOCKING, PLAY_ON, TAKE, legal, upcard
+from cardtable.games.gin.kernels import DISCARDING, KNOCK, KNOCKING, PLAY_ON, TAKE, Public, legal, upcard
 from cardtable.games.gin.melds import in_some_meld
 from cardtable.games.gin.players import baseline, groups, heuristic, ladder
 from cardtable.rules.bits import count, lowest, pick
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, WeightTree
 
 RANDOM, BASELINE, HEURISTIC, GROUPS, LADDER = range(5)
 KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC, "groups": GROUPS, "ladder": LADDER}
 
 
 @kernel
-def choose(kind: int, public: Record, hand: int, drawn: int, policy: Record, memory: Ints) -> int:
+def choose(kind: int, public: Public, hand: int, drawn: int, policy: WeightTree, memory: Ints) -> int:
     moves = legal(public, hand, drawn)
     if count(moves) == 1:
         return lowest(moves)
@@ -35,7 +36,7 @@ def choose(kind: int, public: Record, hand: int, drawn: int, policy: Record, mem
 
 
 @kernel
-def _discard(kind: int, public: Record, hand: int, drawn: int, allowed: int, policy: Record, memory: Ints) -> int:
+def _discard(kind: int, public: Public, hand: int, drawn: int, allowed: int, policy: WeightTree, memory: Ints) -> int:
     if kind == GROUPS:
         return pick(memory, groups.discards(hand, allowed))
     if kind == LADDER:

@@ -4,13 +4,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardtable.games.gin.kernels import upcard
+from cardtable.games.gin.kernels import Public, upcard
 from cardtable.games.gin.melds import deadwood, in_some_meld, points, unmelded, value, would_meld
 from cardtable.games.gin.players import baseline
 from cardtable.games.gin.players.inference import hand_chances, lateness, pickup_chance, unknown_cards
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count, lowest
-from cardtable.runtime.jit import Floats, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, WeightTree
 
 
 class Holding(NamedTuple):
@@ -53,7 +54,7 @@ class KnockCase(NamedTuple):
 
 
 @kernel
-def holding(public: Record, hand: int, unknown: int, chances: Floats) -> Holding:
+def holding(public: Public, hand: int, unknown: int, chances: Floats) -> Holding:
     loose = unmelded(hand)
     left, late = points(loose), lateness(public)
     outs = saving = gin_outs = 0.0
@@ -72,7 +73,7 @@ def holding(public: Record, hand: int, unknown: int, chances: Floats) -> Holding
 
 
 @kernel
-def danger(public: Record, card: int, risk: float) -> Danger:
+def danger(public: Public, card: int, risk: float) -> Danger:
     return Danger(risk, risk * value(card) / 10, risk * lateness(public))
 
 
@@ -83,7 +84,7 @@ def worth_weighing(hand: int, allowed: int) -> int:
 
 
 @kernel
-def merit(public: Record, hand: int, card: int, chances: Floats, policy: Record) -> float:
+def merit(public: Public, hand: int, card: int, chances: Floats, policy: WeightTree) -> float:
     """The score for discarding `card` from eleven. One that leaves gin beats all others."""
     kept = holding(public, hand & ~(1 << card), unknown_cards(public, hand), chances)
     if kept.deadwood == 0:
@@ -93,7 +94,7 @@ def merit(public: Record, hand: int, card: int, chances: Floats, policy: Record)
 
 
 @kernel
-def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, policy: Record) -> int:
+def _best_discards(public: Public, hand: int, allowed: int, chances: Floats, policy: WeightTree) -> int:
     best, best_score, allowed = 0, -np.inf, worth_weighing(hand, allowed)
     while allowed:
         card = lowest(allowed)
@@ -107,13 +108,13 @@ def _best_discards(public: Record, hand: int, allowed: int, chances: Floats, pol
 
 
 @kernel
-def discards(public: Record, hand: int, allowed: int, policy: Record) -> int:
+def discards(public: Public, hand: int, allowed: int, policy: WeightTree) -> int:
     """The allowed cards that score highest."""
     return _best_discards(public, hand, allowed, hand_chances(public, hand, policy.hand), policy)
 
 
 @kernel
-def upcard_case(public: Record, hand: int, policy: Record) -> tuple[Upcard, bool]:
+def upcard_case(public: Public, hand: int, policy: WeightTree) -> tuple[Upcard, bool]:
     """The case for taking the upcard, and whether it gives gin."""
     card, unknown = upcard(public), unknown_cards(public, hand)
     chances = hand_chances(public, hand, policy.hand)
@@ -131,13 +132,13 @@ def upcard_case(public: Record, hand: int, policy: Record) -> tuple[Upcard, bool
 
 
 @kernel
-def takes(public: Record, hand: int, policy: Record) -> bool:
+def takes(public: Public, hand: int, policy: WeightTree) -> bool:
     case, gives_gin = upcard_case(public, hand, policy)
     return gives_gin or weigh(policy.draw, case) > 0
 
 
 @kernel
-def knock_case(public: Record, hand: int, chances: Floats) -> KnockCase:
+def knock_case(public: Public, hand: int, chances: Floats) -> KnockCase:
     held = holding(public, hand, unknown_cards(public, hand), chances)
     return KnockCase(
         base=1.0,
@@ -153,7 +154,7 @@ def knock_case(public: Record, hand: int, chances: Floats) -> KnockCase:
 
 
 @kernel
-def knocks(public: Record, hand: int, policy: Record) -> bool:
+def knocks(public: Public, hand: int, policy: WeightTree) -> bool:
     return (
         deadwood(hand) == 0
         or weigh(policy.knock, knock_case(public, hand, hand_chances(public, hand, policy.hand))) > 0

@@ -4,11 +4,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from cardtable.games.gin.kernels import Public
 from cardtable.games.gin.melds import above, below, in_runs, in_sets, in_some_meld, runs_through, value
 from cardtable.players.schema import Feature, logistic, weigh
 from cardtable.rules.bits import count, lowest, rank_bits
 from cardtable.rules.cards import DECK, ONE_RANK, ONE_SUIT
-from cardtable.runtime.jit import Floats, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats
 
 
 class HandClues(NamedTuple):
@@ -63,18 +65,18 @@ class PickupClues(NamedTuple):
 
 
 @kernel
-def lateness(public: Record) -> float:
+def lateness(public: Public) -> float:
     return float(public.turns / (public.turns + 12))
 
 
 @kernel
-def unknown_cards(public: Record, hand: int) -> int:
+def unknown_cards(public: Public, hand: int) -> int:
     """The cards that the mover, who holds `hand`, cannot place: the opponent's or the stock's."""
     return int(DECK & ~(hand | public.piled | public.known[1 - public.mover]))
 
 
 @kernel
-def _lately(public: Record, cards: int) -> float:
+def _lately(public: Public, cards: int) -> float:
     """1 if one of the thrown `cards` has only just gone, falling towards 0 with the turns since."""
     latest = 0.0
     while cards:
@@ -104,7 +106,7 @@ def _partner_shares(card: int, pickups: int, possible: int) -> tuple[float, floa
 
 
 @kernel
-def hand_clues(public: Record, unknown: int, card: int) -> HandClues:
+def hand_clues(public: Public, unknown: int, card: int) -> HandClues:
     them = 1 - public.mover
     known, thrown = public.known[them], public.thrown[them]
     refused = public.refused[them] & ~thrown & ~known
@@ -175,7 +177,7 @@ def fill_hand(odds: Floats, unknown: int, places: int) -> float:
 
 
 @kernel
-def hand_chances(public: Record, hand: int, weights: Floats) -> Floats:
+def hand_chances(public: Public, hand: int, weights: Floats) -> Floats:
     """For each of the 52 cards, the chance that the mover's opponent holds it."""
     unknown, known = unknown_cards(public, hand), public.known[1 - public.mover]
     chances = np.zeros(52)
@@ -189,7 +191,7 @@ def hand_chances(public: Record, hand: int, weights: Floats) -> Floats:
 
 
 @kernel
-def pickup_clues(public: Record, chances: Floats, card: int) -> PickupClues:
+def pickup_clues(public: Public, chances: Floats, card: int) -> PickupClues:
     them = 1 - public.mover
     known = public.known[them]
     let_go = (public.thrown[them] | public.refused[them]) & ~known
@@ -224,5 +226,5 @@ def pickup_clues(public: Record, chances: Floats, card: int) -> PickupClues:
 
 
 @kernel
-def pickup_chance(public: Record, chances: Floats, card: int, weights: Floats) -> float:
+def pickup_chance(public: Public, chances: Floats, card: int, weights: Floats) -> float:
     return logistic(weigh(weights, pickup_clues(public, chances, card)))

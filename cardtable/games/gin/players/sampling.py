@@ -8,12 +8,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from cardtable.games.gin.kernels import Public
 from cardtable.games.gin.melds import above, below, in_runs, in_sets, points, unmelded, value, would_meld
 from cardtable.games.gin.players.inference import lateness, unknown_cards
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count, pick
 from cardtable.rules.cards import DECK, ONE_RANK, ONE_SUIT
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.seeds import uniform
 
 
@@ -58,7 +60,7 @@ def _worth_more(card: int) -> int:
 
 
 @kernel
-def evidence_of(public: Record, hand: int) -> Evidence:
+def evidence_of(public: Public, hand: int) -> Evidence:
     them = 1 - public.mover
     known, thrown, last = public.known[them], public.thrown[them], public.last_thrown[them]
     latest, before = public.thrown_on[last] if last >= 0 else 0, -1

@@ -1,20 +1,21 @@
 """Gin's side of the search: each sampled hand is played out, and valued by the chance of then winning the game."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from cardtable.games.gin import kernels
+from cardtable.games.gin.kernels import Public, State
 from cardtable.games.gin.melds import deadwood, in_some_meld, unmelded
 from cardtable.games.gin.players import baseline, heuristic, sampling
 from cardtable.games.gin.players.inference import hand_chances, unknown_cards
 from cardtable.games.gin.players.strategy import GinStrategy
 from cardtable.games.gin.view import Action, GinView
-from cardtable.players.schema import logistic, weigh
+from cardtable.players.schema import logistic, stacked, weigh
 from cardtable.rules.bits import count, has, lowest
 from cardtable.rules.cards import members
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.seeds import below
 
 _DISCARDS_TRIED = 3
@@ -32,9 +33,9 @@ class GinSearcher:
     def __init__(self, strategy: GinStrategy, by_points: bool = False) -> None:
         self._by_points = by_points
         theirs = strategy.policy_of(strategy.clones().get(strategy.against))
-        self._policies = np.array([strategy.policy.record(), theirs.record()])
+        self._policies = stacked([strategy.policy, theirs])
         self._models = strategy.models.record()
-        self._state = new_record(kernels.STATE)
+        self._state = kernels.State.zeros()
 
     def candidates(self, view: GinView, _stream: Ints) -> list[int]:
         public, hand, policy = view.public, view.held, self._policies[0]
@@ -78,7 +79,7 @@ def game_chance(target: int, mine: int, theirs: int) -> float:
 
 
 @kernel
-def _to_chances(public: Record, values: Floats) -> None:
+def _to_chances(public: Public, values: Floats) -> None:
     mine, theirs = public.totals[public.mover], public.totals[1 - public.mover]
     for row in values:
         for place, points in enumerate(row):
@@ -86,7 +87,7 @@ def _to_chances(public: Record, values: Floats) -> None:
 
 
 @kernel
-def _quick_move(state: Record, chances: Floats, policy: Record) -> int:
+def _quick_move(state: State, chances: Floats, policy: WeightTree) -> int:
     """The heuristic without its inference, and taking just the upcards that meld: several times as fast."""
     public = state.public
     hand = state.hands[public.mover]
@@ -114,13 +115,13 @@ def _quick_move(state: Record, chances: Floats, policy: Record) -> int:
 
 @kernel
 def _try_moves(
-    public: Record,
+    public: Public,
     hand: int,
     theirs: int,
     chances: Floats,
     weights: Floats,
-    policies: Any,
-    state: Record,
+    policies: WeightTree,
+    state: State,
     moves: Ints,
     values: Floats,
     stream: Ints,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.kernels import legal
 from cardtable.games.holdem.players import heuristic, outlook, reading
 from cardtable.games.holdem.players.holdings import HOLDINGS
@@ -10,7 +11,8 @@ from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.view import HoldemView
 from cardtable.rules.cards import Card, cards_of
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 
 class Assessment(NamedTuple):
@@ -47,7 +49,7 @@ def hole_chances(view: HoldemView, strategy: HoldemStrategy, seat: int) -> dict[
 
 
 @kernel
-def _assess(public: Record, held: int, policy: Record, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
+def _assess(public: Public, held: int, policy: WeightTree, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
     state = reading.state_in(memory)
     reading.follow(state, public, public.mover, held, policy)
     seen = heuristic.look(state, public, policy, memory)
@@ -58,7 +60,7 @@ def _assess(public: Record, held: int, policy: Record, memory: Ints) -> tuple[Ou
 
 
 @kernel
-def _range_of(seat: int, public: Record, me: int, held: int, policy: Record, memory: Ints) -> Floats:
+def _range_of(seat: int, public: Public, me: int, held: int, policy: WeightTree, memory: Ints) -> Floats:
     state = reading.state_in(memory)
     reading.follow(state, public, me, held, policy)
     weights: Floats = state.ranges[seat].copy()

@@ -1,17 +1,18 @@
 """Each hold'em player by its number."""
 
-from cardtable.games.holdem.betting import CALL, FOLD, RAISE
+from cardtable.games.holdem.betting import CALL, FOLD, RAISE, Public
 from cardtable.games.holdem.kernels import legal
 from cardtable.games.holdem.players import heuristic, reading
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Ints, WeightTree
 
 RANDOM, BASELINE, RAISER, HEURISTIC = range(4)
 KINDS = {"random": RANDOM, "baseline": BASELINE, "raiser": RAISER, "heuristic": HEURISTIC}
 
 
 @kernel
-def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -> int:
+def choose(kind: int, public: Public, hand: int, policy: WeightTree, memory: Ints) -> int:
     if kind == HEURISTIC:
         return heuristic.decide(public, hand, policy, memory)
     if kind == RANDOM:
@@ -21,6 +22,6 @@ def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -
 
 
 @kernel
-def finish(kind: int, public: Record, seat: int, hand: int, policy: Record, memory: Ints) -> None:
+def finish(kind: int, public: Public, seat: int, hand: int, policy: WeightTree, memory: Ints) -> None:
     if kind == HEURISTIC:
         reading.learn(reading.state_in(memory), public, seat, hand, policy)

@@ -14,26 +14,26 @@ from cardtable.games.holdem.players.holdings import GRADES, TRAITS, Small, Trait
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Floats, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Int8s, Record
 
 STAGES = 3
 FOLDING, BETTING, RAISING = range(3)
 
-# The betting so far, as a model sees it. A log's actions and a table's moves are both told to it.
-BETTING_HISTORY = np.dtype(
-    [
-        ("players", np.int64),
-        ("button", np.int64),
-        ("street", np.int64),
-        ("live", np.int64),
-        ("acted", np.int64),  # the seats that have moved in this round
-        ("raises", np.int64),  # in this round, without the blinds
-        ("aggressor", np.int64),  # the seat of the hand's last bet or raise, as a bit
-        ("raisers", np.int64),  # the seats that have bet or raised in this round
-        ("all_raises", np.int64),
-        ("raises_by", np.int8, MOST_PLAYERS + 6),
-    ]
-)
+
+class BettingHistory(Record):
+    """The betting so far, as a model sees it, whether it comes from a log or from a table."""
+
+    players: int
+    button: int
+    street: int
+    live: int
+    acted: int  # the seats that have moved in this round
+    raises: int  # in this round, without the blinds
+    aggressor: int  # the seat of the hand's last bet or raise, as a bit
+    raisers: int  # the seats that have bet or raised in this round
+    all_raises: int
+    raises_by: Annotated[Int8s, MOST_PLAYERS + 6]
 
 
 class Situation(NamedTuple):
@@ -74,7 +74,7 @@ def stage_of(street: int) -> int:
 
 
 @kernel
-def begin(history: Record, players: int, button: int) -> None:
+def begin(history: BettingHistory, players: int, button: int) -> None:
     history.players, history.button, history.live = players, button, (1 << players) - 1
     history.street = history.acted = history.raises = history.aggressor = history.raisers = history.all_raises = 0
     for seat in range(players):
@@ -82,14 +82,14 @@ def begin(history: Record, players: int, button: int) -> None:
 
 
 @kernel
-def reach(history: Record, street: int) -> None:
+def reach(history: BettingHistory, street: int) -> None:
     if street != history.street:
         history.street = street
         history.acted = history.raises = history.raisers = 0
 
 
 @kernel
-def tell(history: Record, seat: int, move: int) -> None:
+def tell(history: BettingHistory, seat: int, move: int) -> None:
     history.acted |= 1 << seat
     if move == FOLD:
         history.live &= ~(1 << seat)
@@ -102,7 +102,7 @@ def tell(history: Record, seat: int, move: int) -> None:
 
 
 @kernel
-def situation(history: Record, seat: int, owed: int, pot: int) -> Situation:
+def situation(history: BettingHistory, seat: int, owed: int, pot: int) -> Situation:
     others, own = history.live & ~(1 << seat), history.raises_by[seat]
     after_me, to_button = -1 << seat + 1, (1 << history.button + 1) - 1
     later = after_me & to_button if seat <= history.button else after_me | to_button

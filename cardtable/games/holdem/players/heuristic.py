@@ -6,14 +6,17 @@ triples, and the move is drawn from that, so that no move gives the cards away.
 
 from typing import Annotated, NamedTuple
 
-from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, pot, raise_limits, to_call
+from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, Public, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, legal
 from cardtable.games.holdem.players import habits, opponents, outlook, reading
+from cardtable.games.holdem.players.habits import BettingHistory
 from cardtable.games.holdem.players.holdings import place_of
 from cardtable.games.holdem.players.outlook import Outlook
+from cardtable.games.holdem.players.reading import BotState
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count, has
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Int8s, Ints, WeightTree
 from cardtable.runtime.seeds import uniform
 
 
@@ -83,7 +86,7 @@ def _margin(weights: Floats, stage: int, case: tuple[float, ...]) -> float:
 
 @kernel
 def triple_for(
-    state: Record, policy: Record, table: Record, history: Record, seen: Outlook
+    state: BotState, policy: WeightTree, table: Public, history: BettingHistory, seen: Outlook
 ) -> tuple[float, float, float]:
     me, stage, live = table.mover, habits.stage_of(table.street), count(table.live)
     owed, in_pot, win = to_call(table, me), pot(table), outlook.win_chance(seen)
@@ -125,7 +128,7 @@ def triple_for(
 
 
 @kernel
-def latest_cards(cards: Ints, street: int) -> int:
+def latest_cards(cards: Int8s, street: int) -> int:
     latest = 0
     for place in range(BOARD_SIZES[street - 1] if street else 0, BOARD_SIZES[street]):
         latest |= 1 << as_int64(cards[place])
@@ -133,7 +136,7 @@ def latest_cards(cards: Ints, street: int) -> int:
 
 
 @kernel
-def look(state: Record, public: Record, policy: Record, stream: Ints) -> Outlook:
+def look(state: BotState, public: Public, policy: WeightTree, stream: Ints) -> Outlook:
     """The mover's outlook, once its mind has followed the hand."""
     table, street, ranges = state.table, public.street, state.ranges[:]
     rivals, mine = public.live & ~(1 << public.mover), as_int64(state.values[place_of(state.held)])
@@ -152,7 +155,7 @@ def look(state: Record, public: Record, policy: Record, stream: Ints) -> Outlook
 
 
 @kernel
-def habitual_triple(state: Record, policy: Record) -> tuple[float, float, float]:
+def habitual_triple(state: BotState, policy: WeightTree) -> tuple[float, float, float]:
     """What a player with the `expected` habits does with these cards."""
     table = state.table
     choice = reading.choice_for(state, policy.expected[:], table, state.history, table.mover)
@@ -160,7 +163,7 @@ def habitual_triple(state: Record, policy: Record) -> tuple[float, float, float]
 
 
 @kernel
-def decide(public: Record, hand: int, policy: Record, memory: Ints) -> int:
+def decide(public: Public, hand: int, policy: WeightTree, memory: Ints) -> int:
     state = reading.state_in(memory)
     reading.follow(state, public, public.mover, hand, policy)
     if uniform(memory) < policy.grading[MIMICRY]:

@@ -14,7 +14,8 @@ from cardtable.games.holdem.ranking import STARTING_HANDS, STRAIGHT, category, s
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import RANKS
-from cardtable.runtime.jit import Floats, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats
 
 Small: TypeAlias = NDArray[np.integer[Any]]  # grades and values are kept narrow, to stay in the cache
 

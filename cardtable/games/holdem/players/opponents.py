@@ -2,10 +2,10 @@
 
 An opponent is the model of `habits` with two corrections. Its leanings shift the odds until it folds, bets and
 raises as often as it has been seen to. Its wildness is the share of its moves that pay no heed to its cards.
-The kernels take anything with the fields of `Dossiers`, and an opponent's place in them.
+The kernels take anything with the fields of `OpponentModels`, and an opponent's place in them.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,22 +13,36 @@ from cardtable.games.holdem.betting import CALL, FOLD, RAISE
 from cardtable.games.holdem.players import habits
 from cardtable.games.holdem.players.habits import BETTING, FOLDING, STAGES, Choice
 from cardtable.games.holdem.players.holdings import Small
-from cardtable.runtime.jit import Floats, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats
 
 _WILDNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
 _WILDNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
 _LEANING_PRIOR = 4.0  # one over the variance of leanings among players
 
-DOSSIER_SHAPES = {
-    "leanings": (STAGES, 3),
-    "certainty": (STAGES, 3),
-    "counts": (STAGES, 3, 3),
-    "evidence": (len(_WILDNESS),),
-    "wildness": (),
-}
+WILDNESS_LEVELS = len(_WILDNESS)
 
 
-class Dossiers(NamedTuple):
+class HasOpponentModels(Protocol):
+    """Anything with the fields of `OpponentModels`, as a player's memory has."""
+
+    @property
+    def leanings(self) -> Floats: ...
+
+    @property
+    def certainty(self) -> Floats: ...
+
+    @property
+    def counts(self) -> Floats: ...
+
+    @property
+    def evidence(self) -> Floats: ...
+
+    @property
+    def wildness(self) -> Floats: ...
+
+
+class OpponentModels(NamedTuple):
     leanings: Floats  # by opponent, stage, and fold, bet or raise
     certainty: Floats  # of each leaning
     counts: Floats  # by opponent, stage, `upward` and move
@@ -36,14 +50,14 @@ class Dossiers(NamedTuple):
     wildness: Floats
 
 
-def new_dossiers(opponents: int) -> Dossiers:
-    dossiers = Dossiers(**{name: np.zeros((opponents, *shape)) for name, shape in DOSSIER_SHAPES.items()})
-    dossiers.wildness[:] = _WILDNESS @ _WILDNESS_PRIOR
-    return dossiers
+def new_opponent_models(opponents: int) -> OpponentModels:
+    by_move = np.zeros((opponents, STAGES, 3))
+    counts, evidence = np.zeros((opponents, STAGES, 3, 3)), np.zeros((opponents, WILDNESS_LEVELS))
+    return OpponentModels(by_move, by_move.copy(), counts, evidence, np.full(opponents, _WILDNESS @ _WILDNESS_PRIOR))
 
 
 @kernel
-def blind_chances(known: Record, who: int, choice: Choice) -> tuple[float, float, float]:
+def blind_chances(known: HasOpponentModels, who: int, choice: Choice) -> tuple[float, float, float]:
     """How often the opponent has made each move, leaning on its other stages where this one has few."""
     here = known.counts[who, choice.stage, choice.upward]
     folds, calls, raises = 0.2 * (choice.upward != BETTING), 0.2, 0.2
@@ -70,7 +84,7 @@ def blend(range_weight: float, foreseen: tuple[float, ...], blind: tuple[float, 
 
 @kernel
 def read_move(
-    known: Record,
+    known: HasOpponentModels,
     who: int,
     choice: Choice,
     tilts: Floats,
@@ -89,7 +103,9 @@ def read_move(
 
 
 @kernel
-def note_move(known: Record, who: int, choice: Choice, foreseen: tuple[float, ...], move: int, pace: float) -> None:
+def note_move(
+    known: HasOpponentModels, who: int, choice: Choice, foreseen: tuple[float, ...], move: int, pace: float
+) -> None:
     known.counts[who, choice.stage, choice.upward, move] += pace * choice.may_raise
     for kind, its_move in ((as_int64(FOLDING), as_int64(FOLD)), (choice.upward, as_int64(RAISE))):
         # One step of Newton's method on all the moves seen so far.
@@ -100,14 +116,14 @@ def note_move(known: Record, who: int, choice: Choice, foreseen: tuple[float, ..
 
 
 @kernel
-def note_fit(known: Record, who: int, foreseen: float, blind: float, pace: float) -> None:
+def note_fit(known: HasOpponentModels, who: int, foreseen: float, blind: float, pace: float) -> None:
     """Take in the chance that the model gave a move, beside the chance that it had anyway."""
     for level in range(len(_WILDNESS)):
         known.evidence[who, level] += pace * np.log((1 - _WILDNESS[level]) * foreseen + _WILDNESS[level] * blind)
 
 
 @kernel
-def judge_wildness(known: Record, who: int) -> None:
+def judge_wildness(known: HasOpponentModels, who: int) -> None:
     evidence, best, total, mean = known.evidence[who], -np.inf, 0.0, 0.0
     for level in range(len(_WILDNESS)):
         best = max(best, evidence[level])

@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardtable.games.holdem.betting import FOLD, RAISE
+from cardtable.games.holdem.betting import FOLD, RAISE, Public
 from cardtable.games.holdem.players import habits
+from cardtable.games.holdem.players.habits import BettingHistory
 from cardtable.games.holdem.players.holdings import HOLDING_COUNT, HOLDINGS, MATCHUPS, Small
 from cardtable.games.holdem.players.opponents import blind_chances
-from cardtable.games.holdem.players.reading import advance, choice_for, range_weight_of
+from cardtable.games.holdem.players.reading import BotState, advance, choice_for, range_weight_of
 from cardtable.games.holdem.ranking import strength, suit_ranks
 from cardtable.rules.bits import count, has, lowest, rank_bits, suit_bits
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.seeds import below, uniform
 
 _RUN_OUTS = 4  # for each card that may come next
@@ -67,7 +69,7 @@ def starting_potential(mine: int, rivals: int, grades: Small, ranges: Floats, ah
 
 
 @kernel
-def prepare_draws(state: Record, rivals: int) -> None:
+def prepare_draws(state: BotState, rivals: int) -> None:
     for seat in range(state.table.rules.players):
         if has(rivals, seat):
             weights, running, total = state.ranges[seat], state.running[seat], 0.0
@@ -87,7 +89,7 @@ def holding_at(running: Floats, share: float) -> int:
 
 
 @kernel
-def potential(state: Record, rivals: int, mine: int, stream: Ints) -> tuple[float, float]:
+def potential(state: BotState, rivals: int, mine: int, stream: Ints) -> tuple[float, float]:
     """Positive and negative potential, on the flop or turn. Every next card is tried, against samples of the ranges."""
     board, cards = state.table.board, np.empty(52, np.int64)
     unseen = DECK & ~board & ~state.held
@@ -119,7 +121,9 @@ def potential(state: Record, rivals: int, mine: int, stream: Ints) -> tuple[floa
 
 
 @kernel
-def fold_chance(state: Record, policy: Record, table: Record, history: Record, grades: Small, ranges: Floats) -> float:
+def fold_chance(
+    state: BotState, policy: WeightTree, table: Public, history: BettingHistory, grades: Small, ranges: Floats
+) -> float:
     """The chance that the mover takes the pot with a bet or raise. `grades` has a row for each seat, or one for all."""
     me, street, chance = table.mover, table.street, 1.0
     state.spare_table, state.spare_history = table, history

@@ -4,15 +4,16 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardtable.games.holdem.betting import MOST_MOVES, PUBLIC, pot, raise_limits, to_call
+from cardtable.games.holdem.betting import MOST_MOVES, Public, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, bet, start
 from cardtable.games.holdem.players import habits, opponents
-from cardtable.games.holdem.players.habits import BETTING_HISTORY, TILTS, Choice
+from cardtable.games.holdem.players.habits import STAGES, TILTS, BettingHistory, Choice
 from cardtable.games.holdem.players.holdings import HOLDING_COUNT, HOLDINGS, grade_holdings, place_of
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.players.schema import Feature, copy_into
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Int32s, Ints, Record, UInt8s, WeightTree
 from cardtable.runtime.seeds import derive
 
 
@@ -23,26 +24,34 @@ class Modelling(NamedTuple):
 
 RANGES, LEARNING = range(2)
 
-BOT_STATE = np.dtype(
-    [
-        ("stream", np.int64),
-        ("seed", np.int64),
-        ("hands", np.int64),  # begun
-        ("held", np.int64),  # 0 between hands
-        ("streets", np.int64),  # graded so far
-        ("table", PUBLIC),  # the hand, as far as it has been followed
-        ("spare_table", PUBLIC),
-        ("history", BETTING_HISTORY),
-        ("spare_history", BETTING_HISTORY),
-        ("tilts", np.float64, TILTS),
-        *((name, np.float64, (MOST_PLAYERS, *shape)) for name, shape in opponents.DOSSIER_SHAPES.items()),
-        ("notes", np.float64, (MOST_MOVES, 8)),  # on each move, until a showdown says what it was made with
-        ("ranges", np.float64, (MOST_PLAYERS, HOLDING_COUNT)),
-        ("running", np.float64, (MOST_PLAYERS, HOLDING_COUNT)),  # for drawing from the ranges
-        ("values", np.int32, HOLDING_COUNT),
-        ("grades", np.uint8, (4, HOLDING_COUNT)),
-    ]
-)
+
+class BotState(Record):
+    """The layout of a player's memory."""
+
+    stream: int
+    seed: int
+    hands: int  # begun
+    held: int  # 0 between hands
+    streets: int  # graded so far
+    table: Public  # the hand, as far as it has been followed
+    spare_table: Public
+    history: BettingHistory
+    spare_history: BettingHistory
+    tilts: Annotated[Floats, TILTS]
+    leanings: Annotated[Floats, (MOST_PLAYERS, STAGES, 3)]  # these five are the fields of `OpponentModels`
+    certainty: Annotated[Floats, (MOST_PLAYERS, STAGES, 3)]
+    counts: Annotated[Floats, (MOST_PLAYERS, STAGES, 3, 3)]
+    evidence: Annotated[Floats, (MOST_PLAYERS, opponents.WILDNESS_LEVELS)]
+    wildness: Annotated[Floats, MOST_PLAYERS]
+    notes: Annotated[Floats, (MOST_MOVES, 8)]  # on each move, until a showdown says what it was made with
+    ranges: Annotated[Floats, (MOST_PLAYERS, HOLDING_COUNT)]
+    running: Annotated[Floats, (MOST_PLAYERS, HOLDING_COUNT)]  # for drawing from the ranges
+    values: Annotated[Int32s, HOLDING_COUNT]
+    grades: Annotated[UInt8s, (4, HOLDING_COUNT)]
+
+
+BOT_STATE = BotState.dtype
+
 MEMORY_SIZE = BOT_STATE.itemsize // 8
 
 
@@ -53,32 +62,33 @@ def new_memory(seed: int) -> Ints:
 
 
 @kernel
-def state_in(memory: Ints) -> Record:
-    return memory.view(BOT_STATE)[0]
+def state_in(memory: Ints) -> BotState:
+    state: BotState = memory.view(BOT_STATE)[0]
+    return state
 
 
 @kernel
-def choice_for(state: Record, model: Floats, table: Record, history: Record, seat: int) -> Choice:
+def choice_for(state: BotState, model: Floats, table: Public, history: BettingHistory, seat: int) -> Choice:
     owed = to_call(table, seat)
     case = habits.situation(history, seat, owed, pot(table))
     return habits.choice_in(model, state.leanings[seat], case, history.street, owed, raise_limits(table, seat)[1] > 0)
 
 
 @kernel
-def range_weight_of(state: Record, policy: Record, seat: int) -> float:
+def range_weight_of(state: BotState, policy: WeightTree, seat: int) -> float:
     """The share of the seat's moves that are taken to follow from its cards."""
     return float(min(max(policy.modelling[RANGES], 0.0), 1.0) * (1 - state.wildness[seat]))
 
 
 @kernel
-def advance(table: Record, history: Record, move: int) -> None:
+def advance(table: Public, history: BettingHistory, move: int) -> None:
     habits.tell(history, table.mover, move)
     bet(table, move)
     habits.reach(history, table.street)
 
 
 @kernel
-def follow(state: Record, public: Record, me: int, held: int, policy: Record) -> None:
+def follow(state: BotState, public: Public, me: int, held: int, policy: WeightTree) -> None:
     """Catch up with the hand, narrowing each opponent's range by the moves not yet seen."""
     table, model = state.table, policy.expected[:]
     if not _is_same_hand(state, public, held):
@@ -97,7 +107,7 @@ def follow(state: Record, public: Record, me: int, held: int, policy: Record) ->
 
 
 @kernel
-def _is_same_hand(state: Record, public: Record, held: int) -> bool:
+def _is_same_hand(state: BotState, public: Public, held: int) -> bool:
     table = state.table
     same = state.held == held and table.button == public.button and table.moves <= public.moves
     for place in range(table.moves):
@@ -106,7 +116,7 @@ def _is_same_hand(state: Record, public: Record, held: int) -> bool:
 
 
 @kernel
-def _begin_hand(state: Record, public: Record, held: int, model: Floats) -> None:
+def _begin_hand(state: BotState, public: Public, held: int, model: Floats) -> None:
     if state.hands == 0:
         state.seed = state.stream
         habits.fill_tilts(model, state.tilts[:])
@@ -122,7 +132,7 @@ def _begin_hand(state: Record, public: Record, held: int, model: Floats) -> None
 
 
 @kernel
-def _turn_cards(state: Record, public: Record, me: int) -> None:
+def _turn_cards(state: BotState, public: Public, me: int) -> None:
     street, table = state.streets, state.table
     for place in range(BOARD_SIZES[street]):
         table.board |= 1 << as_int64(public.cards[place])
@@ -137,7 +147,7 @@ def _turn_cards(state: Record, public: Record, me: int) -> None:
 
 
 @kernel
-def _read_move(state: Record, policy: Record, move: int) -> None:
+def _read_move(state: BotState, policy: WeightTree, move: int) -> None:
     table, tilts, learning = state.table, state.tilts[:], max(policy.modelling[LEARNING], 0.0)
     seat, grades = table.mover, state.grades[table.street]
     choice = choice_for(state, policy.expected[:], table, state.history, seat)
@@ -150,7 +160,7 @@ def _read_move(state: Record, policy: Record, move: int) -> None:
 
 
 @kernel
-def learn(state: Record, public: Record, me: int, held: int, policy: Record) -> None:
+def learn(state: BotState, public: Public, me: int, held: int, policy: WeightTree) -> None:
     """After a hand: judge how well each opponent's moves fitted its cards if they were shown, or else its range."""
     learning = policy.modelling[LEARNING]
     if learning > 0 and policy.modelling[RANGES] > 0:

@@ -5,21 +5,24 @@ it would with one of them, which narrows the rest; the mover replies by its poli
 """
 
 from collections.abc import Callable
+from typing import Annotated
 
 import numpy as np
 
-from cardtable.games.holdem.betting import ENDED, FOLD, PUBLIC, RAISE, RIVER, pot
+from cardtable.games.holdem.betting import ENDED, FOLD, RAISE, RIVER, Public, pot
 from cardtable.games.holdem.kernels import BOARD_SIZES, legal
 from cardtable.games.holdem.players import habits, heuristic, opponents, outlook, reading
 from cardtable.games.holdem.players.choose import HEURISTIC, finish
 from cardtable.games.holdem.players.holdings import HOLDING_COUNT, grade_holdings, place_of
 from cardtable.games.holdem.players.outlook import Outlook
+from cardtable.games.holdem.players.reading import BotState
 from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.games.holdem.view import HoldemView
 from cardtable.rules.bits import count, has, lowest, pick
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Int8s, Int32s, Ints, Record, UInt8s, WeightTree
 from cardtable.runtime.seeds import below, derive, uniform
 
 _EACH = 32  # holdings from each range in a sample
@@ -29,20 +32,20 @@ _LINES = 2  # times that a move is played out on a sample
 _POSITIVE = np.array([[0.0, 0.0, 0.0], [0.17, 0.28, 0.44], [0.09, 0.16, 0.25], [0.0, 0.0, 0.0]])
 _NEGATIVE = np.array([0.0, 0.17, 0.09, 0.0])
 
-_SAMPLE = np.dtype(
-    [
-        ("table", PUBLIC),
-        ("history", habits.BETTING_HISTORY),
-        ("scares", np.float64, 4),
-        ("weights", np.float64, (MOST_PLAYERS, _EACH)),
-        ("dealt", np.int64, (MOST_PLAYERS, _EACH)),
-        ("all_values", np.int32, (4, HOLDING_COUNT)),  # by street
-        ("all_grades", np.uint8, (4, HOLDING_COUNT)),
-        ("values", np.int32, (4, MOST_PLAYERS, _EACH)),
-        ("grades", np.uint8, (4, MOST_PLAYERS, _EACH)),
-        ("cards", np.int8, 8),
-    ]
-)
+
+class _Sample(Record):
+    """One sample of the cards to come and of the opponents' holdings, with a hand being played out on it."""
+
+    table: Public
+    history: habits.BettingHistory
+    scares: Annotated[Floats, 4]
+    weights: Annotated[Floats, (MOST_PLAYERS, _EACH)]
+    dealt: Annotated[Ints, (MOST_PLAYERS, _EACH)]
+    all_values: Annotated[Int32s, (4, HOLDING_COUNT)]  # by street
+    all_grades: Annotated[UInt8s, (4, HOLDING_COUNT)]
+    values: Annotated[Int32s, (4, MOST_PLAYERS, _EACH)]
+    grades: Annotated[UInt8s, (4, MOST_PLAYERS, _EACH)]
+    cards: Annotated[Int8s, 8]
 
 
 class HoldemSearcher:
@@ -59,7 +62,7 @@ class HoldemSearcher:
 
     def trials(self, view: HoldemView, stream: Ints) -> Callable[[Ints, Floats], None]:
         """A move's value is the big blinds that the hand brings from here on, so a fold's is 0."""
-        memory, sample = _as_memory(stream), new_record(_SAMPLE)
+        memory, sample = _as_memory(stream), _Sample.zeros()
 
         def run(moves: Ints, values: Floats) -> None:
             _try_moves(view.public, view.held, self._policy, sample, moves, values, memory)
@@ -77,7 +80,7 @@ def _as_memory(stream: Ints) -> Ints:
 
 @kernel
 def _try_moves(
-    public: Record, held: int, policy: Record, sample: Record, moves: Ints, values: Floats, memory: Ints
+    public: Public, held: int, policy: WeightTree, sample: _Sample, moves: Ints, values: Floats, memory: Ints
 ) -> None:
     state, stream = reading.state_in(memory), np.empty(1, np.int64)
     reading.follow(state, public, public.mover, held, policy)
@@ -95,7 +98,7 @@ def _try_moves(
 
 
 @kernel
-def _deal(state: Record, public: Record, sample: Record, stream: Ints) -> None:
+def _deal(state: BotState, public: Public, sample: _Sample, stream: Ints) -> None:
     """Draw the cards to come and the opponents' holdings, and grade those on each street."""
     board, rivals = as_int64(0), public.live & ~(1 << public.mover)
     for street in range(4):
@@ -122,7 +125,7 @@ def _deal(state: Record, public: Record, sample: Record, stream: Ints) -> None:
 
 
 @kernel
-def _play_out(state: Record, policy: Record, sample: Record, seen: Outlook, move: int, stream: Ints) -> float:
+def _play_out(state: BotState, policy: WeightTree, sample: _Sample, seen: Outlook, move: int, stream: Ints) -> float:
     """The chips won from here on. A last opponent's fold is not drawn but counted at its chance, for less luck."""
     sample.table, sample.history = state.table, state.history
     table, history, weights = sample.table, sample.history, sample.weights[:]
@@ -165,7 +168,7 @@ def _play_out(state: Record, policy: Record, sample: Record, seen: Outlook, move
 
 
 @kernel
-def _strength(sample: Record, me: int, street: int) -> float:
+def _strength(sample: _Sample, me: int, street: int) -> float:
     chance, mine, rivals = 1.0, sample.values[street, me, 0], sample.table.live & ~(1 << me)
     while rivals:
         seat = lowest(rivals)
@@ -175,7 +178,7 @@ def _strength(sample: Record, me: int, street: int) -> float:
 
 
 @kernel
-def _glance(state: Record, policy: Record, sample: Record, seen: Outlook) -> Outlook:
+def _glance(state: BotState, policy: WeightTree, sample: _Sample, seen: Outlook) -> Outlook:
     """The mover's outlook within a play-out. It has not seen the sample's later cards."""
     table = sample.table
     me, street, positive, negative, folding = table.mover, table.street, seen.positive, seen.negative, 0.0

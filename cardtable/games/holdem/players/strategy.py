@@ -3,15 +3,14 @@
 from dataclasses import replace
 from typing import Self
 
-import numpy as np
 from pydantic import model_validator
 
 from cardtable.games.holdem.players.habits import Situation
 from cardtable.games.holdem.players.heuristic import BluffCase, CallCase, Grading, RaiseCase
 from cardtable.games.holdem.players.holdings import Traits
 from cardtable.games.holdem.players.reading import Modelling
-from cardtable.players.schema import POOLED, Feature, Section, Strategy, Weights, declared, part, weights_of
-from cardtable.runtime.jit import Floats
+from cardtable.players.schema import POOLED, Feature, Section, Strategy, Weights, declared, part, stacked, weights_of
+from cardtable.runtime.records import WeightTree
 
 _HABIT = declared(Situation) | declared(Traits)
 _GRADES = {
@@ -58,9 +57,9 @@ class Habits(Section):
     betting: Weights = part(BettingWeights, "Log odds of a bet to a check, at the same three stages")
     raising: Weights = part(RaisingWeights, "Log odds of a raise to a call, at the same three stages")
 
-    def record(self) -> Floats:
+    def record(self) -> WeightTree:
         """By fold, bet or raise, by feature, and by stage."""
-        return np.array([section.record() for _, section in self.sections()])
+        return stacked([section for _, section in self.sections()])
 
 
 class HoldemModels(Section):

@@ -1,9 +1,9 @@
 """Oh Hell's rule of thumb: count trumps and aces, win tricks until the bid is made, then duck."""
 
-from cardtable.games.ohhell.kernels import beats, height, leading
+from cardtable.games.ohhell.kernels import Public, beats, height, leading
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import NO_CARD, ONE_RANK
-from cardtable.runtime.jit import Record, kernel
+from cardtable.runtime.jit import kernel
 
 
 @kernel
@@ -12,13 +12,13 @@ def strength(card: int, trump: int) -> int:
 
 
 @kernel
-def bid(public: Record, hand: int, allowed: int) -> int:
+def bid(public: Public, hand: int, allowed: int) -> int:
     tricks = count(hand & (suit_bits(public.trump) | ONE_RANK))
     return tricks if has(allowed, tricks) else abs(tricks - 1)
 
 
 @kernel
-def play(public: Record, allowed: int) -> int:
+def play(public: Public, allowed: int) -> int:
     seeking = public.taken[public.mover] != public.bids[public.mover]
     best, best_score = NO_CARD, -100
     while allowed:

@@ -1,16 +1,17 @@
 """Each Oh Hell player by its number."""
 
-from cardtable.games.ohhell.kernels import BIDDING, legal
+from cardtable.games.ohhell.kernels import BIDDING, Public, legal
 from cardtable.games.ohhell.players import baseline, heuristic
 from cardtable.rules.bits import pick
-from cardtable.runtime.jit import Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints, WeightTree
 
 RANDOM, BASELINE, HEURISTIC = range(3)
 KINDS = {"random": RANDOM, "baseline": BASELINE, "heuristic": HEURISTIC}
 
 
 @kernel
-def choose(kind: int, public: Record, hand: int, policy: Record, memory: Ints) -> int:
+def choose(kind: int, public: Public, hand: int, policy: WeightTree, memory: Ints) -> int:
     moves = legal(public, hand)
     if kind == RANDOM:
         return pick(memory, moves)

@@ -4,13 +4,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardtable.games.ohhell.kernels import beats, leading
+from cardtable.games.ohhell.kernels import Public, beats, leading
 from cardtable.games.ohhell.players.baseline import strength
 from cardtable.games.ohhell.players.tricks import expected_tricks, size_shares
 from cardtable.players.schema import Feature, logistic, weigh
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import DECK, NO_CARD
-from cardtable.runtime.jit import Floats, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, WeightTree
 
 # The cards of its own suit that are higher than each card.
 _HIGHER = np.array(
@@ -87,7 +88,7 @@ def plain_features(card: int, trump: int, best: int, to_come: int) -> Plain:
 
 
 @kernel
-def bid(public: Record, hand: int, allowed: int, policy: Record) -> int:
+def bid(public: Public, hand: int, allowed: int, policy: WeightTree) -> int:
     """The allowed bid nearest to the estimate."""
     players = public.rules.players
     fair = public.size / players
@@ -106,7 +107,7 @@ def bid(public: Record, hand: int, allowed: int, policy: Record) -> int:
 
 
 @kernel
-def play(public: Record, hand: int, allowed: int, policy: Record) -> int:
+def play(public: Public, hand: int, allowed: int, policy: WeightTree) -> int:
     """The allowed card with the highest weighted sum of features."""
     if count(allowed) == 1:
         return lowest(allowed)
@@ -146,7 +147,7 @@ def _reach(need: int, least: float, most: float, cards: int) -> float:
 
 @kernel
 def _outlooks(
-    public: Record, hand: int, unseen: int, share: float, policy: Record, chances: Floats
+    public: Public, hand: int, unseen: int, share: float, policy: WeightTree, chances: Floats
 ) -> tuple[float, float]:
     """Fill in each card's chance that it can be made to win a trick, and that it cannot help it. Gives their sums."""
     can_win = must_win = 0.0
@@ -179,7 +180,7 @@ def _outlooks(
 
 
 @kernel
-def _win_chance(public: Record, card: int, unseen: int, share: float, appetite: Floats) -> float:
+def _win_chance(public: Public, card: int, unseen: int, share: float, appetite: Floats) -> float:
     """The chance that nobody still to play overtakes `card`, be it by choice or for want of a lower card."""
     players = public.rules.players
     led = card // 13 if leading(public) else public.led

@@ -5,13 +5,14 @@ A Metropolis chain swaps cards between the opponents and the undealt pack. The m
 
 import numpy as np
 
-from cardtable.games.ohhell.kernels import beats, playable
+from cardtable.games.ohhell.kernels import Public, beats, playable
 from cardtable.games.ohhell.players.heuristic import plain_features
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.players.schema import weigh
 from cardtable.rules.bits import count, has, lowest, pick
 from cardtable.rules.cards import DECK, NO_CARD
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.seeds import below, uniform
 
 # The chance that an opponent does something that its clone never would. It keeps a wrong clone from misleading.
@@ -21,7 +22,7 @@ _PER_REVOKE = -30.0
 
 
 @kernel
-def play_odds(public: Record, clone: Record) -> Floats:
+def play_odds(public: Public, clone: WeightTree) -> Floats:
     """For each card played so far, the odds that its player would have given to each of the 52."""
     players, odds = public.rules.players, np.empty((public.moves, 52))
     taken, best, winner = np.zeros(players, np.int64), NO_CARD, 0
@@ -40,7 +41,7 @@ def play_odds(public: Record, clone: Record) -> Floats:
 
 
 @kernel
-def _log_likelihood(public: Record, seat: int, hand: int, odds: Floats, clone: Record) -> float:
+def _log_likelihood(public: Public, seat: int, hand: int, odds: Floats, clone: WeightTree) -> float:
     """Of all that a seat has done, if it now holds `hand`. Going back through its plays rebuilds its deal."""
     players, chance = public.rules.players, 1.0
     revokes = count(hand & public.voids[seat])
@@ -62,7 +63,7 @@ def _log_likelihood(public: Record, seat: int, hand: int, odds: Floats, clone: R
 
 
 @kernel
-def first_deal(public: Record, hand: int, stream: Ints) -> Ints:
+def first_deal(public: Public, hand: int, stream: Ints) -> Ints:
     """Any deal with the right numbers of cards. The chain soon swaps away those that contradict a void."""
     players, hands = public.rules.players, np.zeros(public.rules.players, np.int64)
     pack = DECK & ~(hand | public.played | 1 << public.turned)
@@ -79,7 +80,7 @@ def first_deal(public: Record, hand: int, stream: Ints) -> Ints:
 
 
 @kernel
-def resample(public: Record, hands: Ints, odds: Floats, clone: Record, swaps: int, stream: Ints) -> None:
+def resample(public: Public, hands: Ints, odds: Floats, clone: WeightTree, swaps: int, stream: Ints) -> None:
     players, me = public.rules.players, public.mover
     fits, unseen = np.zeros(players), 0
     for seat in range(players):

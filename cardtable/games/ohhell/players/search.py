@@ -1,16 +1,16 @@
 """Oh Hell's side of the search: each sampled deal is played out, the mover by its policy and the others as clones."""
 
 from collections.abc import Callable
-from typing import Any
-
-import numpy as np
 
 from cardtable.games.ohhell import kernels
+from cardtable.games.ohhell.kernels import Public, State
 from cardtable.games.ohhell.players import heuristic, sampling
 from cardtable.games.ohhell.players.strategy import OhHellClone, OhHellStrategy
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.view import OhHellView
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
+from cardtable.players.schema import stacked
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 
 _BID_RANGE = 2  # either side of the heuristic's bid
 SWAPS_FIRST, SWAPS_BETWEEN = 400, 24
@@ -23,8 +23,8 @@ class OhHellSearcher:
     def __init__(self, strategy: OhHellStrategy) -> None:
         clone = strategy.clones().get(strategy.against)
         self.clone = (clone or OhHellClone()).record()
-        self.policies = np.array([strategy.policy.record(), strategy.policy_of(clone).record()])
-        self._state = new_record(kernels.STATE)
+        self.policies = stacked([strategy.policy, strategy.policy_of(clone)])
+        self._state = kernels.State.zeros()
 
     def candidates(self, view: OhHellView, _stream: Ints) -> list[int]:
         favourite = own_move(view.public, view.held, self.policies[0])
@@ -43,7 +43,7 @@ class OhHellSearcher:
 
 
 @kernel
-def own_move(public: Record, hand: int, policy: Record) -> int:
+def own_move(public: Public, hand: int, policy: WeightTree) -> int:
     allowed = kernels.legal(public, hand)
     if public.phase == kernels.BIDDING:
         return heuristic.bid(public, hand, allowed, policy)
@@ -52,13 +52,13 @@ def own_move(public: Record, hand: int, policy: Record) -> int:
 
 @kernel
 def _try_moves(
-    public: Record,
+    public: Public,
     hand: int,
     hands: Ints,
     odds: Floats,
-    clone: Record,
-    policies: Any,
-    state: Record,
+    clone: WeightTree,
+    policies: WeightTree,
+    state: State,
     moves: Ints,
     values: Floats,
     stream: Ints,
@@ -69,7 +69,9 @@ def _try_moves(
 
 
 @kernel
-def play_out(public: Record, hand: int, hands: Ints, policies: Any, state: Record, moves: Ints, values: Floats) -> None:
+def play_out(
+    public: Public, hand: int, hands: Ints, policies: WeightTree, state: State, moves: Ints, values: Floats
+) -> None:
     """A move's value is the points that the hand then brings."""
     me, table = public.mover, state.public
     overtricks_count = public.rules.trick_points or public.rules.off_bid_penalty
@@ -85,7 +87,7 @@ def play_out(public: Record, hand: int, hands: Ints, policies: Any, state: Recor
 
 
 @kernel
-def _supply_bids(state: Record, policy: Record) -> None:
+def _supply_bids(state: State, policy: WeightTree) -> None:
     """A position from a log may lack bids that were made. Each is taken to be what that seat's cards are worth."""
     table, players = state.public, state.public.rules.players
     for place in range(players if table.phase == kernels.PLAYING else (table.mover - table.first) % players):

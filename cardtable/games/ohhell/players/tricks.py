@@ -6,7 +6,8 @@ from cardtable.games.ohhell.kernels import height
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import ONE_SUIT
-from cardtable.runtime.jit import Floats, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, WeightTree
 
 RANKS_BY_HEIGHT = "23456789TJQKA"
 _ACE, _QUEEN, _KING = 0, 11, 12
@@ -82,7 +83,7 @@ def shape_of(hand: int, trump: int, players: int) -> Shape:
 
 
 @kernel
-def expected_tricks(values: Record, hand: int, trump: int, players: int) -> float:
+def expected_tricks(values: WeightTree, hand: int, trump: int, players: int) -> float:
     shares = size_shares(count(hand), players)
     shape = shape_of(hand, trump, players)
     tricks = 0.0

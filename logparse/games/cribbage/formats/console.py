@@ -31,7 +31,7 @@ from logparse.grammar import Lines, ParsedLines, integer, one_of, record, until
 from logparse.pipeline import names
 from logparse.pipeline.problems import Findings
 
-RULES = "short,pegging=off"
+RulesRecord = "short,pegging=off"
 _RANKS = ("Ace", *map(str, range(2, 11)), "Jack", "Queen", "King")
 NAMES = tuple(f"{_RANKS[one % 13]} of {one.suit.name.capitalize()}" for one in CARDS)
 
@@ -121,7 +121,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     hands = _games(said)
     return {
         "cribbage": {
-            "hands": conform(hands, transcript.HANDS, rules=RULES, **names.players_of(logs)),
+            "hands": conform(hands, transcript.HANDS, rules=RulesRecord, **names.players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
             "unread": unread(parsed.rejected, whole, _OWN_LINE, hands, LINES, findings),
         }
@@ -211,7 +211,7 @@ def _hand(hand: Sequence[Event], human: int) -> Iterator[Any]:
 FORMAT = Format(
     name="cribbage-console",
     description="A teaching program's transcript, human against computer, with no pegging",
-    games={"cribbage": RULES},
+    games={"cribbage": RulesRecord},
     transcribe=transcribe,
     names_from_path=True,
     writer=Writer(write_game),

@@ -29,7 +29,7 @@ from logparse.grammar import (
 from logparse.pipeline import names
 from logparse.pipeline.problems import Findings
 
-RULES = "standard,most_hands=1"
+RulesRecord = "standard,most_hands=1"
 _DEALER = 1
 
 
@@ -150,7 +150,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     )
     all_steps = all_steps.drop("hand").join(records.select("part", "hand"), on="part", maintain_order="left")
     starts = records.select("source", "hand").unique(maintain_order=True)
-    fixed = {"game": pl.col("hand"), "rules": RULES, "dealer": _DEALER, "total_0": 0, "total_1": 0}
+    fixed = {"game": pl.col("hand"), "rules": RulesRecord, "dealer": _DEALER, "total_0": 0, "total_1": 0}
     return {
         "cribbage": {
             "hands": conform(starts, transcript.HANDS, **fixed, **names.players_of(logs)),
@@ -232,7 +232,7 @@ def _readings(text: str) -> Mapping[int, str]:
 FORMAT = Format(
     name="melbourne-cribbage",
     description="The Melbourne SWEN30006 2021 course's cribbage.log, a deal a run",
-    games={"cribbage": RULES},
+    games={"cribbage": RulesRecord},
     transcribe=transcribe,
     names_from_path=True,
     writer=Writer(write_game),

@@ -44,7 +44,7 @@ _MOVE = (chars("fcFC/", "a move: f, c, r or /", 1, 1) | _RAISE).text()
 LINES = Lines[Any](
     record(
         State,
-        "STATE:{!}{number}:{betting}:{holes}{board}:{net}:{player}",
+        "State:{!}{number}:{betting}:{holes}{board}:{net}:{player}",
         number=integer("a hand's number"),
         betting=_MOVE.many(),
         holes=cards("", 2).sep_by("|", 2).context("the hole cards"),
@@ -54,12 +54,12 @@ LINES = Lines[Any](
     ),
     record(Comment, "#{_words}", _words=REST),
     record(Score, "SCORE:{_rest}", _rest=REST),
-    resume="STATE:",
-    respell=rewording(["^STATE:", "^SCORE:"], {}),
+    resume="State:",
+    respell=rewording(["^State:", "^SCORE:"], {}),
 )
 
 # Each player has one card, or four.
-_OTHER_GAME = r"(?i)STATE:\d+:[fcr\d/]*:(?:(?:\w[cdhs]\|)+\w[cdhs]|(?:(?:\w[cdhs]){4}\|)+(?:\w[cdhs]){4})[/:]"
+_OTHER_GAME = r"(?i)State:\d+:[fcr\d/]*:(?:(?:\w[cdhs]\|)+\w[cdhs]|(?:(?:\w[cdhs]){4}\|)+(?:\w[cdhs]){4})[/:]"
 _MATCH = ["source", "match", "players"]
 # The competition's own stakes, for a log too short to show its own.
 _LIMIT_BLIND, _NO_LIMIT_BLIND = 10 * ONE, 100 * ONE
@@ -139,9 +139,9 @@ def _with_stakes(hands: pl.DataFrame, moves: pl.DataFrame, logs: Sequence[LogTex
         )
     )
     named = {
-        log.source: "nolimit" in log.head.partition("STATE:")[0]
+        log.source: "nolimit" in log.head.partition("State:")[0]
         for log in logs
-        if "limit" in log.head.partition("STATE:")[0]
+        if "limit" in log.head.partition("State:")[0]
     }
     big_blind, no_limit = pl.coalesce("big_blind", 2 * pl.col("small_blind")), pl.col("no_limit")
     said = pl.col("source").replace_strict(named, default=None, return_dtype=pl.Boolean)
@@ -223,5 +223,5 @@ FORMAT = Format(
     writer=Writer(write_game, lambda naming: "".join(f"# {line}\n" for line in naming.note.splitlines())),
     spell=POKER_NAMES.__getitem__,
     grammars=lambda _: [LINES],
-    cuts=(re.compile(rb"(?i)\n(?=STATE:)"),),
+    cuts=(re.compile(rb"(?i)\n(?=State:)"),),
 )

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import digits
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,13 +13,14 @@ from cardtable.games.ohhell.events import Bid, Deal, Play, Score
 from cardtable.games.ohhell.rules import MONASH
 from cardtable.rules.cards import Card, Suit
 from cardtable.rules.events import Event, Seat
-from cardtable.runtime.jit import Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints
 from logparse.files.decoding import LogText
 from logparse.formats.csv_files import grammar_for, read_rows
-from logparse.formats.detection import OHHELL_TRICK
 from logparse.formats.interface import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
 from logparse.formats.times import read_times
 from logparse.formats.tokens import COUNT, SUIT, SUIT_FIRST_NAMES, card
+from logparse.games.ohhell.formats import OHHELL_TRICK
 from logparse.games.ohhell.transcript import CLAIMS, HANDS
 from logparse.grammar import chars, one_of
 from logparse.grammar.delimited import ANY_TEXT, PADDING, Column, Rows
@@ -94,7 +94,7 @@ def _games(rows: pl.DataFrame, unread: pl.DataFrame) -> pl.Series:
 
 
 @kernel
-def _game_starts(sizes: Ints, gaps: Ints) -> Any:
+def _game_starts(sizes: Ints, gaps: Ints) -> Ints:
     """The first row of each row's game, where `gaps` counts the rows lost before each, or is -1 at a sure break."""
     starts = np.zeros(len(sizes), np.int64)
     places = 0  # where in the schedule the row before may have been

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardtable.games.cribbage.kernels import pair_cards
+from cardtable.games.cribbage.kernels import Public, pair_cards
 from cardtable.games.cribbage.players import discarding, pegging
 from cardtable.games.cribbage.players.search import CribbageSearcher
 from cardtable.games.cribbage.players.strategy import CribbageStrategy
@@ -10,7 +10,8 @@ from cardtable.games.cribbage.scoring import copies, extended, pips, rank_points
 from cardtable.games.cribbage.view import CribbageView
 from cardtable.rules.bits import count, pick, rank_bits
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.seeds import uniform
 from stats.games.cribbage.review import luck, rebuilding, words
 from stats.review.coach import Coach, Slip
@@ -82,7 +83,7 @@ def _deal_groups(unseen: int, groups: Ints, running: Floats, hands: Ints, stream
 
 
 @kernel
-def _hindsight(public: Record, moves: Ints, hands: Ints, values: Floats) -> None:
+def _hindsight(public: Public, moves: Ints, hands: Ints, values: Floats) -> None:
     """A discard is worth its points with the pair that they can best spare, and a card its worst reply."""
     for row in range(len(hands)):
         theirs, spare = hands[row, 1 - public.mover], 0

@@ -8,7 +8,8 @@ from cardtable.games.cribbage.players.strategy import CribbageStrategy
 from cardtable.games.cribbage.scoring import JACK, show_points
 from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from logparse.tables import Tables, numbers
 from stats.games.cribbage.positions import discards_of
 from stats.models.positions import SEAT
@@ -46,7 +47,7 @@ def _mean_lead(dealer: int, other: int, dealer_lays: int, other_lays: int) -> fl
 
 
 @kernel
-def _par(dealer: int, other: int, policy: Record) -> float:
+def _par(dealer: int, other: int, policy: WeightTree) -> float:
     dealer_lays = discarding.pairs_in(dealer)[discarding.discard_scores(dealer, True, policy).argmax()]
     return _mean_lead(
         dealer, other, dealer_lays, discarding.pairs_in(other)[discarding.discard_scores(other, False, policy).argmax()]
@@ -54,7 +55,7 @@ def _par(dealer: int, other: int, policy: Record) -> float:
 
 
 @kernel
-def _judge(dealt: Ints, laid: Ints, starters: Ints, policy: Record, found: Floats) -> None:
+def _judge(dealt: Ints, laid: Ints, starters: Ints, policy: WeightTree, found: Floats) -> None:
     """The dealer's luck. The deal is set against the same cards the other way round."""
     for row, starter in enumerate(starters):
         other, dealer = dealt[row, 0], dealt[row, 1]

@@ -5,7 +5,7 @@ from cardtable.games.cribbage.players import discarding, pegging
 from cardtable.games.cribbage.scoring import one, pips, ranks_of
 from cardtable.games.cribbage.view import CribbageView
 from cardtable.rules.cards import CARDS, in_rank_order
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import WeightTree
 from cardtable.runtime.wording import counted
 from stats.review.coach import Slip
 
@@ -20,7 +20,7 @@ def circumstances(view: CribbageView) -> list[str]:
     return [*phrases, "on the lead" if not count else "on a count below 15" if count < 15 else "on a count from 15"]
 
 
-def of_discard(view: CribbageView, played: int, better: int, cribs: Record) -> Slip:
+def of_discard(view: CribbageView, played: int, better: int, cribs: WeightTree) -> Slip:
     dealing = view.seat == view.dealer
     mine, other = (discarding.keeping(view.held, pair_cards(move), dealing, cribs) for move in (played, better))
     kept = [in_rank_order(view.held & ~pair_cards(move)) for move in (played, better)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from cardtable.games.gin import GAME, kernels
 from cardtable.games.gin.engine import tally
+from cardtable.games.gin.kernels import Public, State
 from cardtable.games.gin.melds import above, below, deadwood, in_some_meld, unmelded
 from cardtable.games.gin.players import baseline, ladder
 from cardtable.games.gin.players.choose import BASELINE, HEURISTIC, LADDER, choose
@@ -16,7 +17,8 @@ from cardtable.games.gin.table import new_state
 from cardtable.matches.seating import deal_seed, fresh_memories
 from cardtable.players.roster import MEMORY_SIZE
 from cardtable.rules.bits import count, has, lowest, pick, rank_bits
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, RecordArray, WeightTree
 from cardtable.runtime.workers import Workers
 from stats.estimation.estimates import Measure, mean_of
 from stats.review.advice import Claim, Ruling
@@ -96,12 +98,18 @@ def rulings(rules: str, strategy: GinStrategy, seconds: float, seed: int, worker
 def _wins(rules: str, strategy: GinStrategy, deals: int, seed: int, player: Player) -> Floats:
     """The share of each deal's two games."""
     wins = np.empty(2 * (deals // _SLOWER if player.kind == HEURISTIC else deals))
-    _play(np.repeat(new_state(GAME.rules(rules)), len(wins)), *player, strategy.policy.record(), seed, wins)
+    _play(
+        kernels.State.array_of([new_state(GAME.rules(rules))] * len(wins)),
+        *player,
+        strategy.policy.record(),
+        seed,
+        wins,
+    )
     return wins.reshape(-1, 2).mean(axis=1)  # type: ignore[no-any-return]
 
 
 @kernel
-def _play(states: Record, kind: int, habit: int, policy: Record, seed: int, wins: Floats) -> None:
+def _play(states: RecordArray[State], kind: int, habit: int, policy: WeightTree, seed: int, wins: Floats) -> None:
     for index, state in enumerate(states):
         public, memories = state.public, fresh_memories(seed, index, as_int64(2), as_int64(MEMORY_SIZE))
         while not public.over:
@@ -120,7 +128,7 @@ def _play(states: Record, kind: int, habit: int, policy: Record, seed: int, wins
 
 
 @kernel
-def _out_of_habit(habit: int, public: Record, hand: int, allowed: int, memory: Ints) -> int:
+def _out_of_habit(habit: int, public: Public, hand: int, allowed: int, memory: Ints) -> int:
     """The move that the habit asks for, or -1 if it has nothing to say."""
     loose = unmelded(hand)
     if public.phase == kernels.KNOCKING:

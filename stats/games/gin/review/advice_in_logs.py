@@ -9,10 +9,11 @@ from cardtable.games.gin.melds import deadwood
 from cardtable.games.gin.players.inference import hand_chances
 from cardtable.games.gin.players.strategy import GinStrategy
 from cardtable.rules.bits import count, rank_bits
-from cardtable.runtime.jit import Floats, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, RecordArray
 from logparse.tables import Tables
 from stats.estimation.estimates import Estimate, Measure, estimate_of
-from stats.games.gin.positions import positions_of
+from stats.games.gin.positions import Position, positions_of
 from stats.review.advice import Claim, Ruling
 
 _FEWEST_CASES = 20
@@ -92,7 +93,7 @@ def _shortfall(rows: pl.DataFrame, chosen: pl.Expr) -> Estimate | None:
 
 
 @kernel
-def _facts(positions: Record, model: Floats, found: Floats) -> None:
+def _facts(positions: RecordArray[Position], model: Floats, found: Floats) -> None:
     for row, position in enumerate(positions):
         public, theirs = position.public, position.theirs
         found[row, 0], found[row, 1] = deadwood(theirs), count(public.picked[1 - public.mover])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cardtable.games.gin import kernels
+from cardtable.games.gin.kernels import Public
 from cardtable.games.gin.melds import deadwood, would_meld
 from cardtable.games.gin.players import sampling
 from cardtable.games.gin.players.inference import hand_chances, unknown_cards
@@ -10,7 +11,8 @@ from cardtable.games.gin.players.search import SWAPS_BETWEEN, SWAPS_FIRST, GinSe
 from cardtable.games.gin.players.strategy import GinStrategy
 from cardtable.games.gin.view import Action, GinView
 from cardtable.rules.cards import members
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.workers import Workers
 from logparse.tables import Tables
 from stats.games.gin.review import advice_by_simulation, advice_in_logs, luck, rebuilding, words
@@ -85,7 +87,7 @@ class GinCoach(Coach[GinView]):
 
 
 @kernel
-def _sample_hidden_hands(public: Record, hand: int, models: Record, samples: Ints, stream: Ints) -> None:
+def _sample_hidden_hands(public: Public, hand: int, models: WeightTree, samples: Ints, stream: Ints) -> None:
     evidence, odds = sampling.evidence_of(public, hand), sampling.log_odds(hand_chances(public, hand, models.hand))
     theirs = sampling.first_hand(evidence, stream)
     for row in range(len(samples)):
@@ -95,7 +97,7 @@ def _sample_hidden_hands(public: Record, hand: int, models: Record, samples: Int
 
 
 @kernel
-def _hindsight(public: Record, moves: Ints, hands: Ints, values: Floats) -> None:
+def _hindsight(public: Public, moves: Ints, hands: Ints, values: Floats) -> None:
     """A discard is bad if it melds with their cards, and a knock if they have as little deadwood."""
     for row in range(len(hands)):
         mine, theirs = hands[row, public.mover], hands[row, 1 - public.mover]

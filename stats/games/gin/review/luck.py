@@ -7,7 +7,8 @@ from cardtable.games.gin.melds import points, unmelded, would_meld
 from cardtable.games.gin.players.strategy import GinStrategy
 from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from logparse.tables import Tables, card_bits, numbers
 from stats.models.positions import SEAT
 

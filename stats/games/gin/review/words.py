@@ -5,7 +5,7 @@ from cardtable.games.gin.melds import deadwood, in_some_meld, unmelded, value, w
 from cardtable.games.gin.players.inference import hand_chances, pickup_chance, unknown_cards
 from cardtable.games.gin.view import Action, GinView
 from cardtable.rules.cards import CARDS, Card, cards_of
-from cardtable.runtime.jit import Record
+from cardtable.runtime.records import WeightTree
 from cardtable.runtime.wording import counted
 from stats.review.coach import Slip
 
@@ -29,7 +29,7 @@ def circumstances(view: GinView) -> list[str]:
     return phrases + ["after two pickups by the opponent"] * (len(view.opponent_holds) > 1)
 
 
-def of_draw(view: GinView, played: int, _better: int, _models: Record) -> Slip:
+def of_draw(view: GinView, played: int, _better: int, _models: WeightTree) -> Slip:
     upcard = view.pile[-1]
     swaps = (view.held & ~(1 << card) | 1 << upcard for card in view.hand)
     after = min(swaps, key=lambda hand: deadwood(hand) - _POINTS_AN_OUT * _outs(view, hand))
@@ -41,7 +41,7 @@ def of_draw(view: GinView, played: int, _better: int, _models: Record) -> Slip:
     return Slip(fault, f"the {upcard} {fits}: {change}, and {outs}")
 
 
-def of_knock(view: GinView, played: int, _better: int, _models: Record) -> Slip:
+def of_knock(view: GinView, played: int, _better: int, _models: WeightTree) -> Slip:
     if not view.deadwood:
         return Slip("plays on when it should knock", "the hand was gin")
     unknown = cards_of(unknown_cards(view.public, view.held))
@@ -51,7 +51,7 @@ def of_knock(view: GinView, played: int, _better: int, _models: Record) -> Slip:
     return Slip("knocks too soon" if played == Action.KNOCK else "plays on when it should knock", f"{facts}; {stage}")
 
 
-def of_discard(view: GinView, played: int, better: int, models: Record) -> Slip:
+def of_discard(view: GinView, played: int, better: int, models: WeightTree) -> Slip:
     public, card, other = view.public, CARDS[played], CARDS[better]
     kept, chances = (
         [view.held & ~(1 << one) for one in (played, better)],

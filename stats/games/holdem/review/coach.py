@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.players import outlook, reading
 from cardtable.games.holdem.players.holdings import HOLDINGS
 from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.ranking import strength
 from cardtable.games.holdem.view import HoldemView, Move
 from cardtable.rules.bits import has
-from cardtable.runtime.jit import Floats, Ints, Record, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.seeds import uniform
 from stats.games.holdem.review import luck, rebuilding, words
 from stats.games.holdem.review.searching import Acquainted
@@ -56,7 +58,7 @@ class HoldemCoach(Coach[HoldemView]):
 
 
 @kernel
-def _sample_hidden_hands(public: Record, held: int, policy: Record, memory: Ints, hands: Ints) -> None:
+def _sample_hidden_hands(public: Public, held: int, policy: WeightTree, memory: Ints, hands: Ints) -> None:
     state = reading.state_in(memory)
     reading.follow(state, public, public.mover, held, policy)
     outlook.prepare_draws(state, public.live & ~(1 << public.mover))
@@ -69,7 +71,7 @@ def _sample_hidden_hands(public: Record, held: int, policy: Record, memory: Ints
 
 
 @kernel
-def _hindsight(public: Record, moves: Ints, hands: Ints, values: Floats) -> None:
+def _hindsight(public: Public, moves: Ints, hands: Ints, values: Floats) -> None:
     """The bolder move is the better when the mover is ahead, and the worse when behind."""
     for row in range(len(hands)):
         mine, ahead = strength(hands[row, public.mover] | public.board), True

@@ -9,7 +9,8 @@ from cardtable.games.holdem.ranking import strength
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.bits import count, has, pick
 from cardtable.rules.cards import DECK
-from cardtable.runtime.jit import Floats, Ints, kernel
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Floats, Ints
 from logparse.tables import Tables, card_bits, numbers
 from stats.models.positions import SEAT
 

@@ -7,7 +7,7 @@ from cardtable.games.holdem.players.search import HoldemSearcher
 from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.view import HoldemView
 from cardtable.players.schema import POOLED
-from cardtable.runtime.jit import Floats, Ints
+from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.seeds import below
 
 _CONVINCING = 50.0  # in log odds

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from cardtable.games.ohhell.kernels import STATE
+from cardtable.games.ohhell.kernels import Public, State
 from cardtable.games.ohhell.players import sampling
 from cardtable.games.ohhell.players.search import SWAPS_BETWEEN, SWAPS_FIRST, OhHellSearcher, play_out
 from cardtable.games.ohhell.players.strategy import OhHellStrategy
 from cardtable.games.ohhell.view import OhHellView
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel, new_record
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from stats.games.ohhell.review import luck, rebuilding, words
 from stats.review.coach import Coach, Slip
 
@@ -57,7 +58,7 @@ class OhHellCoach(Coach[OhHellView]):
 
     def hindsight(self, view: OhHellView, moves: Ints, hands: Ints) -> Floats:
         """A hand's outcome turns on how the rest is played, so the mover plays it both well and as the others do."""
-        values, state, policies = np.empty((2, len(hands), len(moves))), new_record(STATE), self.searcher.policies
+        values, state, policies = np.empty((2, len(hands), len(moves))), State.zeros(), self.searcher.policies
         for players, rows in zip((policies, policies[[1, 1]]), values, strict=True):
             for cards, row in zip(hands, rows, strict=True):
                 play_out(view.public, view.held, cards, players, state, moves, row)
@@ -65,7 +66,7 @@ class OhHellCoach(Coach[OhHellView]):
 
 
 @kernel
-def _sample_hidden_hands(public: Record, hand: int, clone: Record, samples: Ints, stream: Ints) -> None:
+def _sample_hidden_hands(public: Public, hand: int, clone: WeightTree, samples: Ints, stream: Ints) -> None:
     odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, hand, stream)
     for row in range(len(samples)):
         sampling.resample(public, hands, odds, clone, as_int64(SWAPS_BETWEEN if row else SWAPS_FIRST), stream)

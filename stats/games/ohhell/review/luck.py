@@ -1,18 +1,20 @@
 """What an Oh Hell deal gave each seat: its par, less the mean par of that seat had the hands been passed round."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from cardtable.games.ohhell import GAME, kernels
+from cardtable.games.ohhell.kernels import State
 from cardtable.games.ohhell.players.search import own_move
 from cardtable.games.ohhell.players.strategy import OhHellStrategy
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.table import new_state
+from cardtable.players.schema import stacked
 from cardtable.rules.bits import count
-from cardtable.runtime.jit import Floats, Ints, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, Ints, WeightTree
 from logparse.tables import Tables, numbers
 from stats.games.ohhell.positions import seats_of
 from stats.models.positions import SEAT
@@ -27,9 +29,7 @@ def luck_figures(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
     placed = pl.col("position").is_not_null().all().over("hand_id")
     rows = rows.filter(pl.col("points").is_not_null().any().over("hand_id"))
     rows = rows.sort("hand_id", pl.when(placed).then("position").otherwise("seat"))
-    policies = np.array(
-        [strategy.policy.record(), strategy.policy_of(strategy.clones().get(strategy.against)).record()]
-    )
+    policies = stacked([strategy.policy, strategy.policy_of(strategy.clones().get(strategy.against))])
     parts = [rows.clear().with_columns(**dict.fromkeys(USUAL_WORTH, 0.0))]
     for (rules, players), some in rows.group_by("rules", "players", maintain_order=True):
         state = new_state(replace(GAME.rules(str(rules)), players=int(str(players))))
@@ -40,7 +40,7 @@ def luck_figures(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
 
 
 @kernel
-def _play_out(state: Record, hands: Ints, turn: int, trump: int, skilled: int, policies: Any) -> None:
+def _play_out(state: State, hands: Ints, turn: int, trump: int, skilled: int, policies: WeightTree) -> None:
     public, players = state.public, len(hands)
     for seat in range(players):
         state.hands[seat], public.totals[seat] = hands[(seat + turn) % players], 0
@@ -50,7 +50,7 @@ def _play_out(state: Record, hands: Ints, turn: int, trump: int, skilled: int, p
 
 
 @kernel
-def _pars(hands: Ints, trumps: Ints, state: Record, policies: Any, found: Floats) -> None:
+def _pars(hands: Ints, trumps: Ints, state: State, policies: WeightTree, found: Floats) -> None:
     players, totals = hands.shape[1], state.public.totals
     for deal, trump in enumerate(trumps):
         rows = found[deal * players :]

@@ -5,7 +5,7 @@ from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.rules.bits import suit_bits
 from cardtable.rules.cards import CARDS, DECK, Card, cards_of
-from cardtable.runtime.jit import Floats, Record
+from cardtable.runtime.records import Floats, WeightTree
 from cardtable.runtime.wording import counted
 from stats.review.coach import Slip
 
@@ -26,7 +26,7 @@ def circumstances(view: OhHellView) -> list[str]:
     return [*phrases, f"with {'a' if _side_cards(view, 'A') else 'no'} side ace"]
 
 
-def of_bid(view: OhHellView, played: int, better: int, values: Record) -> Slip:
+def of_bid(view: OhHellView, played: int, better: int, values: WeightTree) -> Slip:
     tricks = max(expected_tricks(values, view.held, int(view.trump), view.players), 0)
     trumps, honours = (" ".join(map(str, cards)) for cards in (_trumps(view), _side_cards(view, "AK")))
     holding = (

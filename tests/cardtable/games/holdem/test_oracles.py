@@ -11,7 +11,6 @@ import pytest
 from cardtable.games.holdem import betting, pots, ranking
 from cardtable.games.holdem.rules import FIXED, MOST_PLAYERS, NO_LIMIT, POT
 from cardtable.rules.cards import CARD_NAMES, bits_of, members
-from cardtable.runtime.jit import new_record
 from tests.support import oracle, slow
 
 FINE = 2520 * 2  # pieces to a chip, so that every split among ten seats and two boards is exact
@@ -54,7 +53,7 @@ class BothTables:
         self.deck = chance.sample(range(52), 52)
         self.holes = [[self.deck.pop(), self.deck.pop()] for _ in range(players)]
         self.theirs = self.their_table(pokerkit, {1: ante} if for_all else ante, not for_all, blinds)
-        self.ours = ours = new_record(betting.PUBLIC)
+        self.ours = ours = betting.Public.zeros()
         for option, value in {"players": players, "limit": limit, "big_blind": 2, "small_bet": 2}.items():
             ours["rules"][option] = value
         ours["rules"]["big_bet"], ours["rules"]["bets"] = (4, 4) if limit == FIXED else (2, 0)

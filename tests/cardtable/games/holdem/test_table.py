@@ -10,7 +10,6 @@ from cardtable.games.holdem import GAME, betting, events, pots, ranking
 from cardtable.games.holdem.view import Move
 from cardtable.rules.cards import DECK, bits_of, members, parse_cards
 from cardtable.runtime.errors import IllegalMoveError, UsageError
-from cardtable.runtime.jit import new_record
 
 
 def bits(names):
@@ -68,7 +67,7 @@ def test_chips_are_neither_made_nor_lost_and_only_a_showdown_shows_cards(options
 
 
 def all_in(*paid):
-    public = new_record(betting.PUBLIC)
+    public = betting.Public.zeros()
     public["rules"]["players"] = len(paid)
     betting.sit(public, 0)
     public["paid"][: len(paid)], public["all_in"] = paid, public["live"]

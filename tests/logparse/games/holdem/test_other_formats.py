@@ -25,7 +25,7 @@ time = 00:00:01
 time_zone = 'America/New_York'
 """
 UNKNOWN = edited(PHH, "KsKh", "????", "QsQh", "????")
-ACPC = "STATE:0:f:2c3c|4d5d:{0}|-{0}:a|b\nSTATE:1:{1}:2c3c|AdAh/7s8sJd/Qh/Kc:-{2}|{2}:b|a\n"
+ACPC = "State:0:f:2c3c|4d5d:{0}|-{0}:a|b\nSTATE:1:{1}:2c3c|AdAh/7s8sJd/Qh/Kc:-{2}|{2}:b|a\n"
 NOW = [
     '-- starting hand #1 (id: k3x9)  (No Limit Texas Hold\'em) (dealer: "A "x" @ 1 @ id1") --',
     'Player stacks: #2 "A "x" @ 1 @ id1" (50.50) | #5 "B @ id2" (80) | #7 "C @ id3" (20)',
@@ -94,7 +94,7 @@ SOUND = {
     "poki in capitals": (POKI.format(3).upper().replace(" ", "\t"), {"AL": -4, "BO": 4}),
     "acpc limit": (ACPC.format(5, "rc/cc/rc/cc", 40), {"a": 45, "b": -45}),
     "acpc other stakes": (ACPC.format(1, "r6c/r400c//", 400), {"a": 401, "b": -401}),
-    "acpc tie": ("STATE:0:ccc/ccc/ccc/ccc:2c3c|2d3d|2h3h/AsKsQs/Js/Ts:0|0|0:a|b|c\n", dict.fromkeys("abc", 0)),
+    "acpc tie": ("State:0:ccc/ccc/ccc/ccc:2c3c|2d3d|2h3h/AsKsQs/Js/Ts:0|0|0:a|b|c\n", dict.fromkeys("abc", 0)),
     "pokernow": (pokernow(NOW), NOW_NETS),
     "pokernow after a spreadsheet": (pokernow(renumbered("z"), lambda _: "1.7E+14"), NOW_NETS),
     "poki raise as paid": (POKI.format(3), {"Al": -4, "Bo": 4}),
@@ -108,16 +108,16 @@ BROKEN = {
     "no such player": (edited(PHH, "p3 cbr", "p0 cbr"), 10, "no such seat"),
     "stacks that do not add up": (PHH + "finishing_stacks = [110, 29, 50]", 1, "31 is missing"),
     "unfinished": (PHH[: PHH.index('  "d db 4h')] + "]", 1, "the hand is cut off"),
-    "acpc results": ("STATE:0:rc/cc/rc/cc:2c3c|AdAh/7s8sJd/Qh/Kc:-40|30:a|b\n", 1, "10 is missing"),
-    "acpc card": ("STATE:0:f:2c3x|4d5d:5|-5:a|b\n", 1, "expected a suit"),
-    "acpc card twice": ("STATE:0:f:2c3c|2c5d:5|-5:a|b\n", 1, "the 2c is in play twice"),
+    "acpc results": ("State:0:rc/cc/rc/cc:2c3c|AdAh/7s8sJd/Qh/Kc:-40|30:a|b\n", 1, "10 is missing"),
+    "acpc card": ("State:0:f:2c3x|4d5d:5|-5:a|b\n", 1, "expected a suit"),
+    "acpc card twice": ("State:0:f:2c3c|2c5d:5|-5:a|b\n", 1, "the 2c is in play twice"),
     "pokernow cut off": (pokernow(renumbered("y")[:12]), 13, "no `ending hand`"),
     "pokernow lost call": (pokernow([one for one in renumbered("x") if " calls " not in one]), 3, "does not balance"),
     "poki cut off": (POKI.format(3).removesuffix("Bo wins $9\n"), 7, "nobody wins"),
 }
 SKIPPED = {
     "Omaha": pokernow([edited(NOW[0], "No Limit Texas Hold'em", "Pot Limit Omaha Hi"), *NOW[1:]]),
-    "Kuhn or Leduc poker": "STATE:0:rc/cc:Ks|Qh/As:3|-3:a|b\n",
+    "Kuhn or Leduc poker": "State:0:rc/cc:Ks|Qh/As:3|-3:a|b\n",
     "short-deck hold'em": edited(PHH, '"NT"', '"NS"'),
     "a showdown whose winner is not logged": UNKNOWN,
     "an ACPC player's own view": "MATCHSTATE:0:7::TdAs|\nMATCHSTATE:0:7:r:TdAs|\n",

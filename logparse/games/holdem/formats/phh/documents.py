@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import rtoml
 
-from cardtable.runtime.document_limits import LimitError, check_limits
+from cardtable.runtime.documents import LimitError, check_limits
 from logparse.pipeline.problems import Cause
 
 _REQUIRED = frozenset(("variant", "antes", "blinds_or_straddles", "starting_stacks", "actions"))

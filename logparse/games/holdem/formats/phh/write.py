@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from cardtable.games.holdem.betting import PUBLIC
+from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.events import CHIPS, Act, Action, Board, Forced, Limit, Street
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.cards import Card, bits_of
 from cardtable.rules.events import Event
-from cardtable.runtime.jit import new_record
 from logparse.formats.interface import HandRefusedError, Naming, cannot_hold
 from logparse.games.holdem import transcript as t
 from logparse.games.holdem.formats.phh import sentences as s
@@ -110,7 +109,7 @@ def _trims_antes(hand: Written) -> bool:
 
 def _misfit(hand: Written, dead: Sequence[Decimal]) -> Decimal:
     """How far the winnings are from those that PHH's rules give, if each seat's `dead` money is in the main pot."""
-    public, (holes, due) = new_record(PUBLIC), np.zeros((2, MOST_PLAYERS), np.int64)
+    public, (holes, due) = Public.zeros(), np.zeros((2, MOST_PLAYERS), np.int64)
     board = [card for one in hand.boards if one.run == 1 for card in one.cards]
     results = [hand.results[seat] for seat in _order(hand)]
     public["rules"]["players"], public["extra"] = hand.deal.players, millionths(hand.pot.added)

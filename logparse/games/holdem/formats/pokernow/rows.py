@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from logparse.files.decoding import LogText
-from logparse.formats.csv_files import read_rows, top_lines
+from logparse.formats.csv_files import read_rows
+from logparse.formats.detection import top_lines
 from logparse.formats.interface import LINE
 from logparse.formats.times import read_times
 from logparse.games.holdem.formats.pokernow.sentences import ROWS, ROWS_WITHOUT

@@ -1,9 +1,11 @@
-"""Policies for hold'em that the logs suggest."""
+"""Hold'em's `TuningMethod`, with the policies that it proposes from the logs."""
 
 import numpy as np
 
 from cardtable.games.holdem.players.strategy import HoldemModels, HoldemPolicy
 from logparse.tables import Tables
+from stats.games.holdem import clones, models, rules
+from stats.tuning.method import TuningMethod
 
 # Added to the margins for a raise, a call and a bluff: to press those who fold, to pay off less, and to pay off more.
 _STYLES = ((0.03, 0.0, 0.12), (0.0, -0.04, 0.0), (0.0, 0.04, -0.12))
@@ -25,3 +27,19 @@ def _shifted(policy: HoldemPolicy, style: tuple[float, float, float]) -> HoldemP
         bases = np.repeat([key == "base" for key, _ in margin], 3)
         changes[name] = margin.with_vector(margin.vector() + shift * bases)
     return policy.model_copy(update=changes)
+
+
+TUNING = TuningMethod(
+    models=models.MODELS,
+    scores=models.SCORES,
+    evaluate=models.evaluate,
+    propose=propose,
+    cloning=clones.CLONING,
+    rivalry=0.0,
+    games_a_second=4000,
+    gain_unit="big blinds per 100",
+    gain_scale=lambda its_rules: 100 / its_rules.big_blind,
+    logged_rules=rules.logged_rules,
+    general_opponents=("heuristic",),  # the baseline only calls
+    table_size_varies=True,
+)

@@ -1,4 +1,4 @@
-"""Cribbage policies that the logs suggest."""
+"""Cribbage's `TuningMethod`, with the policies that it proposes from the logs."""
 
 import numpy as np
 import polars as pl
@@ -8,13 +8,15 @@ from cardtable.games.cribbage.players.inference import likely_groups
 from cardtable.games.cribbage.players.pegging import ALL_RANKS
 from cardtable.games.cribbage.players.strategy import CribbageModels, CribbagePolicy
 from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points
-from cardtable.runtime.jit import Floats, Record, as_int64, kernel
+from cardtable.runtime.jit import as_int64, kernel
+from cardtable.runtime.records import Floats, WeightTree
 from logparse.tables import Tables
-from stats.games.cribbage import clues
+from stats.games.cribbage import clones, clues, measures, models
 from stats.games.cribbage.positions import discards_of
 from stats.models.examples import singly
 from stats.models.positions import SEAT
 from stats.models.regression import Examples, fit_linear
+from stats.tuning.method import TuningMethod
 
 # Many, because the pegging is mostly luck.
 _PRIOR_HANDS = 500
@@ -53,7 +55,7 @@ def _pegging_examples(tables: Tables, player: str | None) -> Examples:
 
 
 @kernel
-def _fill_crib_tables(laying: Record, table: Floats) -> None:
+def _fill_crib_tables(laying: WeightTree, table: Floats) -> None:
     for dealing in range(2):
         place = 0
         for high in range(13):
@@ -66,3 +68,14 @@ def _fill_crib_tables(laying: Record, table: Floats) -> None:
                         left = copies(ALL_RANKS - laid - pair, starter)
                         mean += chances[index] * left / 48 * rank_points(laid + pair + one(starter))
                 table[dealing, place], place = mean, place + 1
+
+
+TUNING = TuningMethod(
+    models=models.MODELS,
+    scores=measures.SCORES,
+    evaluate=models.evaluate,
+    propose=propose,
+    cloning=clones.CLONING,
+    rivalry=1.0,
+    games_a_second=6000,
+)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from cardtable.players.entrants import entrant
 from cardtable.players.parameters import Parameters
-from cardtable.runtime.document_limits import MOST_BYTES, MOST_LEVELS, LimitError, check_limits
+from cardtable.runtime.documents import MOST_BYTES, MOST_LEVELS, LimitError, check_limits
 from cardtable.runtime.errors import UsageError
 
 KEY = ".".join(["a"] * 45_000)

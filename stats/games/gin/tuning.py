@@ -1,4 +1,4 @@
-"""Gin policies that the logs suggest."""
+"""Gin's `TuningMethod`, with the policies that it proposes from the logs."""
 
 import numpy as np
 import polars as pl
@@ -6,11 +6,12 @@ import polars as pl
 from cardtable.games.gin.players.heuristic import Danger, Holding
 from cardtable.games.gin.players.strategy import GinModels, GinPolicy
 from logparse.tables import Tables, numbers
-from stats.games.gin import clues
+from stats.games.gin import clones, clues, measures, models
 from stats.games.gin.positions import positions_of
 from stats.models.regression import Examples, fit_linear
+from stats.tuning.method import TuningMethod
 
-# A policy's policy_scores are in points of deadwood, and one of those is worth about this much of a hand's result.
+# A policy's scores are in points of deadwood, and one of those is worth about this much of a hand's result.
 _POINTS_A_MERIT = 0.4
 # Many, because a hand's discards all share one result, and that is mostly luck.
 _PRIOR_DISCARDS = 5000
@@ -37,3 +38,14 @@ def propose(policy: GinPolicy, fitted: GinModels, tables: Tables, player: str | 
     # A player who never knocks is on a plateau that small steps cannot leave, however well knocking would now pay.
     eager = [believing.model_copy(update={"knock": GinPolicy().knock})] * (policy.knock != GinPolicy().knock)
     return [believing, believing.model_copy(update=valued), *eager]
+
+
+TUNING = TuningMethod(
+    models=models.MODELS,
+    scores=measures.SCORES,
+    evaluate=models.evaluate,
+    propose=propose,
+    cloning=clones.CLONING,
+    rivalry=1.0,
+    games_a_second=800,
+)

@@ -1,11 +1,16 @@
-"""Limits on TOML and JSON text, checked before it is parsed.
+"""Reading a user's TOML or JSON file, within limits on its size and nesting."""
 
-tomllib's memory grows with the square of a dotted key's parts, so a small file can exhaust a machine.
-"""
-
+import json
 import re
+from pathlib import Path
+from typing import Any
+
+import rtoml
 
 from cardtable.runtime.errors import UsageError
+
+NARROW_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252")
+ENCODINGS = (*NARROW_ENCODINGS, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 
 MOST_BYTES = 16 * 2**20
 MOST_LEVELS = 16  # parts in a dotted key, and brackets within brackets
@@ -29,6 +34,23 @@ class LimitError(UsageError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
         self.cause, self.line = cause, line
+
+
+def read_document(path: Path) -> Any:
+    """The content of a TOML file, or of a JSON one if its name ends in .json. Raises `UsageError` with the cause."""
+    import chardet
+
+    try:
+        with path.open("rb") as file:
+            check_size(len(data := file.read(MOST_BYTES + 1)))
+    except OSError as error:
+        raise UsageError(f"cannot be read: {error.strerror}") from None
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
+    check_limits(text := data.decode(found["encoding"] or "utf-8", "replace"))
+    try:
+        return json.loads(text) if path.suffix.lower() == ".json" else rtoml.loads(text)
+    except ValueError as error:
+        raise UsageError(f"not {'JSON' if path.suffix.lower() == '.json' else 'TOML'}: {error}") from None
 
 
 def check_size(size: int) -> None:
