@@ -18,7 +18,7 @@ from benchmarks.common import arguments, best_seconds
 from benchmarks.entrants import BOTS, FAULTS, misbehaving, of_known_strength
 from cardtable.games.registry import GAMES
 from cardtable.matches import hooks
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.protocol.messages import Start, request
 from cardtable.matches.seated_bots import start_bot
 from cardtable.rules.game import View
@@ -49,7 +49,7 @@ def views_of(game: str, count: int) -> list[View]:
     rules, views, index = GAMES[game].rules(), list[View](), 0
     while len(views) < count:
         table, index = GAMES[game].table(rules, [""] * rules.players, index, index), index + 1
-        bots = [enter(game, "heuristic").new_bot(index * 10 + seat) for seat in range(rules.players)]
+        bots = [load_bot(game, "heuristic").new_bot(index * 10 + seat) for seat in range(rules.players)]
         while not table.over:
             views.append(table.view(table.to_move))
             table.play(bots[table.to_move].choose(views[-1]))
@@ -76,7 +76,7 @@ def bare_pipe(lines: Sequence[bytes]) -> float:
 
 def protocol(game: str, script: Path, views: Sequence[View]) -> float:
     """From a view to a checked move: encoding, the limits on time and output, and decoding."""
-    rules, entrant = GAMES[game].rules(), enter(game, f"cmd:{shlex.join([sys.executable, str(script)])}")
+    rules, entrant = GAMES[game].rules(), load_bot(game, f"cmd:{shlex.join([sys.executable, str(script)])}")
     bot = start_bot(entrant, Start(game, rules, 0, [""] * rules.players), 0)
     try:
         return len(views) / best_seconds(lambda: list(map(bot.choose, views)), 1)

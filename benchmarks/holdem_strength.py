@@ -16,7 +16,7 @@ from cardtable.players.entrants import Entrant, entrant
 from cardtable.runtime.workers import available_cores
 from stats.estimation.estimates import Measure, estimate
 from stats.games.holdem import models
-from stats.ratings.standings import deals_of
+from stats.ratings.match_result import deals_of
 from stats.summary.selection import only
 from stats.tuning.fitting import fit_models
 from stats.tuning.method import TUNING_METHODS

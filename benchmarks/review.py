@@ -19,15 +19,15 @@ from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
 from logparse.pipeline.reading import Reading
 from stats.estimation.estimates import Estimate, Measure, estimate
-from stats.ratings.standings import deals_of, merit
+from stats.ratings.match_result import deals_of, relative_score
 from stats.review import luck
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
 from stats.review.data import ReviewData
 from stats.review.fairness import FALSE_ALARMS
 from stats.review.options import ReviewOptions
-from stats.review.player_reviews import coach_players
-from stats.review.results import Coaching
+from stats.review.player_reviews import review_players
+from stats.review.results import PlayerReview
 from stats.summary.selection import only
 
 SEED = 20_261_226
@@ -68,13 +68,13 @@ class Bench:
         """The first player's in each game, and the games' deals."""
         played = kibitz.match(self.game, players, games=self.games(times), seed=seed, workers=self.workers.count)
         size = SIZES[self.game]
-        return size.worth * merit(played.outcome, 0, size.rivalry), deals_of(played.outcome)  # type: ignore[return-value]
+        return size.worth * relative_score(played.outcome, 0, size.rivalry), deals_of(played.outcome)  # type: ignore[return-value]
 
     def options(self, budget: float) -> ReviewOptions:
         return ReviewOptions(kibitz.Parameters.load(), 0.1 if self.tiny else budget, 0, SEED, self.workers)
 
-    def coaching(self, logs: Reading, player: str, budget: float) -> Coaching:
-        return coach_players(ReviewData(self.game, logs.tables[self.game], self.options(budget)), [player], {})[player]
+    def coaching(self, logs: Reading, player: str, budget: float) -> PlayerReview:
+        return review_players(ReviewData(self.game, logs.tables[self.game], self.options(budget)), [player], {})[player]
 
     def rate(self, a_game: Estimate) -> str:
         shown = COACHES[self.game].unit.shown(a_game)

@@ -15,7 +15,7 @@ from cardtable.players.entrants import Entrant, entrant
 from cardtable.runtime.workers import available_cores
 from kibitz.defaults import BUDGET
 from stats.estimation.estimates import Measure, estimate
-from stats.ratings.standings import Standings, deals_of, merit
+from stats.ratings.match_result import MatchResult, deals_of, relative_score
 
 SEED = 20_261_225
 FIGURES = {"ohhell": "exact_bid_rate", "gin": "win_rate", "cribbage": "win_rate"}
@@ -29,7 +29,7 @@ class Bench:
     tiny: bool
     folder: Path
 
-    def play(self, game: str, player: str | Entrant, opponent: str | Entrant, games: int) -> Standings:
+    def play(self, game: str, player: str | Entrant, opponent: str | Entrant, games: int) -> MatchResult:
         players = [player, *[opponent] * (3 if game == "ohhell" else 1)]
         standings = kibitz.match(game, players, games=2 if self.tiny else games, seed=SEED, workers=available_cores())
         (name, figures), (other, _), *_ = standings.players.items()
@@ -103,7 +103,7 @@ def counters(bench: Bench) -> None:
         games = 400 if game == "ohhell" else 4000
         new, old = (bench.play(game, player, opponent, games).outcome for player in (f"heuristic@{file}", "heuristic"))
         rivalry = float(game == "gin")
-        gain = estimate(merit(new, 0, rivalry) - merit(old, 0, rivalry), deals_of(new))
+        gain = estimate(relative_score(new, 0, rivalry) - relative_score(old, 0, rivalry), deals_of(new))
         print(f"{game}: tuning gains {_MEAN.quote(gain)} points a game")
 
 

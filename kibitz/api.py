@@ -30,7 +30,7 @@ from logparse.pipeline.corpus import Options, scan
 from logparse.pipeline.reading import Reading
 from stats.logged_rules import AskedRules
 from stats.models.evaluation import Evaluation
-from stats.ratings.standings import Standings
+from stats.ratings.match_result import MatchResult
 from stats.review.results import Audit, Review
 from stats.summary.selection import Selection
 from stats.summary.summaries import Summary
@@ -152,7 +152,7 @@ def compare(
     seed: int = 0,
     workers: int | str = 1,
 ) -> dict[str, Review]:
-    """Where two bots disagree in the logs' positions. Each one's mistakes are those where the other does better."""
+    """Find where two bots disagree in the logs' positions. Each one's mistakes are where the other does better."""
     with workers_for(workers) as pool:
         analysed = analyse(logs, selection=_checked(selection, logs), summarise=False, workers=pool)
         return analysed.compare((first, second), analysed.options(budget, top, seed))
@@ -215,7 +215,7 @@ def match(
     sprt: bool = False,
     limits: Limits | None = None,
     workers: int | str = 1,
-) -> Standings:
+) -> MatchResult:
     """Play `games` games in all, with each deal played once from every seat. `sprt` may stop sooner."""
     rules = matching.rules_for(game, rules, log_format, Formats())
     contest = Match.between(game, bots, rules=rules, seed=seed, limits=limits)

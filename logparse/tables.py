@@ -16,7 +16,7 @@ from cardtable.rules.events import Event
 from cardtable.rules.game import Game
 from cardtable.runtime.records import Ints
 
-Tables: TypeAlias = Mapping[str, pl.DataFrame]
+EventTables: TypeAlias = Mapping[str, pl.DataFrame]
 
 CARD = pl.Enum(CARD_NAMES)
 # Transcripts and kernels hold money as whole millionths, which is as fine as any log writes it.
@@ -28,7 +28,7 @@ _PLAIN: dict[type, pl.DataType] = {int: pl.Int32(), bool: pl.Boolean(), str: pl.
 _BY_NAME: dict[str, pl.DataType] = {"file": pl.Categorical(), "rules": pl.Categorical(), "time": pl.Int64()}
 
 
-class LazyTables(Mapping[str, pl.DataFrame]):
+class LazyEventTables(Mapping[str, pl.DataFrame]):
     """Tables that are each built when first asked for."""
 
     def __init__(self, **builders: Callable[[], pl.DataFrame]) -> None:
@@ -48,7 +48,7 @@ def schema_of(event: type[Event]) -> pl.Schema:
     return pl.Schema({name: _BY_NAME.get(name) or _dtype(hint) for name, hint in get_type_hints(event).items()})
 
 
-def table(event: type[Event], rows: pl.DataFrame, files: pl.Series) -> pl.DataFrame:
+def event_table(event: type[Event], rows: pl.DataFrame, files: pl.Series) -> pl.DataFrame:
     """The event's table, from rows with a `source` for its file and with numbers for its cards and enums."""
     columns = []
     for name, dtype in schema_of(event).items():
@@ -80,7 +80,7 @@ def table_of_events(kind: type[Event], events: Iterable[Event]) -> pl.DataFrame:
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def events_of(game: Game, tables: Tables) -> Iterator[Event]:
+def events_of(game: Game, tables: EventTables) -> Iterator[Event]:
     """The tables' events in the order in which they happened, made one at a time."""
     streams = (_events(event, tables[name]) for name, event in game.event_tables.items())
     return heapq.merge(*streams, key=lambda event: (event.hand_id, event.step))
@@ -114,14 +114,14 @@ def card_lists(name: str, bits: Ints) -> pl.Series:
 
 
 def spread(lengths: Any) -> tuple[Any, Any]:
-    """For items that lie end to end in groups of the given lengths: each one's group, and its place in that."""
+    """Each item's group and its place in that, for items that lie end to end in groups of the given lengths."""
     groups = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     starts = (np.cumsum(lengths) - lengths).astype(np.int32)
     return groups, np.arange(len(groups), dtype=np.int32) - starts[groups]
 
 
 def lists(name: str, values: pl.Series, lengths: Any) -> pl.Series:
-    """`values` cut into consecutive lists of the given lengths."""
+    """Cut `values` into consecutive lists of the given lengths."""
     owners = pl.Series("owner", np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)).set_sorted()
     grouped = pl.DataFrame([owners, values.alias(name)]).group_by("owner", maintain_order=True).agg(name)
     places = pl.Series(np.cumsum(lengths > 0) - 1).set(pl.Series(lengths == 0), None)

@@ -12,7 +12,7 @@ from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.tuning.method import TUNING_METHODS
 
 # A rule set and its options, for every game that has them; or such text by game.
@@ -65,7 +65,7 @@ class ChosenRules:
 
 
 def choose_rules(
-    tables: Mapping[str, Tables], asked: AskedRules = "", players: Sequence[str] = ()
+    tables: Mapping[str, EventTables], asked: AskedRules = "", players: Sequence[str] = ()
 ) -> dict[str, ChosenRules]:
     """Each game's rules. Text that names no game is for each game that it is valid in, and must suit at least one."""
     if not isinstance(asked, str):
@@ -84,7 +84,7 @@ def choose_rules(
     return chosen
 
 
-def rules_of(game: str, tables: Tables, asked: str = "", players: Sequence[str] = ()) -> ChosenRules:
+def rules_of(game: str, tables: EventTables, asked: str = "", players: Sequence[str] = ()) -> ChosenRules:
     """One game's rules: the commonest in the hands of `players`, or of anyone.
 
     Options that are asked for without a rule set's name change the logs' own rules.
@@ -125,7 +125,7 @@ def recorded_rules(game: str, bots: Sequence[str]) -> dict[str, str]:
 
 
 def tuned_for_other_rules(game: str, bots: Sequence[str], rules: RuleSet) -> dict[str, str]:
-    """Those of `recorded_rules` that are not the rules given."""
+    """The rules in the bots' parameter files, by file, where they are not the rules given."""
     others = {}
     for file, text in recorded_rules(game, bots).items():
         with suppress(UsageError):  # the text was edited, and names no rules

@@ -6,7 +6,7 @@ from cardtable.rules.events import Event, Worded
 
 
 class Fault(Worded):
-    """Stores hold these numbers: add, never reorder."""
+    """The cause of a forfeit. Stores hold these numbers: add, never reorder."""
 
     TIMEOUT = 0
     CRASH = 1
@@ -17,7 +17,7 @@ class Fault(Worded):
 
 
 class ForfeitError(Exception):
-    """What a bot raises, or its process, to forfeit the game."""
+    """The error by which a bot, or its process, forfeits the game."""
 
     def __init__(self, fault: Fault, reason: str) -> None:
         super().__init__(fault, reason)
@@ -29,7 +29,7 @@ class ForfeitError(Exception):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Penalty(Event):
-    """The seat's player forfeits the game. From this `step` on, the seat's moves are a stand-in's."""
+    """A seat's forfeit of the game. From this `step` on, the seat's moves are a stand-in's."""
 
     seat: int
     fault: Fault

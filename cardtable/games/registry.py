@@ -36,7 +36,7 @@ class GameParts:
     tuning: str = ""  # a `TuningMethod`
     coach: str = ""  # a subclass of `Coach`
     layout: str = ""  # a `Layout`
-    stage: str = ""  # a subclass of `Stage`
+    scenes: str = ""  # a subclass of `SceneBuilder`
     table_ui: str = ""  # a `TableUI`
 
 
@@ -57,7 +57,7 @@ def _built_in(game: str) -> GameParts:
         tuning=f"stats.games.{game}.tuning:TUNING",
         coach=f"stats.games.{game}.review.coach:COACH",
         layout=f"reports.games.{game}.layout:LAYOUT",
-        stage=f"reports.games.{game}.stage:STAGE",
+        scenes=f"reports.games.{game}.scenes:SCENE_BUILDER",
         table_ui=f"kibitz.games.{game}.table_ui:TABLE_UI",
     )
 

@@ -4,13 +4,13 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.programs import python_file
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import Start
-from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.protocol.serving import warm_up
 from cardtable.matches.seated_bots import start_bot
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.roster import Bot
@@ -18,7 +18,7 @@ from cardtable.players.schema import STRATEGIES
 
 
 class BotFactory:
-    """Seats `bot` at whatever table a `start` describes: what a `Responder` needs.
+    """Builds a bot for each `start` message from a remote table.
 
     A Python file runs in a process of its own, unless `apart` is false.
     """
@@ -40,11 +40,11 @@ class BotFactory:
         return start_bot(known, start, start.salt)
 
     def _enter(self, start: Start) -> Entrant:
-        known = enter(start.game, self._bot, Limits(move_seconds=start.seconds or 3600), self._folder)
+        known = load_bot(start.game, self._bot, Limits(move_seconds=start.seconds or 3600), self._folder)
         if isinstance(known.new_bot, Program):
-            rehearse(start.game)
+            warm_up(start.game)
             return known
         if start.parameters and "@" not in self._bot:
             known = entrant(start.game, self._bot, STRATEGIES[start.game].model_validate(start.parameters))
-        rehearse(start.game, known.new_bot(0))
+        warm_up(start.game, known.new_bot(0))
         return known

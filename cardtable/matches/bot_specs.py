@@ -25,12 +25,12 @@ _BUILT_IN = ("", "untuned", "bundled")
 
 
 def name_and_bot(text: str) -> tuple[str, str]:
-    """From `NAME=BOT`, or from a bare `BOT`, which is its own name."""
+    """Split `NAME=BOT`. A bare `BOT` is its own name."""
     named = None if _exists(Path(text)) else _NAMED.fullmatch(text)
     return (named[1], named[2]) if named else (text, text)
 
 
-def rules_seating(game: str, rules: str, players: int | None) -> RuleSet:
+def rules_for_players(game: str, rules: str, players: int | None) -> RuleSet:
     """The rules for that many players, or without a number for as many as they say.
 
     If they say none, that is the usual number, or the most below it who can be dealt their cards.
@@ -38,7 +38,7 @@ def rules_seating(game: str, rules: str, players: int | None) -> RuleSet:
     if players is None and "players=" not in rules:
         for fewer in range(GAMES[game].rules().players, 1, -1):
             with suppress(UsageError):
-                return rules_seating(game, rules, fewer)
+                return rules_for_players(game, rules, fewer)
     # Other options are checked against the number of players, so it must be in the text before that is parsed.
     stated = players is None or "players=" in rules
     rule_set: RuleSet = GAMES[game].rules(rules if stated else f"{rules},players={players}")
@@ -47,8 +47,11 @@ def rules_seating(game: str, rules: str, players: int | None) -> RuleSet:
     return rule_set
 
 
-def enter(game: str, bot: str, limits: Limits | None = None, folder: Path | None = None) -> Entrant:
-    """Files are looked for in `folder`, and commands run there: by default the working directory."""
+def load_bot(game: str, bot: str, limits: Limits | None = None, folder: Path | None = None) -> Entrant:
+    """The entrant for any way of writing a `BOT`.
+
+    Files are looked for in `folder`, and commands run there: by default the working directory.
+    """
     GAMES[game]
     if program := _program(game, bot, limits or Limits(), folder or Path()):
         if game not in CODECS:
@@ -61,7 +64,7 @@ def enter(game: str, bot: str, limits: Limits | None = None, folder: Path | None
 
 
 def _program(game: str, bot: str, limits: Limits, folder: Path) -> Program | None:
-    """None for a bundled player, whose name goes before a file's."""
+    """The program that a `BOT` names, or None for a bundled player, whose name goes before a file's."""
     if found := _COMMAND.fullmatch(bot):
         words, home = _words(found[1], folder.absolute()), folder.absolute()
         code = [home / word for word in words if Path(word).suffix in RUNNERS or word.startswith("./")]

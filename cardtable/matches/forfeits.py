@@ -55,7 +55,10 @@ def forfeits_at(table: Table) -> list[Forfeit]:
 
 
 def tallies_at(game: str, table: Table) -> Floats:
-    """By seat. Whoever forfeited keeps the score and cannot win: the win goes to the best of the others, if any."""
+    """A finished game's tallies, by seat.
+
+    Whoever forfeited keeps the score and cannot win: the win goes to the best of the others, if any.
+    """
     engine = ENGINES[game]
     tallies = np.array([engine.tally(table, seat) for seat in range(len(table.players))], np.float64)
     if table.penalties:

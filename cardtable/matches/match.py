@@ -9,13 +9,13 @@ from typing import NamedTuple, Protocol, TypeVar, cast
 import numpy as np
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import enter, name_and_bot, rules_seating
+from cardtable.matches.bot_specs import load_bot, name_and_bot, rules_for_players
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import Forfeit, forfeits_at, tallies_at
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.seated_bots import SeatedBots
 from cardtable.matches.seating import bot_seed, deal_seed, entrant_at, fresh_memories
-from cardtable.players.entrants import Bundled, Entrant, told_apart
+from cardtable.players.entrants import Bundled, Entrant, with_distinct_names
 from cardtable.players.roster import ROSTERS
 from cardtable.rules.events import Event
 from cardtable.rules.game import Table
@@ -31,7 +31,7 @@ _AT_THE_TABLE, _IN_KERNELS, _UNDER_TEST = 8, 1000, 200
 
 
 class Sink(Protocol[Rendered]):
-    """Takes each game's events in two steps: `render` runs in a worker, `keep` in the caller, in game order."""
+    """Where a match's games go. `render` runs in a worker, and `keep` in the caller, in the order of the games."""
 
     @property
     def render(self) -> Callable[[Sequence[Event]], Rendered]: ...
@@ -41,6 +41,8 @@ class Sink(Protocol[Rendered]):
 
 @dataclass(frozen=True)
 class Match:
+    """A match's game, rules, entrants and seed, which together decide every deal and seating."""
+
     game: str
     rules: RuleSet
     entrants: tuple[Entrant, ...]
@@ -57,13 +59,13 @@ class Match:
         limits: Limits | None = None,
     ) -> "Match":
         """A match between players given as `BOT` or `NAME=BOT`, or as an `Entrant` whose bot runs in this process."""
-        rule_set = rules_seating(game, rules, len(players))
+        rule_set = rules_for_players(game, rules, len(players))
 
         def entered(name: str, bot: str) -> Entrant:
-            return replace(enter(game, bot, limits), name=name)
+            return replace(load_bot(game, bot, limits), name=name)
 
         entrants = [entered(*name_and_bot(one)) if isinstance(one, str) else one for one in players]
-        return cls(game, rule_set, tuple(told_apart(entrants)), seed % 2**63)
+        return cls(game, rule_set, tuple(with_distinct_names(entrants)), seed % 2**63)
 
     def play(
         self,
@@ -103,54 +105,56 @@ class Match:
         at_the_table = partial(self._at_the_table, sink.render if sink else None)
         work, size = (self._in_kernels, _IN_KERNELS) if compiled and not sink else (at_the_table, _AT_THE_TABLE)
         size = min(size, _UNDER_TEST if quickly else size) if bundled else 1  # other bots may think for long
-        size, sittings = -(-size // ENGINES[self.game].block), self.sittings(games)
+        size, game_series = -(-size // ENGINES[self.game].block), self.game_series(games)
         # The first is played here, so that the workers find its kernels compiled.
-        yield work([next(sittings)])
-        chunks = iter(lambda: list(islice(sittings, size)), [])
+        yield work([next(game_series)])
+        chunks = iter(lambda: list(islice(game_series, size)), [])
         ahead = list(islice(chunks, 2))
         yield from workers.map(work, chain(ahead, chunks)) if len(ahead) > 1 else map(work, ahead)
 
-    def sittings(self, games: int) -> Iterator[range]:
-        """The indices of each run of games that one set of bots plays: a block of deals, in one rotation."""
+    def game_series(self, games: int) -> Iterator[range]:
+        """The indices of each series of games that one set of bots plays: a block of deals, in one rotation."""
         seats = len(self.entrants)
         span = ENGINES[self.game].block * seats
         for start in range(0, games, span):
             end = min(start + span, games)
             yield from (range(first, end, seats) for first in range(start, min(start + seats, end)))
 
-    def play_sitting(self, indices: range) -> Iterator[Table]:
-        """Play a sitting's games through views, and give each table as it ends."""
+    def play_series(self, indices: range) -> Iterator[Table]:
+        """Play a series of games through views, and yield each table as it ends."""
         seats = len(self.entrants)
         seated = [self.entrants[entrant_at(seat, indices[0], seats)] for seat in range(seats)]
         seeds, names = [bot_seed(self.seed, indices[0], seat) for seat in range(seats)], [one.name for one in seated]
-        with SeatedBots(self.game, self.rules, seated, seeds) as sitting:
+        with SeatedBots(self.game, self.rules, seated, seeds) as bots:
             for index in indices:
                 table = GAMES[self.game].table(self.rules, names, deal_seed(self.seed, index, seats), index)
-                sitting.play(table)
+                bots.play(table)
                 yield table
 
     def play_game(self, index: int) -> Table:
-        """One game of the match, as it ends. The earlier games of its sitting are played first."""
+        """One game of the match, as it ends. The earlier games of its series are played first."""
         seats = len(self.entrants)
         first = index - index // seats % ENGINES[self.game].block * seats
-        *_, table = self.play_sitting(range(first, index + 1, seats))
+        *_, table = self.play_series(range(first, index + 1, seats))
         return table
 
-    def _blank_chunk(self, sittings: Sequence[range]) -> "_Chunk":
-        indices = list(chain.from_iterable(sittings))
+    def _blank_chunk(self, game_series: Sequence[range]) -> "_Chunk":
+        indices = list(chain.from_iterable(game_series))
         return _Chunk(indices, np.zeros((len(indices), len(self.entrants), len(ENGINES[self.game].tallies))), [], [])
 
-    def _at_the_table(self, render: Callable[[Sequence[Event]], object] | None, sittings: Sequence[range]) -> "_Chunk":
-        chunk, seats = self._blank_chunk(sittings), len(self.entrants)
-        for row, table in zip(chunk.tallies, chain.from_iterable(map(self.play_sitting, sittings)), strict=True):
+    def _at_the_table(
+        self, render: Callable[[Sequence[Event]], object] | None, game_series: Sequence[range]
+    ) -> "_Chunk":
+        chunk, seats = self._blank_chunk(game_series), len(self.entrants)
+        for row, table in zip(chunk.tallies, chain.from_iterable(map(self.play_series, game_series)), strict=True):
             row[[entrant_at(seat, table.game_id, seats) for seat in range(seats)]] = tallies_at(self.game, table)
             chunk.forfeits.extend(forfeits_at(table))
             if render:
                 chunk.rendered.append(render(table.events))
         return chunk
 
-    def _in_kernels(self, sittings: Sequence[range]) -> "_Chunk":
-        loop, chunk = ENGINES[self.game].compiled, self._blank_chunk(sittings)
+    def _in_kernels(self, game_series: Sequence[range]) -> "_Chunk":
+        loop, chunk = ENGINES[self.game].compiled, self._blank_chunk(game_series)
         assert loop
         size = ROSTERS[self.game].memory_size
         bots = [one.new_bot for one in self.entrants if isinstance(one.new_bot, Bundled)]
@@ -158,7 +162,7 @@ class Match:
         states = loop.state_type.array(len(chunk.indices))
         states["public"]["rules"] = self.rules.record()
         blanks = zip(states, chunk.tallies, strict=True)
-        for indices in sittings:
+        for indices in game_series:
             memories = fresh_memories(self.seed, indices[0], len(bots), size)
             for index, (state, row) in zip(indices, blanks, strict=False):
                 loop.play_out(state, self.seed, index, kinds, policies, memories, row)
@@ -182,7 +186,7 @@ class _Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    """`tallies` is indexed by game, entrant and tally."""
+    """A match's results. `tallies` is indexed by game, entrant and tally."""
 
     match: Match
     tallies: Floats

@@ -9,7 +9,7 @@ from cardtable.runtime.seeds import derive
 
 @kernel
 def deal_seed(seed: int, index: int, players: int) -> int:
-    """Each run of `players` games has the same cards."""
+    """The seed of a game's cards. Each run of `players` games has the same one."""
     return derive(seed, 2 * (index // players))
 
 
@@ -20,7 +20,7 @@ def bot_seed(seed: int, index: int, seat: int) -> int:
 
 @kernel
 def entrant_at(seat: int, index: int, players: int) -> int:
-    """The entrants move one seat on from game to game, so that each plays every seat's cards."""
+    """The entrant in a seat. They move one seat on from game to game, so that each plays every seat's cards."""
     return (seat - index) % players
 
 

@@ -42,6 +42,8 @@ class Bundled:
 
 @dataclass(frozen=True)
 class Entrant:
+    """A player in a match: its name, and a function that makes a fresh bot from a seed."""
+
     name: str
     new_bot: NewBot
 
@@ -64,7 +66,11 @@ def player_kinds(game: str) -> list[str]:
 
 
 def entrant(game: str, name: str, strategy: Strategy | None = None) -> Entrant:
-    """`KIND`, `KIND:key=value,...` or `clone:PLAYER`; then `@FILE`, if wanted. A player's name may have an @ too."""
+    """The bundled player that a name gives.
+
+    The name is `KIND`, `KIND:key=value,...` or `clone:PLAYER`, and then `@FILE` if wanted. A player's name may have an
+    @.
+    """
     spec, has_file, origin = name.rpartition("@") if name.startswith("clone:") and "@" in name else name.partition("@")
     kind, _, detail = spec.partition(":")
     if kind != "clone" and (len(detail) > MOST_OPTION_TEXT or max(map(len, detail.split(","))) > LONGEST_OPTION):
@@ -97,7 +103,10 @@ def _searching(searcher: Searcher, options: str) -> Searching:
 
 
 def _with_options(policy: Section, kind: str, options: str) -> Section:
-    """`heuristic` reads the whole policy. Any other player reads only the section of its own name, if there is one."""
+    """The policy with the weights that `options` sets.
+
+    `heuristic` reads the whole policy. Any other player reads only the section of its own name, if there is one.
+    """
     if not options:
         return policy
     values = policy.model_dump(serialize_as_any=True)
@@ -129,12 +138,12 @@ def _paths(values: dict[str, Any]) -> Iterator[tuple[str, ...]]:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """A name that is given twice gets the number of its place: `baseline#1`."""
+    """Make names unique: one that is given twice gets the number of its place, as in `baseline#1`."""
     uses = Counter(names)
     numbered = [f"{name}#{place}" if uses[name] > 1 else name for place, name in enumerate(names)]
     return numbered if numbered == list(names) else distinct(numbered)
 
 
-def told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
+def with_distinct_names(entrants: Sequence[Entrant]) -> list[Entrant]:
     names = distinct([one.name for one in entrants])
     return [replace(one, name=name) for one, name in zip(entrants, names, strict=True)]

@@ -24,7 +24,7 @@ _ERRORS_SHOWN = 5
 
 @dataclass(frozen=True)
 class Parameters:
-    """`origin` is the file's name, `bundled` or `untuned`."""
+    """The content of a parameter file. `origin` is the file's name, `bundled` or `untuned`."""
 
     strategies: Mapping[str, Strategy]
     origin: str = ""
@@ -58,7 +58,7 @@ class Parameters:
 
 @dataclass(frozen=True, eq=False)
 class _BuiltIn(Mapping[str, Strategy]):
-    """Each game's values are read, and its players imported, only when they are asked for."""
+    """The bundled or the untuned values. A game's are read, and its players imported, only when asked for."""
 
     tuned: bool
 
@@ -81,7 +81,7 @@ def bundled_file(game: str) -> Path:
 
 @cache
 def _built_in(game: str, tuned: bool) -> Strategy:
-    """A new game is untuned until its first file has been made."""
+    """One game's bundled or untuned values. A game with no bundled file is untuned."""
     path = bundled_file(game)
     return _validate(rtoml.load(path) if tuned and path.exists() else {"version": VERSION, game: {}}, "bundled")[game]
 

@@ -22,7 +22,9 @@ BySize = tuple[Number, Number, Number]
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    """`step` is a change of weight that would be noticed at the table. Search leaves a step of 0 alone.
+    """The meaning and the untuned weight of one feature.
+
+    `step` is a change of weight that would be noticed at the table. Search leaves a step of 0 alone.
 
     A feature that has three weights may give `each` its own untuned value.
     """
@@ -39,6 +41,8 @@ def part(kind: type["Section"], meaning: str) -> Any:
 
 
 class Section(BaseModel):
+    """A table of the parameter file."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @field_validator("*", mode="before")
@@ -64,9 +68,11 @@ class Section(BaseModel):
         return np.concatenate([section.vector() for _, section in self.sections()])
 
     def steps(self) -> Floats:
+        """Each weight's step for the search, in the order of `vector`."""
         return np.concatenate([section.steps() for _, section in self.sections()])
 
     def with_vector(self, vector: Floats) -> Self:
+        """The section with other weights, given in the order of `vector`."""
         changes = {}
         for name, section in self.sections():
             mine, vector = np.split(vector, [len(section.vector())])
@@ -75,7 +81,7 @@ class Section(BaseModel):
 
 
 class Weights(Section):
-    """A weight, or one for each hand size, for each feature."""
+    """A section that has a weight for each feature, or three where they differ by hand size or stage."""
 
     def record(self) -> WeightTree:
         return cast(WeightTree, np.array([value for _, value in self], np.float64))
@@ -117,6 +123,7 @@ def declared(features: type[tuple[Any, ...]]) -> dict[str, Feature]:
 
 @kernel
 def weigh(weights: Floats, features: Sequence[float]) -> float:
+    """The weighted sum of some features."""
     total = 0.0
     for index in range(len(features)):
         total += weights[index] * features[index]
@@ -158,6 +165,8 @@ POOLED = "(field)"
 
 
 class Profile(Section, Generic[Clone]):
+    """What is known of one player in the logs."""
+
     hands: int = Field(ge=0)
     habits: dict[str, Number] = {}
     clone: Clone | None = None

@@ -43,6 +43,8 @@ class Learner(Protocol[SeenBy]):
 
 
 class SearchBot(Generic[SeenBy]):
+    """The `search` player."""
+
     def __init__(self, searcher: Searcher[SeenBy], seed: int, samples: int, seconds: float) -> None:
         self._searcher, self._samples, self._seconds = searcher, samples, seconds
         self._stream = np.zeros(searcher.memory_size if isinstance(searcher, Learner) else 1, np.int64)
@@ -57,7 +59,10 @@ class SearchBot(Generic[SeenBy]):
         return view.legal[view.legal.index(self._best(view, moves) if len(moves) > 1 else moves[0])]
 
     def _best(self, view: SeenBy, moves: Ints) -> int:
-        """Every move meets the same samples. One that falls clearly behind is dropped, so easy choices are quick."""
+        """The move that does best in the samples.
+
+        Every move meets the same samples. One that falls clearly behind is dropped, so easy choices are quick.
+        """
         run, values = self._searcher.trials(view, self._stream), np.empty((0, len(moves)))
         run(moves, values)  # with no sample to take this only loads the kernels, which is no thinking time
         deadline, favourite, batch = time.monotonic() + self._seconds, moves[0], float(_FIRST_SAMPLES)

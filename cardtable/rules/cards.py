@@ -50,6 +50,7 @@ CARDS = tuple(Card(number) for number in range(52))
 
 
 def bits_of(cards: Iterable[int]) -> int:
+    """A set of cards as the bits of one number."""
     bits = 0
     for card in cards:
         bits |= 1 << card
@@ -66,6 +67,7 @@ def members(bits: int) -> tuple[int, ...]:
 
 
 def cards_of(bits: int) -> tuple[Card, ...]:
+    """The cards of a bit set, in the order of their numbers."""
     return tuple(CARDS[number] for number in members(bits))
 
 

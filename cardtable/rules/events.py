@@ -7,7 +7,7 @@ from cardtable.rules.cards import Card
 
 
 class Worded(IntEnum):
-    """A number to kernels, and its name in lower case to people and in tables."""
+    """An enum that is a number to kernels, and its name in lower case to people and in tables."""
 
     def __str__(self) -> str:
         return self.name.lower()

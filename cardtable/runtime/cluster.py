@@ -18,7 +18,7 @@ _CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 10, 60
 
 
 class Cluster(Workers):
-    """The scheduler gives a dead worker's chunks to the others."""
+    """The workers of a Dask scheduler. The scheduler gives a dead worker's chunks to the others."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -72,7 +72,7 @@ class Cluster(Workers):
 
     @contextmanager
     def _naming_a_loss(self) -> Iterator[None]:
-        """What Dask raises without its scheduler depends on what it was doing, and on whether it has noticed yet."""
+        """Report a lost scheduler as an `OSError`, whichever exception Dask happens to raise for it."""
         try:
             yield
         except Exception as error:
@@ -82,12 +82,12 @@ class Cluster(Workers):
 
 
 def workers_for(wanted: int | str | None) -> Workers:
-    """That many local workers, or those of the Dask scheduler at that address."""
+    """Make that many local workers, or connect to the Dask scheduler at that address."""
     return Cluster(wanted) if isinstance(wanted, str) else Workers(wanted)
 
 
 class _Call:
-    """Unpickling one makes the call. So Dask sees only bytes, and its scheduler needs no kibitz."""
+    """A call that is made by unpickling it, so that Dask sees only bytes and its scheduler needs no kibitz."""
 
     def __init__(self, *arguments: object) -> None:
         self._arguments = arguments

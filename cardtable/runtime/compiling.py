@@ -1,4 +1,4 @@
-"""Notice that a kernel is being compiled, for the progress display. It imports nothing heavy."""
+"""Telling the progress display that a kernel is being compiled. It imports nothing heavy."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The errors that are the caller's to mend. Their messages are written for users."""
+"""The errors that a user can put right. Their messages are written for users."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -17,6 +17,7 @@ class IllegalMoveError(ValueError):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that is not among the `known`, with a suggestion."""
     choices = list(known)
     return UsageError(f"there is no {kind} {name!r}{suggestion(name, choices)}; choose from {', '.join(choices)}")
 

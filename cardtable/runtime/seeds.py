@@ -24,12 +24,14 @@ def derive(seed: int, index: int) -> int:
 
 @kernel
 def below(stream: Ints, limit: int) -> int:
+    """A random whole number from 0 up to `limit`."""
     stream[0] = derive(stream[0], limit)
     return int(stream[0] % limit)
 
 
 @kernel
 def uniform(stream: Ints) -> float:
+    """A random number from 0 up to 1."""
     return below(stream, as_int64(1 << 40)) / (1 << 40)
 
 

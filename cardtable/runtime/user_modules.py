@@ -8,7 +8,7 @@ from types import ModuleType
 
 
 def run_as_module(path: Path, name: str) -> ModuleType:
-    """Afresh each time. An import would leave bytecode beside it, and could miss an edit within the same second."""
+    """Run a file as a fresh module. An import would leave bytecode beside it, and could miss a quick edit."""
     module = sys.modules[name] = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     exec(compile(path.read_bytes(), path, "exec"), vars(module))

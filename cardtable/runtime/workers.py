@@ -28,7 +28,7 @@ def available_cores() -> int:
 
 
 class Workers:
-    """Processes that start when first needed. With a count of 1 the work is done in this process."""
+    """A pool of processes that start when first needed. With a count of 1, `map` works in this process."""
 
     def __init__(self, count: int | None = None) -> None:
         self.count = count or available_cores()
@@ -45,7 +45,7 @@ class Workers:
             self._executor = None
 
     def map(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
-        """The answers in the order of the chunks. Only a few are held at a time."""
+        """Apply `work` to each chunk, and yield the answers in order. Only a few are held at a time."""
         if self.count == 1:
             yield from map(work, chunks)
             return
@@ -58,7 +58,7 @@ class Workers:
             yield from self._any_of({pending.popleft()})
 
     def as_they_come(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk]) -> Iterator[Answer]:
-        """The answers in any order, so that a slow chunk holds up no other."""
+        """Apply `work` to each chunk, and yield the answers as they are ready."""
         if self.count == 1:
             yield from map(work, chunks)
             return
@@ -90,7 +90,7 @@ class Workers:
         return future
 
     def _any_of(self, pending: set[Future[Answer]]) -> Iterator[Answer]:
-        """Wait until some have ended, and take those out."""
+        """Wait until some futures have ended, take those out of `pending`, and give their answers."""
         done = set[Future[Answer]]()
         while not done:
             done = wait(pending, _LOOK_SECONDS, FIRST_COMPLETED).done
@@ -106,7 +106,7 @@ class Workers:
 def side_by_side(
     jobs: Sequence[Callable[[Workers, Progress], Answer]], workers: Workers, progress: Progress, doing: str
 ) -> list[Answer]:
-    """With a job for every worker, each does one alone, since much of a job cannot be split. Otherwise all help."""
+    """Run the jobs: one on each worker if there are enough, and otherwise each in turn with all the workers."""
     if workers.count == 1 or len(jobs) < workers.count:
         return [job(workers, progress) for job in jobs]
     answers: list[Answer] = []
@@ -132,7 +132,7 @@ def _prepare_worker(flag: ctypes.c_bool) -> None:
 
 
 def collect_less_often() -> None:
-    """Importing numba and polars makes a great many objects that live for good, and little else makes any."""
+    """Raise the garbage collector's threshold, since importing numba and polars makes many lasting objects."""
     gc.set_threshold(50_000)
 
 

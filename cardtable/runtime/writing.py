@@ -147,5 +147,5 @@ def _keep_aside(path: Path) -> None:
 
 @lru_cache
 def _remove_abandoned_drafts(folder: Path, _second: int) -> None:
-    """At most once a second, since a folder may be getting thousands of files."""
+    """Remove killed commands' drafts, at most once a second, as a folder may be getting thousands of files."""
     remove_abandoned(folder, _DRAFT)

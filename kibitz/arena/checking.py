@@ -9,17 +9,17 @@ from pathlib import Path
 from time import monotonic
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import enter, rules_seating
+from cardtable.matches.bot_specs import load_bot, rules_for_players
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import AT_THE_START, Program
 from cardtable.matches.protocol.codec import CODECS
-from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.protocol.serving import warm_up
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
 from kibitz.arena.diagnosis import Report
-from kibitz.arena.watching import Watched
+from kibitz.arena.traced_bot import TracedBot
 
 _GAMES, _HANDS = 8, 200  # to try; the second where a game is one hand
 _PATIENCE_SECONDS = 4.0  # with each opponent, unless a number of games was asked for
@@ -29,7 +29,7 @@ _SLOW = 0.5  # of the limit
 
 @dataclass(frozen=True)
 class Check:
-    """`show` is given each line of the conversation."""
+    """A trial of one bot. `show` is given each line of the conversation."""
 
     bot: str
     limits: Limits
@@ -39,9 +39,10 @@ class Check:
     show: Callable[[str], None] | None = None
 
     def run(self, games: Sequence[str] = ()) -> list[Report]:
-        """With no game named, it is tried in those that its files name, or else in all.
+        """Try the bot in each of the `games`, or else in those that its files name, or else in all.
 
-        Of those, a game in which it cannot make one move is taken not to be its game, unless that goes for them all.
+        In the last two cases, a game in which it cannot make one move is taken not to be its game, unless that goes for
+        them all.
         """
         if games:
             return [self._in(GAMES[game].name) for game in games]
@@ -67,26 +68,26 @@ class Check:
 
     def _suits(self, game: str) -> bool:
         with suppress(UsageError):
-            return bool(rules_seating(game, self.rules, None) and enter(game, self.bot))
+            return bool(rules_for_players(game, self.rules, None) and load_bot(game, self.bot))
         return False
 
     def _in(self, game: str) -> Report:
         program, report = self._program(game), Report(game)
-        rehearse(game)  # or our own loading would be timed as its first move
-        seats, block = rules_seating(game, self.rules, None).players, ENGINES[game].block
+        warm_up(game)  # or our own loading would be timed as its first move
+        seats, block = rules_for_players(game, self.rules, None).players, ENGINES[game].block
         games, first_moves = self.games or (_HANDS if block > 1 else _GAMES), None
         for turn, opponent in enumerate(_OPPONENTS):
-            lives: list[Watched] = []
+            lives: list[TracedBot] = []
             began = monotonic()
             match = self._match(game, [self._entrant(program, lives), *[opponent] * (seats - 1)], turn)
-            for sitting in match.sittings((games + 1 - turn) // 2):
-                tables = list(match.play_sitting(sitting))
+            for series in match.game_series((games + 1 - turn) // 2):
+                tables = list(match.play_series(series))
                 report.judge(lives[-1], tables)
                 if not report.passed:
                     return report
                 if first_moves is None:
                     first_moves = lives[-1].moves
-                    list(match.play_sitting(sitting))
+                    list(match.play_series(series))
                     if lives[-1].moves != first_moves:
                         report.warn("it played the same cards differently: seed its chance from the `salt`")
                 if not self.games and monotonic() > began + _PATIENCE_SECONDS:
@@ -99,15 +100,15 @@ class Check:
         return Match.between(game, players, rules=self.rules, seed=2 * self.seed + turn)
 
     def _program(self, game: str) -> Program:
-        """A bundled player is tried as `kibitz bot stdio` serves it."""
-        found = enter(game, self.bot, self.limits).new_bot
+        """The bot as a program. A bundled player is tried as `kibitz bot stdio` serves it."""
+        found = load_bot(game, self.bot, self.limits).new_bot
         if isinstance(found, Program):
             return found
         return Program((sys.executable, "-m", "kibitz", "bot", "stdio", self.bot), str(Path.cwd()), self.limits)
 
-    def _entrant(self, program: Program, lives: list[Watched]) -> Entrant:
-        def new_bot(_seed: int) -> Watched:
-            lives.append(Watched(program, self.show))
+    def _entrant(self, program: Program, lives: list[TracedBot]) -> Entrant:
+        def new_bot(_seed: int) -> TracedBot:
+            lives.append(TracedBot(program, self.show))
             return lives[-1]
 
         return Entrant("you", new_bot)

@@ -1,4 +1,4 @@
-"""A tournament's record, in SQLite. A leg's results and its log go in together, or not at all."""
+"""A tournament's record, in SQLite. A work unit's results and its log go in together, or not at all."""
 
 import json
 import sqlite3
@@ -59,7 +59,10 @@ class NotBegunError(UsageError):
 
 
 class Entry(NamedTuple):
-    """`home` is the folder from which `bot` names its files. `digest` stands for their code, where that is known."""
+    """An entrant in the record.
+
+    `home` is the folder from which `bot` names its files. `digest` stands for their code, where that is known.
+    """
 
     bot: str
     home: str
@@ -68,9 +71,9 @@ class Entry(NamedTuple):
 
 
 class Changes(NamedTuple):
-    """To be made all at once. A fixture that is `void` loses its results and keeps its log.
+    """Changes to the record, which are made all at once.
 
-    Each that is `drawn` is a round and its players.
+    A fixture that is `void` loses its results and keeps its log. Each that is `drawn` is a round and its players.
     """
 
     entries: Mapping[str, Entry] = {}
@@ -81,7 +84,7 @@ class Changes(NamedTuple):
 
 
 class Database:
-    """Several processes may have it open, and several threads may share one of these."""
+    """A tournament's record. Several processes may have it open, and several threads may share one of these."""
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.path, self._lock = folder / FILE, RLock()
@@ -102,7 +105,7 @@ class Database:
             raise
 
     def _is_blank(self) -> bool:
-        """Raises if it holds something that is not ours to change."""
+        """Whether the database is empty. Raises if it holds something that is not ours to change."""
         application, version = (self._rows(f"PRAGMA {name}")[0][0] for name in ("application_id", "user_version"))
         blank = not self._rows("SELECT 1 FROM sqlite_master")
         if not blank and application != _APPLICATION:
@@ -130,7 +133,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """All that is read within is of one moment, though a tournament is running."""
+        """Make all that is read within the block show one moment, though the tournament is running."""
         with self._explained():
             self._connection.execute("SAVEPOINT reading")
             try:
@@ -142,7 +145,7 @@ class Database:
         return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM terms")}
 
     def entrants(self) -> dict[str, Entry]:
-        """In the order of entry."""
+        """The entrants, in the order of entry."""
         rows = self._rows("SELECT * FROM entrants ORDER BY rowid")
         return {name: Entry(bot, home, bool(active), digest) for name, bot, home, active, digest in rows}
 
@@ -165,16 +168,16 @@ class Database:
         rows = self._rows("SELECT * FROM fixtures WHERE fixture > ? AND void = ? ORDER BY fixture", after, void)
         return [Fixture(number, its_round, tuple(json.loads(players))) for number, its_round, players, _ in rows]
 
-    def legs(self) -> set[tuple[int, int]]:
-        """The keys of those that have been played."""
+    def units(self) -> set[tuple[int, int]]:
+        """The keys of the work units that have been played."""
         return set(self._rows("SELECT fixture, first_game FROM legs"))
 
-    def add_result(self, leg: WorkUnit, result: Result) -> None:
+    def add_result(self, unit: WorkUnit, result: Result) -> None:
         self._write(
-            ("INSERT INTO legs VALUES (?, ?, ?)", [(*leg.key, zlib.compress(result.log.encode()))]),
+            ("INSERT INTO legs VALUES (?, ?, ?)", [(*unit.key, zlib.compress(result.log.encode()))]),
             (
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [(leg.fixture.number, *row) for row in result.rows],
+                [(unit.fixture.number, *row) for row in result.rows],
             ),
         )
 
@@ -184,6 +187,6 @@ class Database:
         return log_opening(note) + "".join(zlib.decompress(log).decode() for (log,) in rows)
 
     def results(self, after: int = 0) -> pl.DataFrame:
-        """Those of the fixtures after a given one, in the order of the schedule whatever the order of play."""
+        """The results of the fixtures after a given one, in the order of the schedule."""
         rows = self._rows("SELECT * FROM results WHERE fixture > ? ORDER BY fixture, game, seat", after)
         return pl.DataFrame(rows, _RESULTS, orient="row")

@@ -7,12 +7,12 @@ from textwrap import indent
 import orjson
 
 from cardtable.games.penalties import Fault
-from cardtable.matches.programs.process import fate, shown
+from cardtable.matches.programs.process import describe_exit, shown
 from cardtable.matches.programs.program import AT_THE_START
 from cardtable.matches.protocol.codec import Json
 from cardtable.rules.game import Table
 from cardtable.runtime.wording import counted
-from kibitz.arena.watching import Watched
+from kibitz.arena.traced_bot import TracedBot
 
 _ADVICE = {
     Fault.TIMEOUT: "Answer each `start` and `move` with one line, and flush it. --move-seconds sets the limit.",
@@ -35,7 +35,7 @@ _ANSWERED_END = "It seems to have answered an `end`, or to have answered twice: 
 
 @dataclass
 class Problem:
-    """`asked` is the message that it had been sent, and `stderr` the end of what it wrote there."""
+    """One fault of a bot. `asked` is the message that it had been sent, and `stderr` the end of what it wrote there."""
 
     fault: str
     reason: str
@@ -55,6 +55,8 @@ class Problem:
 
 @dataclass
 class Report:
+    """How a bot did in its trial in one game."""
+
     game: str
     passed: bool = True
     games: int = 0
@@ -69,8 +71,8 @@ class Report:
         details = [*map(str, self.problems), *(f"warning: {one}" for one in self.warnings)]
         return "\n".join([f"{self.game}: {verdict}", *(indent(one, "  ") for one in details)])
 
-    def judge(self, bot: Watched, tables: Sequence[Table]) -> None:
-        """Take in one life of the bot, and the games that it played."""
+    def judge(self, bot: TracedBot, tables: Sequence[Table]) -> None:
+        """Take in one run of the bot's process, and the games that it played."""
         assert bot.process
         self.moves, self.slowest_seconds = self.moves + len(bot.moves), max(self.slowest_seconds, bot.slowest)
         for table in tables:
@@ -81,13 +83,13 @@ class Report:
                 reason = penalty.reason.removeprefix(f"{AT_THE_START}, ")
                 self._fail(bot, penalty.fault, reason, where if started else AT_THE_START)
                 return
-        verdict = bot.process.verdict
+        verdict = bot.process.exit_report
         if bot.process.unread.strip() or bot.spoke_out_of_turn:
             what = shown(bot.process.unread.partition(b"\n")[0]) if bot.process.unread else "a line"
             reason = f"it printed {what} when no answer was due"
             self._fail(bot, Fault.GARBLED, reason, f"by the end of game {self.games}")
         elif verdict and verdict.status:
-            self._fail(bot, Fault.CRASH, fate(verdict), f"after game {self.games}")
+            self._fail(bot, Fault.CRASH, describe_exit(verdict), f"after game {self.games}")
         elif verdict and verdict.status is None:
             self.warn("it does not exit when its input ends, so each game waits half a second for it")
 
@@ -95,8 +97,8 @@ class Report:
         if warning not in self.warnings:
             self.warnings.append(warning)
 
-    def _fail(self, bot: Watched, fault: Fault, reason: str, where: str) -> None:
-        stderr = "\n".join(line[:200] for line in bot.remarks.splitlines()[-15:])
+    def _fail(self, bot: TracedBot, fault: Fault, reason: str, where: str) -> None:
+        stderr = "\n".join(line[:200] for line in bot.stderr_tail.splitlines()[-15:])
         self.problems.append(Problem(str(fault), reason, where, _advice(bot, fault, where), bot.asked, stderr))
         self.passed = False
 
@@ -122,7 +124,7 @@ class Checked:
         return {"name": self.name, "bot": self.bot, "passed": self.passed, "error": self.error, "games": games}
 
 
-def _advice(bot: Watched, fault: Fault, where: str) -> str:
+def _advice(bot: TracedBot, fault: Fault, where: str) -> str:
     if bot.program.python:
         return (_ADVICE | _PYTHON_ADVICE)[fault]
     if fault is Fault.TIMEOUT and bot.answered_late:

@@ -11,11 +11,11 @@ from kibitz.arena.pairings import shuffled
 from kibitz.arena.plan import Plan
 
 # Each player's points and total score at a round's table, if it has been played out.
-Marks: TypeAlias = Callable[[int, Sequence[str]], Mapping[str, tuple[float, float]] | None]
+TableScores: TypeAlias = Callable[[int, Sequence[str]], Mapping[str, tuple[float, float]] | None]
 
 
 @dataclass(frozen=True)
-class Tie:
+class Matchup:
     """A place in the bracket. A player that is not yet known is None, and one alone has a bye."""
 
     players: tuple[str | None, ...]
@@ -24,10 +24,10 @@ class Tie:
     decided_by: str | None = None  # bye, points, score or lot
 
 
-Bracket: TypeAlias = list[list[Tie]]  # by round
+Bracket: TypeAlias = list[list[Matchup]]  # by round
 
 
-def bracket(plan: Plan, marks: Marks, drawn: Container[tuple[int, str]]) -> Bracket:
+def bracket(plan: Plan, scores_at: TableScores, drawn: Container[tuple[int, str]]) -> Bracket:
     """The knockout so far. `drawn` has the round and name of each player who has been given a fixture."""
     names = list(plan.entrants)
     seeds = names if plan.seeded else shuffled(names, Random(plan.seed_for("draw")))
@@ -36,8 +36,8 @@ def bracket(plan: Plan, marks: Marks, drawn: Container[tuple[int, str]]) -> Brac
     ]
     rounds: Bracket = []
     while not rounds or len(rounds[-1]) > 1:
-        rounds.append([_settled(plan, len(rounds) + 1, group, marks, drawn) for group in groups])
-        winners = [tie.winner for tie in rounds[-1]]
+        rounds.append([_settled(plan, len(rounds) + 1, group, scores_at, drawn) for group in groups])
+        winners = [matchup.winner for matchup in rounds[-1]]
         groups = [tuple(winners[first : first + plan.seats]) for first in range(0, len(winners), plan.seats)]
     return rounds
 
@@ -53,38 +53,44 @@ def draw(count: int, seats: int) -> list[tuple[int, ...]]:
 
 
 def _settled(
-    plan: Plan, round_number: int, players: tuple[str | None, ...], marks: Marks, drawn: Container[tuple[int, str]]
-) -> Tie:
+    plan: Plan,
+    round_number: int,
+    players: tuple[str | None, ...],
+    scores_at: TableScores,
+    drawn: Container[tuple[int, str]],
+) -> Matchup:
     if len(players) == 1:
-        return Tie(players, players[0], decided_by="bye")
+        return Matchup(players, players[0], decided_by="bye")
     known = [name for name in players if name]
-    if len(known) < len(players) or not (earned := marks(round_number, known)):
-        return Tie(players)
+    if len(known) < len(players) or not (earned := scores_at(round_number, known)):
+        return Matchup(players)
     by_lot = shuffled(known, Random(plan.seed_for("lot", round_number, *known)))
     # One who has gone on stays the winner, though a later release of kibitz may count the points otherwise.
     first, second, *_ = sorted(by_lot, key=lambda name: ((round_number + 1, name) in drawn, earned[name]), reverse=True)
     decided_by = (
         "points" if earned[first][0] != earned[second][0] else "score" if earned[first] > earned[second] else "lot"
     )
-    return Tie(players, first, {name: earned[name][0] for name in known}, decided_by)
+    return Matchup(players, first, {name: earned[name][0] for name in known}, decided_by)
 
 
 def picture(rounds: Bracket) -> str:
-    """From left to right. Beside a name are its points at the table that the line leads to."""
-    branches = [([""], 0) for tie in rounds[0] for _ in tie.players]  # each one's lines, and the row that goes on
-    for depth, ties in enumerate(rounds):
-        labels = [_label(tie, name) for tie in ties for name in tie.players]
+    """The bracket as text, from left to right. Beside a name are its points at the table that the line leads to."""
+    branches = [
+        ([""], 0) for matchup in rounds[0] for _ in matchup.players
+    ]  # each one's lines, and the row that goes on
+    for depth, matchups in enumerate(rounds):
+        labels = [_label(matchup, name) for matchup in matchups for name in matchup.players]
         width, ends = max(map(cell_len, labels)) + 2, iter(zip(branches, labels, strict=True))
-        branches = [_joined([next(ends) for _ in tie.players], width, apart=depth > 0) for tie in ties]
+        branches = [_joined([next(ends) for _ in matchup.players], width, apart=depth > 0) for matchup in matchups]
     (lines, row), winner = branches[0], rounds[-1][0].winner
     lines[row] += winner or "?"
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _label(tie: Tie, name: str | None) -> str:
-    points = f" {round(tie.points[name], 2):g}" if name and name in tie.points else ""
-    how = {"bye": " (bye)", "score": " (on score)", "lot": " (by lot)"}.get(tie.decided_by or "", "")
-    return f"{name or '?'}{points}{how * (name == tie.winner)}"
+def _label(matchup: Matchup, name: str | None) -> str:
+    points = f" {round(matchup.points[name], 2):g}" if name and name in matchup.points else ""
+    how = {"bye": " (bye)", "score": " (on score)", "lot": " (by lot)"}.get(matchup.decided_by or "", "")
+    return f"{name or '?'}{points}{how * (name == matchup.winner)}"
 
 
 def _joined(branches: Sequence[tuple[tuple[list[str], int], str]], width: int, apart: bool) -> tuple[list[str], int]:

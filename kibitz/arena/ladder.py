@@ -9,7 +9,7 @@ from kibitz.arena.plan import check_name
 
 
 def join(database: Database, bots: Mapping[str, str], home: Path) -> None:
-    """A name that has played before keeps its rating, whatever its bot."""
+    """Enter bots in the ladder. A name that has played before keeps its rating, whatever its bot."""
     _require_ladder(database)
     for name in bots:
         check_name(name)

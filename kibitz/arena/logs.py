@@ -23,7 +23,7 @@ def log_opening(note: str = "") -> str:
 
 
 def log_of(games: Iterable[Sequence[Event]]) -> str:
-    """To follow the opening."""
+    """The games as text in the `kibitz` format, to follow `log_opening`."""
     naming = Naming("", (), 0)
     return "".join(text for events in games if events for text in native.write_game(events, naming).values())
 

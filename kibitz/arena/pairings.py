@@ -15,12 +15,15 @@ _LADDER_SPREAD = 200.0  # Elo points by which an entrant may be moved up or down
 
 
 def shuffled(items: Sequence[Item], chance: Random) -> list[Item]:
-    """Python promises the same numbers in every version for `random()` alone."""
+    """The items in a random order. It uses only `random()`, whose numbers Python keeps the same in every version."""
     return sorted(items, key=lambda _: chance.random())
 
 
 def round_robin(count: int, seats: int, chance: Random, met: Sequence[tuple[int, ...]] = ()) -> list[tuple[int, ...]]:
-    """In an order that keeps everyone's number of games level, as Elo needs. Those who have `met` need not again."""
+    """The tables of a round robin, in an order that keeps everyone's number of games level, as Elo needs.
+
+    Those who have `met` need not meet again.
+    """
     if seats == 2:
         return list(_circle(count))
     if comb(count, seats) <= MOST_COMBINATIONS:
@@ -37,7 +40,7 @@ def _circle(count: int) -> Iterator[tuple[int, ...]]:
 
 
 def _covering(count: int, seats: int, chance: Random, met: Sequence[tuple[int, ...]]) -> Iterator[tuple[int, ...]]:
-    """Each seat goes to whoever is new to most of the table, and among those to whoever has played least."""
+    """Tables at which every pair meets. Each seat goes to whoever is new to most of the table, and has played least."""
     strangers, played = 1 - np.eye(count, dtype=np.int64), np.zeros(count)
 
     def meet(table: list[int]) -> None:
@@ -58,7 +61,7 @@ def _covering(count: int, seats: int, chance: Random, met: Sequence[tuple[int, .
 
 
 def gauntlet(count: int, seats: int, challengers: int) -> list[tuple[int, ...]]:
-    """Each of the first entrants meets the same tables, at which each of the others sits equally often."""
+    """The tables of a gauntlet. Each challenger meets the same tables, at which the others sit equally often."""
     field = count - challengers
     return [
         (challenger, *(challengers + (first + place) % field for place in range(seats - 1)))

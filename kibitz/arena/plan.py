@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import name_and_bot, rules_seating
+from cardtable.matches.bot_specs import name_and_bot, rules_for_players
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.programs.limits import Limits
 from cardtable.players.entrants import distinct
@@ -39,7 +39,9 @@ _KEYS: dict[str, type] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """A fixture is `games` games between the `table_size` entrants who are drawn together.
+    """A tournament as its organiser plans it.
+
+    A fixture is `games` games between the `table_size` entrants who are drawn together.
 
     `entrants` has each one's bot, whose files are looked for in `home`. Those in a folder of `submissions` are added,
     and `left_out` says why any of them is no bot. Without a `seed`, a secret one is drawn.
@@ -87,7 +89,7 @@ class Plan:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        return rules_seating(self.game, self.rules, self.table_size)
+        return rules_for_players(self.game, self.rules, self.table_size)
 
     @property
     def seats(self) -> int:
@@ -104,7 +106,7 @@ class Plan:
 
     @property
     def fixture_games(self) -> int:
-        """Rounded up, so that every deal is played from every seat."""
+        """The games in a fixture, rounded up so that every deal is played from every seat."""
         return self.seats * (-(-self.games // self.seats) if self.games else max(_DEALS, self.block))
 
     @property
@@ -114,7 +116,7 @@ class Plan:
         return self.rounds or (sys.maxsize if self.format == "ladder" else 1)
 
     def terms(self) -> dict[str, Any]:
-        """What may not change once a game has been played."""
+        """The settings that may not change once a game has been played."""
         terms = {
             "game": self.game,
             "format": self.format,
@@ -129,12 +131,12 @@ class Plan:
         return terms if self.format == "ladder" else terms | vars(self.limits)
 
     def seed_for(self, *purpose: object) -> int:
-        """One that tells nothing of the plan's own, or of any other purpose's."""
+        """A seed for one purpose, which tells nothing of the plan's own or of any other."""
         return int.from_bytes(hashlib.sha256(repr((self.seed, *purpose)).encode()).digest()[:8]) >> 1
 
     @classmethod
     def load(cls, path: Path | str, **changes: Any) -> "Plan":
-        """From a TOML file, whose paths are taken from its own folder. `changes` override it."""
+        """Read a plan from a TOML file, whose paths are taken from its own folder. `changes` override it."""
         path = Path(path)
         try:
             return cls(**_settings(read_document(path), path.parent) | changes)
@@ -150,7 +152,7 @@ def check_name(name: str) -> None:
 
 
 def entrants_from(bots: Iterable[str]) -> dict[str, str]:
-    """From `BOT` and `NAME=BOT`. A name that is given twice is numbered by its place, as in a match."""
+    """Each entrant's bot, from `BOT` and `NAME=BOT`. A name that is given twice is numbered, as in a match."""
     named = list(map(name_and_bot, bots))
     return dict(zip(distinct([name for name, _ in named]), (bot for _, bot in named), strict=True))
 

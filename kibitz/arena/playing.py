@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from cardtable.games.penalties import Fault, ForfeitError
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.forfeits import stand_in
 from cardtable.matches.programs.program import Program
-from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.protocol.serving import warm_up
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.workers import Workers
@@ -47,7 +47,7 @@ def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
         if known.get(name) == bot:
             continue
         try:
-            found = enter(plan.game, bot, plan.limits, plan.home).new_bot
+            found = load_bot(plan.game, bot, plan.limits, plan.home).new_bot
         except UsageError as error:
             raise UsageError(f"entrant {name}: {error}" if name != bot else str(error)) from None
         if isinstance(found, Program):
@@ -58,30 +58,30 @@ def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
 def play_out(
     tournament: Tournament, workers: Workers, progress: Callable[[str, int, int], None] = lambda *_: None
 ) -> Standings:
-    """To the end. A ladder with no number of rounds has none, and waits when it is short of entrants."""
-    plan, entered = tournament.plan, _Entered(tournament.plan)
-    rehearse(plan.game, stand_in(plan.game).new_bot(0))  # so that the workers find the kernels compiled
-    while (legs := tournament.due()) or not (tournament.finished or plan.rounds):
-        if not legs:
+    """Play a tournament to its end. A ladder with no number of rounds has none, and waits for entrants."""
+    plan, entered = tournament.plan, _LoadedBots(tournament.plan)
+    warm_up(plan.game, stand_in(plan.game).new_bot(0))  # so that the workers find the kernels compiled
+    while (units := tournament.due()) or not (tournament.finished or plan.rounds):
+        if not units:
             progress("Waiting for entrants", sum(one.active for one in tournament.entrants().values()), plan.seats)
             time.sleep(_WAIT_SECONDS)
             continue
-        entrants = entered.of(tournament.entrants(), {name for leg in legs for name in leg.players})
-        done = tournament.games_drawn - sum(len(leg.games) for leg in legs)
-        tasks = ((leg, {name: entrants[name] for name in leg.players}) for leg in legs)
-        for leg, result in workers.as_they_come(_play, tasks):
-            tournament.keep(leg, result)
-            done += len(leg.games)
+        entrants = entered.of(tournament.entrants(), {name for unit in units for name in unit.players})
+        done = tournament.games_drawn - sum(len(unit.games) for unit in units)
+        tasks = ((unit, {name: entrants[name] for name in unit.players}) for unit in units)
+        for unit, result in workers.as_they_come(_play, tasks):
+            tournament.keep(unit, result)
+            done += len(unit.games)
             progress("Playing", done, tournament.games_drawn)
     return tournament.standings()
 
 
 def _play(task: tuple[WorkUnit, Mapping[str, Entrant]]) -> tuple[WorkUnit, Result]:
-    leg, entrants = task
-    return leg, leg.play(entrants)
+    unit, entrants = task
+    return unit, unit.play(entrants)
 
 
-class _Entered:
+class _LoadedBots:
     """Each entrant's bot, made ready once. One that cannot be is tried again in the next round."""
 
     def __init__(self, plan: Plan) -> None:
@@ -94,7 +94,7 @@ class _Entered:
     def _one(self, name: str, entry: Entry) -> Entrant:
         if (name, entry) not in self._ready:
             try:
-                found = enter(self._plan.game, entry.bot, self._plan.limits, Path(entry.home))
+                found = load_bot(self._plan.game, entry.bot, self._plan.limits, Path(entry.home))
             except UsageError as error:
                 return Entrant(name, _Absent(f"it could not be entered: {error}"))
             self._ready[name, entry] = replace(found, name=name)

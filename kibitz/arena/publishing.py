@@ -17,14 +17,14 @@ from kibitz.arena.standings import Standings
 from kibitz.arena.work_units import Fixture
 from logparse.files.spreadsheets import for_spreadsheets
 from logparse.pipeline.names import file_stem
-from stats.ratings.table import HEADINGS
+from stats.ratings.rating import HEADINGS
 
 _RESULTS = "results.csv"
 _LONGEST_FOLDER = 60  # characters, which at four bytes each fit any file system
 
 
 def publish(database: Database, standings: Standings, output: Path) -> None:
-    """The standings as a spreadsheet and a page, and a folder for each entrant. None of it tells the seed."""
+    """Write the standings as a spreadsheet and a page, and a folder for each entrant. None of it tells the seed."""
     if output.resolve() == database.path.parent.resolve():
         raise UsageError(f"{output} has the tournament's secret seed: publish to another folder")
     rows = [{"place": place} | one.as_json() for place, one in standings.placed]
@@ -70,7 +70,7 @@ def _hand_out(database: Database, output: Path, published: OutputFolder) -> None
 
 
 def _folders(output: Path, names: Sequence[str]) -> dict[str, Path]:
-    """Some file systems take `Ann` and `ann` for one."""
+    """A folder for each entrant, distinct even on file systems that take `Ann` and `ann` for one."""
     stems = {name: file_stem(name)[:_LONGEST_FOLDER] for name in names}
     uses = Counter(stem.casefold() for stem in stems.values())
     return {

@@ -13,21 +13,21 @@ from kibitz.arena.work_units import last_round
 _ANOTHER = "Give a new folder for this one"
 
 
-def agree(database: Database, plan: Plan, digests: Mapping[str, str], amend: bool) -> Plan:
+def record_plan(database: Database, plan: Plan, digests: Mapping[str, str], amend: bool) -> Plan:
     """Record the plan, and give it back with its seed. `digests` stand for the entrants' code."""
-    agreed, folder = database.terms(), database.path.parent
+    recorded, folder = database.terms(), database.path.parent
     if plan.seed is None:
-        plan = replace(plan, seed=agreed.get("seed", secrets.randbits(63)))
+        plan = replace(plan, seed=recorded.get("seed", secrets.randbits(63)))
     for key, value in plan.terms().items():
-        if agreed.get(key, value) != value:  # an older record may lack a term
-            change = "another seed" if key == "seed" else f"{key} = {agreed[key]}, not {value}"
+        if recorded.get(key, value) != value:  # an older record may lack a term
+            change = "another seed" if key == "seed" else f"{key} = {recorded[key]}, not {value}"
             raise UsageError(f"{folder} holds another tournament: it has {change}. {_ANOTHER}")
-    listed, known, home = agreed.get("entrants", {}), database.entrants(), str(plan.home.absolute())
+    listed, known, home = recorded.get("entrants", {}), database.entrants(), str(plan.home.absolute())
     entries = {name: Entry(bot, home, True, digests.get(name, "")) for name, bot in plan.entrants.items()}
     if plan.format == "ladder":
         changes = Changes(_on_a_ladder(entries, known, listed))
     else:
-        changes = _amended(database, plan, entries, listed, amend) if agreed else Changes(entries)
+        changes = _amended(database, plan, entries, listed, amend) if recorded else Changes(entries)
     database.change(changes._replace(terms=plan.terms() | {"entrants": dict(plan.entrants), "rounds": plan.rounds}))
     return plan
 
@@ -35,7 +35,7 @@ def agree(database: Database, plan: Plan, digests: Mapping[str, str], amend: boo
 def _on_a_ladder(
     entries: Mapping[str, Entry], known: Mapping[str, Entry], listed: Mapping[str, str]
 ) -> dict[str, Entry]:
-    """Only what has changed in the plan's list counts, so that `ladder join` and `leave` outlast a resumption."""
+    """The changes to a ladder's entrants since the plan was last given, so that joins and leaves last."""
     changed = {name: known[name]._replace(active=False) for name in listed if name not in entries}
     for name, entry in entries.items():
         if listed.get(name) != entry.bot:
@@ -73,5 +73,5 @@ def _amended(
 
 
 def _differ(old: Entry, new: Entry) -> bool:
-    """The same code at another path is the same bot."""
+    """Whether two entries are different bots. The same code at another path is the same bot."""
     return old.digest != new.digest if old.digest and new.digest else old.bot != new.bot

@@ -22,11 +22,15 @@ class Schedule:
         self._rated = 0  # the last fixture that those include
 
     def after(self, played: Sequence[Fixture]) -> Drawn:
-        """All the rounds that do not depend on results still to come."""
+        """Draw all the rounds that do not depend on results still to come."""
         plan, first = self._plan, last_round(played) + 1
         if plan.format == "knockout":
-            for ties in bracket_of(plan, self._database.results(), played)[first - 1 : first]:
-                tables = ([*filter(None, tie.players), *plan.house][: plan.seats] for tie in ties if not tie.winner)
+            for matchups in bracket_of(plan, self._database.results(), played)[first - 1 : first]:
+                tables = (
+                    [*filter(None, matchup.players), *plan.house][: plan.seats]
+                    for matchup in matchups
+                    if not matchup.winner
+                )
                 yield from ((first, tuple(table)) for table in tables)
             return
         last = plan.last_round
@@ -37,7 +41,7 @@ class Schedule:
         yield from self.completing(names, range(first, last + 1))
 
     def completing(self, names: Sequence[str], rounds: range, standing: Sequence[Fixture] = ()) -> Drawn:
-        """What those rounds need besides the fixtures that are `standing`."""
+        """Draw the fixtures that those rounds need besides the `standing` ones."""
         places = {name: place for place, name in enumerate(names)}
         for number in rounds:
             chance = Random(self._plan.seed_for("round", number))

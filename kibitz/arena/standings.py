@@ -17,14 +17,14 @@ from kibitz.arena.plan import HOUSE, Plan
 from kibitz.arena.work_units import Fixture, last_round
 from stats.ratings.contests import FORFEITED, RESULTS, Contests
 from stats.ratings.elo import START
-from stats.ratings.table import Rating, explanation, rate
+from stats.ratings.rating import Rating, explanation, rate
 
 _TERMS = ("game", "rules", "format", "table_size")
 
 
 @dataclass(frozen=True)
 class Standing:
-    """`active` is false for one who has left a ladder."""
+    """One entrant's results. `active` is false for one who has left a ladder."""
 
     rating: Rating
     active: bool
@@ -51,7 +51,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Standings:
-    """The `players` are in the order of their ratings. Nothing here tells the seed.
+    """How a tournament stands. The `players` are in the order of their ratings. Nothing here tells the seed.
 
     Only the reasons in `penalties` are not for everyone to see.
     """
@@ -69,7 +69,7 @@ class Standings:
 
     @classmethod
     def of(cls, database: Database) -> "Standings":
-        """From the record alone, which may be in use."""
+        """Work out the standings from the record alone, which may be in use."""
         with database.snapshot():
             terms, entrants = database.terms(), database.entrants()
             fixtures, results = database.fixtures(), database.results()
@@ -116,7 +116,7 @@ class Standings:
             "winner": self.winner,
             "players": [one.as_json() for one in self.players],
             "penalties": self.penalties,
-            **({"bracket": [list(map(asdict, ties)) for ties in self.bracket]} if self.bracket else {}),
+            **({"bracket": [list(map(asdict, matchups)) for matchups in self.bracket]} if self.bracket else {}),
         }
 
 
@@ -138,7 +138,7 @@ def bracket_of(plan: Plan, results: pl.DataFrame, fixtures: Sequence[Fixture]) -
     numbers = {(one.round, name): one.number for one in fixtures for name in one.players}
     by_fixture = results.partition_by("fixture", as_dict=True)
 
-    def marks(its_round: int, players: Sequence[str]) -> dict[str, tuple[float, float]] | None:
+    def scores_at(its_round: int, players: Sequence[str]) -> dict[str, tuple[float, float]] | None:
         rows = by_fixture.get((numbers.get((its_round, players[0])),))
         if rows is None or len(rows) < plan.fixture_games * plan.seats:
             return None
@@ -149,7 +149,7 @@ def bracket_of(plan: Plan, results: pl.DataFrame, fixtures: Sequence[Fixture]) -
         points = zip(contests.names, contests.points().round(6).tolist(), strict=True)
         return {name: (earned, scores[name]) for name, earned in points}
 
-    return knockout.bracket(plan, marks, numbers.keys())
+    return knockout.bracket(plan, scores_at, numbers.keys())
 
 
 def _players(plan: Plan, results: pl.DataFrame, entrants: dict[str, Entry]) -> list[Standing]:

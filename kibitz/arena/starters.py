@@ -10,7 +10,7 @@ from cardtable.runtime.writing import write_text
 
 
 def write_starter(game: str, path: Path | None = None, language: str | None = None) -> tuple[Path, str]:
-    """Gives the file, and the bot as a shell's word."""
+    """Write a starter bot. Gives the file, and its name quoted for a shell."""
     game = GAMES[game].name
     python = language == "python" or not (language or (path and path.suffix in (".js", ".cjs")))
     name = f"{game}_bot.{'py' if python else 'js'}"

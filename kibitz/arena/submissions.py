@@ -11,14 +11,14 @@ from cardtable.runtime.errors import UsageError
 
 
 class Submissions(NamedTuple):
-    """By name: each entrant's bot, and the reason for each that is none."""
+    """The bots in a folder of submissions, and the reason that each other file or folder is left out."""
 
     bots: dict[str, str]
     left_out: dict[str, str]
 
     @classmethod
     def of(cls, folder: Path, home: Path = Path()) -> "Submissions":
-        """`folder`, and so the bots, are taken from `home`."""
+        """Look through `folder`, which is taken from `home`, as the bots then are."""
         if not (home / folder).is_dir():
             raise UsageError(f"{home / folder}: there is no such folder")
         paths = sorted(path for path in (home / folder).iterdir() if not is_clutter(path.name))
@@ -34,13 +34,13 @@ class Submissions(NamedTuple):
         return found
 
     def besides(self, listed: Mapping[str, str]) -> "Submissions":
-        """An entrant that is `listed` comes first, and takes the place of any submission of its name."""
+        """These after the `listed` entrants, each of which replaces any submission of its name."""
         bots, left_out = ({name: one for name, one in some.items() if name not in listed} for some in self)
         return Submissions({**listed, **bots}, left_out)
 
 
 def _name(path: Path, whole: bool = False) -> str:
-    """Accents come composed from one system and apart from another, and an archiver may garble them."""
+    """An entrant's name from a path, with accents composed and unprintable characters dropped."""
     name = unicodedata.normalize("NFC", path.name if whole or path.is_dir() else path.stem)
     return " ".join("".join(char if char.isprintable() else " " for char in name).split()) or "?"
 

@@ -14,7 +14,7 @@ from cardtable.runtime.writing import refuse_misplaced, remove, write_text
 from kibitz.arena import knockout, ladder
 from kibitz.arena.database import FILE, Changes, Database, Entry, NotBegunError
 from kibitz.arena.plan import Plan
-from kibitz.arena.resume import agree
+from kibitz.arena.resume import record_plan
 from kibitz.arena.schedule import Schedule
 from kibitz.arena.sqlite_errors import naming_database
 from kibitz.arena.standings import Standings, bracket_of
@@ -22,7 +22,7 @@ from kibitz.arena.work_units import Fixture, Result, WorkUnit, last_round
 
 
 class Tournament:
-    """Begins the plan's tournament in `folder`, or takes it up where it stopped. Only one may have a folder.
+    """The plan's tournament in `folder`, begun or resumed. Only one process may have a folder.
 
     `digests` stand for the entrants' code. Other entrants or code than the record has are refused, unless `amend`.
     """
@@ -36,11 +36,11 @@ class Tournament:
         with ExitStack() as opened:
             opened.enter_context(closing(_claim(folder)))
             self._database = opened.enter_context(closing(Database(folder, create=True)))
-            self.plan = agree(self._database, plan, digests or {}, amend)
+            self.plan = record_plan(self._database, plan, digests or {}, amend)
             self._schedule, self._fixtures = Schedule(self.plan, self._database), self._database.fixtures()
             self._pending: dict[tuple[int, int], WorkUnit] = {}
-            self._legs_left = Counter[int]()
-            self._expect(self._fixtures, self._database.legs())
+            self._units_left = Counter[int]()
+            self._expect(self._fixtures, self._database.units())
             self._restore_logs()
             self._opened = opened.pop_all()
 
@@ -54,7 +54,7 @@ class Tournament:
         self._opened.close()
 
     def due(self) -> list[WorkUnit]:
-        """The legs that can be played now. Once all that were drawn have been kept, this draws the next."""
+        """The work units that can be played now. Once all that were drawn have been kept, this draws the next."""
         if not self._pending:
             self._database.change(Changes(drawn=list(self._schedule.after(self._fixtures))))
             drawn = self._database.fixtures(after=self._fixtures[-1].number if self._fixtures else 0)
@@ -63,15 +63,15 @@ class Tournament:
             self._save_bracket()
         return list(self._pending.values())
 
-    def keep(self, leg: WorkUnit, result: Result) -> None:
-        """A leg that has been kept already is left as it was."""
-        if leg.key not in self._pending:
+    def keep(self, unit: WorkUnit, result: Result) -> None:
+        """Record a work unit's result, unless it has been recorded already."""
+        if unit.key not in self._pending:
             return
-        self._database.add_result(leg, result)
-        del self._pending[leg.key]
-        self._legs_left[leg.fixture.number] -= 1
-        if not self._legs_left[leg.fixture.number]:
-            self._save_log(leg.fixture)
+        self._database.add_result(unit, result)
+        del self._pending[unit.key]
+        self._units_left[unit.fixture.number] -= 1
+        if not self._units_left[unit.fixture.number]:
+            self._save_log(unit.fixture)
 
     @property
     def finished(self) -> bool:
@@ -85,7 +85,7 @@ class Tournament:
         return Standings.of(self._database)
 
     def entrants(self) -> dict[str, Entry]:
-        """With those who have left, and the bots that fill a short table."""
+        """The entrants, with those who have left and the bots that fill a short table."""
         return self._database.entrants() | dict.fromkeys(self.plan.house, Entry("baseline", ".", active=False))
 
     def join(self, name: str, bot: str = "") -> None:
@@ -99,16 +99,16 @@ class Tournament:
         for fixture in fixtures:
             seed = plan.seed_for("cards", fixture.number)
             for first in (first for first in games[::span] if (fixture.number, first) not in played):
-                leg = WorkUnit(plan.game, plan.rule_set, fixture, seed, games[first : first + span])
-                self._pending[leg.key] = leg
-                self._legs_left[fixture.number] += 1
+                unit = WorkUnit(plan.game, plan.rule_set, fixture, seed, games[first : first + span])
+                self._pending[unit.key] = unit
+                self._units_left[fixture.number] += 1
 
     def _restore_logs(self) -> None:
-        """To one for each finished fixture that counts, whenever the last run was killed."""
+        """Leave one log for each finished fixture that counts, whenever the last run was killed."""
         for fixture in self._database.fixtures(void=True):
             remove(self.logs / fixture.log_name, partial(self._is_log_of, fixture))
         for fixture in self._fixtures:
-            if not self._legs_left[fixture.number] and not (self.logs / fixture.log_name).exists():
+            if not self._units_left[fixture.number] and not (self.logs / fixture.log_name).exists():
                 self._save_log(fixture)
 
     def _is_log_of(self, fixture: Fixture, path: Path) -> bool:
@@ -124,7 +124,7 @@ class Tournament:
 
 
 def _claim(folder: Path) -> sqlite3.Connection:
-    """SQLite's lock, because it is the same on every system and ends with its process."""
+    """Lock the folder. It uses SQLite's lock, which is the same on every system and ends with its process."""
     with naming_database(path := folder / ".lock"):
         lock = sqlite3.connect(path, timeout=2, check_same_thread=False)
         try:

@@ -15,6 +15,8 @@ from kibitz.arena.logs import log_of
 
 
 class Fixture(NamedTuple):
+    """A set of entrants who are drawn to play each other."""
+
     number: int  # from 1, in the order drawn
     round: int
     players: tuple[str, ...]
@@ -64,8 +66,8 @@ class WorkUnit:
         return self.fixture.players
 
     @property
-    def sittings(self) -> list[range]:
-        """The games that one set of bots plays. Each needs fresh ones."""
+    def game_series(self) -> list[range]:
+        """The series of games that each need a fresh set of bots."""
         return [self.games[first :: len(self.players)] for first in range(len(self.players))]
 
     def seated(self, index: int) -> list[str]:
@@ -74,10 +76,10 @@ class WorkUnit:
 
     def play(self, entrants: Mapping[str, Entrant]) -> Result:
         match = Match(self.game, self.rules, tuple(entrants[name] for name in self.players), self.seed)
-        return self.result(table for sitting in self.sittings for table in match.play_sitting(sitting))
+        return self.result(table for series in self.game_series for table in match.play_series(series))
 
     def result(self, tables: Iterable[Table]) -> Result:
-        """From each of its games' tables, once they are over."""
+        """The unit's result, from the tables of its finished games."""
         ended = sorted(tables, key=lambda table: table.game_id)
         if [table.game_id for table in ended if table.over] != list(self.games):
             raise ValueError(f"a result needs one finished table for each game in {self.games}")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cardtable.runtime.workers import collect_less_often
-from kibitz.cli import analysing, bots, logs, playing, reviewing, starting, table, tournaments
+from kibitz.cli import analysing, bots, live, logs, playing, reviewing, starting, tournaments
 from kibitz.cli.bundles import with_bundles
 from kibitz.cli.terminal import guarded
 
@@ -31,7 +31,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "Handle logs": [logs.parse, logs.sql, logs.convert, logs.formats],
     "Run bots": [playing.match, tournaments.tournament, tournaments.standings],
-    "Play": [table.play, table.serve, table.join, table.advise],
+    "Play": [live.play, live.serve, live.join, live.advise],
     "After installing": [starting.samples, starting.compile],
 }
 

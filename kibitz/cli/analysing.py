@@ -9,7 +9,7 @@ from kibitz.cli import options as o
 from kibitz.defaults import BUDGET
 
 if TYPE_CHECKING:
-    from kibitz.cli.session import Session
+    from kibitz.cli.log_reader import LogReader
     from kibitz.jobs.analysing import AnalysedLogs
     from stats.summary.selection import Selection
 
@@ -26,21 +26,21 @@ def run(
     anonymise: o.Anonymise = False,
     prune: o.Prune = False,
     *,
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
     from cardtable.players.parameters import Parameters
     from kibitz.cli import results, reviews, statistics
-    from kibitz.cli.session import summaries_as_json, tell_of_pseudonyms
-    from kibitz.cli.terminal import tell
+    from kibitz.cli.log_reader import show_pseudonyms, summaries_as_json
+    from kibitz.cli.terminal import echo_wrapped
     from kibitz.jobs import main_job
 
     def account(logs: "AnalysedLogs") -> None:
-        session.account(logs.ledger)
-        tell_of_pseudonyms(logs)
+        reader.account(logs.ledger)
+        show_pseudonyms(logs)
 
     asked, parameters, files = o.rules_by_game(rules), Parameters.load(start), main_job.RunFiles.under(out)
-    with session.open(store=files.events, prune=prune) as (corpus, pool):
+    with reader.open(store=files.events, prune=prune) as (corpus, pool):
         done = main_job.run(
             corpus,
             files,
@@ -57,11 +57,11 @@ def run(
         )
     verdicts = {game: verdict.as_json() for game, verdict in done.tuning.verdicts.items()}
     found = {"tuning": verdicts, "review": reviews.as_json(done.reviews), "outputs": files._asdict()}
-    if session.result(done.logs.ledger, summaries_as_json(done.logs) | found):
+    if reader.result(done.logs.ledger, summaries_as_json(done.logs) | found):
         statistics.show_overview(done.statistics, done.logs.name(player))
         reviews.show_first_leaks(done.reviews)
         results.show_tuning(done.tuning, briefly=True)
-        tell(f"Wrote {files.report}, {files.strategy} and {files.events}. Open the report in a browser.")
+        echo_wrapped(f"Wrote {files.report}, {files.strategy} and {files.events}. Open the report in a browser.")
         reviews.show_how_to_go_on(done.reviews, files.events)
         results.show_how_to_use(done.tuning, files.strategy)
 
@@ -74,16 +74,16 @@ def stats(
     parameters: o.Models = "bundled",
     *,
     selection: "Selection",
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Each player's statistics, with intervals."""
     from kibitz.cli import statistics
-    from kibitz.cli.session import summaries_as_json
+    from kibitz.cli.log_reader import summaries_as_json
 
     statistics.check_breakdowns(by or (), selection.games)
-    with session.analysed(parameters, selection, room=0) as logs:
-        content = summaries_as_json(logs) if session.as_json else {}
-    if session.result(logs.ledger, content):
+    with reader.analysed(parameters, selection, room=0) as logs:
+        content = summaries_as_json(logs) if reader.as_json else {}
+    if reader.result(logs.ledger, content):
         (statistics.show_csv if csv else statistics.show_statistics)(logs.summaries, by or ())
 
 
@@ -94,19 +94,19 @@ def report(
     anonymise: o.Anonymise = False,
     *,
     selection: "Selection",
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Write one HTML file that needs no network."""
     from kibitz.cli import reviews
-    from kibitz.cli.session import summaries_as_json
-    from kibitz.cli.terminal import say
+    from kibitz.cli.log_reader import summaries_as_json
+    from kibitz.cli.terminal import echo
 
-    with session.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
+    with reader.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
         found = logs.review_for_report(review_budget)
         logs.write_report(out, found)
     content = summaries_as_json(logs) | {"review": reviews.as_json(found), "outputs": {"report": out}}
-    if session.result(logs.ledger, content):
-        say(f"Wrote {out}")
+    if reader.result(logs.ledger, content):
+        echo(f"Wrote {out}")
 
 
 def tune(
@@ -118,31 +118,31 @@ def tune(
     seed: o.Seed = 0,
     rules: o.OwnRules = None,
     *,
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Fit a parameter file to logs, and prove its policy on fresh deals."""
     from cardtable.runtime.errors import UsageError
     from kibitz.cli import results
-    from kibitz.cli.terminal import say
+    from kibitz.cli.terminal import echo
     from kibitz.jobs.outputs import write_parameters
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
     asked = o.rules_by_game(rules)
-    with session.analysed(start, strategy=out) as logs:
+    with reader.analysed(start, strategy=out) as logs:
         tuning = logs.tune(player, against, budget, seed, asked)
     write_parameters(out, tuning.parameters)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
-    if session.result(logs.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
+    if reader.result(logs.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
         results.show_tuning(tuning)
-        say(f"Wrote {out}")
+        echo(f"Wrote {out}")
         results.show_how_to_use(tuning, out)
 
 
 def evaluate(
     file: Annotated[str, Argument(metavar="FILE", help="A parameter file, or bundled, or untuned.")],
     *,
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Score a parameter file's models on logs that it was not fitted on."""
     from cardtable.players.parameters import Parameters
@@ -150,10 +150,10 @@ def evaluate(
     from kibitz.jobs.analysing import ROOM_TO_EVALUATE, analyse
 
     parameters = Parameters.load(file)
-    with session.open() as (corpus, _):
+    with reader.open() as (corpus, _):
         logs = analyse(corpus, parameters, summarise=False, room=ROOM_TO_EVALUATE)
-        session.account(logs.ledger)
+        reader.account(logs.ledger)
         evaluations = logs.evaluate()
     results.warn_of_fitted_logs(evaluations)
-    if session.result(logs.ledger, {game: one.as_json() for game, one in evaluations.items()}):
+    if reader.result(logs.ledger, {game: one.as_json() for game, one in evaluations.items()}):
         results.show_evaluations(evaluations)

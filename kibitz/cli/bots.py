@@ -26,10 +26,10 @@ def new(
 ) -> None:
     """Write a bot to start from."""
     from kibitz.arena.starters import write_starter
-    from kibitz.cli.terminal import say
+    from kibitz.cli.terminal import echo
 
     path, bot = write_starter(game, output, language)
-    say(f"Wrote {path}. Try it:\n  kibitz bot check {bot}\n  kibitz match {game} {bot} {_opponents(game)} --games 100")
+    echo(f"Wrote {path}. Try it:\n  kibitz bot check {bot}\n  kibitz match {game} {bot} {_opponents(game)} --games 100")
 
 
 def _opponents(game: str) -> str:
@@ -59,7 +59,7 @@ def check(
     from kibitz.arena.checking import Check
     from kibitz.arena.diagnosis import Checked
     from kibitz.arena.plan import entrants_from
-    from kibitz.cli.terminal import NOTHING_USABLE, note, say, show_json
+    from kibitz.cli.terminal import NOTHING_USABLE, echo, echo_error, show_json
 
     found = handed_in.Submissions.of(submissions) if submissions else handed_in.Submissions({}, {})
     entrants, left_out = found.besides(entrants_from(bots or ()))
@@ -68,26 +68,26 @@ def check(
     alone, checked = len(entrants) == 1 and not submissions, []
     for name, bot in entrants.items():
         try:
-            reports = Check(bot, limits, rules or "", games, seed, note if trace else None).run(game or [])
+            reports = Check(bot, limits, rules or "", games, seed, echo_error if trace else None).run(game or [])
             checked.append(Checked(name, bot, reports))
         except UsageError as error:
             if alone:
                 raise
             checked.append(Checked(name, bot, error=str(error)))
         if not as_json:
-            say(str(checked[-1]) if alone else f"{name}\n{indent(str(checked[-1]), '  ')}")
+            echo(str(checked[-1]) if alone else f"{name}\n{indent(str(checked[-1]), '  ')}")
     failed = [one.name for one in checked if not one.passed]
     if as_json:
         show_json(
             {"passed": not failed and bool(checked), "bots": [one.as_json() for one in checked], "left_out": left_out}
         )
     elif not alone:
-        say(
+        echo(
             f"\n{len(checked) - len(failed)} of {len(checked)} passed."
             + f" Failed: {', '.join(failed)}." * bool(failed)
         )
         for reason in left_out.values():
-            say(f"Left out: {reason}")
+            echo(f"Left out: {reason}")
     if failed or not checked:
         raise Exit(NOTHING_USABLE)
 

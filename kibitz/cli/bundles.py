@@ -9,11 +9,11 @@ from kibitz.cli import options as o
 
 if TYPE_CHECKING:
     from cardtable.matches.programs.limits import Limits
-    from kibitz.cli.session import Session
+    from kibitz.cli.log_reader import LogReader
     from stats.summary.selection import Selection
 
 
-def _session(
+def _reader(
     paths: o.Paths,
     alias: o.Alias = None,
     plugin: o.Plugin = None,
@@ -21,10 +21,10 @@ def _session(
     workers: o.Workers = None,
     cluster: o.Cluster = None,
     as_json: o.Json = False,
-) -> "Session":
-    from kibitz.cli.session import Session
+) -> "LogReader":
+    from kibitz.cli.log_reader import LogReader
 
-    return Session(paths, alias, plugin, strict, cluster or workers, as_json)
+    return LogReader(paths, alias, plugin, strict, cluster or workers, as_json)
 
 
 def _selection(
@@ -54,7 +54,7 @@ def _limits(
     return Limits(**given)
 
 
-_MAKERS: dict[str, Callable[..., object]] = {"selection": _selection, "session": _session, "limits": _limits}
+_MAKERS: dict[str, Callable[..., object]] = {"selection": _selection, "reader": _reader, "limits": _limits}
 
 
 def with_bundles(command: Callable[..., None]) -> Callable[..., None]:

@@ -12,7 +12,7 @@ _OPTIONS = orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_
 
 
 def pieces(value: Any, depth: int = 0) -> Iterator[str]:
-    """Down to the third level, an iterator of pairs may stand for an object."""
+    """Yield a value's JSON in pieces. Down to the third level, an iterator of pairs may stand for an object."""
     margin = "\n" + "  " * depth
     if isinstance(value, dict) and depth < _DEPTH_IN_PIECES:
         value = iter(value.items())
@@ -28,7 +28,7 @@ def pieces(value: Any, depth: int = 0) -> Iterator[str]:
 
 
 def _whole(value: Any) -> str:
-    """orjson is far quicker, but cannot escape text, or write a lone surrogate or a huge integer."""
+    """A value's JSON. orjson is tried first, but cannot escape text, or write a lone surrogate or a huge integer."""
     with suppress(orjson.JSONEncodeError):
         if (text := orjson.dumps(value, _plain, _OPTIONS)).isascii():
             return text.decode()

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from kibitz.cli import options as o
-from kibitz.cli.terminal import NOTHING_USABLE, fail, say, show_json, show_table
+from kibitz.cli.terminal import NOTHING_USABLE, echo, fail, show_json, show_table
 
 if TYPE_CHECKING:
-    from kibitz.cli.session import Session
+    from kibitz.cli.log_reader import LogReader
     from logparse.formats.registry import Formats
 
 _ROWS_SHOWN = 200
@@ -21,20 +21,20 @@ def parse(
     to: Annotated[Literal["parquet", "jsonl", "csv"], Option(help="The tables' file format.")] = "parquet",
     prune: o.Prune = False,
     *,
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Write event tables. A second run reads only new or changed files, and DIR is itself a valid PATH."""
     from cardtable.runtime.wording import counted
     from kibitz.jobs import analysing
     from logparse.store.writer import Store
 
-    with session.open(store=out, prune=prune) as (corpus, _):
+    with reader.open(store=out, prune=prune) as (corpus, _):
         logs = analysing.analyse(corpus, summarise=False, room=0, store=Store(out, corpus, to))
-    session.account(logs.ledger)
+    reader.account(logs.ledger)
     games = {game: {"hands": hands} for game, hands in logs.hands.items()}
-    if session.result(logs.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}):
+    if reader.result(logs.ledger, {"games": games, "files_parsed": corpus.fresh, "outputs": {"events": out}}):
         held = " and ".join(counted(hands, f"{game} hand") for game, hands in logs.hands.items())
-        say(f"Parsed {counted(corpus.fresh, 'new or changed file')}. {out} holds {held}.")
+        echo(f"Parsed {counted(corpus.fresh, 'new or changed file')}. {out} holds {held}.")
 
 
 def sql(
@@ -43,41 +43,41 @@ def sql(
     ],
     csv: Annotated[bool, Option("--csv", help="Print all the rows as CSV.")] = False,
     *,
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Query the event tables, which are named as in ohhell_bids and gin_discards."""
     from kibitz.jobs import querying
     from logparse.store.writer import TableSaver
 
-    with session.open() as (corpus, _):
+    with reader.open() as (corpus, _):
         saved, ledger = corpus.replay(TableSaver(corpus.scratch))
-        session.account(ledger)
+        reader.account(ledger)
         rows = querying.query(query, saved)
-    if session.as_json:
-        session.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
+    if reader.as_json:
+        reader.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
     elif csv:
         sys.stdout.write(querying.as_csv(rows))
     else:
         show_table(rows.columns, rows.head(_ROWS_SHOWN).rows(), left=rows.width)
         if len(rows) > _ROWS_SHOWN:
-            say(f"... and {len(rows) - _ROWS_SHOWN:,} more rows, which --csv and --json print")
+            echo(f"... and {len(rows) - _ROWS_SHOWN:,} more rows, which --csv and --json print")
 
 
 def convert(
     out: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the new logs.")],
     to: Annotated[str, Option(metavar="FORMAT", help="The format to write.")] = "kibitz",
     *,
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Rewrite logs in another format."""
     from cardtable.runtime.wording import counted
     from kibitz.jobs import converting
 
-    with session.open() as (corpus, _):
+    with reader.open() as (corpus, _):
         files, refusals, ledger = converting.convert(corpus, to, out)
-    session.account(ledger)
-    if session.result(ledger, {"outputs": {"logs": files}, "refused": refusals}):
-        say(f"Wrote {counted(len(files), 'file')} in {out}")
+    reader.account(ledger)
+    if reader.result(ledger, {"outputs": {"logs": files}, "refused": refusals}):
+        echo(f"Wrote {counted(len(files), 'file')} in {out}")
 
 
 def formats(
@@ -105,7 +105,7 @@ def formats(
     cells = ([one.name, ", ".join(one.games), "yes" if one.writer else "no", one.description] for one in listed)
     show_table(["Format", "Games", "Writes", "What it is"], cells, left=4)
     for row in rows if explain else ():
-        say(f"\n{row['name']}\n{row['explain']}")
+        echo(f"\n{row['name']}\n{row['explain']}")
 
 
 def _check(path: Path, known: "Formats", as_json: bool) -> None:
@@ -121,15 +121,15 @@ def _check(path: Path, known: "Formats", as_json: bool) -> None:
         show_json({"files": [asdict(one.account) | {"lines": list(map(asdict, one.lines))} for one in checks]})
     for one in () if as_json else checks:
         account = one.account
-        say(f"{account.file}: {account.format or 'not a log'}{f' ({account.reason})' * bool(account.reason)}")
+        echo(f"{account.file}: {account.format or 'not a log'}{f' ({account.reason})' * bool(account.reason)}")
         for line in one.lines:
-            say(f"{line.line:>6}  {line.text}\n{'':8}-> {line.read_as}")
+            echo(f"{line.line:>6}  {line.text}\n{'':8}-> {line.read_as}")
             for problem in line.problems:
-                say(f"{'':8}{problem.severity} at column {problem.column}: {problem.message}")
+                echo(f"{'':8}{problem.severity} at column {problem.column}: {problem.message}")
         if len(one.lines) == MOST_LINES:
-            say(f"Only the first {MOST_LINES:,} lines are shown.")
-        say(f"Hands: {account.hands_read} read, {account.hands_duplicate} duplicate, {account.hands_broken} broken")
+            echo(f"Only the first {MOST_LINES:,} lines are shown.")
+        echo(f"Hands: {account.hands_read} read, {account.hands_duplicate} duplicate, {account.hands_broken} broken")
         if account.skipped:
-            say(f"Skipped: {by_reason(account.skipped)}")
+            echo(f"Skipped: {by_reason(account.skipped)}")
     if not any(one.account.hands_read for one in checks):
         fail("no usable hand was found", NOTHING_USABLE)

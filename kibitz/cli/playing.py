@@ -31,9 +31,9 @@ def match(
     from cardtable.matches.match import Match
     from cardtable.runtime.cluster import workers_for
     from cardtable.runtime.wording import counted
+    from kibitz.cli.match_results import show_match
     from kibitz.cli.ratings import show_penalties
-    from kibitz.cli.standings import show_standings
-    from kibitz.cli.terminal import note, progress, show_json
+    from kibitz.cli.terminal import echo_error, progress, show_json
     from kibitz.jobs import matching
     from logparse.formats.registry import Formats
     from stats.logged_rules import tuned_for_other_rules
@@ -42,15 +42,17 @@ def match(
     rules = matching.rules_for(game, rules or "", log_format, formats)
     contest = Match.between(game, bots, rules=rules, seed=seed, limits=limits)
     for file, tuned_under in tuned_for_other_rules(contest.game, bots, contest.rules).items():
-        note(f"{file} was tuned under other rules than this match's. To play under those, give --rules {tuned_under}")
+        echo_error(
+            f"{file} was tuned under other rules than this match's. To play under those, give --rules {tuned_under}"
+        )
     with workers_for(cluster or workers) as pool, progress() as update:
-        standings, files = matching.play(
+        result, files = matching.play(
             contest, games, logs, log_format, formats, pool, lambda done: update("Playing", done, games), sprt
         )
     if files:
-        note(f"Wrote {counted(len(files), 'log')} in {logs}")
+        echo_error(f"Wrote {counted(len(files), 'log')} in {logs}")
     if as_json:
-        show_json(standings.as_json())
+        show_json(result.as_json())
     else:
-        show_standings(standings)
-        show_penalties(standings.penalties)
+        show_match(result)
+        show_penalties(result.penalties)

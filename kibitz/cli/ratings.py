@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from kibitz.cli.terminal import say, show_table, tell
-from stats.ratings.record import GameResults
-from stats.ratings.table import HEADINGS, Rating
+from kibitz.cli.terminal import echo, echo_wrapped, show_table
+from stats.ratings.game_results import GameResults
+from stats.ratings.rating import HEADINGS, Rating
 
 _SHOWN = 30
 
 
 def show_record(record: GameResults) -> None:
     if record.ratings:
-        say()
+        echo()
         show_ratings(record.ratings[:_SHOWN], "Ratings")
         hidden = len(record.ratings) - _SHOWN
-        tell(record.explanation + f" --json has {hidden:,} more players." * (hidden > 0))
+        echo_wrapped(record.explanation + f" --json has {hidden:,} more players." * (hidden > 0))
     show_penalties(record.penalties.to_dicts())
 
 
@@ -29,5 +29,5 @@ def show_ratings(ratings: Sequence[Rating], title: str, notes: Mapping[str, str]
 
 def show_penalties(penalties: Iterable[Mapping[str, Any]]) -> None:
     if rows := [[one["player"], one["fault"], one["reason"], f"{one['games']:,}"] for one in penalties]:
-        say()
+        echo()
         show_table(["Player", "Fault", "First reason", "Games"], rows, "Forfeits", left=3)

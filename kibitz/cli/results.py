@@ -7,7 +7,7 @@ from shlex import join
 
 from cardtable.games.registry import GAMES
 from cardtable.runtime.wording import counted
-from kibitz.cli.terminal import note, say, show_table, tell
+from kibitz.cli.terminal import echo, echo_error, echo_wrapped, show_table
 from stats.models.evaluation import Evaluation
 from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuning
@@ -15,14 +15,14 @@ from stats.tuning.tuner import Tuning
 
 def show_tuning(tuning: Tuning, briefly: bool = False) -> None:
     for game, verdict in tuning.verdicts.items():
-        say(f"{GAMES[game].title}, tuned on {counted(verdict.hands, 'hand')}")
+        echo(f"{GAMES[game].title}, tuned on {counted(verdict.hands, 'hand')}")
         for line in (*verdict.paragraphs, *([verdict.in_brief] if briefly else [*verdict.models, *verdict.clones])):
-            tell(f"  - {line}")
-        say()
+            echo_wrapped(f"  - {line}")
+        echo()
 
 
 def show_how_to_use(tuning: Tuning, file: Path) -> None:
-    """A match that the reader can run as it stands, in a game whose policy was improved if there is one."""
+    """Print a `match` command to try the file, in a game whose policy was improved if there is one."""
     verdicts = [verdict for verdict in tuning.verdicts.values() if verdict.rules.playable]
     if not verdicts:
         return
@@ -30,8 +30,10 @@ def show_how_to_use(tuning: Tuning, file: Path) -> None:
     name, opponent = next(iter(verdict.opposition.main.items()))
     bots = [f"heuristic@{file}", *[name + f"@{file}" * name.startswith("clone:")] * (opponent.rules.players - 1)]
     flags = replace(verdict.rules, rules=opponent.rules).flags
-    tell("To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):")
-    say(f"  {join(['kibitz', 'match', verdict.game, *bots, *flags])}")
+    echo_wrapped(
+        "To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):"
+    )
+    echo(f"  {join(['kibitz', 'match', verdict.game, *bots, *flags])}")
 
 
 def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:
@@ -46,9 +48,9 @@ def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:
             rows,
             f"{GAMES[game].title}: {counted(evaluation.hands, 'hand')}",
         )
-        say()
+        echo()
 
 
 def warn_of_fitted_logs(evaluations: Mapping[str, Evaluation]) -> None:
     if files := sorted({file for evaluation in evaluations.values() for file in evaluation.fitted_on}):
-        note(f"The scores flatter the file: it was fitted on {len(files)} of these logs, such as {files[0]}.")
+        echo_error(f"The scores flatter the file: it was fitted on {len(files)} of these logs, such as {files[0]}.")

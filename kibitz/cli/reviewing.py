@@ -10,7 +10,7 @@ from kibitz.cli import options as o
 from kibitz.defaults import AUDIT_BUDGET, REVIEW_BUDGET, REVIEW_TOP
 
 if TYPE_CHECKING:
-    from kibitz.cli.session import Session
+    from kibitz.cli.log_reader import LogReader
     from stats.summary.selection import Selection
 
 Budget = Annotated[
@@ -33,32 +33,32 @@ def review(
     anonymise: o.Anonymise = False,
     *,
     selection: "Selection",
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """Grade decisions against `search`: the costliest mistakes, the leaks, and what was luck."""
     from cardtable.runtime.errors import UsageError
     from kibitz.cli import reviews
-    from kibitz.cli.session import pseudonyms_as_json
-    from kibitz.cli.terminal import say
+    from kibitz.cli.log_reader import pseudonyms_as_json
+    from kibitz.cli.terminal import echo
     from kibitz.jobs import comparing
 
     if not paths and not compare:
         raise UsageError("give the logs to review, or --compare BOT BOT --game GAME")
     asked = o.rules_by_game(rules)
     with comparing.positions(paths or (), compare, selection.games, budget, seed, asked) as sources:
-        session = replace(session, paths=sources)
-        with session.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
+        reader = replace(reader, paths=sources)
+        with reader.analysed(parameters, selection, report=out, anonymise=anonymise) as logs:
             options = logs.options(budget, top, seed, asked, judge=logs.parameters)
             found = logs.compare(compare, options, placed=bool(paths)) if compare else logs.review(options)
             if out:
                 logs.write_report(out, found)
     content = reviews.as_json(found) | pseudonyms_as_json(logs) | ({"outputs": {"report": out}} if out else {})
-    if session.result(logs.ledger, content):
+    if reader.result(logs.ledger, content):
         if compare:
             reviews.show_comparisons(found)
         else:
             reviews.show_reviews(found, bool(selection.players))
-        say(f"Wrote {out}" if out else "With -o FILE, each mistake can be replayed in a report.")
+        echo(f"Wrote {out}" if out else "With -o FILE, each mistake can be replayed in a report.")
 
 
 def audit(
@@ -66,13 +66,13 @@ def audit(
     seed: Seed = 0,
     *,
     selection: "Selection",
-    session: "Session",
+    reader: "LogReader",
 ) -> None:
     """For organisers: are the deals fair, who forfeited, and does anyone seem to see hidden cards?"""
     from kibitz.cli import reviews
     from kibitz.jobs.analysing import ROOM_TO_EVALUATE
 
-    with session.analysed(selection=selection, room=ROOM_TO_EVALUATE) as logs:
+    with reader.analysed(selection=selection, room=ROOM_TO_EVALUATE) as logs:
         audits = logs.audit(budget, seed)
     games = {
         name: one.as_json() | {"penalties": logs.summaries[name].record.penalties.to_dicts()}
@@ -83,5 +83,5 @@ def audit(
         for name, one in audits.items()
         for flag in one.flags
     ]
-    if session.result(logs.ledger, {"flags": flags, "games": games}):
+    if reader.result(logs.ledger, {"flags": flags, "games": games}):
         reviews.show_audits(audits, logs.summaries, logs.ledger)

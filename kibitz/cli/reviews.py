@@ -10,10 +10,10 @@ from typing import Any
 from cardtable.games.registry import GAMES
 from cardtable.runtime.wording import counted
 from kibitz.cli.ratings import show_penalties
-from kibitz.cli.terminal import say, show_table, tell
+from kibitz.cli.terminal import echo, echo_wrapped, show_table
 from logparse.pipeline.ledger import Ledger
 from stats.review.grading import Mistake
-from stats.review.results import Audit, Coaching, Review
+from stats.review.results import Audit, PlayerReview, Review
 from stats.summary.summaries import Summary
 
 _LEAKS_SHOWN, _MISTAKES_SHOWN, _LUCK_ROWS_SHOWN = 5, 20, 12
@@ -32,51 +32,55 @@ def show_first_leaks(reviews: Mapping[str, Review]) -> None:
             if its.leaks
         ]
         if lines := lines + [f"Flag: {flag}." for flag in (review.audit.flags if review.audit else ())]:
-            tell(f"{GAMES[game].title}, what to change first")
-            tell("".join(f"  - {line}\n" for line in lines))
+            echo_wrapped(f"{GAMES[game].title}, what to change first")
+            echo_wrapped("".join(f"  - {line}\n" for line in lines))
 
 
 def show_how_to_go_on(reviews: Mapping[str, Review], logs: Path) -> None:
     if player := next((name for review in reviews.values() for name in review.players), None):
-        tell("For one player's leaks and mistakes in depth:")
-        say(f"  {join(['kibitz', 'review', str(logs), '--player', player])}")
+        echo_wrapped("For one player's leaks and mistakes in depth:")
+        echo(f"  {join(['kibitz', 'review', str(logs), '--player', player])}")
 
 
 def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
-    """A review `for_some` named players is not to be lost above the general advice."""
+    """Print the reviews. If they are `for_some` named players, the general advice is only summed up."""
     for game, review in reviews.items():
-        tell(GAMES[game].title)
+        echo_wrapped(GAMES[game].title)
         if not review.players:
-            tell(f"  Nobody could be graded: that takes {review.scope}.\n")
+            echo_wrapped(f"  Nobody could be graded: that takes {review.scope}.\n")
         for coaching in review.players.values():
-            tell(f"\n{coaching.player}: {review.cost_of(coaching)}.")
-            tell(f"  {coaching.basis} {review.left_out(coaching)}".rstrip())
+            echo_wrapped(f"\n{coaching.player}: {review.cost_of(coaching)}.")
+            echo_wrapped(f"  {coaching.basis} {review.left_out(coaching)}".rstrip())
             _show_leaks(review, coaching)
         for remark in review.remarks:
-            tell(f"\n{remark}")
+            echo_wrapped(f"\n{remark}")
         _show_mistakes(review, "The costliest, measured again on fresh samples")
         if review.audit:
             _show_luck(review, review.audit)
-            tell(f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags))
+            echo_wrapped(
+                f"\nFairness: {review.audit.verdict}" + "".join(f"\n  - {flag}." for flag in review.audit.flags)
+            )
         if review.rules.playable and review.rules.remark:
-            tell(f"\nEach decision is graded under its own hand's rules. {review.rules.remark}")
+            echo_wrapped(f"\nEach decision is graded under its own hand's rules. {review.rules.remark}")
         if review.advice:
             (_sum_up_advice if for_some else _show_advice)(review)
-        say()
+        echo()
     if proofs := [review.proof for review in reviews.values() if review.players]:
-        tell(f"To test a change to a bot: {proofs[0]}")
+        echo_wrapped(f"To test a change to a bot: {proofs[0]}")
 
 
 def _show_advice(review: Review) -> None:
-    say(f"\nAdvice, put to the test under the rules {review.rules.text}")
+    echo(f"\nAdvice, put to the test under the rules {review.rules.text}")
     for ruling in review.advice:
-        tell(f"  - {ruling.verdict.capitalize()}: {ruling.claim.saying}\n    {ruling}, by {ruling.claim.source}.")
+        echo_wrapped(
+            f"  - {ruling.verdict.capitalize()}: {ruling.claim.saying}\n    {ruling}, by {ruling.claim.source}."
+        )
 
 
 def _sum_up_advice(review: Review) -> None:
     verdicts = Counter(ruling.verdict for ruling in review.advice)
     tally = ", ".join(f"{verdict} {times}" for verdict, times in verdicts.most_common())
-    tell(
+    echo_wrapped(
         f"\nAdvice, put to the test under the rules {review.rules.text}: {tally}. The report and --json have each one."
     )
 
@@ -84,47 +88,51 @@ def _sum_up_advice(review: Review) -> None:
 def show_comparisons(reviews: Mapping[str, Review]) -> None:
     for game, review in reviews.items():
         if not review.players:
-            tell(f"{GAMES[game].title}: no hand has all that its players saw, so no bot can be asked about it.\n")
+            echo_wrapped(
+                f"{GAMES[game].title}: no hand has all that its players saw, so no bot can be asked about it.\n"
+            )
             continue
         first = next(iter(review.players.values()))
         disagreements = f"{1 - first.agreement.value:.1%} of {counted(first.decisions, 'decision')}"
-        tell(f"{GAMES[game].title}: the two disagree at {disagreements}.")
+        echo_wrapped(f"{GAMES[game].title}: the two disagree at {disagreements}.")
         if first.enough:
-            tell(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
+            echo_wrapped(f"To make {first.rival}'s moves in place of {first.player}'s gains {review.rate(first.cost)}.")
         else:
-            tell("That is too little to say whose moves gain.")
+            echo_wrapped("That is too little to say whose moves gain.")
         for coaching in (one for one in review.players.values() if one.leaks):
-            tell(f"\nBeside {coaching.rival}, {coaching.player}")
+            echo_wrapped(f"\nBeside {coaching.rival}, {coaching.player}")
             _show_leaks(review, coaching)
         _show_mistakes(review, "The disagreements that are worth most, each under the bot that loses by it")
-        say()
+        echo()
 
 
 def show_audits(audits: Mapping[str, Audit], summaries: Mapping[str, Summary], ledger: Ledger) -> None:
     for game, audit in audits.items():
-        tell(f"{GAMES[game].title}: {audit.verdict}" + "".join(f"\n  - {flag}." for flag in audit.flags))
+        echo_wrapped(f"{GAMES[game].title}: {audit.verdict}" + "".join(f"\n  - {flag}." for flag in audit.flags))
         show_penalties(summaries[game].record.penalties.to_dicts())
-        say()
+        echo()
     if broken := ledger.totals()["hands_broken"]:
-        tell(f"{counted(broken, 'hand')} had an illegal move or a damaged line: see the problems above, or --json.")
+        echo_wrapped(
+            f"{counted(broken, 'hand')} had an illegal move or a damaged line: see the problems above, or --json."
+        )
     if any(audit.flags for audit in audits.values()):
-        tell("A flag is a reason to read the bot's code, and no proof.")
+        echo_wrapped("A flag is a reason to read the bot's code, and no proof.")
 
 
-def _show_leaks(review: Review, coaching: Coaching) -> None:
+def _show_leaks(review: Review, coaching: PlayerReview) -> None:
     for leak in coaching.leaks[:_LEAKS_SHOWN]:
-        tell(f"  - {leak.name}: {review.rate(leak.cost)}, {leak.times:,} times in {leak.chances:,}")
+        echo_wrapped(f"  - {leak.name}: {review.rate(leak.cost)}, {leak.times:,} times in {leak.chances:,}")
     if not coaching.leaks:
-        tell("  No leak is clear of the noise. More hands, or a larger --budget, may show one.")
+        echo_wrapped("  No leak is clear of the noise. More hands, or a larger --budget, may show one.")
 
 
 def _show_mistakes(review: Review, title: str) -> None:
     if mistakes := review.mistakes:
-        tell(f"\n{title}")
+        echo_wrapped(f"\n{title}")
     for mistake in mistakes[: max(_MISTAKES_SHOWN, *(len(one.mistakes) for one in review.players.values()), 0)]:
         place = f"{mistake.file}:{mistake.line}: " * bool(mistake.file)
-        tell(f"  {place}{mistake.player}\n    With {mistake.hand}")
-        tell(f"    Played: {mistake.played}. Better: {mistake.better}, by {_cost(mistake)}: {mistake.reason}.")
+        echo_wrapped(f"  {place}{mistake.player}\n    With {mistake.hand}")
+        echo_wrapped(f"    Played: {mistake.played}. Better: {mistake.better}, by {_cost(mistake)}: {mistake.reason}.")
 
 
 def _cost(mistake: Mistake) -> str:
@@ -133,7 +141,7 @@ def _cost(mistake: Mistake) -> str:
 
 def _show_luck(review: Review, audit: Audit) -> None:
     if luck_and_skill := audit.luck_and_skill[:_LUCK_ROWS_SHOWN]:
-        say()
+        echo()
         rows = (
             [one.player, *(review.rate(part, "") for part in (one.result, one.luck, one.skill))]
             for one in luck_and_skill

@@ -19,7 +19,7 @@ def samples(
     """Write generated logs of every game and format, to try the other commands on."""
     from shlex import quote
 
-    from kibitz.cli.terminal import say, show_json
+    from kibitz.cli.terminal import echo, show_json
     from kibitz.jobs.samples import EXAMPLES, LOGS, write_out
 
     kind = EXAMPLES if examples else LOGS
@@ -29,7 +29,7 @@ def samples(
         show_json({"files": files, "outputs": {"samples": folder}})
     else:
         hint = "" if examples else f" Try:\n  kibitz run {quote(str(folder))} -o out"
-        say(f"Wrote {files} files to {folder}.{hint}")
+        echo(f"Wrote {files} files to {folder}.{hint}")
 
 
 def compile(
@@ -43,8 +43,8 @@ def compile(
     from cardtable.runtime.jit.folders import cache_folder
     from cardtable.runtime.workers import Workers, available_cores
     from cardtable.runtime.writing import write_text
-    from kibitz.cli.terminal import progress, say, show_json
-    from kibitz.jobs.warm_up import rehearse
+    from kibitz.cli.terminal import echo, progress, show_json
+    from kibitz.jobs.warm_up import warm_up
 
     # The later games take longest, so they start first.
     chosen = list(dict.fromkeys(GAMES[name].name for name in games or reversed(BUILT_IN)))
@@ -56,9 +56,9 @@ def compile(
         raise UsageError(f"cannot write to {cache_folder()} ({error}): set KIBITZ_CACHE to another folder") from None
     with Workers(min(workers or available_cores(), len(chosen))) as pool, progress() as update:
         update("Compiling the games", 0, len(chosen))
-        for done, _ in enumerate(pool.as_they_come(rehearse, chosen), 1):
+        for done, _ in enumerate(pool.as_they_come(warm_up, chosen), 1):
             update("Compiling the games", done, len(chosen))
     if as_json:
         show_json({"games": sorted(chosen), "outputs": {"cache": cache_folder()}})
     else:
-        say(f"Ready: {', '.join(sorted(chosen))}. The compiled code is in {cache_folder()}")
+        echo(f"Ready: {', '.join(sorted(chosen))}. The compiled code is in {cache_folder()}")

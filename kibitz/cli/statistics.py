@@ -9,7 +9,7 @@ from cardtable.games.registry import GAMES
 from cardtable.runtime.errors import unknown
 from cardtable.runtime.wording import counted
 from kibitz.cli.ratings import show_penalties, show_record
-from kibitz.cli.terminal import say, show_table, tell
+from kibitz.cli.terminal import echo, echo_wrapped, show_table
 from kibitz.jobs.querying import as_csv
 from stats.estimation.estimates import Estimate, Measure
 from stats.summary.analysis import ANALYSES
@@ -25,39 +25,39 @@ def check_breakdowns(names: Sequence[str], games: Sequence[str]) -> None:
 
 
 def show_overview(summaries: Mapping[str, Summary], player: str | None = None) -> None:
-    """With a `player`, how that one did."""
+    """Print each game's main findings or, with a `player`, how that one did."""
     for summary in summaries.values():
-        say(_title(summary))
+        echo(_title(summary))
         if player in summary.hands_of and player not in summary.heroes:  # a hero is first by right
             _show_place(summary, str(player))
         else:
             _show_findings(summary)
-        say()
+        echo()
 
 
 def _show_place(summary: Summary, player: str) -> None:
     leading = summary.analysis.headline[0]
     place = f"{player} is number {summary.players.index(player) + 1:,} of {len(summary.players):,} on the leaderboard."
     own, measure = summary.get(player, leading), summary.analysis.measures[leading]
-    tell(f"  - {place}" + (f" {measure.title}: {measure.quote(own)}." if own else ""))
+    echo_wrapped(f"  - {place}" + (f" {measure.title}: {measure.quote(own)}." if own else ""))
     for finding in [one for one in summary.findings() if one.player == player][:_FINDINGS_SHOWN]:
-        tell(f"  - {finding.sentence}")
+        echo_wrapped(f"  - {finding.sentence}")
 
 
 def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str]) -> None:
     for summary in summaries.values():
         shown = _shown(summary)
         if by:
-            say(_title(summary))
+            echo(_title(summary))
             _show_breakdowns(summary, summary.heroes if _among_strangers(summary) else shown, by)
         elif len(shown) == 1:
             _show_player(summary, shown[0])
         else:
             _show_players(summary, shown)
         if summary.remark:
-            tell(summary.remark)
-        say()
-    say("Intervals are 95%, and n is the number of cases.")
+            echo_wrapped(summary.remark)
+        echo()
+    echo("Intervals are 95%, and n is the number of cases.")
 
 
 def _title(summary: Summary) -> str:
@@ -91,11 +91,11 @@ def _show_players(summary: Summary, shown: Sequence[str]) -> None:
     titles = [*(one.title for one in measures.values()), *map(str.capitalize, sums)]
     show_table(["Player", "Hands", *titles], rows, _title(summary))
     if hidden := len(summary.players) - len(shown):
-        say(f"... and {counted(hidden, 'more player')}, whom --csv and --json list.")
+        echo(f"... and {counted(hidden, 'more player')}, whom --csv and --json list.")
     _show_findings(summary)
     if not _among_strangers(summary):
         show_record(summary.record)
-    tell(f"--player NAME has all of one player's figures, and --by splits them by {_breakdowns(summary)}.")
+    echo_wrapped(f"--player NAME has all of one player's figures, and --by splits them by {_breakdowns(summary)}.")
 
 
 def _show_player(summary: Summary, player: str) -> None:
@@ -110,7 +110,7 @@ def _show_player(summary: Summary, player: str) -> None:
         ", ".join(filter(None, [_title(summary), summary.kind_of(player)])),
     )
     for name, by_unit in summary.money[player].items():
-        say(f"{name.capitalize()}: {', '.join(_amounts(by_unit))}")
+        echo(f"{name.capitalize()}: {', '.join(_amounts(by_unit))}")
     _show_findings(summary)
     show_penalties(summary.record.penalties.filter(player=player).to_dicts())
 
@@ -120,14 +120,14 @@ def _show_breakdowns(summary: Summary, players: Sequence[str], by: Sequence[str]
     for name in by:
         splits = {one: {key: its for key in measures if (its := summary.split(one, key, name))} for one in players}
         if not any(splits.values()):
-            say(f"Nothing here is split by {name}: try {_breakdowns(summary)}.")
+            echo(f"Nothing here is split by {name}: try {_breakdowns(summary)}.")
         for player, split in ((player, split) for player, split in splits.items() if split):
             breakdown = summary.analysis.breakdowns[name]
             rows = (
                 [breakdown.label(level), *(_cell(measures[key], its.get(level)) for key, its in split.items())]
                 for level in sorted({level for its in split.values() for level in its})
             )
-            say()
+            echo()
             show_table([breakdown.title, *(measures[key].title for key in split)], rows, player)
 
 
@@ -138,7 +138,7 @@ def _breakdowns(summary: Summary) -> str:
 
 def _show_findings(summary: Summary) -> None:
     for finding in summary.findings()[:_FINDINGS_SHOWN]:
-        tell(f"  - {finding.sentence}")
+        echo_wrapped(f"  - {finding.sentence}")
 
 
 def _cell(measure: Measure, estimate: Estimate | None) -> str:
@@ -152,7 +152,7 @@ def _amounts(by_unit: Mapping[str, str]) -> list[str]:
 
 
 def show_csv(summaries: Mapping[str, Summary], by: Sequence[str]) -> None:
-    """A row for each player with their counts or, with breakdowns, for each player and level."""
+    """Print a row for each player with their counts or, with breakdowns, for each player and level."""
     sheets = [sheet for summary in summaries.values() for sheet in _sheets(summary, by)]
     print(as_csv(pl.concat(sheets, how="diagonal_relaxed")) if sheets else "game,player,by,level\n", end="")
 
@@ -172,7 +172,7 @@ def _sheets(summary: Summary, by: Sequence[str]) -> Iterator[pl.DataFrame]:
 
 
 def _wide(summary: Summary, by: str) -> pl.DataFrame:
-    """Four columns for each measure. They are named as in `vpip.value`, since a count may have a measure's name."""
+    """The estimates with four columns for each measure, named as in `vpip.value`."""
     found = summary.estimates.filter(by=by).drop_nulls("player")
     present = set(found["measure"].unique())
     columns = (

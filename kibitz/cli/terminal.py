@@ -25,16 +25,17 @@ _QUIET_SECONDS, _LINE_EVERY_SECONDS = 1.0, 5.0
 
 
 def harmless(text: str) -> str:
-    """Without the control characters by which a log could drive the terminal."""
+    """The text with its control characters spelled out, so that a log cannot drive the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
 
 
-def say(text: str = "") -> None:
+def echo(text: str = "") -> None:
+    """Print a line of the result."""
     print(harmless(text))
 
 
-def tell(text: str) -> None:
-    """`say` for sentences: a terminal gets them broken between words, with a long line's rest under its start."""
+def echo_wrapped(text: str) -> None:
+    """Print sentences of the result, wrapped on a terminal, with a long line's rest under its start."""
     for line in harmless(text).split("\n"):
         if columns := _columns():
             margin = " " * (len(line) - len(line.lstrip(" -")))
@@ -44,12 +45,13 @@ def tell(text: str) -> None:
         print(line)
 
 
-def note(text: str) -> None:
+def echo_error(text: str) -> None:
+    """Print a line on standard error."""
     print(harmless(text), file=sys.stderr)
 
 
 def fail(message: str, status: int) -> NoReturn:
-    note(f"kibitz: {message}")
+    echo_error(f"kibitz: {message}")
     raise typer.Exit(status)
 
 
@@ -61,8 +63,8 @@ def show_json(result: dict[str, Any]) -> None:
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1) -> None:
-    """The first `left` columns are text and the others figures. Piped output is never wrapped."""
-    from kibitz.cli.tables import print_table
+    """Print a table. The first `left` columns are text and the others figures. Piped output is never wrapped."""
+    from kibitz.cli.text_tables import print_table
 
     cells = [[harmless(str(cell)) for cell in row] for row in (headings, *rows)]
     print_table(harmless(title), cells[0], cells[1:], left, _columns())
@@ -76,7 +78,7 @@ class _Notices(logging.Handler):
     """Prints what the library says about the user's files."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        echo_error(record.getMessage())
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
@@ -110,14 +112,14 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar on a terminal, and elsewhere a line now and then."""
+    """Show progress: a bar on a terminal, and elsewhere a line now and then."""
     with _bar() if sys.stderr.isatty() else _lines() as update, telling_of_compiling():
         yield update
 
 
 def telling_of_compiling() -> AbstractContextManager[None]:
-    """Explains the wait, once, if this process or a worker has to compile."""
-    return compiling.listening(cache(lambda: note(_COMPILING)))
+    """Explain the wait, once, if this process or a worker has to compile."""
+    return compiling.listening(cache(lambda: echo_error(_COMPILING)))
 
 
 @contextmanager
@@ -140,7 +142,7 @@ def _lines() -> Iterator[Callable[[str, int, int], None]]:
     def update(what: str, done: int, total: int) -> None:
         nonlocal shown, shown_at
         if time.monotonic() - shown_at > (_LINE_EVERY_SECONDS if what == shown else _QUIET_SECONDS):
-            note(f"{what}: {done:,} of {total:,}")
+            echo_error(f"{what}: {done:,} of {total:,}")
             shown, shown_at = what, time.monotonic()
 
     yield update

@@ -56,7 +56,7 @@ def tournament(
     from cardtable.runtime.cluster import workers_for
     from kibitz.arena import Tournament
     from kibitz.arena.playing import check_entrants, play_out
-    from kibitz.cli.terminal import note, progress
+    from kibitz.cli.terminal import echo_error, progress
 
     settings = o.given(
         format=kind, table_size=table_size, games=games, rounds=rounds, challengers=challengers, seed=seed, rules=rules
@@ -67,7 +67,7 @@ def tournament(
     if plan.output is None:
         raise UsageError("a tournament needs a folder for its record and logs: give -o DIR")
     for reason in plan.left_out.values():
-        note(f"Left out: {reason}")
+        echo_error(f"Left out: {reason}")
     digests = check_entrants(plan.output, plan)
     with workers_for(cluster or workers) as pool, Tournament(plan.output, plan, digests, amend) as running:
         try:
@@ -75,9 +75,9 @@ def tournament(
                 play_out(running, pool, update)
         except KeyboardInterrupt:
             interrupted = True
-            note("Stopped. The same command goes on from here.")
+            echo_error("Stopped. The same command goes on from here.")
         _show(running.standings(), as_json)
-    note(f"The logs are in {running.logs}, for `kibitz report` and `kibitz audit`.")
+    echo_error(f"The logs are in {running.logs}, for `kibitz report` and `kibitz audit`.")
     if interrupted:
         raise Exit(_INTERRUPTED)
 
@@ -106,7 +106,7 @@ def standings(
     """Show how a tournament stands, even while it runs."""
     from kibitz.arena import Standings
     from kibitz.arena.database import Database
-    from kibitz.cli.terminal import note
+    from kibitz.cli.terminal import echo_error
 
     with closing(Database(folder)) as database, database.snapshot():
         found = Standings.of(database)
@@ -116,49 +116,49 @@ def standings(
             publish(database, found, output)
     _show(found, as_json)
     if output:
-        note(f"Wrote standings.csv, standings.html and entrants/ in {output}.")
+        echo_error(f"Wrote standings.csv, standings.html and entrants/ in {output}.")
 
 
 def join(folder: Folder, bots: Annotated[list[str], Argument(metavar="[NAME=]BOT...", help=o.BOTS)]) -> None:
     """Enter bots in a ladder, from its next round. A name that is known keeps its rating."""
-    from cardtable.matches.bot_specs import enter
+    from cardtable.matches.bot_specs import load_bot
     from kibitz.arena import ladder
     from kibitz.arena.database import Database
     from kibitz.arena.plan import entrants_from
-    from kibitz.cli.terminal import note
+    from kibitz.cli.terminal import echo_error
 
     entrants = entrants_from(bots)
     with closing(Database(folder)) as database:
         for bot in entrants.values():
-            enter(database.terms()["game"], bot)
+            load_bot(database.terms()["game"], bot)
         ladder.join(database, entrants, Path())
-    note(f"From the next round: {', '.join(entrants)}.")
+    echo_error(f"From the next round: {', '.join(entrants)}.")
 
 
 def leave(folder: Folder, names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
     """Take entrants out of a ladder, after this round. Their results stay."""
     from kibitz.arena import ladder
     from kibitz.arena.database import Database
-    from kibitz.cli.terminal import note
+    from kibitz.cli.terminal import echo_error
 
     with closing(Database(folder)) as database:
         ladder.leave(database, names)
-    note(f"Leaving after this round: {', '.join(names)}.")
+    echo_error(f"Leaving after this round: {', '.join(names)}.")
 
 
 def _show(standings: "Standings", as_json: bool) -> None:
     from kibitz.arena.knockout import picture
     from kibitz.cli.ratings import show_penalties, show_ratings
-    from kibitz.cli.terminal import say, show_json
+    from kibitz.cli.terminal import echo, show_json
 
     if as_json:
         show_json(standings.as_json())
         return
     left = {one.name: " (left)" for one in standings.players if not one.active}
     show_ratings([one.rating for one in standings.players], standings.title, left)
-    say(standings.explanation)
+    echo(standings.explanation)
     show_penalties(standings.penalties)
     if standings.bracket:
-        say(f"\n{picture(standings.bracket)}")
+        echo(f"\n{picture(standings.bracket)}")
     if standings.winner:
-        say(f"\nThe winner is {standings.winner}.")
+        echo(f"\nThe winner is {standings.winner}.")

@@ -20,8 +20,8 @@ from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.names import FIELD, composed
 from logparse.pipeline.reading import Reading, joined
 from logparse.store.writer import Store, TableSaver
-from logparse.tables import Tables
-from reports.replayer.stage import STAGES
+from logparse.tables import EventTables
+from reports.replayer.builder import SCENE_BUILDERS
 from stats.logged_rules import AskedRules
 from stats.models import evaluation
 from stats.review import auditing, game_review
@@ -49,7 +49,7 @@ class AnalysedLogs:
     ledger: Ledger
     hands: Mapping[str, int]
     summaries: Mapping[str, Summary]
-    samples: Mapping[str, Tables]
+    samples: Mapping[str, EventTables]
     parameters: Parameters
     selection: Selection
     workers: Workers
@@ -103,7 +103,7 @@ class AnalysedLogs:
         self, budget: float | None, seed: int = 0, rules: AskedRules = "", player: str | None = None
     ) -> dict[str, Review]:
         """The short review that a report has, of the games that can be reviewed. `budget` is None for the usual."""
-        logs = self if budget == 0 else self.of_games_with(COACHES, STAGES, required=False)
+        logs = self if budget == 0 else self.of_games_with(COACHES, SCENE_BUILDERS, required=False)
         options = logs.options(logs.budget(budget, REPORT_BUDGET), REPORT_TOP, seed, rules)
         return logs.review(options, [name] if (name := self.name(player)) else [])
 
@@ -177,7 +177,7 @@ class _Batch(NamedTuple):
 
     hands: int
     tally: Tally | None
-    sample: Tables
+    sample: EventTables
     saved: dict[str, Path]
 
 
@@ -189,7 +189,7 @@ class _Pass:
     room: int
     saver: TableSaver | None
 
-    def __call__(self, game: str, tables: Tables) -> _Batch:
+    def __call__(self, game: str, tables: EventTables) -> _Batch:
         hands, saved = len(tables["deals"]), self.saver(game, tables) if self.saver else {}
         if (chosen := self.selection.apply(game, tables)) is None:
             return _Batch(hands, None, {}, saved)
@@ -198,7 +198,7 @@ class _Pass:
         tally = self.tallier.of_chosen(game, chosen, among) if self.tallier else None
         return _Batch(hands, tally, self._sample(game, chosen, hands) if self.room else {}, saved)
 
-    def _sample(self, game: str, chosen: Tables, hands: int) -> Tables:
+    def _sample(self, game: str, chosen: EventTables, hands: int) -> EventTables:
         """Of the chosen hands, as many as the whole batch of `hands` is allowed."""
         allowed = self.room * ANALYSES[game].most_hands_sampled * hands / self.hands[game]
         return dict(sample(chosen, allowed / len(chosen["deals"])))
@@ -219,5 +219,5 @@ def _renamed(corpus: Corpus, selection: Selection, names: Mapping[str, str]) -> 
     return renamed, replace(selection, players=players, opponents=opponents)
 
 
-def _hands_by_player(_game: str, tables: Tables) -> Counter[str]:
+def _hands_by_player(_game: str, tables: EventTables) -> Counter[str]:
     return Counter(dict(tables["seats"]["player"].value_counts().rows()))

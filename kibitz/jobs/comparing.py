@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
 from kibitz.jobs import matching
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.logged_rules import AskedRules, choose_rules, recorded_rules
 from stats.review import comparing
 from stats.review.options import ReviewOptions
@@ -23,11 +23,11 @@ from stats.review.results import Review
 
 
 def entrants(game: str, bots: Sequence[str | Entrant]) -> list[Entrant]:
-    """A parameter file by itself stands for `heuristic` with that file."""
+    """The entrants for the bots. A parameter file by itself stands for `heuristic` with that file."""
 
     def entered(bot: str) -> Entrant:
         is_file = bot in ("bundled", "untuned") or (bot.lower().endswith((".toml", ".json")) and "@" not in bot)
-        return replace(enter(game, f"heuristic@{bot}" if is_file else bot), name=bot)
+        return replace(load_bot(game, f"heuristic@{bot}" if is_file else bot), name=bot)
 
     return [entered(bot) if isinstance(bot, str) else bot for bot in bots]
 
@@ -65,9 +65,9 @@ def _shared_rules(game: str, bots: Sequence[str]) -> str:
 
 
 def compare(
-    tables: Mapping[str, Tables], bots: Sequence[str | Entrant], options: ReviewOptions, placed: bool = True
+    tables: Mapping[str, EventTables], bots: Sequence[str | Entrant], options: ReviewOptions, placed: bool = True
 ) -> dict[str, Review]:
-    """Unless `placed`, the logs will not last, and no position is given a file."""
+    """Compare two bots in each game. Unless `placed`, the logs will not last, and no position is given a file."""
     seated = {game: entrants(game, bots) for game in tables}  # a wrong name fails before any long work
     if not placed:
         tables = {

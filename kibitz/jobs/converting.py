@@ -15,7 +15,7 @@ from logparse.formats.registry import Formats
 from logparse.pipeline.corpus import Corpus
 from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.reading import Reading
-from logparse.tables import Tables, events_of
+from logparse.tables import EventTables, events_of
 
 _NOTE = "Written by `kibitz convert`."
 _NO_TIME = 10**9  # where a format needs a time and the log had none, games are numbered from here
@@ -40,7 +40,7 @@ class _Renderer:
     formats: Formats
     name: str
 
-    def __call__(self, game: str, tables: Tables) -> _Rendered:
+    def __call__(self, game: str, tables: EventTables) -> _Rendered:
         log_format = self.formats[self.name]
         for rules in tables["deals"]["rules"].unique():
             check_writable(log_format, game, rules)

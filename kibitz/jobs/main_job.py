@@ -58,7 +58,10 @@ def run(
     workers: Workers,
     after_reading: Callable[[AnalysedLogs], None],
 ) -> Run:
-    """`corpus` must have been scanned with `files.events` as its store. `after_reading` may raise to end the job."""
+    """Do the main job.
+
+    `corpus` must have been scanned with `files.events` as its store. `after_reading` may raise to end the job.
+    """
     outputs.check_paths([*corpus.inputs, start.origin], report=files.report, strategy=files.strategy)
     logs = analyse(corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers)
     after_reading(logs)

@@ -12,7 +12,7 @@ from logparse.formats.interface import Naming
 from logparse.formats.log_folder import LogFolder, check_writable
 from logparse.formats.registry import Formats
 from stats.estimation.sequential import SequentialTest
-from stats.ratings.standings import Standings
+from stats.ratings.match_result import MatchResult
 
 
 def play(
@@ -24,19 +24,19 @@ def play(
     workers: Workers | None = None,
     progress: Callable[[int], None] | None = None,
     sprt: bool = False,
-) -> tuple[Standings, list[Path]]:
-    """The standings, and the log files written."""
+) -> tuple[MatchResult, list[Path]]:
+    """Play a match, and write its logs if a folder is given. Gives the result and the files."""
     folder = _log_folder(match, logs, formats or Formats(), log_format) if logs else None
     test = SequentialTest() if sprt else None
     with folder or nullcontext():
         outcome = match.play(
             games, sink=folder, workers=workers, progress=progress, enough=test.after_deal if test else None
         )
-    return Standings.of(outcome, test), folder.files if folder else []
+    return MatchResult.of(outcome, test), folder.files if folder else []
 
 
 def rules_for(game: str, rules: str, log_format: str, formats: Formats) -> str:
-    """With no rules asked for, a format that holds only one rule set picks it."""
+    """The rules asked for, or else the only ones that the log format can hold, or else none."""
     return rules or formats[log_format].games.get(game) or ""
 
 

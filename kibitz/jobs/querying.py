@@ -12,7 +12,10 @@ from logparse.tables import schema_of
 
 
 def query(sql: str, saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> pl.DataFrame:
-    """Tables are named as in `ohhell_bids`. When the logs hold one game, `bids` alone will do."""
+    """Run a query on saved event tables.
+
+    Tables are named as in `ohhell_bids`. When the logs hold one game, `bids` alone will do.
+    """
     tables = {}
     for game in GAMES.values():
         for name, event in game.event_tables.items():

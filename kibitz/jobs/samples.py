@@ -9,13 +9,13 @@ LOGS, EXAMPLES = "sample_logs", "examples"
 
 
 def folder_of(kind: str) -> Path:
-    """A wheel holds these inside the package, and a clone beside it."""
+    """The folder of the samples: inside the package in a wheel, and beside it in a clone."""
     package = Path(__file__).parents[1]
     return package / kind if (package / kind).is_dir() else package.parent / kind
 
 
 def write_out(kind: str, folder: Path) -> int:
-    """Copy them all, or none if that would replace a file that differs. Gives the number of files."""
+    """Copy all the samples, or none if that would replace a file that differs. Gives the number of files."""
     source = folder_of(kind)
     files = [path for path in sorted(source.rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
     contents = {folder / path.relative_to(source): path.read_bytes() for path in files}

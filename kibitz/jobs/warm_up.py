@@ -9,7 +9,7 @@ from kibitz.jobs import samples
 _BUDGET = 0.2
 
 
-def rehearse(game: str) -> str:
+def warm_up(game: str) -> str:
     rules = GAMES[game].rules()
     others = ["baseline"] * (rules.players - 1)
     api.match(game, ["heuristic", *others], games=1)

@@ -26,7 +26,10 @@ parameters_in = cache(Parameters.load)
 
 @dataclass(frozen=True)
 class Advice:
-    """`options` are the moves weighed, each with its value in the `measure`. `players` tells of known opponents."""
+    """A recommended move.
+
+    `options` are the moves weighed, each with its value in the `measure`. `players` tells of known opponents.
+    """
 
     choice: Choice
     reasons: Reasons
@@ -36,9 +39,12 @@ class Advice:
 
 
 def advise(game: str, view: View, names: Sequence[str], parameters: str = "bundled") -> Advice:
-    """Each opponent who has a clone in the parameter file is expected to play like it, in a share of the samples."""
-    face, strategy = TABLE_UIS[game], parameters_in(parameters)[game]
-    ask, rivals = face.ask(view), face.rivals(view, len(names))
+    """Recommend a move from a seat's view.
+
+    Each opponent who has a clone in the parameter file is expected to play like it, in a share of the samples.
+    """
+    ui, strategy = TABLE_UIS[game], parameters_in(parameters)[game]
+    ask, rivals = ui.ask(view), ui.rivals(view, len(names))
     expected = [names[seat] if names[seat] in strategy.clones() else strategy.against for seat in rivals]
     beliefs = {name: strategy.model_copy(update={"against": name}) for name in expected}
     searchers = {name: SEARCHERS[game](belief) for name, belief in beliefs.items()}
@@ -49,16 +55,16 @@ def advise(game: str, view: View, names: Sequence[str], parameters: str = "bundl
         errors = gains.std(axis=0) / np.sqrt(len(gains))
         best = int((gains.mean(axis=0) - searchers[expected[0]].caution * errors).argmax())
         ranked = sorted(range(len(moves)), key=lambda place: (place != best, -means[place]))[:_OPTIONS_SHOWN]
-        options = [(ask.choice(moves[place]).label, format(means[place], face.measure_format)) for place in ranked]
-    reasons = face.reasons(view, moves[best], beliefs[expected[0]])
+        options = [(ask.choice(moves[place]).label, format(means[place], ui.measure_format)) for place in ranked]
+    reasons = ui.reasons(view, moves[best], beliefs[expected[0]])
     if options and means.max() > means[best]:
         close = "Another move did a little better in the samples, but by no more than luck explains."
         reasons = replace(reasons, lines=[*reasons.lines, close])
     players = [_profile(game, strategy, seat, names[seat]) for seat in rivals if names[seat] in strategy.opponents]
-    return Advice(ask.choice(moves[best]), reasons, face.measure, options, players)
+    return Advice(ask.choice(moves[best]), reasons, ui.measure, options, players)
 
 
-def rehearse_advice(game: str, parameters: str) -> None:
+def warm_up_advice(game: str, parameters: str) -> None:
     """Load the kernels that advice needs."""
     rules = GAMES[game].rules()
     table = GAMES[game].table(rules, [""] * rules.players, 0, 0)

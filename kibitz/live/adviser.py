@@ -18,15 +18,17 @@ from cardtable.runtime.writing import remove
 from kibitz.arena.logs import log_of, log_opening
 from kibitz.live.advice import advise
 from kibitz.live.mirror import Mirror, Question, refusal
-from kibitz.live.setting import Setting, checked_name
+from kibitz.live.table_setup import TableSetup, checked_name
 from kibitz.live.table_ui import TABLE_UIS
-from reports.replayer.stage import STAGES
+from reports.replayer.builder import SCENE_BUILDERS
 
 VERSION = 1
 
 
 class Entries(BaseModel):
-    """`names` go clockwise, and `seat` is the user's. Each entry is a card's name or a choice's move.
+    """All that the user has entered in the adviser.
+
+    `names` go clockwise, and `seat` is the user's. Each entry is a card's name or a choice's move.
 
     `id` tells the game from others, and names its log. A game without one is not logged.
     """
@@ -44,7 +46,10 @@ class Entries(BaseModel):
 
 @dataclass(frozen=True)
 class Position:
-    """`taken` counts the entries that were possible. `refused` is why the next was not."""
+    """A mirrored game after the user's entries.
+
+    `taken` counts the entries that were possible. `refused` is why the next was not.
+    """
 
     mirror: Mirror
     question: Question | None
@@ -58,8 +63,8 @@ class Position:
             raise UsageError("each player needs a name of their own")
         if given.seat >= len(names):
             raise UsageError(f"there is no seat {given.seat} among {len(names)}")
-        rules, face = Setting.of(given.game, given.rules, len(names)).rules, TABLE_UIS[given.game]
-        mirror = face.mirror(GAMES[given.game], rules, names, given.seat, face.ask)
+        rules, ui = TableSetup.of(given.game, given.rules, len(names)).rules, TABLE_UIS[given.game]
+        mirror = ui.mirror(GAMES[given.game], rules, names, given.seat, ui.ask)
         questions = mirror.questions()
         question: Question | None = next(questions)
         for taken, entry in enumerate(given.entries):
@@ -73,14 +78,14 @@ class Position:
 
     def picture(self) -> dict[str, Any]:
         mirror, question = self.mirror, self.question
-        stage = STAGES[mirror.game.name]([mirror.me], [0] * len(mirror.names))
-        lines = stage.follow([*mirror.history, *mirror.hand_events()])
+        scenes = SCENE_BUILDERS[mirror.game.name]([mirror.me], [0] * len(mirror.names))
+        lines = scenes.follow([*mirror.history, *mirror.hand_events()])
         objection = question and question.objection
         return {
             "taken": self.taken,
             "refused": self.refused,
             "names": mirror.names,
-            "scene": stage.scene() if lines else None,
+            "scene": scenes.scene() if lines else None,
             "lines": lines,
             "ask": question and question.ask,
             "turn": question and question.turn,
@@ -96,7 +101,7 @@ class Position:
         return advise(self.mirror.game.name, self.question.view, self.mirror.names, parameters)
 
     def log(self) -> str:
-        """The finished hands."""
+        """The finished hands, as a `kibitz` log."""
         if not any(self.mirror.games):
             raise UsageError("no hand is finished yet")
         return log_opening(f"Entered in the adviser.\n{self.mirror.caveat}") + log_of(self.mirror.games)

@@ -9,7 +9,10 @@ from reports.replayer.scene import spelt
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """`move` is its text in the bot protocol. It is made by picking its `cards`, its `pile`, or else a button."""
+    """One answer to a question.
+
+    `move` is its text in the bot protocol. It is made by picking its `cards`, its `pile`, or else a button.
+    """
 
     move: str
     label: str
@@ -19,6 +22,8 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Ask:
+    """A question, with its possible answers."""
+
     prompt: str
     choices: Sequence[Choice]
 

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 from websockets.sync.client import ClientConnection, connect
 
 from cardtable.games.penalties import ForfeitError
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION, Start
 from cardtable.matches.protocol.serving import Responder
@@ -21,7 +21,7 @@ _RETRY_SECONDS = 0.2, 3.0  # the first wait, and the longest
 
 
 class Joiner:
-    """Answers the server until it says that play is over, connecting again for up to `patience` seconds if dropped."""
+    """A client that plays a local bot on a server, and connects again for up to `patience` seconds if dropped."""
 
     def __init__(
         self, link: str, new_bot: Callable[[Start], Bot], name: str | None, patience: float, tell: Callable[[str], None]
@@ -30,10 +30,10 @@ class Joiner:
         self._hello |= {"name": name}
         self._link, self._responder, self._patience, self._tell = link, Responder(new_bot), patience, tell
         self._seated = False
-        self._sitting: str | None = None
+        self._table_id: str | None = None
 
     def play(self) -> Json:
-        """Gives the server's last message, with the result."""
+        """Play until the server says that it is over. Gives that last message, with the result."""
         wait, give_up = _RETRY_SECONDS[0], 0.0
         try:
             while True:
@@ -91,16 +91,16 @@ class Joiner:
 
     def _answer(self, message: Json) -> Json | None:
         if message.get("type") == "start":
-            if self._sitting and message.get("table") == self._sitting:
+            if self._table_id and message.get("table") == self._table_id:
                 return {"protocol": VERSION}  # after a drop, the bot keeps its memory
-            self._sitting = None
+            self._table_id = None
         try:
-            answer = self._responder.answer(message) if self._sitting or message.get("type") == "start" else None
+            answer = self._responder.answer(message) if self._table_id or message.get("type") == "start" else None
         except ForfeitError as forfeit:
-            self._sitting = None
+            self._table_id = None
             return {"fault": str(forfeit.fault), "reason": forfeit.reason[:500]} if message["type"] != "end" else None
         if message.get("type") == "start":
-            self._sitting = message.get("table")
+            self._table_id = message.get("table")
         return answer or ({"fault": "crash", "reason": "it is not running"} if message.get("type") == "move" else None)
 
 
@@ -109,7 +109,7 @@ def check_bot(bot: str) -> None:
     errors = []
     for game in TABLE_UIS:
         try:
-            enter(game, bot)
+            load_bot(game, bot)
         except UsageError as error:
             errors.append(error)
         else:

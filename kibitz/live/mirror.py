@@ -25,7 +25,10 @@ Objection: TypeAlias = Callable[[Card], str | None]  # why a card cannot be the 
 
 @dataclass(frozen=True)
 class Question:
-    """With an `objection`, any card that it lets pass is an answer too. With a `view`, the move is the user's own."""
+    """A question about a game with real cards.
+
+    With an `objection`, any card that it lets pass is an answer too. With a `view`, the move is the user's own.
+    """
 
     ask: Ask
     turn: int | None = None
@@ -42,7 +45,10 @@ NOT_SHOWN = Choice("unshown", "Not shown: leave this hand out of the log")
 
 
 class Mirror(ABC, Generic[GameTable]):
-    """`history` has the finished hands. `games` has those of them whose cards are known well enough for a log."""
+    """A game with real cards, followed by asking what happens.
+
+    `history` has the finished hands. `games` has those of them whose cards are known well enough for a log.
+    """
 
     caveat = ""  # what a log of such a game cannot vouch for
 
@@ -72,7 +78,7 @@ class Mirror(ABC, Generic[GameTable]):
 
     @abstractmethod
     def hand(self) -> Asking[bool]:
-        """Leave `table` as it is after the hand. Gives whether the hand can be logged."""
+        """Ask about one hand, and leave `table` as it is after it. Gives whether the hand can be logged."""
 
     @abstractmethod
     def stack(self, table: GameTable) -> tuple[Mapping[str, Any], Mapping[int, int]]:
@@ -123,7 +129,7 @@ class Mirror(ABC, Generic[GameTable]):
     def cards(
         self, prompt: str, wanted: int, objection: Callable[[Card, int], str | None], *ways_out: Choice
     ) -> Asking[list[Card]]:
-        """`objection` also gets the cards entered before. A way out gives no cards."""
+        """Ask for several cards. `objection` also gets the cards entered before. A way out gives no cards."""
         entered: list[Card] = []
 
         def or_twice(card: Card) -> str | None:

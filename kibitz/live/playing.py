@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardtable.matches.bot_specs import enter, name_and_bot
+from cardtable.matches.bot_specs import load_bot, name_and_bot
 from cardtable.matches.seated_bots import SeatedBots
 from cardtable.matches.seating import bot_seed
 from cardtable.players.entrants import Entrant, distinct
@@ -14,7 +14,7 @@ from kibitz.arena.logs import log_of, log_opening
 from kibitz.cli.terminal import telling_of_compiling
 from kibitz.live.advice import advise
 from kibitz.live.console import Screen, options, typed
-from kibitz.live.setting import Setting
+from kibitz.live.table_setup import TableSetup
 from kibitz.live.table_ui import TABLE_UIS
 from reports.replayer.scene import who
 
@@ -26,28 +26,28 @@ class _Left(Exception):
 
 
 class Person:
-    """Plays a seat from standard input. Before each move, it tells what has happened since the last.
+    """A bot that asks the user for each move, on standard input, after telling what has happened since the last.
 
     Each hand is written to `log` before its score is shown.
     """
 
-    def __init__(self, setting: Setting, names: Sequence[str], parameters: str, log: Path) -> None:
+    def __init__(self, setup: TableSetup, names: Sequence[str], parameters: str, log: Path) -> None:
         self.screen = Screen(names, 0)
         self.has_logged = False
-        self._setting, self._parameters, self._stage = setting, parameters, setting.stage(0)
+        self._setup, self._parameters, self._scenes = setup, parameters, setup.scenes(0)
         self._log, self._logged = log, log_opening()  # the text of the finished games
 
     def sit_at(self, table: Table) -> None:
         self._table, self._told = table, 0
 
     def catch_up(self) -> None:
-        for beat in self._stage.split(self._table.events[self._told :]):
-            self._told += len(beat)
-            for line in self._stage.follow(beat):
+        for frame in self._scenes.split(self._table.events[self._told :]):
+            self._told += len(frame)
+            for line in self._scenes.follow(frame):
                 self.screen.say(line)
-            if self._stage.ended:
+            if self._scenes.ended:
                 self._log_hands()
-                self.screen.score(self._stage.scene())
+                self.screen.score(self._scenes.scene())
 
     def _log_hands(self) -> None:
         text = self._logged + log_of([self._table.events[: self._told]])
@@ -58,15 +58,15 @@ class Person:
 
     def choose(self, view: View) -> int:
         self.catch_up()
-        self.screen.scene(self._stage.scene())
-        ask = TABLE_UIS[self._setting.game].ask(view)
+        self.screen.scene(self._scenes.scene())
+        ask = TABLE_UIS[self._setup.game].ask(view)
         while True:
             self.screen.say(f"{ask.prompt} ({options(ask)}) > ", end="")
             text = _read_line()
             if text.lower() in ("quit", "exit"):
                 raise _Left
             if text.lower() == "hint":
-                self.screen.advice(advise(self._setting.game, view, self._table.players, self._parameters))
+                self.screen.advice(advise(self._setup.game, view, self._table.players, self._parameters))
             elif text.lower() in ("help", "?"):
                 self.screen.say(_HELP)
             elif choice := ask.choices[0] if not text and len(ask.choices) == 1 else typed(ask, text):
@@ -87,23 +87,23 @@ def _read_line() -> str:
     return line.strip()
 
 
-def play(setting: Setting, name: str, bots: Sequence[str], seed: int, parameters: str, log: Path) -> bool:
-    """Gives whether any hand was finished, and so logged. Leaving early loses only the hand in play."""
+def play(setup: TableSetup, name: str, bots: Sequence[str], seed: int, parameters: str, log: Path) -> bool:
+    """Play in the terminal. Gives whether any hand was finished, and so logged. Leaving loses only the hand in play."""
     named = [name_and_bot(bot) for bot in bots]
     names = distinct([name, *(bot_name for bot_name, _ in named)])
-    person = Person(setting, names, parameters, log)
-    seated = [Entrant(name, lambda _: person), *(enter(setting.game, bot) for _, bot in named)]
+    person = Person(setup, names, parameters, log)
+    seated = [Entrant(name, lambda _: person), *(load_bot(setup.game, bot) for _, bot in named)]
     seeds = [bot_seed(seed % 2**63, 0, seat) for seat in range(len(names))]
     totals = [0] * len(names)
     person.screen.say(_HELP + "\n")
     try:
         with (
             telling_of_compiling(),
-            SeatedBots(setting.game, setting.rules, seated, seeds) as sitting,
+            SeatedBots(setup.game, setup.rules, seated, seeds) as bots_seated,
         ):
-            for table in setting.tables(names, seed):
+            for table in setup.tables(names, seed):
                 person.sit_at(table)
-                sitting.play(table)
+                bots_seated.play(table)
                 person.catch_up()
                 totals = [before + points for before, points in zip(totals, table.totals, strict=True)]
         ranked = sorted(range(len(names)), key=lambda seat: -totals[seat])

@@ -18,7 +18,10 @@ SeatView = TypeVar("SeatView", bound=View, default=View)
 
 @dataclass(frozen=True)
 class Reasons:
-    """`figures` are each a name and its value. `likely` has the chance that the opponent holds each of some cards."""
+    """The reasons for a move.
+
+    `figures` are each a name and its value. `likely` has the chance that the opponent holds each of some cards.
+    """
 
     lines: Sequence[str]
     figures: Sequence[tuple[str, str]] = ()
@@ -26,6 +29,8 @@ class Reasons:
 
 
 class TableUI(ABC, Generic[SeatView]):
+    """A game's questions and explanations, for people."""
+
     mirror: type[Mirror[Any]]
     seats: range  # how many can play
     games = 1  # at one sitting, unless another number is asked for

@@ -13,7 +13,7 @@ Settings: TypeAlias = Mapping[str, int]  # an OpenSpiel game's parameters
 
 @dataclass(frozen=True)
 class Bridge:
-    """One game's translation.
+    """How one game is translated to and from OpenSpiel. One game's translation.
 
     `check` refuses their game's parameters if we cannot play them. `our_action` asks our bot for an action in their
     state. `guest` seats their bot for a game of ours.

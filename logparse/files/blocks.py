@@ -20,6 +20,8 @@ _WINDOW = 1 << 18
 
 @dataclass(frozen=True)
 class Block:
+    """A range of a file's bytes that can be parsed by itself."""
+
     data: Path
     start: int
     size: int
@@ -32,7 +34,7 @@ class Block:
 
 
 def read_part(file: Path, start: int, size: int) -> bytes:
-    """Without a file object, which takes longer to make than a small file does to read."""
+    """Read a range of a file. It makes no file object, which takes longer than a small file does to read."""
     descriptor, parts = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0)), []
     try:
         if start:
@@ -46,7 +48,10 @@ def read_part(file: Path, start: int, size: int) -> bytes:
 
 
 def blocks_of(whole: Block, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> list[Block]:
-    """Blocks that each end where the first of `cuts` that is found ends. `spare` is a name for a scratch file."""
+    """Cut a long log into blocks, each ending where the first of `cuts` that is found ends.
+
+    `spare` is a name for a scratch file.
+    """
     if whole.size <= BLOCK_SIZE or not cuts:
         return [whole]
     data = _with_plain_lines(whole.data, spare)

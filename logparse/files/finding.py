@@ -53,7 +53,7 @@ class Found:
 
 
 def find(paths: Iterable[str | os.PathLike[str]]) -> list[Found]:
-    """Each file once, in a fixed order."""
+    """The files under the paths, each once, in a fixed order."""
     visited: set[tuple[int, int]] = set()
     found: dict[str, Found] = {}
     for path in map(Path, paths):

@@ -157,7 +157,7 @@ class Unpacker:
 
 
 def _raise_if_full(error: Exception) -> None:
-    """A full disk is no fault of the log's, and to go on would leave its hands out."""
+    """Raise the error if the disk is full. That is no fault of the log's, and to go on would lose its hands."""
     if no_room(error):
         raise error
 

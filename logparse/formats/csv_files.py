@@ -13,14 +13,14 @@ from logparse.formats.interface import LINE
 from logparse.formats.segments import explained
 from logparse.grammar import Lines, ParsedLines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 _MOST_LINES_A_ROW = 200
 _LABELLED = r"^```|^\W*\pL\pL"  # as a row of totals or of units starts
 
 
 def read_rows(
-    logs: Sequence[LogText], rows: Rows[Any], data: re.Pattern[str], findings: Findings
+    logs: Sequence[LogText], rows: Rows[Any], data: re.Pattern[str], diagnostics: Diagnostics
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows that fit, and those that do not with the reason. `data` finds what tells a row from a title."""
     by_dialect: dict[Dialect, list[LogText]] = defaultdict(list, {rows.standard: []})
@@ -30,7 +30,7 @@ def read_rows(
         if missing := rows.missing(dialect):
             cause = Cause(f"the header has no column named {' or '.join(missing)}")
             if log.first_line == 1:
-                findings.add(log.source, first_rows[log.source] - 1, "error", cause)
+                diagnostics.add(log.source, first_rows[log.source] - 1, "error", cause)
         else:
             by_dialect[dialect].append(log)
             headers.add(header.rstrip())
@@ -41,8 +41,8 @@ def read_rows(
         unread = parsed.rejected.filter(~is_blank_row(pl.col("text")), ~pl.col("text").is_in(list(headers)))
         title = pl.col("line") < pl.col("source").replace_strict(first_rows, return_dtype=pl.Int32)
         decoration = title | (pl.col("text").str.contains(_LABELLED) & ~_is_row_or_header(rows, data))
-        findings.stray(unread.filter(decoration))
-        fitting, unread = _under_own_header(parsed[rows.kind], unread.filter(~decoration), rows, dialect, findings)
+        diagnostics.stray(unread.filter(decoration))
+        fitting, unread = _under_own_header(parsed[rows.kind], unread.filter(~decoration), rows, dialect, diagnostics)
         good.append(fitting.select("source", "line", *rows.columns))
         bad.append(explained(unread.with_columns(faulty=True), grammar))
     return _in_order(good), _in_order(bad)
@@ -103,15 +103,15 @@ def _names_most_columns(rows: Rows[Any]) -> pl.Expr:
 
 
 def _in_order(parts: list[pl.DataFrame]) -> pl.DataFrame:
-    """Each file's rows are in order already, and a sort would copy them all."""
+    """The parts as one frame in the order of the lines. It is sorted only if need be, as a sort copies every row."""
     rows = pl.concat(parts)
     return rows if rows["source"].is_sorted() else rows.sort(LINE)
 
 
 def _under_own_header(
-    fitting: pl.DataFrame, unread: pl.DataFrame, rows: Rows[Any], dialect: Dialect, findings: Findings
+    fitting: pl.DataFrame, unread: pl.DataFrame, rows: Rows[Any], dialect: Dialect, diagnostics: Diagnostics
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Without the headers that joining files leaves, and without what follows one that has other columns."""
+    """Drop the headers that joining files leaves, and what follows one that has other columns."""
     likely = unread.filter(_names_most_columns(rows))
     dialects = {text: found for text in likely["text"].unique() if (found := rows.header(text))}
     if not dialects:
@@ -119,12 +119,12 @@ def _under_own_header(
     others = likely.filter(pl.col("text").is_in([text for text, found in dialects.items() if found != dialect]))
     others = others.unique("source", keep="first", maintain_order=True)
     message = "this header's columns differ from the first one's, so the rows below are not read: keep such files apart"
-    findings.report("error", others, lambda _: Cause(message))
+    diagnostics.report("error", others, lambda _: Cause(message))
     limits = dict(others.select("source", "line").rows())
     below = pl.col("line") > pl.col("source").replace_strict(limits, default=2**31 - 1, return_dtype=pl.Int32)
     unread = unread.filter(~pl.col("text").is_in(list(dialects)))
     for lost in (fitting, unread):
-        findings.count("broken", lost.filter(below))
+        diagnostics.count("broken", lost.filter(below))
     return fitting.filter(~below), unread.filter(~below)
 
 

@@ -16,8 +16,8 @@ from cardtable.runtime.errors import UsageError
 from logparse.files.decoding import LogText
 from logparse.games import penalties
 from logparse.grammar import Lines
-from logparse.pipeline.problems import Findings
-from logparse.tables import Tables
+from logparse.pipeline.problems import Diagnostics
+from logparse.tables import EventTables
 
 # What a log says, in columns, before the rules have checked it. Every frame has a `source` and a `hand`,
 # which is the line that the hand starts on. Each game's `transcript` module gives the frames' schemas.
@@ -40,7 +40,7 @@ class Naming:
 
 @dataclass(frozen=True)
 class Writer:
-    """`game` gives the text that one game adds to each file. `opening` starts a new file."""
+    """How a format writes games. `game` gives the text that one game adds to each file. `opening` starts a new file."""
 
     game: Callable[[Sequence[Event], Naming], Mapping[str, str]]
     opening: Callable[[Naming], str] = lambda _: ""
@@ -48,22 +48,23 @@ class Writer:
 
 @dataclass(frozen=True)
 class Format:
-    """`games` maps each game that it holds to the one rule set that it can hold, or to None for any.
+    """How one kind of log is read and written.
 
-    `transcribe` is given many files at once and returns a transcript for each game. `companion` names the other file
-    of a pair, in a format that has pairs. A long file is read in blocks, each ending where the first of `cuts` that is
-    found ends: between games, or failing that between hands. A wordy format may have several `blocks_at_once`.
-    `grammars` gives those that a file with this start is read by, for `kibitz formats` to show; a format that does not
-    go line by line gives `readings`, what is made of a text by line number.
+    `games` maps each game that it holds to the one rule set that it can hold, or to None for any. `transcribe` is given
+    many files at once and returns a transcript for each game. `companion` names the other file of a pair, in a format
+    that has pairs. A store reads a file again when the format's `edition` has changed.
 
-    A plugin `recognises` its files by their start, and may have an `objection` to one that is nearly its own. Ours are
-    told by `formats.signs`. A store reads a file again when the format's `edition` has changed.
+    A long file is read in blocks, each ending where the first of `cuts` that is found ends: between games, or failing
+    that between hands. A wordy format may have several `blocks_at_once`.
+
+    For `kibitz formats`, `grammars` gives those that a file with this start is read by. A format that does not go line
+    by line gives `readings` instead: what is made of a text, by line number.
     """
 
     name: str
     description: str
     games: Mapping[str, str | None]
-    transcribe: Callable[[Sequence[LogText], Findings], Mapping[str, Transcript]]
+    transcribe: Callable[[Sequence[LogText], Diagnostics], Mapping[str, Transcript]]
     writer: Writer | None = None
     spell: Callable[[int], str] = CARD_NAMES.__getitem__
     companion: Callable[[PurePath], PurePath] | None = None
@@ -77,20 +78,22 @@ class Format:
 
 @dataclass(frozen=True)
 class GameLog:
-    """`replay` checks a transcript against the rules, and makes the event tables of the hands that pass.
+    """How a game's transcripts become event tables.
 
-    `identity` is equal for the views of one hand, in a game whose hands can have one. `usual_names` is for a game
-    in which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
+    `replay` checks a transcript against the rules, and makes the event tables of the hands that pass.
+
+    `identity` is equal for the views of one hand, in a game whose hands can have one. `usual_names` is for a game in
+    which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
     """
 
     frames: Mapping[str, pl.Schema]
-    replay: Callable[[Transcript, pl.Series, Findings], Tables]
+    replay: Callable[[Transcript, pl.Series, Diagnostics], EventTables]
     identity: pl.Expr | None = None
     usual_names: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], Mapping[str, str]] | None = None
 
     @property
     def stored_frames(self) -> Mapping[str, pl.Schema]:
-        """With the penalties, which a format need not give."""
+        """The transcript's frames with the penalties, which a format need not give."""
         return {**self.frames, "penalties": penalties.FRAME}
 
 
@@ -108,7 +111,7 @@ class HandRefusedError(UsageError):
 
 
 def cannot_hold(name: str, what: str, event: Event) -> UsageError:
-    """For a writer to raise, rather than drop or make up a fact."""
+    """The error that a writer raises rather than drop or make up a fact."""
     place = f"{event.file}:{event.line}: " if event.file else ""
     return UsageError(f"{place}the {name} format cannot hold {what}; the kibitz format can")
 
@@ -118,6 +121,7 @@ def hands_of(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 
 def each(kind: type[Kind], events: Sequence[Event]) -> list[Kind]:
+    """The events of one kind."""
     return [event for event in events if isinstance(event, kind)]
 
 

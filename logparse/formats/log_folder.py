@@ -30,7 +30,7 @@ def two_games_in(file: str) -> UsageError:
 
 
 class LogFolder:
-    """A sink for games. Its `files` appear, whole, when the `with` block ends well.
+    """A match's `Sink` that writes logs. Its `files` appear, whole, when the `with` block ends well.
 
     Where `NAME.log` already holds other hands, the new log is `NAME (2).log`, which gives its players the same names.
     """

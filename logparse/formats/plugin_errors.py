@@ -12,7 +12,7 @@ from cardtable.runtime.file_labels import label_of
 from logparse.files.decoding import LogText
 from logparse.formats.detection import FormatEntry
 from logparse.formats.interface import GAME_LOGS, Transcript, Writer
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 Answer = TypeVar("Answer")
 
@@ -47,8 +47,8 @@ def guarded(entry: FormatEntry, edition: str) -> FormatEntry:
 
         return call
 
-    def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-        transcripts = theirs.transcribe(logs, findings)
+    def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+        transcripts = theirs.transcribe(logs, diagnostics)
         for game, transcript in transcripts.items():
             for name, schema in GAME_LOGS[game].frames.items():
                 if name not in transcript or transcript[name].schema != schema:

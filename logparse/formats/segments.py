@@ -7,7 +7,7 @@ import polars as pl
 
 from logparse.formats.interface import LINE
 from logparse.grammar import Lines, ParsedLines
-from logparse.pipeline.problems import MOST_DESCRIBED, Cause, Findings
+from logparse.pipeline.problems import MOST_DESCRIBED, Cause, Diagnostics
 
 
 def outline(parsed: ParsedLines, stages: Mapping[Any, int | pl.Expr]) -> pl.DataFrame:
@@ -52,11 +52,11 @@ def place_rejected(rejected: pl.DataFrame, records: pl.DataFrame, closing_stage:
     return both.with_columns(hand=hand).filter(pl.col("text").is_not_null()).drop("stage")
 
 
-def report_between_hands(unread: pl.DataFrame, first_line: pl.Expr, findings: Findings) -> None:
-    """The faulty lines that are in no hand. One that is a hand's `first_line` is all that is left of that hand."""
+def report_between_hands(unread: pl.DataFrame, first_line: pl.Expr, diagnostics: Diagnostics) -> None:
+    """Report the faulty lines that are in no hand. One that is a hand's `first_line` is all that is left of it."""
     between = unread.filter("faulty", pl.col("hand").is_null())
-    findings.broken(between.filter(first_line), lambda row: Cause(row["message"], row["column"]))
-    findings.report(
+    diagnostics.broken(between.filter(first_line), lambda row: Cause(row["message"], row["column"]))
+    diagnostics.report(
         "warning",
         between.filter(~first_line),
         lambda row: Cause(f"{row['message']}; this line is in no hand that can be read", row["column"]),

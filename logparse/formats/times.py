@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 if TYPE_CHECKING:
     from dateparser.date import DateDataParser
@@ -40,7 +40,7 @@ _CLOCK = r"(^|[ T])([0-9]{1,2})[:.]([0-5][0-9])(?:[:.]([0-5][0-9])(?:[.,][0-9]+)
 _DAY_AND_MONTH = r"(?:^|\s)([0-9]{1,2})([./-]) ?([0-9]{1,2})[./-] ?[0-9]{2}"
 
 
-def read_times(rows: pl.DataFrame, column: str, findings: Findings, usual: str | None = None) -> pl.Series:
+def read_times(rows: pl.DataFrame, column: str, diagnostics: Diagnostics, usual: str | None = None) -> pl.Series:
     """The Unix seconds of each text in `column`. Where one is unreadable or ambiguous: null, and a warning.
 
     `rows` also has `source` and `line`. `usual` is the log format's own spelling, as a `strftime` pattern, or None if
@@ -54,7 +54,7 @@ def read_times(rows: pl.DataFrame, column: str, findings: Findings, usual: str |
         times = _usual_times(texts, usual)
     if times.null_count() > texts.null_count():
         others = rows.select("source", "line", text=column).with_row_index()
-        others = _other_times(others.filter(times.is_null() & texts.is_not_null()), findings)
+        others = _other_times(others.filter(times.is_null() & texts.is_not_null()), diagnostics)
         times = times.scatter(others["index"], others["time"])
     return times.alias("time")
 
@@ -88,11 +88,11 @@ def _in_zones(local: pl.Series, zones: pl.Series) -> pl.Series:
     return pl.DataFrame({"local": local, "zone": zones}).select(pl.coalesce(*times, "local")).to_series()
 
 
-def _other_times(rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+def _other_times(rows: pl.DataFrame, diagnostics: Diagnostics) -> pl.DataFrame:
     """The rows with the `time` that their `text` gives."""
     text = pl.col("text")
     rows = rows.with_columns(text.str.replace_all(r"\s+", " ").str.strip_chars(" '\""))
-    rows = _with_day_order(rows, findings).with_columns(number=_from_number(text))
+    rows = _with_day_order(rows, diagnostics).with_columns(number=_from_number(text))
     # dateparser takes a millisecond a call, so it is asked once for each hour, and the minutes are added here.
     clock = text.str.extract_groups(_CLOCK).struct
     hour = text.str.replace(_NAMED_ZONE, "").str.replace(_CLOCK, "${1}${2}:00${5}")
@@ -107,7 +107,7 @@ def _other_times(rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     dated = _in_zones(rows["start"] + rows["past"], rows["text"].str.extract(_NAMED_ZONE))
     rows = rows.with_columns(time=pl.coalesce("number", dated))
     unread = rows.filter(pl.col("time").is_null(), pl.col("order").is_not_null())
-    _warn(findings, unread, "cannot read {text} as a date and time, so {hands} no time. Write it as {iso}")
+    _warn(diagnostics, unread, "cannot read {text} as a date and time, so {hands} no time. Write it as {iso}")
     return rows
 
 
@@ -121,7 +121,7 @@ def _from_number(text: pl.Expr) -> pl.Expr:
     )
 
 
-def _with_day_order(rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+def _with_day_order(rows: pl.DataFrame, diagnostics: Diagnostics) -> pl.DataFrame:
     """The rows with their `order`, DMY or MDY, which is null where it matters and their file does not settle it."""
     parts = pl.col("text").str.extract_groups(_DAY_AND_MONTH).struct
     rows = rows.with_columns(a=parts["1"].cast(pl.Int8), dotted=parts["2"] == ".", b=parts["3"].cast(pl.Int8))
@@ -135,13 +135,13 @@ def _with_day_order(rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     unsettled = pl.col("either") & (pl.col("day_first") == pl.col("month_first"))
     by_custom = unsettled & pl.col("dotted") & ~pl.col("month_first")
     doubt = "the date {text} is ambiguous: this file does not show whether the day or the month comes first"
-    _warn(findings, rows.filter(by_custom), doubt + ". With dots, the day is taken to. If not, write it as {iso}")
-    _warn(findings, rows.filter(unsettled & ~by_custom), doubt + ", so {hands} no time. Write it as {iso}")
+    _warn(diagnostics, rows.filter(by_custom), doubt + ". With dots, the day is taken to. If not, write it as {iso}")
+    _warn(diagnostics, rows.filter(unsettled & ~by_custom), doubt + ", so {hands} no time. Write it as {iso}")
     order = pl.when(pl.col("month_first")).then(pl.lit("MDY")).otherwise(pl.lit("DMY"))
     return rows.with_columns(order=pl.when(~unsettled | by_custom).then(order))
 
 
-def _warn(findings: Findings, rows: pl.DataFrame, message: str) -> None:
+def _warn(diagnostics: Diagnostics, rows: pl.DataFrame, message: str) -> None:
     """One warning for each file, at the first of its rows."""
 
     def describe(row: dict[str, Any]) -> Cause:
@@ -149,7 +149,7 @@ def _warn(findings: Findings, rows: pl.DataFrame, message: str) -> None:
         return Cause(message.format(text=repr(row["text"][:_LONGEST]), hands=hands, iso="YYYY-MM-DD HH:MM:SS"))
 
     first = rows.with_columns(count=pl.len().over("source")).sort("source", "line")
-    findings.report("warning", first.unique("source", keep="first", maintain_order=True), describe)
+    diagnostics.report("warning", first.unique("source", keep="first", maintain_order=True), describe)
 
 
 @lru_cache(maxsize=4096)

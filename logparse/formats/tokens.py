@@ -19,7 +19,10 @@ def card(names: Sequence[str], *, any_case: bool = False) -> Grammar[Card]:
 def cards_spelled(
     template: str = "{rank}{suit}", *, ranks: Sequence[str] = RANKS, suits: Sequence[str] = SUITS
 ) -> Grammar[Card]:
-    """`ranks` run from the ace to the king. `suits` are clubs, diamonds, hearts and spades."""
+    """A grammar for one card, spelled by a template.
+
+    `ranks` run from the ace to the king. `suits` are clubs, diamonds, hearts and spades.
+    """
     names = [template.format(rank=rank, suit=suit) for suit in suits for rank in ranks]
     if (len(ranks), len(suits), len(set(names))) != (len(RANKS), len(SUITS), len(CARDS)):
         raise ValueError("expected 13 ranks from the ace to the king, 4 suits, and a template with {rank} and {suit}")

@@ -3,7 +3,7 @@
 import polars as pl
 
 from cardtable.games.penalties import Penalty
-from logparse.tables import schema_of, table
+from logparse.tables import event_table, schema_of
 
 FRAME = pl.Schema(
     {
@@ -24,4 +24,4 @@ def tabulate(penalties: pl.DataFrame, deals: pl.DataFrame, files: pl.Series) -> 
         return pl.DataFrame(schema=schema_of(Penalty))
     rows = penalties.with_columns(file=files.gather(penalties["source"]))
     rows = rows.join(deals.select("hand_id", "file", hand="line"), on=["file", "hand"])
-    return table(Penalty, rows.sort("hand_id", "step", "line"), files)
+    return event_table(Penalty, rows.sort("hand_id", "step", "line"), files)

@@ -16,7 +16,7 @@ from logparse.native import headings, penalties
 from logparse.native.headings import GameLine, SeatLine
 from logparse.native.notation import HAND_LINE, NOTATIONS
 from logparse.pipeline import names
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 VERSION = 2
 _FIRST_VERSION = 1  # which a log states wherever it can, so that every release reads it
@@ -31,38 +31,38 @@ _ANY_VERSION = r"(?i)^[ \t]*kibitz[ \t]+([0-9]{1,9})(?:[ \t]|$)"  # a later one 
 _GAME = ["source", "game"]
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    lines = _of_known_versions(logs, findings)
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+    lines = _of_known_versions(logs, diagnostics)
     lines = lines.filter(~pl.col("text").str.contains(rf"^\s*(#|```)|{_ANY_VERSION}"))
-    games, body = headings.read_games(lines, {log.source: names.stem(log.path) for log in logs}, findings)
-    _account_for_lost(body.join(games, on=_GAME, how="anti", maintain_order="left"), findings)
+    games, body = headings.read_games(lines, {log.source: names.stem(log.path) for log in logs}, diagnostics)
+    _account_for_lost(body.join(games, on=_GAME, how="anti", maintain_order="left"), diagnostics)
     return {
         name: penalties.transcribe(
-            notation, body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, findings
+            notation, body.join(its_games, on=_GAME, how="semi", maintain_order="left"), its_games, diagnostics
         )
         for name, notation in NOTATIONS.items()
         if len(its_games := games.filter(name=name))
     }
 
 
-def _account_for_lost(lines: pl.DataFrame, findings: Findings) -> None:
-    """The lines in no game that can be read are a title, or else hands under a heading that is damaged or missing."""
-    findings.stray(lines.filter(~HAND_LINE.any().over(_GAME)))
+def _account_for_lost(lines: pl.DataFrame, diagnostics: Diagnostics) -> None:
+    """Count the lines that are in no readable game: a title, or hands under a damaged or missing heading."""
+    diagnostics.stray(lines.filter(~HAND_LINE.any().over(_GAME)))
     hands = lines.filter(HAND_LINE)
-    findings.count("broken", hands)
+    diagnostics.count("broken", hands)
     headless = lines.filter(HAND_LINE.any().over(_GAME), pl.col("line") == pl.col("game"))
     missing = "expected a line such as `game gin eaai` before this; this game's hands cannot be read"
-    findings.report("error", headless, lambda _: Cause(missing))
+    diagnostics.report("error", headless, lambda _: Cause(missing))
 
 
-def _of_known_versions(logs: Sequence[LogText], findings: Findings) -> pl.DataFrame:
+def _of_known_versions(logs: Sequence[LogText], diagnostics: Diagnostics) -> pl.DataFrame:
     """The logs' lines. A version holds until the next is stated, since logs may have been joined with `cat`."""
     lines = lines_of([log for log in logs if log.first_line == 1 or _first_version(log.head) <= VERSION])
     version = pl.col("text").str.extract(_ANY_VERSION).cast(pl.Int32)
     newer = lines.filter(pl.col("text").str.contains(_ANY_VERSION)).filter(version > VERSION)
     for source, line, found in newer.select("source", "line", version).rows():
         message = f"this log is version {found}, and this kibitz reads up to {VERSION}: upgrade kibitz"
-        findings.add(source, line, "error", Cause(message, len("kibitz v")))
+        diagnostics.add(source, line, "error", Cause(message, len("kibitz v")))
     return lines.filter(version.forward_fill().over("source").fill_null(VERSION) <= VERSION) if len(newer) else lines
 
 
@@ -88,7 +88,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
 
 
 def _quoted(name: str) -> str:
-    """Escaped where the name has a character that reading a log would tidy away."""
+    """A name as a JSON string, escaped where reading a log would tidy a character away."""
     return json.dumps(name, ensure_ascii=not name.isprintable())
 
 

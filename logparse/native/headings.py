@@ -19,7 +19,7 @@ from logparse.grammar import REST, GrammarError, Lines, chars_except, integer, r
 from logparse.native import penalties
 from logparse.native.notation import HAND_LINE, NOTATIONS
 from logparse.pipeline.names import composed
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 
 class GameLine(NamedTuple):
@@ -73,7 +73,9 @@ class _Heading(NamedTuple):
         return (self.game or self.seats[0]).line
 
 
-def read_games(lines: pl.DataFrame, stems: Mapping[int, str], findings: Findings) -> tuple[pl.DataFrame, pl.DataFrame]:
+def read_games(
+    lines: pl.DataFrame, stems: Mapping[int, str], diagnostics: Diagnostics
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The games whose hands can be read, as `_GAMES`, and the lines that are in no heading, each with its `game`.
 
     `stems` has the name of each file, after which a seat is called if its player's name is lost.
@@ -84,13 +86,13 @@ def read_games(lines: pl.DataFrame, stems: Mapping[int, str], findings: Findings
         usual[heading.source].add(_stated_rules(heading.game))
     games, taken = [], []
     for heading in headings:
-        warn = partial(_warn, findings, heading.source)
+        warn = partial(_warn, diagnostics, heading.source)
         try:
             rules = _stated_rules(heading.game) or _recovered_rules(heading, usual[heading.source], warn)
             players = _players(heading, rules.players, stems[heading.source], warn)
             games.append((heading.source, heading.line, rules.game, rules.text, players))
         except UsageError as error:
-            findings.add(heading.source, heading.line, "error", Cause(f"{error}; this game's hands cannot be read"))
+            diagnostics.add(heading.source, heading.line, "error", Cause(f"{error}; this game's hands cannot be read"))
         taken += [(heading.source, one.line, heading.line) for one in (heading.game, *heading.seats) if one]
     own = pl.DataFrame(taken, dict.fromkeys([*LINE, "heading"], pl.Int32), orient="row")
     lines = lines.join(own, on=LINE, how="left", maintain_order="left")
@@ -99,8 +101,8 @@ def read_games(lines: pl.DataFrame, stems: Mapping[int, str], findings: Findings
     return pl.DataFrame(games, _GAMES, orient="row"), body.select("source", "game", "line", "text")
 
 
-def _warn(findings: Findings, source: int, line: int, message: str) -> None:
-    findings.add(source, line, "warning", Cause(message))
+def _warn(diagnostics: Diagnostics, source: int, line: int, message: str) -> None:
+    diagnostics.add(source, line, "warning", Cause(message))
 
 
 def _candidates(lines: pl.DataFrame) -> pl.DataFrame:

@@ -18,8 +18,8 @@ from logparse.formats.interface import PLACE, GameLog, Transcript, conform, each
 from logparse.formats.tokens import COUNT
 from logparse.grammar import Lines, chars_except, integer, record
 from logparse.native.notation import CARDS, HAND_LINE, Notation, hands_in
-from logparse.pipeline.problems import Cause, Findings
-from logparse.tables import Tables, card_bits, table_of_events
+from logparse.pipeline.problems import Cause, Diagnostics
+from logparse.tables import EventTables, card_bits, table_of_events
 
 
 class HandLine(NamedTuple):
@@ -93,18 +93,18 @@ class MoveLists(Generic[GameRules]):
         yield from (DealtLine(seat.seat, list(seat.cards or ())) for seat in seats)
         yield from (MovesLine(moves[first : first + len(seats)]) for first in range(0, len(moves), len(seats)))
 
-    def _replay(self, transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+    def _replay(self, transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
         events: list[Event] = []
         hands = transcript["hands"].with_columns(game_id=pl.struct("source", "game").rle_id())
         for hand_id, hand in enumerate(hands.iter_rows(named=True)):
             try:
                 played = self._played(hand)
             except ValueError as error:
-                findings.lose(
+                diagnostics.lose(
                     hand["source"], error.line if isinstance(error, _HandError) else hand["hand"], Cause(str(error))
                 )
                 continue
-            findings.counts[hand["source"], "read"] += 1
+            diagnostics.counts[hand["source"], "read"] += 1
             played[0] = replace(played[0], game_id=hand["game_id"])  # type: ignore[call-arg]
             events += (replace(event, hand_id=hand_id, file=files[hand["source"]]) for event in played)
         return {name: table_of_events(kind, events) for name, kind in self.game.own_events.items()}
@@ -132,12 +132,12 @@ class MoveLists(Generic[GameRules]):
         return [replace(event, line=line) for event, line in numbered if event.hand_id == hand["number"]]
 
 
-def _transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
+def _transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
     parsed = _LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES)
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _STAGES[MovesLine])
     unread = segments.explained(unread, _LINES)
-    segments.report_between_hands(unread, HAND_LINE, findings)
+    segments.report_between_hands(unread, HAND_LINE, diagnostics)
     faults = unread.drop_nulls("hand").unique(PLACE, keep="first", maintain_order=True)
     hands = hands_in(lines, records, games).join(faults, on=PLACE, how="anti", maintain_order="left")
     starts, dealt, moves = (segments.placed(parsed[kind], records) for kind in _STAGES)
@@ -147,6 +147,6 @@ def _transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) ->
         moves.explode("moves").group_by(PLACE).agg("moves", move_lines="line"),
     ):
         hands = hands.join(part, on=PLACE, how="left", maintain_order="left")
-    findings.broken(faults, lambda row: Cause(row["message"], row["column"]))
-    findings.broken(hands.filter(pl.col("number").is_null()), lambda _: Cause("this hand has no `hand` line"))
+    diagnostics.broken(faults, lambda row: Cause(row["message"], row["column"]))
+    diagnostics.broken(hands.filter(pl.col("number").is_null()), lambda _: Cause("this hand has no `hand` line"))
     return {"hands": conform(hands.drop_nulls("number"), _HANDS)}

@@ -11,7 +11,7 @@ from cardtable.rules.events import Event
 from logparse.formats.interface import LINE, Transcript
 from logparse.formats.tokens import CARD
 from logparse.grammar import Grammar, Lines, integer, literal
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 T = TypeVar("T")
 
@@ -23,14 +23,16 @@ TIME = (" time " >> integer("a time in seconds")).optional()
 
 @dataclass(frozen=True)
 class Notation:
-    """`transcribe` gets the lines of the hands, each with its `game`, and those games' `rules` and `players`.
+    """A game's lines in the `kibitz` format.
 
-    `room_rules` name what logs may hold though our table does not play it, with any number of players. `version`
-    gives the earliest version of the format that can hold a game.
+    `transcribe` gets the lines of the hands, each with its `game`, and those games' `rules` and `players`.
+
+    `room_rules` name what logs may hold though our table does not play it, with any number of players. `version` gives
+    the earliest version of the format that can hold a game.
     """
 
     lines: Lines[Any]
-    transcribe: Callable[[pl.DataFrame, pl.DataFrame, Findings], Transcript]
+    transcribe: Callable[[pl.DataFrame, pl.DataFrame, Diagnostics], Transcript]
     write: Callable[[Sequence[Event]], Iterable[Any]]
     room_rules: Sequence[str] = ()
     version: Callable[[Sequence[Event]], int] = lambda _: 1

@@ -13,7 +13,7 @@ from logparse.formats.interface import Transcript, conform, each
 from logparse.games.penalties import FRAME
 from logparse.grammar import REST, Lines, integer, one_of, record
 from logparse.native.notation import HAND_LINE, Notation
-from logparse.pipeline.problems import Cause, Findings, grammar_cause
+from logparse.pipeline.problems import Cause, Diagnostics, grammar_cause
 
 
 class PenaltyLine(NamedTuple):
@@ -39,22 +39,22 @@ LINES = Lines[Any](
 _PENALTY_LINE = pl.col("text").str.contains(r"(?i)^\s*penalty\s")
 
 
-def transcribe(notation: Notation, lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
+def transcribe(notation: Notation, lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
     """The game's own transcript, with the penalties beside it. One that cannot be read costs no hand."""
     if not lines.select(_PENALTY_LINE.any()).item():
-        return notation.transcribe(lines, games, findings)
+        return notation.transcribe(lines, games, diagnostics)
     parsed = LINES.read(
         lines.with_columns(hand=segments.line_of_last(HAND_LINE).over("source", "game")).filter(_PENALTY_LINE)
     )
-    findings.report("warning", parsed.rejected, grammar_cause(LINES))
+    diagnostics.report("warning", parsed.rejected, grammar_cause(LINES))
     rows = parsed[PenaltyLine].join(games, on=["source", "game"], maintain_order="left")
     placed = pl.col("hand").is_not_null() & (pl.col("seat") < pl.col("players").list.len())
-    findings.report(
+    diagnostics.report(
         "warning", rows.filter(~placed), lambda _: Cause("a penalty must follow a hand, and name a seat in it")
     )
     rows = rows.filter(placed)
     rows = rows.with_columns(reason=pl.Series(map(_unquoted, rows["reason"]), dtype=pl.String))
-    return {**notation.transcribe(lines.filter(~_PENALTY_LINE), games, findings), "penalties": conform(rows, FRAME)}
+    return {**notation.transcribe(lines.filter(~_PENALTY_LINE), games, diagnostics), "penalties": conform(rows, FRAME)}
 
 
 def write(notation: Notation, hand: Sequence[Event]) -> list[str]:

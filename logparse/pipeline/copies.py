@@ -68,7 +68,7 @@ def set_aside_copies(sources: Sequence[Source], parts: Sequence[Part], formats: 
 
 
 def _precedence(log: _Log, source: Source) -> tuple[int, bool, bool]:
-    """Longest first. Among equals, what a store holds already, and then the one with the original's name."""
+    """A sort key: the longest log first, then what a store holds already, then the one with the original's name."""
     return -len(log.hands), bool(source.blocks), source.is_named_as_a_copy
 
 
@@ -86,7 +86,7 @@ def _starts(whole: _Log, start: _Log, prints: Fingerprints, sources: Sequence[So
 
 
 def _may_be_one_log(one: Source, other: Source) -> bool:
-    """Seeded runs of different programs can play alike, so a copy must have the same words too."""
+    """Whether two logs with the same hands have the same words too, as seeded runs can play alike."""
     if not (one.blocks and other.blocks):  # a store has no text, and has compared its own files already
         return bool(one.blocks or other.blocks)
     shorter, longer = sorted((_LAYOUT.sub("", its.blocks[0].text().lower()) for its in (one, other)), key=len)

@@ -24,9 +24,9 @@ from logparse.pipeline.inputs import Inputs
 from logparse.pipeline.joined import taken_apart
 from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.parts import Job, Part, plan_jobs
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 from logparse.pipeline.sources import Source
-from logparse.tables import LazyTables, Tables
+from logparse.tables import EventTables, LazyEventTables
 
 Answer = TypeVar("Answer")
 Paths: TypeAlias = Iterable[str | os.PathLike[str]]
@@ -41,7 +41,7 @@ class Mapper(Protocol):
 
 @dataclass(frozen=True)
 class Options:
-    """`aliases` renames players. `map` may spread the work over processes."""
+    """The options of a reading. `aliases` renames players. `map` may spread the work over processes."""
 
     formats: Formats = field(default_factory=Formats)
     aliases: Mapping[str, str] = field(default_factory=dict)
@@ -51,11 +51,14 @@ class Options:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`inputs` are the files and stores that no output may replace. `fresh` counts the sources read this time."""
+    """The transcripts of some logs, on disk and ready to replay.
+
+    `inputs` are the files and stores that no output may replace. `fresh` counts the sources read this time.
+    """
 
     sources: Sequence[Source]
     parts: Sequence[Part]
-    findings: Findings
+    diagnostics: Diagnostics
     inputs: Sequence[Path]
     fresh: int
     options: Options
@@ -66,7 +69,7 @@ class Corpus:
         return sum(part.hands for part in self.parts if part.game == game)
 
     def replay(
-        self, consume: Callable[[str, Tables], Answer], keep: Callable[[Answer], None] | None = None
+        self, consume: Callable[[str, EventTables], Answer], keep: Callable[[Answer], None] | None = None
     ) -> tuple[dict[str, list[Answer]], Ledger]:
         """Give each batch's tables to `consume`, which may run in another process.
 
@@ -78,16 +81,16 @@ class Corpus:
         batches = [batch for turn in turns for batch in turn if batch]
         work = partial(_replay, [source.name for source in self.sources], self._aliases(), consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
-        findings, answers = Findings(), {}  # type: ignore[var-annotated]
-        findings.absorb(self.findings)
+        diagnostics, answers = Diagnostics(), {}  # type: ignore[var-annotated]
+        diagnostics.absorb(self.diagnostics)
         for done, (game, answer, found) in enumerate(_mapped(work, batches, self.options, share), 1):
-            findings.absorb(found)
+            diagnostics.absorb(found)
             if answer and keep:
                 keep(answer[0])
             elif answer:
                 answers.setdefault(game, []).extend(answer)
             self.options.progress("Replaying hands", done, len(batches))
-        return answers, Ledger.of(self.sources, findings, self.options.formats)
+        return answers, Ledger.of(self.sources, diagnostics, self.options.formats)
 
     def _aliases(self) -> dict[str, str]:
         """The user's aliases, and one name for each player whom the logs give several. Any of those may be aliased."""
@@ -132,7 +135,7 @@ def scan(
         yield Corpus(
             gathered.sources,
             gathered.parts,
-            gathered.findings,
+            gathered.diagnostics,
             [*gathered.inputs, *options.formats.plugins],
             parsed,
             options,
@@ -146,7 +149,7 @@ def _parse(sources: list[tuple[int, Source]], gathered: Inputs, options: Options
     share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
     for done, parsed in enumerate(_mapped(Job.run, jobs, options, share), 1):
         gathered.parts += parsed.parts
-        gathered.findings.absorb(parsed.findings)
+        gathered.diagnostics.absorb(parsed.diagnostics)
         joined |= parsed.joined
         options.progress("Parsing logs", done, len(jobs))
     return joined
@@ -157,18 +160,18 @@ def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Optio
 
 
 def _replay(
-    file_names: list[str], aliases: Mapping[str, str], consume: Callable[[str, Tables], Answer], batch: Batch
-) -> tuple[str, list[Answer], Findings]:
-    game, findings = batch.home.game, Findings()
+    file_names: list[str], aliases: Mapping[str, str], consume: Callable[[str, EventTables], Answer], batch: Batch
+) -> tuple[str, list[Answer], Diagnostics]:
+    game, diagnostics = batch.home.game, Diagnostics()
     transcript, files = batch.load(), pl.Series(file_names, dtype=pl.Categorical)
-    own, given = GAME_LOGS[game].replay(transcript, files, findings), transcript["penalties"]
+    own, given = GAME_LOGS[game].replay(transcript, files, diagnostics), transcript["penalties"]
     builders = {name: partial(own.__getitem__, name) for name in own}
-    tables = LazyTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))
+    tables = LazyEventTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))
 
     def finished(name: str) -> pl.DataFrame:
         rows = tables[name].with_columns(pl.col("^(hand|game)_id$") + batch.first_id)
         return rows.with_columns(pl.col("player").replace(aliases)) if aliases and "player" in rows else rows
 
-    any_read = any(what == "read" for _, what in findings.counts)
-    answers = [consume(game, LazyTables(**{name: partial(finished, name) for name in tables}))] if any_read else []
-    return game, answers, findings
+    any_read = any(what == "read" for _, what in diagnostics.counts)
+    answers = [consume(game, LazyEventTables(**{name: partial(finished, name) for name in tables}))] if any_read else []
+    return game, answers, diagnostics

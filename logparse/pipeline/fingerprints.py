@@ -34,7 +34,7 @@ class Fingerprints:
         return pl.concat([_NO_HANDS, *pl.collect_all(found)]).sort(PLACE)
 
     def first_hands(self, sources: Collection[int]) -> pl.DataFrame:
-        """The same for only the first hand of each source."""
+        """The first hand of each source, as `hands` gives it."""
         first = pl.col("hand") == pl.col("hand").min().over("source")
         found = [
             part.frame("hands").filter(first, pl.col("source").is_in(wanted)).select(*PLACE, identity=_identity(part))

@@ -4,9 +4,10 @@ import polars as pl
 
 
 def link_games(hands: pl.DataFrame) -> pl.DataFrame:
-    """For hands with a `source`, a `game` and an `identity`, which is null where looking alike is not enough.
+    """Find the views of each hand, and the games that share a hand.
 
-    Adds `row`; `view_of`, the row of the hand's first view; and `whole_game`, shared by games that share a hand.
+    The hands have a `source`, a `game` and an `identity`, which is null where looking alike is not enough. This adds
+    `row`; `view_of`, the row of the hand's first view; and `whole_game`, which linked games share.
     """
     row = pl.int_range(pl.len(), dtype=pl.Int32)
     hands = hands.with_columns(row=row, view_of=row, whole_game=pl.struct("source", "game").rle_id())

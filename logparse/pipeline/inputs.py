@@ -12,7 +12,7 @@ from logparse.files.unpacking import Unpacker, printable
 from logparse.formats.registry import Formats
 from logparse.pipeline.copies import set_aside_copies, set_aside_identical
 from logparse.pipeline.parts import Part
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 from logparse.pipeline.sources import Source, Stamp, examine
 from logparse.store import manifest
 from logparse.store.history import History
@@ -20,7 +20,7 @@ from logparse.store.history import History
 
 @dataclass
 class Inputs:
-    """The `sources` of one reading, with their `parts` and `findings`.
+    """The `sources` of one reading, with their `parts` and `diagnostics`.
 
     `gather` lists the sources, and takes the transcripts of those that are in stores. Once the caller has added those
     of the others, `count_each_once` sets the copies aside.
@@ -31,7 +31,7 @@ class Inputs:
     progress: Callable[[str, int, int], None]
     sources: list[Source] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
-    findings: Findings = field(default_factory=Findings)
+    diagnostics: Diagnostics = field(default_factory=Diagnostics)
     inputs: list[Path] = field(default_factory=list)
 
     def gather(self, paths: Iterable[str | os.PathLike[str]], store: Path | None, prune: bool) -> "Inputs":
@@ -51,7 +51,7 @@ class Inputs:
         return self
 
     def count_each_once(self) -> None:
-        self._drop(History(self.sources, self.parts, self.findings, self.scratch).settle())
+        self._drop(History(self.sources, self.parts, self.diagnostics, self.scratch).settle())
         set_aside_copies(self.sources, self.parts, self.formats)
         self._drop({number for number, one in enumerate(self.sources) if one.superseded and one.status != "read"})
         _make_names_unique([source for source in self.sources if source.status == "read"])
@@ -70,7 +70,7 @@ class Inputs:
 
     def _renumber(self, renumbered: Mapping[int, int]) -> None:
         self.parts = [rest for part in self.parts if (rest := part.keeping(renumbered)).sources]
-        self.findings = self.findings.keeping(renumbered)
+        self.diagnostics = self.diagnostics.keeping(renumbered)
 
     def _from_stores(self, stores: list[tuple[manifest.Content, bool]], files: Mapping[str, Found]) -> set[str]:
         """Take over each store's sources, and mark those whose file has changed. Gives the origins that have not."""
@@ -91,7 +91,7 @@ class Inputs:
             renumbered = {number: len(self.sources) + place for place, number in enumerate(usable)}
             self.sources += usable.values()
             self.parts += [part.keeping(renumbered) for part in content.parts]
-            self.findings.absorb(content.findings.keeping(renumbered))
+            self.diagnostics.absorb(content.diagnostics.keeping(renumbered))
             held |= {source.origin for source in usable.values() if source.origin and not source.superseded}
         for source in self.sources:
             if (file := files.get(source.origin)) and not source.superseded:
@@ -161,7 +161,7 @@ def _stale_origins(
 
 
 def _hand_over_to_copies(sources: list[Source], stale: set[str], at_hand: Collection[str]) -> None:
-    """A log that was moved is stored under its old place, and is a copy at its new one. Its history moves with it."""
+    """Let a moved log keep its history. It is stored under its old place, and is a copy at its new one."""
     moved = {one.sha256: one for one in sources if one.status == "duplicate" and one.origin in stale}
     for source in sources:
         copy = moved.get(source.sha256) if source.status == "read" and source.origin not in at_hand else None
@@ -170,7 +170,7 @@ def _hand_over_to_copies(sources: list[Source], stale: set[str], at_hand: Collec
 
 
 def _make_names_unique(sources: list[Source]) -> None:
-    """Logs from different folders, days or pipes may have one name. Each but the first gets a number."""
+    """Number each log but the first of those that have one name, from different folders, days or pipes."""
     for attribute in ("name", "label"):
         taken, uses = {getattr(source, attribute) for source in sources}, Counter[str]()
         for source in sources:

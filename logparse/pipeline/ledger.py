@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from cardtable.rules.cards import CARD_NAMES
 from logparse.files.blocks import excerpts
 from logparse.formats.registry import Formats
-from logparse.pipeline.problems import Finding, Findings, Problem
+from logparse.pipeline.problems import Diagnostic, Diagnostics, Problem
 from logparse.pipeline.sources import Source, Status
 
 
 @dataclass(frozen=True, slots=True)
 class FileAccount:
-    """`reason` says why a file was not read. `stray_lines` are other programs' output, titles and the like.
+    """What became of one file.
+
+    `reason` says why a file was not read. `stray_lines` are other programs' output, titles and the like.
 
     `skipped` gives `hands_skipped` by reason.
     """
@@ -35,7 +37,9 @@ class FileAccount:
 
 @dataclass(frozen=True)
 class Ledger:
-    """`problems` describes the first ones of each file; the files' accounts count them all.
+    """What became of every file in a reading.
+
+    `problems` describes the first ones of each file; the files' accounts count them all.
 
     `labels` gives each file a name that is safe to publish.
     """
@@ -45,18 +49,18 @@ class Ledger:
     labels: Mapping[str, str]
 
     @classmethod
-    def of(cls, sources: Sequence[Source], findings: Findings, formats: Formats) -> "Ledger":
-        by_source: dict[int, list[Finding]] = defaultdict(list)
-        for finding in findings.described:
-            by_source[finding.source].append(finding)
-        files, problems, skipped = [], [], findings.skipped()
-        with_hands = {source.path for number, source in enumerate(sources) if _holds_hands(number, findings)}
+    def of(cls, sources: Sequence[Source], diagnostics: Diagnostics, formats: Formats) -> "Ledger":
+        by_source: dict[int, list[Diagnostic]] = defaultdict(list)
+        for diagnostic in diagnostics.described:
+            by_source[diagnostic.source].append(diagnostic)
+        files, problems, skipped = [], [], diagnostics.skipped()
+        with_hands = {source.path for number, source in enumerate(sources) if _holds_hands(number, diagnostics)}
         for number, source in enumerate(sources):
             if source.status == "broken":
                 problems.append(Problem(source.name, 1, 1, "error", source.reason))
             if number in by_source:
                 problems += _problems(source, by_source[number], formats)
-            files.append(_account(source, number, findings, skipped.get(number, {}), source.companion in with_hands))
+            files.append(_account(source, number, diagnostics, skipped.get(number, {}), source.companion in with_hands))
         return cls(files, problems, {source.name: source.label for source in sources})
 
     def totals(self) -> dict[str, int]:
@@ -76,16 +80,16 @@ def by_reason(skipped: Mapping[str, int]) -> str:
     return ", ".join(f"{reason}: {number:,}" for reason, number in skipped.items())
 
 
-def _holds_hands(number: int, findings: Findings) -> bool:
-    return bool(findings.counts[number, "read"] or findings.counts[number, "duplicate"])
+def _holds_hands(number: int, diagnostics: Diagnostics) -> bool:
+    return bool(diagnostics.counts[number, "read"] or diagnostics.counts[number, "duplicate"])
 
 
 def _account(
-    source: Source, number: int, findings: Findings, skipped: Mapping[str, int], pair_is_used: bool
+    source: Source, number: int, diagnostics: Diagnostics, skipped: Mapping[str, int], pair_is_used: bool
 ) -> FileAccount:
-    """A pair's hands are counted under one of its files."""
+    """One file's account. A pair's hands are counted under one of its files."""
     read, duplicate, broken, stray, errors, warnings = (
-        findings.counts[number, what] for what in ("read", "duplicate", "broken", "stray", "error", "warning")
+        diagnostics.counts[number, what] for what in ("read", "duplicate", "broken", "stray", "error", "warning")
     )
     status, reason = source.status, source.reason
     if status == "read" and not read and not duplicate and not pair_is_used:
@@ -96,14 +100,14 @@ def _account(
     return FileAccount(source.name, source.format, status, reason, source.sha256, *counts, skipped)
 
 
-def _problems(source: Source, findings: list[Finding], formats: Formats) -> list[Problem]:
+def _problems(source: Source, diagnostics: list[Diagnostic], formats: Formats) -> list[Problem]:
     if source.blocks:
         try:
-            source.excerpts = dict(excerpts(source.blocks, {finding.line for finding in findings}))
+            source.excerpts = dict(excerpts(source.blocks, {diagnostic.line for diagnostic in diagnostics}))
         except OSError:
             source.excerpts = {}
     spell = formats[source.format].spell if source.format in formats else CARD_NAMES.__getitem__
     return [
-        finding.as_problem(source.name, source.excerpts.get(finding.line, ""), spell)
-        for finding in sorted(findings, key=lambda finding: finding.line)
+        diagnostic.as_problem(source.name, source.excerpts.get(diagnostic.line, ""), spell)
+        for diagnostic in sorted(diagnostics, key=lambda diagnostic: diagnostic.line)
     ]

@@ -33,7 +33,7 @@ def composed(name: str) -> str:
 
 
 def owner(path: PurePath) -> str:
-    """`alice.csv` is alice's. A bare number names nobody, so it takes its folder's name too."""
+    """The player whose log a file is: `alice.csv` is alice's. A bare number takes its folder's name too."""
     name = stem(path)
     return composed(f"{path.parent.name}/{name}" if name.isdigit() else unquote(name))
 

@@ -13,14 +13,17 @@ from logparse.files.decoding import LogText
 from logparse.formats.interface import GAME_LOGS, Transcript
 from logparse.formats.registry import Formats
 from logparse.pipeline.joined import may_be_joined
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 from logparse.pipeline.sources import Source
 from logparse.pipeline.strays import warn_of_unread_hands
 
 
 @dataclass(frozen=True)
 class Part:
-    """`sources` maps the source numbers in the part's files to today's. Rows of any other source are dead."""
+    """A transcript on disk.
+
+    `sources` maps the source numbers in the part's files to today's. Rows of any other source are dead.
+    """
 
     game: str
     files: Mapping[str, Path]
@@ -66,7 +69,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Job:
-    """Blocks of one format, each with its source's number, path and first lines."""
+    """A task for a worker: to parse blocks of one format, each with its source's number, path and first lines."""
 
     formats: Formats
     format: str
@@ -78,21 +81,21 @@ class Job:
         return sum(block.size for *_, block in self.blocks)
 
     def run(self) -> "Parsed":
-        findings = Findings()
-        logs = [log for piece in self.blocks for log in _load(*piece, findings)]
-        transcripts = self.formats[self.format].transcribe(logs, findings) if logs else {}
-        untidy = {source for (source, what), count in findings.counts.items() if count and what != "duplicate"}
+        diagnostics = Diagnostics()
+        logs = [log for piece in self.blocks for log in _load(*piece, diagnostics)]
+        transcripts = self.formats[self.format].transcribe(logs, diagnostics) if logs else {}
+        untidy = {source for (source, what), count in diagnostics.counts.items() if count and what != "duplicate"}
         joined = may_be_joined([log for log in logs if log.source in untidy], self.format, self.formats)
-        warn_of_unread_hands(logs, transcripts.values(), findings)
+        warn_of_unread_hands(logs, transcripts.values(), diagnostics)
         parts = [Part.written(game, its, (log.source for log in logs), self.stem) for game, its in transcripts.items()]
-        return Parsed([part for part in parts if part.hands], findings, joined)
+        return Parsed([part for part in parts if part.hands], diagnostics, joined)
 
 
 class Parsed(NamedTuple):
     """What a job gives. `joined` has the sources that may hold more than one format or layout."""
 
     parts: list[Part]
-    findings: Findings
+    diagnostics: Diagnostics
     joined: set[int]
 
 
@@ -125,13 +128,13 @@ def _filled(sources: list[tuple[int, Source]], at_once: int) -> Iterator[list[tu
     yield group
 
 
-def _load(source: int, path: PurePath, head: str, block: Block, findings: Findings) -> Iterator[LogText]:
+def _load(source: int, path: PurePath, head: str, block: Block, diagnostics: Diagnostics) -> Iterator[LogText]:
     try:
         text, too_long = without_long_lines(block.text())
     except OSError as error:
-        findings.add(source, block.first_line, "error", Cause(f"the file cannot be read: {error.strerror}"))
+        diagnostics.add(source, block.first_line, "error", Cause(f"the file cannot be read: {error.strerror}"))
         return
     for line in too_long:
         cause = Cause(f"this line is longer than {LONGEST_LINE:,} characters, which is the limit")
-        findings.add(source, block.first_line + line, "error", cause)
+        diagnostics.add(source, block.first_line + line, "error", cause)
     yield LogText(source, path, text, block.first_line, head or text[:20_000])

@@ -20,7 +20,10 @@ _SKIPPED = "skipped: "
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """An error costs a hand, or a file that cannot be opened. A warning costs nothing."""
+    """Something wrong in a log, with its place.
+
+    An error costs a hand, or a file that cannot be opened. A warning costs nothing.
+    """
 
     file: str
     line: int
@@ -40,14 +43,17 @@ class Problem:
 
 
 class Cause(NamedTuple):
-    """`{card}` in the message becomes the card as the log spells it, and gives the column if none is set."""
+    """A problem's message.
+
+    `{card}` in the message becomes the card as the log spells it, and gives the column if none is set.
+    """
 
     message: str
     column: int = 0
     card: int | None = None
 
 
-class Finding(NamedTuple):
+class Diagnostic(NamedTuple):
     source: int
     line: int
     severity: Severity
@@ -64,10 +70,13 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Findings:
-    """`counts` is keyed by source and by read, duplicate, broken, stray, error, warning, or a reason to skip."""
+class Diagnostics:
+    """The problems and counts of a reading, by source.
 
-    described: list[Finding] = field(default_factory=list)
+    `counts` is keyed by source and by read, duplicate, broken, stray, error, warning, or a reason to skip.
+    """
+
+    described: list[Diagnostic] = field(default_factory=list)
     counts: Counter[tuple[int, str]] = field(default_factory=Counter)
     strays: list[pl.DataFrame] = field(default_factory=list, compare=False)  # until a format's job has looked at them
 
@@ -84,29 +93,29 @@ class Findings:
     def add(self, source: int, line: int, severity: Severity, cause: Cause) -> None:
         self.counts[source, severity] += 1
         if self.counts[source, severity] <= MOST_DESCRIBED:
-            self.described.append(Finding(source, line, severity, cause))
+            self.described.append(Diagnostic(source, line, severity, cause))
 
     def lose(self, source: int, line: int, cause: Cause) -> None:
-        """An error that costs one hand."""
+        """Add an error that costs one hand."""
         self.add(source, line, "error", cause)
         self.counts[source, "broken"] += 1
 
     def report(self, severity: Severity, rows: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:
-        """A problem for each row, which has a `source` and a `line`."""
+        """Add a problem for each row, which has a `source` and a `line`."""
         if rows.is_empty():
             return
         room = {source: MOST_DESCRIBED - self.counts[source, severity] for source in rows["source"].unique()}
         first = rows.filter(pl.int_range(pl.len()).over("source") < pl.col("source").replace_strict(room))
-        self.described += [Finding(row["source"], row["line"], severity, describe(row)) for row in first.to_dicts()]
+        self.described += [Diagnostic(row["source"], row["line"], severity, describe(row)) for row in first.to_dicts()]
         self.count(severity, rows)
 
     def broken(self, hands: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:
-        """An error for each row, which stands for a hand that is lost."""
+        """Add an error for each row, which stands for a hand that is lost."""
         self.report("error", hands, describe)
         self.count("broken", hands)
 
     def skip(self, hands: pl.DataFrame, reason: str | pl.Expr) -> None:
-        """Each row stands for a hand that is no fault, but is not for us. `reason` names its kind, as in "Omaha"."""
+        """Count each row as a hand that is no fault, but is not for us. `reason` names its kind, as in "Omaha"."""
         reasons = hands.with_columns(reason=pl.lit(reason) if isinstance(reason, str) else reason)
         for source, why, number in reasons.group_by("source", "reason", maintain_order=True).len().rows():
             self.counts[source, _SKIPPED + why] += number
@@ -119,23 +128,23 @@ class Findings:
                 by_source.setdefault(source, {})[what.removeprefix(_SKIPPED)] = number
         return by_source
 
-    def keeping(self, numbers: Mapping[int, int]) -> "Findings":
+    def keeping(self, numbers: Mapping[int, int]) -> "Diagnostics":
         """The findings of the sources in `numbers`, renumbered by it."""
         described = [one._replace(source=numbers[one.source]) for one in self.described if one.source in numbers]
         counts = {(numbers[source], what): count for (source, what), count in self.counts.items() if source in numbers}
-        return Findings(described, Counter(counts))
+        return Diagnostics(described, Counter(counts))
 
-    def absorb(self, other: "Findings") -> None:
+    def absorb(self, other: "Diagnostics") -> None:
         room = Counter({key: MOST_DESCRIBED - self.counts[key] for key in other.counts})
-        for finding in other.described:
-            room[finding.source, finding.severity] -= 1
-            if room[finding.source, finding.severity] >= 0:
-                self.described.append(finding)
+        for diagnostic in other.described:
+            room[diagnostic.source, diagnostic.severity] -= 1
+            if room[diagnostic.source, diagnostic.severity] >= 0:
+                self.described.append(diagnostic)
         self.counts.update(other.counts)
 
 
 def grammar_cause(lines: Lines[Any]) -> Callable[[dict[str, Any]], Cause]:
-    """Describes a rejected line in parsy's words."""
+    """A function that describes a rejected line in parsy's words."""
 
     def describe(row: dict[str, Any]) -> Cause:
         error = lines.error(row["text"])

@@ -12,14 +12,17 @@ from cardtable.rules.events import Event
 from logparse.pipeline.corpus import Answer, Options, Paths, scan
 from logparse.pipeline.ledger import FileAccount, Ledger
 from logparse.pipeline.problems import Problem
-from logparse.tables import Tables, events_of
+from logparse.tables import EventTables, events_of
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`tables[game][name]` is a polars table of one kind of event. A game with no hands is absent."""
+    """Logs that have been read into memory.
 
-    tables: Mapping[str, Tables]
+    `tables[game][name]` is a polars table of one kind of event. A game with no hands is absent.
+    """
+
+    tables: Mapping[str, EventTables]
     ledger: Ledger
 
     @property
@@ -43,7 +46,7 @@ class Reading:
         return len(self.tables[game]["deals"]) if game in self.tables else 0
 
     def replay(
-        self, consume: Callable[[str, Tables], Answer], keep: Callable[[Answer], None] | None = None
+        self, consume: Callable[[str, EventTables], Answer], keep: Callable[[Answer], None] | None = None
     ) -> tuple[dict[str, list[Answer]], Ledger]:
         """As `Corpus.replay` does, with each game's tables as one batch."""
         answers = {game: [consume(game, tables)] for game, tables in self.tables.items()}
@@ -64,9 +67,9 @@ def read(paths: Paths, options: Options | None = None) -> Reading:
     return Reading({game: joined(tables) for game, tables in batches.items()}, ledger)
 
 
-def keep_all(_game: str, tables: Tables) -> Tables:
+def keep_all(_game: str, tables: EventTables) -> EventTables:
     return dict(tables)
 
 
-def joined(batches: Sequence[Tables]) -> Tables:
+def joined(batches: Sequence[EventTables]) -> EventTables:
     return {name: pl.concat([tables[name] for tables in batches], rechunk=True) for name in batches[0]}

@@ -7,7 +7,7 @@ import polars as pl
 from logparse.files.decoding import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import LINE, Transcript
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 _CARD = (
     r"(?i)\b(?:(?:10|[2-9TJQKA])(?:[CDHS]\b|[♣♦♥♠])|[CDHS](?:10|[2-9TJQKA])\b|\w+ of (?:clubs|diamonds|hearts|spades))"
@@ -18,10 +18,10 @@ _MOVE = (
 _FEWEST_LINES, _FEWEST_CARDS = 4, 4
 
 
-def warn_of_unread_hands(logs: Sequence[LogText], transcripts: Iterable[Transcript], findings: Findings) -> None:
+def warn_of_unread_hands(logs: Sequence[LogText], transcripts: Iterable[Transcript], diagnostics: Diagnostics) -> None:
     """Turn each run of stray lines that lies between hands, and tells of cards and moves, into a warning."""
-    strays, findings.strays = findings.strays, []
-    logs = [log for log in logs if findings.counts[log.source, "stray"] >= _FEWEST_LINES]
+    strays, diagnostics.strays = diagnostics.strays, []
+    logs = [log for log in logs if diagnostics.counts[log.source, "stray"] >= _FEWEST_LINES]
     if not logs or not strays:
         return
     starts = [transcript["hands"].select("source", line="hand") for transcript in transcripts]
@@ -42,9 +42,9 @@ def warn_of_unread_hands(logs: Sequence[LogText], transcripts: Iterable[Transcri
         .filter(pl.col("telling") >= _FEWEST_LINES, pl.col("cards") >= _FEWEST_CARDS)
     )
     message = "lines {line} to {last} look like hands, but fit no format that kibitz reads"
-    findings.report("warning", runs, lambda run: Cause(message.format(**run)))
+    diagnostics.report("warning", runs, lambda run: Cause(message.format(**run)))
     for source, size in runs.select("source", "size").rows():
-        findings.counts[source, "stray"] -= size
+        diagnostics.counts[source, "stray"] -= size
 
 
 def _among(places: Sequence[pl.DataFrame]) -> pl.Expr:

@@ -14,7 +14,10 @@ Row: TypeAlias = tuple[str, dict[str, Any]]
 
 @dataclass(frozen=True, kw_only=True)
 class Hand(ABC):
-    """`players` names the seats. Hands in a row with the same `players`, `rules` and `game` are one game."""
+    """One hand of a log, as a plugin describes it.
+
+    `players` names the seats. Hands in a row with the same `players`, `rules` and `game` are one game.
+    """
 
     game_name: ClassVar[str]
     frames: ClassVar[Mapping[str, pl.Schema]]
@@ -39,14 +42,14 @@ class Hand(ABC):
 
 
 def require(what: str, values: Iterable[object], below: int) -> None:
-    """Kernels index arrays by these numbers unchecked."""
+    """Raise `ValueError` unless each value is a whole number from 0 up to `below`. Kernels index arrays by them."""
     for value in values:
         if not (isinstance(value, int) and 0 <= value < below):
             raise ValueError(f"expected {what} from 0 to {below - 1}, found {value!r}")
 
 
 def given(*values: object) -> list[object]:
-    """Of values that may be left out, those that are not."""
+    """Those of the values that are not None."""
     return [value for value in values if value is not None]
 
 

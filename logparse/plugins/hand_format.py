@@ -16,7 +16,7 @@ from logparse.formats.interface import Format, Transcript
 from logparse.formats.plugin_errors import blame
 from logparse.formats.tokens import CARD
 from logparse.grammar import Failed, Grammar, Parsed, Records
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 from logparse.plugins.hand import Hand, Row
 
 T = TypeVar("T")
@@ -34,7 +34,9 @@ def hand_format(
     *,
     card: Grammar[Card] = CARD,
 ) -> FormatEntry:
-    """Each record is one hand. A file is of this format if one of its first records fits.
+    """Make a log format from a grammar for one hand.
+
+    Each record is one hand. A file is of this format if one of its first records fits.
 
     `describe` may refuse a hand by raising ValueError with the reason. Messages spell cards as `card` does.
     """
@@ -56,10 +58,10 @@ def hand_format(
             return f"line {fault.line}, column {fault.column}: {fault.cause}"
         return f"no line starts with a match of {records.start.pattern!r}"
 
-    def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+    def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
         found = defaultdict(list)
         for log in logs:
-            for frame, row in _rows(log, kind, records, describe, findings):
+            for frame, row in _rows(log, kind, records, describe, diagnostics):
                 found[frame].append(row)
         return {kind.game_name: {name: pl.DataFrame(found[name], schema) for name, schema in kind.frames.items()}}
 
@@ -75,14 +77,14 @@ def hand_format(
 
 
 def _rows(
-    log: LogText, kind: type[Hand], records: Records[T], describe: Callable[[T], Hand], findings: Findings
+    log: LogText, kind: type[Hand], records: Records[T], describe: Callable[[T], Hand], diagnostics: Diagnostics
 ) -> Iterator[Row]:
-    lose = partial(findings.lose, log.source)
+    lose = partial(diagnostics.lose, log.source)
     game, game_line = None, 0
     for place, outcome in enumerate(records.read(log.text.split("\n"), log.first_line)):
         if isinstance(outcome, Failed):
             if outcome.stray and not place:  # a title
-                findings.counts[log.source, "stray"] += 1
+                diagnostics.counts[log.source, "stray"] += 1
             else:
                 lose(outcome.line, Cause(outcome.cause, outcome.column))
             continue

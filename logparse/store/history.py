@@ -14,7 +14,7 @@ from logparse.files.blocks import BLOCK_SIZE
 from logparse.pipeline import names
 from logparse.pipeline.fingerprints import Fingerprints
 from logparse.pipeline.parts import Part
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 from logparse.pipeline.sources import Source
 
 # A log in which more than this share of the hands differ, and more than one, was written anew and not corrected.
@@ -24,15 +24,18 @@ _MOST_CORRECTED = 0.25
 
 @dataclass
 class History:
-    """Compares each superseded source with what its file now holds, and cuts down `parts` and `findings` to suit."""
+    """Compares each superseded source with what its file now holds, and cuts down `parts` and `diagnostics` to suit."""
 
     sources: Sequence[Source]
     parts: list[Part]
-    findings: Findings
+    diagnostics: Diagnostics
     scratch: Path
 
     def settle(self) -> set[int]:
-        """Gives the sources of which nothing need be kept. The others get the date that they reach to in their name."""
+        """Decide what is kept.
+
+        Gives the sources of which nothing need be; the others get their last date in their name.
+        """
         superseded = {number for number, source in enumerate(self.sources) if source.superseded}
         if not superseded:
             return set()
@@ -92,13 +95,13 @@ class History:
                 kept = (pl.col("source") != number) | pl.col("hand").is_in(lines)
                 self.parts[place] = part.filtered(kept, self.scratch / f"history-{number}-{place}")
         starts, gone = hands["hand"], hands["gone"]
-        own = [one for one in self.findings.described if one.source == number]
-        self.findings.described = [one for one in self.findings.described if one.source != number]
-        for key in [key for key in self.findings.counts if key[0] == number]:
-            del self.findings.counts[key]
+        own = [one for one in self.diagnostics.described if one.source == number]
+        self.diagnostics.described = [one for one in self.diagnostics.described if one.source != number]
+        for key in [key for key in self.diagnostics.counts if key[0] == number]:
+            del self.diagnostics.counts[key]
         for one in own:
             if gone[max(starts.search_sorted(one.line, "right") - 1, 0)]:
-                self.findings.add(*one)
+                self.diagnostics.add(*one)
 
 
 def gone_hands(before: pl.Series, after: pl.Series) -> pl.Series:
@@ -119,7 +122,7 @@ def gone_hands(before: pl.Series, after: pl.Series) -> pl.Series:
 
 
 def _rotated_from(source: Source) -> tuple[PurePath, str]:
-    """Equal for `a.log` and `a.log.1`."""
+    """A key that is equal for a log and its rotations, such as `a.log` and `a.log.1`."""
     return masked(source.path).parent, names.stem(source.path)
 
 

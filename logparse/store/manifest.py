@@ -17,7 +17,7 @@ from cardtable.runtime.writing import draft_of, install, naming_failures, write_
 from logparse.files.finding import STORE_MANIFEST, TRANSCRIPTS
 from logparse.formats.interface import GAME_LOGS
 from logparse.pipeline.parts import Part
-from logparse.pipeline.problems import Cause, Finding, Findings, Severity
+from logparse.pipeline.problems import Cause, Diagnostic, Diagnostics, Severity
 from logparse.pipeline.sources import Source, Status
 
 VERSION = 2
@@ -64,11 +64,14 @@ class _Manifest(_Versioned):
 
 @dataclass(frozen=True)
 class Content:
-    """`tables` identifies the event tables that lie beside it. `current` says that this version of kibitz wrote it."""
+    """What a store holds.
+
+    `tables` identifies the event tables that lie beside it. `current` says that this version of kibitz wrote it.
+    """
 
     sources: list[Source]
     parts: list[Part]
-    findings: Findings
+    diagnostics: Diagnostics
     tables: str
     current: bool = True
     version: int = VERSION
@@ -93,10 +96,10 @@ def load(folder: Path) -> Content:
     sources = [Source(**dict(one), label=one.name) for one in stored.sources]
     if stored.version == 1:
         _hide_paths(sources)
-    findings = Findings([Finding(*row[:3], Cause(*row[3:])) for row in stored.problems])
-    findings.counts.update({(source, what): number for source, what, number in stored.counts})
+    diagnostics = Diagnostics([Diagnostic(*row[:3], Cause(*row[3:])) for row in stored.problems])
+    diagnostics.counts.update({(source, what): number for source, what, number in stored.counts})
     current = (stored.version, stored.written_by) == (VERSION, version("kibitz"))
-    return Content(sources, parts, findings, stored.tables, current, stored.version)
+    return Content(sources, parts, diagnostics, stored.tables, current, stored.version)
 
 
 def snapshot(folder: Path, scratch: Path) -> Content:
@@ -112,7 +115,7 @@ def snapshot(folder: Path, scratch: Path) -> Content:
 
 
 def save(folder: Path, content: Content) -> None:
-    """The manifest is replaced last, and in one step, so a store is always the old one or the new one."""
+    """Write a store's transcripts and then its manifest, in one step, so that it is always the old store or the new."""
     parts = [_saved(part, folder / TRANSCRIPTS) for part in content.parts]
     stored = _Manifest(
         version=VERSION,
@@ -120,8 +123,8 @@ def save(folder: Path, content: Content) -> None:
         tables=content.tables,
         sources=list(map(_described, content.sources)),
         parts=parts,
-        counts=[(*key, number) for key, number in content.findings.counts.items()],
-        problems=[(one.source, one.line, one.severity, *one.cause) for one in content.findings.described],
+        counts=[(*key, number) for key, number in content.diagnostics.counts.items()],
+        problems=[(one.source, one.line, one.severity, *one.cause) for one in content.diagnostics.described],
     )
     write_text(folder / STORE_MANIFEST, stored.model_dump_json(), is_ours=lambda _: True)
     wanted = {name for part in parts for name in part.files.values()}
@@ -156,7 +159,7 @@ def _hide_paths(sources: list[Source]) -> None:
 
 
 def _masked_anywhere(path: PurePath) -> PurePath:
-    """The store may have been written on another system."""
+    """Mask a path that may have been written on another system."""
     return masked(path if path.is_absolute() else PureWindowsPath(path))
 
 

@@ -16,7 +16,7 @@ from logparse.files.finding import STORE_MANIFEST, TableFormat
 from logparse.files.spreadsheets import for_spreadsheets
 from logparse.pipeline.corpus import Corpus
 from logparse.store import manifest
-from logparse.tables import Tables
+from logparse.tables import EventTables
 
 _FORMATS: tuple[TableFormat, ...] = get_args(TableFormat)
 
@@ -32,7 +32,7 @@ class TableSaver:
     needed: bool = True
     labels: Mapping[str, str] = field(default_factory=dict)
 
-    def __call__(self, game: str, tables: Tables) -> dict[str, Path]:
+    def __call__(self, game: str, tables: EventTables) -> dict[str, Path]:
         files = {name: self.scratch / f"{game}-{name}-{secrets.token_hex(8)}.parquet" for name in tables if self.needed}
         relabelled = [pl.col("file").cast(pl.String).replace(self.labels).cast(pl.Categorical)] if self.labels else []
         for name, path in files.items():
@@ -65,7 +65,7 @@ class Store:
         self.saver = TableSaver(corpus.scratch, not unchanged, labels)
 
     def save(self, saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> None:
-        content = manifest.Content(list(self.corpus.sources), list(self.corpus.parts), self.corpus.findings, "")
+        content = manifest.Content(list(self.corpus.sources), list(self.corpus.parts), self.corpus.diagnostics, "")
         if self.saver.needed:
             # Saved first with no claim on the tables, so that after a kill they are known to need writing.
             manifest.save(self.folder, content)

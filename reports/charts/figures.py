@@ -23,7 +23,7 @@ _CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the
 
 @dataclass(frozen=True)
 class Figure:
-    """`number` is its place in the page's data."""
+    """One chart of a page. `number` is its place in the page's data."""
 
     number: int
     title: str

@@ -23,6 +23,8 @@ class Chart:
 
 @dataclass(frozen=True)
 class Topic:
+    """A section of a page, with its figures and charts."""
+
     title: str
     figures: Sequence[str]
     charts: Sequence[Chart] = ()
@@ -30,7 +32,10 @@ class Topic:
 
 @dataclass(frozen=True)
 class Layout:
-    """`ranked` measures get a chart of all players. `everyone` is what the models' page shows of them all together."""
+    """The contents of a game's pages.
+
+    `ranked` measures get a chart of all players. `everyone` is what the models' page shows of them all together.
+    """
 
     ranked: Sequence[str]
     player: Sequence[Topic]

@@ -8,5 +8,5 @@ import orjson
 
 
 def packed(data: Any) -> str:
-    """Base 64 holds nothing that could end a script element, whatever the names in it."""
+    """The data as gzipped JSON in base 64, which holds nothing that could end a script element."""
     return b64encode(gzip.compress(orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS), 6, mtime=0)).decode()

@@ -32,7 +32,7 @@ MOST_FILES, MOST_PROBLEMS = 500, 300
 
 @dataclass(frozen=True)
 class Contents:
-    """`parameters` are those that the summaries' predictions came from."""
+    """What a report shows. `parameters` are those that the summaries' predictions came from."""
 
     summaries: Mapping[str, Summary]
     ledger: Ledger
@@ -44,8 +44,11 @@ class Contents:
 
 @dataclass(frozen=True)
 class GamePages:
-    """`anchors` has the id of each player's page, and `coached` of each review's. Ids are numbers, so that no name ever
-    gets into a link."""
+    """One game's part of the report.
+
+    `anchors` has the id of each player's page, and `coached` of each review's. Ids are numbers, so that no name ever
+    gets into a link.
+    """
 
     title: str
     summary: Summary
@@ -76,7 +79,10 @@ class GamePages:
 
 
 def render(contents: Contents, anonymous: bool = False) -> str:
-    """An `anonymous` page names no file and quotes no log. Its players must have been renamed already."""
+    """The report's HTML.
+
+    An `anonymous` page names no file and quotes no log. Its players must have been renamed already.
+    """
     ledger, games, pages = contents.ledger, {}, MOST_PLAYER_PAGES
     # A game with few players leaves its share of the pages to the others.
     for place, summary in enumerate(sorted(contents.summaries.values(), key=lambda summary: len(summary.counts))):

@@ -25,7 +25,7 @@ def _with_code(text: str) -> Markup:
 
 
 def _with_cards(text: str) -> Markup:
-    """As cards.js writes a card in a sentence."""
+    """The text with its cards marked up, as cards.js does."""
 
     def token(card: re.Match[str]) -> str:
         return f'<span class="k-token k-{card[2]}">{card[1].replace("T", "10")}{_SUIT_SIGNS[card[2]]}</span>'

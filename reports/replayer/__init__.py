@@ -1,6 +1,7 @@
 """Pictures of a card table, for the report's replayer and the live table.
 
-Each game's `Stage` turns events into scenes, which know no game. felt.js draws a scene with the cards of cards.js.
+Each game's `SceneBuilder` turns events into scenes, which know no game. felt.js draws a scene with the cards of
+cards.js.
 """
 
 from collections.abc import Container, Iterable, Sequence
@@ -8,15 +9,15 @@ from decimal import Decimal
 from importlib.resources import files
 
 from cardtable.rules.events import Event
+from reports.replayer.builder import EVERY_SEAT, SCENE_BUILDERS
 from reports.replayer.scene import Frame
-from reports.replayer.stage import EVERY_SEAT, STAGES
 
 
 def frames(
     game: str, events: Iterable[Event], visible: Container[int] = EVERY_SEAT, totals: Sequence[int | Decimal] = ()
 ) -> list[Frame]:
     """Whole hands as pictures, for one who sees the cards of the `visible` seats. `totals` are the scores before."""
-    return list(STAGES[game](visible, totals).frames(events))
+    return list(SCENE_BUILDERS[game](visible, totals).frames(events))
 
 
 def script() -> str:

@@ -8,24 +8,27 @@ from cardtable.games.registry import GAMES
 from cardtable.rules.events import Event, Seat
 from reports import replayer
 from reports.pages.packing import packed
-from reports.replayer.stage import EVERY_SEAT
+from reports.replayer.builder import EVERY_SEAT
 from stats.review.grading import Mistake
 from stats.review.hands import Hand
-from stats.review.results import Coaching, Replay
+from stats.review.results import PlayerReview, Replay
 
 MOST_REPLAYS = 400  # in a page, at about 8 kB each
 
 
 @dataclass
 class Replays:
-    """Each of `hands` is packed by itself, so that only the one on view is ever unpacked."""
+    """The hands that a report can replay.
+
+    Each of `hands` is packed by itself, so that only the one on view is ever unpacked.
+    """
 
     anonymous: bool
     labels: Mapping[str, str]  # each file's name for publishing
     hands: list[str] = field(default_factory=list)
     _numbers: dict[tuple[str, str, int, int], int] = field(default_factory=dict)
 
-    def link(self, coaching: Coaching, mistake: Mistake, home: str) -> str | None:
+    def link(self, coaching: PlayerReview, mistake: Mistake, home: str) -> str | None:
         """The id of the replay, at the moment before the mistake. `home` is the page to go back to."""
         key = mistake.game, coaching.player, mistake.hand_id, mistake.seat
         if key not in self._numbers and len(self.hands) < MOST_REPLAYS:
@@ -62,12 +65,12 @@ class Replays:
 
 
 def _percent(chance: float) -> int:
-    """100 is kept for what is certain."""
+    """A chance in whole percent, with 100 kept for what is certain."""
     return 100 if chance == 1 else min(round(100 * chance), 99)
 
 
 def _told_apart(hand: Hand) -> list[Event]:
-    """Seats that share a name, as the pooled field's do, get their numbers."""
+    """The hand's events, with a number after each name that seats share."""
     names = hand.players
     return [
         replace(one, player=f"{one.player}#{one.seat}")

@@ -33,7 +33,10 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Pile:
-    """With several `places` the cards lie side by side. Otherwise they overlap, the top one last."""
+    """Cards on the table.
+
+    With several `places` the cards lie side by side. Otherwise they overlap, the top one last.
+    """
 
     key: str
     label: str
@@ -60,7 +63,10 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """`actor` has just moved. `fresh` is a card just drawn, and `winning` the best card of the `trick`."""
+    """A picture of a table.
+
+    `actor` has just moved. `fresh` is a card just drawn, and `winning` the best card of the `trick`.
+    """
 
     facts: Sequence[str]
     seats: Sequence[Place]

@@ -16,7 +16,10 @@ _ROUNDING = 1e-13
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """`low` and `high` are None when there is no spread to judge by: a single hand or deal, or a few equal values."""
+    """A figure from `n` cases, with its 95% interval.
+
+    `low` and `high` are None when there is no spread to judge by: a single hand or deal, or a few equal values.
+    """
 
     n: int
     value: float
@@ -34,7 +37,9 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Measure:
-    """The sum of a column over the sum of its `weight`, or over its rows. Rows where it is null do not count.
+    """A figure that is estimated for each player.
+
+    The sum of a column over the sum of its `weight`, or over its rows. Rows where it is null do not count.
 
     A `rate` is a share of cases, a `root` is the square root of a mean, and a `ratio` has its rows for its n.
     """
@@ -68,7 +73,9 @@ class Breakdown:
 
 @dataclass(frozen=True)
 class Observations:
-    """Rows with a `player`, `game_id` and `hand_id`. `by` maps each breakdown, or "" for none, to its measures.
+    """The cases that measures are taken over.
+
+    Rows with a `player`, `game_id` and `hand_id`. `by` maps each breakdown, or "" for none, to its measures.
 
     The `running` columns are also added up in the order of a `time` column, for a chart of each player's progress.
     """
@@ -87,12 +94,12 @@ def cluster_sums(observed: Observations, measures: Mapping[str, Measure]) -> pl.
 
 
 def estimates_of(observed: Observations, measures: Mapping[str, Measure]) -> pl.DataFrame:
-    """`estimates`, where all the observations are at hand."""
+    """The estimates from observations that are all at hand."""
     return estimates(cluster_sums(observed, measures), measures)
 
 
 def estimates(sums: pl.DataFrame, measures: Mapping[str, Measure]) -> pl.DataFrame:
-    """A row for each of `KEYS`, with its `n`, `value`, `low` and `high`."""
+    """The estimates from cluster sums: a row for each of `KEYS`, with its `n`, `value`, `low` and `high`."""
     hands = sums.filter(cluster="hand_id").select(
         *KEYS, *(pl.col(name).alias(f"hand_{name}") for name in ("n", *MOMENTS))
     )
@@ -151,7 +158,7 @@ def estimate(values: Any, games: Any, *, hands: Any = None, weights: Any = None,
 
 
 def estimate_of(rows: pl.DataFrame, column: str, kind: str = "mean", weights: str | None = None) -> Estimate | None:
-    """Of a column, in rows that have a `game_id` and a `hand_id`. None if there are no rows."""
+    """The estimate of a column, in rows that have a `game_id` and a `hand_id`. None if there are no rows."""
     if rows.is_empty():
         return None
     return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], weights=weights and rows[weights], kind=kind)

@@ -19,7 +19,10 @@ _EVERYONE = -1
 
 
 class Term(NamedTuple):
-    """`y` sums the column, and `w` its `weight` or else its cases. `n` is `w`, unless it `counts_rows`."""
+    """One sum to take.
+
+    `y` sums the column, and `w` its `weight` or else its cases. `n` is `w`, unless it `counts_rows`.
+    """
 
     column: str
     weight: str | None
@@ -27,7 +30,10 @@ class Term(NamedTuple):
 
 
 def sums_of(rows: pl.DataFrame, by: Mapping[str, Sequence[Term]]) -> pl.DataFrame:
-    """A row for each of `KEYS` and kind of `cluster`: games and, for players with few of those, hands too."""
+    """The cluster sums of some rows.
+
+    A row for each of `KEYS` and kind of `cluster`: games and, for players with few of those, hands too.
+    """
     names = rows["player"].unique().cast(pl.String).sort()
     players = rows["player"].cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
     games = _Groups(rows["game_id"].to_numpy())
@@ -75,13 +81,13 @@ def _blocks(
 ) -> Iterator[tuple[tuple[str, str, str], Any, Any]]:
     """For each term and breakdown: its labels, the players and levels, and their `_SUMS`."""
     clusters = _Groups(rows[cluster].to_numpy()).of_row
-    sittings = _Groups(players, clusters).of_row
+    seatings = _Groups(players, clusters).of_row
     cases = {term: _cases(rows, term) for term in set[Term]().union(*by.values())}
     for breakdown, terms in by.items():
         levels = rows[breakdown].cast(pl.Int32) if breakdown else pl.zeros(len(rows), pl.Int32, eager=True)
         kept = np.flatnonzero(levels.is_not_null()) if levels.has_nulls() else slice(None)
         level = levels.drop_nulls().to_numpy()
-        cells = _Groups(sittings[kept], level)
+        cells = _Groups(seatings[kept], level)
         who, where, level = players[kept][cells.first], clusters[kept][cells.first], level[cells.first]
         pools = _Groups(where, level)
         if pooled:

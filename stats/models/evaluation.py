@@ -6,14 +6,17 @@ from typing import Any
 
 from cardtable.players.parameters import Parameters
 from logparse.pipeline.ledger import Ledger
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate
 from stats.tuning.method import TUNING_METHODS
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`fitted_on` names the logs that the file was fitted on, for which its scores are flattering."""
+    """How well a parameter file's models predict one game's logs.
+
+    `fitted_on` names the logs that the file was fitted on, for which its scores are flattering.
+    """
 
     hands: int
     scores: Mapping[str, Estimate | None]
@@ -27,7 +30,7 @@ class Evaluation:
         }
 
 
-def evaluate(parameters: Parameters, tables: Mapping[str, Tables], ledger: Ledger) -> dict[str, Evaluation]:
+def evaluate(parameters: Parameters, tables: Mapping[str, EventTables], ledger: Ledger) -> dict[str, Evaluation]:
     evaluations = {}
     for game, its_tables in tables.items():
         seen = {log.sha256 for log in parameters[game].source.logs}

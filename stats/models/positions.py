@@ -12,7 +12,10 @@ SEAT = ["hand_id", "seat"]
 
 @dataclass(frozen=True)
 class Positions(Generic[Row]):
-    """`records` are the `rows` as kernels take them. Each row has a `player`, `game_id`, `hand_id` and `seat`."""
+    """Logged decisions.
+
+    `records` are the `rows` as kernels take them. Each row has a `player`, `game_id`, `hand_id` and `seat`.
+    """
 
     rows: pl.DataFrame
     records: RecordArray[Row]
@@ -22,5 +25,5 @@ class Positions(Generic[Row]):
         return type(self)(self.rows.filter(chosen), self.records[chosen.to_numpy()])
 
     def of(self, player: str | None) -> Self:
-        """One player's, or for None everyone's."""
+        """One player's decisions or, for None, everyone's."""
         return self if player is None else self.where(pl.col("player") == player)

@@ -35,7 +35,7 @@ class Examples:
 
 
 def _prior_precision(features: Floats, prior_rows: float) -> Floats:
-    """The starting weights count as this many rows in which the feature is 1, or its usual size if larger."""
+    """The prior's precision: the start counts as this many rows in which a feature is 1, or its usual size."""
     squares: Floats = np.einsum("ij,ij->j", features, features) / max(len(features), 1)
     return squares.clip(1, None) * float(prior_rows)  # type: ignore[no-any-return]
 

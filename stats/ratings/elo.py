@@ -21,7 +21,7 @@ def elo(contests: Contests, before: Mapping[str, float] | None = None) -> dict[s
 
 @kernel
 def _play_through(players: Ints, scores: Floats, sizes: Ints, ratings: Floats) -> None:
-    """All the changes of one contest are reckoned from the ratings before it."""
+    """Update the ratings contest by contest. All of one contest's changes come from the ratings before it."""
     changes, start = np.zeros(len(players)), 0
     while start < len(players):
         end = start + sizes[start]

@@ -64,7 +64,7 @@ def _strengths(wins: Floats) -> Floats:
 
 
 def _by_player(links: Floats) -> Floats:
-    """From the information in each pair's games, that about the real players' strengths."""
+    """The information about the real players' strengths, from that in each pair's games."""
     return np.asarray(np.diag(links.sum(axis=1)) - links)[:-1, :-1]
 
 
@@ -92,7 +92,7 @@ def _dispersions(contests: Contests, strengths: Floats) -> Floats:
 
 
 def _covariance(wins: Floats, strengths: Floats, dispersions: Floats) -> Floats:
-    """A sandwich, in which a pair's information is scaled by the greater of its two dispersions.
+    """The sandwich covariance, in which a pair's information is scaled by the greater of its two dispersions.
 
     The imagined opponent comes last. It is held still, and the strengths are then taken about their mean.
     """

@@ -6,21 +6,23 @@ from dataclasses import dataclass
 import polars as pl
 
 from cardtable.games.registry import PerGame
-from logparse.tables import Tables
+from logparse.tables import EventTables
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """`scores` gives a `score` by `hand_id` and `seat`. Their sums order a contest's players; a null leaves one out.
+    """How a game's players are ordered for the ratings.
+
+    `scores` gives a `score` by `hand_id` and `seat`. Their sums order a contest's players; a null leaves one out.
 
     `forfeits` gives those that the game's own logs record, with a penalty's columns.
     """
 
-    scores: Callable[[Tables], pl.DataFrame]
-    forfeits: Callable[[Tables], pl.DataFrame] = lambda tables: tables["penalties"].clear()
+    scores: Callable[[EventTables], pl.DataFrame]
+    forfeits: Callable[[EventTables], pl.DataFrame] = lambda tables: tables["penalties"].clear()
 
 
-def by_winner(tables: Tables) -> pl.DataFrame:
+def by_winner(tables: EventTables) -> pl.DataFrame:
     """The scores of a game that is a race. One that was not finished is no contest."""
     ends = tables["game_ends"].select("hand_id", "winner").join(tables["seats"].select("hand_id", "seat"), on="hand_id")
     return ends.select("hand_id", "seat", score=pl.col("seat").eq_missing(pl.col("winner")))

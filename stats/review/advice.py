@@ -8,7 +8,10 @@ from stats.estimation.estimates import Estimate, Measure
 
 @dataclass(frozen=True)
 class Claim:
-    """It holds if `measure` is above `bar`, and fails if that is not even `worthwhile` above it."""
+    """A piece of common advice.
+
+    It holds if `measure` is above `bar`, and fails if that is not even `worthwhile` above it.
+    """
 
     saying: str
     source: Literal["logs", "simulation"]
@@ -18,7 +21,9 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class ClaimResult:
+    """The result of testing a claim."""
+
     claim: Claim
     effect: Estimate | None
 

@@ -19,7 +19,7 @@ _FEW_PLAYERS = 8  # each is set against a clone of its own opponents; more share
 
 
 def audit(data: ReviewData, players: Sequence[str] = (), share: float = 1.0) -> Audit:
-    """Of the dealing, and of the players named or else all, in a `share` of the budget."""
+    """Test the dealing and the players named, or else all, in a `share` of the budget."""
     game, tables, options, budget = data.game, data.tables, data.options, share * data.options.budget
     options.tell(game, "weighing luck")
     deals, wanted = tables["deals"], pl.col("player").is_in(list(players)) if players else pl.col("player") != POOLED

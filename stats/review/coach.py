@@ -17,9 +17,9 @@ from cardtable.rules.game import View
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.workers import Workers
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate
-from stats.review.advice import Ruling
+from stats.review.advice import ClaimResult
 
 SeatView = TypeVar("SeatView", bound=View, default=View)
 
@@ -47,15 +47,15 @@ class Decision(Generic[SeatView]):
         return self.seats[self.view.seat]
 
 
-class Slip(NamedTuple):
-    """One move against another: the `fault` is the habit that it would be, and the `reason` is about this position."""
+class Explanation(NamedTuple):
+    """Why one move is worse than another: the `fault` names the habit, and the `reason` is about this position."""
 
     fault: str
     reason: str
 
 
 class Unit(NamedTuple):
-    """What values are in, and how a game's worth of them is told."""
+    """The unit of a game's values, and the unit in which a game's worth of them is shown."""
 
     name: str = "points"
     rate: str = "points a game"
@@ -67,7 +67,9 @@ class Unit(NamedTuple):
 
 
 class Coach(ABC, Generic[SeatView]):
-    """`searcher` values moves in the game's `unit`. A cost below `least_cost` is within the error of its models.
+    """A game's side of the review.
+
+    `searcher` values moves in the game's `unit`. A cost below `least_cost` is within the error of its models.
 
     A second of budget buys `graded_a_second` decisions, which are each judged on `samples` samples; or
     `checked_a_second` for the test of peeking; or the luck of `weighed_a_second` hands.
@@ -94,14 +96,14 @@ class Coach(ABC, Generic[SeatView]):
 
     @staticmethod
     @abstractmethod
-    def seats(tables: Tables) -> pl.DataFrame:
+    def seats(tables: EventTables) -> pl.DataFrame:
         """The seats whose views can be rebuilt, each with about how many `moves` it made.
 
         It is `whole` if the log has all that the seat saw, and `open` if it also has the cards that it did not.
         """
 
     @staticmethod
-    def totals(tables: Tables) -> pl.DataFrame | None:
+    def totals(tables: EventTables) -> pl.DataFrame | None:
         """Each seat's `total` as the hand starts, if the deal does not say and it matters."""
         return None
 
@@ -112,7 +114,7 @@ class Coach(ABC, Generic[SeatView]):
 
     @staticmethod
     @abstractmethod
-    def luck_figures(tables: Tables, strategy: Any, /) -> pl.DataFrame:
+    def luck_figures(tables: EventTables, strategy: Any, /) -> pl.DataFrame:
         """Each seat's `result` and figures of luck, each with a mean of zero on a fair deal however anyone plays."""
 
     @staticmethod
@@ -134,7 +136,9 @@ class Coach(ABC, Generic[SeatView]):
         return True
 
     @staticmethod
-    def advice(tables: Tables, rules: str, strategy: Any, seconds: float, seed: int, workers: Workers) -> list[Ruling]:
+    def advice(
+        tables: EventTables, rules: str, strategy: Any, seconds: float, seed: int, workers: Workers
+    ) -> list[ClaimResult]:
         return []
 
     @abstractmethod
@@ -142,11 +146,11 @@ class Coach(ABC, Generic[SeatView]):
         """Phrases that are true of the position, and could follow a fault: `in hands of 10 to 12 cards`."""
 
     @abstractmethod
-    def slip(self, view: SeatView, played: int, better: int) -> Slip: ...
+    def explain(self, view: SeatView, played: int, better: int) -> Explanation: ...
 
     @staticmethod
     def prospects(points: Floats) -> str:
-        """What to add to a reason, from the values of the move played and the better one, by sample."""
+        """Words to add to a reason, from the values of the move played and the better one, by sample."""
         return ""
 
     @abstractmethod

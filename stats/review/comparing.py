@@ -11,11 +11,11 @@ from cardtable.games.penalties import ForfeitError
 from cardtable.matches import hooks
 from cardtable.matches.protocol.messages import Start, salt_of
 from cardtable.matches.seated_bots import start_bot
-from cardtable.players.entrants import Entrant, told_apart
+from cardtable.players.entrants import Entrant, with_distinct_names
 from cardtable.players.roster import Bot
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.seeds import derive
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.logged_rules import ChosenRules
 from stats.review.coach import COACHES, Decision
 from stats.review.data import ReviewData
@@ -30,14 +30,17 @@ _QUICKER = 2  # times, than grading: nothing has to find the better move
 
 
 def games_to_compare(game: str, budget: float) -> int:
-    """Enough to give the positions that the budget can weigh."""
+    """How many games give the positions that the budget can weigh."""
     return int(_QUICKER * budget * COACHES[game].graded_a_second / COACHES[game].moves_a_game) + 4
 
 
-def compare(rules: ChosenRules, tables: Tables, bots: Sequence[Entrant], options: ReviewOptions) -> Review:
-    """Each bot's `cost` is what it loses by not making the other's moves, so the two are opposite."""
+def compare(rules: ChosenRules, tables: EventTables, bots: Sequence[Entrant], options: ReviewOptions) -> Review:
+    """Compare two bots in the logs' positions.
+
+    Each bot's `cost` is what it loses by not making the other's moves, so the two are opposite.
+    """
     game = rules.game
-    speed, (first, second) = _QUICKER * COACHES[game].graded_a_second, told_apart(bots)
+    speed, (first, second) = _QUICKER * COACHES[game].graded_a_second, with_distinct_names(bots)
     data = ReviewData(game, tables, options)
     usable = data.seats
     seats = within(usable.filter("whole").with_columns(player=pl.lit("")), options.budget * speed)

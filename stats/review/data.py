@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from cardtable.players.schema import Profile
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.logged_rules import rules_of
 from stats.models.positions import SEAT
 from stats.review.grading import Grader
@@ -25,7 +25,7 @@ class ReviewData:
     """One game's event tables, with the graders that the steps of a review share."""
 
     game: str
-    tables: Tables
+    tables: EventTables
     options: ReviewOptions
     _graders: dict[str | None, Grader] = field(default_factory=dict)
 
@@ -34,7 +34,7 @@ class ReviewData:
         return usable_seats(self.game, self.tables, self.options.seed)
 
     def grader(self, player: str | None = None) -> Grader:
-        """A move's worth depends on who answers it, so this expects a clone of the player's opponents, or of all."""
+        """A grader that expects a clone of the player's opponents, or of everyone."""
         if player not in self._graders:
             self._graders[player] = Grader(self.game, self._expecting_rivals_of(player), self.options.seed)
         return self._graders[player]

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from cardtable.runtime.records import Floats
-from logparse.tables import Tables, card_bits, numbers
+from logparse.tables import EventTables, card_bits, numbers
 from stats.estimation.estimates import Estimate, estimate, mean_of
 from stats.models.positions import SEAT
 
@@ -18,7 +18,10 @@ FEWEST_HANDS, _FEWEST_OF_A_CARD = 30, 5
 
 @dataclass(frozen=True)
 class Check:
-    """`chance` is that of so odd a figure when all is fair, before allowing for the number of checks."""
+    """One test of fairness.
+
+    `chance` is that of so odd a figure when all is fair, before allowing for the number of checks.
+    """
 
     test: Literal["cards", "deal", "luck", "peeking"]
     subject: str
@@ -40,7 +43,7 @@ class Check:
 
 
 def flagged(checks: Sequence[Check]) -> list[Check]:
-    """By Holm's method, the least likely first."""
+    """The checks, the least likely first, flagged by Holm's method."""
     judged, clear = [], True
     for place, check in enumerate(sorted(checks, key=lambda check: check.chance)):
         clear = clear and check.chance <= FALSE_ALARMS / (len(checks) - place)
@@ -48,8 +51,8 @@ def flagged(checks: Sequence[Check]) -> list[Check]:
     return judged
 
 
-def of_dealing(tables: Tables, luck: pl.DataFrame) -> Iterator[Check]:
-    """A deal that is played again, as mirrored ones are, counts once."""
+def of_dealing(tables: EventTables, luck: pl.DataFrame) -> Iterator[Check]:
+    """Test each seat's cards. A deal that is played again, as mirrored ones are, counts once."""
     from scipy.special import chdtrc
 
     seats = tables["seats"].filter(pl.col("seen_dealt") if "seen_dealt" in tables["seats"] else pl.lit(True))
@@ -75,7 +78,7 @@ def of_luck(luck: pl.DataFrame) -> Iterator[Check]:
 
 
 def of_peeking(gains: pl.DataFrame, allowance: float) -> Iterator[Check]:
-    """Each kind of choice is judged beside the honest player on whom it gains least clearly."""
+    """Test each player's kinds of choice, each beside the honest player on whom it gains least clearly."""
     hands = gains.group_by("player", "kind", "beside", "hand_id").agg(pl.col("gain", "reach").sum()).sort(pl.all())
     for (player, kind), rows in hands.group_by("player", "kind", maintain_order=True):
         rivals = rows.with_columns(excess=pl.col("gain") - allowance * pl.col("reach")).partition_by("beside")

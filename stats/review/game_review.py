@@ -7,13 +7,13 @@ from functools import partial
 from cardtable.runtime.progress import Progress, quietly
 from cardtable.runtime.wording import counted
 from cardtable.runtime.workers import Workers, side_by_side
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.logged_rules import ChosenRules, choose_rules
 from stats.review.auditing import audit
 from stats.review.coach import COACHES
 from stats.review.data import ReviewData
 from stats.review.options import ReviewOptions
-from stats.review.player_reviews import coach_players
+from stats.review.player_reviews import review_players
 from stats.review.results import Review
 from stats.summary.analysis import ANALYSES
 from stats.summary.selection import by_kind, commonest_kind
@@ -23,9 +23,12 @@ _GRADING, _AUDIT, _ADVICE = 0.7, 0.3, 0.25
 
 
 def review(
-    tables: Mapping[str, Tables], options: ReviewOptions, players: Sequence[str], hands: Mapping[str, Mapping[str, int]]
+    tables: Mapping[str, EventTables],
+    options: ReviewOptions,
+    players: Sequence[str],
+    hands: Mapping[str, Mapping[str, int]],
 ) -> dict[str, Review]:
-    """Of the players named, or else the main ones. `hands` counts each one's, where the tables are only a sample."""
+    """Review the players named, or else the main ones. `hands` counts each one's, where the tables are a sample."""
     portable = replace(options, workers=Workers(1), progress=quietly)
     jobs = [
         partial(_of_game, rules, dict(tables[game]), portable, players, hands.get(game, {}))
@@ -36,7 +39,7 @@ def review(
 
 def _of_game(
     rules: ChosenRules,
-    tables: Tables,
+    tables: EventTables,
     options: ReviewOptions,
     players: Sequence[str],
     hands: Mapping[str, int],
@@ -46,17 +49,17 @@ def _of_game(
     game, options = rules.game, replace(options, workers=workers, progress=progress)
     tables, remarks = _of_one_kind(game, tables, players)
     data, hands = ReviewData(game, tables, options), {} if remarks else hands
-    coachings, audited = coach_players(data, players, hands, _GRADING), audit(data, players, _AUDIT)
+    player_reviews, audited = review_players(data, players, hands, _GRADING), audit(data, players, _AUDIT)
     options.tell(game, "testing advice")
     seconds = _ADVICE * options.budget
     advice = COACHES[game].advice(tables, rules.text, options.parameters[game], seconds, options.seed, workers)
     seated = set(tables["seats"]["player"].unique())
-    for player in (one for one in players if coachings and one in seated and one not in coachings):
+    for player in (one for one in players if player_reviews and one in seated and one not in player_reviews):
         remarks.append(f"No hand of {player}'s could be graded: that takes {COACHES[game].scope}.")
-    return Review(game, rules, coachings, audited, advice, remarks)
+    return Review(game, rules, player_reviews, audited, advice, remarks)
 
 
-def _of_one_kind(game: str, tables: Tables, players: Sequence[str]) -> tuple[Tables, list[str]]:
+def _of_one_kind(game: str, tables: EventTables, players: Sequence[str]) -> tuple[EventTables, list[str]]:
     """The hands of the kind that the players have most of, and a remark if there are others."""
     analysis = ANALYSES[game]
     kinds = by_kind(tables, analysis.kind)

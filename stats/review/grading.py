@@ -50,7 +50,10 @@ _HANDS_SAMPLED = 400
 
 @dataclass(frozen=True)
 class Mistake:
-    """`cost` lies from `low` to `high` at 95%. The move was made just before the event at `step` of its hand."""
+    """A move that cost something.
+
+    `cost` lies from `low` to `high` at 95%. The move was made just before the event at `step` of its hand.
+    """
 
     game: str
     file: str
@@ -80,7 +83,10 @@ class CardChances(NamedTuple):
 
 @dataclass(frozen=True)
 class Grader:
-    """Its answers follow from the seed and the hand alone, so they do not depend on how work is shared out."""
+    """Grades one game's decisions.
+
+    Its answers follow from the seed and the hand alone, so they do not depend on how work is shared out.
+    """
 
     game: str
     strategy: Strategy
@@ -94,7 +100,7 @@ class Grader:
         return COACHES[self.game](self.strategy)
 
     def grade(self, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
-        """Each logged move against that of `search`."""
+        """Grade each logged move against that of `search`."""
 
         def moves(decision: Decision) -> tuple[int, int]:
             bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
@@ -120,7 +126,7 @@ class Grader:
             seed, counted = self._seed(decision, _MEASURING), True
             if not coach.alike(view, *pair):
                 cost = _gain(self._values(coach.searcher, view, pair[0], pair[1], seed))
-                faults = [coach.slip(view, *order).fault for order in (pair, pair[::-1])]
+                faults = [coach.explain(view, *order).fault for order in (pair, pair[::-1])]
                 if goes_on is not None:
                     counted = pair[goes_on] != coach.searcher.candidates(view, np.array([seed]))[0]
                 elif coach.ending in pair:
@@ -129,7 +135,10 @@ class Grader:
             yield *where, coach.kind(view), coach.circumstances(view), *pair, cost, counted, *faults
 
     def confirm(self, hand: Hand, seat: int, choice: int, played: int, better: int) -> Mistake | None:
-        """Measured again. None if it is within the noise, or if it gave up points for a better chance of the game."""
+        """Measure a mistake again.
+
+        None if it is within the noise, or gave up points for a better chance of the game.
+        """
         coach, decision = self.coach, hand.choices(seat)[choice]
         view, seeds = decision.view, [derive(self._seed(decision, _CONFIRMING), run) for run in range(_RUNS)]
         runs = [self._values(coach.searcher, view, played, better, seed) for seed in seeds]
@@ -139,7 +148,7 @@ class Grader:
         for_the_game = (_gain(self._values(self._for_the_game, view, played, better, seed)) for seed in seeds[::2])
         if coach.is_a_race and sum(for_the_game) < 0:
             return None
-        fault, reason = coach.slip(view, played, better)
+        fault, reason = coach.explain(view, played, better)
         return Mistake(
             game=self.game,
             file=decision.event.file,

@@ -9,7 +9,7 @@ import polars as pl
 from cardtable.games.registry import GAMES
 from cardtable.rules.events import Event, HandStart, Seat
 from logparse.formats.interface import each, hands_of
-from logparse.tables import Tables, events_of
+from logparse.tables import EventTables, events_of
 from stats.models.positions import SEAT
 from stats.review.coach import COACHES, Decision
 from stats.summary.selection import only
@@ -17,7 +17,7 @@ from stats.summary.selection import only
 
 @dataclass(frozen=True)
 class Hand:
-    """`totals` are the seats' scores as it starts."""
+    """A logged hand's events. `totals` are the seats' scores as it starts."""
 
     game: str
     events: Sequence[Event]
@@ -37,15 +37,15 @@ class Hand:
         return [one for one in decisions if len(one.view.legal) > 1 and seat in (None, one.seat)]
 
 
-def usable_seats(game: str, tables: Tables, seed: int) -> pl.DataFrame:
-    """With their `player`, `game_id` and `moves`, the hands shuffled. A stand-in's moves are nobody's."""
+def usable_seats(game: str, tables: EventTables, seed: int) -> pl.DataFrame:
+    """The seats that can be graded, with their `player`, `game_id` and `moves`, in shuffled order of hands."""
     rows = COACHES[game].seats(tables).join(own_seats(tables), on=SEAT).sort(SEAT)
     hands = rows["hand_id"].rle_id().to_numpy()
     places = np.random.default_rng(seed).permutation(len(rows))[hands]
     return rows.with_columns(place=places).sort("place", "seat").drop("place")
 
 
-def own_seats(tables: Tables) -> pl.DataFrame:
+def own_seats(tables: EventTables) -> pl.DataFrame:
     """Each seat's `player` and `game_id`, up to the hand in which it forfeited."""
     games = tables["deals"].select("hand_id", "game_id")
     seats = tables["seats"].select(*SEAT, pl.col("player").cast(pl.String)).join(games, on="hand_id")
@@ -66,12 +66,12 @@ def within(seats: pl.DataFrame, moves: float) -> pl.DataFrame:
     return seats.filter((pl.col("moves").cum_sum() - pl.col("moves")).over("player") < share)
 
 
-def hands_a_game(tables: Tables, seats: pl.DataFrame) -> float:
+def hands_a_game(tables: EventTables, seats: pl.DataFrame) -> float:
     games = seats.join(tables["deals"].select("hand_id", "game_id"), on="hand_id").select("game_id", "seat")
     return len(games) / games.n_unique()
 
 
-def hands_in(game: str, tables: Tables, hand_ids: pl.Series) -> Mapping[int, Hand]:
+def hands_in(game: str, tables: EventTables, hand_ids: pl.Series) -> Mapping[int, Hand]:
     totals = COACHES[game].totals(tables)
     scores = {} if totals is None else {(hand, seat): total for hand, seat, total in totals.rows()}
     hands = {}

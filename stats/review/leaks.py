@@ -16,7 +16,7 @@ _MOST_PHRASES, _FEWEST_CASES = 2, 3
 
 @dataclass(frozen=True)
 class Leak:
-    """`cost` is for a game. The fault was made `times` times in `chances`."""
+    """A fault that recurs. `cost` is for a game. The fault was made `times` times in `chances`."""
 
     name: str
     fault: str
@@ -27,7 +27,10 @@ class Leak:
 
 @dataclass(frozen=True)
 class Costs:
-    """`grades` are of some `seats`, each with its `game_id`. A game has `hands_a_game` of them."""
+    """The costs of graded decisions.
+
+    `grades` are of some `seats`, each with its `game_id`. A game has `hands_a_game` of them.
+    """
 
     grades: pl.DataFrame
     seats: pl.DataFrame
@@ -41,7 +44,7 @@ class Costs:
         return estimate(rows["cost"].fill_null(0) * self.hands_a_game, rows["game_id"], hands=rows["hand_id"])
 
     def leaks(self) -> list[Leak]:
-        """Those whose cost is clear of zero, the costliest first."""
+        """The leaks whose cost is clear of zero, the costliest first."""
         found = (leak for fault in sorted(set(self.grades["fault"]) - {""}) for leak in self._parts(fault))
         clear = [leak for leak in found if leak.cost.above(0) and leak.times >= _FEWEST_CASES]
         return sorted(clear, key=lambda leak: -leak.cost.value)

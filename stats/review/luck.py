@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from cardtable.players.schema import Strategy
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure, Observations, estimates_of
 from stats.models.examples import singly
 from stats.models.positions import SEAT
@@ -34,7 +34,7 @@ class LuckAndSkill:
     skill: Estimate
 
 
-def split(game: str, tables: Tables, strategy: Strategy) -> pl.DataFrame:
+def split(game: str, tables: EventTables, strategy: Strategy) -> pl.DataFrame:
     """A row for each seat with its `player`, `game_id`, `result`, `luck` and `skill`, and what was `dealt`."""
     usual = COACHES[game].usual_worth
     rows = COACHES[game].luck_figures(tables, strategy).join(own_seats(tables), on=SEAT).sort(SEAT)
@@ -57,7 +57,7 @@ def split(game: str, tables: Tables, strategy: Strategy) -> pl.DataFrame:
 
 
 def luck_and_skill(seats: pl.DataFrame) -> list[LuckAndSkill]:
-    """From `split`, the most skilful first."""
+    """Each player's luck and skill, from `split`, the most skilful first."""
     if seats.is_empty():
         return []
     hands_a_game = (pl.len() / pl.struct("game_id", "seat").n_unique()).over("player")

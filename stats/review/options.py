@@ -16,9 +16,12 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True)
 class ReviewOptions:
-    """`budget` is for each game, in about seconds of one core. It buys a fixed amount of work, so one seed gives one
+    """The options of a review.
+
+    `budget` is for each game, in about seconds of one core. It buys a fixed amount of work, so one seed gives one
     review. `top` is the most mistakes to list for a player. Each decision is graded under its own hand's rules, and
-    `rules` are for what is simulated from the deal."""
+    `rules` are for what is simulated from the deal.
+    """
 
     parameters: Parameters
     budget: float
@@ -35,7 +38,7 @@ class ReviewOptions:
         self.progress(f"{GAMES[game].title}: {doing}", done, total)
 
     def run(self, game: str, doing: str, jobs: Sequence[Callable[[], Answer]]) -> list[Answer]:
-        """The first is done here, so that the workers find its kernels compiled."""
+        """Run the jobs. The first is done here, so that the workers find its kernels compiled."""
         self.tell(game, doing, 0, len(jobs) or 1)
         answers = [job() for job in jobs[:1]]
         for answer in self.workers.map(call, jobs[1:]) if len(jobs) > 2 else map(call, jobs[1:]):

@@ -26,7 +26,7 @@ _honest = cache(entrant)
 
 
 def gains(grader: Grader, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
-    """Only where the log has all the hidden cards, and all that the player saw."""
+    """Each choice's gain on honest players, where the log has the hidden cards and all that the player saw."""
     coach, rows = grader.coach, []
     for hand, seat in seats:
         stream = np.array([seed := derive(derive(grader.seed, hand.deal.hand_id), seat)])

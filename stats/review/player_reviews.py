@@ -16,7 +16,7 @@ from stats.review.grading import Grader, Mistake
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs
 from stats.review.options import ReviewOptions
-from stats.review.results import SEARCH, Coaching, Replay
+from stats.review.results import SEARCH, PlayerReview, Replay
 
 MAIN_PLAYERS = 6
 _FEWEST_MOVES = 300  # for each, or a small budget would be spread too thin to show anything
@@ -37,10 +37,10 @@ class Graded:
     ungradable: int = 0
 
 
-def coach_players(
+def review_players(
     data: ReviewData, players: Sequence[str], hands: Mapping[str, int], share: float = 1.0
-) -> dict[str, Coaching]:
-    """Those named, or else the main ones, in a `share` of the budget.
+) -> dict[str, PlayerReview]:
+    """Review the players named, or else the main ones, in a `share` of the budget.
 
     `hands` counts each one's, where the tables are only a sample.
     """
@@ -65,8 +65,8 @@ def coach_players(
     return concluded(game, graded, options)
 
 
-def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> dict[str, Coaching]:
-    """The worst grades are measured again, as picking the worst inflates them."""
+def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> dict[str, PlayerReview]:
+    """Each player's review. The worst grades are measured again, as picking the worst inflates them."""
     graded, jobs = [one for one in graded if len(one.costs.grades)], []
     for one in graded:
         worst = one.costs.grades.filter(pl.col("cost") >= COACHES[game].least_cost).sort(
@@ -76,10 +76,10 @@ def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> di
         worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
         rows = worst.head(_SECOND_LOOKS * options.top).select(*SEAT, "choice", "played", "better").rows()
         jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], options.top))
-    coachings = {}
+    player_reviews = {}
     for one, (mistakes, replays) in zip(graded, options.run(game, "measuring mistakes again", jobs), strict=True):
         costs, grades = one.costs, one.costs.grades
-        coachings[one.player] = Coaching(
+        player_reviews[one.player] = PlayerReview(
             one.player,
             one.rival,
             one.hands,
@@ -93,7 +93,7 @@ def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> di
             replays=replays,
             ungradable=one.ungradable,
         )
-    return coachings
+    return player_reviews
 
 
 def _main_players(seats: pl.DataFrame, moves: float) -> list[str]:

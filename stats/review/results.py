@@ -7,7 +7,7 @@ from typing import Any
 from cardtable.runtime.wording import counted
 from stats.estimation.estimates import Estimate, Measure
 from stats.logged_rules import ChosenRules
-from stats.review.advice import Ruling
+from stats.review.advice import ClaimResult
 from stats.review.coach import COACHES, Unit
 from stats.review.fairness import FALSE_ALARMS, Check
 from stats.review.grading import CardChances, Mistake
@@ -29,7 +29,7 @@ class Replay:
 
 
 @dataclass(frozen=True)
-class Coaching:
+class PlayerReview:
     """A player's moves against the `rival`'s, in `graded` of its `hands`. `cost` is that of them all, in a game.
 
     The log does not allow `ungradable` of the hands to be graded.
@@ -101,13 +101,13 @@ class Audit:
 
 @dataclass(frozen=True)
 class Review:
-    """One game's. A comparison of two bots has neither an audit nor advice."""
+    """The review of one game's logs. A comparison of two bots has neither an audit nor advice."""
 
     game: str
     rules: ChosenRules
-    players: Mapping[str, Coaching]
+    players: Mapping[str, PlayerReview]
     audit: Audit | None = None
-    advice: Sequence[Ruling] = ()
+    advice: Sequence[ClaimResult] = ()
     remarks: Sequence[str] = ()  # on the hands and players that are left out
 
     @property
@@ -132,19 +132,19 @@ class Review:
     def mistakes(self) -> list[Mistake]:
         return sorted((one for its in self.players.values() for one in its.mistakes), key=lambda one: -one.cost)
 
-    def cost_of(self, coaching: Coaching) -> str:
+    def cost_of(self, coaching: PlayerReview) -> str:
         """What a player's mistakes cost, as the end of a sentence."""
         if coaching.enough:
             return f"mistakes cost {self.rate(coaching.cost)}"
         return f"too little could be graded to say what mistakes cost ({counted(coaching.decisions, 'decision')})"
 
-    def left_out(self, coaching: Coaching) -> str:
+    def left_out(self, coaching: PlayerReview) -> str:
         if not coaching.ungradable:
             return ""
         return f"{counted(coaching.ungradable, 'hand')} could not be graded: that takes {self.scope}."
 
     def rate(self, a_game: Estimate, unit: str | None = None) -> str:
-        """As in `6.0 points a game (4.1 to 7.9)`."""
+        """A cost as text, as in `6.0 points a game (4.1 to 7.9)`."""
         measure, shown = Measure("", "", "mean", digits=1), self.unit.shown(a_game)
         words = measure.show(shown.value), self.unit.rate if unit is None else unit, f"({measure.interval(shown)})"
         return " ".join(filter(None, words))

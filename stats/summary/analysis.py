@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import polars as pl
 
 from cardtable.games.registry import PerGame
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Breakdown, Measure, Observations
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Analysis:
     measures: Mapping[str, Measure]
     breakdowns: Mapping[str, Breakdown]
     headline: Sequence[str]
-    observe: Callable[[Tables, Any, float], tuple[pl.DataFrame, Sequence[Observations]]]
+    observe: Callable[[EventTables, Any, float], tuple[pl.DataFrame, Sequence[Observations]]]
     findings: "Callable[[Summary], Iterable[Finding]]" = lambda _: ()
     most_hands_sampled: int = 20_000  # to tune on and to review
     # Each hand's level of the breakdown `kind`, from its row in `deals`. Hands of different kinds are never pooled.

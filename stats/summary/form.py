@@ -21,7 +21,10 @@ _SPELL = ["player", "level"]
 
 
 class Period(NamedTuple):
-    """Its `label` is its last date or, where dates do not tell the periods apart, the count of hands so far."""
+    """One stretch of a player's hands.
+
+    Its `label` is its last date or, where dates do not tell the periods apart, the count of hands so far.
+    """
 
     label: str
     estimate: Estimate
@@ -63,5 +66,5 @@ def form_of(periods: pl.DataFrame, player: str) -> list[Period]:
 
 
 def date_of(time: int | None) -> str:
-    """Empty if the time is unknown, or has no date."""
+    """A time's date, or nothing if the time is unknown or has no date."""
     return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}" if time is not None and 0 <= time <= _LAST_SECOND else ""

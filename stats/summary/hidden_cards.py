@@ -28,7 +28,9 @@ def scores(rows: pl.DataFrame) -> dict[str, Estimate | None]:
 
 
 def observations(rows: pl.DataFrame, bands: Any, *breakdowns: str) -> Iterator[Observations]:
-    """The `opponent` column names who is being read, and the `breakdowns` are of their readability.
+    """The observations of how well hidden cards are inferred.
+
+    The `opponent` column names who is being read, and the `breakdowns` are of their readability.
 
     `bands` has, by row and tenth of predicted chance: the cards, those held, and the sum of their chances.
     """

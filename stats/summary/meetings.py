@@ -13,7 +13,7 @@ AHEAD = Measure(
 
 
 def head_to_head(results: pl.DataFrame, players: Sequence[str]) -> dict[tuple[str, str], Estimate]:
-    """From the results that ratings take. A pair that never met is left out."""
+    """How often each player finished ahead of each other. A pair that never met is left out."""
     rows = results.filter(pl.col("player").is_in(list(players)))
     rivals = rows.select("contest", theirs="score", rival=pl.col("player").cast(pl.Enum(players)).to_physical())
     score, theirs = pl.col("score"), pl.col("theirs")

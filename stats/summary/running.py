@@ -16,7 +16,7 @@ _LINE = ["player", "measure"]
 
 
 def stretches_of(observations: Sequence[Observations], coarse: bool) -> pl.DataFrame:
-    """In the order of time. Hands with no time come first, as they were read."""
+    """Each player's sums over stretches of hands, in the order of time. Hands with no time come first."""
     found = [_STRETCHES.to_frame()]
     for observed in (one for one in observations if one.running):
         length = (pl.len() / MOST_POINTS).ceil().clip(_SHORTEST_COARSE if coarse else 1)

@@ -11,15 +11,17 @@ import polars.selectors as cs
 from cardtable.games.registry import GAMES
 from cardtable.runtime.errors import UsageError
 from logparse.pipeline.names import composed
-from logparse.tables import LazyTables, Tables
+from logparse.tables import EventTables, LazyEventTables
 
 
 @dataclass(frozen=True)
 class Selection:
-    """A hand must be of one of `games`, and seat one of `players` and one of `opponents`. An empty list asks nothing.
+    """A choice of hands.
 
-    The dates are in UTC, and both days are included. A hand with no time passes neither. `where` is a condition in
-    SQL on the hand's row of `deals`.
+    A hand must be of one of `games`, and seat one of `players` and one of `opponents`. An empty list asks nothing.
+
+    The dates are in UTC, and both days are included. A hand with no time passes neither. `where` is a condition in SQL
+    on the hand's row of `deals`.
     """
 
     games: Sequence[str] = ()
@@ -47,7 +49,7 @@ class Selection:
         """Whether a player's figures are wanted. An opponent's are not, unless they are asked for as a player too."""
         return player.is_in(list(self.players)) if self.players else ~player.is_in(list(self.opponents))
 
-    def apply(self, game: str, tables: Tables) -> Tables | None:
+    def apply(self, game: str, tables: EventTables) -> EventTables | None:
         """The tables of the chosen hands, or None if there are none."""
         if self.games and game not in self.games:
             return None
@@ -64,14 +66,14 @@ class Selection:
         return only(tables, deals["hand_id"]) if len(deals) else None
 
 
-def only(tables: Tables, hand_ids: pl.Series) -> Tables:
+def only(tables: EventTables, hand_ids: pl.Series) -> EventTables:
     def rows_of(name: str) -> pl.DataFrame:
         return tables[name].filter(pl.col("hand_id").is_in(hand_ids.implode()))
 
-    return LazyTables(**{name: partial(rows_of, name) for name in tables})
+    return LazyEventTables(**{name: partial(rows_of, name) for name in tables})
 
 
-def by_kind(tables: Tables, kind: pl.Expr | None) -> dict[int, Tables]:
+def by_kind(tables: EventTables, kind: pl.Expr | None) -> dict[int, EventTables]:
     """The tables of each kind of hand, where `kind` tells it from a hand's row of `deals`."""
     if kind is None:
         return {0: tables}
@@ -79,13 +81,13 @@ def by_kind(tables: Tables, kind: pl.Expr | None) -> dict[int, Tables]:
     return {level: only(tables, ids) if len(hands) > 1 else tables for level, ids in zip(*hands, strict=True)}
 
 
-def commonest_kind(kinds: Mapping[int, Tables], players: Sequence[str]) -> int:
+def commonest_kind(kinds: Mapping[int, EventTables], players: Sequence[str]) -> int:
     """The kind in which those players, or else all, have the most seats."""
     wanted = pl.col("player").is_in(list(players)) if players else pl.lit(True)
     return max(kinds, key=lambda kind: len(kinds[kind]["seats"].filter(wanted)))
 
 
-def sample(tables: Tables, share: float) -> Tables:
+def sample(tables: EventTables, share: float) -> EventTables:
     """About that share of the games, spread evenly through them."""
     if share >= 1:
         return tables

@@ -10,10 +10,10 @@ import polars.selectors as cs
 
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import STRATEGIES
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, cluster_sums, estimates
 from stats.estimation.sums import merged
-from stats.ratings.record import GameResults
+from stats.ratings.game_results import GameResults
 from stats.summary.analysis import ANALYSES, Analysis, Finding
 from stats.summary.form import Period, form_of, periods_of, spells_of
 from stats.summary.running import progress_of, stretches_of
@@ -39,6 +39,8 @@ class KindTally:
 
 @dataclass(frozen=True)
 class Tally:
+    """The sums over one batch of hands."""
+
     hands: int
     games: int
     kinds: Sequence[KindTally]
@@ -55,18 +57,18 @@ class Tallier:
     selection: Selection = field(default_factory=Selection)
     form: bool = False
 
-    def __call__(self, game: str, tables: Tables) -> Tally | None:
+    def __call__(self, game: str, tables: EventTables) -> Tally | None:
         chosen = self.selection.apply(game, tables)
         return None if chosen is None else self.of_chosen(game, chosen)
 
-    def of_chosen(self, game: str, tables: Tables, among: int = 0) -> Tally:
-        """For hands that have passed the selection. They are a batch from `among` such hands."""
+    def of_chosen(self, game: str, tables: EventTables, among: int = 0) -> Tally:
+        """The tally of hands that have passed the selection. They are a batch from `among` such hands."""
         analysis, deals = ANALYSES[game], tables["deals"]
         share = MOST_HANDS_JUDGED / max(among, len(deals))
         kinds = [self._of_kind(game, kind, its, share) for kind, its in by_kind(tables, analysis.kind).items()]
         return Tally(len(deals), deals["game_id"].n_unique(), kinds)
 
-    def _of_kind(self, game: str, kind: int, tables: Tables, share: float) -> KindTally:
+    def _of_kind(self, game: str, kind: int, tables: EventTables, share: float) -> KindTally:
         analysis = ANALYSES[game]
         models = self.parameters[game].models if game in STRATEGIES else None
         counts, observations = analysis.observe(tables, models, share)
@@ -235,10 +237,12 @@ class Summary:
         return [] if self.periods is None else form_of(self.periods, player)
 
     def split(self, player: str | None, measure: str, by: str) -> Mapping[int, Estimate]:
+        """A player's measure at each level of a breakdown. A player of None is everyone together."""
         span = self._spans.get(player, {}).get((measure, by))
         return {level: Estimate(*figures) for level, *figures in self._figures.slice(*span).rows()} if span else {}
 
     def get(self, player: str | None, measure: str) -> Estimate | None:
+        """A player's measure, or None if it has no cases. A player of None is everyone together."""
         return self.split(player, measure, "").get(0)
 
     def across(self, measure: str, least: int = 1) -> dict[str, Estimate]:
@@ -250,12 +254,15 @@ class Summary:
         return self.analysis.measures[measure].quote(estimate)
 
     def findings(self) -> list[Finding]:
-        """The weightiest first. What a few hands say of a player counts for half, beside players with many."""
+        """What stands out, the weightiest first. What a few hands say counts for half, beside players with many."""
         minor = set(self.players) - set(self.regulars) if self.regulars else set()
         return sorted(self.analysis.findings(self), key=lambda one: -one.weight / (2 if one.player in minor else 1))
 
     def as_json(self, gather: Callable[[Iterator[tuple[str, Any]]], Any] = dict) -> dict[str, Any]:
-        """`gather` is given the players one by one, so that what only prints them need not hold them all."""
+        """The statistics as `stats --json` gives them.
+
+        `gather` is given the players one by one, so that what only prints them need not hold them all.
+        """
         counts = {row.pop("player"): row for row in self.counts.drop(cs.decimal()).to_dicts()}
         return {
             "hands": self.hands,

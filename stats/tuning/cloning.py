@@ -39,7 +39,7 @@ class CloneCheck:
 def fit_clones(
     cloning: Cloning, everyone: Decisions, strategy: Strategy, preferred: pl.Series
 ) -> Iterator[tuple[Section, CloneCheck]]:
-    """From `everyone`'s decisions: the pooled clone first, then the players with the most of the `preferred` hands.
+    """Fit the pooled clone, and then one for each of the players with the most of the `preferred` hands.
 
     A clone is fitted to those hands alone if they are enough, since play differs with the rules.
     """

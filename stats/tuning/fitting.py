@@ -7,7 +7,7 @@ import numpy as np
 
 from cardtable.players.schema import Section
 from cardtable.runtime.records import Floats, Ints
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure, estimate
 from stats.models.regression import Examples
 from stats.tuning.method import Model, TuningMethod
@@ -45,15 +45,15 @@ def held_out(games: Ints) -> Ints:
 
 
 def _squared_errors(predictions: Floats, outcomes: Floats) -> Floats:
-    """Where an example has several outcomes, their errors add up."""
+    """Each example's squared error, summed over its outcomes."""
     errors: Floats = ((predictions - outcomes) ** 2).reshape(len(outcomes), -1).sum(axis=1)
     return errors
 
 
 def fit_models(
-    method: TuningMethod, tables: Tables, start: Section, player: str | None
+    method: TuningMethod, tables: EventTables, start: Section, player: str | None
 ) -> Iterator[tuple[Section, Section, ModelCheck]]:
-    """After each model: the models to export, the models with every fit taken, and that model's check."""
+    """Fit each model in turn. Yields the models to export, the models with every fit taken, and its check."""
     kept = fitted = trained = start
     for model in method.models:
         section, examples_under = getattr(start, model.key), _Examples(model, tables, player)
@@ -81,7 +81,7 @@ class _Examples:
     """A model's examples, made again only when the model that it builds on has changed."""
 
     model: Model
-    tables: Tables
+    tables: EventTables
     player: str | None
     _last: tuple[object, Examples] | None = None
 

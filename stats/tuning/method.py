@@ -9,7 +9,7 @@ import polars as pl
 from cardtable.games.registry import PerGame
 from cardtable.players.schema import Section
 from cardtable.runtime.records import Floats
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure
 from stats.models.regression import Examples
 
@@ -24,7 +24,7 @@ class Model:
 
     key: str
     title: str
-    examples: Callable[[Tables, Any, str | None], Examples]
+    examples: Callable[[EventTables, Any, str | None], Examples]
     fit: Callable[[Examples, Floats], Floats]
     predict: Callable[[Examples, Floats], Floats]
     builds_on: str | None = None
@@ -47,7 +47,7 @@ class Cloning:
     each decision whether the policy `agrees`, with its `game_id` and `hand_id`.
     """
 
-    decisions: Callable[[Tables], Decisions]
+    decisions: Callable[[EventTables], Decisions]
     fit: Callable[..., Section]
     agreement: Callable[..., pl.DataFrame]
     fewest_hands: int
@@ -72,7 +72,7 @@ class TuningMethod:
     gain_unit: str = "points a game"
     gain_scale: Callable[[Any], float] = lambda _rules: 1.0  # from a game's score under some rules to that unit
     # Each hand's `hand_id`, and its `rules` as a match takes them. A hand that no match could play is left out.
-    logged_rules: Callable[[Tables], pl.DataFrame] = lambda tables: tables["deals"].select("hand_id", "rules")
+    logged_rules: Callable[[EventTables], pl.DataFrame] = lambda tables: tables["deals"].select("hand_id", "rules")
     general_opponents: Sequence[str] = ("heuristic", "baseline")  # bundled players against whom a gain must hold
     table_size_varies: bool = False  # players come and go, and it is still the same game
 

@@ -46,7 +46,9 @@ class Unmodelled:
 
 @dataclass(frozen=True)
 class Opposition:
-    """`clones` stand for the logs' players. `general` are bundled players that owe nothing to the logs.
+    """The opponents that a policy is tuned against.
+
+    `clones` stand for the logs' players. `general` are bundled players that owe nothing to the logs.
 
     Both are keyed by their names in a match.
     """
@@ -75,7 +77,9 @@ def opposition(
     player: str | None = None,
     against: str | None = None,
 ) -> Opposition:
-    """The clones are those of the busiest players under the rules, who sat with `player` if one is named.
+    """Choose the opponents.
+
+    The clones are those of the busiest players under the rules, who sat with `player` if one is named.
 
     The pooled clone stands for the remaining players whose `choices` are known, and ranks by their hands.
     """

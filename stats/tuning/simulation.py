@@ -12,7 +12,7 @@ from cardtable.players.schema import Section
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
-from stats.ratings.standings import merit
+from stats.ratings.match_result import relative_score
 from stats.tuning.method import TUNING_METHODS
 
 _GAMES_TO_MEASURE = 16
@@ -44,14 +44,14 @@ class PolicyMatch:
         players += [Entrant("old", self.opponent.bot)] * (rules.players - 1)
         deals = _deals(self.opponent, self.games)
         outcome = Match(game, rules, tuple(players), self.seed).play(deals * rules.players)
-        by_deal: Floats = merit(outcome, 0, self.rivalry).reshape(deals, -1).mean(axis=1)
+        by_deal: Floats = relative_score(outcome, 0, self.rivalry).reshape(deals, -1).mean(axis=1)
         return TUNING_METHODS[game].gain_scale(rules) * by_deal
 
 
 def policy_scores(
     policies: Sequence[Section], opponents: Sequence[Opponent], games: int, seed: int, rivalry: float, workers: Workers
 ) -> Floats:
-    """By policy and deal. Every policy meets the same deals, which are shared among the opponents."""
+    """The scores by policy and deal. Every policy meets the same deals, which are shared among the opponents."""
     matches = [
         PolicyMatch(policy, opponent, games // len(opponents), seed + place, rivalry)
         for policy in policies
@@ -61,7 +61,7 @@ def policy_scores(
 
 
 def games_played(opponents: Sequence[Opponent], games: int) -> int:
-    """By each policy in `policy_scores`, which plays whole mirrored deals."""
+    """How many games each policy plays in `policy_scores`, which plays whole mirrored deals."""
     return sum(_deals(one, games // len(opponents)) * one.rules.players for one in opponents)
 
 

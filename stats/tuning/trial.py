@@ -47,7 +47,7 @@ class Trial:
 def try_out(
     new: Section, old: Section, met: Opposition, games: int, seed: int, workers: Workers, counter: bool = False
 ) -> Trial:
-    """Each policy plays about `games` against the clones, and as many against the general opponents."""
+    """Try a new policy beside the old. Each plays about `games` against the clones, and against general opponents."""
     usual = next(iter(met.general.values()))
     method = TUNING_METHODS[usual.bot.game]
 

@@ -18,7 +18,7 @@ from cardtable.runtime.records import Floats
 from cardtable.runtime.seeds import derive
 from cardtable.runtime.workers import Workers, side_by_side
 from logparse.pipeline.ledger import Ledger
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.logged_rules import AskedRules, ChosenRules, choose_rules
 from stats.summary.summaries import Summary
 from stats.tuning.cloning import CloneCheck, fit_clones
@@ -39,18 +39,22 @@ _SEARCH, _CHOICE, _TRIAL = range(3)
 
 @dataclass(frozen=True)
 class Tuning:
+    """The tuned parameters, with each game's verdict."""
+
     parameters: Parameters
     verdicts: Mapping[str, Verdict]
 
 
 @dataclass(frozen=True)
 class Tuner:
-    """`budget` is the search's simulation for each game, in about seconds of one core. It buys a fixed number of
-    games, so one seed gives one file.
+    """Tunes a parameter file.
+
+    `budget` is the search's simulation for each game, in about seconds of one core. It buys a fixed number of games, so
+    one seed gives one file.
 
     With a `player`, the models are fitted to that player alone, and its own clone is not among the opponents. With
-    `against`, that player's clone is the only opponent. Games are played under the `rules` asked for, or else under
-    the commonest in those players' hands.
+    `against`, that player's clone is the only opponent. Games are played under the `rules` asked for, or else under the
+    commonest in those players' hands.
     """
 
     start: Parameters
@@ -62,8 +66,8 @@ class Tuner:
     progress: Progress = quietly
     rules: AskedRules = ""
 
-    def tune(self, tables: Mapping[str, Tables], summaries: Mapping[str, Summary], ledger: Ledger) -> Tuning:
-        """A game that the logs lack, or that a named player is not in, keeps its starting values."""
+    def tune(self, tables: Mapping[str, EventTables], summaries: Mapping[str, Summary], ledger: Ledger) -> Tuning:
+        """Tune each game. A game that the logs lack, or that a named player is not in, keeps its starting values."""
         named = {name for name in (self.player, self.against) if name is not None}
         everyone = list(dict.fromkeys(player for summary in summaries.values() for player in summary.players))
         for name in named - set(everyone):
@@ -82,11 +86,11 @@ class Tuner:
         return Tuning(Parameters(strategies, "tuned"), verdicts)
 
     def _tune_with(
-        self, rules: ChosenRules, tables: Tables, summary: Summary, workers: Workers, progress: Progress
+        self, rules: ChosenRules, tables: EventTables, summary: Summary, workers: Workers, progress: Progress
     ) -> tuple[Strategy, Verdict]:
         return replace(self, workers=workers, progress=progress)._tune_game(rules, tables, summary)
 
-    def _tune_game(self, rules: ChosenRules, tables: Tables, summary: Summary) -> tuple[Strategy, Verdict]:
+    def _tune_game(self, rules: ChosenRules, tables: EventTables, summary: Summary) -> tuple[Strategy, Verdict]:
         game = rules.game
         method, start, title = TUNING_METHODS[game], self.start[game], GAMES[game].title
         models, fitted, checks = start.models, start.models, []
@@ -123,7 +127,7 @@ class Tuner:
     def _with_clones(
         self, rules: ChosenRules, strategy: Strategy, decisions: Decisions, summary: Summary
     ) -> tuple[Strategy, list[CloneCheck]]:
-        """The logs' players replace the starting file's, but for a pooled clone that these logs are too few to give."""
+        """The strategy with the logs' players as its opponents. A pooled clone stays if these logs give none."""
         game, hands = rules.game, summary.hands_of
         busiest = set(sorted(hands, key=lambda name: -hands[name])[:MOST_PROFILES]) | {self.player, self.against}
         profiles: dict[str, Profile] = {
@@ -190,11 +194,11 @@ class Tuner:
         return proposed, found if of_found > of_proposed else proposed
 
     def _seed(self, game: str, purpose: int) -> int:
-        """A function of the starting policy too, so that tuning a tuned file again meets new deals."""
+        """A seed that depends on the starting policy too, so that tuning a tuned file again meets new deals."""
         weights = self.start[game].policy.vector().tobytes()
         return derive((self.seed + zlib.crc32(weights)) % 2**63, purpose) // 2
 
-    def _source(self, verdict: Verdict, tables: Tables, ledger: Ledger) -> Source:
+    def _source(self, verdict: Verdict, tables: EventTables, ledger: Ledger) -> Source:
         used = set(tables["seats"]["file"].unique())
         files = [one for one in ledger.files if one.file in used]
         logs = tuple(LogFile(name=ledger.labels[one.file], sha256=one.sha256) for one in files)

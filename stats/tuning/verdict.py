@@ -27,7 +27,10 @@ _ENDINGS = {
 
 @dataclass(frozen=True)
 class Change:
-    """`size` is in the weight's own steps. `origin` says whether the logs or the search moved it most."""
+    """A change in one weight of the policy.
+
+    `size` is in the weight's own steps. `origin` says whether the logs or the search moved it most.
+    """
 
     key: str
     meaning: str
@@ -39,7 +42,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`changes` are the new policy's largest, whether or not it was exported."""
+    """What tuning found for one game. `changes` are the new policy's largest, whether or not it was exported."""
 
     game: str
     start: str
@@ -62,7 +65,7 @@ class Verdict:
 
     @property
     def in_brief(self) -> str:
-        """The models and the clones."""
+        """A sentence on the models and the clones."""
         replaced = f"{sum(check.replaced for check in self.models)} of {counted(len(self.models), 'model')}"
         cloned = counted(sum(check.player != POOLED for check in self.clones), "player")
         return f"The file has {replaced} refitted, and {cloned} cloned."

@@ -107,7 +107,7 @@ def test_search_takes_more_tricks_when_they_are_worth_more_than_its_bid(pyspiel,
     assert mean_tricks(100) > mean_tricks(1) + 0.2
 
 
-class Watched:
+class TracedBot:
     """One of our players, behind the adapter, as their bot."""
 
     def __init__(self, adapter, game, seed):
@@ -115,7 +115,7 @@ class Watched:
 
 
 def test_a_player_sent_there_and_back_plays_oh_hell_as_it_does_at_home(adapter):
-    guest = adapter.their_player("ohhell", "guest", lambda game, _, seed: Watched(adapter, game, seed))
+    guest = adapter.their_player("ohhell", "guest", lambda game, _, seed: TracedBot(adapter, game, seed))
     away, home = (Match.between("ohhell", [one, *["baseline"] * 3]).play(2) for one in (guest, "heuristic"))
     assert np.array_equal(away.tallies, home.tallies)
 

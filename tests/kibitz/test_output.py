@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz.cli.json_text import pieces
-from kibitz.cli.tables import print_table
+from kibitz.cli.text_tables import print_table
 from tests.support import SAMPLES
 
 TEXT = st.text(st.characters(exclude_categories=()), max_size=4)

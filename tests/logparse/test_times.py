@@ -7,7 +7,7 @@ import pytest
 
 import kibitz
 from logparse.formats.times import read_times
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 from tests.logparse.logs import main_file, put, resaved, rows
 
 WHEN = int(datetime(2025, 3, 25, 20, 15, 7, tzinfo=UTC).timestamp())
@@ -18,8 +18,8 @@ def read(*files, usual=None):
     """The times of files that are each a list of texts, and the warnings as (file, line, message)."""
     cells = [(source, line, text) for source, file in enumerate(files) for line, text in enumerate(file, 1)]
     frame = pl.DataFrame(cells, {"source": pl.Int32, "line": pl.Int32, "at": pl.String}, orient="row")
-    times = read_times(frame, "at", findings := Findings(), usual).to_list()
-    return times, [(one.source, one.line, one.cause.message) for one in findings.described]
+    times = read_times(frame, "at", diagnostics := Diagnostics(), usual).to_list()
+    return times, [(one.source, one.line, one.cause.message) for one in diagnostics.described]
 
 
 @pytest.mark.parametrize("usual", [None, "%Y-%m-%dT%H:%M:%S%.fZ", "%Y/%m/%d %H:%M:%S %Z"])

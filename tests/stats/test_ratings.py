@@ -8,10 +8,9 @@ import polars as pl
 import pytest
 
 import kibitz
-from stats.ratings import table
 from stats.ratings.contests import FORFEITED, RESULTS
 from stats.ratings.likelihood import PRIOR_DRAWS
-from stats.ratings.table import explanation, rate
+from stats.ratings.rating import explanation, rate
 from tests.support import SAMPLES, oracle
 
 
@@ -92,7 +91,7 @@ def test_a_forfeit_loses_to_any_score_and_beats_nobody():
 
 
 def test_in_a_crowd_only_the_busiest_are_fitted(monkeypatch):
-    monkeypatch.setattr(table, "MOST_FITTED", 2)
+    monkeypatch.setattr(rating, "MOST_FITTED", 2)
     ratings = rated(beats("a", "b", 5) + beats("c", "a") + [{"alone": 1.0}])
     assert {name: one.rating is None for name, one in ratings.items()} == {"a": False, "b": False, "c": True}
     assert ratings["c"].elo > 1200

@@ -18,13 +18,13 @@ from logparse.games.cribbage.formats.console import NAMES
 from stats.estimation.estimates import Estimate, estimate
 from stats.games.gin.review import advice_in_logs
 from stats.review import fairness, luck
-from stats.review.advice import Ruling
+from stats.review.advice import ClaimResult
 from stats.review.auditing import audit
 from stats.review.data import ReviewData
 from stats.review.grading import Grader
 from stats.review.hands import hands_in, within
 from stats.review.options import ReviewOptions
-from stats.review.player_reviews import coach_players
+from stats.review.player_reviews import review_players
 from tests.support import SAMPLES
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
@@ -51,7 +51,7 @@ def effort(budget, top=0):
 
 
 def coached(game, logs, player, budget, top=0):
-    return coach_players(ReviewData(game, logs.tables[game], effort(budget, top)), [player], {})[player]
+    return review_players(ReviewData(game, logs.tables[game], effort(budget, top)), [player], {})[player]
 
 
 def logged_hands(game, tables, many):
@@ -194,7 +194,7 @@ def test_the_flags_allow_for_the_number_of_tests():
 
 def test_a_verdict_follows_from_the_interval():
     def verdict(*figures):
-        return Ruling(advice_in_logs.KINGS, Estimate(100, *figures) if figures else None).verdict
+        return ClaimResult(advice_in_logs.KINGS, Estimate(100, *figures) if figures else None).verdict
 
     assert [verdict(3, 1, 5), verdict(-3, -5, -1), verdict(0, -0.5, 0.5)] == ["holds", "fails", "fails"]
     assert verdict(1, -2, 4) == verdict() == "too little data"

@@ -8,7 +8,7 @@ import kibitz
 from cardtable.matches.match import Match
 from stats.estimation.estimates import Observations, cluster_sums, estimates
 from stats.estimation.sequential import FALSE_ALARMS, SequentialTest
-from stats.ratings.standings import Standings, merit
+from stats.ratings.match_result import MatchResult, merit
 from stats.tuning.verdict import GAIN
 
 
@@ -37,7 +37,7 @@ def test_the_interval_of_a_gain_covers(even_margins):
 @pytest.mark.slow
 def test_the_interval_of_a_win_rate_covers():
     matches = (Match.between("gin", ["ladder", "baseline"], seed=seed).play(60) for seed in range(60))
-    rates = [Standings.of(outcome).players["ladder"]["win_rate"] for outcome in matches]
+    rates = [MatchResult.of(outcome).players["ladder"]["win_rate"] for outcome in matches]
     truth = Match.between("gin", ["ladder", "baseline"], seed=999).play(20_000)["wins"][:, 0].mean()
     assert sum(rate.low < truth < rate.high for rate in rates) >= 54
 

@@ -19,6 +19,7 @@ _KEYS = (
 
 
 def restore(facts: Json, rules: CribbageRules, legal: tuple[int, ...]) -> CribbageView:
+    """The view that a message describes."""
     public = new_state(rules)["public"]
     fill(public, facts, "mover", "number", "dealer", "count", "totals", "pegged", "from_hands", "from_cribs")
     public["over"] = over = max(facts["totals"]) >= rules.target or len(facts["shown"]) == kernels.SHOWS

@@ -30,7 +30,7 @@ class Stage(Worded):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deal(HandStart):
-    """`totals` are the scores on the board, by seat, as the hand starts."""
+    """The start of a hand. `totals` are the scores on the board, by seat, as the hand starts."""
 
     dealer: int
     totals: tuple[int, ...]
@@ -44,14 +44,14 @@ class Discard(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cut(Event):
-    """The starter is turned."""
+    """The turning of the starter."""
 
     card: Card
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Play(Event):
-    """`count` includes the card. `points` are all that it pegged, a go included."""
+    """A card pegged. `count` includes the card. `points` are all that it pegged, a go included."""
 
     seat: int
     card: Card
@@ -91,7 +91,7 @@ class Result(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameEnd(Event):
-    """The target was reached."""
+    """The end of a game, when a player reaches the target."""
 
     winner: int
 

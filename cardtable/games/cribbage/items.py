@@ -39,7 +39,7 @@ def _last_played(public: Public, many: int) -> int:
 
 @kernel
 def play_items(public: Public, items: Ints) -> int:
-    """For the card just played."""
+    """Fill in the items that the card just played scores."""
     total, line, length, left = public.counts[0, public.moves - 1], 0, 0, as_int64(public.counts[0, public.moves - 1])
     while left:
         rank = as_int64(public.cards[0, public.moves - 1 - length]) % 13

@@ -159,7 +159,7 @@ def peg(state: State, card: int) -> None:
 
 @kernel
 def end_count(state: State) -> None:
-    """The last card takes a point for go, unless it made 31, and the other player leads."""
+    """End a count: the last card takes a point for go, unless it made 31, and the other player leads."""
     public = state.public
     seat = as_int64(public.seats[0, public.moves - 1])
     _peg_up(public, seat, 1 * (public.count < LIMIT))

@@ -20,7 +20,7 @@ def new_state(rules: CribbageRules) -> State:
 
 
 class CribbageTable(KernelTable[CribbageView]):
-    """The table says go and counts every point, so there is no muggins."""
+    """A game of cribbage in play. The table says go and counts every point, so there is no muggins."""
 
     rules: CribbageRules
     state: State

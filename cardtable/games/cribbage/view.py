@@ -33,7 +33,7 @@ class Played(NamedTuple):
 
 
 class PastHand(NamedTuple):
-    """`shown` is the non-dealer's hand, the dealer's, and the crib."""
+    """An earlier hand of the game. `shown` is the non-dealer's hand, the dealer's, and the crib."""
 
     dealer: int
     starter: Card
@@ -43,7 +43,7 @@ class PastHand(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CribbageView(KernelView):
-    """`hand` has the cards not yet laid away or played."""
+    """What a seat knows in cribbage. `hand` has the cards not yet laid away or played."""
 
     public: Public = field(repr=False)
     laid: int = 0  # this seat's two cards in the crib

@@ -24,7 +24,7 @@ class Deal(HandStart):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decline(Event):
-    """The first upcard was offered and refused. Later refusals are draws from the stock."""
+    """A refusal of the first upcard. Later refusals are draws from the stock."""
 
     seat: int
     card: Card
@@ -32,7 +32,7 @@ class Decline(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Draw(Event):
-    """`turn` counts both players' turns, from 1."""
+    """A card drawn from the stock, or picked up. `turn` counts both players' turns, from 1."""
 
     turn: int
     seat: int
@@ -42,7 +42,7 @@ class Draw(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Discard(Event):
-    """`deadwood` is the least that the ten cards left can have."""
+    """A card discarded. `deadwood` is the least that the ten cards left can have."""
 
     turn: int
     seat: int
@@ -73,7 +73,7 @@ class Layoff(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result(Event):
-    """After a forfeit, `winner` is the other player and there are no points."""
+    """How a hand ended. After a forfeit, `winner` is the other player and there are no points."""
 
     ending: Ending
     winner: int | None
@@ -83,7 +83,7 @@ class Result(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameEnd(Event):
-    """`winner` is None for a drawn game."""
+    """The end of a game. `winner` is None for a drawn game."""
 
     winner: int | None
 

@@ -26,7 +26,10 @@ def new_state(rules: GinRules) -> State:
 
 
 class GinTable(KernelTable[GinView]):
-    """The table arranges both players' melds and layoffs, each to that player's best advantage."""
+    """A game of gin in play.
+
+    The table arranges both players' melds and layoffs, each to that player's best advantage.
+    """
 
     rules: GinRules
     state: State

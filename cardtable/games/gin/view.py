@@ -32,6 +32,8 @@ class LastHand(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GinView(KernelView):
+    """What a seat knows in gin."""
+
     public: Public = field(repr=False)
     just_drawn: int = NO_CARD  # `drawn`, as kernels take it
 
@@ -65,7 +67,7 @@ class GinView(KernelView):
 
     @property
     def discards(self) -> tuple[Card | None, ...]:
-        """By turn. A card that was thrown twice stands only at the later turn."""
+        """The hand's discards, by turn. A card that was thrown twice stands only at the later turn."""
         by_turn = {int(self.public["thrown_on"][card]): card for card in self.own_threw + self.opponent_threw}
         return tuple(map(by_turn.get, range(1, int(self.public["turns"]) + 1)))
 

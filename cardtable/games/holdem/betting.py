@@ -146,7 +146,7 @@ def to_call(public: Public, seat: int) -> int:
 
 @kernel
 def _counts_as_raise(public: Public, rise: int) -> bool:
-    """In fixed limit, an all-in for half a bet is as good as a whole one."""
+    """Whether a rise is a full raise. In fixed limit, an all-in for half a bet is as good as a whole one."""
     return bool(rise >= ((public.raise_size + 1) // 2 if public.rules.limit == FIXED else public.raise_size))
 
 

@@ -13,6 +13,7 @@ _KEYS = (
 
 
 def restore(facts: Json, rules: HoldemRules, legal: tuple[int, ...]) -> HoldemView:
+    """The view that a message describes."""
     public = new_state(rules)["public"].copy()
     kernels.start(public, facts["button"] % rules.players)
     for _, _, move, _ in facts["turns"]:

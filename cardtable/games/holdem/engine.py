@@ -14,7 +14,7 @@ BLOCK = 250  # deals through which a bot remembers its opponents
 
 @kernel
 def tally(public: Public, seat: int) -> tuple[float, ...]:
-    """The hand is won by whoever gains most in it."""
+    """A seat's tallies for one hand, which is won by whoever gains most in it."""
     mine, tied, others = public.totals[seat], 0, 0
     for other in range(public.rules.players):
         tied += public.totals[other] == mine

@@ -33,7 +33,10 @@ class Street(Worded):
 
 
 class Forced(_Spaced):
-    """Antes and dead blinds go straight to the pot. The others count toward what their payer must call."""
+    """The kinds of forced bet.
+
+    Antes and dead blinds go straight to the pot. The others count toward what their payer must call.
+    """
 
     ANTE = 0
     DEAD_BLIND = 1
@@ -53,7 +56,9 @@ class Act(Worded):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deal(HandStart):
-    """Those dealt in are seats 0 to `players` - 1, clockwise. `button` is the one who acts last after the flop.
+    """The start of a hand.
+
+    Those dealt in are seats 0 to `players` - 1, clockwise. `button` is the one who acts last after the flop.
 
     `small_bet` and `big_bet` are for fixed limit alone. `number` is the hand's id at its `site`.
     """
@@ -74,7 +79,10 @@ class Deal(HandStart):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stack(Seat):
-    """`stack` is None if unknown or bottomless. Unless `seen_dealt`, any `cards` are known only for being shown."""
+    """A seat, with its chips.
+
+    `stack` is None if unknown or bottomless. Unless `seen_dealt`, any `cards` are known only for being shown.
+    """
 
     stack: Decimal | None
     seen_dealt: bool = True
@@ -89,7 +97,9 @@ class Post(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Action(Event):
-    """`amount` is what it adds, and `total` the seat's bet on this street after it.
+    """A fold, check, call, bet or raise.
+
+    `amount` is what it adds, and `total` the seat's bet on this street after it.
 
     `pot` (all that has been paid in) and `to_call` (at most the seat's stack) are as they stood before it.
     """
@@ -123,11 +133,13 @@ class Show(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result(Event):
-    """`net` is `returned` + `won` + `bounty` - `paid`, where `paid` includes the uncalled bet that was `returned`.
+    """What a seat paid and won in a hand.
 
-    After a cash-out, `won` is what the room paid in place of any pot. `showdown` is whether the seat was still in
-    at the end with another. `bounty` is what the other seats paid it outside the pot, as in the 7-2 game, and is
-    negative for those who paid.
+    `net` is `returned` + `won` + `bounty` - `paid`, where `paid` includes the uncalled bet that was `returned`.
+
+    After a cash-out, `won` is what the room paid in place of any pot. `showdown` is whether the seat was still in at
+    the end with another. `bounty` is what the other seats paid it outside the pot, as in the 7-2 game, and is negative
+    for those who paid.
     """
 
     seat: int
@@ -142,7 +154,10 @@ class Result(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pot(Event):
-    """`total` is all that was played for, with what the room `added`. `rake` is all that the room took of it."""
+    """A hand's pot.
+
+    `total` is all that was played for, with what the room `added`. `rake` is all that the room took of it.
+    """
 
     total: Decimal
     rake: Decimal = Decimal(0)

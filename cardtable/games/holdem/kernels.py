@@ -41,7 +41,7 @@ class State(Record):
 
 @kernel
 def button_for(index: int, players: int) -> int:
-    """The button moves on with each deal of a match, and stays put for that deal's mirrored games."""
+    """The button's seat. It moves on with each deal of a match, and stays put for that deal's mirrored games."""
     return index // players % players
 
 

@@ -12,7 +12,7 @@ from cardtable.rules.kernel_game import KernelView
 
 
 class Move(Worded):
-    """A check is a call of nothing, and a bet is the round's first raise."""
+    """A move at a fixed-limit table. A check is a call of nothing, and a bet is the round's first raise."""
 
     FOLD = betting.FOLD
     CALL = betting.CALL
@@ -38,7 +38,7 @@ def price_of(public: Public, move: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class HoldemView(KernelView):
-    """`totals` are the seats' net winnings, once the hand is over."""
+    """What a seat knows in hold'em. `totals` are the seats' net winnings, once the hand is over."""
 
     public: Public = field(repr=False)
 
@@ -103,7 +103,7 @@ class HoldemView(KernelView):
 
     @property
     def stacks(self) -> tuple[int, ...] | None:
-        """None where the rules give every seat all the chips that it needs."""
+        """Each seat's chips, or None where the rules give every seat all that it needs."""
         return self._by_seat("stacks") if self.public["rules"]["stack"] else None
 
     @property

@@ -14,7 +14,7 @@ _KEYS = (
 
 
 def restore(facts: Json, rules: OhHellRules, legal: tuple[int, ...]) -> OhHellView:
-    """The hand is played again, which tells the voids and who is winning the trick."""
+    """The view that a message describes. The hand is replayed, to find the voids and who is winning the trick."""
     state = new_state(rules)
     public, first = state["public"], facts["first"]
     if not 0 <= first < rules.players:

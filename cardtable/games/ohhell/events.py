@@ -9,7 +9,7 @@ from cardtable.rules.events import Event, HandStart, Seat
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deal(HandStart):
-    """`order` lists the seats from the first bidder, who also leads, to the last."""
+    """The start of a hand. `order` lists the seats from the first bidder, who also leads, to the last."""
 
     size: int
     trump: Suit
@@ -26,7 +26,10 @@ class Bid(Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Play(Event):
-    """`position` is 0 for the card led. Where positions are unknown, a trick's plays come in seat order."""
+    """A card played.
+
+    `position` is 0 for the card led. Where positions are unknown, a trick's plays come in seat order.
+    """
 
     trick: int
     seat: int

@@ -9,6 +9,8 @@ from cardtable.rules.kernel_game import KernelView
 
 @dataclass(frozen=True, slots=True)
 class OhHellView(KernelView):
+    """What a seat knows in Oh Hell."""
+
     public: Public = field(repr=False)
 
     @property

@@ -26,7 +26,7 @@ _CLASS = re.compile(rb"^class ", re.MULTILINE)
 
 
 def is_clutter(name: str) -> bool:
-    """What editors, archivers and package managers leave beside people's work."""
+    """Whether a name is one that editors, archivers and package managers leave beside people's work."""
     return name.startswith(".") or name in _CLUTTER
 
 
@@ -46,12 +46,12 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def sources_in(folder: Path) -> list[Path]:
-    """Without what a run.sh might compile from them."""
+    """A folder's source files, without what a run.sh might compile from them."""
     return [file for file in _files_in(folder) if file.suffix in (*RUNNERS, *_OTHER_SOURCES)]
 
 
 def bot_in(folder: Path) -> Path:
-    """The first sign that any file shows decides, and among those files the one nearest the top."""
+    """The file that is a folder's bot. The first test that any file passes decides, and then nearness to the top."""
     files = list(filter(is_runnable, _files_in(folder)))
     signs: list[Callable[[Path], object]] = [
         lambda file: file.name == "run.sh",
@@ -72,7 +72,7 @@ def bot_in(folder: Path) -> Path:
 
 
 def command_for(file: Path) -> tuple[str, ...] | None:
-    """To be run in the file's folder. None for a Python class, which is no program by itself."""
+    """The command that runs a file from its own folder, or None for a Python class, which is no program."""
     if not is_runnable(file):
         raise UsageError(f"{file} is not {KINDS}: say how to run it, as cmd:COMMAND")
     if file.suffix == ".py" and (_CHOOSES.search(text := file.read_bytes()) or not _SPEAKS.search(text)):

@@ -1,7 +1,7 @@
-"""The process that starts bots for a table, and the table's line to it.
+"""The fork server, which starts bots for a table, and the table's connection to it.
 
-It has never held a deal or a seed, so its forks hold none. A warden for a game's Python bots has that game loaded,
-which makes a fresh bot a matter of milliseconds.
+It has never held a deal or a seed, so its forks hold none. The one for a game's Python bots has that game loaded, which
+makes a fresh bot a matter of milliseconds.
 """
 
 import atexit
@@ -31,8 +31,8 @@ def environment() -> dict[str, str]:
     return _SETTINGS | dict(os.environ)
 
 
-def hand_over(game: str, descriptors: Sequence[int]) -> None:
-    """Have a keeper take a bot's three streams and a lifeline. `game` is empty for a command."""
+def start_supervisor(game: str, descriptors: Sequence[int]) -> None:
+    """Start a supervisor, and give it a bot's three streams and a control socket. `game` is empty for a command."""
     with _lock:
         if game in _running and _running[game][0].poll() is not None:
             _running.pop(game)[1].close()
@@ -59,7 +59,7 @@ def _start(game: str) -> tuple[subprocess.Popen[bytes], socket.socket]:
 
 
 @atexit.register
-def _dismiss() -> None:
+def _stop_all() -> None:
     while _running:
         _, (process, line) = _running.popitem()
         line.close()
@@ -70,9 +70,9 @@ def serve(game: str) -> None:
     run = None
     if game:
         from cardtable.matches.programs import python_file
-        from cardtable.matches.protocol.serving import rehearse
+        from cardtable.matches.protocol.serving import warm_up
 
-        rehearse(game)
+        warm_up(game)
         run = python_file.run
     gc.freeze()  # or each fork would copy every page that the collector looks at
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -85,7 +85,7 @@ def serve(game: str) -> None:
             if not os.fork():
                 try:
                     table.close()
-                    supervisor.keep(descriptors[:3], socket.socket(fileno=descriptors[3]), run)
+                    supervisor.supervise(descriptors[:3], socket.socket(fileno=descriptors[3]), run)
                 except Exception:
                     traceback.print_exc()
                 finally:

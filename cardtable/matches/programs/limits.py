@@ -7,6 +7,8 @@ from cardtable.runtime.errors import UsageError
 
 @dataclass(frozen=True)
 class Limits:
+    """The time, memory and output that a bot in its own process may use."""
+
     move_seconds: float = 1.0
     start_seconds: float = 30.0
     memory_mb: int = 1024  # resident, over all its processes

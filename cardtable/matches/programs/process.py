@@ -13,30 +13,30 @@ from time import monotonic
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.programs import fork_server, supervisor
 from cardtable.matches.programs.limits import Limits
-from cardtable.matches.programs.supervisor import Order, Verdict
+from cardtable.matches.programs.supervisor import ExitReport, LaunchRequest
 
-_READ_SIZE, _REMARKS_KEPT = 1 << 16, 4000
+_READ_SIZE, _STDERR_KEPT = 1 << 16, 4000
 _TIME_TO_GROW = 0.01  # after a longer move its memory is checked at once, so that the penalty falls on that move
-_KEEPER_SECONDS = 30.0
+_SUPERVISOR_SECONDS = 30.0
 _ERROR = re.compile(r"error|exception|panic|fatal", re.IGNORECASE)
 _OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc|allocation (of .* )?failed", re.IGNORECASE)
 
 
 class Process:
-    """`arguments` are a command's or, given a `game`, a Python file's name and its class's."""
+    """A bot's process. `arguments` are a command's or, given a `game`, a Python file's name and its class's."""
 
     def __init__(self, arguments: Sequence[str], folder: str, limits: Limits, game: str = "") -> None:
-        self.verdict: Verdict | None = None
-        self.remarks = b""  # the end of its standard error
+        self.exit_report: ExitReport | None = None
+        self.stderr_tail = b""  # the end of its standard error
         self.unread = b""  # of its standard output
         self._limits, self._most_output, self._unsent = limits, limits.output_kb << 10, b""
         (its_input, self._input), (self._output, its_output), (self._errors, its_errors) = (os.pipe() for _ in range(3))
-        self._lifeline, its_end = socket.socketpair()
-        self._lifeline.settimeout(_KEEPER_SECONDS)
-        self._from_keeper = self._lifeline.makefile("rb")
+        self._control, its_end = socket.socketpair()
+        self._control.settimeout(_SUPERVISOR_SECONDS)
+        self._from_supervisor = self._control.makefile("rb")
         theirs = [its_input, its_output, its_errors, its_end.detach()]
         try:
-            fork_server.hand_over(game, theirs)
+            fork_server.start_supervisor(game, theirs)
         finally:
             for descriptor in theirs:
                 os.close(descriptor)
@@ -45,8 +45,8 @@ class Process:
         self._streams = select.poll()
         self._streams.register(self._output, select.POLLIN)
         self._streams.register(self._errors, select.POLLIN)
-        self._consult(
-            json.dumps(Order(arguments, folder, fork_server.environment(), limits.memory_mb)).encode() + b"\n"
+        self._ask_supervisor(
+            json.dumps(LaunchRequest(arguments, folder, fork_server.environment(), limits.memory_mb)).encode() + b"\n"
         )
 
     def tell(self, line: bytes) -> None:
@@ -65,7 +65,7 @@ class Process:
         self._unsent = unsent
 
     def ask(self, line: bytes, seconds: float) -> bytes:
-        """Its next line, without the ending."""
+        """Send a line, and give the bot's next line without its ending. Raises `ForfeitError` past a limit."""
         self.tell(line)
         asked, written, left, overdue = monotonic(), 0, seconds, False
         while b"\n" not in self.unread:
@@ -83,7 +83,11 @@ class Process:
             if written > self._most_output:
                 raise ForfeitError(Fault.FLOOD, f"it wrote more than {self._limits.output_kb:,} kB for one answer")
             left = asked + seconds - monotonic()
-        if seconds - left > _TIME_TO_GROW and (verdict := self._consult(supervisor.CHECK)) and verdict.over_memory:
+        if (
+            seconds - left > _TIME_TO_GROW
+            and (exit_report := self._ask_supervisor(supervisor.CHECK))
+            and exit_report.over_memory
+        ):
             raise self._ended()
         answer, _, self.unread = self.unread.partition(b"\n")
         return answer
@@ -93,13 +97,13 @@ class Process:
         return bool(self.unread or select.select([self._output], [], [], seconds)[0])
 
     def _serve(self, descriptor: int) -> int:
-        """Its input or its standard error. Gives the number of bytes read."""
+        """Write to the bot's input or read its standard error, whichever is ready. Gives the bytes read."""
         if descriptor == self._input:
             self.tell(b"")
             return 0
         data = os.read(descriptor, _READ_SIZE)
         if data:
-            self.remarks = (self.remarks + data)[-_REMARKS_KEPT:]
+            self.stderr_tail = (self.stderr_tail + data)[-_STDERR_KEPT:]
         else:
             self._streams.unregister(descriptor)
         return len(data)
@@ -109,59 +113,59 @@ class Process:
         return ForfeitError(Fault.TIMEOUT, f"it gave no answer within {seconds:g} s{unended}")
 
     def _ended(self) -> ForfeitError:
-        verdict = self._consult(supervisor.LET_FINISH) or Verdict()
+        exit_report = self._ask_supervisor(supervisor.LET_FINISH) or ExitReport()
         self._drain()
-        lines = [line.strip() for line in self.remarks.decode(errors="replace").splitlines() if line.strip()]
+        lines = [line.strip() for line in self.stderr_tail.decode(errors="replace").splitlines() if line.strip()]
         last = ([line for line in lines if _ERROR.search(line) and not line.startswith("at ")] or lines or [""])[-1]
-        if verdict.over_memory:
+        if exit_report.over_memory:
             return ForfeitError(Fault.MEMORY, f"it used more than {self._limits.memory_mb:,} MB")
         fault = Fault.MEMORY if _OUT_OF_MEMORY.search(last) else Fault.CRASH
-        return ForfeitError(fault, fate(verdict) + f": {last:.300}" * bool(last))
+        return ForfeitError(fault, describe_exit(exit_report) + f": {last:.300}" * bool(last))
 
-    def _consult(self, command: bytes) -> Verdict | None:
-        """The keeper's verdict, if it has come to one."""
-        if self.verdict is None:
+    def _ask_supervisor(self, command: bytes) -> ExitReport | None:
+        """Send a command to the supervisor. Gives its report, if the bot has ended."""
+        if self.exit_report is None:
             try:
-                self._lifeline.sendall(command)
-                line = self._from_keeper.readline()
+                self._control.sendall(command)
+                line = self._from_supervisor.readline()
             except OSError:
                 line = b""
             if line != b"\n":
-                self.verdict = Verdict(*json.loads(line)) if line else Verdict()
-        return self.verdict
+                self.exit_report = ExitReport(*json.loads(line)) if line else ExitReport()
+        return self.exit_report
 
     def _drain(self) -> None:
         with suppress(BlockingIOError):
-            self.remarks = (self.remarks + os.read(self._errors, _READ_SIZE))[-_REMARKS_KEPT:]
+            self.stderr_tail = (self.stderr_tail + os.read(self._errors, _READ_SIZE))[-_STDERR_KEPT:]
         with suppress(BlockingIOError):
             self.unread += os.read(self._output, _READ_SIZE)
 
     def close(self, patiently: bool = True) -> None:
         """End its input and, with patience, give it a moment to leave. Nothing of it is left after this."""
-        if self._lifeline.fileno() < 0:
+        if self._control.fileno() < 0:
             return
         try:
             if not patiently:
-                self._consult(supervisor.STOP)
+                self._ask_supervisor(supervisor.STOP)
             self.tell(b"")
             os.close(self._input)
-            self._consult(supervisor.LET_FINISH)
+            self._ask_supervisor(supervisor.LET_FINISH)
             self._drain()
         finally:
-            self._from_keeper.close()
-            self._lifeline.close()
+            self._from_supervisor.close()
+            self._control.close()
             os.close(self._output)
             os.close(self._errors)
 
 
-def fate(verdict: Verdict) -> str:
-    if verdict.failure:
-        return f"it could not be started: {verdict.failure}"
-    if verdict.status is None:
+def describe_exit(exit_report: ExitReport) -> str:
+    if exit_report.failure:
+        return f"it could not be started: {exit_report.failure}"
+    if exit_report.status is None:
         return "it closed its standard output"
-    if verdict.status < 0:
-        return f"it was ended by signal {-verdict.status} ({signal.strsignal(-verdict.status)})"
-    return f"it exited with status {verdict.status}"
+    if exit_report.status < 0:
+        return f"it was ended by signal {-exit_report.status} ({signal.strsignal(-exit_report.status)})"
+    return f"it exited with status {exit_report.status}"
 
 
 def shown(line: bytes) -> str:

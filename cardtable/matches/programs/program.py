@@ -29,7 +29,9 @@ _silent: dict[str, tuple[int, float, str]] = {}  # by token: how often, when las
 
 @dataclass(frozen=True)
 class Program:
-    """A command or, if `python`, a file and the name of its class. Called with a seed, it gives a bot.
+    """A bot that runs in a process of its own.
+
+    A command or, if `python`, a file and the name of its class. Called with a seed, it gives a bot.
 
     `code` has the files that it is known to be made of, and `origin` is where its `parameters` came from.
     """
@@ -50,7 +52,7 @@ class Program:
         return b"\0".join(file.read_bytes() for file in self.code if file.is_file())
 
     def digest(self) -> str:
-        """Of all that its author decides, wherever it is kept and whatever our version. Empty if no code is known."""
+        """A hash of the bot's code and parameters, wherever they are kept. It is empty if no code is known."""
         if not (source := self.source()):
             return ""
         parameters = Path(self.origin).read_bytes() if Path(self.origin).is_file() else self.origin.encode()
@@ -58,7 +60,10 @@ class Program:
 
 
 class ProgramBot:
-    """Its process lives from `begin` to `close`. `trace` is shown each line, and whether the bot sent it."""
+    """A bot that asks a program for each move.
+
+    Its process lives from `begin` to `close`. `trace` is shown each line, and whether the bot sent it.
+    """
 
     def __init__(self, program: Program, trace: Callable[[bytes, bool], None] | None = None) -> None:
         self.process: Process | None = None

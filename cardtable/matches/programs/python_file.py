@@ -48,7 +48,7 @@ def _class_in(module: ModuleType, file: str, name: str) -> Callable[..., Bot]:
 
 
 def run(arguments: Sequence[str]) -> NoReturn:
-    """Be the bot's process, to its end."""
+    """Serve a Python file's bot on the standard streams, and then end this process."""
     (file, name), status = arguments, 1
     try:
         sys.argv = [file]
@@ -66,7 +66,7 @@ def run(arguments: Sequence[str]) -> NoReturn:
 
 
 def _explain(error: BaseException, file: Path) -> None:
-    """The author's part of the traceback, and then one line that can stand alone in a log."""
+    """Print the author's part of a traceback, and then one line that can stand alone in a log."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [place for place, frame in enumerate(frames) if frame.filename == str(file)]
     if own:

@@ -1,7 +1,8 @@
-"""The parent of one bot's process.
+"""The supervisor: the parent of one bot's process.
 
-On its lifeline it is sent an `Order`, and then single bytes. It answers `CHECK` with an empty line while all is well,
-and anything else with the `Verdict`, once nothing of the bot is left. The lifeline's end is an order to stop.
+On its control socket it is sent a `LaunchRequest`, and then single bytes. It answers `CHECK` with an empty line while
+all is well, and anything else with the `ExitReport`, once nothing of the bot is left. If the socket closes, it stops
+the bot.
 """
 
 import ctypes
@@ -29,43 +30,47 @@ _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 Run: TypeAlias = Callable[[Sequence[str]], NoReturn]
 
 
-class Order(NamedTuple):
+class LaunchRequest(NamedTuple):
     arguments: Sequence[str]
     folder: str
     environment: dict[str, str]
     memory_mb: int
 
 
-class Verdict(NamedTuple):
-    """`status` is the bot's, if it ended by itself: negative for a signal. `failure` is why it could not be started."""
+class ExitReport(NamedTuple):
+    """How a bot ended.
+
+    `status` is the bot's, if it ended by itself: negative for a signal. `failure` is why it could not be started.
+    """
 
     status: int | None = None
     over_memory: bool = False
     failure: str = ""
 
 
-def keep(streams: Sequence[int], lifeline: socket.socket, run: Run | None) -> None:
-    with lifeline.makefile("rb") as lines, suppress(ConnectionError):
+def supervise(streams: Sequence[int], control: socket.socket, run: Run | None) -> None:
+    """Start the bot that the table asks for, and watch it to its end."""
+    with control.makefile("rb") as lines, suppress(ConnectionError):
         if not (line := lines.readline()).endswith(b"\n"):
             return
-        order = Order(*json.loads(line))
+        request = LaunchRequest(*json.loads(line))
         if _LIBC:  # a descendant that cuts itself loose then falls to us, and not to init
             _LIBC.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         try:
-            bot = _forked(order, streams, lifeline, run) if run else _executed(order, streams)
+            bot = _forked(request, streams, control, run) if run else _executed(request, streams)
         except OSError as error:
-            bot, verdict = 0, Verdict(failure=f"{error.filename or order.arguments[0]}: {error.strerror}")
+            bot, exit_report = 0, ExitReport(failure=f"{error.filename or request.arguments[0]}: {error.strerror}")
         for stream in streams:
             os.close(stream)
         if bot:
             try:
-                lifeline.sendall(b"\n")
-                verdict = _watch(bot, lifeline, _Meter(bot, order.memory_mb, forked=run is not None))
+                control.sendall(b"\n")
+                exit_report = _watch(bot, control, _MemoryMeter(bot, request.memory_mb, forked=run is not None))
             finally:
                 _end_all(bot)
-        lifeline.sendall(json.dumps(verdict).encode() + b"\n")
-        while lifeline.recv(64):
+        control.sendall(json.dumps(exit_report).encode() + b"\n")
+        while control.recv(64):
             pass
 
 
@@ -73,35 +78,35 @@ _spawned: list[subprocess.Popen[bytes]] = []  # held, or Python would reap the b
 
 
 def _set_apart() -> None:
-    """In the bot's process: its signals to its group reach no one else, and it does not outlive a killed keeper."""
+    """Give the bot's process a group of its own, and make it die with a killed supervisor."""
     os.setsid()
     if _LIBC:
         _LIBC.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
 
 
-def _executed(order: Order, streams: Sequence[int]) -> int:
+def _executed(request: LaunchRequest, streams: Sequence[int]) -> int:
     stdin, stdout, stderr = streams
-    options = {"cwd": order.folder, "env": order.environment, "preexec_fn": _set_apart}
-    _spawned.append(subprocess.Popen(order.arguments, stdin=stdin, stdout=stdout, stderr=stderr, **options))  # type: ignore[call-overload]
+    options = {"cwd": request.folder, "env": request.environment, "preexec_fn": _set_apart}
+    _spawned.append(subprocess.Popen(request.arguments, stdin=stdin, stdout=stdout, stderr=stderr, **options))  # type: ignore[call-overload]
     return _spawned[-1].pid
 
 
-def _forked(order: Order, streams: Sequence[int], lifeline: socket.socket, run: Run) -> int:
-    os.chdir(order.folder)
+def _forked(request: LaunchRequest, streams: Sequence[int], control: socket.socket, run: Run) -> int:
+    os.chdir(request.folder)
     if bot := os.fork():
         return bot
     _set_apart()
-    os.close(lifeline.detach())
+    os.close(control.detach())
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
-    for name in os.environ.keys() - order.environment.keys():
+    for name in os.environ.keys() - request.environment.keys():
         del os.environ[name]
-    os.environ.update(order.environment)
-    return run(order.arguments)
+    os.environ.update(request.environment)
+    return run(request.arguments)
 
 
-class _Meter:
+class _MemoryMeter:
     """The resident memory of our descendants. A fork's is counted from what it was born with."""
 
     def __init__(self, bot: int, limit_mb: int, forked: bool) -> None:
@@ -119,7 +124,7 @@ class _Meter:
         return used > self._limit
 
 
-def _watch(bot: int, lifeline: socket.socket, meter: _Meter) -> Verdict:
+def _watch(bot: int, control: socket.socket, meter: _MemoryMeter) -> ExitReport:
     woken, waker = socket.socketpair()
     with woken, waker:
         waker.setblocking(False)
@@ -129,22 +134,22 @@ def _watch(bot: int, lifeline: socket.socket, meter: _Meter) -> Verdict:
         deadline = float("inf")
         try:
             while (status := _reap(bot)) is None and time.monotonic() < deadline:
-                ready = select.select([lifeline, woken], [], [], _TICK_SECONDS)[0]
+                ready = select.select([control, woken], [], [], _TICK_SECONDS)[0]
                 if woken in ready:
                     woken.recv(4096)
                     continue
-                command = lifeline.recv(1) if ready else None
+                command = control.recv(1) if ready else None
                 if command == LET_FINISH:
                     deadline = time.monotonic() + GRACE_SECONDS
                 elif command in (STOP, b""):
                     break
                 elif meter.exceeded():
-                    return Verdict(over_memory=True)
+                    return ExitReport(over_memory=True)
                 elif command:
-                    lifeline.sendall(b"\n")
+                    control.sendall(b"\n")
         finally:
             signal.set_wakeup_fd(-1)
-    return Verdict(status)
+    return ExitReport(status)
 
 
 def _reap(bot: int) -> int | None:

@@ -43,21 +43,23 @@ class Start:
         return cls(message["game"], rules, message["seat"], tuple(message["players"]), **optional)
 
     def view(self, message: Json) -> View:
-        """The view in a `move` or an `end`."""
+        """The view in a `move` or an `end` message."""
         codec = CODECS[self.game]
         return codec.restore(message["view"], self.rules, tuple(codec.moves[one] for one in message.get("legal", ())))
 
 
 def salt_of(seed: int) -> int:
-    """The generator that makes a bot's seed can be run backwards to the deals. A hash cannot."""
+    """A bot's salt: a hash of its seed, since the seed itself could be worked back to the deals."""
     return int.from_bytes(hashlib.sha256(b"%d" % seed).digest()[:4]) >> 1
 
 
 def request(game: str, view: View) -> Json:
+    """The `move` message for a view."""
     return {"type": "move", "legal": texts_of(view.legal), "view": CODECS[game].describe(view)}
 
 
 def ending(game: str, view: View) -> Json:
+    """The `end` message for a view."""
     return {"type": "end", "view": CODECS[game].describe(view)}
 
 

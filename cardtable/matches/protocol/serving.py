@@ -16,7 +16,7 @@ from cardtable.runtime.errors import UsageError
 
 Read = TypeVar("Read")
 
-_MOVES_REHEARSED = 12
+_WARM_UP_MOVES = 12
 
 
 class Responder:
@@ -28,7 +28,7 @@ class Responder:
         self._bot: Bot | None = None
 
     def answer(self, message: Json) -> Json | None:
-        """None for a message that takes no answer, such as one of a type that this version does not know."""
+        """The answer to a message, or None if it takes none, as one of an unknown type does."""
         kind = message.get("type")
         if kind == "start":
             if (version := message.get("protocol")) != VERSION:
@@ -64,7 +64,7 @@ def _understood(read: Callable[[Json], Read], message: Json) -> Read:
 
 
 def _text(move: object, legal: tuple[int, ...]) -> str:
-    """A wrong move is passed on as it is, for the table to judge."""
+    """A move's text. A wrong move is passed on as it is, for the table to judge."""
     if hasattr(move, "__index__") and not isinstance(move, bool) and move in legal:
         return str(legal[legal.index(move)])
     return " ".join(map(str, move)) if isinstance(move, tuple | list) else str(move)
@@ -83,7 +83,7 @@ def serve(new_bot: Callable[[Start], Bot]) -> None:
         responder.close()
 
 
-def rehearse(game: str, bot: Bot | None = None) -> None:
+def warm_up(game: str, bot: Bot | None = None) -> None:
     """Load the kernels that a game will need, so that no move is charged with that."""
     rules = GAMES[game].rules()
     table = GAMES[game].table(rules, [""] * rules.players, 0, 0)
@@ -91,7 +91,7 @@ def rehearse(game: str, bot: Bot | None = None) -> None:
     if game not in CODECS:
         return
     CODECS[game].warm_up()
-    for _ in range(_MOVES_REHEARSED):
+    for _ in range(_WARM_UP_MOVES):
         if not table.over:
             view = start.view(request(game, table.view(table.to_move)))
             getmembers(view)  # its properties have kernels of their own

@@ -38,7 +38,7 @@ class KernelCache:
         self._name, self._suffix = function.__name__, suffix
 
     def load(self, arguments: tuple[Any, ...]) -> Any:
-        """None if it is not there whole."""
+        """The compiled code for these argument types, or None if it is missing or damaged."""
         name = self._file(arguments)
         return _unpickled(cache_folder() / name) or _unpickled(writable(cache_folder()) / name)
 
@@ -75,7 +75,7 @@ def _unpickled(path: Path) -> Any:
 
 
 def _in_full(kind: Any) -> Any:
-    """A type's own name leaves out the module and the fields of a named tuple."""
+    """A description of a numba type that, unlike its name, has a named tuple's module and fields."""
     if not isinstance(kind, types.BaseTuple):
         return str(kind)
     return repr(getattr(kind, "instance_class", None)), getattr(kind, "fields", ()), [*map(_in_full, kind)]

@@ -1,4 +1,4 @@
-"""Compiling no more than is needed. This reaches into numba, which is why its version is capped.
+"""numba dispatchers that compile no more than is needed. They use numba's internals.
 
 Most kernels are only ever called by other kernels, which take in their LLVM code. numba would still give each one
 machine code and a wrapper for Python. So a kernel is two dispatchers: `Kernel` for Python, and `_Callee` for kernels.
@@ -22,7 +22,7 @@ from cardtable.runtime.jit.cache import KernelCache
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
-        """The passes over the whole module do all that these would."""
+        """Skip the passes over each function, since those over the whole module do all that they would."""
         module.data_layout = self._codegen._data_layout
 
 
@@ -42,33 +42,33 @@ class _Pipeline(Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
 
 
-class _Shelved(CPUDispatcher):  # type: ignore[misc]
-    """A dispatcher that looks on its shelf before it compiles."""
+class _Cached(CPUDispatcher):  # type: ignore[misc]
+    """A dispatcher that looks in the cache before it compiles."""
 
     def __init__(self, function: Callable[..., Any], suffix: str, **options: bool) -> None:
         super().__init__(function, {}, {"nopython": True, "no_cfunc_wrapper": True, **options}, _Pipeline)
-        self._shelf = KernelCache(function, suffix)
+        self._cache = KernelCache(function, suffix)
 
     def compile(self, arguments: tuple[Any, ...]) -> Any:
         with global_compiler_lock:
-            if arguments not in self.overloads and not self._take_from_shelf(arguments):
+            if arguments not in self.overloads and not self._load_from_cache(arguments):
                 compiling.announce()
-                with self._shelf.claim(arguments):
-                    if not self._take_from_shelf(arguments):
-                        self._compile_and_shelve(arguments)
+                with self._cache.claim(arguments):
+                    if not self._load_from_cache(arguments):
+                        self._compile_and_cache(arguments)
         return self.get_overload(arguments)
 
-    def _take_from_shelf(self, arguments: tuple[Any, ...]) -> bool:
-        if packed := self._shelf.load(arguments):
+    def _load_from_cache(self, arguments: tuple[Any, ...]) -> bool:
+        if packed := self._cache.load(arguments):
             self.add_overload(self._unpack(packed))
         return arguments in self.overloads
 
-    def _compile_and_shelve(self, arguments: tuple[Any, ...]) -> None:
+    def _compile_and_cache(self, arguments: tuple[Any, ...]) -> None:
         with event.trigger_event("numba:compile", {"dispatcher": self, "args": arguments, "return_type": None}):
             compiled = self._compiler.compile(arguments, None)
         self.add_overload(compiled)
         if not compiled.library.has_dynamic_globals:  # such code holds addresses in this process
-            self._shelf.save(arguments, self._pack(compiled))
+            self._cache.save(arguments, self._pack(compiled))
 
     def _pack(self, compiled: Any) -> Any:
         raise NotImplementedError
@@ -77,7 +77,7 @@ class _Shelved(CPUDispatcher):  # type: ignore[misc]
         raise NotImplementedError
 
 
-class _Callee(_Shelved):
+class _Callee(_Cached):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function, "callee", no_cpython_wrapper=True)
 
@@ -98,17 +98,19 @@ class _Callee(_Shelved):
         return blank._replace(library=library, fndesc=description, signature=signature)
 
 
-class Kernel(_Shelved):
+class Kernel(_Cached):
+    """The dispatcher that Python calls."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function, "kernel")
 
     def __reduce__(self) -> str:
-        """Pickled by name, as a function is."""
+        """Pickle by name, as a function is."""
         return str(self.__qualname__)
 
     @cached_property
     def _numba_type_(self) -> Any:
-        """What a kernel that calls this one sees."""
+        """The numba type that a calling kernel sees."""
         self._callee = _Callee(self.py_func)  # the type holds it only weakly
         return types.Dispatcher(self._callee)
 

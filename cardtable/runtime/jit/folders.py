@@ -14,7 +14,7 @@ def cache_folder() -> Path:
 
 
 def writable(folder: Path) -> Path:
-    """That folder or, as in a container with no home, a spare among the temporary files. With neither, that folder."""
+    """The folder if it can be written, or else a private one among the temporary files, or failing that the folder."""
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Breakdown, Measure, Observations
 from stats.ratings.ranking import Ranking
 from stats.summary.analysis import Analysis
@@ -16,7 +16,7 @@ MEASURES = {
 }
 
 
-def observe(tables: Tables, _models: object, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: EventTables, _models: object, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
     """Each player's counts, and a row for each seat with a column for each measure and breakdown."""
     seats = tables["seats"].select("hand_id", "seat", "player")
     rows = tables["scores"].join(seats, on=["hand_id", "seat"], maintain_order="left")

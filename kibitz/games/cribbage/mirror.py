@@ -16,7 +16,7 @@ _LOWEST_FIRST = sorted(CARDS, key=lambda card: card % 13)
 
 
 class CribbageMirror(Mirror[CribbageTable]):
-    """Among the `moves`, None is the opponent's two cards for the crib."""
+    """A game of cribbage with real cards. Among the `moves`, None is the opponent's two cards for the crib."""
 
     def hand(self) -> Asking[bool]:
         self._them = 1 - self.me
@@ -53,7 +53,7 @@ class CribbageMirror(Mirror[CribbageTable]):
             self._too_low = room
 
     def _rest(self, after: CribbageTable) -> Asking[bool]:
-        """The opponent's other cards. If the game was won before they counted, only the log needs them."""
+        """Ask for the opponent's other cards. If the game was won before they counted, only the log needs them."""
         shows, them = after.public["shows"] if after.over else kernels.SHOWS, who(self._them)
         counted = shows == kernels.SHOWS or (shows and len(self._kept) < 4)
         ways_out = [NOT_SHOWN] * (not counted)

@@ -11,7 +11,7 @@ from kibitz.live.table_ui import Reasons, TableUI
 from reports.replayer.scene import spelt, who
 
 
-class CribbageFace(TableUI[CribbageView]):
+class CribbageUI(TableUI[CribbageView]):
     mirror = CribbageMirror
     seats = range(2, 3)
 
@@ -46,4 +46,4 @@ def _whose(view: CribbageView) -> str:
     return "your" if view.seat == view.dealer else f"{who(view.dealer)}'s"
 
 
-TABLE_UI = CribbageFace()
+TABLE_UI = CribbageUI()

@@ -35,7 +35,7 @@ class GinMirror(Mirror[GinTable]):
         return (yield from self._finish(after))
 
     def _step(self) -> Asking[GinTable]:
-        """The table after the next move. The one on show stays as it is, in case that move ends the hand."""
+        """Ask for the next move, and give the table after it. The one on show stays, in case that ends the hand."""
         after = fork(self.table)
         if after.to_move != self.me and after.public["phase"] == kernels.DISCARDING:
             yield from self._their_discard(after)
@@ -133,6 +133,6 @@ class GinMirror(Mirror[GinTable]):
         return {"starter": self._starter, "upcard": self._upcard, "knock_limit": limit}, hands
 
     def replay(self, table: GinTable, move: int) -> None:
-        """With their real cards, the opponent is seldom offered the knock that they were taken to pass up."""
+        """Make a move again, but skip a knock that the opponent's real cards would not have been offered."""
         if move != Action.PLAY_ON or table.public["phase"] == kernels.KNOCKING:
             table.play(move)

@@ -93,7 +93,7 @@ def _their_game(view: GinView) -> Any:
 
 @dataclass
 class _Turn:
-    """`drawn` is a card that this seat drew from the stock. The opponent's stay None."""
+    """One turn of a hand. `drawn` is a card that this seat drew from the stock. The opponent's stay None."""
 
     mine: bool
     action: int
@@ -102,7 +102,7 @@ class _Turn:
 
 
 class Guest:
-    """A view shows the table but not how it came about, so this keeps each hand's turns as it sees them pass."""
+    """An OpenSpiel bot at our table. A view lacks the hand's history, so this keeps the turns as they pass."""
 
     def __init__(self, new_bot: NewBot, seed: int) -> None:
         self._new_bot, self._random = new_bot, random.Random(seed)
@@ -130,7 +130,7 @@ class Guest:
         return card
 
     def _ask(self, state: Any) -> int:
-        """OpenSpiel ends a hand that keeps repeating itself, and we do not. Then any move will do."""
+        """The bot's action, or a pass where OpenSpiel has ended a hand that keeps repeating itself."""
         return PASS if state.is_terminal() or state.current_player() != self._seat else int(self._bot.step(state))
 
     def _catch_up(self, view: GinView) -> None:
@@ -157,7 +157,7 @@ class Guest:
             self._stock, self._discards = view.stock_left, self._discards + 1
 
     def _state_of(self, view: GinView) -> Any:
-        """The opponent's hidden cards are made up: each unexplained discard came in as late as it could."""
+        """An OpenSpiel state for the view. Each of the opponent's unexplained discards came in as late as it could."""
         places: list[int | None] = [None] * 10
         picked, upcard = set(), self._first_upcard
         for turn in self._turns:

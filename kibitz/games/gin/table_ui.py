@@ -14,7 +14,7 @@ from reports.replayer.scene import spelt, who
 _LIKELY_SHOWN = 10
 
 
-class GinFace(TableUI[GinView]):
+class GinUI(TableUI[GinView]):
     mirror = GinMirror
     seats = range(2, 3)
 
@@ -52,8 +52,8 @@ class GinFace(TableUI[GinView]):
         return Reasons(lines, likely=[(CARD_NAMES[card], float(chances[card])) for card in likeliest])
 
     def is_secret_question(self, table: Table) -> bool:
-        """Only a player with little deadwood is asked whether to knock."""
+        """Whether the mover is being asked to knock, which only a player with little deadwood is."""
         return Action.KNOCK in table.legal_moves()
 
 
-TABLE_UI = GinFace()
+TABLE_UI = GinUI()

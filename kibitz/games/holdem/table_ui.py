@@ -16,7 +16,7 @@ from kibitz.live.asking import Ask, Choice
 from kibitz.live.table_ui import Reasons, TableUI
 
 
-class HoldemFace(TableUI[HoldemView]):
+class HoldemUI(TableUI[HoldemView]):
     mirror = HoldemMirror
     seats = range(2, MOST_PLAYERS + 1)
     games = 20
@@ -54,7 +54,7 @@ class HoldemFace(TableUI[HoldemView]):
         return [-(-games * dearest // 100) * 100] * rules.players
 
     def as_seen(self, events: Sequence[Event], seat: int | None) -> Sequence[Event]:
-        """A hand that was not shown down is never shown."""
+        """The events without other seats' cards, unless they were shown down."""
         shown = {(event.hand_id, event.seat): event.cards for event in events if isinstance(event, Show)}
         return [
             replace(event, cards=shown.get((event.hand_id, event.seat)), seen_dealt=False)
@@ -64,4 +64,4 @@ class HoldemFace(TableUI[HoldemView]):
         ]
 
 
-TABLE_UI = HoldemFace()
+TABLE_UI = HoldemUI()

@@ -12,7 +12,7 @@ from kibitz.live.table_ui import Reasons, TableUI
 from reports.replayer.scene import spelt
 
 
-class OhHellFace(TableUI[OhHellView]):
+class OhHellUI(TableUI[OhHellView]):
     mirror = OhHellMirror
     seats = range(3, MOST_PLAYERS + 1)
     measure, measure_format = "Points expected from this hand", ".1f"
@@ -49,4 +49,4 @@ class OhHellFace(TableUI[OhHellView]):
         return Reasons(lines)
 
 
-TABLE_UI = OhHellFace()
+TABLE_UI = OhHellUI()

@@ -11,18 +11,18 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from kibitz.live.advice import parameters_in, rehearse_advice
+from kibitz.live.advice import parameters_in, warm_up_advice
 from kibitz.live.adviser import Entries, Position
 from kibitz.live.server.web import about, bearer, body_as, download, json_response, page
-from kibitz.live.setting import LONGEST_NAME, Setting
+from kibitz.live.table_setup import LONGEST_NAME, TableSetup
 
 
 def adviser_routes(game: str, rules: str, parameters: str, token: str, logs: Path) -> list[BaseRoute]:
     """The adviser's routes. Each hand is written to a log in `logs` as it ends. An empty `token` lets anyone in."""
-    players = Setting.of(game, rules).rules.players
+    players = TableSetup.of(game, rules).rules.players
     known = parameters_in(parameters)[game].opponents
 
-    Thread(target=rehearse_advice, args=(game, parameters), daemon=True).start()  # while the names are typed
+    Thread(target=warm_up_advice, args=(game, parameters), daemon=True).start()  # while the names are typed
 
     def admit(request: Request) -> None:
         if token and not hmac.compare_digest(bearer(request).encode(), token.encode()):

@@ -33,7 +33,7 @@ COMMIT;
 
 
 class Archive:
-    """To be used by one thread at a time. A single table's log is also a file in `logs`; a tournament keeps its own."""
+    """The server's database and logs, for one thread at a time. A tournament's logs are in its own folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.logs = folder, folder / "logs"
@@ -99,7 +99,7 @@ class Archive:
         return log_opening() + "".join(log for (log,) in games)
 
     def table(self, table: str) -> Json | None:
-        """Its summary, with what spectators saw last if it was closed in good order."""
+        """A past table's summary, with what spectators saw last if it was closed in good order."""
         for picture, summary in self._rows("SELECT picture, summary FROM tables WHERE id = ?", table):
             return {**orjson.loads(picture or "{}"), **orjson.loads(summary)}
         return None
@@ -117,6 +117,6 @@ class Archive:
         self._rows("UPDATE tournaments SET stopped = 1 WHERE id = ?", key)
 
     def tournaments(self) -> list[tuple[str, Json, bool]]:
-        """Each one's id and settings, and whether the organiser stopped it."""
+        """Each hosted tournament's id and settings, and whether the organiser stopped it."""
         rows = self._rows("SELECT id, settings, stopped FROM tournaments ORDER BY rowid")
         return [(key, orjson.loads(settings), bool(stopped)) for key, settings, stopped in rows]

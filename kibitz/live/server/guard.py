@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kibitz.live.server.limits import Allowance, Limits
+from kibitz.live.server.limits import Limits, TokenBucket
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
@@ -34,7 +34,10 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """`host` is what the server listens on, and `names` are any others by which it is reached."""
+    """ASGI middleware that checks each request.
+
+    `host` is what the server listens on, and `names` are any others by which it is reached.
+    """
 
     def __init__(self, app: ASGIApp, host: str, names: Iterable[str], limits: Limits) -> None:
         self._app, self._limits = app, limits
@@ -43,7 +46,7 @@ class Guard:
         own = [socket.gethostname()] if self._any_address else []
         self._names = {name.lower() for name in (host, *own, *names)}
         self._sockets = Counter[str]()
-        self._allowance = lru_cache(10_000)(lambda _: Allowance(limits.requests_a_second, limits.burst_seconds))
+        self._allowance = lru_cache(10_000)(lambda _: TokenBucket(limits.requests_a_second, limits.burst_seconds))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:

@@ -10,23 +10,25 @@ from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION, Start, ending, move_from, request
 from cardtable.rules.game import View
 from cardtable.runtime.errors import IllegalMoveError
-from kibitz.live.server.chairs import Chair
+from kibitz.live.server.connection import Connection
 from kibitz.live.server.limits import Limits
-from kibitz.live.server.link import Link
+from kibitz.live.server.occupants import Occupant
 
 _FAULTS = {str(fault): fault for fault in Fault}
 _START = 0  # in place of a question's number
 
 
-class Guest(Chair):
-    """`view` is there while a move is awaited, and `asked` numbers those questions.
+class Guest(Occupant):
+    """A seat that is played over the network.
+
+    `view` is there while a move is awaited, and `asked` numbers those questions.
 
     `changed` is called when the guest comes or goes, and `prompted` when a person has a question to be shown.
     """
 
     def __init__(self, name: str, limits: Limits) -> None:
         self.name = name
-        self.link: Link | None = None
+        self.link: Connection | None = None
         self.view: View | None = None
         self.asked, self.deadline, self.left_at = 0, 0.0, time.monotonic()
         self.is_person = self.has_come = False
@@ -39,7 +41,7 @@ class Guest(Chair):
         self._answer: int | ForfeitError | None = None
         self._spare: dict[str, float] = {}
 
-    def attach(self, link: Link) -> None:
+    def attach(self, link: Connection) -> None:
         if self.link:
             self.link.refuse("this seat has been taken over from another window or program")
         self.link, self.is_person, self.has_returned = link, not link.is_bot, True
@@ -49,7 +51,7 @@ class Guest(Chair):
         self._prompt()
         self._notify()
 
-    def detach(self, link: Link) -> None:
+    def detach(self, link: Connection) -> None:
         if self.link is link:
             self.link, self.left_at = None, time.monotonic()
             self._notify()
@@ -91,7 +93,7 @@ class Guest(Chair):
         return answer
 
     async def _await_answer(self) -> None:
-        """Time that the guest is away or starting is taken from what is spare for that, and then from the move's."""
+        """Wait for a move. Time spent away or starting comes from what is spare for that, and then from the move's."""
         allowed = left = self._limits.person_seconds if self.is_person else self._limits.bot_seconds
         while self._answer is None:
             state = "away" if not self.link else "starting" if _START in self._owed else "thinking"
@@ -110,7 +112,7 @@ class Guest(Chair):
             self._spare[state], left = max(spare - spent, 0.0), left - max(spent - spare, 0.0)
 
     def hear_bot(self, message: Json) -> bool:
-        """Gives whether the message was an answer to anything."""
+        """Take in a bot's message. Gives whether it was an answer to anything."""
         if not self._owed:
             return False
         number = self._owed.popleft()
@@ -135,7 +137,7 @@ class Guest(Chair):
             return ForfeitError(Fault.ILLEGAL, str(error))
 
     def hear_person(self, message: Json) -> bool:
-        """Gives whether the move was taken. A wrong one, or a second click, costs a person nothing."""
+        """Take in a person's move. Gives whether it was taken: a wrong one, or a second click, costs nothing."""
         if self.view is None or self._answer is not None or message.get("asked") != self.asked:
             return False
         try:

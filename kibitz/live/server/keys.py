@@ -8,6 +8,8 @@ import orjson
 
 
 class Keys:
+    """Makes and checks tokens. Links that were handed out depend on their exact form."""
+
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
 

@@ -32,7 +32,7 @@ class Limits:
         return self.start_seconds + self.bot_seconds + self.away_seconds
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket."""
 
     def __init__(self, rate: float, burst_seconds: float) -> None:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 
-from cardtable.matches.protocol.serving import rehearse
+from cardtable.matches.protocol.serving import warm_up
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.roster import ROSTERS
 from cardtable.rules.events import Event
@@ -23,11 +23,11 @@ from kibitz.arena.logs import log_of
 from kibitz.live.advice import parameters_in
 from kibitz.live.server.archive import Archive
 from kibitz.live.server.bot_pool import BotPool
-from kibitz.live.server.chairs import Chair
 from kibitz.live.server.keys import Keys, new_id
 from kibitz.live.server.limits import Limits
+from kibitz.live.server.occupants import Occupant
 from kibitz.live.server.room import Room, TableOptions
-from kibitz.live.setting import Setting
+from kibitz.live.table_setup import TableSetup
 
 Answer = TypeVar("Answer")
 
@@ -36,7 +36,10 @@ _PAGES_KEPT, _PAGES_IN_HAND = 16, 8
 
 
 class Lobby:
-    """`parameters` is the file that the server's bots and hints use. With a `seed`, the deals can be foretold."""
+    """All the tables of a server.
+
+    `parameters` is the file that the server's bots and hints use. With a `seed`, the deals can be foretold.
+    """
 
     def __init__(self, folder: Path, limits: Limits, parameters: str = "bundled", seed: int | None = None) -> None:
         parameters_in(parameters)
@@ -47,7 +50,7 @@ class Lobby:
         self.bot_pool, self.reviewers = BotPool(max(available_cores(), 2)), BotPool(1)
         self._disk = ThreadPoolExecutor(1)
         self._tasks: dict[object, asyncio.Task[Any]] = {}
-        self._rehearsals: dict[str, asyncio.Future[None]] = {}
+        self._warm_ups: dict[str, asyncio.Future[None]] = {}
         self._pages: OrderedDict[tuple[object, ...], asyncio.Task[str]] = OrderedDict()
 
     async def close(self) -> None:
@@ -108,21 +111,21 @@ class Lobby:
     def bot(self, game: str, name: str) -> Entrant:
         return _entrant(game, self.bot_spec(game, name))
 
-    def new_room(self, setting: Setting, chairs: Sequence[Chair], options: TableOptions) -> Room:
+    def new_room(self, setup: TableSetup, occupants: Sequence[Occupant], options: TableOptions) -> Room:
         if len(self.rooms) >= self.limits.tables:
             raise UsageError(f"the server has {self.limits.tables} tables open, which is as many as it takes")
         seed = secrets.randbits(63) if self._seed is None else self._seed % 2**63
         self._seed = None if self._seed is None else self._seed + 1
-        room = Room(setting, chairs, options, self.limits, seed)
+        room = Room(setup, occupants, options, self.limits, seed)
         self.rooms[room.id] = room
         return room
 
-    def open_table(self, setting: Setting, chairs: Sequence[Chair], options: TableOptions) -> Room:
-        room = self.new_room(setting, chairs, options)
+    def open_table(self, setup: TableSetup, occupants: Sequence[Occupant], options: TableOptions) -> Room:
+        room = self.new_room(setup, occupants, options)
 
         async def host() -> None:
             try:
-                await self.run(room, lambda: setting.tables(room.names, room.seed), gather=True)
+                await self.run(room, lambda: setup.tables(room.names, room.seed), gather=True)
             finally:
                 for guest in room.guests.values():
                     if guest.link and guest.link.is_bot:
@@ -143,13 +146,13 @@ class Lobby:
                 finished.append(table)
 
         try:
-            ready = self._rehearsed(room.setting.game)
+            ready = self._warmed_up(room.setup.game)
             if not gather or await room.gather():
                 room.status = "playing"
                 await asyncio.shield(ready)
                 await room.play(tables(), keep)
         finally:
-            room.status = "over" if len(finished) == room.setting.games else "stopped"
+            room.status = "over" if len(finished) == room.setup.games else "stopped"
             picture = room.last_picture()
             try:
                 if room.hands:
@@ -160,26 +163,26 @@ class Lobby:
                 room.close()
         return finished
 
-    def _rehearsed(self, game: str) -> asyncio.Future[None]:
-        """Kernels are loaded in a thread, since the first use of one may take a minute."""
-        if game not in self._rehearsals:
-            self._rehearsals[game] = asyncio.ensure_future(asyncio.to_thread(_rehearse, game))
-        return self._rehearsals[game]
+    def _warmed_up(self, game: str) -> asyncio.Future[None]:
+        """Load a game's kernels in a thread, since the first use of one may take a minute."""
+        if game not in self._warm_ups:
+            self._warm_ups[game] = asyncio.ensure_future(asyncio.to_thread(_warm_up, game))
+        return self._warm_ups[game]
 
 
-def _rehearse(game: str) -> None:
-    bot, setting = entrant(game, "baseline").new_bot(0), Setting.of(game)
-    rehearse(game, bot)
-    table = next(setting.tables([""] * setting.rules.players, 0))
+def _warm_up(game: str) -> None:
+    bot, setup = entrant(game, "baseline").new_bot(0), TableSetup.of(game)
+    warm_up(game, bot)
+    table = next(setup.tables([""] * setup.rules.players, 0))
     while not table.over:
         table.play(bot.choose(table.view(table.to_move)))
-    list(setting.stage(0).frames(table.events))
+    list(setup.scenes(0).frames(table.events))
     log_of([table.events])
 
 
 @cache
 def _house_bots(game: str, origin: str) -> dict[str, str]:
-    """Each one's parameter file, the strongest first."""
+    """The parameter file of each of the server's bots, the strongest bot first."""
     clones = [f"clone:{name}" for name in parameters_in(origin)[game].clones()] if origin != "bundled" else []
     simple = {kind: "untuned" for kind in ROSTERS[game].bots if kind != "heuristic"}
     return dict.fromkeys(["search", "heuristic", *clones], origin) | simple

@@ -8,11 +8,11 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.codec import Json
 from cardtable.runtime.errors import UsageError
 from kibitz.arena.plan import Plan
-from kibitz.live.server.chairs import Chair, HouseBot
 from kibitz.live.server.guest import Guest
 from kibitz.live.server.lobby import Lobby
+from kibitz.live.server.occupants import HouseBot, Occupant
 from kibitz.live.server.room import TableOptions
-from kibitz.live.setting import Setting, checked_name
+from kibitz.live.table_setup import TableSetup, checked_name
 
 
 class _Order(BaseModel):
@@ -39,7 +39,7 @@ class TableOrder(_Order):
 
     @classmethod
     def typed(cls, text: str, pace: float, lobby: Lobby) -> "TableOrder":
-        """From `gin,oklahoma Ann search`."""
+        """An order from text such as `gin,oklahoma Ann search`."""
         try:
             first, *names = shlex.split(text)
             game, _, rules = first.partition(",")
@@ -52,15 +52,15 @@ class TableOrder(_Order):
             raise UsageError(f"--table takes a game and its seats, as in 'gin Ann search', not {text!r}") from None
 
     def open(self, lobby: Lobby) -> Json:
-        """Gives the table's links, each as a path."""
-        setting = Setting.of(self.game, self.rules, len(self.seats), self.hands)
-        chairs: list[Chair] = []
+        """Open the table. Gives its links, each as a path."""
+        setup = TableSetup.of(self.game, self.rules, len(self.seats), self.hands)
+        occupants: list[Occupant] = []
         for seat in self.seats:
-            chairs.append(
+            occupants.append(
                 HouseBot(lobby.bot(self.game, seat.bot), lobby.bot_pool) if seat.bot else Guest("", lobby.limits)
             )
-            chairs[-1].name = seat.called()
-        room = lobby.open_table(setting, chairs, TableOptions(self.pace, self.hints))
+            occupants[-1].name = seat.called()
+        room = lobby.open_table(setup, occupants, TableOptions(self.pace, self.hints))
         path = f"/table/{room.id}"
         links = {seat: f"{path}#{lobby.keys.token('seat', room.id, seat)}" for seat in room.guests}
         seats = [{"name": name, "link": links.get(seat)} for seat, name in enumerate(room.names)]
@@ -78,7 +78,7 @@ class TournamentOrder(_Order):
     pace: float = Field(0, ge=0, le=10)
 
     def plan(self, lobby: Lobby) -> Plan:
-        Setting.of(self.game, self.rules, self.table_size)
+        TableSetup.of(self.game, self.rules, self.table_size)
         entrants = {one.called(): lobby.bot_spec(self.game, one.bot) if one.bot else "" for one in self.entrants}
         if len(entrants) < len(self.entrants):
             raise UsageError("each entrant needs a name of their own")

@@ -13,7 +13,7 @@ from cardtable.runtime.scratch import scratch_folder
 from kibitz.arena.logs import log_of, log_opening, with_own_reasons
 from kibitz.live.advice import parameters_in
 from kibitz.live.server.screens import LINES_SENT
-from kibitz.live.setting import Setting
+from kibitz.live.table_setup import TableSetup
 from kibitz.live.table_ui import TABLE_UIS
 
 _SECONDS = 5  # of grading, for one review
@@ -30,11 +30,11 @@ def log_seen_by(game: str, log: str, players: Sequence[str], seat: int | None) -
     return log_opening() + log_of(games)
 
 
-def picture_of(setting: Setting, log: str, seat: int | None) -> str:
+def picture_of(setup: TableSetup, log: str, seat: int | None) -> str:
     """The `scene` and `history` that a seat, or a spectator, had after the log's last hand, as JSON."""
-    stage = setting.stage(seat)
-    history = stage.follow(_events_of(log))
-    return orjson.dumps({"scene": stage.scene(), "history": history[-LINES_SENT:]}).decode()
+    scenes = setup.scenes(seat)
+    history = scenes.follow(_events_of(log))
+    return orjson.dumps({"scene": scenes.scene(), "history": history[-LINES_SENT:]}).decode()
 
 
 def review_of(log: str, player: str | None, parameters: str) -> str:

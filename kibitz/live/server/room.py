@@ -18,14 +18,14 @@ from cardtable.matches.seating import bot_seed
 from cardtable.players.entrants import distinct
 from cardtable.rules.events import Event, HandStart
 from cardtable.rules.game import Table
-from kibitz.live.server.chairs import Chair
 from kibitz.live.server.guest import Guest
 from kibitz.live.server.keys import new_id
 from kibitz.live.server.limits import Limits
+from kibitz.live.server.occupants import Occupant
 from kibitz.live.server.screens import Screens
-from kibitz.live.setting import Setting
+from kibitz.live.table_setup import TableSetup
 from kibitz.live.table_ui import TABLE_UIS
-from reports.replayer.stage import STAGES
+from reports.replayer.builder import SCENE_BUILDERS
 
 # Stores the finished hands of a game in play: it is given the table, and those hands' events.
 KeepHands: TypeAlias = Callable[[Table, Sequence[Event]], Awaitable[None]]
@@ -35,7 +35,7 @@ _HAND_END_PACES = 5  # how long a hand's score is left up when no person is play
 
 @dataclass(frozen=True)
 class TableOptions:
-    """`pace` is the seconds that each move is left on show."""
+    """How a table on the server is run. `pace` is the seconds that each move is left on show."""
 
     pace: float = 0.0
     hints: bool = False
@@ -43,22 +43,25 @@ class TableOptions:
 
 
 class Room:
-    """`status` goes from waiting to playing, and then to over or stopped."""
+    """One table on the server, with its seats and its screens.
+
+    `status` goes from waiting to playing, and then to over or stopped.
+    """
 
     def __init__(
-        self, setting: Setting, chairs: Sequence[Chair], options: TableOptions, limits: Limits, seed: int
+        self, setup: TableSetup, occupants: Sequence[Occupant], options: TableOptions, limits: Limits, seed: int
     ) -> None:
         self.id, self.status, self.opened = new_id(), "waiting", time.time()
-        self.setting, self.chairs, self.options, self.seed = setting, chairs, options, seed
-        self.names = distinct([chair.name for chair in chairs])
-        self.guests = {seat: chair for seat, chair in enumerate(chairs) if isinstance(chair, Guest)}
-        self.totals, self.games, self.hands = [0] * len(chairs), 0, 0  # as of the last finished hand
+        self.setup, self.occupants, self.options, self.seed = setup, occupants, options, seed
+        self.names = distinct([occupant.name for occupant in occupants])
+        self.guests = {seat: occupant for seat, occupant in enumerate(occupants) if isinstance(occupant, Guest)}
+        self.totals, self.games, self.hands = [0] * len(occupants), 0, 0  # as of the last finished hand
         self._carried = self.totals  # the totals of the finished games
-        self._forfeits = Forfeits(setting.game, [bot_seed(seed, 0, seat) for seat in range(len(chairs))])
+        self._forfeits = Forfeits(setup.game, [bot_seed(seed, 0, seat) for seat in range(len(occupants))])
         self.forfeits = self._forfeits.by_seat
-        self._limits, self._ui, self._changed = limits, TABLE_UIS[setting.game], asyncio.Event()
+        self._limits, self._ui, self._changed = limits, TABLE_UIS[setup.game], asyncio.Event()
         self._table: Table | None = None
-        self.screens = Screens(setting, self._state)
+        self.screens = Screens(setup, self._state)
         self._awaited: set[int] = set()  # people who are still reading a hand's score
         self._turn: int | None = None  # as of the last move shown
         self._on_show_until = 0.0
@@ -66,15 +69,15 @@ class Room:
     def summary(self) -> Json:
         return {
             "id": self.id,
-            "game": self.setting.game,
-            "title": GAMES[self.setting.game].title,
-            "rules": GAMES[self.setting.game].describe(self.setting.rules),
+            "game": self.setup.game,
+            "title": GAMES[self.setup.game].title,
+            "rules": GAMES[self.setup.game].describe(self.setup.rules),
             "players": self.names,
             "status": self.status,
             "opened": self.opened,
             "games": self.games,
             "hands": self.hands,
-            "games_planned": self.setting.games,
+            "games_planned": self.setup.games,
             "totals": self.totals if self.status != "playing" else self._running_totals(),
             "forfeits": [[seat, str(forfeit.fault)] for seat, forfeit in self.forfeits.items()],
             "tournament": self.options.tournament,
@@ -103,7 +106,7 @@ class Room:
         }
 
     def read_score(self, seat: int) -> bool:
-        """A person is ready for the next hand. Gives whether the table was waiting for that."""
+        """Note that a person is ready for the next hand. Gives whether the table was waiting for that."""
         awaited, self.guests[seat].has_returned = seat in self._awaited, True
         self._awaited.discard(seat)
         self._refresh([seat])
@@ -112,7 +115,7 @@ class Room:
     def _refresh(self, seats: Iterable[int | None] | None = None) -> None:
         self._changed.set()
         if self.status == "waiting":
-            self.names = distinct([chair.name for chair in self.chairs])
+            self.names = distinct([occupant.name for occupant in self.occupants])
         for seat in self.screens if seats is None else seats:
             self.screens.send(seat)
 
@@ -125,7 +128,7 @@ class Room:
         return bool(condition())
 
     async def gather(self) -> bool:
-        """Gives whether every seat was taken in time."""
+        """Wait for the guests. Gives whether every seat was taken in time."""
         self._listen()
         return await self._until(lambda: all(one.link for one in self.guests.values()), self._limits.gather_seconds)
 
@@ -140,27 +143,27 @@ class Room:
         self.status = "playing"
         self._listen()
         try:
-            await asyncio.gather(*map(self._begin, range(len(self.chairs))))
+            await asyncio.gather(*map(self._begin, range(len(self.occupants))))
             for self._table in tables:
                 await self._play(self._table, keep)
         finally:
-            for seat, chair in enumerate(self.chairs):
+            for seat, occupant in enumerate(self.occupants):
                 if seat not in self.forfeits:
-                    await chair.leave()
+                    await occupant.leave()
 
     async def _begin(self, seat: int) -> None:
         seed = bot_seed(self.seed, 0, seat)
-        start = Start(self.setting.game, self.setting.rules, seat, self.names, salt_of(seed))
+        start = Start(self.setup.game, self.setup.rules, seat, self.names, salt_of(seed))
         try:
             if seat not in self.forfeits:
-                await self.chairs[seat].begin(self.id, start, seed)
+                await self.occupants[seat].begin(self.id, start, seed)
         except ForfeitError as forfeit:
             await self._forfeit(seat, forfeit)
 
     async def _forfeit(self, seat: int, forfeit: ForfeitError) -> None:
         logging.getLogger(__name__).info("%r forfeits at table %s: %r", self.names[seat], self.id, str(forfeit))
         self.forfeits[seat] = forfeit
-        await self.chairs[seat].leave(forfeit)
+        await self.occupants[seat].leave(forfeit)
 
     async def _play(self, table: Table, keep: KeepHands) -> None:
         for seat in [seat for seat, guest in self.guests.items() if guest.is_person and guest.has_returned]:
@@ -176,13 +179,13 @@ class Room:
                 self.screens.preview(seat, table.events[told:])
             try:
                 if seat not in self.forfeits:
-                    table.play(await self.chairs[seat].choose(table.view(seat)))
+                    table.play(await self.occupants[seat].choose(table.view(seat)))
             except ForfeitError as forfeit:
                 await self._forfeit(seat, forfeit)
         await self._keep_ended_hand(table, told, keep)
-        for seat, chair in enumerate(self.chairs):
+        for seat, occupant in enumerate(self.occupants):
             if seat not in self.forfeits:
-                await chair.finish(table.view(seat))
+                await occupant.finish(table.view(seat))
         await self._show(table.events[told:])
 
     async def _keep_ended_hand(self, table: Table, since: int, keep: KeepHands) -> None:
@@ -198,12 +201,12 @@ class Room:
     async def _show(self, events: Sequence[Event]) -> None:
         """Show each move for the table's pace. The next is chosen meanwhile, which hides how long a bot thought."""
         assert self._table
-        beats, table = list(STAGES[self.setting.game].split(events)), self._table
-        for beat in beats:
+        frame_events, table = list(SCENE_BUILDERS[self.setup.game].split(events)), self._table
+        for frame in frame_events:
             await asyncio.sleep(max(self._on_show_until - time.monotonic(), 0))
-            self._turn = table.to_move if beat is beats[-1] and not table.over else None
-            lines = self.screens.follow(beat)
-            scored = self.screens.hand_ended and not (table.over and self.games == self.setting.games)
+            self._turn = table.to_move if frame is frame_events[-1] and not table.over else None
+            lines = self.screens.follow(frame)
+            scored = self.screens.hand_ended and not (table.over and self.games == self.setup.games)
             self._awaited = set(self._people()) if scored else set()
             for seat, added in lines.items():
                 self.screens.send(seat, added)

@@ -15,7 +15,7 @@ from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION
 from cardtable.runtime.errors import UsageError
 from kibitz.arena.plan import FORMATS, Plan
-from kibitz.live.server.contest import Contest
+from kibitz.live.server.hosting import HostedTournament
 from kibitz.live.server.keys import new_id
 from kibitz.live.server.lobby import Lobby
 from kibitz.live.server.orders import TableOrder, TournamentOrder
@@ -30,40 +30,43 @@ _KEY_COOKIE = "kibitz-key"
 
 
 class Service:
-    """With `open_house`, anyone may open a table. Otherwise that takes the organiser's token, as all else does."""
+    """The table server's routes.
+
+    With `open_house`, anyone may open a table. Otherwise that takes the organiser's token, as all else does.
+    """
 
     def __init__(self, lobby: Lobby, open_house: bool = False) -> None:
         self.lobby, self._open_house = lobby, open_house
         self.token = lobby.keys.token("organiser")
-        self.contests: dict[str, Contest] = {}
+        self.tournaments: dict[str, HostedTournament] = {}
         self._games = [about(game) | {"bots": lobby.bots(game)} for game in TABLE_UIS]
 
     async def __aenter__(self) -> Self:
         for key, settings, stopped in self.lobby.archive.tournaments():
             order = TournamentOrder.model_validate(settings)
             try:
-                contest = self._host(key, order.plan(self.lobby), order.pace)
+                hosted = self._host(key, order.plan(self.lobby), order.pace)
             except UsageError as error:  # such as for a change of --parameters, which should not stop the rest
                 logging.getLogger(__name__).warning("Tournament %s cannot be taken up: %s", key, error)
                 continue
             if stopped:
-                contest.stop()
+                hosted.stop()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self.lobby.close()
-        for contest in self.contests.values():
-            contest.close()
+        for hosted in self.tournaments.values():
+            hosted.close()
 
-    def host_file(self, path: Path, pace: float) -> Contest:
-        """The organiser's own file, which may name programs to run. The same file takes up the same tournament."""
+    def host_file(self, path: Path, pace: float) -> HostedTournament:
+        """Host the organiser's own plan, which may name programs to run. The same file resumes the same tournament."""
         key = hashlib.sha256(bytes(path.resolve())).hexdigest()[:10]
-        return self.contests.get(key) or self._host(key, Plan.load(path), pace)
+        return self.tournaments.get(key) or self._host(key, Plan.load(path), pace)
 
-    def _host(self, key: str, plan: Plan, pace: float) -> Contest:
-        contest = self.contests[key] = Contest(self.lobby, key, plan, pace)
-        self.lobby.spawn(f"tournament {key}", contest.run())
-        return contest
+    def _host(self, key: str, plan: Plan, pace: float) -> HostedTournament:
+        hosted = self.tournaments[key] = HostedTournament(self.lobby, key, plan, pace)
+        self.lobby.spawn(f"tournament {key}", hosted.run())
+        return hosted
 
     def routes(self) -> list[BaseRoute]:
         return [
@@ -92,7 +95,7 @@ class Service:
 
     async def _socket(self, socket: WebSocket) -> None:
         await socket.accept()
-        await Visit(self.lobby, self.contests, socket).attend()
+        await Visit(self.lobby, self.tournaments, socket).attend()
 
     async def _listing(self, request: Request, tournament: str | None) -> Json:
         lobby, before = self.lobby, request.query_params.get("before", "")
@@ -106,8 +109,8 @@ class Service:
         }
 
     async def _lobby(self, request: Request) -> Response:
-        contests = [contest.summary() for contest in self.contests.values()]
-        offered = {"games": self._games, "formats": FORMATS, "open_house": self._open_house, "tournaments": contests}
+        tournaments = [hosted.summary() for hosted in self.tournaments.values()]
+        offered = {"games": self._games, "formats": FORMATS, "open_house": self._open_house, "tournaments": tournaments}
         return json_response(await self._listing(request, None) | offered)
 
     async def _open_table(self, request: Request) -> Response:
@@ -133,7 +136,10 @@ class Service:
         return json_response({})
 
     async def _seen_log(self, request: Request) -> tuple[Json, int | None, str]:
-        """A `key` is what a seat was given when it sat down. It shows that seat's cards, and cannot play them."""
+        """A closed table's summary, the visitor's seat, and the log as that visitor may see it.
+
+        A `key` is what a seat was given when it sat down. It shows that seat's cards, and cannot play them.
+        """
         lobby, record = self.lobby, await self._record(request)
         if record["id"] in lobby.rooms:
             raise HTTPException(409, "the table is still in play")
@@ -164,30 +170,30 @@ class Service:
     async def _open_tournament(self, request: Request) -> Response:
         self._require_organiser(request)
         order, key = await body_as(TournamentOrder, request), new_id()
-        contest = self._host(key, order.plan(self.lobby), order.pace)
+        hosted = self._host(key, order.plan(self.lobby), order.pace)
         await self.lobby.on_disk(self.lobby.archive.keep_tournament, key, order.model_dump())
-        return json_response(contest.links(), 201)
+        return json_response(hosted.links(), 201)
 
-    def _contest(self, request: Request) -> Contest:
-        if not (contest := self.contests.get(request.path_params["id"])):
+    def _hosted(self, request: Request) -> HostedTournament:
+        if not (hosted := self.tournaments.get(request.path_params["id"])):
             raise HTTPException(404, "there is no such tournament")
-        return contest
+        return hosted
 
     async def _tournament(self, request: Request) -> Response:
-        contest = self._contest(request)
-        links = contest.links() if self._is_organiser(request) else None
-        found = contest.summary() | {"links": links, "started": contest.started, "standings": await contest.standings()}
-        return json_response(found | await self._listing(request, contest.key))
+        hosted = self._hosted(request)
+        links = hosted.links() if self._is_organiser(request) else None
+        found = hosted.summary() | {"links": links, "started": hosted.started, "standings": await hosted.standings()}
+        return json_response(found | await self._listing(request, hosted.key))
 
     async def _stop_tournament(self, request: Request) -> Response:
         self._require_organiser(request)
-        (contest := self._contest(request)).stop()
-        await self.lobby.on_disk(self.lobby.archive.stop_tournament, contest.key)
+        (hosted := self._hosted(request)).stop()
+        await self.lobby.on_disk(self.lobby.archive.stop_tournament, hosted.key)
         return json_response({})
 
     async def _start_tournament(self, request: Request) -> Response:
         self._require_organiser(request)
-        if (contest := self._contest(request)).is_ladder:
+        if (hosted := self._hosted(request)).is_ladder:
             raise UsageError("a ladder plays whoever is connected, and needs no start")
-        contest.started = True
+        hosted.started = True
         return json_response({})

@@ -16,14 +16,14 @@ from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION
 from cardtable.runtime.errors import UsageError
 from kibitz.live.advice import Advice, advise
-from kibitz.live.server.contest import Contest
+from kibitz.live.server.connection import Connection
 from kibitz.live.server.guest import Guest
-from kibitz.live.server.link import Link
+from kibitz.live.server.hosting import HostedTournament
 from kibitz.live.server.lobby import Lobby
 from kibitz.live.server.reviewing import picture_of
 from kibitz.live.server.room import Room
 from kibitz.live.server.web import first_fault
-from kibitz.live.setting import Setting, checked_name
+from kibitz.live.table_setup import TableSetup, checked_name
 
 _FAREWELL_SECONDS = 5
 
@@ -39,12 +39,12 @@ class Hello(BaseModel):
 
 
 class Visit:
-    def __init__(self, lobby: Lobby, contests: Mapping[str, Contest], socket: WebSocket) -> None:
-        self._lobby, self._contests, self._link = lobby, contests, Link(socket, lobby.limits)
+    def __init__(self, lobby: Lobby, tournaments: Mapping[str, HostedTournament], socket: WebSocket) -> None:
+        self._lobby, self._tournaments, self._link = lobby, tournaments, Connection(socket, lobby.limits)
         self._hint: tuple[int, asyncio.Task[None]] | None = None
 
     async def attend(self) -> None:
-        """Ends when either side closes, or when the visitor has stopped reading."""
+        """Serve the visitor until either side closes, or the visitor stops reading."""
         link = self._link
         talk, writing = asyncio.create_task(self._talk()), asyncio.create_task(link.written())
         try:
@@ -90,14 +90,14 @@ class Visit:
             guest.detach(self._link)
 
     async def _enter(self, hello: Hello) -> None:
-        if not (contest := self._contests.get(hello.tournament)):
+        if not (hosted := self._tournaments.get(hello.tournament)):
             raise UsageError("there is no such tournament here")
         if not self._link.is_bot:
             raise UsageError("a tournament is for bots: join it with `kibitz join`")
-        guest, token = await contest.admit(hello.token, hello.name)
+        guest, token = await hosted.admit(hello.token, hello.name)
         self._link.send({"type": "welcome", "name": guest.name, "token": None if token == hello.token else token})
-        if contest.over:
-            self._link.send(contest.last_word(await contest.standings()))
+        if hosted.over:
+            self._link.send(hosted.last_word(await hosted.standings()))
         else:
             await self._play(guest, guest.hear_bot)
 
@@ -129,9 +129,9 @@ class Visit:
         if seat is None and "scene" in record:
             return {}
         lobby, game = self._lobby, record["game"]
-        setting = Setting(game, GAMES[game].rules(record["rules"]), record["games_planned"])
+        setup = TableSetup(game, GAMES[game].rules(record["rules"]), record["games_planned"])
         log = await lobby.on_disk(lobby.archive.log, record["id"])
-        return dict(orjson.loads(await lobby.rendered(picture_of, setting, log, seat)))
+        return dict(orjson.loads(await lobby.rendered(picture_of, setup, log, seat)))
 
     async def _watch(self, room: Room, seat: int | None) -> None:
         if seat is None and room.screens.spectators >= self._lobby.limits.spectators:
@@ -160,7 +160,7 @@ class Visit:
         return False
 
     async def _advise(self, room: Room, guest: Guest) -> None:
-        asked, lobby, game = guest.asked, self._lobby, room.setting.game
+        asked, lobby, game = guest.asked, self._lobby, room.setup.game
         advice: Advice | str = "No hint could be worked out."
         try:
             if guest.view:

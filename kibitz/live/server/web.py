@@ -119,7 +119,7 @@ class Site:
         self._socket.close()
 
     async def serve(self, routes: Sequence[BaseRoute]) -> None:
-        """Until a signal, or `stop`."""
+        """Serve the routes until a signal comes, or `stop` is called."""
         limits = self._limits
         _allow_open_files(2 * limits.connections)
         shared = [

@@ -12,7 +12,7 @@ from cardtable.rules.cards import CARDS, cards_of, in_rank_order
 from logparse.formats.interface import PLACE
 from logparse.games.cribbage import records, transcript
 from logparse.games.cribbage.records import FIRST_SHOW
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 Row: TypeAlias = dict[str, Any]
 
@@ -54,28 +54,28 @@ def fragment(row: Row) -> Cause:
     return Cause(f"this is a fragment of a hand, and does not count: it lacks {_listed(lacking)}")
 
 
-def warn(hands: pl.DataFrame, steps: pl.DataFrame, events: pl.DataFrame, findings: Findings) -> None:
+def warn(hands: pl.DataFrame, steps: pl.DataFrame, events: pl.DataFrame, diagnostics: Diagnostics) -> None:
     """Fragments are audited too, as far as they go: an unfinished program's scorer needs it most."""
     facts = hands.select(*PLACE, "hand_index", "whole", "last_action", "target")
     wrong = (pl.col("kind") == transcript.CLAIM) & (pl.col("verdict") != records.RIGHT)
     noted = steps.filter(wrong | (pl.col("oddities") != 0)).join(facts, on=PLACE, maintain_order="left")
-    findings.report("warning", noted.filter(pl.col("oddities") != 0, pl.col("verdict") != records.TWICE), _oddity)
+    diagnostics.report("warning", noted.filter(pl.col("oddities") != 0, pl.col("verdict") != records.TWICE), _oddity)
 
     # The claims at the end of a fragment may be for what it lacks.
     beyond = (pl.col("whole") == 0) & (pl.col("action") == pl.col("last_action"))
     claims = noted.filter(wrong, ~beyond | (pl.col("verdict") != records.UNMATCHED))
     awards = events.select(pl.all().name.prefix("due_"))[claims["award"]]
-    findings.report("warning", claims.hstack(awards), _wrong_claim)
+    diagnostics.report("warning", claims.hstack(awards), _wrong_claim)
     unclaimed = events.filter(pl.col("unclaimed") > 0).join(facts, on="hand_index", maintain_order="left")
-    findings.report("warning", unclaimed, _unclaimed)
+    diagnostics.report("warning", unclaimed, _unclaimed)
 
     ended = hands.filter(pl.col("ends_at") >= 0, whole=1)
-    findings.report("warning", ended.hstack(events.select("line", "seat")[ended["ends_at"]]), _unnoticed_end)
+    diagnostics.report("warning", ended.hstack(events.select("line", "seat")[ended["ends_at"]]), _unnoticed_end)
     follows = pl.all_horizontal(pl.col("source", "game") == pl.col("source", "game").shift())
     follows &= (pl.col("hand_index").diff() == 1) & (pl.col("whole").shift() == 1)
     hands = hands.with_columns(line="hand", before_0=pl.col("end_0").shift(), before_1=pl.col("end_1").shift())
     moved = (pl.col("before_0") != pl.col("total_0")) | (pl.col("before_1") != pl.col("total_1"))
-    findings.report("warning", hands.filter(follows & moved), _broken_totals)
+    diagnostics.report("warning", hands.filter(follows & moved), _broken_totals)
 
 
 def _oddity(row: Row) -> Cause:

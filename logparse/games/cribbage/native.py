@@ -15,7 +15,7 @@ from logparse.games.cribbage import transcript
 from logparse.games.cribbage.transcript import steps
 from logparse.grammar import Lines, one_of, record
 from logparse.native.notation import CARDS, HAND_LINE, TIME, TWO_PLAYERS, Notation, hands_in, or_unknown
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 
 class Hand(NamedTuple):
@@ -111,7 +111,7 @@ _PLAYING, _CLOSING = 3, 4
 _STAGES: dict[Any, int | pl.Expr] = {Hand: 0, Dealt: 1 + pl.col("seat"), **dict.fromkeys(_KINDS, _PLAYING)}
 
 
-def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
+def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES)
     parts = [steps(kind, parsed[line]) for line, kind in _KINDS.items()]
@@ -126,7 +126,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     unread = segments.explained(
         unread.with_columns(hand=pl.coalesce("next_right", "hand")).sort("source", "line"), LINES
     )
-    segments.report_between_hands(unread, HAND_LINE, findings)
+    segments.report_between_hands(unread, HAND_LINE, diagnostics)
     hands = hands_in(lines, records, games).join(parsed[Hand], on=LINE, how="left", maintain_order="left")
     return {
         "hands": conform(hands, transcript.HANDS, **TWO_PLAYERS),

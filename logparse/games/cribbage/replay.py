@@ -17,8 +17,8 @@ from logparse.games.cribbage.referee import referee
 from logparse.games.cribbage.tabulate import tabulate
 from logparse.games.cribbage.transcript import FRAMES
 from logparse.games.kernel_records import columns_of, numbered, records_of, spans
-from logparse.pipeline.problems import Cause, Findings
-from logparse.tables import Tables
+from logparse.pipeline.problems import Cause, Diagnostics
+from logparse.tables import EventTables
 
 FRAGMENT = "a fragment of a hand"
 
@@ -30,28 +30,28 @@ def endless_state() -> State:
     return state
 
 
-def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
     hands, steps, events = _refereed(transcript["hands"], transcript["steps"])
     unread = transcript["unread"].join(hands.select(*PLACE, "whole", "fault"), on=PLACE, maintain_order="left")
     damaged = unread.filter(whole=0).unique(PLACE, keep="first", maintain_order=True)
-    findings.broken(damaged, lambda row: Cause(row["message"], row["column"]))
+    diagnostics.broken(damaged, lambda row: Cause(row["message"], row["column"]))
     hands = hands.join(damaged, on=PLACE, how="anti", maintain_order="left")
 
     impossible = hands.filter(pl.col("fault") != records.FINE)
-    findings.broken(impossible.hstack(steps.select("line", "seat")[impossible["fault_at"]]), faults.fault)
+    diagnostics.broken(impossible.hstack(steps.select("line", "seat")[impossible["fault_at"]]), faults.fault)
     hands = hands.filter(fault=records.FINE)
     fragments = hands.filter(whole=0)
-    findings.skip(fragments, FRAGMENT)
-    findings.report("warning", fragments.with_columns(line="hand"), faults.fragment)
-    findings.report(
+    diagnostics.skip(fragments, FRAGMENT)
+    diagnostics.report("warning", fragments.with_columns(line="hand"), faults.fragment)
+    diagnostics.report(
         "warning",
         unread.filter(whole=1),
         lambda row: Cause(f"{row['message']}; the cards are whole without this line", row["column"]),
     )
-    faults.warn(hands.filter(pl.col("last_event") > pl.col("first_event")), steps, events, findings)
+    faults.warn(hands.filter(pl.col("last_event") > pl.col("first_event")), steps, events, diagnostics)
 
     hands = hands.filter(whole=1)
-    findings.count("read", hands)
+    diagnostics.count("read", hands)
     hands = numbered(hands)
     return tabulate(hands, events, files)
 

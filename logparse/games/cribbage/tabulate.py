@@ -8,20 +8,20 @@ from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, R
 from cardtable.rules.events import Seat
 from logparse.games.cribbage import records
 from logparse.games.kernel_records import player_of_two
-from logparse.tables import LazyTables, Tables, card_lists, numbers, table
+from logparse.tables import EventTables, LazyEventTables, card_lists, event_table, numbers
 
 
-def tabulate(hands: pl.DataFrame, events: pl.DataFrame, files: pl.Series) -> Tables:
+def tabulate(hands: pl.DataFrame, events: pl.DataFrame, files: pl.Series) -> EventTables:
     def of(event: Any, kind: int, **columns: Any) -> pl.DataFrame:
         rows = events.filter(kind=kind)
         rows = rows.join(hands.select("hand_index", "source", "hand_id"), on="hand_index", maintain_order="left")
         if "cards" in event.__slots__:
             rows = rows.with_columns(card_lists("cards", numbers(rows["cards"])))
-        return table(event, rows.with_columns(**columns), files)
+        return event_table(event, rows.with_columns(**columns), files)
 
     totals = pl.concat_list("total_0", "total_1")
-    return LazyTables(
-        deals=lambda: table(Deal, hands.with_columns(step=0, line="hand", totals=totals), files),
+    return LazyEventTables(
+        deals=lambda: event_table(Deal, hands.with_columns(step=0, line="hand", totals=totals), files),
         seats=lambda: of(Seat, records.SEAT, player=player_of_two(hands)),
         discards=lambda: of(Discard, records.DISCARD),
         cuts=lambda: of(Cut, records.CUT),

@@ -8,7 +8,7 @@ from cardtable.games.gin import kernels
 from cardtable.rules.cards import CARDS
 from logparse.formats.interface import PLACE
 from logparse.games.gin import records, transcript
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 _MESSAGES = {
     records.NOT_TEN: "a deal must be ten different cards",
@@ -33,7 +33,7 @@ _NEXT_MOVES = {
 }
 
 
-def report(failed: pl.DataFrame, unread: pl.DataFrame, findings: Findings) -> None:
+def report(failed: pl.DataFrame, unread: pl.DataFrame, diagnostics: Diagnostics) -> None:
     """One error for each failed hand, whose row holds the referee's findings and the step at fault.
 
     A faulty line before that step is the likelier cause. So is another program's line, if a step is missing.
@@ -55,9 +55,9 @@ def report(failed: pl.DataFrame, unread: pl.DataFrame, findings: Findings) -> No
         .select(unread.columns)
     )
     failed = failed.join(blamed, on=PLACE, how="left", maintain_order="left")
-    findings.count("broken", failed)
+    diagnostics.count("broken", failed)
     at_fault = {"line": pl.coalesce("unread_line", "line"), "source": pl.coalesce("line_source", "source")}
-    findings.report("error", failed.with_columns(**at_fault), _describe)
+    diagnostics.report("error", failed.with_columns(**at_fault), _describe)
 
 
 def _describe(row: dict[str, Any]) -> Cause:
@@ -89,18 +89,18 @@ def _awaited(row: dict[str, Any]) -> str:
     return "a meld or layoff for each card that is not deadwood" if unaccounted else "the hand's score"
 
 
-def warn(steps: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> None:
+def warn(steps: pl.DataFrame, passed_over: pl.DataFrame, diagnostics: Diagnostics) -> None:
     kind, number = pl.col("kind"), pl.col("number")
     not_due = pl.col("seat").ne_missing(pl.col("due_winner")) | (number != pl.col("due_points"))
-    findings.report(
+    diagnostics.report(
         "warning", steps.filter(kind == transcript.AWARD, pl.col("due_winner") >= 0, not_due), _describe_award
     )
-    findings.report(
+    diagnostics.report(
         "warning",
         steps.filter(kind == transcript.SHOW_DEADWOOD, number != pl.col("value")),
         lambda row: Cause(f"these cards make {row['value']} deadwood, not {row['number']}"),
     )
-    findings.report(
+    diagnostics.report(
         "warning",
         passed_over,
         lambda row: Cause(f"{row['message']}; the hand is whole without this line", row["column"]),

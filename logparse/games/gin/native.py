@@ -26,7 +26,7 @@ from logparse.games.gin import transcript
 from logparse.games.gin.transcript import steps
 from logparse.grammar import Lines, literal, one_of, record
 from logparse.native.notation import CARDS, HAND_LINE, TIME, TWO_PLAYERS, Notation, hands_in, or_unknown
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 
 class Hand(NamedTuple):
@@ -106,7 +106,7 @@ _STAGES: dict[Any, int | pl.Expr] = {
 }
 
 
-def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
+def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES)
     moves = parsed[Moves].with_columns(number=pl.col("verb").replace_strict({"draws": 0, "takes": 1}, default=None))
@@ -133,7 +133,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> 
     all_steps = all_steps.sort("source", "hand", pl.col("kind") != transcript.DEAL, maintain_order=True)
 
     unread = segments.explained(unread, LINES)
-    segments.report_between_hands(unread, HAND_LINE, findings)
+    segments.report_between_hands(unread, HAND_LINE, diagnostics)
     hands = hands_in(lines, records, games).join(parsed[Hand], on=LINE, how="left", maintain_order="left")
     return {
         "hands": conform(hands, transcript.HANDS, **TWO_PLAYERS),

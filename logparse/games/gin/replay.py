@@ -11,25 +11,25 @@ from logparse.games.gin.referee import referee
 from logparse.games.gin.tabulate import tabulate
 from logparse.games.gin.transcript import FRAMES, NOT_EVENTS
 from logparse.games.kernel_records import columns_of, numbered, records_of, spans
-from logparse.pipeline.problems import Findings
-from logparse.tables import Tables
+from logparse.pipeline.problems import Diagnostics
+from logparse.tables import EventTables
 
 _FOUND = [name for name in records.Hand.dtype.names or () if name not in ("rules", "loose")]
 
 
-def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
     hands, steps = _refereed(transcript["hands"], transcript["steps"])
     failed, hands = hands.filter(pl.col("fault") != records.FINE), hands.filter(fault=records.FINE)
     at_fault = steps.select(pl.col("line", "line_source", "kind", "seat").gather(failed["fault_at"]))
     previous = steps["line"].gather((failed["fault_at"] - 1).clip(0)).alias("previous_line")
-    faults.report(failed.with_columns(*at_fault, previous), transcript["unread"], findings)
-    findings.count("read", hands)
+    faults.report(failed.with_columns(*at_fault, previous), transcript["unread"], diagnostics)
+    diagnostics.count("read", hands)
 
     hands = numbered(hands)
     facts = hands.select(*PLACE, "hand_id", "ending", "caller", "deadwood", "due_winner", "due_points")
     steps = steps.join(facts, on=PLACE, maintain_order="left")
     steps = steps.with_columns(step=_event_number(), source=pl.coalesce("line_source", "source"))
-    faults.warn(steps, transcript["unread"].filter("faulty").join(hands, on=PLACE, how="semi"), findings)
+    faults.warn(steps, transcript["unread"].filter("faulty").join(hands, on=PLACE, how="semi"), diagnostics)
     return tabulate(hands, steps, files)
 
 

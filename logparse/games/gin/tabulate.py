@@ -8,19 +8,19 @@ from cardtable.games.gin.events import Call, Deal, Decline, Discard, Draw, GameE
 from cardtable.rules.events import Seat
 from logparse.games.gin import transcript
 from logparse.games.kernel_records import player_of_two
-from logparse.tables import LazyTables, Tables, card_lists, numbers, table
+from logparse.tables import EventTables, LazyEventTables, card_lists, event_table, numbers
 
 
-def tabulate(hands: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> Tables:
+def tabulate(hands: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> EventTables:
     def of(event: Any, *kinds: int, **columns: Any) -> pl.DataFrame:
         rows = steps.filter(pl.col("kind").is_in(kinds))
         if event in (Seat, Meld):
             rows = rows.with_columns(card_lists("cards", numbers(rows["cards"].fill_null(0))))
-        return table(event, rows.with_columns(**columns), files)
+        return event_table(event, rows.with_columns(**columns), files)
 
     forfeit = pl.col("kind") == transcript.FORFEIT
-    return LazyTables(
-        deals=lambda: table(Deal, hands.with_columns(step=0, line="hand"), files),
+    return LazyEventTables(
+        deals=lambda: event_table(Deal, hands.with_columns(step=0, line="hand"), files),
         seats=lambda: of(Seat, transcript.DEAL, player=player_of_two(hands)),
         declines=lambda: of(Decline, transcript.DECLINE),
         draws=lambda: of(Draw, transcript.DRAW, pickup=pl.col("value") == 1),

@@ -9,7 +9,7 @@ from logparse.formats.interface import PLACE
 from logparse.games.holdem import records as r
 from logparse.games.holdem.tabulate import NET
 from logparse.games.holdem.transcript import from_millionths, spelled
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 _FAULTS = {
     r.BAD_SEAT: "there is no such seat among the {players} players",
@@ -41,22 +41,22 @@ _ODDITIES = {
 }
 
 
-def report(failed: pl.DataFrame, unread: pl.DataFrame, findings: Findings) -> None:
+def report(failed: pl.DataFrame, unread: pl.DataFrame, diagnostics: Diagnostics) -> None:
     """One error for each failed hand. A line of it that could not be read is the likelier cause."""
     first = unread.sort(~pl.col("fatal"), "line").unique(PLACE, keep="first")
     failed = failed.join(
         first.select(*PLACE, "column", "message", unread_line="line"), on=PLACE, how="left", maintain_order="left"
     )
-    findings.broken(failed.with_columns(line=pl.coalesce("unread_line", "line")), _describe_fault)
+    diagnostics.broken(failed.with_columns(line=pl.coalesce("unread_line", "line")), _describe_fault)
 
 
-def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> None:
-    findings.report(
+def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, diagnostics: Diagnostics) -> None:
+    diagnostics.report(
         "warning",
         passed_over,
         lambda row: Cause(f"{row['message']}; the hand's money balances without this line", row["column"] or 0),
     )
-    findings.report(
+    diagnostics.report(
         "warning",
         odd.join(passed_over, on=PLACE, how="anti", maintain_order="left"),
         lambda row: Cause(
@@ -66,7 +66,7 @@ def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, findings: Findings) -> No
     )
 
 
-def warn_of_stacks(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> None:
+def warn_of_stacks(hands: pl.DataFrame, seats: pl.DataFrame, diagnostics: Diagnostics) -> None:
     """A warning for each hand whose results do not lead to the stacks that the next hand starts with."""
     if seats["next_stack"].null_count() == len(seats):
         return
@@ -82,7 +82,7 @@ def warn_of_stacks(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings)
             "chips that moved in some other way are not in the net"
         )
 
-    findings.report("warning", seats.unique("index", keep="first", maintain_order=True), describe)
+    diagnostics.report("warning", seats.unique("index", keep="first", maintain_order=True), describe)
 
 
 def _describe_fault(row: dict[str, Any]) -> Cause:

@@ -34,7 +34,7 @@ from logparse.games.holdem.tabulate import ROOM_RULES
 from logparse.games.holdem.transcript import millionths, packed
 from logparse.grammar import Grammar, Lines, chars_except, integer, one_of, record
 from logparse.native.notation import HAND_LINE, TIME, Notation, hands_in
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 
 class Hand(NamedTuple):
@@ -178,12 +178,12 @@ _STAGES: dict[Any, int | pl.Expr] = {
 }
 
 
-def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
+def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES)
     rejected = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     rejected = segments.explained(rejected, LINES)
-    segments.report_between_hands(rejected, HAND_LINE, findings)
+    segments.report_between_hands(rejected, HAND_LINE, diagnostics)
 
     totals = segments.placed(parsed[Total], records).rename({"line": "end_line"}).unique(PLACE, keep="first")
     hands = (

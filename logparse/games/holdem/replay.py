@@ -16,13 +16,13 @@ from logparse.games.holdem.tabulate import tabulate
 from logparse.games.holdem.transcript import CASH_OUT, FRAMES
 from logparse.games.holdem.views import IDENTITY
 from logparse.games.kernel_records import columns_of, records_of
-from logparse.pipeline.problems import Findings
-from logparse.tables import Tables
+from logparse.pipeline.problems import Diagnostics
+from logparse.tables import EventTables
 
 _FOUND = ("button", "small_blind", "big_blind", "total", "taken", "cards")
 
 
-def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
     hands = transcript["hands"].with_columns(index=pl.int_range(pl.len(), dtype=pl.Int32))
     seats, steps = (_in_order(transcript[name], hands) for name in ("seats", "steps"))
     hands = hands.with_columns(**_spans(seats, len(hands), "first_seat", "players"))
@@ -30,20 +30,20 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     unread = pl.concat([transcript["unread"], _unseatable(hands)], how="diagonal_relaxed")
     refused = pl.col("index").is_in(hands.join(unread.filter("fatal"), on=PLACE, how="semi")["index"].implode())
     nothing = {name: pl.lit(0, pl.Int64) for name in ("what", "said", "due")}
-    faults.report(hands.filter(refused).with_columns(line="hand", **nothing), unread, findings)
+    faults.report(hands.filter(refused).with_columns(line="hand", **nothing), unread, diagnostics)
     hands = hands.filter(~refused)
 
     found, seats, steps = _refereed(hands, seats, steps)
     hands = hands.with_columns(columns_of(found, _FOUND))
     failed, odd = (_remarked(hands, found[name], seats, steps) for name in ("fault", "oddity"))
     undecided = pl.col("what") == records.UNKNOWN_WINNER
-    findings.skip(failed.filter(undecided), "a showdown whose winner is not logged")
-    faults.report(failed.filter(~undecided), unread, findings)
+    diagnostics.skip(failed.filter(undecided), "a showdown whose winner is not logged")
+    faults.report(failed.filter(~undecided), unread, diagnostics)
 
-    hands, seats = views.merge(hands.filter(found["fault"]["what"] == records.FINE), seats, findings)
-    faults.warn(odd.join(hands, on="index", how="semi"), unread.join(hands, on=PLACE, how="semi"), findings)
-    faults.warn_of_stacks(hands, seats, findings)
-    findings.count("read", hands)
+    hands, seats = views.merge(hands.filter(found["fault"]["what"] == records.FINE), seats, diagnostics)
+    faults.warn(odd.join(hands, on="index", how="semi"), unread.join(hands, on=PLACE, how="semi"), diagnostics)
+    faults.warn_of_stacks(hands, seats, diagnostics)
+    diagnostics.count("read", hands)
     return tabulate(hands, seats, steps, files)
 
 

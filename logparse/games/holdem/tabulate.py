@@ -8,14 +8,14 @@ import polars as pl
 from cardtable.games.holdem.events import Action, Board, Deal, Limit, Post, Pot, Result, Show, Stack
 from logparse.games.holdem import transcript as t
 from logparse.games.holdem.records import NO_EVENT
-from logparse.tables import CARD, LazyTables, Tables, lists, table
+from logparse.tables import CARD, EventTables, LazyEventTables, event_table, lists
 
 # What a hand's `rules` are where a room, and not our own table, has set them.
 ROOM_RULES = {int(limit): str(limit).replace(" ", "-") for limit in Limit}
 NET = pl.col("returned") + pl.col("won") - pl.col("paid") + pl.col("bounty").fill_null(0)
 
 
-def tabulate(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> Tables:
+def tabulate(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> EventTables:
     """The frames are matched by `index`. A hand's steps go: the deal, the seats, the play, the results, the pot."""
     steps = steps.filter(pl.col("event") != NO_EVENT)
     events = np.bincount(steps["index"].to_numpy(), minlength=int(hands["index"].to_numpy().max(initial=0)) + 1)
@@ -45,15 +45,15 @@ def tabulate(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame, file
     def with_cards(rows: pl.DataFrame) -> pl.DataFrame:
         return rows.with_columns(_card_lists(rows["turned"]))
 
-    return LazyTables(
-        deals=lambda: table(Deal, _deals(hands), files),
-        seats=lambda: table(Stack, _stacks(seated()), files),
-        posts=lambda: table(Post, played(t.POST, t.POST), files),
-        actions=lambda: table(Action, played(t.FOLD, t.RAISE_FIXED), files),
-        boards=lambda: table(Board, with_cards(played(t.BOARD, t.BOARD)), files),
-        shows=lambda: table(Show, with_cards(played(t.SHOW, t.SHOW_IF_IN)), files),
-        results=lambda: table(Result, _results(seated()), files),
-        pots=lambda: table(Pot, _pots(hands), files),
+    return LazyEventTables(
+        deals=lambda: event_table(Deal, _deals(hands), files),
+        seats=lambda: event_table(Stack, _stacks(seated()), files),
+        posts=lambda: event_table(Post, played(t.POST, t.POST), files),
+        actions=lambda: event_table(Action, played(t.FOLD, t.RAISE_FIXED), files),
+        boards=lambda: event_table(Board, with_cards(played(t.BOARD, t.BOARD)), files),
+        shows=lambda: event_table(Show, with_cards(played(t.SHOW, t.SHOW_IF_IN)), files),
+        results=lambda: event_table(Result, _results(seated()), files),
+        pots=lambda: event_table(Pot, _pots(hands), files),
     )
 
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from logparse.games.holdem.transcript import CARD_BITS
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 # Null where the log has no id of a site: looking alike is not enough.
 IDENTITY = pl.when(pl.col("site").is_not_null() & pl.col("number").is_not_null()).then(
@@ -13,13 +13,13 @@ IDENTITY = pl.when(pl.col("site").is_not_null() & pl.col("number").is_not_null()
 _MOST_HANDS_WITH_ONE_ID = 100  # past these, copies are not looked for
 
 
-def merge(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> tuple[pl.DataFrame, pl.DataFrame]:
+def merge(hands: pl.DataFrame, seats: pl.DataFrame, diagnostics: Diagnostics) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The first sound copy of each hand, and the seats with the cards that later copies add. Both have an `index`."""
     hands = hands.with_columns(original=_originals(hands, seats))
     copies = hands.filter(pl.col("index") != pl.col("original"))
     if copies.is_empty():
         return hands, seats
-    findings.count("duplicate", copies)
+    diagnostics.count("duplicate", copies)
     originals = hands.select("cards", "players", original="index")
     pairs = (
         _in_originals_order(seats.join(copies.select("index", "original"), on="index"), seats)
@@ -28,7 +28,7 @@ def merge(hands: pl.DataFrame, seats: pl.DataFrame, findings: Findings) -> tuple
     )
     alike = (pl.col("paid") == pl.col("paid_right")).fill_null(False).all() & (pl.len() == pl.col("players").first())
     pairs = pairs.with_columns(alike=alike.over("index"))
-    findings.report(
+    diagnostics.report(
         "warning",
         copies.join(pairs.filter(~pl.col("alike")), on="index", how="semi").with_columns(line="hand"),
         lambda row: Cause(f"an earlier hand has the id {row['number']} too but other bets, and is the one that counts"),

@@ -9,18 +9,18 @@ from cardtable.games.ohhell.rules import RulesRecord
 from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.ohhell.records import CARD_TWICE
 from logparse.games.ohhell.tabulate import Replayed
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 
-def report(failed: pl.DataFrame, findings: Findings) -> None:
+def report(failed: pl.DataFrame, diagnostics: Diagnostics) -> None:
     trick = pl.col("fault_at") // pl.col("players")
     line = pl.coalesce(pl.col("trick_lines").list.get(trick, null_on_oob=True), "hand")
-    findings.broken(failed.with_columns(line=line), _describe_fault)
+    diagnostics.broken(failed.with_columns(line=line), _describe_fault)
 
 
-def warn(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, findings: Findings) -> None:
-    _warn_of_scores(replayed, rules, findings)
-    _warn_of_hooks(replayed, rules, bids, findings)
+def warn(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, diagnostics: Diagnostics) -> None:
+    _warn_of_scores(replayed, rules, diagnostics)
+    _warn_of_hooks(replayed, rules, bids, diagnostics)
 
 
 def impossible_claim(row: dict[str, Any]) -> Cause:
@@ -40,7 +40,7 @@ def _describe_fault(row: dict[str, Any]) -> Cause:
     return Cause(f"{whoever}the {{card}} in trick {trick} does not follow suit, though its player could", card=card)
 
 
-def _warn_of_scores(replayed: Replayed, rules: RecordArray[RulesRecord], findings: Findings) -> None:
+def _warn_of_scores(replayed: Replayed, rules: RecordArray[RulesRecord], diagnostics: Diagnostics) -> None:
     claims = replayed.claims.drop_nulls(["bid", "points"])
     claims = claims.filter(replayed.records["misscored"][claims["index"].to_numpy()] == 1)
     index, seat = claims["index"].to_numpy(), claims["seat"].to_numpy()
@@ -51,7 +51,7 @@ def _warn_of_scores(replayed: Replayed, rules: RecordArray[RulesRecord], finding
         cases.with_columns(due=pl.Series(due, dtype=pl.Int64)), on=cases.columns, maintain_order="left"
     )
     wrong = claims.filter((pl.col("tricks") < 0) | (pl.col("due") != pl.col("points")))
-    findings.report("warning", wrong.with_columns(line=pl.coalesce("points_line", "hand")), _describe_score)
+    diagnostics.report("warning", wrong.with_columns(line=pl.coalesce("points_line", "hand")), _describe_score)
 
 
 def _describe_score(row: dict[str, Any]) -> Cause:
@@ -60,11 +60,11 @@ def _describe_score(row: dict[str, Any]) -> Cause:
     return Cause(f"{logged}, but {truth}; the logged points count")
 
 
-def _warn_of_hooks(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, findings: Findings) -> None:
+def _warn_of_hooks(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, diagnostics: Diagnostics) -> None:
     records = replayed.records
     all_known = (bids >= 0).sum(axis=1) == records["players"]
     hooked = all_known & (bids.clip(0).sum(axis=1) == records["size"]) & (rules["hook"][records["rules"]] == 1)
-    findings.report(
+    diagnostics.report(
         "warning",
         replayed.hands.filter(hooked).with_columns(line="hand"),
         lambda row: Cause(f"the bids add up to the {row['size']} tricks, which the hook forbids"),

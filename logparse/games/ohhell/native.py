@@ -14,7 +14,7 @@ from logparse.formats.tokens import CARD, COUNT, SUIT
 from logparse.games.ohhell.transcript import CLAIMS, HANDS
 from logparse.grammar import Lines, integer, record
 from logparse.native.notation import CARDS, HAND_LINE, TIME, Notation, hands_in, or_unknown
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 
 class Hand(NamedTuple):
@@ -62,18 +62,18 @@ _PLAYING, _CLOSING = 3, 4
 _STAGES: dict[Any, int | pl.Expr] = {Hand: 0, Order: 1, Bids: 2, Trick: _PLAYING, Points: _CLOSING}
 
 
-def transcribe(lines: pl.DataFrame, games: pl.DataFrame, findings: Findings) -> Transcript:
+def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
     parsed = LINES.read(lines.drop("game"))
     records = segments.outline(parsed, _STAGES)
     hands = hands_in(lines, records, games).select(*PLACE, *games.drop("source").columns)
     parts = {kind: segments.placed(parsed[kind], records) for kind in _STAGES}
     unread = segments.place_rejected(parsed.rejected.with_columns(faulty=True), records, _CLOSING)
     unread = segments.explained(unread, LINES)
-    segments.report_between_hands(unread, HAND_LINE, findings)
+    segments.report_between_hands(unread, HAND_LINE, diagnostics)
 
     faults = pl.concat([unread.drop_nulls("hand"), *_faults(hands, parts)], how="diagonal_relaxed")
     faults = faults.unique(PLACE, keep="first", maintain_order=True)
-    findings.broken(faults, lambda row: Cause(row["message"], row["column"] or 1))
+    diagnostics.broken(faults, lambda row: Cause(row["message"], row["column"] or 1))
     tricks = parts[Trick].group_by(PLACE).agg(cards=pl.col("values").explode(), trick_lines="line")
     for part in (
         parts[Hand].drop("line", "size"),

@@ -11,7 +11,9 @@ from logparse.plugins.hand import Hand, Row, given, require, require_cards
 
 @dataclass(frozen=True, kw_only=True)
 class OhHellHand(Hand):
-    """`players`, `bids` and `points` go round the table in the order of play, and `leader` is a place in them.
+    """A hand of Oh Hell.
+
+    `players`, `bids` and `points` go round the table in the order of play, and `leader` is a place in them.
 
     With a `leader`, each trick lists its cards as they were played, and points that are left out are worked out.
     Without one, each trick is in seat order, and the leader is inferred where it can be proved.

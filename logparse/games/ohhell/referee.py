@@ -115,7 +115,10 @@ def _seatings_that_fit(hands: RecordArray[Hand], first: int, last: int, hinted: 
 
 @kernel
 def narrow(hands: RecordArray[Hand], order: Ints) -> None:
-    """Use each whole game: its seating is fixed, and the hand size says which place at the table leads."""
+    """Narrow each hand's possible leaders by its game's seating, which is fixed.
+
+    The hand size says which place leads.
+    """
     first = 0
     while first < len(hands):
         last = first + 1

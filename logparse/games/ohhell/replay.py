@@ -13,15 +13,15 @@ from logparse.games.ohhell.records import FINE, Hand
 from logparse.games.ohhell.tabulate import Replayed, tabulate
 from logparse.games.ohhell.transcript import FRAMES
 from logparse.games.ohhell.views import IDENTITY
-from logparse.pipeline.problems import Findings
-from logparse.tables import Tables, numbers
+from logparse.pipeline.problems import Diagnostics
+from logparse.tables import EventTables, numbers
 
 
-def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tables:
+def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
     names = transcript["hands"]["rules"].unique(maintain_order=True).to_list()
     rule_sets = [GAME.rules(name) for name in names]
-    hands, claims = _possible_views(transcript, dict(zip(names, rule_sets, strict=True)), findings)
-    hands, claims = views.merge(hands, claims, findings)
+    hands, claims = _possible_views(transcript, dict(zip(names, rule_sets, strict=True)), diagnostics)
+    hands, claims = views.merge(hands, claims, diagnostics)
 
     width = max((rules.players for rules in rule_sets), default=4)
     records, rules = _records(hands), RulesRecord.array_of([one.record() for one in rule_sets])
@@ -33,24 +33,24 @@ def replay(transcript: Transcript, files: pl.Series, findings: Findings) -> Tabl
     referee.narrow(records, order)
 
     good = records["fault"] == FINE
-    faults.report(hands.with_columns(columns_of(records, ("fault", "fault_at"))).filter(~good), findings)
+    faults.report(hands.with_columns(columns_of(records, ("fault", "fault_at"))).filter(~good), diagnostics)
     if not good.all():
         claims = claims.filter(good[claims["index"].to_numpy()])
         claims = claims.with_columns(index=(np.cumsum(good, dtype=np.int32) - 1)[claims["index"].to_numpy()])
         hands, records, order, dealt, bids = hands.filter(good), records[good], order[good], dealt[good], bids[good]
-    findings.count("read", hands)
+    diagnostics.count("read", hands)
 
     tricks, taken = np.zeros((3, records["size"].sum()), np.int8), np.zeros(dealt.shape, np.int8)
     referee.settle(records, cards, dealt, tricks, taken)
     replayed = Replayed(hands, claims, records, cards, order, dealt, tricks, taken)
-    faults.warn(replayed, rules, bids, findings)
+    faults.warn(replayed, rules, bids, diagnostics)
     return tabulate(replayed, files)
 
 
 def _possible_views(
-    transcript: Transcript, rule_sets: dict[str, OhHellRules], findings: Findings
+    transcript: Transcript, rule_sets: dict[str, OhHellRules], diagnostics: Diagnostics
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Without the views that no deal could give, so that they cannot spoil the other views of their hands."""
+    """Drop the views that no deal could give, so that they cannot spoil the other views of their hands."""
 
     def of_rules(values: list[int]) -> pl.Expr:
         return pl.col("rules").cast(pl.String).replace_strict(list(rule_sets), values, return_dtype=pl.Int64)
@@ -65,7 +65,7 @@ def _possible_views(
     oversized = pl.col("size") * pl.col("players") > 51
     faulty = claims.filter(oversized | (pl.col("bid") > pl.col("size")) | (pl.col("seat") >= pl.col("players")))
     faulty = faulty.unique(PLACE, keep="first", maintain_order=True)
-    findings.broken(faulty.with_columns(line=pl.coalesce("bid_line", "hand")), faults.impossible_claim)
+    diagnostics.broken(faulty.with_columns(line=pl.coalesce("bid_line", "hand")), faults.impossible_claim)
     if faulty.is_empty():
         return hands, claims
     return hands.join(faulty, on=PLACE, how="anti", maintain_order="left"), claims

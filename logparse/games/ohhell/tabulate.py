@@ -12,12 +12,15 @@ from cardtable.runtime.records import Bools, Int8s, Ints, RecordArray
 from logparse.games.ohhell import referee
 from logparse.games.ohhell.records import Hand
 from logparse.pipeline.names import FIELD
-from logparse.tables import LazyTables, Tables, card_lists, known, lists, spread, table
+from logparse.tables import EventTables, LazyEventTables, card_lists, event_table, known, lists, spread
 
 
 @dataclass(frozen=True)
 class Replayed:
-    """The arrays have a row for each of `hands`, but for `cards` and `tricks`, which lie end to end."""
+    """Hands that have passed the referee.
+
+    The arrays have a row for each of `hands`, but for `cards` and `tricks`, which lie end to end.
+    """
 
     hands: pl.DataFrame
     claims: pl.DataFrame
@@ -29,22 +32,25 @@ class Replayed:
     taken: Int8s
 
 
-def tabulate(replayed: Replayed, files: pl.Series) -> Tables:
-    """A hand's steps go: the deal, the seats, the bids, each trick's plays and then the trick, the scores."""
+def tabulate(replayed: Replayed, files: pl.Series) -> EventTables:
+    """The event tables of replayed hands.
+
+    A hand's steps go: the deal, the seats, the bids, each trick's plays and then the trick, the scores.
+    """
     seats = _seats(replayed)
     after_bids = 1 + 2 * pl.col("players")
     after_tricks = after_bids + pl.col("size") * (pl.col("players") + 1)
 
     def of_seats(event: type[Event], step: pl.Expr, line: str, rows: pl.DataFrame) -> pl.DataFrame:
-        return table(event, rows.with_columns(step=step, line=pl.coalesce(line, "hand")), files)
+        return event_table(event, rows.with_columns(step=step, line=pl.coalesce(line, "hand")), files)
 
     bids, tricks = seats.drop_nulls("bid").sort("hand_id", "turn"), cache(partial(_tricks, replayed))
-    return LazyTables(
-        deals=lambda: table(Deal, _deals(replayed), files),
+    return LazyEventTables(
+        deals=lambda: event_table(Deal, _deals(replayed), files),
         seats=lambda: of_seats(Seat, 1 + pl.col("seat"), "seat_line", seats.with_columns(_dealt(replayed))),
         bids=lambda: of_seats(Bid, 1 + pl.col("players") + pl.col("turn"), "bid_line", bids),
-        plays=lambda: table(Play, _plays(replayed, tricks()), files),
-        tricks=lambda: table(Trick, tricks(), files),
+        plays=lambda: event_table(Play, _plays(replayed, tricks()), files),
+        tricks=lambda: event_table(Trick, tricks(), files),
         scores=lambda: of_seats(Score, after_tricks + pl.col("seat"), "points_line", seats),
     )
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from cardtable.games.cribbage.players.strategy import CribbageClone, CribbagePolicy, CribbageStrategy
 from cardtable.runtime.records import Floats
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.cribbage import clues
 from stats.games.cribbage.models import play_examples
 from stats.games.cribbage.positions import LoggedDiscard, LoggedPlay, discards_of, plays_of
@@ -34,7 +34,7 @@ class Decisions:
         return Decisions(self.discards.where(condition), self.plays.where(condition))
 
 
-def decisions(tables: Tables) -> Decisions:
+def decisions(tables: EventTables) -> Decisions:
     return Decisions(discards_of(tables), plays_of(tables))
 
 

@@ -9,7 +9,7 @@ from cardtable.games.cribbage.players.groups import WIDTH
 from cardtable.games.cribbage.players.pegging import Plain
 from cardtable.games.cribbage.players.strategy import CribbageModels
 from cardtable.runtime.records import Floats
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, estimate
 from stats.games.cribbage import clues
 from stats.games.cribbage.positions import LoggedPlay, discards_of, plays_of
@@ -20,7 +20,7 @@ from stats.summary import hidden_cards
 from stats.tuning.method import Model
 
 
-def _group_examples(kept: bool, tables: Tables, _: CribbageModels, player: str | None) -> Examples:
+def _group_examples(kept: bool, tables: EventTables, _: CribbageModels, player: str | None) -> Examples:
     """The real cards among some dealt at random: what tells them apart is just what makes them likelier than chance."""
     discards = discards_of(tables).of(player)
     return grouped(discards.rows, 2 * WIDTH, 1 + clues.RIVALS, partial(clues.group_examples, discards.records, kept))
@@ -30,7 +30,7 @@ def play_examples(plays: Positions[LoggedPlay]) -> Examples:
     return grouped(plays.rows, len(Plain._fields), 4, partial(clues.play_options, plays.records))
 
 
-def _play_examples(tables: Tables, _: CribbageModels, player: str | None) -> Examples:
+def _play_examples(tables: EventTables, _: CribbageModels, player: str | None) -> Examples:
     return play_examples(plays_of(tables).of(player))
 
 
@@ -49,7 +49,7 @@ def judged(plays: Positions[LoggedPlay], models: CribbageModels) -> tuple[pl.Dat
     return rows.filter(pl.col("cards") > 0), bands[found[:, 0] > 0]
 
 
-def evaluate(tables: Tables, models: CribbageModels) -> dict[str, Estimate | None]:
+def evaluate(tables: EventTables, models: CribbageModels) -> dict[str, Estimate | None]:
     plays = plays_of(tables)
     rows, choices = judged(plays, models)[0], play_examples(plays)
     made = choices.outcomes == 1

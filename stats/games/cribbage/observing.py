@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.cribbage.players.strategy import CribbageModels
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import WHO, Observations
 from stats.games.cribbage import clues, discards
 from stats.games.cribbage.models import judged
@@ -21,7 +21,7 @@ _SAFETY = ["conceded", "reply_risk"]
 _FEWER = 4
 
 
-def observe(tables: Tables, models: CribbageModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: EventTables, models: CribbageModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
     results, plays = _results(tables), plays_of(tables)
     by_role = ["points", "hand_points", "pegging", "net_pegging"]
     observations = [
@@ -33,7 +33,7 @@ def observe(tables: Tables, models: CribbageModels, share: float) -> tuple[pl.Da
     return _counts(results, tables), observations
 
 
-def _results(tables: Tables) -> pl.DataFrame:
+def _results(tables: EventTables) -> pl.DataFrame:
     """A row for each seat of each hand."""
     points, stage = pl.col("points"), pl.col("stage")
     shows = (
@@ -57,7 +57,7 @@ def _results(tables: Tables) -> pl.DataFrame:
     )
 
 
-def _counts(results: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+def _counts(results: pl.DataFrame, tables: EventTables) -> pl.DataFrame:
     stage = pl.col("stage").to_physical()
     sources = (pl.col("points").filter(stage == number).sum().alias(name) for number, name in enumerate(_SOURCES))
     rows = results.select(*WHO, "seat", "role", "wins", "points", "misscored", logged_points="logged")
@@ -71,7 +71,7 @@ def _counts(results: pl.DataFrame, tables: Tables) -> pl.DataFrame:
     )
 
 
-def _discards(tables: Tables) -> Observations:
+def _discards(tables: EventTables) -> Observations:
     made = discards_of(tables)
     discards.judge(made.records, found := np.empty((len(made.rows), 3)))
     rows = made.rows.with_columns(**dict(zip(("discard_loss", "crib_risk", "discard"), found.T, strict=True)))

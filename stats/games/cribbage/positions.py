@@ -9,7 +9,7 @@ from cardtable.games.cribbage.scoring import pips
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints, Record, RecordArray
 from logparse.games.cribbage.replay import endless_state
-from logparse.tables import Tables, card_bits, numbers
+from logparse.tables import EventTables, card_bits, numbers
 from stats.models.positions import SEAT, Positions
 
 
@@ -27,14 +27,14 @@ class LoggedPlay(Record):
     card: int
 
 
-def seats_of(tables: Tables) -> pl.DataFrame:
+def seats_of(tables: EventTables) -> pl.DataFrame:
     """`role` is 1 for the dealer."""
     seats = tables["seats"].select(*SEAT, "player", dealt=card_bits(pl.col("cards")))
     seats = seats.join(tables["deals"].select("hand_id", "game_id", "dealer"), on="hand_id", maintain_order="left")
     return seats.with_columns(role=(pl.col("seat") == pl.col("dealer")).cast(pl.Int32))
 
 
-def discards_of(tables: Tables) -> Positions[LoggedDiscard]:
+def discards_of(tables: EventTables) -> Positions[LoggedDiscard]:
     laid = tables["discards"].select(*SEAT, "file", "line", laid=card_bits(pl.col("cards")))
     rows = seats_of(tables).join(laid, on=SEAT, maintain_order="left")
     records = LoggedDiscard.array(len(rows))
@@ -42,7 +42,7 @@ def discards_of(tables: Tables) -> Positions[LoggedDiscard]:
     return Positions(rows, records)
 
 
-def plays_of(tables: Tables) -> Positions[LoggedPlay]:
+def plays_of(tables: EventTables) -> Positions[LoggedPlay]:
     own = discards_of(tables).rows.drop("file", "line")
     other = own.select("hand_id", seat=1 - pl.col("seat"), their_dealt="dealt", their_laid="laid", opponent="player")
     rows = tables["plays"].join(own, on=SEAT, maintain_order="left").join(other, on=SEAT, maintain_order="left")

@@ -10,7 +10,7 @@ from cardtable.games.cribbage.players.strategy import CribbageModels, CribbagePo
 from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, WeightTree
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.cribbage import clones, clues, measures, models
 from stats.games.cribbage.positions import discards_of
 from stats.models.examples import singly
@@ -29,7 +29,9 @@ _AT_FACE_VALUE = CribbagePolicy.model_validate(
 )
 
 
-def propose(policy: CribbagePolicy, fitted: CribbageModels, tables: Tables, player: str | None) -> list[CribbagePolicy]:
+def propose(
+    policy: CribbagePolicy, fitted: CribbageModels, tables: EventTables, player: str | None
+) -> list[CribbagePolicy]:
     """Crib tables for what these players lay away; then also what their kept cards pegged; each from two starts."""
     table = np.empty((2, len(RANK_PAIRS)))
     _fill_crib_tables(fitted.laid.record(), table)
@@ -41,7 +43,7 @@ def propose(policy: CribbagePolicy, fitted: CribbageModels, tables: Tables, play
     ]
 
 
-def _pegging_examples(tables: Tables, player: str | None) -> Examples:
+def _pegging_examples(tables: EventTables, player: str | None) -> Examples:
     """What each kept hand pegged less what it conceded, beyond the mean for its role."""
     pegged = tables["plays"].group_by(SEAT).agg(pl.col("points").sum(), plays=pl.len()).filter(plays=4)
     net = pegged.join(pegged.with_columns(seat=1 - pl.col("seat")), on=SEAT, suffix="_conceded")

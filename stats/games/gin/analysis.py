@@ -4,7 +4,7 @@ import polars as pl
 
 from cardtable.games.gin.events import Ending
 from cardtable.games.penalties import Fault
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.gin import findings, measures, observing
 from stats.ratings.ranking import Ranking, by_winner
 from stats.summary.analysis import Analysis
@@ -19,7 +19,7 @@ ANALYSIS = Analysis(
 )
 
 
-def forfeits(tables: Tables) -> pl.DataFrame:
+def forfeits(tables: EventTables) -> pl.DataFrame:
     ended = tables["results"].filter(pl.col("ending") == str(Ending.FORFEIT))
     reason = "the engine ended the game for an illegal move"
     return ended.with_columns(seat=1 - pl.col("winner"), fault=pl.lit(str(Fault.ILLEGAL)), reason=pl.lit(reason))

@@ -7,7 +7,7 @@ import polars as pl
 
 from cardtable.games.gin.players.heuristic import KnockCase, Upcard
 from cardtable.games.gin.players.strategy import GinClone, GinPolicy, GinStrategy
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.gin import clues
 from stats.games.gin.positions import Position, positions_of
 from stats.models.examples import grouped, singly
@@ -19,7 +19,7 @@ from stats.tuning.method import Cloning
 _PRIOR_ROWS = 0.5
 
 
-def decisions(tables: Tables) -> Positions[Position]:
+def decisions(tables: EventTables) -> Positions[Position]:
     positions = positions_of(tables)
     calls = tables["calls"].filter(pl.col("kind") != "drop")["hand_id"]
     last = pl.col("turn") == pl.col("turn").max().over("hand_id")

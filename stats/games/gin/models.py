@@ -9,7 +9,7 @@ import polars as pl
 from cardtable.games.gin.players.inference import HandClues, PickupClues
 from cardtable.games.gin.players.sampling import WholeHand
 from cardtable.games.gin.players.strategy import GinModels
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, area_under_curve
 from stats.games.gin import clues
 from stats.games.gin.positions import Position, positions_of
@@ -30,23 +30,23 @@ def judged(positions: Positions[Position], models: GinModels, samples: int = 0) 
     return positions.rows.with_columns(**columns), bands
 
 
-def _decisions(tables: Tables, player: str | None, condition: pl.Expr) -> Positions[Position]:
+def _decisions(tables: EventTables, player: str | None, condition: pl.Expr) -> Positions[Position]:
     """With a player named, the positions in which that player is the opponent being read."""
     return positions_of(tables).where(condition if player is None else condition & (pl.col("opponent") == player))
 
 
-def _hand_examples(tables: Tables, _: GinModels, player: str | None) -> Examples:
+def _hand_examples(tables: EventTables, _: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("visible"))
     return grouped(positions.rows, len(HandClues._fields), 41, partial(clues.hand_features, positions.records))
 
 
-def _whole_hand_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:
+def _whole_hand_examples(tables: EventTables, models: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("visible"))
     fill = partial(clues.whole_hand_features, positions.records, models.hand.record())
     return grouped(positions.rows, len(WholeHand._fields), 32, fill)
 
 
-def _pickup_examples(tables: Tables, models: GinModels, player: str | None) -> Examples:
+def _pickup_examples(tables: EventTables, models: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("picked_up").is_not_null())
     features = np.empty((len(positions.rows), len(PickupClues._fields)))
     clues.pickup_features(positions.records, models.hand.record(), features)
@@ -60,7 +60,7 @@ MODELS = (
 )
 
 
-def evaluate(tables: Tables, models: GinModels) -> dict[str, Estimate | None]:
+def evaluate(tables: EventTables, models: GinModels) -> dict[str, Estimate | None]:
     rows, _ = judged(positions_of(tables), models, _SAMPLES)
     followed = rows.drop_nulls("picked_up")
     area = area_under_curve(followed["risk"], followed["picked_up"].to_numpy(), followed["game_id"])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from cardtable.games.gin.players.strategy import GinModels
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Observations
 from stats.games.gin.measures import LAST_TURN
 from stats.games.gin.models import judged
@@ -17,12 +17,12 @@ from stats.summary.analysis import tenth
 _SAFETY = ["picked_up", "risk", "fed_meld", "laid_off"]
 
 
-def observe(tables: Tables, models: GinModels, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: EventTables, models: GinModels, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
     """Every hand is looked at, since the safety of each discard is judged against its predicted risk."""
     return _counts(tables), list(_observations(tables, models))
 
 
-def _counts(tables: Tables) -> pl.DataFrame:
+def _counts(tables: EventTables) -> pl.DataFrame:
     draws, pickup = tables["draws"], pl.col("pickup")
     picked_up = draws.filter(pickup, pl.col("turn") > 1).with_columns(seat=1 - pl.col("seat"))
     events = {
@@ -43,7 +43,7 @@ def _counts(tables: Tables) -> pl.DataFrame:
     )
 
 
-def _observations(tables: Tables, models: GinModels) -> Iterator[Observations]:
+def _observations(tables: EventTables, models: GinModels) -> Iterator[Observations]:
     results = ["margin", "points", "wins", "knocks", "gins", "undercuts", "undercut_knocks", "knock_deadwood"]
     yield Observations(_results(tables), {"": results})
     rows, bands = judged(positions_of(tables), models)
@@ -51,7 +51,7 @@ def _observations(tables: Tables, models: GinModels) -> Iterator[Observations]:
     yield from hidden_cards.observations(rows.filter("visible"), bands[rows["visible"].to_numpy()])
 
 
-def _results(tables: Tables) -> pl.DataFrame:
+def _results(tables: EventTables) -> pl.DataFrame:
     """A row for each seat of each hand."""
     seats = tables["seats"].select(*SEAT, "player").join(tables["deals"].select("hand_id", "game_id"), on="hand_id")
     seats = seats.join(tables["results"].select("hand_id", "ending", "winner", "points", "undercut"), on="hand_id")
@@ -75,7 +75,7 @@ def _results(tables: Tables) -> pl.DataFrame:
     )
 
 
-def _discards(rows: pl.DataFrame, tables: Tables) -> Observations:
+def _discards(rows: pl.DataFrame, tables: EventTables) -> Observations:
     layoffs = tables["layoffs"].select("hand_id", "card", seat=1 - pl.col("seat"), laid_off=True)
     followed, picked_up = pl.col("picked_up").is_not_null(), pl.col("picked_up")
     rows = rows.join(layoffs, on=[*SEAT, "card"], how="left", maintain_order="left").with_columns(

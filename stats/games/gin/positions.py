@@ -10,7 +10,7 @@ from cardtable.games.gin.table import new_state
 from cardtable.rules.bits import has, rank_bits
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Ints, Record, RecordArray
-from logparse.tables import Tables, card_bits, numbers
+from logparse.tables import EventTables, card_bits, numbers
 from stats.models.positions import SEAT, Positions
 
 # A discard's relation to the opponent's play is the first of these that holds.
@@ -41,7 +41,7 @@ class Position(Record):
     fed_meld: int
 
 
-def positions_of(tables: Tables) -> Positions[Position]:
+def positions_of(tables: EventTables) -> Positions[Position]:
     """A row's `picked_up` is null where no draw followed."""
     deals, turn = tables["deals"], ["hand_id", "turn"]
     seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))

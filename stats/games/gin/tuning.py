@@ -5,7 +5,7 @@ import polars as pl
 
 from cardtable.games.gin.players.heuristic import Danger, Holding
 from cardtable.games.gin.players.strategy import GinModels, GinPolicy
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.games.gin import clones, clues, measures, models
 from stats.games.gin.positions import positions_of
 from stats.models.regression import Examples, fit_linear
@@ -17,7 +17,7 @@ _POINTS_A_MERIT = 0.4
 _PRIOR_DISCARDS = 5000
 
 
-def propose(policy: GinPolicy, fitted: GinModels, tables: Tables, player: str | None) -> list[GinPolicy]:
+def propose(policy: GinPolicy, fitted: GinModels, tables: EventTables, player: str | None) -> list[GinPolicy]:
     """Believe the fitted models; and also weigh a discard's features by the points that followed them in the logs."""
     believing = policy.model_copy(update={"hand": fitted.hand, "pickup": fitted.pickup})
     positions = positions_of(tables).of(player).where(pl.col("visible"))

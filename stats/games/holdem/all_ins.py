@@ -9,12 +9,12 @@ from cardtable.games.holdem.pots import expected_winnings
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints
-from logparse.tables import PLACES, Tables, card_bits, numbers
+from logparse.tables import PLACES, EventTables, card_bits, numbers
 from stats.games.holdem.choices import unknown_boards
 from stats.models.positions import SEAT
 
 
-def expected(tables: Tables) -> pl.DataFrame:
+def expected(tables: EventTables) -> pl.DataFrame:
     """`expected` winnings after rake, for each seat in a showdown set before the river with all cards known."""
     last = tables["actions"].group_by("hand_id").agg(last=pl.col("street").to_physical().max())
     hands = tables["results"].filter("showdown").select("hand_id").unique().join(last, on="hand_id", how="left")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.holdem import findings, measures, observing, ranges, stakes
 from stats.ratings.ranking import Ranking
 from stats.summary.analysis import Analysis
@@ -19,7 +19,7 @@ ANALYSIS = Analysis(
 )
 
 
-def scores(tables: Tables) -> pl.DataFrame:
+def scores(tables: EventTables) -> pl.DataFrame:
     blinds = tables["deals"].filter(pl.col("big_blind") > 0).select("hand_id", "big_blind")
     rows = tables["results"].drop_nulls("net").join(blinds, on="hand_id")
     return rows.select("hand_id", "seat", score=pl.col("net").cast(pl.Float64) / pl.col("big_blind").cast(pl.Float64))

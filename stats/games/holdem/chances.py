@@ -3,7 +3,7 @@
 import polars as pl
 
 from cardtable.games.holdem.events import Act, Street
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, SMALL_BLIND
 from stats.models.positions import SEAT
 
@@ -14,7 +14,7 @@ _FOLDS, _CHECKS, _CALLS = (pl.col("kind") == int(kind) for kind in (Act.FOLD, Ac
 _RAISES = pl.col("kind") >= int(Act.BET)
 
 
-def moves_of(tables: Tables, seats: pl.DataFrame) -> pl.DataFrame:
+def moves_of(tables: EventTables, seats: pl.DataFrame) -> pl.DataFrame:
     """Each action, with its chances. `seats` gives each one's `position`."""
     moves = (
         tables["actions"]

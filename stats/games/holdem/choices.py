@@ -18,7 +18,7 @@ from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints
-from logparse.tables import Tables, card_bits, numbers
+from logparse.tables import EventTables, card_bits, numbers
 from stats.models.positions import SEAT
 
 MOVES = {Act.FOLD: Move.FOLD, Act.CHECK: Move.CALL, Act.CALL: Move.CALL, Act.BET: Move.RAISE, Act.RAISE: Move.RAISE}
@@ -81,7 +81,7 @@ class Choices:
         return np.eye(3)[self.columns.move]
 
 
-def choices_of(tables: Tables) -> Choices:
+def choices_of(tables: EventTables) -> Choices:
     run, fixed = (pl.col("game_id").rank("dense") - 1) // _RUN, pl.col("limit") == str(Limit.FIXED_LIMIT)
     deals = tables["deals"].select("hand_id", "players", "button", game_id=run, fixed=fixed)
     actions = tables["actions"].select(
@@ -112,7 +112,7 @@ def choices_of(tables: Tables) -> Choices:
     return Choices(rows.sort(*SEAT, "step").drop("players", "button", "pot", "all_in", "step"))
 
 
-def _seats(tables: Tables) -> pl.DataFrame:
+def _seats(tables: EventTables) -> pl.DataFrame:
     shows = tables["shows"].filter(pl.col("cards").list.len() == 2).select(SEAT)
     turned_up = pl.concat([shows, tables["results"].filter("showdown").select(SEAT)]).unique()
     bits = card_bits(pl.col("cards"))
@@ -128,13 +128,13 @@ def _seats(tables: Tables) -> pl.DataFrame:
     )
 
 
-def unknown_boards(tables: Tables) -> pl.DataFrame:
+def unknown_boards(tables: EventTables) -> pl.DataFrame:
     """The `hand_id` of each street of which the log does not give every card."""
     size = pl.when(pl.col("street") == str(Street.FLOP)).then(3).otherwise(1)
     return tables["boards"].filter(pl.col("cards").list.len() < size).select("hand_id")
 
 
-def _boards(tables: Tables) -> pl.DataFrame:
+def _boards(tables: EventTables) -> pl.DataFrame:
     """All the cards out on each street. A second run-out comes only after the last choice."""
     first = tables["boards"].filter(pl.col("run") == 1, pl.col("street") != str(Street.PREFLOP))
     first = first.select("hand_id", pl.col("street").to_physical().cast(pl.Int64), board=card_bits(pl.col("cards")))
@@ -149,19 +149,19 @@ def _situate(actions: Ints, history: BettingHistory, situations: Floats, may_rai
         if row == 0 or hand != actions[row - 1, 0]:
             habits.begin(history, players, button)
             spent = 0
-        habits.reach(history, street)
+        habits.start_street(history, street)
         copy_into(situations[row], habits.situation(history, seat, owed, pot))
         capped = fixed and history.raises + (street == PREFLOP) >= _CAP
         answerable = history.live & ~spent & ~(1 << seat) != 0
         may_raise[row] = move == RAISE or (answerable and not capped and not all_in)
-        habits.tell(history, seat, move)
+        habits.record_move(history, seat, move)
         spent |= all_in << seat
 
 
 @kernel
-def choice_at(columns: Columns, row: int, model: Floats, leanings: Floats) -> Choice:
+def choice_at(columns: Columns, row: int, model: Floats, biases: Floats) -> Choice:
     situation, street, owed = columns.situations[row], columns.street[row], columns.owed[row]
-    return habits.choice_in(model, leanings, situation, street, owed, columns.may_raise[row] > 0)
+    return habits.choice_in(model, biases, situation, street, owed, columns.may_raise[row] > 0)
 
 
 @kernel

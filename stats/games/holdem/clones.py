@@ -5,7 +5,7 @@ import polars as pl
 
 from cardtable.games.holdem.betting import CALL
 from cardtable.games.holdem.players.strategy import Habits, HoldemPolicy, HoldemStrategy
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.holdem import habits
 from stats.games.holdem.choices import Choices, choices_of
 from stats.tuning.method import Cloning
@@ -13,7 +13,7 @@ from stats.tuning.method import Cloning
 _STIFFNESS = 0.3  # less than a model's, since one player is surer of its ways than a crowd
 
 
-def decisions(tables: Tables) -> Choices:
+def decisions(tables: EventTables) -> Choices:
     """A clone plays fixed limit, of which no-limit hands say little."""
     return choices_of(tables).where(pl.col("fixed"))
 

@@ -13,11 +13,11 @@ from cardtable.games.holdem.betting import CALL, FOLD, RAISE
 from cardtable.games.holdem.players import habits
 from cardtable.games.holdem.players.habits import (
     BETTING,
+    CARD_ODDS_SHAPE,
     FOLDING,
     RAISING,
     SITUATIONS,
     STAGES,
-    TILTS,
     TRAIT_COUNT,
     Choice,
 )
@@ -43,7 +43,7 @@ class _Grades(NamedTuple):
 class _Expected(NamedTuple):
     """For each choice, averaged over the cards that the seat may have held."""
 
-    foreseen: Floats  # each move's chance, given the seat's earlier moves
+    predicted: Floats  # each move's chance, given the seat's earlier moves
     chances: Floats  # of a fold and of a raise, given them all
     surprises: Floats  # what happened, less those
     traits: Floats
@@ -52,7 +52,7 @@ class _Expected(NamedTuple):
 
 def predict(choices: Choices, weights: Floats) -> Floats:
     """Each move's chance, from the seat's cards if they are known, and otherwise from its earlier moves."""
-    return _expected(choices.columns, _grades(choices.columns), weights)[1].foreseen
+    return _expected(choices.columns, _grades(choices.columns), weights)[1].predicted
 
 
 def fit(choices: Choices, start: Floats, prior_precision: float = 1.0) -> Floats:
@@ -111,37 +111,37 @@ def _fill_grades(columns: Columns, by_board: Ints, grades: _Grades) -> None:
 
 
 def _expected(columns: Columns, grades: _Grades, weights: Floats) -> tuple[float, _Expected]:
-    rows, model, tilts = len(columns.move), weights.reshape(SHAPE).copy(), np.empty(TILTS)
-    expected = _Expected(*(np.zeros((rows, width)) for width in (3, 2, 2, TRAIT_COUNT)), np.zeros(TILTS))  # type: ignore[call-arg]
-    habits.fill_tilts(model, tilts)
-    return _weigh_seats(columns, grades, model, tilts, _EVERY_GRADE, expected), expected
+    rows, model, card_odds = len(columns.move), weights.reshape(SHAPE).copy(), np.empty(CARD_ODDS_SHAPE)
+    expected = _Expected(*(np.zeros((rows, width)) for width in (3, 2, 2, TRAIT_COUNT)), np.zeros(CARD_ODDS_SHAPE))  # type: ignore[call-arg]
+    habits.fill_card_odds(model, card_odds)
+    return _weigh_seats(columns, grades, model, card_odds, _EVERY_GRADE, expected), expected
 
 
 @kernel
 def _weigh_seats(
-    columns: Columns, grades: _Grades, model: Floats, tilts: Floats, every_grade: Small, expected: _Expected
+    columns: Columns, grades: _Grades, model: Floats, card_odds: Floats, every_grade: Small, expected: _Expected
 ) -> float:
     """Fill in `expected`, and give the loss: the negative logarithm of the chance of all the moves."""
-    loss, room, shares, leanings = 0.0, np.empty(HOLDING_COUNT), np.zeros(GRADES), np.zeros((STAGES, 3))
+    loss, room, shares, biases = 0.0, np.empty(HOLDING_COUNT), np.zeros(GRADES), np.zeros((STAGES, 3))
     for seat in range(len(columns.starts) - 1):
         first, end = columns.starts[seat], columns.starts[seat + 1]
         room[0] = 1.0
         weights = room[:1] if columns.hole[first] else fill_prior(columns.board[end - 1], room)
         for row in range(first, end):
-            choice, move = choice_at(columns, row, model, leanings), columns.move[row]
+            choice, move = choice_at(columns, row, model, biases), columns.move[row]
             held = _held(grades, every_grade, row, len(weights))
-            foreseen = habits.foresee(choice, tilts, held, weights)
+            predicted = habits.predict_moves(choice, card_odds, held, weights)
             for each in range(3):
-                expected.foreseen[row, each] = foreseen[each]
-            habits.narrow(choice, tilts, held, weights, move, 1 / (foreseen[move] + 1e-200), 0.0)
-            loss -= np.log(foreseen[move] + 1e-200)
+                expected.predicted[row, each] = predicted[each]
+            habits.narrow(choice, card_odds, held, weights, move, 1 / (predicted[move] + 1e-200), 0.0)
+            loss -= np.log(predicted[move] + 1e-200)
         for row in range(first, end):
-            choice, held = choice_at(columns, row, model, leanings), _held(grades, every_grade, row, len(weights))
+            choice, held = choice_at(columns, row, model, biases), _held(grades, every_grade, row, len(weights))
             for place in range(len(weights)):
                 shares[held[place]] += weights[place]
             for grade in held if len(held) == 1 else every_grade:
                 if shares[grade]:
-                    _count_in(expected, row, choice, tilts, as_int64(grade), shares[grade], columns.move[row])
+                    _count_in(expected, row, choice, card_odds, as_int64(grade), shares[grade], columns.move[row])
                     shares[grade] = 0.0
     return loss
 
@@ -161,10 +161,10 @@ def _held(grades: _Grades, every_grade: Small, row: int, holdings: int) -> Small
 
 @kernel
 def _count_in(
-    expected: _Expected, row: int, choice: Choice, tilts: Floats, grade: int, share: float, move: int
+    expected: _Expected, row: int, choice: Choice, card_odds: Floats, grade: int, share: float, move: int
 ) -> None:
     unbarred = Choice(choice.stage, choice.upward, choice.fold_odds, choice.raise_odds, True)
-    folding, calling, raising = habits.chances(unbarred, tilts, grade)
+    folding, calling, raising = habits.chances(unbarred, card_odds, grade)
     # A call where no raise was allowed may have been meant for one.
     raised = raising / (calling + raising) if move == CALL and not choice.may_raise else 1.0 * (move == RAISE)
     for column, kind, chance, happened in (

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from cardtable.games.holdem.players.strategy import HoldemModels
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure, estimate_of
 from stats.games.holdem import habits, ranges
 from stats.games.holdem.choices import choices_of
@@ -23,7 +23,7 @@ SCORES = {
 }
 
 
-def _examples(fixed: bool, tables: Tables, _: HoldemModels, player: str | None) -> Any:
+def _examples(fixed: bool, tables: EventTables, _: HoldemModels, player: str | None) -> Any:
     choices = choices_of(tables).where(pl.col("fixed") == fixed)
     return choices if player is None else choices.where(pl.col("player") == player)
 
@@ -37,7 +37,7 @@ MODELS = (
 )
 
 
-def evaluate(tables: Tables, models: HoldemModels) -> dict[str, Estimate | None]:
+def evaluate(tables: EventTables, models: HoldemModels) -> dict[str, Estimate | None]:
     inferred = ranges.infer(choices_of(tables), models)
     shown = inferred.seats.filter("shown")
     return {

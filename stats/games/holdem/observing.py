@@ -8,7 +8,7 @@ import polars as pl
 from cardtable.games.holdem.ranking import starting_hand
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints
-from logparse.tables import Tables, card_bits, known, numbers
+from logparse.tables import EventTables, card_bits, known, numbers
 from stats.estimation.estimates import Observations
 from stats.games.holdem import all_ins, chances, ranges
 from stats.games.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMALL_BLIND, TOTALS
@@ -20,7 +20,7 @@ _WINNINGS = ["big_blinds_per_100", "adjusted_per_100"]
 _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown"]
 
 
-def observe(tables: Tables, models: Any, share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: EventTables, models: Any, share: float) -> tuple[pl.DataFrame, list[Observations]]:
     seats = _seats(tables)
     moves = chances.moves_of(tables, seats)
     taken = moves.group_by(SEAT).agg(pl.col(*chances.PREFLOP, *chances.FLOP, "folded_preflop").max())
@@ -56,7 +56,7 @@ def _counts(seats: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _seats(tables: Tables) -> pl.DataFrame:
+def _seats(tables: EventTables) -> pl.DataFrame:
     """A row for each seat of each hand, with its position and what it has posted."""
     day = pl.from_epoch(pl.when(pl.col("time").is_between(0, _LAST_SECOND)).then("time"))
     deals = with_stake(tables["deals"]).select(
@@ -96,7 +96,7 @@ def _starting_hands(holes: Ints) -> Ints:
     return places
 
 
-def _with_results(seats: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+def _with_results(seats: pl.DataFrame, tables: EventTables) -> pl.DataFrame:
     results = tables["results"].select(*SEAT, "won", "net", "showdown", "cashed_out")
     seats = seats.join(results, on=SEAT, maintain_order="left")
     seats = seats.join(all_ins.expected(tables), on=SEAT, how="left", maintain_order="left")

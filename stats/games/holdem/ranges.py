@@ -27,7 +27,7 @@ from cardtable.games.holdem.ranking import STARTING_HANDS, starting_hand
 from cardtable.players.schema import copy_into
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.estimation.estimates import WHO, Breakdown, Measure, Observations
 from stats.games.holdem.choices import Choices, Columns, choice_at, choices_of, fill_prior
 from stats.models.positions import SEAT
@@ -96,15 +96,18 @@ def infer(choices: Choices, models: HoldemModels) -> Inference:
     )
     cells = seats.select("player", "cluster").drop_nulls().unique(maintain_order=True).with_row_index("cell")
     seats = seats.join(cells, on=["player", "cluster"], how="left", maintain_order="left")
-    both, tilts = np.array([models.no_limit.record(), models.limit.record()]), np.empty((2, *habits.TILTS))
-    for model, its_tilts in zip(both, tilts, strict=True):
-        habits.fill_tilts(model, its_tilts)
+    both, card_odds = (
+        np.array([models.no_limit.record(), models.limit.record()]),
+        np.empty((2, *habits.CARD_ODDS_SHAPE)),
+    )
+    for model, its_tilts in zip(both, card_odds, strict=True):
+        habits.fill_card_odds(model, its_tilts)
     found = _Findings(
         np.zeros((len(seats), len(_Score._fields))), np.zeros((len(choices.rows), 2)), np.zeros((len(cells), GRADES, 3))
     )
     who = numbers(seats["who"])
     opponent_models = opponents.new_opponent_models(who.max(initial=0) + 1)
-    _read_seats(choices.columns, who, numbers(seats["cell"]), opponent_models, both, tilts, found)
+    _read_seats(choices.columns, who, numbers(seats["cell"]), opponent_models, both, card_odds, found)
 
     scored = seats.select(*WHO, "seat", "fixed", "hole", "shown", "seen_dealt")
     scored = scored.with_columns(**dict(zip(_Score._fields, found.scores.T, strict=True))).filter(pl.col("hole") > 0)
@@ -114,7 +117,7 @@ def infer(choices: Choices, models: HoldemModels) -> Inference:
     return Inference(scored, moves, grids.with_columns(inferred_hand=np.tile(np.arange(GRADES), len(cells)), **totals))
 
 
-def observations(tables: Tables, models: HoldemModels, share: float) -> list[Observations]:
+def observations(tables: EventTables, models: HoldemModels, share: float) -> list[Observations]:
     inferred = infer(choices_of(sample(tables, _SHARE * share)), models)
     shown = inferred.seats.filter("shown").with_columns(strength_band=tenth(pl.col("inferred_strength")))
     return [
@@ -130,7 +133,7 @@ def _read_seats(
     cells: Ints,
     opponent_models: OpponentModels,
     models: Floats,
-    tilts: Floats,
+    card_odds: Floats,
     found: _Findings,
 ) -> None:
     """A player's number is odd in fixed limit, and picks the model."""
@@ -140,8 +143,8 @@ def _read_seats(
         on_boards[4, grade] = grade
     for seat in range(len(players)):
         who, first, end = players[seat], columns.starts[seat], columns.starts[seat + 1]
-        board, hole, its_tilts = columns.board[end - 1], columns.hole[first], tilts[who % 2]
-        weights, range_weight, grades = fill_prior(board, room), 1 - opponent_models.wildness[who], on_boards[4]
+        board, hole, its_tilts = columns.board[end - 1], columns.hole[first], card_odds[who % 2]
+        weights, range_weight, grades = fill_prior(board, room), 1 - opponent_models.randomness[who], on_boards[4]
         truth = 0 if hole == 0 else place_of(hole) if board else starting_hand(hole)
         played = raised = False
         for row in range(first, end):
@@ -151,22 +154,22 @@ def _read_seats(
                 grade_holdings(boards[street], on_boards[street], values)
             grades, choice = (
                 on_boards[street if board else 4],
-                choice_at(columns, row, models[who % 2], opponent_models.leanings[who]),
+                choice_at(columns, row, models[who % 2], opponent_models.biases[who]),
             )
-            foreseen, blind = opponents.read_move(
+            predicted, blind = opponents.read_move(
                 opponent_models, who, choice, its_tilts, grades, weights, move, range_weight
             )
-            overall = opponents.blend(range_weight, foreseen, blind)
+            overall = opponents.blend(range_weight, predicted, blind)
             for each in range(3):
                 found.errors[row, 0] += (overall[each] - (each == move)) ** 2
                 found.errors[row, 1] += (blind[each] - (each == move)) ** 2
-            opponents.note_move(opponent_models, who, choice, foreseen, move, 1.0)
-            # This reaches the player's wildness only once the hand is done.
-            fitting = habits.chances(choice, its_tilts, as_int64(grades[truth])) if hole else foreseen
+            opponents.note_move(opponent_models, who, choice, predicted, move, 1.0)
+            # This reaches the player's randomness only once the hand is done.
+            fitting = habits.chances(choice, its_tilts, as_int64(grades[truth])) if hole else predicted
             opponents.note_fit(opponent_models, who, fitting[move], blind[move], 1.0)
             raised |= street == PREFLOP and move == RAISE
             played |= raised or (street == PREFLOP and move == CALL and columns.owed[row] > 0)
-        opponents.judge_wildness(opponent_models, who)
+        opponents.judge_randomness(opponent_models, who)
         if hole:
             copy_into(found.scores[seat], _score(weights, fill_prior(board, prior), grades, truth, as_int64(board > 0)))
         if cells[seat] >= 0:

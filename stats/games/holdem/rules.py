@@ -10,13 +10,13 @@ from cardtable.games.holdem import GAME
 from cardtable.games.holdem.events import Limit
 from cardtable.games.holdem.rules import LIMIT, MOST_BETS
 from cardtable.runtime.errors import UsageError
-from logparse.tables import PLACES, Tables
+from logparse.tables import PLACES, EventTables
 
 _STAKES = ["small_blind", "big_blind", "small_bet", "big_bet", "ante"]
 _NAMED = {(one.small_blind, one.big_blind, one.small_bet, one.big_bet): one for one in GAME.rule_sets.values()}
 
 
-def logged_rules(tables: Tables) -> pl.DataFrame:
+def logged_rules(tables: EventTables) -> pl.DataFrame:
     """The `rules` of each fixed-limit hand. Stakes are put in lowest terms, so 5/10 and 50/100 are one game."""
     deals = tables["deals"].filter(limit=str(Limit.FIXED_LIMIT)).cast({"rules": pl.String})
     ours = pl.col("rules").str.split(",").list.first().is_in(list(GAME.rule_sets))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardtable.games.holdem.players.strategy import HoldemModels, HoldemPolicy
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.holdem import clones, models, rules
 from stats.tuning.method import TuningMethod
 
@@ -11,7 +11,9 @@ from stats.tuning.method import TuningMethod
 _STYLES = ((0.03, 0.0, 0.12), (0.0, -0.04, 0.0), (0.0, 0.04, -0.12))
 
 
-def propose(policy: HoldemPolicy, fitted: HoldemModels, _tables: Tables, _player: str | None) -> list[HoldemPolicy]:
+def propose(
+    policy: HoldemPolicy, fitted: HoldemModels, _tables: EventTables, _player: str | None
+) -> list[HoldemPolicy]:
     """Expect the play that the logs show; or go half way to that; or expect as before, in each of a few styles."""
     if policy.triples == HoldemPolicy().triples:  # which only ever call, so that no weight would matter
         policy = policy.by_the_book()

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.ohhell import findings, measures, observing
 from stats.ratings.ranking import Ranking
 from stats.summary.analysis import Analysis
@@ -17,7 +17,7 @@ ANALYSIS = Analysis(
 )
 
 
-def scores(tables: Tables) -> pl.DataFrame:
+def scores(tables: EventTables) -> pl.DataFrame:
     return tables["scores"].select("hand_id", "seat", score="points")
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from cardtable.games.ohhell.players.heuristic import PLAIN
 from cardtable.games.ohhell.players.strategy import OhHellClone, OhHellPolicy, OhHellStrategy
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.games.ohhell import clues
 from stats.games.ohhell.models import card_examples
 from stats.games.ohhell.positions import hand_facts, seats_of
@@ -30,7 +30,7 @@ class Decisions:
         return Decisions(rows, self.plays.filter(pl.col("row").is_in(rows["row"].implode())))
 
 
-def decisions(tables: Tables) -> Decisions:
+def decisions(tables: EventTables) -> Decisions:
     seats, plays = seats_of(tables).with_row_index("row"), tables["plays"]
     others_bids = pl.col("bid").sum().over("hand_id") - pl.col("bid")
     hooked = (

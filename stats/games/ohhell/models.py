@@ -9,7 +9,7 @@ from cardtable.games.ohhell.players.inference import RivalClues
 from cardtable.games.ohhell.players.strategy import OhHellModels
 from cardtable.runtime.records import Floats, Ints
 from logparse.pipeline.names import FIELD
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.estimation.estimates import Estimate, estimate
 from stats.games.ohhell import clues
 from stats.games.ohhell.positions import dealt, hand_facts, play_facts, seats_of
@@ -39,7 +39,7 @@ def rivals(seats: pl.DataFrame, models: OhHellModels, player: str | None = None)
     return pairs.with_columns(other_bids=pl.col("other_bids") - pl.col("their_bid"))
 
 
-def voids(tables: Tables, seats: pl.DataFrame, player: str | None = None) -> tuple[pl.DataFrame, Ints, Examples]:
+def voids(tables: EventTables, seats: pl.DataFrame, player: str | None = None) -> tuple[pl.DataFrame, Ints, Examples]:
     """The seats of a sample of the games, the watching seat's row for each example, and the examples."""
     named = seats.select(_watching(player).sum()).item()
     if named > MOST_WATCHERS:
@@ -59,7 +59,7 @@ def _watching(player: str | None) -> pl.Expr:
     return pl.col("player") != FIELD if player is None else pl.col("player") == player
 
 
-def _certain_seats(tables: Tables) -> pl.DataFrame:
+def _certain_seats(tables: EventTables) -> pl.DataFrame:
     return seats_of(tables).filter(pl.col("tricks").is_not_null().all().over("hand_id"))
 
 
@@ -70,17 +70,17 @@ def card_examples(seats: pl.DataFrame, outcome: str) -> Examples:
     return singly(seats, features, outcome)
 
 
-def _trick_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
+def _trick_examples(tables: EventTables, _: OhHellModels, player: str | None) -> Examples:
     seats = _certain_seats(tables)
     return card_examples(seats if player is None else seats.filter(player=player), "tricks")
 
 
-def _rival_examples(tables: Tables, models: OhHellModels, player: str | None) -> Examples:
+def _rival_examples(tables: EventTables, models: OhHellModels, player: str | None) -> Examples:
     pairs = rivals(seats_of(tables), models, player)
     return singly(pairs, pairs.select(RivalClues._fields).to_numpy(), "rival_tricks")
 
 
-def _void_examples(tables: Tables, _: OhHellModels, player: str | None) -> Examples:
+def _void_examples(tables: EventTables, _: OhHellModels, player: str | None) -> Examples:
     return voids(tables, seats_of(tables), player)[2]
 
 
@@ -91,7 +91,7 @@ MODELS = (
 )
 
 
-def evaluate(tables: Tables, models: OhHellModels) -> dict[str, Estimate | None]:
+def evaluate(tables: EventTables, models: OhHellModels) -> dict[str, Estimate | None]:
     seats, untuned = _certain_seats(tables), OhHellModels()
     tricks = singly(seats, np.empty(0), "tricks")
     pairs, hidden = _rival_examples(tables, models, None), _void_examples(tables, models, None)

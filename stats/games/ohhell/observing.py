@@ -7,7 +7,7 @@ from cardtable.games.ohhell import GAME
 from cardtable.games.ohhell.players.inference import RivalClues
 from cardtable.games.ohhell.players.strategy import OhHellModels
 from cardtable.rules.cards import ONE_SUIT
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.estimation.estimates import WHO, Observations
 from stats.estimation.sums import ENOUGH_GAMES
 from stats.games.ohhell import clues
@@ -19,7 +19,7 @@ from stats.summary.selection import sample
 _ACCURACY = ["exact", "over", "under"]
 
 
-def observe(tables: Tables, models: OhHellModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: EventTables, models: OhHellModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
     seats, sampled = seats_of(tables), sample(tables, share)
     sampled_seats = seats if sampled is tables else seats_of(sampled)
     counts = seats.group_by("player").agg(
@@ -70,7 +70,7 @@ def _wins(deals: pl.DataFrame, seats: pl.DataFrame) -> Observations:
     )
 
 
-def _cards(tables: Tables, seats: pl.DataFrame) -> Observations:
+def _cards(tables: EventTables, seats: pl.DataFrame) -> Observations:
     # Added up in a kernel as far as the intervals allow, since there are thirty cards to a hand.
     few_games = pl.col("game_id").n_unique().over("player") < ENOUGH_GAMES
     keyed = seats.select("player", "game_id", hand_id=pl.when(few_games).then("hand_id").otherwise(-1))
@@ -107,7 +107,7 @@ def _rival_tricks(seats: pl.DataFrame, models: OhHellModels) -> Observations:
     return Observations(rows, {"": ["rival_error"], "tricks_band": ["rival_tricks", "rival_predicted"]})
 
 
-def _voids(tables: Tables, all_seats: pl.DataFrame, models: OhHellModels) -> Observations:
+def _voids(tables: EventTables, all_seats: pl.DataFrame, models: OhHellModels) -> Observations:
     seats, watchers, examples = fitted.voids(tables, all_seats)
     chances = predict_logistic(examples, models.voids.vector())
     keys = 10 * watchers + np.minimum(10 * chances, 9).astype(np.int64)

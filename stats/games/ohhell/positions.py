@@ -7,10 +7,10 @@ import polars as pl
 
 from cardtable.games.ohhell import GAME
 from cardtable.runtime.records import Ints
-from logparse.tables import Tables, card_bits, known, numbers, spread
+from logparse.tables import EventTables, card_bits, known, numbers, spread
 
 
-def seats_of(tables: Tables) -> pl.DataFrame:
+def seats_of(tables: EventTables) -> pl.DataFrame:
     """In order of hand and seat. `held` is the dealt cards as a bit set."""
     deals, bids, order = tables["deals"], tables["bids"], pl.col("order")
     players = numbers(deals["order"].list.len())
@@ -42,10 +42,10 @@ def dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
     return numbers(seats["held"]), numbers(seats["trump"]), numbers(seats["players"])
 
 
-def hand_facts(tables: Tables) -> Ints:
+def hand_facts(tables: EventTables) -> Ints:
     deals = tables["deals"].with_columns(players=pl.col("order").list.len())
     return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
 
 
-def play_facts(tables: Tables) -> Any:
+def play_facts(tables: EventTables) -> Any:
     return np.stack([tables["plays"][name].to_physical().cast(pl.Int8).to_numpy() for name in ("seat", "card")])

@@ -1,12 +1,14 @@
 """Oh Hell's `TuningMethod`, with the policies that it proposes from the logs."""
 
 from cardtable.games.ohhell.players.strategy import OhHellModels, OhHellPolicy
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.ohhell import clones, measures, models
 from stats.tuning.method import TuningMethod
 
 
-def propose(policy: OhHellPolicy, fitted: OhHellModels, _tables: Tables, _player: str | None) -> list[OhHellPolicy]:
+def propose(
+    policy: OhHellPolicy, fitted: OhHellModels, _tables: EventTables, _player: str | None
+) -> list[OhHellPolicy]:
     """Bid by what the cards were worth in the logs, or by values half way to that."""
     halfway = policy.tricks.with_vector((policy.tricks.vector() + fitted.tricks.vector()) / 2)
     return [policy.model_copy(update={"tricks": tricks}) for tricks in (fitted.tricks, halfway)]

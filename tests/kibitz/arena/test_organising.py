@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.runtime.errors import UsageError
 from kibitz.arena import Plan, knockout
 from tests.kibitz.arena.test_programs import EXAMPLES, SHORT
@@ -88,11 +88,11 @@ def test_submissions_as_students_hand_them_in_are_checked_in_one_go(cli, here):
 def test_a_path_may_have_an_at_sign_and_a_bundled_name_goes_before_a_folders(here):
     hand_in({"a@b/bot.py": bot(), "a@b.py": bot(), "baseline/bot.py": bot()}, ".")
     for spelling, arguments in {"a@b": ("bot.py", ""), "a@b.py:Bot": ("a@b.py", "Bot")}.items():
-        plain, given = (enter("gin", spelling + ending).new_bot for ending in ("", "@untuned"))
+        plain, given = (load_bot("gin", spelling + ending).new_bot for ending in ("", "@untuned"))
         assert (plain.arguments, given.arguments, plain.parameters) == (arguments, arguments, None)
         assert "policy" in given.parameters
-    assert enter("gin", "baseline").new_bot.kind == "baseline"
-    assert enter("gin", "./baseline").new_bot.python
+    assert load_bot("gin", "baseline").new_bot.kind == "baseline"
+    assert load_bot("gin", "./baseline").new_bot.python
 
 
 def test_a_bots_digest_follows_its_code_and_parameter_file_and_not_its_data(here):
@@ -109,7 +109,7 @@ def test_a_bots_digest_follows_its_code_and_parameter_file_and_not_its_data(here
     digests = []
     for changed in ("ann/notes.txt", "ann/Aid.class", "ann/aid.py", "weights.toml"):
         Path(changed).write_text(Path(changed).read_text() + "\n# more")
-        digests.append(enter("gin", "ann@weights.toml").new_bot.digest())
+        digests.append(load_bot("gin", "ann@weights.toml").new_bot.digest())
     assert [digests.index(one) for one in digests] == [0, 0, 2, 3]
 
 
@@ -271,6 +271,6 @@ def test_a_plan_that_is_past_the_limits_is_refused(line, cause, cli, here):
 
 def test_one_who_has_gone_on_in_a_knockout_stays_the_winner_however_points_are_now_counted():
     plan = Plan(game="gin", format="knockout", entrants=dict.fromkeys("abcd", "random"), seeded=True, seed=1)
-    marks = {"a": (3, 0), "b": (3, 0), "c": (1, 0), "d": (1, 0)}
-    first_round, final = knockout.bracket(plan, lambda number, _: marks if number == 1 else None, {(2, "d")})
-    assert ([tie.players for tie in first_round], final[0].players) == ([("a", "d"), ("b", "c")], ("d", "b"))
+    scores_at = {"a": (3, 0), "b": (3, 0), "c": (1, 0), "d": (1, 0)}
+    first_round, final = knockout.bracket(plan, lambda number, _: scores_at if number == 1 else None, {(2, "d")})
+    assert ([matchup.players for matchup in first_round], final[0].players) == ([("a", "d"), ("b", "c")], ("d", "b"))

@@ -16,7 +16,7 @@ import pytest
 import kibitz
 from benchmarks.entrants import FAULTS, misbehaving, of_known_strength, unruly
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.workers import Workers
 from kibitz.arena import Plan, Tournament, knockout, pairings
@@ -128,8 +128,8 @@ def test_a_knockout_sends_the_best_of_each_table_on(cli, here):
     arguments = ("tournament", "ohhell", *bots, "--format", "single-elimination", "--games", 8, "--workers", 1)
     result = cli(*arguments, "--seed", 2, "-o", "cup", "--json").json
     first, (final,) = result["bracket"]
-    assert sorted(len(tie["players"]) for tie in first) == [1, 1, 1, 2]
-    assert final["players"] == [tie["winner"] for tie in first]
+    assert sorted(len(matchup["players"]) for matchup in first) == [1, 1, 1, 2]
+    assert final["players"] == [matchup["winner"] for matchup in first]
     assert result["winner"] == final["winner"] == max(final["points"], key=final["points"].get) == "strong"
     assert sorted(one["name"] for one in result["players"]) == sorted(FIELD)
     assert cli("standings", "cup", "--json").json == result
@@ -148,9 +148,9 @@ def test_one_seed_gives_the_same_on_one_worker_on_two_and_across_kills(cli, here
     bots = ["heuristic", "baseline", "random", f"outside={STATELESS}", f"cheat={unruly('cheats')}"]
     command = ("tournament", "cribbage", *bots, "--games", 6, "--seed", 7, "--move-seconds", 20, "--json")
     alone = cli(*command, "-o", "alone", "--workers", 1).json
-    for workers, legs in ((2, 4), (1, 14)):
+    for workers, units in ((2, 4), (1, 14)):
         with running("-m", "kibitz", *command, "-o", "killed", "--workers", workers) as process:
-            until(lambda legs=legs: kept("killed") >= legs)
+            until(lambda units=units: kept("killed") >= units)
             os.killpg(process.pid, signal.SIGKILL)
     before = query("killed", "SELECT rowid, * FROM legs")
     assert 14 <= len(before) < 30
@@ -163,15 +163,15 @@ def test_one_seed_gives_the_same_on_one_worker_on_two_and_across_kills(cli, here
 @pytest.mark.parametrize(("kind", "rounds"), [("knockout", None), ("ladder", 2), ("gauntlet", 1)])
 def test_a_stop_between_any_two_legs_loses_nothing_and_repeats_nothing(kind, rounds, tmp_path):
     plan = Plan(game="gin", format=kind, entrants=FIELD, rules=SHORT["gin"], games=4, rounds=rounds)
-    entrants, played = {name: kibitz.Entrant(name, enter("gin", bot).new_bot) for name, bot in FIELD.items()}, []
+    entrants, played = {name: kibitz.Entrant(name, load_bot("gin", bot).new_bot) for name, bot in FIELD.items()}, []
     while True:
         with Tournament(tmp_path / "stopped", plan) as tournament:
-            if not (legs := tournament.due()):
+            if not (units := tournament.due()):
                 standings, secret = tournament.standings(), tournament.plan
                 break
-            played.append(legs[-1].key)
+            played.append(units[-1].key)
             for _ in range(2):
-                tournament.keep(legs[-1], legs[-1].play(entrants))
+                tournament.keep(units[-1], units[-1].play(entrants))
         for log in tournament.logs.iterdir():  # as if the kill came just before they were in place
             log.unlink()
     assert len(played) == len(set(played)) == 8

@@ -19,7 +19,7 @@ import kibitz
 from cardtable.rules.cards import CARD_NAMES
 from cardtable.rules.events import Seat
 from kibitz.live.server import room
-from kibitz.live.server.chairs import HouseBot
+from kibitz.live.server.occupants import HouseBot
 from logparse.formats.interface import each, hands_of
 from tests.kibitz.live.servers import serving
 
@@ -60,7 +60,7 @@ def knowledge(hand, seat):
         elif type(event).__name__ == "Draw":
             held[event.seat].add(event.card)
         known |= turned_up(event, held) | held.get(seat, set())
-    return [{CARD_NAMES[card] for card in stage} for stage in [*stages, known]]
+    return [{CARD_NAMES[card] for card in scenes} for scenes in [*stages, known]]
 
 
 MOVE_TOLD = re.compile(

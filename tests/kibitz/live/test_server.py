@@ -280,22 +280,22 @@ def standings(server, tournament, done=lambda _: True):
 def test_a_round_robin_seats_guests_and_house_bots_and_resumes_after_a_restart(tmp_path):
     entrants = [{"name": "Ann"}, {"bot": "heuristic"}, {"bot": "random"}, {"name": "Absent"}]
     with serving(tmp_path) as server:
-        _, contest = server.call("/api/tournaments", {"game": "cribbage", "entrants": entrants, "games": 4})
-        assert standings(server, contest, lambda found: found["standings"]["games"] == 4)["finished"] is False
-        assert server.call(f"/api/tournaments/{contest['id']}", token="")[1]["links"] is None
-        assert "not for any entrant" in refusal(server, f"{contest['watch']}#QW5u.00", "bot")
-        with server.visit(contest["entrants"]["Ann"], "bot") as ann:
+        _, hosted = server.call("/api/tournaments", {"game": "cribbage", "entrants": entrants, "games": 4})
+        assert standings(server, hosted, lambda found: found["standings"]["games"] == 4)["finished"] is False
+        assert server.call(f"/api/tournaments/{hosted['id']}", token="")[1]["links"] is None
+        assert "not for any entrant" in refusal(server, f"{hosted['watch']}#QW5u.00", "bot")
+        with server.visit(hosted["entrants"]["Ann"], "bot") as ann:
             ann.play_as_bot(moves=150)
-    with serving(tmp_path) as server, server.visit(contest["entrants"]["Ann"], "bot") as ann:
+    with serving(tmp_path) as server, server.visit(hosted["entrants"]["Ann"], "bot") as ann:
         ann.until("welcome")
-        assert server.call(f"/api/tournaments/{contest['id']}/start", {})[0] == 200
+        assert server.call(f"/api/tournaments/{hosted['id']}/start", {})[0] == 200
         result = ann.play_as_bot()
-        past = server.call(f"/api/tournaments/{contest['id']}")[1]["past"]
+        past = server.call(f"/api/tournaments/{hosted['id']}")[1]["past"]
         assert server.call(f"/table/{past[0]['id']}/log")[1].startswith("kibitz 1")
     players = {one["name"]: (one["games"], one["forfeits"]) for one in result["players"]}
     assert players == {"Ann": (12, 0), "heuristic": (12, 0), "random": (12, 0), "Absent": (12, 12)}
     assert (result["winner"], result["players"][-1]["name"]) == ("heuristic", "Absent")
-    logs = kibitz.read(tmp_path / "tournaments" / contest["id"] / "logs")
+    logs = kibitz.read(tmp_path / "tournaments" / hosted["id"] / "logs")
     first_hands = (
         logs.tables["cribbage"]["deals"]
         .unique("game_id", keep="first")

@@ -39,7 +39,7 @@ def board_for(target: int) -> Floats:
 
 @cache
 def level_board(target: int) -> Floats:
-    """One on which every point is worth `POINT`, wherever the pegs stand."""
+    """A board on which every point is worth `POINT`, wherever the pegs stand."""
     needs = np.arange(target + 1)
     return np.repeat([0.5 + POINT * (needs - needs[:, None])], 3, axis=0)
 
@@ -76,7 +76,10 @@ def before_pegging(table: Floats, dealer: int, other: int, dealer_shows: int, ot
 
 @kernel
 def _fill(board: Floats, pegged: Floats, hand_and_crib: Floats) -> None:
-    """From the end of the game backwards. `pegged` takes the chances with all three shows to come."""
+    """Fill in the board, from the end of the game backwards.
+
+    `pegged` takes the chances with all three shows to come.
+    """
     size = len(pegged)
     crib_to_come = np.zeros((size, size))
     for needed in range(1, 2 * size - 1):

@@ -17,7 +17,7 @@ _MOST_POINTS = 30
 
 @kernel
 def _chance(public: Public, board: Floats, hand: int, crib: int, edge: int) -> float:
-    """The mover's, with those shows to come and no heels. An `edge` of 1 is a point pegged, and -1 one conceded."""
+    """The mover's chance of winning with those shows to come. An `edge` of 1 is a point pegged, and -1 one conceded."""
     mine = max(public.rules.target - public.totals[public.mover] - (edge > 0), 1)
     theirs = max(public.rules.target - public.totals[1 - public.mover] - (edge < 0), 1)
     if public.mover == public.dealer:
@@ -29,7 +29,10 @@ def _chance(public: Public, board: Floats, hand: int, crib: int, edge: int) -> f
 def discard_chances(
     public: Public, dealt: int, moves: Ints, laying: WeightTree, keep: WeightTree, board: Floats
 ) -> Floats:
-    """`laying` says what the opponent lays away, and `keep` what four cards gain in the pegging."""
+    """The chance of winning after each discard.
+
+    `laying` says what the opponent lays away, and `keep` what four cards gain in the pegging.
+    """
     dealing, unseen = public.mover == public.dealer, DECK & ~dealt
     possible = ranks_of(unseen)
     pairs, pair_chances = likely_groups(possible, as_int64(2), as_int64(0), laying, not dealing)

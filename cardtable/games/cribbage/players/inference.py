@@ -34,7 +34,7 @@ def groups_from(possible: int, size: int) -> tuple[Ints, Floats]:
 
 @kernel
 def likely_groups(possible: int, size: int, played: int, by_role: WeightTree, dealing: bool) -> tuple[Ints, Floats]:
-    """The same, with each one's chance of being kept with `played`, or of being laid away."""
+    """Each set of ranks of that size, with its chance of being kept with `played`, or of being laid away."""
     groups, chances = groups_from(possible, size)
     total = 0.0
     for place, group in enumerate(groups):
@@ -47,7 +47,7 @@ def likely_groups(possible: int, size: int, played: int, by_role: WeightTree, de
 
 @kernel
 def play_chance(line: int, total: int, rank: int, ranks: int, style: Floats) -> float:
-    """That one who holds `ranks` plays `rank`."""
+    """The chance that a player who holds `ranks` plays `rank`."""
     options, odds, choices = fitting(ranks, total), 0.0, 0
     if not above_lowest(options | one(rank)):
         return 1.0
@@ -60,7 +60,7 @@ def play_chance(line: int, total: int, rank: int, ranks: int, style: Floats) -> 
 
 @kernel
 def likelihood(public: Public, age: int, moves: int, seat: int, ranks: int, style: Floats) -> float:
-    """Of a seat's plays in a remembered hand, if it began the play with `ranks`."""
+    """The likelihood of a seat's plays in a remembered hand, if it began the play with `ranks`."""
     chance, line = 1.0, 0
     for move in range(moves):
         rank = as_int64(public.cards[age, move]) % 13

@@ -1,6 +1,6 @@
 """The chance of winning after each card, by playing the pegging out against many hands that the opponent may hold.
 
-A thread is one such hand in one line of play. Threads that look alike to the mover must all take the same card, the
+A branch is one such hand in one line of play. Branches that look alike to the mover must all take the same card, the
 one that is best over all of them: the search never acts on cards that it has only imagined.
 """
 
@@ -45,7 +45,7 @@ class Guess(Record):
     noise: Annotated[Floats, 13]
 
 
-class Thread(Record):
+class Branch(Record):
     """One guess in one line of play."""
 
     guess: int
@@ -54,8 +54,8 @@ class Thread(Record):
     needs: Annotated[Ints, 2]
     line: int
     count: int
-    slot: int  # where the threads that have just made the same choice add up their values
-    first: int  # the threads that follow from this one
+    slot: int  # where the branches that have just made the same choice add up their values
+    first: int  # the branches that follow from this one
     end: int
     value: float
 
@@ -71,7 +71,7 @@ def guess_hands(
     guesses: RecordArray[Guess],
     stream: Ints,
 ) -> None:
-    """Spread evenly over `chances`, which are by style and group, and add up to 1."""
+    """Fill in the `guesses`, spread evenly over `chances`, which are by style and group and add up to 1."""
     me, starter, unseen = public.mover, as_int64(public.starters[0]), unseen_cards(public, hand, laid)
     dealing, own_show = me == public.dealer, show_points(hand | public.played[me], starter, False)
     pairs, pair_chances = likely_groups(ranks_of(unseen), as_int64(2), as_int64(0), laying, not dealing)
@@ -94,13 +94,13 @@ def guess_hands(
 
 
 @kernel
-def _their_rank(thread: Thread, guess: Guess, styles: Floats) -> int:
-    options = fitting(thread.ranks[THEM], thread.count)
+def _their_rank(branch: Branch, guess: Guess, styles: Floats) -> int:
+    options = fitting(branch.ranks[THEM], branch.count)
     best, best_score = lowest_rank(options), -np.inf
     if above_lowest(options):
         while options:
             rank, options = lowest_rank(options), above_lowest(options)
-            features = plain(thread.line, thread.count, rank, thread.ranks[THEM] - one(rank))
+            features = plain(branch.line, branch.count, rank, branch.ranks[THEM] - one(rank))
             score = weigh(styles[guess.style], features) + guess.noise[rank]
             if score > best_score:
                 best, best_score = rank, score
@@ -108,33 +108,33 @@ def _their_rank(thread: Thread, guess: Guess, styles: Floats) -> int:
 
 
 @kernel
-def advance(thread: Thread, rank: int, guess: Guess, styles: Floats) -> bool:
+def advance(branch: Branch, rank: int, guess: Guess, styles: Floats) -> bool:
     """Play my card, and go on until I have a choice. False if the pegging or the game ends first."""
     side = ME
     while True:
-        thread.ranks[side] -= one(rank)
-        thread.line, thread.count = extended(thread.line, rank), thread.count + pips(rank)
-        thread.seen = thread.seen << 5 | side << 4 | rank + 1
-        thread.needs[side] -= peg_points(thread.line, thread.count)
-        turn = next_turn(thread.count, thread.ranks[side], thread.ranks[1 - side])
+        branch.ranks[side] -= one(rank)
+        branch.line, branch.count = extended(branch.line, rank), branch.count + pips(rank)
+        branch.seen = branch.seen << 5 | side << 4 | rank + 1
+        branch.needs[side] -= peg_points(branch.line, branch.count)
+        turn = next_turn(branch.count, branch.ranks[side], branch.ranks[1 - side])
         if turn == NEW_COUNT:
-            thread.needs[side] -= thread.count < LIMIT
-            thread.line, thread.count, thread.seen = 0, 0, thread.seen << 5
-        if thread.needs[side] <= 0 or not thread.ranks[ME] | thread.ranks[THEM]:
+            branch.needs[side] -= branch.count < LIMIT
+            branch.line, branch.count, branch.seen = 0, 0, branch.seen << 5
+        if branch.needs[side] <= 0 or not branch.ranks[ME] | branch.ranks[THEM]:
             return False
-        if turn == OTHER_PLAYS or (turn == NEW_COUNT and thread.ranks[1 - side]):
+        if turn == OTHER_PLAYS or (turn == NEW_COUNT and branch.ranks[1 - side]):
             side = 1 - side
-        options = fitting(thread.ranks[side], thread.count)
+        options = fitting(branch.ranks[side], branch.count)
         if side == ME and above_lowest(options):
             return True
-        rank = _their_rank(thread, guess, styles) if side == THEM else lowest_rank(options)
+        rank = _their_rank(branch, guess, styles) if side == THEM else lowest_rank(options)
 
 
 @kernel
-def _final_chance(thread: Thread, guess: Guess, dealing: bool, board: Floats) -> float:
-    if min(thread.needs[ME], thread.needs[THEM]) <= 0:
-        return 1.0 if thread.needs[ME] <= 0 else 0.0
-    mine, theirs = thread.needs[ME] - guess.shows[ME], thread.needs[THEM] - guess.shows[THEM]
+def _final_chance(branch: Branch, guess: Guess, dealing: bool, board: Floats) -> float:
+    if min(branch.needs[ME], branch.needs[THEM]) <= 0:
+        return 1.0 if branch.needs[ME] <= 0 else 0.0
+    mine, theirs = branch.needs[ME] - guess.shows[ME], branch.needs[THEM] - guess.shows[THEM]
     return after_shows(board, mine, theirs) if dealing else 1 - after_shows(board, theirs, mine)
 
 
@@ -155,47 +155,50 @@ def peg_chances(
     guesses: RecordArray[Guess],
     styles: Floats,
     board: Floats,
-    threads: RecordArray[Thread],
+    branches: RecordArray[Branch],
 ) -> Floats:
-    """By guess and move. The moves must differ in rank, and `threads` must have room for all that may follow."""
-    me, used, keys = public.mover, len(guesses) * len(moves), np.zeros(2 * len(threads) + 1, np.int64)
+    """The chance of winning, by guess and move.
+
+    The moves must differ in rank, and `branches` must have room for all that may follow.
+    """
+    me, used, keys = public.mover, len(guesses) * len(moves), np.zeros(2 * len(branches) + 1, np.int64)
     for place in range(used):
-        thread = threads[place]
-        thread.guess, thread.seen, thread.line, thread.count = place // len(moves), 0, public.line, public.count
-        thread.ranks[ME], thread.ranks[THEM] = ranks_of(hand), guesses[thread.guess].ranks
-        thread.needs[ME] = public.rules.target - public.totals[me]
-        thread.needs[THEM] = public.rules.target - public.totals[1 - me]
-        thread.first = moves[place % len(moves)] % 13  # until it has been played
+        branch = branches[place]
+        branch.guess, branch.seen, branch.line, branch.count = place // len(moves), 0, public.line, public.count
+        branch.ranks[ME], branch.ranks[THEM] = ranks_of(hand), guesses[branch.guess].ranks
+        branch.needs[ME] = public.rules.target - public.totals[me]
+        branch.needs[THEM] = public.rules.target - public.totals[1 - me]
+        branch.first = moves[place % len(moves)] % 13  # until it has been played
 
     # Each round of choices lies after the one that it follows from.
     rounds = np.zeros(5, np.int64)
     for depth in range(4):
         rounds[depth + 1] = used
         for place in range(rounds[depth], rounds[depth + 1]):
-            thread = threads[place]
-            guess, options = guesses[thread.guess], 0
-            if advance(thread, thread.first, guess, styles):
-                options = fitting(thread.ranks[ME], thread.count)
+            branch = branches[place]
+            guess, options = guesses[branch.guess], 0
+            if advance(branch, branch.first, guess, styles):
+                options = fitting(branch.ranks[ME], branch.count)
             else:
-                thread.value = _final_chance(thread, guess, me == public.dealer, board)
-            thread.first = used
+                branch.value = _final_chance(branch, guess, me == public.dealer, board)
+            branch.first = used
             while options:
                 rank, options = lowest_rank(options), above_lowest(options)
-                threads[used] = thread
-                threads[used].first, threads[used].slot = rank, _slot_of(keys, thread.seen << 5 | rank + 1)
+                branches[used] = branch
+                branches[used].first, branches[used].slot = rank, _slot_of(keys, branch.seen << 5 | rank + 1)
                 used += 1
-            thread.end = used
+            branch.end = used
 
     sums = np.zeros(len(keys))
     for depth in range(2, -1, -1):
         for place in range(rounds[depth + 1], rounds[depth + 2]):
-            sums[threads[place].slot] += threads[place].value
-        for thread in threads[rounds[depth] : rounds[depth + 1]]:
+            sums[branches[place].slot] += branches[place].value
+        for branch in branches[rounds[depth] : rounds[depth + 1]]:
             best = -1.0
-            for follower in threads[thread.first : thread.end]:
+            for follower in branches[branch.first : branch.end]:
                 if sums[follower.slot] > best:
-                    best, thread.value = sums[follower.slot], follower.value
+                    best, branch.value = sums[follower.slot], follower.value
     values = np.empty((len(guesses), len(moves)))
     for place in range(values.size):
-        values[place // len(moves), place % len(moves)] = threads[place].value
+        values[place // len(moves), place % len(moves)] = branches[place].value
     return values

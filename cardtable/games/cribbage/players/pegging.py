@@ -27,7 +27,7 @@ ALL_RANKS = sum(4 << 4 * rank for rank in range(13))
 
 
 class Plain(NamedTuple):
-    """Quick enough to be worked out for every card that a search has the opponent play."""
+    """The features of a pegged card that are quick enough to work out for every card of a search."""
 
     points: Annotated[float, Feature("Each point that it scores now", 1.0, 0.05)]
     rank: Annotated[float, Feature("Its rank, from 0 for an ace to 1 for a king", 0.12, 0.1)]
@@ -47,7 +47,7 @@ class Plain(NamedTuple):
 
 
 class Foresight(NamedTuple):
-    """Means over the cards that the opponent may hold, supposing that they score all they can."""
+    """The features of what may follow a card, as means over the cards that a greedy opponent may hold."""
 
     reply: Annotated[float, Feature("The points of their reply", step=0.05)]
     answer: Annotated[float, Feature("The points of my best card after that", step=0.05)]
@@ -58,7 +58,7 @@ class Foresight(NamedTuple):
 
 @kernel
 def plain(line: int, before: int, rank: int, rest: int) -> Plain:
-    """For a card played on the count `before`, by one who keeps `rest`."""
+    """The features of a card played on the count `before`, by a player who keeps `rest`."""
     total, leads = before + pips(rank), before == 0
     room, previous = LIMIT - total, (line & 15) - 1
     low, apart, opens = min(rank, previous), abs(rank - previous) * (not leads), 0.0
@@ -181,7 +181,7 @@ def best_rank(public: Public, hand: int, laid: int, policy: WeightTree) -> int:
 
 @kernel
 def greediest_rank(public: Public, hand: int) -> int:
-    """The one that scores most now, and of those the highest."""
+    """The rank that scores most now, and of those the highest."""
     options, best, most = fitting(ranks_of(hand), public.count), 0, 0
     while options:
         rank, options = lowest_rank(options), above_lowest(options)

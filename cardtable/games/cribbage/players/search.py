@@ -25,7 +25,9 @@ _MOST_AT_ONCE = 24  # samples in one search, for the sake of memory
 
 
 class CribbageSearcher:
-    """The opponent is taken to peg in one of a few styles: the play model's, or a clone's. Their cards show which.
+    """Cribbage's `Searcher`.
+
+    The opponent is taken to peg in one of a few styles: the play model's, or a clone's. Their cards show which.
 
     With `by_points`, a move's value is the points that it leads to, less the opponent's, whatever the board says.
     """
@@ -83,21 +85,21 @@ class CribbageSearcher:
         def peg(moves: Ints, values: Floats) -> None:
             for some in np.split(values, range(_MOST_AT_ONCE, len(values), _MOST_AT_ONCE)):
                 guesses = peg_search.Guess.array(HANDS_A_SAMPLE * len(some))
-                threads = peg_search.Thread.array(len(guesses) * _threads_a_guess(len(view.hand)))
+                branches = peg_search.Branch.array(len(guesses) * _branches_a_guess(len(view.hand)))
                 peg_search.guess_hands(public, hand, view.laid, groups, chances, laying, guesses, stream)
-                found = peg_search.peg_chances(public, hand, moves, guesses, self._styles, board, threads)
+                found = peg_search.peg_chances(public, hand, moves, guesses, self._styles, board, branches)
                 some[:] = found.reshape(HANDS_A_SAMPLE, len(some), len(moves)).mean(axis=0)
 
         return peg
 
 
-def _threads_a_guess(cards: int) -> int:
-    return cards * (1 + _threads_a_guess(cards - 1)) if cards > 1 else 0
+def _branches_a_guess(cards: int) -> int:
+    return cards * (1 + _branches_a_guess(cards - 1)) if cards > 1 else 0
 
 
 @kernel
 def _style_likelihoods(public: Public, styles: Floats) -> Floats:
-    """Of the opponent's pegging in the hands before this one."""
+    """By style, the likelihood of the opponent's pegging in the hands before this one."""
     seat, chances = 1 - public.mover, np.ones(len(styles))
     for age in range(1, min(public.number, REMEMBERED)):
         ranks = ranks_of(public.shown[age, 1 * ((public.dealer + age) % 2 == seat)])

@@ -46,7 +46,10 @@ class CribbagePolicy(Section):
 
 
 class CribbageClone(Section):
-    """Its scores are log odds: their size says how surely the player picks the highest."""
+    """A model of how one player plays.
+
+    Its scores are log odds: their size says how surely the player picks the highest.
+    """
 
     discard: Weights = part(DiscardWeights, "As in the policy")
     keep: ByRole = part(ByRole, "As in the policy")

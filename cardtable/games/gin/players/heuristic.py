@@ -79,7 +79,7 @@ def danger(public: Public, card: int, risk: float) -> Danger:
 
 @kernel
 def worth_weighing(hand: int, allowed: int) -> int:
-    """To break up a meld is weighed only if nothing loose can go, or if it costs no more deadwood."""
+    """The discards worth considering: loose cards, and melded ones that cost no more deadwood."""
     return allowed & (unmelded(hand) | baseline.discards(hand, allowed))
 
 

@@ -22,7 +22,7 @@ def knocks(hand: int) -> bool:
 
 @kernel
 def class_of(card: int, loose: int, live: int) -> int:
-    """A card in two combinations belongs to the later class."""
+    """A loose card's class. One that is in two combinations belongs to the later class."""
     rank = rank_bits(card % 13)
     paired = count(loose & rank) > 1
     if paired and live & rank:

@@ -25,7 +25,10 @@ _LONGEST_PLAY_OUT = 80  # turns
 
 
 class GinSearcher:
-    """With `by_points`, a move's value is the hand's points, won or lost, whatever they do to the game."""
+    """Gin's `Searcher`.
+
+    With `by_points`, a move's value is the hand's points, won or lost, whatever they do to the game.
+    """
 
     samples = 600
     caution = 1.0  # the play-outs are rougher than the heuristic, and a gin hand is mostly luck
@@ -126,7 +129,7 @@ def _try_moves(
     values: Floats,
     stream: Ints,
 ) -> int:
-    """Fills in the points won or lost. Gives the last hand sampled, for the chain to go on from."""
+    """Fill in each move's points, won or lost, by sample. Gives the last hand sampled, to go on from."""
     me, table, blind = public.mover, state.public, np.full(52, 0.3)
     evidence, odds = sampling.evidence_of(public, hand), sampling.log_odds(chances)
     for sample in range(len(values)):

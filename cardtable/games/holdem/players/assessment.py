@@ -26,7 +26,7 @@ class Assessment(NamedTuple):
 
 
 def assess(view: HoldemView, strategy: HoldemStrategy, seed: int = 0) -> Assessment:
-    """For the seat whose turn it is. The potentials on the flop and turn are sampled, from the seed."""
+    """Assess the position of the seat whose turn it is. The potentials on the flop and turn are sampled."""
     if not view.legal:
         raise UsageError("only the seat whose turn it is has a choice to assess")
     seen, triple = _assess(view.public, view.held, strategy.policy.record(), reading.new_memory(seed))
@@ -52,11 +52,15 @@ def hole_chances(view: HoldemView, strategy: HoldemStrategy, seat: int) -> dict[
 def _assess(public: Public, held: int, policy: WeightTree, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
     state = reading.state_in(memory)
     reading.follow(state, public, public.mover, held, policy)
-    seen = heuristic.look(state, public, policy, memory)
+    seen = heuristic.outlook_of(state, public, policy, memory)
     own = heuristic.open_chances(heuristic.triple_for(state, policy, state.table, state.history, seen), legal(public))
-    aped, share = heuristic.habitual_triple(state, policy), min(max(policy.grading[heuristic.MIMICRY], 0.0), 1.0)
+    mimicked, share = heuristic.habitual_triple(state, policy), min(max(policy.grading[heuristic.MIMICRY], 0.0), 1.0)
     rest = 1 - share
-    return seen, (rest * own[0] + share * aped[0], rest * own[1] + share * aped[1], rest * own[2] + share * aped[2])
+    return seen, (
+        rest * own[0] + share * mimicked[0],
+        rest * own[1] + share * mimicked[1],
+        rest * own[2] + share * mimicked[2],
+    )
 
 
 @kernel

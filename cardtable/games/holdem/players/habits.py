@@ -62,7 +62,7 @@ class Choice(NamedTuple):
 
 
 SITUATIONS, TRAIT_COUNT = len(Situation._fields), len(Traits._fields)
-TILTS = (STAGES, 3, GRADES)
+CARD_ODDS_SHAPE = (STAGES, 3, GRADES)
 
 _LOGS = np.log(np.arange(256).clip(1))
 _SUREST = 25.0  # log odds
@@ -82,14 +82,14 @@ def begin(history: BettingHistory, players: int, button: int) -> None:
 
 
 @kernel
-def reach(history: BettingHistory, street: int) -> None:
+def start_street(history: BettingHistory, street: int) -> None:
     if street != history.street:
         history.street = street
         history.acted = history.raises = history.raisers = 0
 
 
 @kernel
-def tell(history: BettingHistory, seat: int, move: int) -> None:
+def record_move(history: BettingHistory, seat: int, move: int) -> None:
     history.acted |= 1 << seat
     if move == FOLD:
         history.live &= ~(1 << seat)
@@ -123,22 +123,22 @@ def situation(history: BettingHistory, seat: int, owed: int, pot: int) -> Situat
 
 
 @kernel
-def fill_tilts(habits: Floats, tilts: Floats) -> None:
-    """The cards' part of the odds, by stage, by fold, bet or raise, and by grade."""
+def fill_card_odds(habits: Floats, card_odds: Floats) -> None:
+    """Fill in the cards' part of the odds, by stage, by fold, bet or raise, and by grade."""
     for stage in range(STAGES):
         for kind in range(3):
             for grade in range(GRADES):
                 score = 0.0
                 for trait in range(TRAIT_COUNT):
                     score += habits[kind, SITUATIONS + trait, stage] * TRAITS[min(stage, 1), grade, trait]
-                tilts[stage, kind, grade] = np.exp(min(max(score, -_SUREST), _SUREST))
+                card_odds[stage, kind, grade] = np.exp(min(max(score, -_SUREST), _SUREST))
 
 
 @kernel
-def choice_in(habits: Floats, leanings: Floats, case: Any, street: int, owed: int, may_raise: bool) -> Choice:
-    """`leanings` are one player's own log odds above the model's, by stage and by fold, bet or raise."""
+def choice_in(habits: Floats, biases: Floats, case: Any, street: int, owed: int, may_raise: bool) -> Choice:
+    """The odds of each move in a situation. `biases` are one player's own log odds above the model's."""
     stage, upward = stage_of(street), RAISING if owed else BETTING
-    folding, raising = leanings[stage, FOLDING], leanings[stage, upward]
+    folding, raising = biases[stage, FOLDING], biases[stage, upward]
     for feature in range(SITUATIONS):
         folding += habits[FOLDING, feature, stage] * case[feature]
         raising += habits[upward, feature, stage] * case[feature]
@@ -146,10 +146,10 @@ def choice_in(habits: Floats, leanings: Floats, case: Any, street: int, owed: in
 
 
 @kernel
-def chances(choice: Choice, tilts: Floats, grade: int) -> tuple[float, float, float]:
-    """Of a fold, a call and a raise. One who would raise and may not, calls."""
-    folding = choice.fold_odds * tilts[choice.stage, FOLDING, grade]
-    raising = choice.raise_odds * tilts[choice.stage, choice.upward, grade]
+def chances(choice: Choice, card_odds: Floats, grade: int) -> tuple[float, float, float]:
+    """The chances of a fold, a call and a raise. A player who would raise and may not, calls."""
+    folding = choice.fold_odds * card_odds[choice.stage, FOLDING, grade]
+    raising = choice.raise_odds * card_odds[choice.stage, choice.upward, grade]
     share = 1 / (1 + folding + raising)
     if choice.may_raise:
         return folding * share, share, raising * share
@@ -157,11 +157,11 @@ def chances(choice: Choice, tilts: Floats, grade: int) -> tuple[float, float, fl
 
 
 @kernel
-def foresee(choice: Choice, tilts: Floats, grades: Small, weights: Floats) -> tuple[float, float, float]:
+def predict_moves(choice: Choice, card_odds: Floats, grades: Small, weights: Floats) -> tuple[float, float, float]:
     """The chances of the three moves from one who holds the range that has these grades and weights."""
     folds = calls = raises = 0.0
     for place in range(len(weights)):
-        folding, calling, raising = chances(choice, tilts, as_int64(grades[place]))
+        folding, calling, raising = chances(choice, card_odds, as_int64(grades[place]))
         folds += weights[place] * folding
         calls += weights[place] * calling
         raises += weights[place] * raising
@@ -171,9 +171,9 @@ def foresee(choice: Choice, tilts: Floats, grades: Small, weights: Floats) -> tu
 
 @kernel
 def narrow(
-    choice: Choice, tilts: Floats, grades: Small, weights: Floats, move: int, range_weight: float, anyway: float
+    choice: Choice, card_odds: Floats, grades: Small, weights: Floats, move: int, range_weight: float, anyway: float
 ) -> None:
     """Bayes' rule: weigh each holding by `range_weight` times the move's chance with it, plus its chance `anyway`."""
     for place in range(len(weights)):
-        folding, calling, raising = chances(choice, tilts, as_int64(grades[place]))
+        folding, calling, raising = chances(choice, card_odds, as_int64(grades[place]))
         weights[place] *= range_weight * (folding if move == FOLD else calling if move == CALL else raising) + anyway

@@ -96,7 +96,7 @@ def triple_for(
     for seat in range(table.rules.players):
         full_pot += to_call(table, seat) * has(table.live, seat)
         if seat != me and has(history.aggressor, seat):
-            range_weight = 1 - state.wildness[seat]
+            range_weight = 1 - state.randomness[seat]
             pressure = opponents.blind_chances(state, seat, habits.Choice(1, habits.BETTING, 0.0, 0.0, True))[RAISE]
     raising = RaiseCase(
         edge=win - 1 / live,
@@ -136,8 +136,8 @@ def latest_cards(cards: Int8s, street: int) -> int:
 
 
 @kernel
-def look(state: BotState, public: Public, policy: WeightTree, stream: Ints) -> Outlook:
-    """The mover's outlook, once its mind has followed the hand."""
+def outlook_of(state: BotState, public: Public, policy: WeightTree, stream: Ints) -> Outlook:
+    """The mover's outlook, once its state has followed the hand."""
     table, street, ranges = state.table, public.street, state.ranges[:]
     rivals, mine = public.live & ~(1 << public.mover), as_int64(state.values[place_of(state.held)])
     ahead, grades = outlook.hand_strength(mine, rivals, state.values[:], ranges), state.grades[street]
@@ -159,7 +159,7 @@ def habitual_triple(state: BotState, policy: WeightTree) -> tuple[float, float, 
     """What a player with the `expected` habits does with these cards."""
     table = state.table
     choice = reading.choice_for(state, policy.expected[:], table, state.history, table.mover)
-    return habits.chances(choice, state.tilts[:], as_int64(state.grades[table.street, place_of(state.held)]))
+    return habits.chances(choice, state.card_odds[:], as_int64(state.grades[table.street, place_of(state.held)]))
 
 
 @kernel
@@ -169,5 +169,5 @@ def decide(public: Public, hand: int, policy: WeightTree, memory: Ints) -> int:
     if uniform(memory) < policy.grading[MIMICRY]:
         triple = habitual_triple(state, policy)
     else:
-        triple = triple_for(state, policy, state.table, state.history, look(state, public, policy, memory))
+        triple = triple_for(state, policy, state.table, state.history, outlook_of(state, public, policy, memory))
     return draw_move(triple, legal(public), memory)

@@ -1,7 +1,7 @@
 """What is learnt of each opponent, at the table or through a log.
 
-An opponent is the model of `habits` with two corrections. Its leanings shift the odds until it folds, bets and
-raises as often as it has been seen to. Its wildness is the share of its moves that pay no heed to its cards.
+An opponent is the model of `habits` with two corrections. Its biases shift the odds until it folds, bets and
+raises as often as it has been seen to. Its randomness is the share of its moves that pay no heed to its cards.
 The kernels take anything with the fields of `OpponentModels`, and an opponent's place in them.
 """
 
@@ -16,18 +16,18 @@ from cardtable.games.holdem.players.holdings import Small
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats
 
-_WILDNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
-_WILDNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
-_LEANING_PRIOR = 4.0  # one over the variance of leanings among players
+_RANDOMNESS = np.array([0.03, 0.25, 0.6, 1.0])  # the shares that are considered, and how likely each is at first
+_RANDOMNESS_PRIOR = np.array([0.8, 0.12, 0.04, 0.04])
+_BIAS_PRIOR = 4.0  # one over the variance of biases among players
 
-WILDNESS_LEVELS = len(_WILDNESS)
+RANDOMNESS_LEVELS = len(_RANDOMNESS)
 
 
 class HasOpponentModels(Protocol):
     """Anything with the fields of `OpponentModels`, as a player's memory has."""
 
     @property
-    def leanings(self) -> Floats: ...
+    def biases(self) -> Floats: ...
 
     @property
     def certainty(self) -> Floats: ...
@@ -39,21 +39,23 @@ class HasOpponentModels(Protocol):
     def evidence(self) -> Floats: ...
 
     @property
-    def wildness(self) -> Floats: ...
+    def randomness(self) -> Floats: ...
 
 
 class OpponentModels(NamedTuple):
-    leanings: Floats  # by opponent, stage, and fold, bet or raise
-    certainty: Floats  # of each leaning
+    biases: Floats  # by opponent, stage, and fold, bet or raise
+    certainty: Floats  # of each bias
     counts: Floats  # by opponent, stage, `upward` and move
-    evidence: Floats  # the log likelihood of each wildness
-    wildness: Floats
+    evidence: Floats  # the log likelihood of each randomness
+    randomness: Floats
 
 
 def new_opponent_models(opponents: int) -> OpponentModels:
     by_move = np.zeros((opponents, STAGES, 3))
-    counts, evidence = np.zeros((opponents, STAGES, 3, 3)), np.zeros((opponents, WILDNESS_LEVELS))
-    return OpponentModels(by_move, by_move.copy(), counts, evidence, np.full(opponents, _WILDNESS @ _WILDNESS_PRIOR))
+    counts, evidence = np.zeros((opponents, STAGES, 3, 3)), np.zeros((opponents, RANDOMNESS_LEVELS))
+    return OpponentModels(
+        by_move, by_move.copy(), counts, evidence, np.full(opponents, _RANDOMNESS @ _RANDOMNESS_PRIOR)
+    )
 
 
 @kernel
@@ -73,12 +75,12 @@ def blind_chances(known: HasOpponentModels, who: int, choice: Choice) -> tuple[f
 
 
 @kernel
-def blend(range_weight: float, foreseen: tuple[float, ...], blind: tuple[float, ...]) -> tuple[float, float, float]:
+def blend(range_weight: float, predicted: tuple[float, ...], blind: tuple[float, ...]) -> tuple[float, float, float]:
     """The chances of the moves, when the share `range_weight` of them follow the model."""
     return (
-        range_weight * foreseen[FOLD] + (1 - range_weight) * blind[FOLD],
-        range_weight * foreseen[CALL] + (1 - range_weight) * blind[CALL],
-        range_weight * foreseen[RAISE] + (1 - range_weight) * blind[RAISE],
+        range_weight * predicted[FOLD] + (1 - range_weight) * blind[FOLD],
+        range_weight * predicted[CALL] + (1 - range_weight) * blind[CALL],
+        range_weight * predicted[RAISE] + (1 - range_weight) * blind[RAISE],
     )
 
 
@@ -87,48 +89,48 @@ def read_move(
     known: HasOpponentModels,
     who: int,
     choice: Choice,
-    tilts: Floats,
+    card_odds: Floats,
     grades: Small,
     weights: Floats,
     move: int,
     range_weight: float,
 ) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
     """Narrow a range by a move, keeping its total. Gives the moves' chances under the model, and blind."""
-    foreseen, blind = habits.foresee(choice, tilts, grades, weights), blind_chances(known, who, choice)
-    overall = blend(range_weight, foreseen, blind)[move]
+    predicted, blind = habits.predict_moves(choice, card_odds, grades, weights), blind_chances(known, who, choice)
+    overall = blend(range_weight, predicted, blind)[move]
     habits.narrow(
-        choice, tilts, grades, weights, move, range_weight / overall, (1 - range_weight) * blind[move] / overall
+        choice, card_odds, grades, weights, move, range_weight / overall, (1 - range_weight) * blind[move] / overall
     )
-    return foreseen, blind
+    return predicted, blind
 
 
 @kernel
 def note_move(
-    known: HasOpponentModels, who: int, choice: Choice, foreseen: tuple[float, ...], move: int, pace: float
+    known: HasOpponentModels, who: int, choice: Choice, predicted: tuple[float, ...], move: int, pace: float
 ) -> None:
     known.counts[who, choice.stage, choice.upward, move] += pace * choice.may_raise
     for kind, its_move in ((as_int64(FOLDING), as_int64(FOLD)), (choice.upward, as_int64(RAISE))):
         # One step of Newton's method on all the moves seen so far.
-        chance = foreseen[its_move]
+        chance = predicted[its_move]
         known.certainty[who, choice.stage, kind] += pace * chance * (1 - chance) / 2
-        step = pace / (_LEANING_PRIOR + known.certainty[who, choice.stage, kind])
-        known.leanings[who, choice.stage, kind] += step * ((move == its_move) - chance)
+        step = pace / (_BIAS_PRIOR + known.certainty[who, choice.stage, kind])
+        known.biases[who, choice.stage, kind] += step * ((move == its_move) - chance)
 
 
 @kernel
-def note_fit(known: HasOpponentModels, who: int, foreseen: float, blind: float, pace: float) -> None:
+def note_fit(known: HasOpponentModels, who: int, predicted: float, blind: float, pace: float) -> None:
     """Take in the chance that the model gave a move, beside the chance that it had anyway."""
-    for level in range(len(_WILDNESS)):
-        known.evidence[who, level] += pace * np.log((1 - _WILDNESS[level]) * foreseen + _WILDNESS[level] * blind)
+    for level in range(len(_RANDOMNESS)):
+        known.evidence[who, level] += pace * np.log((1 - _RANDOMNESS[level]) * predicted + _RANDOMNESS[level] * blind)
 
 
 @kernel
-def judge_wildness(known: HasOpponentModels, who: int) -> None:
+def judge_randomness(known: HasOpponentModels, who: int) -> None:
     evidence, best, total, mean = known.evidence[who], -np.inf, 0.0, 0.0
-    for level in range(len(_WILDNESS)):
+    for level in range(len(_RANDOMNESS)):
         best = max(best, evidence[level])
-    for level in range(len(_WILDNESS)):
-        weight = _WILDNESS_PRIOR[level] * np.exp(evidence[level] - best)
+    for level in range(len(_RANDOMNESS)):
+        weight = _RANDOMNESS_PRIOR[level] * np.exp(evidence[level] - best)
         total += weight
-        mean += weight * _WILDNESS[level]
-    known.wildness[who] = mean / total
+        mean += weight * _RANDOMNESS[level]
+    known.randomness[who] = mean / total

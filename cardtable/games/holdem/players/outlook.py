@@ -35,7 +35,7 @@ def win_chance(outlook: Outlook) -> float:
 
 @kernel
 def share_beaten(mine: int, values: Small, weights: Floats) -> float:
-    """Of a range, by the value `mine`. A tie counts as a half."""
+    """The share of a range that the value `mine` beats. A tie counts as a half."""
     beaten, total = 0.0, 1e-300
     for place in range(len(values)):
         beaten += weights[place] * ((values[place] < mine) + (values[place] <= mine))
@@ -54,7 +54,7 @@ def hand_strength(mine: int, rivals: int, values: Small, ranges: Floats) -> floa
 
 @kernel
 def starting_potential(mine: int, rivals: int, grades: Small, ranges: Floats, ahead: float) -> tuple[float, float]:
-    """Before the flop, for the grade `mine` that is `ahead` so often. The odds against beating each rival add up."""
+    """Positive and negative potential before the flop, for the grade `mine` that is `ahead` so often."""
     against = against_if_ahead = 0.0
     while rivals:
         weights, wins, total, holds, led = ranges[lowest(rivals)], 1e-12, 2e-12, 1e-12, 2e-12
@@ -135,8 +135,8 @@ def fold_chance(
             choice_for(state, policy.expected[:], table, history, seat),
             range_weight_of(state, policy, seat),
         )
-        foreseen = habits.foresee(choice, state.tilts[:], grades[seat % len(grades)], ranges[seat])[FOLD]
-        chance *= range_weight * foreseen + (1 - range_weight) * blind_chances(state, seat, choice)[FOLD]
+        predicted = habits.predict_moves(choice, state.card_odds[:], grades[seat % len(grades)], ranges[seat])[FOLD]
+        chance *= range_weight * predicted + (1 - range_weight) * blind_chances(state, seat, choice)[FOLD]
         advance(table, history, as_int64(FOLD))
     return chance if table.live == 1 << me else 0.0
 

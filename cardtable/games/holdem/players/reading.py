@@ -7,7 +7,7 @@ import numpy as np
 from cardtable.games.holdem.betting import MOST_MOVES, Public, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, bet, start
 from cardtable.games.holdem.players import habits, opponents
-from cardtable.games.holdem.players.habits import STAGES, TILTS, BettingHistory, Choice
+from cardtable.games.holdem.players.habits import CARD_ODDS_SHAPE, STAGES, BettingHistory, Choice
 from cardtable.games.holdem.players.holdings import HOLDING_COUNT, HOLDINGS, grade_holdings, place_of
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.players.schema import Feature, copy_into
@@ -37,12 +37,12 @@ class BotState(Record):
     spare_table: Public
     history: BettingHistory
     spare_history: BettingHistory
-    tilts: Annotated[Floats, TILTS]
-    leanings: Annotated[Floats, (MOST_PLAYERS, STAGES, 3)]  # these five are the fields of `OpponentModels`
+    card_odds: Annotated[Floats, CARD_ODDS_SHAPE]
+    biases: Annotated[Floats, (MOST_PLAYERS, STAGES, 3)]  # these five are the fields of `OpponentModels`
     certainty: Annotated[Floats, (MOST_PLAYERS, STAGES, 3)]
     counts: Annotated[Floats, (MOST_PLAYERS, STAGES, 3, 3)]
-    evidence: Annotated[Floats, (MOST_PLAYERS, opponents.WILDNESS_LEVELS)]
-    wildness: Annotated[Floats, MOST_PLAYERS]
+    evidence: Annotated[Floats, (MOST_PLAYERS, opponents.RANDOMNESS_LEVELS)]
+    randomness: Annotated[Floats, MOST_PLAYERS]
     notes: Annotated[Floats, (MOST_MOVES, 8)]  # on each move, until a showdown says what it was made with
     ranges: Annotated[Floats, (MOST_PLAYERS, HOLDING_COUNT)]
     running: Annotated[Floats, (MOST_PLAYERS, HOLDING_COUNT)]  # for drawing from the ranges
@@ -71,20 +71,20 @@ def state_in(memory: Ints) -> BotState:
 def choice_for(state: BotState, model: Floats, table: Public, history: BettingHistory, seat: int) -> Choice:
     owed = to_call(table, seat)
     case = habits.situation(history, seat, owed, pot(table))
-    return habits.choice_in(model, state.leanings[seat], case, history.street, owed, raise_limits(table, seat)[1] > 0)
+    return habits.choice_in(model, state.biases[seat], case, history.street, owed, raise_limits(table, seat)[1] > 0)
 
 
 @kernel
 def range_weight_of(state: BotState, policy: WeightTree, seat: int) -> float:
     """The share of the seat's moves that are taken to follow from its cards."""
-    return float(min(max(policy.modelling[RANGES], 0.0), 1.0) * (1 - state.wildness[seat]))
+    return float(min(max(policy.modelling[RANGES], 0.0), 1.0) * (1 - state.randomness[seat]))
 
 
 @kernel
 def advance(table: Public, history: BettingHistory, move: int) -> None:
-    habits.tell(history, table.mover, move)
+    habits.record_move(history, table.mover, move)
     bet(table, move)
-    habits.reach(history, table.street)
+    habits.start_street(history, table.street)
 
 
 @kernel
@@ -119,9 +119,9 @@ def _is_same_hand(state: BotState, public: Public, held: int) -> bool:
 def _begin_hand(state: BotState, public: Public, held: int, model: Floats) -> None:
     if state.hands == 0:
         state.seed = state.stream
-        habits.fill_tilts(model, state.tilts[:])
+        habits.fill_card_odds(model, state.card_odds[:])
         for seat in range(MOST_PLAYERS):
-            opponents.judge_wildness(state, seat)
+            opponents.judge_randomness(state, seat)
     # A stream for each hand keeps one changed choice from changing all the later ones, so policies compare closely.
     state.stream = derive(state.seed, state.hands)
     state.hands += 1
@@ -148,15 +148,15 @@ def _turn_cards(state: BotState, public: Public, me: int) -> None:
 
 @kernel
 def _read_move(state: BotState, policy: WeightTree, move: int) -> None:
-    table, tilts, learning = state.table, state.tilts[:], max(policy.modelling[LEARNING], 0.0)
+    table, card_odds, learning = state.table, state.card_odds[:], max(policy.modelling[LEARNING], 0.0)
     seat, grades = table.mover, state.grades[table.street]
     choice = choice_for(state, policy.expected[:], table, state.history, seat)
-    foreseen, blind = opponents.read_move(
-        state, seat, choice, tilts, grades, state.ranges[seat], move, range_weight_of(state, policy, seat)
+    predicted, blind = opponents.read_move(
+        state, seat, choice, card_odds, grades, state.ranges[seat], move, range_weight_of(state, policy, seat)
     )
-    opponents.note_move(state, seat, choice, foreseen, move, learning)
+    opponents.note_move(state, seat, choice, predicted, move, learning)
     facts = float(seat), float(table.street), float(choice.upward), 1.0 * choice.may_raise
-    copy_into(state.notes[table.moves], (*facts, choice.fold_odds, choice.raise_odds, foreseen[move], blind[move]))
+    copy_into(state.notes[table.moves], (*facts, choice.fold_odds, choice.raise_odds, predicted[move], blind[move]))
 
 
 @kernel
@@ -166,16 +166,16 @@ def learn(state: BotState, public: Public, me: int, held: int, policy: WeightTre
     if learning > 0 and policy.modelling[RANGES] > 0:
         follow(state, public, me, held, policy)
         for place in range(public.moves):
-            seat, street, upward, may_raise, fold_odds, raise_odds, foreseen, blind = state.notes[place]
+            seat, street, upward, may_raise, fold_odds, raise_odds, predicted, blind = state.notes[place]
             if blind == 0:
                 continue
             if public.shown[int(seat)]:
                 choice = Choice(habits.stage_of(int(street)), int(upward), fold_odds, raise_odds, may_raise > 0)
                 grade = as_int64(state.grades[int(street), place_of(public.shown[int(seat)])])
-                foreseen = habits.chances(choice, state.tilts[:], grade)[public.history[place]]
-            opponents.note_fit(state, int(seat), foreseen, blind, learning)
+                predicted = habits.chances(choice, state.card_odds[:], grade)[public.history[place]]
+            opponents.note_fit(state, int(seat), predicted, blind, learning)
         for other in range(public.rules.players):
-            opponents.judge_wildness(state, other)
+            opponents.judge_randomness(state, other)
     elif state.held == 0:  # a hand that needed no move still takes its turn of the streams
         _begin_hand(state, public, held, policy.expected[:])
     state.held = 0

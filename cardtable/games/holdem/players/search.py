@@ -61,7 +61,10 @@ class HoldemSearcher:
         return [favourite, *(move for move in view.legal if move != favourite)]
 
     def trials(self, view: HoldemView, stream: Ints) -> Callable[[Ints, Floats], None]:
-        """A move's value is the big blinds that the hand brings from here on, so a fold's is 0."""
+        """A function that values moves on fresh samples.
+
+        A move's value is the big blinds that the hand brings from here on, so a fold's is 0.
+        """
         memory, sample = _as_memory(stream), _Sample.zeros()
 
         def run(moves: Ints, values: Floats) -> None:
@@ -74,7 +77,7 @@ class HoldemSearcher:
 
 
 def _as_memory(stream: Ints) -> Ints:
-    """One who brings only a stream meets the opponents as strangers."""
+    """The stream as a player's memory. If it is only a stream, the opponents are met as strangers."""
     return stream if len(stream) == reading.MEMORY_SIZE else reading.new_memory(below(stream, 1 << 60))
 
 
@@ -84,7 +87,7 @@ def _try_moves(
 ) -> None:
     state, stream = reading.state_in(memory), np.empty(1, np.int64)
     reading.follow(state, public, public.mover, held, policy)
-    seen = heuristic.look(state, public, policy, memory)
+    seen = heuristic.outlook_of(state, public, policy, memory)
     outlook.prepare_draws(state, public.live & ~(1 << public.mover))
     for row in range(len(values)):
         _deal(state, public, sample, memory)
@@ -138,7 +141,7 @@ def _play_out(state: BotState, policy: WeightTree, sample: _Sample, seen: Outloo
     while table.street < ENDED and has(table.live, me):
         seat = table.mover
         if seat == me:
-            triple = heuristic.triple_for(state, policy, table, history, _glance(state, policy, sample, seen))
+            triple = heuristic.triple_for(state, policy, table, history, _quick_outlook(state, policy, sample, seen))
             move = heuristic.draw_move(triple, legal(table), stream)
         else:
             choice = reading.choice_for(state, policy.expected[:], table, history, seat)
@@ -147,15 +150,15 @@ def _play_out(state: BotState, policy: WeightTree, sample: _Sample, seen: Outloo
                 reading.range_weight_of(state, policy, seat),
                 opponents.blind_chances(state, seat, choice),
             )
-            foreseen = habits.foresee(choice, state.tilts[:], grades[seat], weights[seat])
-            folds, calls, raises = opponents.blend(range_weight, foreseen, blind)
+            predicted = habits.predict_moves(choice, state.card_odds[:], grades[seat], weights[seat])
+            folds, calls, raises = opponents.blend(range_weight, predicted, blind)
             if count(table.live) == 2:
                 chips += reached * folds * (pot(table) - table.paid[me] + sunk)
                 reached, folds = reached * (1 - folds), 0.0
             move = heuristic.draw_move((folds, calls + 1e-12, raises), legal(table), stream)
             habits.narrow(
                 choice,
-                state.tilts[:],
+                state.card_odds[:],
                 grades[seat],
                 weights[seat],
                 move,
@@ -178,7 +181,7 @@ def _strength(sample: _Sample, me: int, street: int) -> float:
 
 
 @kernel
-def _glance(state: BotState, policy: WeightTree, sample: _Sample, seen: Outlook) -> Outlook:
+def _quick_outlook(state: BotState, policy: WeightTree, sample: _Sample, seen: Outlook) -> Outlook:
     """The mover's outlook within a play-out. It has not seen the sample's later cards."""
     table = sample.table
     me, street, positive, negative, folding = table.mover, table.street, seen.positive, seen.negative, 0.0

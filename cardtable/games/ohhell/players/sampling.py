@@ -42,7 +42,7 @@ def play_odds(public: Public, clone: WeightTree) -> Floats:
 
 @kernel
 def _log_likelihood(public: Public, seat: int, hand: int, odds: Floats, clone: WeightTree) -> float:
-    """Of all that a seat has done, if it now holds `hand`. Going back through its plays rebuilds its deal."""
+    """The log likelihood of a seat's bid and plays, if it now holds `hand`."""
     players, chance = public.rules.players, 1.0
     revokes = count(hand & public.voids[seat])
     for move in range(public.moves - 1, -1, -1):
@@ -64,7 +64,7 @@ def _log_likelihood(public: Public, seat: int, hand: int, odds: Floats, clone: W
 
 @kernel
 def first_deal(public: Public, hand: int, stream: Ints) -> Ints:
-    """Any deal with the right numbers of cards. The chain soon swaps away those that contradict a void."""
+    """Any deal with the right numbers of cards, to start from. The chain soon mends contradicted voids."""
     players, hands = public.rules.players, np.zeros(public.rules.players, np.int64)
     pack = DECK & ~(hand | public.played | 1 << public.turned)
     for seat in range(players):

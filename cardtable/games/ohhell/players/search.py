@@ -72,7 +72,7 @@ def _try_moves(
 def play_out(
     public: Public, hand: int, hands: Ints, policies: WeightTree, state: State, moves: Ints, values: Floats
 ) -> None:
-    """A move's value is the points that the hand then brings."""
+    """Play the hand out after each move, and fill in the points that it then brings."""
     me, table = public.mover, state.public
     overtricks_count = public.rules.trick_points or public.rules.off_bid_penalty
     for place in range(len(moves)):
@@ -88,7 +88,7 @@ def play_out(
 
 @kernel
 def _supply_bids(state: State, policy: WeightTree) -> None:
-    """A position from a log may lack bids that were made. Each is taken to be what that seat's cards are worth."""
+    """Fill in the bids that a log lacks, each with what that seat's cards are worth."""
     table, players = state.public, state.public.rules.players
     for place in range(players if table.phase == kernels.PLAYING else (table.mover - table.first) % players):
         seat = (table.first + place) % players

@@ -51,7 +51,10 @@ class OhHellPolicy(Section):
 
 
 class OhHellClone(Section):
-    """Its card scores are log odds: their size says how surely the player picks the highest."""
+    """A model of how one player plays.
+
+    Its card scores are log odds: their size says how surely the player picks the highest.
+    """
 
     tricks: TrickValues = part(TrickValues, "The card values that its bids follow")
     spread: Weights = part(Spread, "How far its bids stray")

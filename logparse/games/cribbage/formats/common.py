@@ -9,7 +9,7 @@ from logparse.formats import segments
 from logparse.formats.interface import LINE, conform
 from logparse.games.cribbage.transcript import UNREAD
 from logparse.grammar import Lines
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 # Each author spells the reasons in their own way. The first pattern that a label has in it counts.
 _LABELS = {
@@ -29,18 +29,23 @@ def reason_of(label: pl.Expr) -> pl.Expr:
 
 
 def unread(
-    rejected: pl.DataFrame, whole: pl.DataFrame, own: str, hands: pl.DataFrame, lines: Lines[Any], findings: Findings
+    rejected: pl.DataFrame,
+    whole: pl.DataFrame,
+    own: str,
+    hands: pl.DataFrame,
+    lines: Lines[Any],
+    diagnostics: Diagnostics,
 ) -> pl.DataFrame:
     """The rejected lines that start like the format's `own`, each in the hand before it. The others are stray.
 
     Each may be a piece of its `whole` line.
     """
     rejected = rejected.with_columns(faulty=pl.col("text").str.contains(own))
-    findings.stray(rejected.filter(~pl.col("faulty")))
+    diagnostics.stray(rejected.filter(~pl.col("faulty")))
     starts = hands.select("source", "hand", line="hand")
     placed = rejected.filter("faulty").join_asof(starts, on="line", by="source", check_sortedness=False)
     placed = segments.explained(placed, lines)
     placed = placed.join(whole.select("source", "line", whole="text"), on=LINE, maintain_order="left")
     placed = placed.with_columns(pl.col("column") + pl.col("whole").str.find(pl.col("text"), literal=True).fill_null(0))
-    segments.report_between_hands(placed, pl.lit(False), findings)
+    segments.report_between_hands(placed, pl.lit(False), diagnostics)
     return conform(placed.drop_nulls("hand"), UNREAD)

@@ -29,7 +29,7 @@ from logparse.games.cribbage.formats.common import reason_of, unread
 from logparse.games.cribbage.transcript import steps
 from logparse.grammar import Lines, ParsedLines, integer, one_of, record, until
 from logparse.pipeline import names
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 RulesRecord = "short,pegging=off"
 _RANKS = ("Ace", *map(str, range(2, 11)), "Jack", "Queen", "King")
@@ -95,7 +95,7 @@ _PROMPT_AND_ECHO = r"(?i)^\s*(Pick\s+two\s+to\s+discard:[\s\d,]*)*\s*([\d\s,]+$)
 _OWN_LINE = r"^(\d\) |Starter is|Total points|(My|Your) (cr|ha|sc)|\w+ of (Clubs|Diamonds|Hearts|Spades))"
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
     whole = lines_of(logs)
     # In another letter case, a show's total would pass for a `Subset`.
     text = pl.col("text").str.replace(_PROMPT_AND_ECHO, "").str.replace(r"(?i)^total\s+points:\s+", "Total points: ")
@@ -123,7 +123,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         "cribbage": {
             "hands": conform(hands, transcript.HANDS, rules=RulesRecord, **names.players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
-            "unread": unread(parsed.rejected, whole, _OWN_LINE, hands, LINES, findings),
+            "unread": unread(parsed.rejected, whole, _OWN_LINE, hands, LINES, diagnostics),
         }
     }
 

@@ -27,7 +27,7 @@ from logparse.grammar import (
     record,
 )
 from logparse.pipeline import names
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 RulesRecord = "standard,most_hands=1"
 _DEALER = 1
@@ -132,9 +132,9 @@ def _tidied(lines: pl.DataFrame) -> pl.DataFrame:
     return pieces.with_columns(part=pl.int_range(pl.len(), dtype=pl.Int32))
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
     parsed = LINES.read(_tidied(whole := lines_of(logs)))
-    records = _outline(parsed, findings)
+    records = _outline(parsed, diagnostics)
     claims = pl.concat([parsed[Scores], parsed[ScoresTo]], how="diagonal")
     listed = claims.select("part", text="[" + pl.col("why").str.extract(r"(?:,|\[)(\w\w(?:,\w\w)*)\]?$") + "]")
     claims = claims.join(_LISTED.read(listed.drop_nulls())[Listed], on="part", how="left")
@@ -155,12 +155,12 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         "cribbage": {
             "hands": conform(starts, transcript.HANDS, **fixed, **names.players_of(logs)),
             "steps": conform(all_steps, transcript.STEPS),
-            "unread": unread(parsed.rejected, whole, _OWN_LINE, starts, LINES, findings),
+            "unread": unread(parsed.rejected, whole, _OWN_LINE, starts, LINES, diagnostics),
         }
     }
 
 
-def _outline(parsed: ParsedLines, findings: Findings) -> pl.DataFrame:
+def _outline(parsed: ParsedLines, diagnostics: Diagnostics) -> pl.DataFrame:
     """Each record with its `hand`. A run may lack any of its opening lines, and seat 0's deal is the last of them."""
     ranks: dict[Any, int | pl.Expr] = {Seed: 0, BareSeed: 0, Player: 1, Dealt: 2 + pl.col("seat")}
     records = pl.concat(
@@ -171,7 +171,7 @@ def _outline(parsed: ParsedLines, findings: Findings) -> pl.DataFrame:
     ).sort("part")
     rank, before = pl.col("rank"), pl.col("rank").shift()
     stray = pl.col("bare") & ~rank.shift(-1).is_in([1, 2]).fill_null(False)  # a number that something else printed
-    findings.count("stray", records.filter(stray))
+    diagnostics.count("stray", records.filter(stray))
     opens = segments.new_source() | ((rank <= 2) & (before > 2)) | ((rank < 2) & (before == 2))
     return records.filter(~stray).with_columns(hand=segments.line_of_last(opens))
 

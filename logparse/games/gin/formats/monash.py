@@ -21,7 +21,7 @@ from logparse.games.gin.transcript import steps
 from logparse.grammar import one_of
 from logparse.grammar.delimited import PADDING, Column, Rows
 from logparse.pipeline import names
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,17 +86,17 @@ def _named(path: PurePath) -> tuple[str, str, str]:
     return game, scores, copy
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    games, scores = _pairs(logs, findings)
-    turns, unread_turns = read_rows(games, TURNS, _DATA, findings)
-    rounds, unread_rounds = read_rows(scores, ROUNDS, _DATA, findings)
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+    games, scores = _pairs(logs, diagnostics)
+    turns, unread_turns = read_rows(games, TURNS, _DATA, diagnostics)
+    rounds, unread_rounds = read_rows(scores, ROUNDS, _DATA, diagnostics)
     game_of = {score.source: game.source for game, score in zip(games, scores, strict=True)}
     into_game = {
         "line_source": pl.col("source"),
         "source": pl.col("source").replace_strict(game_of, return_dtype=pl.Int32),
     }
     rounds, unread_rounds = rounds.with_columns(**into_game), unread_rounds.with_columns(**into_game)
-    turns, rounds = _whole_rounds(turns, _with_winner(rounds), unread_turns, unread_rounds, findings)
+    turns, rounds = _whole_rounds(turns, _with_winner(rounds), unread_turns, unread_rounds, diagnostics)
 
     folders = {log.source: names.composed(unquote(log.path.parent.name)) for log in games}
     times = {log.source: int(stem) if _UNIX_TIME.fullmatch(stem := _named(log.path)[0]) else None for log in games}
@@ -114,13 +114,13 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     return {"gin": {"hands": hands, "steps": ordered, "unread": transcript.UNREAD.to_frame()}}
 
 
-def _pairs(logs: Sequence[LogText], findings: Findings) -> tuple[list[LogText], list[LogText]]:
+def _pairs(logs: Sequence[LogText], diagnostics: Diagnostics) -> tuple[list[LogText], list[LogText]]:
     by_path = {log.path: log for log in logs}
     for log in logs:
         if companion(log.path) not in by_path:
             other = companion(log.path).name
             cause = Cause(f"a game is a pair of files, and no readable {other} is beside this")
-            findings.add(log.source, 1, "error", cause)
+            diagnostics.add(log.source, 1, "error", cause)
     games = [log for log in logs if companion(log.path) in by_path and not _named(log.path)[1]]
     return games, [by_path[companion(log.path)] for log in games]
 
@@ -139,7 +139,7 @@ def _whole_rounds(
     rounds: pl.DataFrame,
     unread_turns: pl.DataFrame,
     unread_rounds: pl.DataFrame,
-    findings: Findings,
+    diagnostics: Diagnostics,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Without the rounds that lack a row in either file. Each of those gets one error."""
     unread = pl.concat(
@@ -165,8 +165,8 @@ def _whole_rounds(
         ],
         how="vertical_relaxed",
     ).unique(_ROUND_OF, keep="first", maintain_order=True)
-    findings.count("broken", faults)
-    findings.report(
+    diagnostics.count("broken", faults)
+    diagnostics.report(
         "error", faults.with_columns(source="line_source"), lambda row: Cause(row["message"], row["column"])
     )
     turns = turns.join(faults, on=_ROUND_OF, how="anti", maintain_order="left")

@@ -11,14 +11,14 @@ from cardtable.rules.events import Event
 from logparse.files.decoding import LogText, lines_of
 from logparse.formats.interface import LINE, PLACE, Format, Naming, Transcript, Writer
 from logparse.games.holdem import transcript as t
-from logparse.games.holdem.formats.common import number_seats, so_far, steps, told_apart, transcript_of, unread
+from logparse.games.holdem.formats.common import number_seats, so_far, steps, transcript_of, unread, with_distinct_names
 from logparse.games.holdem.formats.tokens import NUMBER, POKER_NAMES, SIGNED_AMOUNT, amounts, cards
 from logparse.games.holdem.formats.written import Written
 from logparse.games.holdem.transcript import ONE, millionths, packed, spelled
 from logparse.grammar import REST, Lines, chars, chars_except, integer, record
 from logparse.grammar.spelling import rewording
 from logparse.pipeline import names
-from logparse.pipeline.problems import Findings, grammar_cause
+from logparse.pipeline.problems import Diagnostics, grammar_cause
 
 
 class State(NamedTuple):
@@ -65,17 +65,17 @@ _MATCH = ["source", "match", "players"]
 _LIMIT_BLIND, _NO_LIMIT_BLIND = 10 * ONE, 100 * ONE
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
     lines = lines_of(logs)
     other_games = lines.filter(pl.col("text").str.contains(_OTHER_GAME))
     one_card = pl.col("text").str.contains(r":\w\w\|")
-    findings.skip(other_games, pl.when(one_card).then(pl.lit("Kuhn or Leduc poker")).otherwise(pl.lit("Omaha")))
+    diagnostics.skip(other_games, pl.when(one_card).then(pl.lit("Kuhn or Leduc poker")).otherwise(pl.lit("Omaha")))
     parsed = LINES.read(
         lines.join(other_games, on=LINE, how="anti", maintain_order="left") if len(other_games) else lines
     )
     damaged = pl.col("committed") | pl.col("text").str.contains(r":[-\d.]+\|[-\d.|]+:")
-    findings.broken(parsed.rejected.filter(damaged), grammar_cause(LINES))
-    findings.stray(parsed.rejected.filter(~damaged))
+    diagnostics.broken(parsed.rejected.filter(damaged), grammar_cause(LINES))
+    diagnostics.stray(parsed.rejected.filter(~damaged))
 
     number, players = pl.col("number"), pl.col("player").list.len().cast(pl.Int32)
     hands = parsed[State].with_columns(
@@ -94,7 +94,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         unread(_cut_in_a_name(hands, logs), "the file is cut off in this line's last name"),
     ]
     seats = hands.filter(~uneven).select(*PLACE, "line", "player", "stack", "net", cards="holes")
-    seats = told_apart(number_seats(seats.explode("player", "net", "cards")))
+    seats = with_distinct_names(number_seats(seats.explode("player", "net", "cards")))
     return {"holdem": transcript_of(hands, seats, _steps(hands, moves, seats), problems)}
 
 

@@ -60,7 +60,7 @@ def number_seats(listed: pl.DataFrame) -> pl.DataFrame:
     return listed.with_columns(seat=(so_far(pl.col("source").is_not_null()) - 1).clip(0, MOST_PLAYERS))
 
 
-def told_apart(seats: pl.DataFrame) -> pl.DataFrame:
+def with_distinct_names(seats: pl.DataFrame) -> pl.DataFrame:
     """The seats, where one name in two seats of a hand is two players: `Ann#0` and `Ann#1`."""
     key, name = [*PLACE, "player"], pl.col("player")
     if not seats.select(pl.struct(key).hash().is_duplicated().any()).item():

@@ -7,7 +7,7 @@ import polars as pl
 
 from logparse.files.decoding import LogText, lines_of
 from logparse.formats.interface import Format, Transcript
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 NOT_ENGLISH = "a PokerStars hand that is not in English (save hand histories in English)"
 
@@ -52,8 +52,8 @@ def named(lines: pl.DataFrame) -> pl.DataFrame:
     return found.with_columns(reason=pl.coalesce(reasons) if len(found) else pl.lit(None, pl.String))
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    findings.skip(named(lines_of(logs)), pl.col("reason"))
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+    diagnostics.skip(named(lines_of(logs)), pl.col("reason"))
     return {}
 
 

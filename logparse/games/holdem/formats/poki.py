@@ -27,7 +27,7 @@ from logparse.games.holdem.transcript import millionths, packed
 from logparse.grammar import ANYTHING, REST, Lines, one_of, record
 from logparse.grammar.spelling import rewording
 from logparse.pipeline import names
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 
 class Dealt(NamedTuple):
@@ -104,7 +104,7 @@ _WON = 4
 _STAGES: dict[Any, int | pl.Expr] = {Dealt: 1, Blinds: 2, **dict.fromkeys((Passes, Pays, Turned), 3), Wins: _WON}
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
     lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars().str.replace_all(r" *\t[ \t]*", " "))
     parsed = LINES.read(lines.filter(~pl.col("text").str.contains(_PROMPT)))
     outline = segments.outline(parsed, _STAGES)
@@ -112,7 +112,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     places = places.select(*LINE, pl.col("hand").forward_fill().over("source")).drop_nulls()
     records = {kind: segments.placed(rows, places) for kind, rows in parsed.records.items()}
     of_the_play = pl.col("text").str.contains(_OF_THE_PLAY)
-    findings.stray(parsed.rejected.filter(~of_the_play))
+    diagnostics.stray(parsed.rejected.filter(~of_the_play))
 
     blinds = records[Blinds].with_columns(place=so_far(pl.col("line") > 0), last=pl.len().over(PLACE))
     forced = (int(Forced.SMALL_BLIND) - 1 + pl.col("place") + (pl.col("last") == 1)).clip(0, int(Forced.ENTRY_BLIND))

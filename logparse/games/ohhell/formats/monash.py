@@ -25,7 +25,7 @@ from logparse.games.ohhell.transcript import CLAIMS, HANDS
 from logparse.grammar import chars, one_of
 from logparse.grammar.delimited import ANY_TEXT, PADDING, Column, Rows
 from logparse.pipeline import names
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 from logparse.tables import numbers
 
 
@@ -60,10 +60,10 @@ _SCHEDULE = np.array(MONASH.schedule)
 _LONGEST_PAUSE = 600  # seconds between two hands of one game
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    rows, unread = read_rows(logs, ROWS, OHHELL_TRICK, findings)
-    findings.broken(unread, lambda row: Cause(row["message"], row["column"]))
-    rows = rows.with_columns(read_times(rows, "time", findings))
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+    rows, unread = read_rows(logs, ROWS, OHHELL_TRICK, diagnostics)
+    diagnostics.broken(unread, lambda row: Cause(row["message"], row["column"]))
+    rows = rows.with_columns(read_times(rows, "time", diagnostics))
     rows = rows.with_columns(game=_games(rows, unread))
     # Only a local game's `first` says anything: it moves from hand to hand, one seat behind the leader.
     game = pl.struct("source", "game").rle_id()
@@ -110,7 +110,10 @@ def _game_starts(sizes: Ints, gaps: Ints) -> Ints:
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    """Each game gets a time of its own, since hands with the same time and cards count once."""
+    """One game's rows, for each player's file.
+
+    Each game gets a time of its own, since hands with the same time and cards count once.
+    """
     files: dict[str, str] = defaultdict(str)
     leaders_known = all(deal.leader is not None for deal in each(Deal, events))
     for hand in hands_of(events):

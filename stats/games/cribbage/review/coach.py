@@ -14,7 +14,7 @@ from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.seeds import uniform
 from stats.games.cribbage.review import luck, rebuilding, words
-from stats.review.coach import Coach, Slip
+from stats.review.coach import Coach, Explanation
 
 
 class CribbageCoach(Coach[CribbageView]):
@@ -42,7 +42,7 @@ class CribbageCoach(Coach[CribbageView]):
     def circumstances(self, view: CribbageView) -> list[str]:
         return words.circumstances(view)
 
-    def slip(self, view: CribbageView, played: int, better: int) -> Slip:
+    def explain(self, view: CribbageView, played: int, better: int) -> Explanation:
         if view.discarding:
             return words.of_discard(view, int(played), int(better), self._policy["crib"])
         return words.of_play(view, int(played), int(better))

@@ -10,14 +10,14 @@ from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import DECK
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints, WeightTree
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.games.cribbage.positions import discards_of
 from stats.models.positions import SEAT
 
 USUAL_WORTH = {"dealt": 0.9, "starter": 0.9}
 
 
-def luck_figures(tables: Tables, strategy: CribbageStrategy) -> pl.DataFrame:
+def luck_figures(tables: EventTables, strategy: CribbageStrategy) -> pl.DataFrame:
     """A seat's luck is its own less its opponent's, as its result is."""
     rows = discards_of(tables).rows.filter(pl.len().over("hand_id") == 2)
     rows = rows.join(tables["cuts"].select("hand_id", "card"), on="hand_id").sort("hand_id", "role")

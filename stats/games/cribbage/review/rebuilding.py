@@ -12,12 +12,12 @@ from cardtable.games.cribbage.view import CribbageView, Pair
 from cardtable.rules.cards import bits_of, cards_of
 from cardtable.rules.events import Event, Seat
 from logparse.formats.interface import each
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.models.positions import SEAT
 from stats.review.coach import Decision
 
 
-def seats(tables: Tables) -> pl.DataFrame:
+def seats(tables: EventTables) -> pl.DataFrame:
     return tables["discards"].filter(pl.len().over("hand_id") == 2).select(*SEAT, moves=4, whole=True, open=True)
 
 

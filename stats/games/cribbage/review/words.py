@@ -7,7 +7,7 @@ from cardtable.games.cribbage.view import CribbageView
 from cardtable.rules.cards import CARDS, in_rank_order
 from cardtable.runtime.records import WeightTree
 from cardtable.runtime.wording import counted
-from stats.review.coach import Slip
+from stats.review.coach import Explanation
 
 _MORE_RISK = 0.15  # in points: a difference that is worth naming
 
@@ -20,7 +20,7 @@ def circumstances(view: CribbageView) -> list[str]:
     return [*phrases, "on the lead" if not count else "on a count below 15" if count < 15 else "on a count from 15"]
 
 
-def of_discard(view: CribbageView, played: int, better: int, cribs: WeightTree) -> Slip:
+def of_discard(view: CribbageView, played: int, better: int, cribs: WeightTree) -> Explanation:
     dealing = view.seat == view.dealer
     mine, other = (discarding.keeping(view.held, pair_cards(move), dealing, cribs) for move in (played, better))
     kept = [in_rank_order(view.held & ~pair_cards(move)) for move in (played, better)]
@@ -35,10 +35,10 @@ def of_discard(view: CribbageView, played: int, better: int, cribs: WeightTree) 
     hands = f"with the starter, {kept[0]} averages {mine.expected_hand:.1f}"
     hands += f" and {kept[1]} averages {other.expected_hand:.1f}"
     whose = "its own" if dealing else "the opponent's"
-    return Slip(fault, f"{hands}; {whose} crib would average {in_crib[0]:.1f} and {in_crib[1]:.1f}")
+    return Explanation(fault, f"{hands}; {whose} crib would average {in_crib[0]:.1f} and {in_crib[1]:.1f}")
 
 
-def of_play(view: CribbageView, played: int, better: int) -> Slip:
+def of_play(view: CribbageView, played: int, better: int) -> Explanation:
     public, ranks = view.public, ranks_of(view.held)
     possible, options = pegging.possible_ranks(public, view.held, view.laid), (played % 13, better % 13)
     points = [int(pegging.plain(public["line"], view.count, rank, ranks - one(rank)).points) for rank in options]
@@ -46,12 +46,16 @@ def of_play(view: CribbageView, played: int, better: int) -> Slip:
     card, other = CARDS[played], CARDS[better]
     replies = f"they could expect {ahead[0].reply:.1f} on the reply, against {ahead[1].reply:.1f} after the {other}"
     if points[0] < points[1]:
-        return Slip(
+        return Explanation(
             "passes up points", f"the {other} would peg {points[1]}, and the {card} pegs {points[0] or 'nothing'}"
         )
     if points[0] > points[1]:
-        return Slip("takes points that cost more", f"the {card} pegs {counted(points[0], 'point')}, but {replies}")
+        return Explanation(
+            "takes points that cost more", f"the {card} pegs {counted(points[0], 'point')}, but {replies}"
+        )
     if ahead[0].reply >= ahead[1].reply + _MORE_RISK:
-        return Slip("leaves easy replies", f"the {card} makes the count {view.count + pips(played % 13)}: {replies}")
+        return Explanation(
+            "leaves easy replies", f"the {card} makes the count {view.count + pips(played % 13)}: {replies}"
+        )
     answers = f"the cards left would answer for {ahead[0].answer:.1f}, against {ahead[1].answer:.1f} after the {other}"
-    return Slip("pegs its cards in the wrong order", f"after the {card} {answers}")
+    return Explanation("pegs its cards in the wrong order", f"after the {card} {answers}")

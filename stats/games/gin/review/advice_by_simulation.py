@@ -21,7 +21,7 @@ from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints, RecordArray, WeightTree
 from cardtable.runtime.workers import Workers
 from stats.estimation.estimates import Measure, mean_of
-from stats.review.advice import Claim, Ruling
+from stats.review.advice import Claim, ClaimResult
 
 AS_USUAL, KNOCKS, WAITS, LOW_AFTER_TWO, TAKES_PARTNERS, TAKES_LOW, THROWS_KINGS, UNLOADS, ONE_CLASS = range(9)
 
@@ -87,12 +87,12 @@ TRIALS = (
 )
 
 
-def rulings(rules: str, strategy: GinStrategy, seconds: float, seed: int, workers: Workers) -> Iterator[Ruling]:
+def rulings(rules: str, strategy: GinStrategy, seconds: float, seed: int, workers: Workers) -> Iterator[ClaimResult]:
     players = sorted({player for _, *pair in TRIALS for player in pair}, reverse=True)
     deals = max(int(seconds * _GAMES_A_SECOND / 2), 2 * _SLOWER)
     wins = dict(zip(players, workers.map(partial(_wins, rules, strategy, deals, seed), players), strict=True))
     for claim, follower, other in TRIALS:
-        yield Ruling(claim, mean_of(100 * (wins[follower] - wins[other])))
+        yield ClaimResult(claim, mean_of(100 * (wins[follower] - wins[other])))
 
 
 def _wins(rules: str, strategy: GinStrategy, deals: int, seed: int, player: Player) -> Floats:

@@ -11,10 +11,10 @@ from cardtable.games.gin.players.strategy import GinStrategy
 from cardtable.rules.bits import count, rank_bits
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, RecordArray
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure, estimate_of
 from stats.games.gin.positions import Position, positions_of
-from stats.review.advice import Claim, Ruling
+from stats.review.advice import Claim, ClaimResult
 
 _FEWEST_CASES = 20
 _FACTS = ("their_deadwood", "their_pickups", "unseen_ranks", "paired_ranks", "named")
@@ -59,22 +59,22 @@ NAMED = Claim(
 )
 
 
-def rulings(tables: Tables, strategy: GinStrategy) -> Iterator[Ruling]:
+def rulings(tables: EventTables, strategy: GinStrategy) -> Iterator[ClaimResult]:
     positions = positions_of(tables)
     _facts(positions.records, strategy.models.hand.record(), found := np.zeros((len(positions.rows), len(_FACTS))))
     rows = positions.rows.with_columns(**dict(zip(_FACTS, found.T, strict=True)))
     relation, seen, turn = pl.col("relation"), rows.filter("visible"), pl.col("turn")
     thrown = rows.drop_nulls("picked_up").with_columns(y=100.0 * pl.col("picked_up"))
     unrelated = relation == 5
-    yield Ruling(NEIGHBOURS, _shortfall(thrown.filter(relation.is_in([1, 2, 3, 5])), ~unrelated))
-    yield Ruling(OFF_SUIT, _shortfall(thrown.filter(relation >= 4), ~unrelated))
-    yield Ruling(KINGS, _shortfall(thrown.filter(unrelated), pl.col("card").to_physical() % 13 == 12))
-    yield Ruling(MELDED, _mean(thrown.filter("picked_up"), "fed_meld", "rate"))
+    yield ClaimResult(NEIGHBOURS, _shortfall(thrown.filter(relation.is_in([1, 2, 3, 5])), ~unrelated))
+    yield ClaimResult(OFF_SUIT, _shortfall(thrown.filter(relation >= 4), ~unrelated))
+    yield ClaimResult(KINGS, _shortfall(thrown.filter(unrelated), pl.col("card").to_physical() % 13 == 12))
+    yield ClaimResult(MELDED, _mean(thrown.filter("picked_up"), "fed_meld", "rate"))
     at_that_turn = seen.with_columns(y=pl.col("their_deadwood") - pl.col("their_deadwood").mean().over("turn"))
-    yield Ruling(NEAR, _shortfall(at_that_turn, pl.col("their_pickups") >= 2))
+    yield ClaimResult(NEAR, _shortfall(at_that_turn, pl.col("their_pickups") >= 2))
     sixth = seen.filter(turn.is_in([_SIXTH_DRAW, _SIXTH_DRAW + 1]), pl.col("unseen_ranks") > 0)
-    yield Ruling(PAIRS, _mean(sixth, "paired_ranks", "rate", "unseen_ranks"))
-    yield Ruling(NAMED, _mean(seen.filter(turn.is_in([_TWELFTH_DRAW, _TWELFTH_DRAW + 1])), "named"))
+    yield ClaimResult(PAIRS, _mean(sixth, "paired_ranks", "rate", "unseen_ranks"))
+    yield ClaimResult(NAMED, _mean(seen.filter(turn.is_in([_TWELFTH_DRAW, _TWELFTH_DRAW + 1])), "named"))
 
 
 def _mean(rows: pl.DataFrame, column: str, kind: str = "mean", weights: str | None = None) -> Estimate | None:

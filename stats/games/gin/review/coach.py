@@ -14,10 +14,10 @@ from cardtable.rules.cards import members
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.workers import Workers
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.games.gin.review import advice_by_simulation, advice_in_logs, luck, rebuilding, words
-from stats.review.advice import Ruling
-from stats.review.coach import Coach, Slip
+from stats.review.advice import ClaimResult
+from stats.review.coach import Coach, Explanation
 
 _KINDS = {kernels.DISCARDING: "discards", kernels.KNOCKING: "knocks"}
 _UNLIKE_THE_MODEL = 0.1  # the chance that the opponent's moves tell nothing
@@ -52,8 +52,8 @@ class GinCoach(Coach[GinView]):
 
     @staticmethod
     def advice(
-        tables: Tables, rules: str, strategy: GinStrategy, seconds: float, seed: int, workers: Workers
-    ) -> list[Ruling]:
+        tables: EventTables, rules: str, strategy: GinStrategy, seconds: float, seed: int, workers: Workers
+    ) -> list[ClaimResult]:
         return [
             *advice_by_simulation.rulings(rules, strategy, seconds, seed, workers),
             *advice_in_logs.rulings(tables, strategy),
@@ -62,7 +62,7 @@ class GinCoach(Coach[GinView]):
     def circumstances(self, view: GinView) -> list[str]:
         return words.circumstances(view)
 
-    def slip(self, view: GinView, played: int, better: int) -> Slip:
+    def explain(self, view: GinView, played: int, better: int) -> Explanation:
         tell = {"discards": words.of_discard, "knocks": words.of_knock, "draws": words.of_draw}[self.kind(view)]
         return tell(view, int(played), int(better), self._models)
 

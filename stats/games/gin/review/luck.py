@@ -9,7 +9,7 @@ from cardtable.rules.bits import count, lowest
 from cardtable.rules.cards import DECK
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints
-from logparse.tables import Tables, card_bits, numbers
+from logparse.tables import EventTables, card_bits, numbers
 from stats.models.positions import SEAT
 
 USUAL_WORTH = {
@@ -26,7 +26,7 @@ USUAL_WORTH = {
 _DEALT = 3
 
 
-def luck_figures(tables: Tables, _: GinStrategy) -> pl.DataFrame:
+def luck_figures(tables: EventTables, _: GinStrategy) -> pl.DataFrame:
     """A seat's luck is its own less its opponent's, as its result is."""
     seats = tables["seats"].select(*SEAT, held=card_bits(pl.col("cards")))
     seats = seats.filter(pl.col("held").is_not_null().all().over("hand_id")).sort(SEAT)

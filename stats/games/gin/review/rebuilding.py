@@ -12,16 +12,16 @@ from cardtable.games.gin.view import MOVES, Action, GinView
 from cardtable.rules.cards import CARDS, NO_CARD, bits_of, members
 from cardtable.rules.events import Event, Seat
 from logparse.formats.interface import each
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.models.positions import SEAT
 from stats.review.coach import Decision
 
 
-def seats(tables: Tables) -> pl.DataFrame:
+def seats(tables: EventTables) -> pl.DataFrame:
     return tables["discards"].group_by(SEAT).agg(moves=2 * pl.len(), whole=True, open=True)
 
 
-def totals(tables: Tables) -> pl.DataFrame:
+def totals(tables: EventTables) -> pl.DataFrame:
     rows = tables["seats"].select(SEAT).join(tables["deals"].select("hand_id", "game_id"), on="hand_id")
     won = tables["results"].select("hand_id", "points", seat="winner")
     points = pl.col("points").fill_null(0)

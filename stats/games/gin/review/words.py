@@ -7,7 +7,7 @@ from cardtable.games.gin.view import Action, GinView
 from cardtable.rules.cards import CARDS, Card, cards_of
 from cardtable.runtime.records import WeightTree
 from cardtable.runtime.wording import counted
-from stats.review.coach import Slip
+from stats.review.coach import Explanation
 
 _MORE_DEADWOOD, _MORE_RISK = 3, 0.1  # differences that are worth naming
 _POINTS_AN_OUT = 3  # in supposing what an upcard would replace
@@ -29,7 +29,7 @@ def circumstances(view: GinView) -> list[str]:
     return phrases + ["after two pickups by the opponent"] * (len(view.opponent_holds) > 1)
 
 
-def of_draw(view: GinView, played: int, _better: int, _models: WeightTree) -> Slip:
+def of_draw(view: GinView, played: int, _better: int, _models: WeightTree) -> Explanation:
     upcard = view.pile[-1]
     swaps = (view.held & ~(1 << card) | 1 << upcard for card in view.hand)
     after = min(swaps, key=lambda hand: deadwood(hand) - _POINTS_AN_OUT * _outs(view, hand))
@@ -38,20 +38,22 @@ def of_draw(view: GinView, played: int, _better: int, _models: WeightTree) -> Sl
     change = f"taking it moves the deadwood from {view.deadwood} to {deadwood(after)}"
     outs = f"the unseen cards that would meld from {_outs(view, view.held)} to {_outs(view, after)}"
     fault = "wrongly takes upcards" if played == Action.TAKE else "wrongly leaves upcards"
-    return Slip(fault, f"the {upcard} {fits}: {change}, and {outs}")
+    return Explanation(fault, f"the {upcard} {fits}: {change}, and {outs}")
 
 
-def of_knock(view: GinView, played: int, _better: int, _models: WeightTree) -> Slip:
+def of_knock(view: GinView, played: int, _better: int, _models: WeightTree) -> Explanation:
     if not view.deadwood:
-        return Slip("plays on when it should knock", "the hand was gin")
+        return Explanation("plays on when it should knock", "the hand was gin")
     unknown = cards_of(unknown_cards(view.public, view.held))
     gin_outs = sum(unmelded(view.held | 1 << card).bit_count() <= 1 for card in unknown)
     facts = f"with {view.deadwood} deadwood, {counted(gin_outs, 'unseen card')} would give gin"
     stage = f"{view.stock_left} were left in the stock, and they had picked up {len(view.opponent_holds) or 'none'}"
-    return Slip("knocks too soon" if played == Action.KNOCK else "plays on when it should knock", f"{facts}; {stage}")
+    return Explanation(
+        "knocks too soon" if played == Action.KNOCK else "plays on when it should knock", f"{facts}; {stage}"
+    )
 
 
-def of_discard(view: GinView, played: int, better: int, models: WeightTree) -> Slip:
+def of_discard(view: GinView, played: int, better: int, models: WeightTree) -> Explanation:
     public, card, other = view.public, CARDS[played], CARDS[better]
     kept, chances = (
         [view.held & ~(1 << one) for one in (played, better)],
@@ -61,18 +63,20 @@ def of_discard(view: GinView, played: int, better: int, models: WeightTree) -> S
     risks = [pickup_chance(public, chances, one, models["pickup"]) for one in (played, better)]
     leaves = f"leaves {left[0]} deadwood, and the {other} leaves {left[1]}"
     if left[0] > left[1] and not unmelded(view.held) >> played & 1:
-        return Slip("breaks up its melds", f"the {card} was in a meld: throwing it {leaves}")
+        return Explanation("breaks up its melds", f"the {card} was in a meld: throwing it {leaves}")
     if left[0] >= left[1] + _MORE_DEADWOOD and outs[0] <= outs[1]:
-        return Slip("holds on to high cards", f"throwing the {card} {leaves}")
+        return Explanation("holds on to high cards", f"throwing the {card} {leaves}")
     if risks[0] >= risks[1] + _MORE_RISK:
         odds = f"it was {risks[0]:.0%} likely to be picked up, and the {other} {risks[1]:.0%}"
-        return Slip("feeds the opponent", f"the {card} was live{_warning_sign(view, card)}: {odds}")
+        return Explanation("feeds the opponent", f"the {card} was live{_warning_sign(view, card)}: {odds}")
     draws = f"without the {card}, {counted(outs[0], 'unseen card')} would meld; without the {other}, {outs[1]}"
     if outs[0] < outs[1]:
-        return Slip("breaks up promising combinations", draws)
+        return Explanation("breaks up promising combinations", draws)
     if left[0] > left[1]:
-        return Slip("holds on to high cards", f"throwing the {card} {leaves}; {draws}")
-    return Slip("throws the wrong loose card", f"{draws}; the risks of a pickup were {risks[0]:.0%} and {risks[1]:.0%}")
+        return Explanation("holds on to high cards", f"throwing the {card} {leaves}; {draws}")
+    return Explanation(
+        "throws the wrong loose card", f"{draws}; the risks of a pickup were {risks[0]:.0%} and {risks[1]:.0%}"
+    )
 
 
 def _outs(view: GinView, hand: int) -> int:

@@ -14,7 +14,7 @@ from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.seeds import uniform
 from stats.games.holdem.review import luck, rebuilding, words
 from stats.games.holdem.review.searching import Acquainted
-from stats.review.coach import Coach, Slip, Unit
+from stats.review.coach import Coach, Explanation, Unit
 
 
 class HoldemCoach(Coach[HoldemView]):
@@ -43,8 +43,8 @@ class HoldemCoach(Coach[HoldemView]):
     def circumstances(self, view: HoldemView) -> list[str]:
         return words.circumstances(view)
 
-    def slip(self, view: HoldemView, played: int, better: int) -> Slip:
-        return words.slip(view, played, better, self._informed)
+    def explain(self, view: HoldemView, played: int, better: int) -> Explanation:
+        return words.explain(view, played, better, self._informed)
 
     def sample_hidden_hands(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
         """Each opponent's cards come from its own range, so two of them may be given the same card."""

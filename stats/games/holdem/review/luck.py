@@ -11,7 +11,7 @@ from cardtable.rules.bits import count, has, pick
 from cardtable.rules.cards import DECK
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints
-from logparse.tables import Tables, card_bits, numbers
+from logparse.tables import EventTables, card_bits, numbers
 from stats.models.positions import SEAT
 
 # Each street's change of share counts once for the pot so far, and once for the bets still to come.
@@ -19,7 +19,7 @@ USUAL_WORTH = {"dealt": 5.0, "pot": 1.0, "flop": 3.0, "turn": 2.0, "river": 1.0}
 _RUN_OUTS = 60
 
 
-def luck_figures(tables: Tables, _: HoldemStrategy) -> pl.DataFrame:
+def luck_figures(tables: EventTables, _: HoldemStrategy) -> pl.DataFrame:
     """For the seats seen as they were dealt. Other cards are taken as any of the unseen, even if shown later."""
     deals = tables["deals"].filter(pl.col("big_blind") > 0).select("hand_id", "players", "big_blind")
     seats = tables["seats"].join(deals, on="hand_id", maintain_order="left")

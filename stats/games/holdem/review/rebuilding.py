@@ -17,7 +17,7 @@ from cardtable.rules.cards import bits_of, members
 from cardtable.rules.events import Event
 from cardtable.runtime.errors import UsageError
 from logparse.formats.interface import each
-from logparse.tables import PLACES, Tables
+from logparse.tables import PLACES, EventTables
 from stats.games.holdem.choices import MOVES
 from stats.models.positions import SEAT
 from stats.review.coach import Decision
@@ -25,7 +25,7 @@ from stats.review.coach import Decision
 _PLAIN_POSTS = [str(kind) for kind in (Forced.ANTE, Forced.SMALL_BLIND, Forced.BIG_BLIND)]
 
 
-def seats(tables: Tables) -> pl.DataFrame:
+def seats(tables: EventTables) -> pl.DataFrame:
     """Those seen as they were dealt: cards that are known only for being shown would be a biased sample."""
     kind = pl.col("kind")
     plain = tables["posts"].group_by("hand_id").agg(plain=kind.is_in(_PLAIN_POSTS).all() & (kind.ne("ante").sum() == 2))

@@ -4,7 +4,7 @@ from cardtable.games.holdem import ranking
 from cardtable.games.holdem.players.assessment import assess
 from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.view import HoldemView, Move
-from stats.review.coach import Slip
+from stats.review.coach import Explanation
 
 _STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
 _FAULTS = {
@@ -36,7 +36,7 @@ def circumstances(view: HoldemView) -> list[str]:
     )
 
 
-def slip(view: HoldemView, played: int, better: int, strategy: HoldemStrategy) -> Slip:
+def explain(view: HoldemView, played: int, better: int, strategy: HoldemStrategy) -> Explanation:
     seen, made = assess(view, strategy), ranking.describe(ranking.strength(view.held | int(view.public["board"])))
     cards = " ".join(map(str, view.hand)) + f", for {made}," * bool(view.street)
     reason = f"{cards} was about {seen.win_chance:.0%} to win"
@@ -45,4 +45,4 @@ def slip(view: HoldemView, played: int, better: int, strategy: HoldemStrategy) -
     if Move.RAISE in (played, better):
         reason += f"; a {name(view, Move.RAISE)} would take the pot at once {seen.fold_chance:.0%} of the time"
     calls = "calls when it should fold" if better == Move.FOLD else "calls when it should raise"
-    return Slip(_FAULTS.get(name(view, played), calls), reason)
+    return Explanation(_FAULTS.get(name(view, played), calls), reason)

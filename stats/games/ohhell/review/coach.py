@@ -10,7 +10,7 @@ from cardtable.games.ohhell.view import OhHellView
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints, WeightTree
 from stats.games.ohhell.review import luck, rebuilding, words
-from stats.review.coach import Coach, Slip
+from stats.review.coach import Coach, Explanation
 
 
 class OhHellCoach(Coach[OhHellView]):
@@ -43,7 +43,7 @@ class OhHellCoach(Coach[OhHellView]):
     def circumstances(self, view: OhHellView) -> list[str]:
         return words.circumstances(view)
 
-    def slip(self, view: OhHellView, played: int, better: int) -> Slip:
+    def explain(self, view: OhHellView, played: int, better: int) -> Explanation:
         if view.bidding:
             return words.of_bid(view, played, better, self._tricks)
         return (words.of_following if view.trick else words.of_lead)(view, played, better)

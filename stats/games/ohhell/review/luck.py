@@ -15,7 +15,7 @@ from cardtable.players.schema import stacked
 from cardtable.rules.bits import count
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints, WeightTree
-from logparse.tables import Tables, numbers
+from logparse.tables import EventTables, numbers
 from stats.games.ohhell.positions import seats_of
 from stats.models.positions import SEAT
 
@@ -23,7 +23,7 @@ from stats.models.positions import SEAT
 USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}
 
 
-def luck_figures(tables: Tables, strategy: OhHellStrategy) -> pl.DataFrame:
+def luck_figures(tables: EventTables, strategy: OhHellStrategy) -> pl.DataFrame:
     """Where the order of play is not proved, the log's columns stand in for it."""
     rows = seats_of(tables).join(tables["deals"].select("hand_id", "rules"), on="hand_id", maintain_order="left")
     placed = pl.col("position").is_not_null().all().over("hand_id")

@@ -13,12 +13,12 @@ from cardtable.games.ohhell.view import OhHellView
 from cardtable.rules.cards import bits_of, cards_of, members
 from cardtable.rules.events import Event, Seat
 from logparse.formats.interface import each
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.models.positions import SEAT
 from stats.review.coach import Decision
 
 
-def seats(tables: Tables) -> pl.DataFrame:
+def seats(tables: EventTables) -> pl.DataFrame:
     """Those with a known bid, where the order of play is proved."""
     order = pl.col("order")
     ordered = tables["deals"].filter(order.list.drop_nulls().list.len() == order.list.len())
@@ -26,7 +26,7 @@ def seats(tables: Tables) -> pl.DataFrame:
     return tables["bids"].join(ordered, on="hand_id").select(*SEAT, moves="size", whole=whole, open=whole)
 
 
-def totals(tables: Tables) -> pl.DataFrame:
+def totals(tables: EventTables) -> pl.DataFrame:
     """Each seat's points before the hand, as far as they are logged."""
     scores = tables["scores"].join(tables["deals"].select("hand_id", "game_id"), on="hand_id").sort("hand_id")
     points = pl.col("points").fill_null(0).cast(pl.Int64)

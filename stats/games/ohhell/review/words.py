@@ -7,7 +7,7 @@ from cardtable.rules.bits import suit_bits
 from cardtable.rules.cards import CARDS, DECK, Card, cards_of
 from cardtable.runtime.records import Floats, WeightTree
 from cardtable.runtime.wording import counted
-from stats.review.coach import Slip
+from stats.review.coach import Explanation
 
 
 def circumstances(view: OhHellView) -> list[str]:
@@ -26,7 +26,7 @@ def circumstances(view: OhHellView) -> list[str]:
     return [*phrases, f"with {'a' if _side_cards(view, 'A') else 'no'} side ace"]
 
 
-def of_bid(view: OhHellView, played: int, better: int, values: WeightTree) -> Slip:
+def of_bid(view: OhHellView, played: int, better: int, values: WeightTree) -> Explanation:
     tricks = max(expected_tricks(values, view.held, int(view.trump), view.players), 0)
     trumps, honours = (" ".join(map(str, cards)) for cards in (_trumps(view), _side_cards(view, "AK")))
     holding = (
@@ -34,12 +34,12 @@ def of_bid(view: OhHellView, played: int, better: int, values: WeightTree) -> Sl
     )
     reason = f"with {holding}, such a hand takes about {tricks:.1f} of the {view.size} tricks"
     earlier = [bid for bid in view.bids if bid is not None]
-    return Slip(
+    return Explanation(
         "overbids" if played > better else "underbids", reason + f"; {sum(earlier)} had been bid" * (sum(earlier) > 0)
     )
 
 
-def of_lead(view: OhHellView, played: int, better: int) -> Slip:
+def of_lead(view: OhHellView, played: int, better: int) -> Explanation:
     above = [_higher_out(view, card) for card in (played, better)]
     if (played // 13 == view.trump) != (better // 13 == view.trump):
         fault = "leads trumps too readily" if played // 13 == view.trump else "is slow to lead trumps"
@@ -47,23 +47,23 @@ def of_lead(view: OhHellView, played: int, better: int) -> Slip:
         fault = "leads too high" if above[0] < above[1] else "leads too low"
     else:
         fault = "leads the wrong suit"
-    return Slip(fault, f"{_standing(view)}; {_heights(view, played, better)}")
+    return Explanation(fault, f"{_standing(view)}; {_heights(view, played, better)}")
 
 
-def of_following(view: OhHellView, played: int, better: int) -> Slip:
+def of_following(view: OhHellView, played: int, better: int) -> Explanation:
     best, mine, other = CARDS[view.public["best"]], _called(view, played), _called(view, better)
     wins, could = (beats(int(card), int(best), int(view.trump)) for card in (played, better))
     if wins != could:
         fault = "takes tricks that it should duck" if wins else "ducks tricks that it should take"
         facts = f"{mine} beats the {best}, where {other} stays under" if wins else f"{other} would beat the {best}"
-        return Slip(fault, f"{_standing(view)}, and {facts}")
+        return Explanation(fault, f"{_standing(view)}, and {facts}")
     too_high = _strength(view, played) > _strength(view, better)
     if wins:
         fault = f"wins with too {'high' if too_high else 'low'} a card"
     else:
         fault = "throws away cards that it needs" if too_high and _need(view) > 0 else "keeps cards that it should shed"
     facts = f"{'both cards beat' if wins else 'neither card beats'} the {best}"
-    return Slip(fault, f"{_standing(view)}; {facts}; {_heights(view, played, better)}")
+    return Explanation(fault, f"{_standing(view)}; {facts}; {_heights(view, played, better)}")
 
 
 def prospects(points: Floats) -> str:

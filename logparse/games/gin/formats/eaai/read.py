@@ -15,7 +15,7 @@ from logparse.games.gin.formats.eaai import sentences as said
 from logparse.games.gin.transcript import steps
 from logparse.grammar import ParsedLines
 from logparse.pipeline import names
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 _PLAYING, _CLOSING = 4, 5
 _AWARDS = (said.Scores, said.ScoresGin, said.Undercuts)
@@ -31,11 +31,11 @@ _STAGES: dict[Any, int | pl.Expr] = {
 }
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    parsed = _without_false_totals(_sentences(lines_of(logs)), findings)
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+    parsed = _without_false_totals(_sentences(lines_of(logs)), diagnostics)
     all_steps, records = _steps(parsed), segments.outline(parsed, _STAGES)
     if len(echoes := all_steps.filter(_is_echo()).select(LINE)):
-        findings.count("stray", echoes)
+        diagnostics.count("stray", echoes)
         heard = {
             kind: rows.join(echoes, on=LINE, how="anti", maintain_order="left") for kind, rows in parsed.records.items()
         }
@@ -44,9 +44,9 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     all_steps = segments.placed(all_steps.drop("hand"), records).select(transcript.STEPS.names())
 
     unread = parsed.rejected.with_columns(faulty=pl.col("committed") | pl.col("text").str.contains(said.OWN_LINE))
-    findings.stray(unread.filter(~pl.col("faulty")))
+    diagnostics.stray(unread.filter(~pl.col("faulty")))
     unread = segments.explained(segments.place_rejected(unread, records, _CLOSING), said.SENTENCES)
-    segments.report_between_hands(unread, pl.col("text").str.contains(said.FIRST_LINE), findings)
+    segments.report_between_hands(unread, pl.col("text").str.contains(said.FIRST_LINE), diagnostics)
 
     totals = segments.placed(parsed[said.Total], records)
     hands = conform(_games(all_steps, totals), transcript.HANDS, rules=EAAI.name, **names.players_of(logs))
@@ -79,11 +79,11 @@ def _is_echo() -> pl.Expr:
     return pl.all_horizontal(facts.eq_missing(facts.shift())) & (pl.col("line") != pl.col("line").shift())
 
 
-def _without_false_totals(parsed: ParsedLines, findings: Findings) -> ParsedLines:
+def _without_false_totals(parsed: ParsedLines, diagnostics: Diagnostics) -> ParsedLines:
     """Two numbers on a line are a total only in their place under the table's heading. Bots print such lines too."""
     totals = parsed[said.Total].with_columns(heading=(pl.col("line") - 1 - pl.col("seat")).cast(pl.Int32))
     headings = parsed[said.TableHeading].rename({"line": "heading"})
-    findings.count("stray", totals.join(headings, on=["source", "heading"], how="anti"))
+    diagnostics.count("stray", totals.join(headings, on=["source", "heading"], how="anti"))
     real = totals.join(headings, on=["source", "heading"], how="semi", maintain_order="left")
     return ParsedLines(parsed.records | {said.Total: real}, parsed.rejected)
 

@@ -10,13 +10,13 @@ from logparse.formats import segments
 from logparse.formats.interface import LINE, PLACE, Transcript
 from logparse.formats.times import read_times
 from logparse.games.holdem import transcript as t
-from logparse.games.holdem.formats.common import so_far, steps, told_apart, transcript_of, unread
+from logparse.games.holdem.formats.common import so_far, steps, transcript_of, unread, with_distinct_names
 from logparse.games.holdem.formats.phh import sentences as s
 from logparse.games.holdem.formats.phh.documents import NotToml, documents
 from logparse.games.holdem.formats.phh.model import FieldError
 from logparse.games.holdem.formats.phh.rows import LIMITS, Rows
 from logparse.pipeline import names
-from logparse.pipeline.problems import Cause, Findings
+from logparse.pipeline.problems import Cause, Diagnostics
 
 _OTHER_GAMES = {
     "NS": "short-deck hold'em",
@@ -45,7 +45,7 @@ def readings(text: str) -> Mapping[int, str]:
     return found
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
     rows, skipped = Rows(), []
     strays: list[tuple[int, int]] = []
     for log in logs:
@@ -53,7 +53,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         for document in documents(log.text, log.first_line):
             if isinstance(document, NotToml):
                 if document.cause:
-                    findings.lose(log.source, document.line, document.cause)
+                    diagnostics.lose(log.source, document.line, document.cause)
                 else:
                     strays += [(log.source, line) for line in document.lines]
                 continue
@@ -65,11 +65,11 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
                 else:
                     skipped.append((log.source, _OTHER_GAMES.get(variant, "a game that is not known")))
             except FieldError as error:
-                findings.lose(log.source, document.line_of(error.key), Cause(str(error)))
-    findings.stray(pl.DataFrame(strays, dict.fromkeys(LINE, pl.Int32), orient="row"))
-    findings.skip(pl.DataFrame(skipped, {"source": pl.Int32, "reason": pl.String}, orient="row"), pl.col("reason"))
+                diagnostics.lose(log.source, document.line_of(error.key), Cause(str(error)))
+    diagnostics.stray(pl.DataFrame(strays, dict.fromkeys(LINE, pl.Int32), orient="row"))
+    diagnostics.skip(pl.DataFrame(skipped, {"source": pl.Int32, "reason": pl.String}, orient="row"), pl.col("reason"))
     hands = rows.hands_frame().with_columns(line="hand")
-    hands = hands.with_columns(read_times(hands, "stamp", findings, usual="%Y/%m/%d %H:%M:%S %Z"))
+    hands = hands.with_columns(read_times(hands, "stamp", diagnostics, usual="%Y/%m/%d %H:%M:%S %Z"))
     return {"holdem": _transcript(hands, rows)}
 
 
@@ -107,7 +107,7 @@ def _transcript(hands: pl.DataFrame, rows: Rows) -> Transcript:
     seat = pl.col("player").replace(0, 100) - 1  # a step with no seat would be the mover's
     played = played.sort("row").with_columns(seat=seat)
 
-    seats = told_apart(rows.seats.frame())
+    seats = with_distinct_names(rows.seats.frame())
     dealt = parsed[s.Dealt].select(*PLACE, "line", "cards", seat=seat.cast(pl.Int8))
     # A player's cards may be dealt one at a time.
     holes = dealt.group_by(*PLACE, "seat").agg(

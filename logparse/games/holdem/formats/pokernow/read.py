@@ -19,7 +19,7 @@ from logparse.games.holdem.formats.pokernow.rows import in_order, rows_of, times
 from logparse.games.holdem.formats.pokernow.seats import Records
 from logparse.games.holdem.formats.pokernow.stakes import with_blinds, with_forced_bets
 from logparse.grammar import GrammarError, ParsedLines
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 # In a log that kibitz writes, a hand's first `order` is its number times this.
 ROWS_A_HAND = 10_000
@@ -36,7 +36,7 @@ _STAGES: Mapping[int, list[type]] = {
 
 def readings(text: str) -> Mapping[int, str]:
     found = {}
-    rows = rows_of([LogText(0, PurePath(), text, 1, text)], Findings())
+    rows = rows_of([LogText(0, PurePath(), text, 1, text)], Diagnostics())
     for line, entry in rows.select("line").hstack(_entries(rows.with_row_index("row"))[0].select("text")).rows():
         try:
             found[line] = repr(s.ENTRIES.parse(entry))
@@ -45,16 +45,16 @@ def readings(text: str) -> Mapping[int, str]:
     return found
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
-    rows = in_order(rows_of(logs, findings))
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
+    rows = in_order(rows_of(logs, diagnostics))
     _, parsed = _entries(rows)
     places = _outlined(rows, parsed.records)
     records = {kind: found.hstack(places[found["row"]]) for kind, found in parsed.records.items()}
     rejected = parsed.rejected.hstack(places[parsed.rejected["row"]])
     of_the_play = pl.col("text").str.contains(_OF_THE_PLAY)
-    findings.stray(rejected.filter(rows["damaged"].gather(rejected["row"]), ~of_the_play))
+    diagnostics.stray(rejected.filter(rows["damaged"].gather(rejected["row"]), ~of_the_play))
 
-    hands, id_changes = _hands(places, records, rows, findings), records[s.IdChange]
+    hands, id_changes = _hands(places, records, rows, diagnostics), records[s.IdChange]
     listed, named = seating.listed_seats(records), _named_steps(records)
     seats = seating.all_seats(listed[s.Seat], named, id_changes)
     seats = seats.join(hands.select(*PLACE, "run", "hand_number"), on=PLACE, maintain_order="left")
@@ -68,7 +68,7 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
     seats = seating.with_own_cards(seats, records[s.Own], played)
     seats = seating.with_next_stacks(seats, rejected, id_changes)
 
-    hands = _only_holdem(with_blinds(hands, seats, played, records[s.BlindChange]), findings)
+    hands = _only_holdem(with_blinds(hands, seats, played, records[s.BlindChange]), diagnostics)
     hands = _with_id_changes(_with_buttons(hands, seats, played), id_changes)
     if (hands["limit"] == int(Limit.FIXED_LIMIT)).any():
         hands = hands.join(fixed_bets(played), on=PLACE, how="left", maintain_order="left")
@@ -113,7 +113,7 @@ def _outlined(rows: pl.DataFrame, records: Records) -> pl.DataFrame:
     return rows.select("source", hand=segments.line_of_last(opens).over("source"), line="line")
 
 
-def _hands(places: pl.DataFrame, records: Records, rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+def _hands(places: pl.DataFrame, records: Records, rows: pl.DataFrame, diagnostics: Diagnostics) -> pl.DataFrame:
     """A row for each hand. Hands that were dealt one after another at one table have the same `run`."""
     starts = records[s.Starts]
     starts = starts.hstack(rows.select("at", "order")[starts["row"]])
@@ -124,7 +124,7 @@ def _hands(places: pl.DataFrame, records: Records, rows: pl.DataFrame, findings:
         "game",
         "dealer",
         "hand_number",
-        times(starts, findings),
+        times(starts, diagnostics),
         # An older log has no id, but the row's `order` is the same in every player's copy.
         number=pl.coalesce("number", pl.col("order").cast(pl.String)),
         limit=limit.when(game.str.contains("fixed limit")).then(int(Limit.FIXED_LIMIT)).otherwise(int(Limit.NO_LIMIT)),
@@ -147,7 +147,7 @@ def _named_steps(records: Records) -> pl.DataFrame:
     return pl.concat([records[s.Passes], records[s.Pays], winners_cards, *others], how="diagonal_relaxed")
 
 
-def _only_holdem(hands: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+def _only_holdem(hands: pl.DataFrame, diagnostics: Diagnostics) -> pl.DataFrame:
     game = pl.col("game").str.to_lowercase()
     reason = (
         pl.when(game.str.contains("omaha"))
@@ -155,7 +155,7 @@ def _only_holdem(hands: pl.DataFrame, findings: Findings) -> pl.DataFrame:
         .when(~game.str.contains("hold|^[^a-z]*(dead button)?[^a-z]*$"))
         .then(pl.lit("a game that is not known"))
     )
-    findings.skip(hands.filter(reason.is_not_null()), reason)
+    diagnostics.skip(hands.filter(reason.is_not_null()), reason)
     return hands.filter(reason.is_null())
 
 

@@ -12,7 +12,7 @@ from logparse.formats.detection import top_lines
 from logparse.formats.interface import LINE
 from logparse.formats.times import read_times
 from logparse.games.holdem.formats.pokernow.sentences import ROWS, ROWS_WITHOUT
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 # PokerNow's `order` is the Unix time in milliseconds, and two more digits.
 _ORDERS_A_SECOND, _FIRST_ORDER, _LAST_ORDER = 10**5, 10**14, 10**15
@@ -21,7 +21,7 @@ _DATA = re.compile(r"\d{4}-\d\d-\d\d[Tt]|\d{15}")
 _HAND_MARK = r"(?i)^\s*--\s+(start|end)ing\s+hand\s+#([0-9]{1,15})"
 
 
-def rows_of(logs: Sequence[LogText], findings: Findings) -> pl.DataFrame:
+def rows_of(logs: Sequence[LogText], diagnostics: Diagnostics) -> pl.DataFrame:
     """The rows in the order of their lines. One that is not CSV is `damaged`, and has its whole line as its `entry`."""
     by_missing_column: dict[str, list[LogText]] = defaultdict(list)
     for log in logs:
@@ -29,7 +29,7 @@ def rows_of(logs: Sequence[LogText], findings: Findings) -> pl.DataFrame:
         by_missing_column["".join(ROWS.missing(header))].append(log)
     found = [pl.DataFrame(schema=dict.fromkeys(LINE, pl.Int32) | dict.fromkeys(ROWS.columns, pl.String))]
     for missing, files in by_missing_column.items():
-        good, bad = read_rows(files, ROWS_WITHOUT.get(missing, ROWS), _DATA, findings)
+        good, bad = read_rows(files, ROWS_WITHOUT.get(missing, ROWS), _DATA, diagnostics)
         found += [good, bad.select(*LINE, entry="text").with_columns(damaged=True)]
     rows = pl.concat(found, how="diagonal")
     return rows.sort(LINE) if sum(map(bool, map(len, found))) > 1 else rows
@@ -48,14 +48,14 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(files or [rows], rechunk=True).with_row_index("row")
 
 
-def times(rows: pl.DataFrame, findings: Findings) -> pl.Series:
+def times(rows: pl.DataFrame, diagnostics: Diagnostics) -> pl.Series:
     """Unix seconds. Where a spreadsheet has respelled `at`, and maybe moved it to another zone, `order` is used."""
     by_order = pl.col("order").is_between(_FIRST_ORDER, _LAST_ORDER) & ~pl.col("at").fill_null("").str.contains(
         _USUAL_TIME
     )
     by_order = by_order.fill_null(False)
     texts = rows.with_columns(at=pl.when(~by_order, pl.col("at") != "").then("at"))
-    written = read_times(texts, "at", findings, usual="%Y-%m-%dT%H:%M:%S%.fZ")
+    written = read_times(texts, "at", diagnostics, usual="%Y-%m-%dT%H:%M:%S%.fZ")
     return rows.select(time=pl.when(by_order).then(pl.col("order") // _ORDERS_A_SECOND).otherwise(written)).to_series()
 
 

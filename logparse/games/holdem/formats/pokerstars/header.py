@@ -10,7 +10,7 @@ from logparse.formats.times import read_times
 from logparse.games.holdem.formats.common import beside
 from logparse.games.holdem.formats.tokens import CURRENCIES, FIGURES, MONEY, text_after
 from logparse.grammar import ANYTHING, REST, Lines, chars, one_of, record
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 
 class Room(NamedTuple):
@@ -121,7 +121,7 @@ def described(headers: pl.DataFrame) -> pl.DataFrame:
     return headers.with_columns(site=pl.coalesce("site", pl.col("room").str.strip_chars()))
 
 
-def with_times(hands: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+def with_times(hands: pl.DataFrame, diagnostics: Diagnostics) -> pl.DataFrame:
     """The hands with the `time` that their headers give."""
     # A date that does not start with its year is left at the end of the title.
     in_title = pl.col("title").str.extract(r"^.* - (.*\d\d.*\d:\d\d.*)$")
@@ -129,4 +129,4 @@ def with_times(hands: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     # The first of two times is in the player's own zone, which may have no name. The second is in the room's.
     stamp = pl.coalesce(stamp.str.extract(r"\[(.* ET)\]"), stamp.str.replace(r" \[.*", ""))
     stamps = hands.select("source", line="hand", stamp=stamp.str.replace(" - ", " ", literal=True))
-    return hands.with_columns(read_times(stamps, "stamp", findings, usual="%Y/%m/%d %H:%M:%S %Z"))
+    return hands.with_columns(read_times(stamps, "stamp", diagnostics, usual="%Y/%m/%d %H:%M:%S %Z"))

@@ -15,7 +15,7 @@ from logparse.games.holdem.formats import others
 from logparse.games.holdem.formats.common import number_seats, seated, steps, transcript_of, unparsed, unread
 from logparse.games.holdem.formats.pokerstars import header
 from logparse.games.holdem.formats.pokerstars import sentences as s
-from logparse.pipeline.problems import Findings
+from logparse.pipeline.problems import Diagnostics
 
 # A hand's lines come in this order, so a new hand shows even when its first line is damaged.
 _HEADER, _TABLE, _SEATS, _PLAY, _SUMMARY = range(5)
@@ -33,7 +33,7 @@ _LONGEST_ROOM = 40  # characters
 Records = Mapping[Any, pl.DataFrame]
 
 
-def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Transcript]:
+def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
     lines = lines_of(logs).with_columns(pl.col("text").str.strip_chars_start()).with_row_index("row")
     if any("\t" in log.text for log in logs):
         lines = lines.with_columns(pl.col("text").str.replace_all(r" *\t[ \t]*", " "))
@@ -59,12 +59,12 @@ def transcribe(logs: Sequence[LogText], findings: Findings) -> Mapping[str, Tran
         hands = hands.join(facts, on=PLACE, how="left", maintain_order="left")
     other_game = pl.when(pl.col("variant") != header.HOLDEM).then("variant")
     hands = hands.with_columns(reason=pl.coalesce("reason", "cancelled", "layout", other_game))
-    findings.skip(hands.drop_nulls("reason"), pl.col("reason"))
-    hands = header.with_times(hands.filter(pl.col("reason").is_null()), findings)
+    diagnostics.skip(hands.drop_nulls("reason"), pl.col("reason"))
+    hands = header.with_times(hands.filter(pl.col("reason").is_null()), diagnostics)
 
     inside = (pl.col("stage") < _SUMMARY) | pl.col("text").str.starts_with("Total pot")
     inside &= pl.col("hand").is_not_null()
-    findings.stray(rejected.filter(~inside))
+    diagnostics.stray(rejected.filter(~inside))
     rejected = rejected.filter(inside).join(hands, on=PLACE, how="semi", maintain_order="left")
 
     played, seats, strangers = _play(records, hands, lines)

@@ -11,8 +11,8 @@ from cardtable.matches.protocol.codec import Json
 from cardtable.rules.game import View
 
 
-class Watched(ProgramBot):
-    """`show` is given each line, in both directions."""
+class TracedBot(ProgramBot):
+    """A program's bot whose messages and timing are recorded. `show` is given each line, in both directions."""
 
     def __init__(self, program: Program, show: Callable[[str], None] | None) -> None:
         super().__init__(program, self._note)
@@ -23,8 +23,8 @@ class Watched(ProgramBot):
         self._show, self._told_end = show, False
 
     @property
-    def remarks(self) -> str:
-        return self.process.remarks.decode(errors="replace").strip() if self.process else ""
+    def stderr_tail(self) -> str:
+        return self.process.stderr_tail.decode(errors="replace").strip() if self.process else ""
 
     def choose(self, view: View) -> int:
         self.spoke_out_of_turn |= bool(self.process and self.process.spoke(0.05 if self._told_end else 0))
@@ -47,7 +47,7 @@ class Watched(ProgramBot):
         if not from_bot:
             self.asked = orjson.loads(line) | {"parameters": "..."} if b'"parameters":{' in line else orjson.loads(line)
         if self._show:
-            if from_bot and self.process and self.process.remarks:
-                self._show(indent(self.remarks, "! "))
-                self.process.remarks = b""
+            if from_bot and self.process and self.process.stderr_tail:
+                self._show(indent(self.stderr_tail, "! "))
+                self.process.stderr_tail = b""
             self._show(f"{'<' if from_bot else '>'} {line.decode(errors='replace').rstrip()}")

@@ -52,20 +52,20 @@ def play(
     import shlex
     import time
 
-    from kibitz.cli.terminal import say
+    from kibitz.cli.terminal import echo
     from kibitz.live import playing
     from kibitz.live.advice import parameters_in
-    from kibitz.live.setting import Setting, checked_name
+    from kibitz.live.table_setup import TableSetup, checked_name
 
-    setting = Setting.of(game, rules or "", len(bots) + 1 if bots else None, hands)
+    setup = TableSetup.of(game, rules or "", len(bots) + 1 if bots else None, hands)
     parameters_in(parameters)[game]
     log = _log_folder(logs) / f"{game}-{time.strftime('%Y%m%d-%H%M%S')}.kibitz"
     log = log.with_stem(f"{log.stem}-{secrets.token_hex(2)}")
-    opponents = bots or ["search"] * (setting.rules.players - 1)
+    opponents = bots or ["search"] * (setup.rules.players - 1)
     if playing.play(
-        setting, checked_name(name), opponents, secrets.randbits(63) if seed is None else seed, parameters, log
+        setup, checked_name(name), opponents, secrets.randbits(63) if seed is None else seed, parameters, log
     ):
-        say(f"To go over the game: {shlex.join(['kibitz', 'review', str(log), '--player', checked_name(name)])}")
+        echo(f"To go over the game: {shlex.join(['kibitz', 'review', str(log), '--player', checked_name(name)])}")
 
 
 def serve(
@@ -121,26 +121,26 @@ def _announce(url: str, token: str, opened: dict[str, Any], as_json: bool, brows
     import webbrowser
     from threading import Thread
 
-    from kibitz.cli.terminal import say
+    from kibitz.cli.terminal import echo
 
     link = f"{url}/#{token}" if token else f"{url}/"
     if as_json:
         print(json.dumps({"url": url, "link": link} | opened))
     else:
-        say(f"Open {link}")
+        echo(f"Open {link}")
         if "tables" in opened:
-            say(f"That link is the organiser's. Anyone may watch at {url}/.")
-        say(f"Logs go to {opened['logs']}.")
+            echo(f"That link is the organiser's. Anyone may watch at {url}/.")
+        echo(f"Logs go to {opened['logs']}.")
         for one in opened.get("tables", ()):
-            say(f"A table of {one['game']}: {url}{one['watch']}")
+            echo(f"A table of {one['game']}: {url}{one['watch']}")
             for seat in filter(lambda seat: seat["link"], one["seats"]):
-                say(f"  {seat['name']}: {url}{seat['link']}")
+                echo(f"  {seat['name']}: {url}{seat['link']}")
         for one in opened.get("tournaments", ()):
-            say(f"A tournament: {url}{one['watch']}")
+            echo(f"A tournament: {url}{one['watch']}")
             for name, path in [*one["entrants"].items(), ("Anyone, under a new name", one["invitation"])]:
                 if path:
-                    say(f"  {name}: {url}{path}")
-        say("Ctrl+C stops it.")
+                    echo(f"  {name}: {url}{path}")
+        echo("Ctrl+C stops it.")
     sys.stdout.flush()
     if browse:
         Thread(target=webbrowser.open, args=[link], daemon=True).start()
@@ -155,11 +155,11 @@ def join(
 ) -> None:
     """Seat a bot of yours at a server's table, or in its tournament."""
     from cardtable.matches.bot_factory import BotFactory
-    from kibitz.cli.terminal import note, say, show_json, show_table
+    from kibitz.cli.terminal import echo, echo_error, show_json, show_table
     from kibitz.live.joining import Joiner, check_bot
 
     check_bot(bot)
-    result = Joiner(link, BotFactory(bot), name, patience, note).play()
+    result = Joiner(link, BotFactory(bot), name, patience, echo_error).play()
     if as_json:
         show_json(result)
     elif "cells" in result:
@@ -167,7 +167,7 @@ def join(
         show_table(["Player", *result["headings"]], rows)
     else:
         faults = dict(result["forfeits"])
-        say("The game is over." if result["status"] == "over" else "The table was closed before the end.")
+        echo("The game is over." if result["status"] == "over" else "The table was closed before the end.")
         seats = enumerate(zip(result["players"], result["totals"], strict=True))
         show_table(["Player", "Score", "Forfeit"], ([*row, faults.get(seat, "")] for seat, row in seats))
 

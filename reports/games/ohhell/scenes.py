@@ -6,14 +6,14 @@ from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
 from cardtable.rules.cards import Card
 from cardtable.rules.events import Event
 from cardtable.runtime.wording import counted
+from reports.replayer.builder import SceneBuilder
 from reports.replayer.scene import Entry, Frame, Group, Pile, Place, Scene, faces, spelt, who
-from reports.replayer.stage import Stage
 
 _ALTERNATING = (0, 1, 3, 2)  # each suit's place in a hand, so that black and red take turns
 
 
-class OhHellStage(Stage):
-    beats = (Bid, Play, Trick)
+class OhHellScenes(SceneBuilder):
+    frame_events = (Bid, Play, Trick)
     _unbid: Container[tuple[int, int]] = ()  # the hands and seats whose bids the log does not give
     _unscored: Container[tuple[int, int]] = ()
 
@@ -108,4 +108,4 @@ def _or_unknown(number: int | None) -> str:
     return "?" if number is None else str(number)
 
 
-STAGE = OhHellStage
+SCENE_BUILDER = OhHellScenes

@@ -21,8 +21,10 @@ _SPREAD = NormalDist().inv_cdf(0.975)
 
 @dataclass(frozen=True, slots=True)
 class Rating:
-    """`points` sums the shares of opponents beaten in the `contests`. `rating` is on Elo's scale, with a mean of 1200
-    in each `pool`; ratings of different pools cannot be compared.
+    """One player's ratings.
+
+    `points` sums the shares of opponents beaten in the `contests`. `rating` is on Elo's scale, with a mean of 1200 in
+    each `pool`; ratings of different pools cannot be compared.
 
     Its 95% interval has no `high` for a player who won everything, and no `low` for one who lost everything.
     """
@@ -43,7 +45,7 @@ class Rating:
         return (self.rating,) if self.rating is not None else (None, self.elo if self.contests else None)
 
     def cells(self) -> list[str]:
-        """Under `HEADINGS`."""
+        """The rating as text, a cell for each of `HEADINGS`."""
         chance = self.better_than_next
         return [
             f"{self.contests:,}",
@@ -64,7 +66,7 @@ HEADINGS = ("Contests", "Beat", "Elo", "Rating", "95% interval", "Better than ne
 
 
 def rate(results: pl.DataFrame) -> list[Rating]:
-    """From a frame of `contests.RESULTS`. The largest pool comes first, and the best in each."""
+    """The ratings from a frame of `contests.RESULTS`. The largest pool comes first, and the best in each."""
     contests = Contests.of(results)
     if not contests.names:
         return []

@@ -6,15 +6,15 @@ from cardtable.games.gin.events import Call, Deal, Decline, Discard, Draw, Endin
 from cardtable.games.gin.kernels import STOCK_SIZE
 from cardtable.rules.cards import Card, bits_of
 from cardtable.rules.events import Event
+from reports.replayer.builder import SceneBuilder, by_rank
 from reports.replayer.scene import Entry, Group, Pile, Place, Scene, faces, spelt, who
-from reports.replayer.stage import Stage, by_rank
 
 _CALLS = {Ending.KNOCK: "knocks", Ending.GIN: "goes gin", Ending.DROP: "shows, as the stock has run out"}
 _PILE_SHOWN = 3
 
 
-class GinStage(Stage):
-    beats = (Decline, Draw, Discard, Call)
+class GinScenes(SceneBuilder):
+    frame_events = (Decline, Draw, Discard, Call)
 
     def dealt(self) -> int:
         return 10
@@ -120,4 +120,4 @@ def _value(cards: list[Card]) -> int:
     return sum(min(card % 13 + 1, 10) for card in cards)
 
 
-STAGE = GinStage
+SCENE_BUILDER = GinScenes

@@ -2,10 +2,10 @@
 
 from cardtable.games.registry import GAMES
 from cardtable.runtime.wording import counted
-from kibitz.cli.terminal import show_table, tell
+from kibitz.cli.terminal import echo_wrapped, show_table
 from stats.estimation.estimates import Measure
 from stats.estimation.sequential import FALSE_ALARMS
-from stats.ratings.standings import Standings
+from stats.ratings.match_result import MatchResult
 
 _STOPPED = "by its margin. Stopping early flatters the figures above"
 _SPRT_WORDS = {
@@ -15,8 +15,8 @@ _SPRT_WORDS = {
 }
 
 
-def show_standings(standings: Standings) -> None:
-    match, first = standings.outcome.match, next(iter(standings.players.values()))
+def show_match(result: MatchResult) -> None:
+    match, first = result.outcome.match, next(iter(result.players.values()))
     measures = {
         name: Measure(name.replace("_", " ").capitalize(), "", "rate" if "rate" in name else "mean", digits=1)
         for name in first
@@ -26,25 +26,25 @@ def show_standings(standings: Standings) -> None:
             player,
             *(f"{one.show(figures[name].value)}\n{one.interval(figures[name])}" for name, one in measures.items()),
         ]
-        for player, figures in standings.players.items()
+        for player, figures in result.players.items()
     )
-    game, games = GAMES[match.game], counted(len(standings.outcome.tallies), "game")
+    game, games = GAMES[match.game], counted(len(result.outcome.tallies), "game")
     title = f"{game.title} ({game.describe(match.rules)}): {games}, seed {match.seed}"
     show_table(["Player", *(one.title for one in measures.values())], rows, title)
-    tell("Under each figure: its 95% interval. The margin is the score less the opponents' mean.")
-    if standings.penalties:
-        tell("After a forfeit, `random` played on in the seat. The scores include its play.")
-    tell(_verdict(standings))
+    echo_wrapped("Under each figure: its 95% interval. The margin is the score less the opponents' mean.")
+    if result.penalties:
+        echo_wrapped("After a forfeit, `random` played on in the seat. The scores include its play.")
+    echo_wrapped(_verdict(result))
 
 
-def _verdict(standings: Standings) -> str:
-    """On the first player, as the sequential test's is."""
-    player, figures = next(iter(standings.players.items()))
-    forfeited = sum(one["games"] for one in standings.penalties if one["player"] == player)
-    if forfeited and (figures["margin"].above(0) or (standings.test and standings.test.result == "better")):
+def _verdict(result: MatchResult) -> str:
+    """A sentence on whether the first player is better than the rest."""
+    player, figures = next(iter(result.players.items()))
+    forfeited = sum(one["games"] for one in result.penalties if one["player"] == player)
+    if forfeited and (figures["margin"].above(0) or (result.test and result.test.result == "better")):
         return f"No verdict: {player} forfeited {counted(forfeited, 'game')}, so its margin is partly a stand-in's."
-    if standings.test:
-        return f"Sequential test at {FALSE_ALARMS:.0%}: {player} is {_SPRT_WORDS[standings.test.result]}."
+    if result.test:
+        return f"Sequential test at {FALSE_ALARMS:.0%}: {player} is {_SPRT_WORDS[result.test.result]}."
     if figures["margin"].above(0) or figures["margin"].below(0):
         return f"By its margin, {player} is {'better' if figures['margin'].above(0) else 'worse'} than the rest."
     return f"These games do not tell {player} from the rest. More --games may, and --sprt stops as soon as they do."

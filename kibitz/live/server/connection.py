@@ -8,16 +8,18 @@ import orjson
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from cardtable.matches.protocol.codec import Json
-from kibitz.live.server.limits import Allowance, Limits
+from kibitz.live.server.limits import Limits, TokenBucket
 
 
-class Link:
+class Connection:
+    """One visitor's WebSocket, with a queue of what is to be sent."""
+
     def __init__(self, socket: WebSocket, limits: Limits) -> None:
         self.is_bot = False
         self.closed = False
         self._socket, self._limits = socket, limits
         self._outbox: asyncio.Queue[str | None] = asyncio.Queue()
-        self._allowance = Allowance(limits.messages_a_second, limits.burst_seconds)
+        self._allowance = TokenBucket(limits.messages_a_second, limits.burst_seconds)
         self._writer = asyncio.create_task(self._write())
 
     def send(self, message: dict[str, Any] | str) -> None:
@@ -27,7 +29,7 @@ class Link:
             self._outbox.put_nowait(message if isinstance(message, str) else orjson.dumps(message).decode())
 
     def close(self) -> None:
-        """After what has been sent."""
+        """Close the socket once all that is queued has been sent."""
         self.closed = True
         self._outbox.put_nowait(None)
 
@@ -41,7 +43,7 @@ class Link:
             self.refuse(f"more than {self._limits.messages_a_second:g} messages a second were sent")
 
     async def receive(self) -> Json | None:
-        """None once it is closed. What is not a JSON object comes as an empty one."""
+        """The next message, or None once the socket is closed. What is not a JSON object comes as an empty one."""
         frame = await self._socket.receive()
         if frame["type"] == "websocket.disconnect" or self.closed:
             return None

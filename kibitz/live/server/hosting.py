@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.protocol.codec import Json
 from cardtable.players.entrants import Entrant
 from cardtable.rules.game import Table
@@ -19,27 +19,30 @@ from cardtable.runtime.seeds import derive
 from kibitz.arena.plan import Plan, check_name
 from kibitz.arena.tournament import Tournament
 from kibitz.arena.work_units import WorkUnit
-from kibitz.live.server.chairs import Chair, HouseBot
 from kibitz.live.server.guest import Guest
 from kibitz.live.server.lobby import Lobby
+from kibitz.live.server.occupants import HouseBot, Occupant
 from kibitz.live.server.room import Room, TableOptions
-from kibitz.live.setting import Setting, checked_name
-from stats.ratings.table import HEADINGS
+from kibitz.live.table_setup import TableSetup, checked_name
+from stats.ratings.rating import HEADINGS
 
 Answer = TypeVar("Answer")
 
 _MOST_TABLES = 50  # at once
-_GLANCE_SECONDS = 0.5  # between looks at who is here, and the least between two reckonings of the standings
+_POLL_SECONDS = 0.5  # between looks at who is here, and the least between two reckonings of the standings
 
 
-class Contest:
-    """Entrants who have never connected are waited for, until the organiser says to `start` without them."""
+class HostedTournament:
+    """A tournament that the server hosts.
+
+    Entrants who have never connected are waited for, until the organiser says to `start` without them.
+    """
 
     def __init__(self, lobby: Lobby, key: str, plan: Plan, pace: float) -> None:
         self.key, self.plan, self.over, self.started = key, plan, False, False
         self._lobby, self._options = lobby, TableOptions(pace, tournament=key)
         self._bots: dict[str, Entrant] = {
-            name: enter(plan.game, bot, plan.limits, plan.home) for name, bot in plan.entrants.items() if bot
+            name: load_bot(plan.game, bot, plan.limits, plan.home) for name, bot in plan.entrants.items() if bot
         }
         self._tournament = Tournament(plan.output or lobby.archive.folder / "tournaments" / key, plan)
         self._entries = self._tournament.entrants()
@@ -63,7 +66,7 @@ class Contest:
         return self.plan.format == "ladder"
 
     def links(self) -> Json:
-        """For the organiser to hand out. A ladder's `invitation` admits anyone under a new name."""
+        """The links for the organiser to hand out. A ladder's `invitation` admits anyone under a new name."""
         keys, path = self._lobby.keys, f"/tournament/{self.key}"
         entrants = {name: f"{path}#{keys.entrant_token(self.key, name)}" for name in self.guests}
         invitation = f"{path}#{keys.token('invitation', self.key)}" if self.is_ladder else None
@@ -99,12 +102,12 @@ class Contest:
 
     async def standings(self) -> Json:
         now = time.monotonic()
-        if not self._standings or (self._standings[0] <= self._kept_at and self._standings[0] < now - _GLANCE_SECONDS):
-            self._standings = now, self._call(self._reckon)
+        if not self._standings or (self._standings[0] <= self._kept_at and self._standings[0] < now - _POLL_SECONDS):
+            self._standings = now, self._call(self._standings_as_json)
         return self._result or await asyncio.shield(self._standings[1])
 
-    def _reckon(self) -> Json:
-        """A penalty's reason may quote cards, so it is left to the logs."""
+    def _standings_as_json(self) -> Json:
+        """The standings as JSON, without the penalties' reasons, which may quote cards."""
         standings = self._tournament.standings()
         shown = standings.as_json() | {"headings": HEADINGS, "cells": [one.rating.cells() for one in standings.players]}
         return shown | {"penalties": [{**penalty, "reason": None} for penalty in standings.penalties]}
@@ -113,46 +116,46 @@ class Contest:
         return standings | self.summary() | {"type": "over"}
 
     def stop(self) -> None:
-        """Games that are in play do not count."""
+        """Stop the tournament. Games that are in play do not count."""
         self._stopping = True
 
     async def run(self) -> None:
         try:
-            while legs := await self._due():
-                while (legs or self._playing) and not self._stopping:
-                    legs = [leg for leg in legs if not self._begin(leg)]
-                    await self._glance()
+            while units := await self._due():
+                while (units or self._playing) and not self._stopping:
+                    units = [unit for unit in units if not self._begin(unit)]
+                    await self._wait_briefly()
         finally:
             for task in self._playing:
                 task.cancel()
             await asyncio.gather(*self._playing, return_exceptions=True)
             self.over = True
-        self._result = await self._call(self._reckon)
+        self._result = await self._call(self._standings_as_json)
         for guest in self.guests.values():
             if guest.link:
                 guest.link.send(self.last_word(self._result))
                 guest.link.close()
 
-    async def _glance(self) -> None:
+    async def _wait_briefly(self) -> None:
         if not self._playing:
-            await asyncio.sleep(_GLANCE_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             return
-        done, _ = await asyncio.wait(self._playing, timeout=_GLANCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        done, _ = await asyncio.wait(self._playing, timeout=_POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         for task in done:
             del self._playing[task]
             task.result()
 
     async def _due(self) -> list[WorkUnit]:
-        """A ladder's round is drawn among those who are connected, and one with no end rests while nobody is."""
+        """Wait for the next work units. A ladder draws among those who are connected, and may rest while nobody is."""
         while not (self._stopping or await self._call(lambda: self._tournament.finished)):
             here = {name for name, guest in self.guests.items() if guest.link}
             if self.is_ladder:
                 await self._call(self._call_roll, set(self.guests), here)
             resting = self.is_ladder and not here and (self.guests or not self.plan.rounds)
-            if not resting and (legs := await self._call(self._tournament.due)):
+            if not resting and (units := await self._call(self._tournament.due)):
                 self._entries = await self._call(self._tournament.entrants)
-                return legs
-            await asyncio.sleep(_GLANCE_SECONDS)
+                return units
+            await asyncio.sleep(_POLL_SECONDS)
         return []
 
     def _call_roll(self, guests: set[str], here: set[str]) -> None:
@@ -161,16 +164,16 @@ class Contest:
                 (self._tournament.join if name in here else self._tournament.leave)(name)
                 self._kept_at = time.monotonic()
 
-    def _begin(self, leg: WorkUnit) -> bool:
+    def _begin(self, unit: WorkUnit) -> bool:
         lobby = self._lobby
         if len(self._playing) >= _MOST_TABLES or len(lobby.rooms) + len(self._playing) >= lobby.limits.tables:
             return False
-        if any(name in other.players for other in self._playing.values() for name in leg.players):
+        if any(name in other.players for other in self._playing.values() for name in unit.players):
             return False
-        guests = [self.guests[name] for name in leg.players if name in self.guests]
+        guests = [self.guests[name] for name in unit.players if name in self.guests]
         if not all(guest.link or self._given_up(guest) for guest in guests):
             return False
-        self._playing[asyncio.create_task(self._play(leg))] = leg
+        self._playing[asyncio.create_task(self._play(unit))] = unit
         return True
 
     def _given_up(self, guest: Guest) -> bool:
@@ -179,29 +182,29 @@ class Contest:
             return away > limits.away_seconds
         return away > limits.absent_seconds if guest.has_come else self.started
 
-    async def _play(self, leg: WorkUnit) -> None:
+    async def _play(self, unit: WorkUnit) -> None:
         tables: list[Table] = []
-        for sitting in leg.sittings:
-            setting, names = Setting(leg.game, leg.rules, len(sitting)), leg.seated(sitting[0])
-            room = self._lobby.new_room(setting, list(map(self._chair, names)), self._options)
+        for series in unit.game_series:
+            setup, names = TableSetup(unit.game, unit.rules, len(series)), unit.seated(series[0])
+            room = self._lobby.new_room(setup, list(map(self._occupant, names)), self._options)
             for seat, guest in room.guests.items():
                 gone = not guest.has_come or time.monotonic() - guest.left_at > self._lobby.limits.away_seconds
                 if gone and not guest.link:
                     room.forfeits[seat] = ForfeitError(Fault.TIMEOUT, "it was not connected")
-            tables += await self._lobby.run(room, partial(_deals, room, sitting), gather=False)
-        await self._call(lambda: self._tournament.keep(leg, leg.result(tables)))
+            tables += await self._lobby.run(room, partial(_deals, room, series), gather=False)
+        await self._call(lambda: self._tournament.keep(unit, unit.result(tables)))
         self._kept_at = time.monotonic()
 
-    def _chair(self, name: str) -> Chair:
+    def _occupant(self, name: str) -> Occupant:
         if name in self.guests:
             return self.guests[name]
         if name not in self._bots:
             entry = self._entries[name]
-            self._bots[name] = enter(self.plan.game, entry.bot, self.plan.limits, Path(entry.home))
+            self._bots[name] = load_bot(self.plan.game, entry.bot, self.plan.limits, Path(entry.home))
         return HouseBot(Entrant(name, self._bots[name].new_bot), self._lobby.bot_pool)
 
 
 def _deals(room: Room, indices: range) -> Iterator[Table]:
-    """Deals are not mirrored here, since nothing can make a bot on another machine forget one."""
-    setting = room.setting
-    return (GAMES[setting.game].table(setting.rules, room.names, derive(room.seed, index), index) for index in indices)
+    """A table for each game. Deals are not mirrored, since nothing can make a bot on another machine forget one."""
+    setup = room.setup
+    return (GAMES[setup.game].table(setup.rules, room.names, derive(room.seed, index), index) for index in indices)

@@ -15,21 +15,24 @@ from stats.estimation.sequential import SequentialTest
 
 
 @dataclass(frozen=True)
-class Standings:
-    """`players` is in the order given. Each has a `win_rate`, a `mean_score`, a `margin` and its game's own rates."""
+class MatchResult:
+    """A match's results.
+
+    `players` is in the order given. Each has a `win_rate`, a `mean_score`, a `margin` and its game's own rates.
+    """
 
     outcome: Outcome
     players: dict[str, dict[str, Estimate]]
     test: SequentialTest | None = None
 
     @classmethod
-    def of(cls, outcome: Outcome, test: SequentialTest | None = None) -> "Standings":
+    def of(cls, outcome: Outcome, test: SequentialTest | None = None) -> "MatchResult":
         deals, players = deals_of(outcome), {}
         for place, entrant in enumerate(outcome.match.entrants):
             players[entrant.name] = {
                 "win_rate": estimate(outcome["wins"][:, place], deals, kind="rate"),
                 "mean_score": estimate(outcome["score"][:, place], deals),
-                "margin": estimate(merit(outcome, place, rivalry=1), deals),
+                "margin": estimate(relative_score(outcome, place, rivalry=1), deals),
             } | {
                 name: _ratio(outcome[cases][:, place], outcome[chances][:, place], deals)
                 for name, (cases, chances) in ENGINES[outcome.match.game].rates.items()
@@ -68,7 +71,7 @@ def deals_of(outcome: Outcome) -> Ints:
     return np.arange(len(outcome.tallies)) // len(outcome.match.entrants)
 
 
-def merit(outcome: Outcome, place: int, rivalry: float) -> Floats:
+def relative_score(outcome: Outcome, place: int, rivalry: float) -> Floats:
     """In each game, an entrant's score less `rivalry` times the mean of the others'."""
     scores = outcome["score"]
     others: Floats = np.delete(scores, place, axis=1).mean(axis=1)
@@ -76,7 +79,7 @@ def merit(outcome: Outcome, place: int, rivalry: float) -> Floats:
 
 
 def _ratio(cases: Floats, chances: Floats, deals: Ints) -> Estimate:
-    """A share of the chances has an interval within 0 and 1. Points or money for each chance have no such bounds."""
+    """The estimate of one tally over another: a rate if it is a share of the chances, and otherwise a mean."""
     share = bool(((cases >= 0) & (cases <= chances)).all())
     return estimate(cases, deals, weights=chances, kind="rate" if share else "mean")
 

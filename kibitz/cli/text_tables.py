@@ -15,7 +15,7 @@ _GAP, _UNLIMITED = 3, 500
 def print_table(
     title: str, headings: Sequence[str], rows: Sequence[Sequence[str]], left: int, columns: int | None
 ) -> None:
-    """In `columns`, if given. Figures that do not fit go on in another table, so that no number is broken."""
+    """Print a table within `columns`, if given. Figures that do not fit go on in another table."""
     console, parts = Console(width=columns or _UNLIMITED), [list(range(len(headings)))]
     if columns and left == 1:
         widths = [_width([*heading.split(), *cells]) for heading, *cells in zip(headings, *rows, strict=True)]
@@ -43,7 +43,7 @@ def _width(cells: Sequence[str]) -> int:
 
 
 def _abreast(widths: Sequence[int], room: int) -> Iterator[list[int]]:
-    """The columns after the first, as many at a time as there is room for."""
+    """Group the columns after the first, as many at a time as there is room for."""
     places: list[int] = []
     for place in range(1, len(widths)):
         if places and sum(widths[one] + _GAP for one in (*places, place)) > room:

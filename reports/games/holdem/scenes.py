@@ -7,14 +7,14 @@ from cardtable.games.holdem import ranking
 from cardtable.games.holdem.events import Act, Action, Board, Deal, Forced, Post, Pot, Result, Show, Stack
 from cardtable.rules.cards import Card, bits_of
 from cardtable.rules.events import Event
+from reports.replayer.builder import SceneBuilder
 from reports.replayer.scene import Entry, Group, Pile, Place, Scene, faces, spelt, who
-from reports.replayer.stage import Stage
 
 
-class HoldemStage(Stage):
+class HoldemScenes(SceneBuilder):
     """Where a hand states no stacks, the `totals` that the stage starts with stand for them."""
 
-    beats = (Action, Board, Show)
+    frame_events = (Action, Board, Show)
 
     def dealt(self) -> int:
         return 2
@@ -119,4 +119,4 @@ def _high_first(card: Card) -> int:
     return -card % 13
 
 
-STAGE = HoldemStage
+SCENE_BUILDER = HoldemScenes

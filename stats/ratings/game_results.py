@@ -9,17 +9,20 @@ import polars as pl
 
 from cardtable.matches.engine import ENGINES
 from logparse.pipeline.names import FIELD
-from logparse.tables import Tables
+from logparse.tables import EventTables
 from stats.models.positions import SEAT
 from stats.ratings.contests import FORFEITED, RESULTS
 from stats.ratings.ranking import RANKINGS
-from stats.ratings.table import HEADINGS, Rating, explanation, rate
+from stats.ratings.rating import HEADINGS, Rating, explanation, rate
 
 
 @dataclass(frozen=True)
 class GameResults:
-    """`results` are a frame of `RESULTS` with a `time`. `penalties` count each player's forfeits by fault, and give the
-    `file`, `line` and `reason` of the first."""
+    """Who beat whom in one game's logs, and who forfeited.
+
+    `results` are a frame of `RESULTS` with a `time`. `penalties` count each player's forfeits by fault, and give the
+    `file`, `line` and `reason` of the first.
+    """
 
     game: str
     results: pl.DataFrame
@@ -28,7 +31,7 @@ class GameResults:
     headings = HEADINGS
 
     @classmethod
-    def of(cls, game: str, tables: Tables) -> "GameResults":
+    def of(cls, game: str, tables: EventTables) -> "GameResults":
         seats = tables["seats"].select(*SEAT, pl.col("player").cast(pl.String))
         columns = pl.col(*SEAT, "line", "reason"), pl.col("fault", "file").cast(pl.String)
         given = [tables["penalties"].select(columns), RANKINGS[game].forfeits(tables).select(columns)]
@@ -53,7 +56,7 @@ class GameResults:
         return cls(records[0].game, results, _summed(pl.concat(one.penalties for one in records)))
 
     def unrated(self) -> "GameResults":
-        """With the penalties alone."""
+        """The same with the penalties alone."""
         return replace(self, results=self.results.clear())
 
     @cached_property
@@ -68,7 +71,7 @@ class GameResults:
         return {"ratings": list(map(asdict, self.ratings)), "penalties": self.penalties.to_dicts()}
 
 
-def _contests(tables: Tables, block: int) -> pl.DataFrame:
+def _contests(tables: EventTables, block: int) -> pl.DataFrame:
     """Each hand's `contest`. Where a game is too short to tell anything, that is a run of `block` at one table."""
     deals = tables["deals"].select("hand_id", "game_id", "file", "time").sort("hand_id")
     if block == 1:

@@ -6,8 +6,8 @@ from cardtable.games.cribbage import GAME, events
 from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Reason, Result, Score, Show
 from cardtable.rules.cards import Card
 from cardtable.rules.events import Event
+from reports.replayer.builder import SceneBuilder, by_rank
 from reports.replayer.scene import Entry, Group, Pegs, Pile, Place, Scene, faces, spelt, who
-from reports.replayer.stage import Stage, by_rank
 
 _ITEMS = {
     Reason.HEELS: "his heels",
@@ -20,8 +20,8 @@ _ITEMS = {
 _ALIKE = {2: "pair", 6: "three of a kind", 12: "four of a kind"}
 
 
-class CribbageStage(Stage):
-    beats = (Discard, Cut, Play, Show)
+class CribbageScenes(SceneBuilder):
+    frame_events = (Discard, Cut, Play, Show)
 
     def dealt(self) -> int:
         return 6
@@ -106,4 +106,4 @@ class CribbageStage(Stage):
         return Scene(facts, places, piles, list(self.sheet), self.actor, pegs=pegs)
 
 
-STAGE = CribbageStage
+SCENE_BUILDER = CribbageScenes

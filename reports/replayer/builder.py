@@ -1,4 +1,4 @@
-"""`Stage`: how a game's events become pictures of its table."""
+"""`SceneBuilder`: how a game's events become pictures of its table."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -15,10 +15,13 @@ from reports.replayer.scene import Entry, Faces, Frame, Scene, faces, who
 EVERY_SEAT = range(100)
 
 
-class Stage(ABC):
-    """Follows a game for one onlooker. A seat's cards are in its scenes only if that seat is `visible` or has shown."""
+class SceneBuilder(ABC):
+    """Turns a game's events into pictures.
 
-    beats: ClassVar[tuple[type[Event], ...]]  # the events that get a frame of their own, as a deal does
+    Follows a game for one onlooker. A seat's cards are in its scenes only if that seat is `visible` or has shown.
+    """
+
+    frame_events: ClassVar[tuple[type[Event], ...]]  # the events that get a frame of their own, as a deal does
     actor: int | None
 
     def __init__(self, visible: Container[int], totals: Sequence[int | Decimal] = ()) -> None:
@@ -28,22 +31,22 @@ class Stage(ABC):
         self._clear()
 
     def frames(self, events: Iterable[Event]) -> Iterator[Frame]:
-        """The next events must not stop between a beat and those that go with it, as a table's moves never do."""
-        for beat in self.split(events):
-            lines = self.follow(beat)
-            yield Frame(beat[0].hand_id, beat[0].step, self.scene(), lines, self.ended)
+        """The events as frames. They must not stop within a frame's events, as a table's moves never do."""
+        for frame in self.split(events):
+            lines = self.follow(frame)
+            yield Frame(frame[0].hand_id, frame[0].step, self.scene(), lines, self.ended)
 
     @classmethod
     def split(cls, events: Iterable[Event]) -> Iterator[list[Event]]:
         """The events of each frame."""
-        beat: list[Event] = []
+        frame: list[Event] = []
         for event in events:
-            if beat and isinstance(event, (HandStart, *cls.beats)):
-                yield beat
-                beat = []
-            beat.append(event)
-        if beat:
-            yield beat
+            if frame and isinstance(event, (HandStart, *cls.frame_events)):
+                yield frame
+                frame = []
+            frame.append(event)
+        if frame:
+            yield frame
 
     def follow(self, events: Iterable[Event]) -> list[str]:
         """Take in the events without drawing them. Gives their lines."""
@@ -57,7 +60,7 @@ class Stage(ABC):
             self._clear()
         elif isinstance(event, Seat):
             self.names[event.seat], self.hands[event.seat] = event.player, list(event.cards or [None] * self.dealt())
-        elif isinstance(event, self.beats):
+        elif isinstance(event, self.frame_events):
             self.actor = getattr(event, "seat", None)
         return self.see(event)
 
@@ -103,4 +106,4 @@ def by_rank(card: Card) -> tuple[int, int]:
     return card % 13, card // 13
 
 
-STAGES = PerGame[type[Stage]](lambda parts: parts.stage, Stage, "pictures of its table")
+SCENE_BUILDERS = PerGame[type[SceneBuilder]](lambda parts: parts.scenes, SceneBuilder, "pictures of its table")

@@ -1,4 +1,4 @@
-"""What every command that reads logs does first and last."""
+"""Reading logs for a command, and reporting what was read."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from cardtable.runtime.cluster import workers_for
 from cardtable.runtime.errors import UsageError, suggestion
 from cardtable.runtime.wording import counted
 from cardtable.runtime.workers import Workers
-from kibitz.cli.terminal import NOTHING_USABLE, fail, note, progress, show_json
+from kibitz.cli.terminal import NOTHING_USABLE, echo_error, fail, progress, show_json
 from kibitz.jobs import outputs
 from kibitz.jobs.analysing import ROOM_TO_FIT, AnalysedLogs, analyse, hands_by_player
 from logparse.formats.registry import Formats
@@ -24,7 +24,9 @@ _PROBLEMS_SHOWN, _FILES_SHOWN, _NAMES_SHOWN = 10, 20, 8
 
 
 @dataclass(frozen=True)
-class Session:
+class LogReader:
+    """The logs that a command is to read, with its options for reading them and for its output."""
+
     paths: Sequence[Path]
     alias: Sequence[str] | None
     plugins: Sequence[Path] | None
@@ -61,7 +63,7 @@ class Session:
             logs = analyse(corpus, models, selection, form=bool(report), room=room, anonymise=anonymise, workers=pool)
             self.account(logs.ledger)
             self._account_for_selection(logs, selection or Selection(), corpus)
-            tell_of_pseudonyms(logs, selection.players if selection else ())
+            show_pseudonyms(logs, selection.players if selection else ())
             yield logs
 
     def _account_for_selection(self, logs: AnalysedLogs, asked: Selection, corpus: Corpus) -> None:
@@ -69,12 +71,12 @@ class Session:
             return
         chosen = sum(summary.hands for summary in logs.summaries.values())
         undated = " A hand whose log has no time passes no date." * bool(asked.since or asked.until)
-        note(f"{chosen:,} of them fit ({described}).{undated}")
+        echo_error(f"{chosen:,} of them fit ({described}).{undated}")
         if not chosen:
             self.give_up(logs.ledger, f"no hand fits; {_why_none_fits(asked, corpus)}")
         seen = {player for summary in logs.summaries.values() for player in summary.hands_of}
         for player in (one for one in logs.selection.players if one not in seen):
-            note(f"{player!r} is in none of those.")
+            echo_error(f"{player!r} is in none of those.")
 
     def account(self, ledger: Ledger) -> None:
         """Tell what was read and what was wrong. Exits if nothing is usable, or on any problem under --strict."""
@@ -82,9 +84,9 @@ class Session:
         _show_problems(ledger, totals)
         if not totals["hands_read"]:
             self.give_up(ledger, "no usable hand was found" + _what_was_seen(ledger))
-        note(_summary(totals))
+        echo_error(_summary(totals))
         if skipped := ledger.skipped():
-            note(f"Skipped hands: {by_reason(skipped)}.")
+            echo_error(f"Skipped hands: {by_reason(skipped)}.")
         if self.strict and totals["errors"] + totals["warnings"]:
             self.give_up(ledger, "there were problems, and --strict was given")
 
@@ -101,10 +103,10 @@ class Session:
         return not self.as_json
 
 
-def tell_of_pseudonyms(logs: AnalysedLogs, asked: Sequence[str] = ()) -> None:
+def show_pseudonyms(logs: AnalysedLogs, asked: Sequence[str] = ()) -> None:
     if names := logs.pseudonyms:
         shown = [name for name in asked if name in names] or list(names)[:_NAMES_SHOWN]
-        note(f"Names are hidden: {', '.join(f'{name} is {names[name]}' for name in shown)}. --json has the key.")
+        echo_error(f"Names are hidden: {', '.join(f'{name} is {names[name]}' for name in shown)}. --json has the key.")
 
 
 def pseudonyms_as_json(logs: AnalysedLogs) -> dict[str, object]:
@@ -139,9 +141,9 @@ def _show_problems(ledger: Ledger, totals: dict[str, int]) -> None:
     errors = [problem for problem in ledger.problems if problem.severity == "error"]
     shown = errors[:_PROBLEMS_SHOWN] or ledger.problems[:3]
     for problem in shown:
-        note(str(problem))
+        echo_error(str(problem))
     if hidden := totals["errors"] + totals["warnings"] - len(shown):
-        note(f"... and {counted(hidden, 'more problem')}, which --json and the report list")
+        echo_error(f"... and {counted(hidden, 'more problem')}, which --json and the report list")
 
 
 def _summary(totals: dict[str, int]) -> str:

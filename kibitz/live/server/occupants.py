@@ -1,4 +1,4 @@
-"""`Chair`: whoever plays a seat on the server, such as one of its own bots."""
+"""`Occupant`: whoever plays a seat on the server, such as one of its own bots."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -18,8 +18,8 @@ from kibitz.live.server.bot_pool import BotPool
 Answer = TypeVar("Answer")
 
 
-class Chair(ABC):
-    """`begin` and `choose` may raise `ForfeitError`."""
+class Occupant(ABC):
+    """Whoever plays a seat on the server. `begin` and `choose` may raise `ForfeitError`."""
 
     name: str
 
@@ -31,14 +31,14 @@ class Chair(ABC):
 
     @abstractmethod
     async def finish(self, view: View) -> None:
-        """A game has ended."""
+        """Learn that a game has ended."""
 
     @abstractmethod
     async def leave(self, forfeit: ForfeitError | None = None) -> None:
-        """The seat is wanted no more at this table."""
+        """Give up the seat at this table."""
 
 
-class HouseBot(Chair):
+class HouseBot(Occupant):
     """A bundled player, or a program that the organiser named on the command line."""
 
     def __init__(self, entrant: Entrant, bot_pool: BotPool) -> None:
