@@ -10,11 +10,12 @@ from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from cardtable.rules.cards import CARD_NAMES, CARDS, Card
 from cardtable.rules.events import Event
 from cardtable.rules.game import Game
-from cardtable.runtime.records import Ints
+from cardtable.runtime.records import Int32s, Ints
 
 EventTables: TypeAlias = Mapping[str, pl.DataFrame]
 
@@ -95,7 +96,7 @@ def numbers(column: pl.Series) -> Ints:
     return np.array(column.to_physical().cast(pl.Int64).fill_null(-1).to_numpy(), order="C")
 
 
-def known(name: str, values: Any) -> pl.Series:
+def known(name: str, values: NDArray[np.integer]) -> pl.Series:
     """A column from a kernel, in which -1 stood for unknown."""
     return pl.DataFrame({"value": values}).select(pl.when(pl.col("value") >= 0).then("value").alias(name)).to_series()
 
@@ -113,14 +114,14 @@ def card_lists(name: str, bits: Ints) -> pl.Series:
     return lists(name, cards, np.bitwise_count(bits)).set(pl.Series(bits == 0), None)
 
 
-def spread(lengths: Any) -> tuple[Any, Any]:
+def spread(lengths: NDArray[np.integer]) -> tuple[Int32s, Int32s]:
     """Each item's group and its place in that, for items that lie end to end in groups of the given lengths."""
     groups = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     starts = (np.cumsum(lengths) - lengths).astype(np.int32)
     return groups, np.arange(len(groups), dtype=np.int32) - starts[groups]
 
 
-def lists(name: str, values: pl.Series, lengths: Any) -> pl.Series:
+def lists(name: str, values: pl.Series, lengths: NDArray[np.integer]) -> pl.Series:
     """Cut `values` into consecutive lists of the given lengths."""
     owners = pl.Series("owner", np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)).set_sorted()
     grouped = pl.DataFrame([owners, values.alias(name)]).group_by("owner", maintain_order=True).agg(name)

@@ -116,7 +116,7 @@ def weights_of(name: str, features: dict[str, Feature], module: str, *, by_size:
     return create_model(name, __base__=Weights, __module__=module, **fields)
 
 
-def declared(features: type[tuple[Any, ...]]) -> dict[str, Feature]:
+def declared(features: type[tuple[object, ...]]) -> dict[str, Feature]:
     """The features that a NamedTuple's fields are annotated with."""
     return {key: hint.__metadata__[0] for key, hint in get_type_hints(features, include_extras=True).items()}
 
@@ -181,7 +181,7 @@ class Strategy(Section, Generic[Models, Policy, Clone]):
     policy: Policy
     opponents: dict[str, Profile[Clone]] = Field({}, description="Each player's habits and, given enough hands, clone")
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # pickle cannot find the class of a profile, which pydantic makes for each kind of clone.
         return type(self).model_validate, (self.model_dump(serialize_as_any=True),)
 

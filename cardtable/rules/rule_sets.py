@@ -54,7 +54,7 @@ def parse_rules(text: str, named: Mapping[str, Rules]) -> Rules:
     if name not in named:
         raise unknown("rule set", name, named)
     defaults = named[name].options()
-    changes = {}
+    changes: dict[str, Any] = {}
     for part in parts:
         option, _, value = part.partition("=")
         if option not in defaults:
@@ -70,7 +70,7 @@ def describe_rules(rules: Rules, named: Mapping[str, Rules]) -> str:
     return ",".join([rules.name, *changed])
 
 
-def _parse_option(option: str, text: str, like: object) -> Any:
+def _parse_option(option: str, text: str, like: object) -> object:
     if isinstance(like, bool):
         if text.lower() not in _SWITCHES:
             raise UsageError(f"the rule option {option} is on or off, not {text!r}")

@@ -80,7 +80,7 @@ class Changes(NamedTuple):
     withdrawn: Sequence[str] = ()
     void: Sequence[int] = ()
     drawn: Sequence[tuple[int, tuple[str, ...]]] = ()
-    terms: Mapping[str, Any] = {}
+    terms: Mapping[str, object] = {}
 
 
 class Database:

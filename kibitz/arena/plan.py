@@ -177,7 +177,7 @@ def _settings(content: dict[str, Any], home: Path) -> dict[str, Any]:
     return content | {"limits": Limits(**limits), "entrants": entrants, "home": home, "output": output}
 
 
-def _check(table: Mapping[str, Any], kinds: Mapping[str, type], place: str = "") -> None:
+def _check(table: Mapping[str, object], kinds: Mapping[str, type], place: str = "") -> None:
     for key, value in table.items():
         if key not in kinds:
             raise UsageError(f"{place}{key}: unknown key{suggestion(key, kinds)}")

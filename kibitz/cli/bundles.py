@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kibitz.cli import options as o
 
@@ -68,7 +68,7 @@ def with_bundles(command: Callable[..., None]) -> Callable[..., None]:
     options |= {name: one for bundle in bundles.values() for name, one in bundle.items() if name not in own}
 
     @wraps(command)
-    def run(**given: Any) -> None:
+    def run(**given: object) -> None:
         made = {name: _MAKERS[name](**{key: given[key] for key in keys}) for name, keys in bundles.items()}
         command(**{name: (given | made)[name] for name in own})
 

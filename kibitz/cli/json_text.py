@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import orjson
 
@@ -11,7 +10,7 @@ _DEPTH_IN_PIECES = 3
 _OPTIONS = orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATETIME
 
 
-def pieces(value: Any, depth: int = 0) -> Iterator[str]:
+def pieces(value: object, depth: int = 0) -> Iterator[str]:
     """Yield a value's JSON in pieces. Down to the third level, an iterator of pairs may stand for an object."""
     margin = "\n" + "  " * depth
     if isinstance(value, dict) and depth < _DEPTH_IN_PIECES:
@@ -27,7 +26,7 @@ def pieces(value: Any, depth: int = 0) -> Iterator[str]:
     yield "{}" if opening == "{" else margin + "}"
 
 
-def _whole(value: Any) -> str:
+def _whole(value: object) -> str:
     """A value's JSON. orjson is tried first, but cannot escape text, or write a lone surrogate or a huge integer."""
     with suppress(orjson.JSONEncodeError):
         if (text := orjson.dumps(value, _plain, _OPTIONS)).isascii():

@@ -85,7 +85,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
     """The command, with the failures that are not our fault turned into a message and an exit status."""
 
     @wraps(command)
-    def run(**arguments: Any) -> None:
+    def run(**arguments: object) -> None:
         for stream in (sys.stdout, sys.stderr):
             if reconfigure := getattr(stream, "reconfigure", None):
                 reconfigure(errors="backslashreplace")

@@ -16,7 +16,7 @@ from cardtable.runtime.errors import UsageError
 from cardtable.runtime.ownership import OutputFolder
 from cardtable.runtime.writing import remove
 from kibitz.arena.logs import log_of, log_opening
-from kibitz.live.advice import advise
+from kibitz.live.advice import Advice, advise
 from kibitz.live.mirror import Mirror, Question, refusal
 from kibitz.live.table_setup import TableSetup, checked_name
 from kibitz.live.table_ui import TABLE_UIS
@@ -95,7 +95,7 @@ class Position:
             "hands": sum(isinstance(event, HandStart) for events in mirror.games for event in events),
         }
 
-    def advice(self, parameters: str) -> Any:
+    def advice(self, parameters: str) -> Advice:
         if not self.question or not self.question.view:
             raise UsageError("there is advice only when it is your move")
         return advise(self.mirror.game.name, self.question.view, self.mirror.names, parameters)

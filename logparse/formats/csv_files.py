@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -15,12 +15,14 @@ from logparse.grammar import Lines, ParsedLines
 from logparse.grammar.delimited import Dialect, Rows, is_blank_row
 from logparse.pipeline.problems import Cause, Diagnostics
 
+T = TypeVar("T")
+
 _MOST_LINES_A_ROW = 200
 _LABELLED = r"^```|^\W*\pL\pL"  # as a row of totals or of units starts
 
 
 def read_rows(
-    logs: Sequence[LogText], rows: Rows[Any], data: re.Pattern[str], diagnostics: Diagnostics
+    logs: Sequence[LogText], rows: Rows[T], data: re.Pattern[str], diagnostics: Diagnostics
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows that fit, and those that do not with the reason. `data` finds what tells a row from a title."""
     by_dialect: dict[Dialect, list[LogText]] = defaultdict(list, {rows.standard: []})
@@ -48,7 +50,7 @@ def read_rows(
     return _in_order(good), _in_order(bad)
 
 
-def _read_whole_rows(grammar: Lines[Any], lines: pl.DataFrame, data: re.Pattern[str]) -> ParsedLines:
+def _read_whole_rows(grammar: Lines[object], lines: pl.DataFrame, data: re.Pattern[str]) -> ParsedLines:
     """Read the lines, with a space for each line end that is within a quoted cell."""
     parsed = grammar.read(lines)
     unclosed = parsed.rejected.filter(pl.col("text").str.count_matches('"', literal=True) % 2 == 1)
@@ -94,11 +96,11 @@ def _row_length(lines: Iterable[str], data: re.Pattern[str]) -> int:
     return 0
 
 
-def _is_row_or_header(rows: Rows[Any], data: re.Pattern[str]) -> pl.Expr:
+def _is_row_or_header(rows: Rows[T], data: re.Pattern[str]) -> pl.Expr:
     return pl.col("text").str.contains(f"(?i){data.pattern}") | _names_most_columns(rows)
 
 
-def _names_most_columns(rows: Rows[Any]) -> pl.Expr:
+def _names_most_columns(rows: Rows[T]) -> pl.Expr:
     return pl.col("text").str.to_lowercase().str.count_matches("|".join(rows.columns)) > len(rows.columns) / 2
 
 
@@ -109,7 +111,7 @@ def _in_order(parts: list[pl.DataFrame]) -> pl.DataFrame:
 
 
 def _under_own_header(
-    fitting: pl.DataFrame, unread: pl.DataFrame, rows: Rows[Any], dialect: Dialect, diagnostics: Diagnostics
+    fitting: pl.DataFrame, unread: pl.DataFrame, rows: Rows[T], dialect: Dialect, diagnostics: Diagnostics
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Drop the headers that joining files leaves, and what follows one that has other columns."""
     likely = unread.filter(_names_most_columns(rows))
@@ -128,12 +130,12 @@ def _under_own_header(
     return fitting.filter(~below), unread.filter(~below)
 
 
-def grammar_for(head: str, rows: Rows[Any], data: re.Pattern[str]) -> Lines[Any]:
+def grammar_for(head: str, rows: Rows[Any], data: re.Pattern[str]) -> Lines[object]:
     dialect = _layout(head, rows, data)[0]
     return rows.lines(rows.standard if rows.missing(dialect) else dialect)
 
 
-def _layout(text: str, rows: Rows[Any], data: re.Pattern[str]) -> tuple[Dialect, str, int]:
+def _layout(text: str, rows: Rows[T], data: re.Pattern[str]) -> tuple[Dialect, str, int]:
     """A file's dialect, its header, and the line that its rows start on."""
     for number, line in enumerate(top_lines(text), 1):
         if dialect := rows.header(line):

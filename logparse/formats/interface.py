@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import polars as pl
 
@@ -68,7 +68,7 @@ class Format:
     writer: Writer | None = None
     spell: Callable[[int], str] = CARD_NAMES.__getitem__
     companion: Callable[[PurePath], PurePath] | None = None
-    grammars: Callable[[str], Sequence[Lines[Any]]] = lambda _: ()
+    grammars: Callable[[str], Sequence[Lines[object]]] = lambda _: ()
     cuts: Sequence[re.Pattern[bytes]] = ()
     readings: Callable[[str], Mapping[int, str]] | None = None
     edition: str = ""
@@ -97,7 +97,7 @@ class GameLog:
         return {**self.frames, "penalties": penalties.FRAME}
 
 
-def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: Any) -> pl.DataFrame:
+def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: object) -> pl.DataFrame:
     """The schema's columns, from `rows` or `constants`. Those in neither are null."""
     given = {name: pl.col(name) for name in rows.columns} | {
         name: value if isinstance(value, pl.Expr) else pl.lit(value) for name, value in constants.items()

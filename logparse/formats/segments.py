@@ -1,7 +1,7 @@
 """Grouping a log's lines into hands, for formats in which a hand spans many lines."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Literal
 
 import polars as pl
 
@@ -10,7 +10,7 @@ from logparse.grammar import Lines, ParsedLines
 from logparse.pipeline.problems import MOST_DESCRIBED, Cause, Diagnostics
 
 
-def outline(parsed: ParsedLines, stages: Mapping[Any, int | pl.Expr]) -> pl.DataFrame:
+def outline(parsed: ParsedLines, stages: Mapping[type, int | pl.Expr]) -> pl.DataFrame:
     """The `source`, `line`, `stage` and `hand` of each record, in order.
 
     A hand goes through its stages in order, from a single line of stage 0. So a new hand shows even when its
@@ -42,7 +42,7 @@ def place_rejected(rejected: pl.DataFrame, records: pl.DataFrame, closing_stage:
     """The rejected lines with their `hand`, which is null for those that lie between whole hands."""
     both = pl.concat([records, rejected], how="diagonal").sort(LINE)
 
-    def nearest(column: str, strategy: Any) -> pl.Expr:
+    def nearest(column: str, strategy: Literal["forward", "backward"]) -> pl.Expr:
         return pl.col(column).fill_null(strategy=strategy).over("source")
 
     within = nearest("stage", "forward") < closing_stage
@@ -63,7 +63,7 @@ def report_between_hands(unread: pl.DataFrame, first_line: pl.Expr, diagnostics:
     )
 
 
-def explained(rejected: pl.DataFrame, lines: Lines[Any]) -> pl.DataFrame:
+def explained(rejected: pl.DataFrame, lines: Lines[object]) -> pl.DataFrame:
     """The rejected lines with a `column` and a `message`: parsy's, for the first `faulty` ones of each file."""
     # Errors and warnings are each described up to the limit, and only lines in or between hands can be either.
     most = MOST_DESCRIBED * (2 if "hand" in rejected else 1)

@@ -6,7 +6,7 @@ never also the start of what follows it.
 """
 
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from logparse.grammar.charset import CharSet
 from logparse.grammar.nodes import (
@@ -37,22 +37,22 @@ _LINE_END: Starts = frozenset({(CharSet.of("\n"),)})
 
 
 class DisagreementError(Exception):
-    """Why a grammar is left to parsy."""
+    """The reason that a grammar cannot be read in bulk, and is left to parsy."""
 
 
-def spine(node: Grammar[Any]) -> list[Grammar[Any]]:
+def spine(node: Grammar[object]) -> list[Grammar[object]]:
     """The parts that every match goes through once, in order."""
     if isinstance(node, Sequence) or (isinstance(node, Wrapper) and not isinstance(node, Option | Repeat)):
         return [part for child in node.children for part in spine(child)]
     return [node]
 
 
-def prove_regular(line: Grammar[Any]) -> None:
+def prove_regular(line: Grammar[object]) -> None:
     """Raise `DisagreementError` unless a regular expression reads whole lines just as `line` does."""
     _check(line, _LINE_END, on_spine=True, outermost=True)
 
 
-def _check(node: Grammar[Any], follow: Starts, on_spine: bool = False, outermost: bool = False) -> None:
+def _check(node: Grammar[object], follow: Starts, on_spine: bool = False, outermost: bool = False) -> None:
     match node:
         case Raw():
             raise DisagreementError("a raw parser or pattern cannot be inspected")
@@ -96,7 +96,7 @@ def _check(node: Grammar[Any], follow: Starts, on_spine: bool = False, outermost
             _check(node.inner, follow, on_spine)
 
 
-def _check_choice(node: Choice[Any], follow: Starts) -> None:
+def _check_choice(node: Choice[object], follow: Starts) -> None:
     for earlier, later in combinations(node.alternatives, 2):
         if _overlap(_starts(earlier, _ANYTHING), _starts(later, follow)):
             raise DisagreementError("two alternatives of a choice may start alike")
@@ -117,7 +117,7 @@ def _spelled(text: str) -> Start:
     return tuple(map(CharSet.of, text[:_LOOKAHEAD]))
 
 
-def _starts(node: Grammar[Any], follow: Starts) -> Starts:
+def _starts(node: Grammar[object], follow: Starts) -> Starts:
     """How the text may start where `node` is followed by `follow`."""
     match node:
         case Text():

@@ -5,7 +5,6 @@ One expression says which lines fit. Another takes apart text that is known to f
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 import polars as pl
 
@@ -31,18 +30,18 @@ from logparse.grammar.nodes import (
 _FREE, _REST = ".*?", Chars(CharSet.without(""), 0, None, "").regex
 
 
-def fits(line: Grammar[Any], text: pl.Expr) -> pl.Expr:
+def fits(line: Grammar[object], text: pl.Expr) -> pl.Expr:
     return _matches(spine(line), text, "$")
 
 
-def commits(line: Grammar[Any], text: pl.Expr) -> pl.Expr | None:
+def commits(line: Grammar[object], text: pl.Expr) -> pl.Expr | None:
     """Whether the text fits as far as the commit point, if there is one."""
     parts = spine(line)
     points = [place for place, part in enumerate(parts) if isinstance(part, Commit)]
     return _matches(parts[: points[0]], text, "") if points else None
 
 
-def _matches(parts: Iterable[Grammar[Any]], text: pl.Expr, end: str) -> pl.Expr:
+def _matches(parts: Iterable[Grammar[object]], text: pl.Expr, end: str) -> pl.Expr:
     pending = ""
     for part in parts:
         if isinstance(part, Until):
@@ -57,7 +56,7 @@ def _matches(parts: Iterable[Grammar[Any]], text: pl.Expr, end: str) -> pl.Expr:
 
 
 @lru_cache(maxsize=4096)
-def regex(node: Grammar[Any]) -> str:
+def regex(node: Grammar[object]) -> str:
     """A regular expression for the node, with no capturing group."""
     match node:
         case Text():
@@ -81,7 +80,7 @@ def regex(node: Grammar[Any]) -> str:
     return "".join(map(regex, node.children))
 
 
-def may_hold(node: Grammar[Any], character: str) -> bool:
+def may_hold(node: Grammar[object], character: str) -> bool:
     """Whether `character` can occur in text that fits the node."""
     match node:
         case Text():
@@ -93,7 +92,7 @@ def may_hold(node: Grammar[Any], character: str) -> bool:
     return not node.children or any(may_hold(child, character) for child in node.children)
 
 
-def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
+def value(node: Grammar[object], text: pl.Expr) -> pl.Expr:
     """The node's value, from text that fits it exactly. Null text gives a null value."""
     match node:
         case Text():
@@ -126,7 +125,7 @@ def value(node: Grammar[Any], text: pl.Expr) -> pl.Expr:
     raise TypeError(f"{type(node).__name__} does not compile")
 
 
-def pieces(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
+def pieces(node: Sequence[object], text: pl.Expr) -> pl.Expr:
     """A struct of the text of each field."""
     if delimiter := _delimiter(node):
         return text.str.splitn(delimiter, len(node.fields)).struct.rename_fields(list(node.fields))
@@ -134,7 +133,7 @@ def pieces(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
     return text.str.extract_groups(f"^{groups}$".removesuffix(f"{_REST}$")).struct.rename_fields(list(node.fields))
 
 
-def _delimiter(node: Sequence[Any]) -> str:
+def _delimiter(node: Sequence[object]) -> str:
     """The text between the fields, if splitting at it gives them. That is several times as fast as capturing."""
     parts = [(name, part) for name, part in node.parts if name or not isinstance(part, Text) or part.exactly]
     between = {part.exactly if isinstance(part, Text) and not name else "" for name, part in parts[1::2]}
@@ -147,12 +146,12 @@ def _delimiter(node: Sequence[Any]) -> str:
     )
 
 
-def fields(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
+def fields(node: Sequence[object], text: pl.Expr) -> pl.Expr:
     values = {name: value(part, pl.field(name)) for name, part in node.fields.items()}
     return pieces(node, text).struct.with_fields(**values)
 
 
-def _kept_part(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
+def _kept_part(node: Sequence[object], text: pl.Expr) -> pl.Expr:
     (first_name, first), (_, second) = node.parts
     if first_name and isinstance(second, Text):
         return value(first, text.str.strip_suffix(second.exactly))
@@ -161,7 +160,7 @@ def _kept_part(node: Sequence[Any], text: pl.Expr) -> pl.Expr:
     return fields(node, text).struct.field("value")
 
 
-def _items(node: Repeat[Any], text: pl.Expr) -> pl.Expr:
+def _items(node: Repeat[object], text: pl.Expr) -> pl.Expr:
     separator, item = node.separator, pl.element()
     if isinstance(separator, Text) and separator.exactly and not may_hold(node.inner, separator.exactly[0]):
         texts = text.str.split(separator.exactly)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from inspect import signature
 from string import digits
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar, cast, overload
 
 import parsy
 import polars as pl
+from parsy import Parser
 
 from logparse.grammar.charset import CharSet
 from logparse.grammar.nodes import Chars, Choice, Commit, Free, Grammar, Raw, Sequence, Text, Until, Words, as_grammar
@@ -46,7 +47,7 @@ def until(ending: str) -> Grammar[str]:
 def one_of(words: Mapping[str, T], what: str = "") -> Grammar[T]: ...  # type: ignore[overload-overlap]
 @overload
 def one_of(words: Iterable[str], what: str = "") -> Grammar[str]: ...
-def one_of(words: Iterable[str], what: str = "") -> Grammar[Any]:
+def one_of(words: Iterable[str], what: str = "") -> Grammar[object]:
     """The longest word that fits, or its value in a mapping. A value is written as its first word."""
     meanings = dict(words) if isinstance(words, Mapping) else {word: word for word in words}
     if not meanings or "" in meanings:
@@ -72,15 +73,15 @@ def decimal(places: int, what: str = "a number", *, signed: bool = False) -> Gra
 
 def choice(*alternatives: Grammar[T]) -> Grammar[T]:
     """The first alternative that fits."""
-    return Choice(tuple(map(as_grammar, alternatives)))
+    return Choice(tuple(cast(Iterable[Grammar[T]], map(as_grammar, alternatives))))
 
 
-def record(kind: Callable[..., T], template: str, /, **fields: Grammar[Any]) -> Grammar[T]:
+def record(kind: Callable[..., T], template: str, /, **fields: Grammar[object]) -> Grammar[T]:
     """Text in the shape of `template`, read into `kind`: `record(Bid, "{seat} bids {!}{bid}", seat=..., bid=...)`.
 
     `{!}` is a commit point. A field whose name starts with `_` is read and dropped. Write `{{` for a brace.
     """
-    parts: list[tuple[str | None, Grammar[Any]]] = []
+    parts: list[tuple[str | None, Grammar[object]]] = []
     used = []
     for name, text, stray in _TEMPLATE_PIECE.findall(template):
         if stray:
@@ -102,7 +103,7 @@ def record(kind: Callable[..., T], template: str, /, **fields: Grammar[Any]) -> 
     return Sequence(tuple(parts), kind)
 
 
-def _check_fields(kind: Callable[..., Any], names: list[str]) -> None:
+def _check_fields(kind: Callable[..., object], names: list[str]) -> None:
     try:
         parameters = signature(kind)
     except ValueError:  # as for `dict`
@@ -114,7 +115,7 @@ def _check_fields(kind: Callable[..., Any], names: list[str]) -> None:
         raise TypeError(f"{takes}, but the template gives {', '.join(names) or 'none'} ({error})") from None
 
 
-def raw(parser: Any, dtype: pl.DataType, back: Callable[[Any], str] = str) -> Grammar[Any]:
+def raw(parser: Parser, dtype: pl.DataType, back: Callable[[Any], str] = str) -> Grammar[Any]:
     """Any parsy parser, with the type of its values' column."""
     return Raw(parser, dtype, back)
 

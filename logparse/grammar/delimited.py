@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import polars as pl
 
@@ -20,7 +20,10 @@ PADDING = chars(" ", "a space", least=0)
 
 @dataclass(frozen=True)
 class Dialect:
-    """`columns` names a file's columns in order; one that the format does not know is None."""
+    """The layout of one CSV file.
+
+    `columns` names a file's columns in order; one that the format does not know is None.
+    """
 
     delimiter: str
     columns: tuple[str | None, ...]
@@ -28,13 +31,16 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Column:
-    """`exact` is how the format writes the value, which is the fastest to read; `loose` also allows slips."""
+    """The grammar of a CSV column.
 
-    exact: Grammar[Any]
-    loose: Grammar[Any]
+    `exact` is how the format writes the value, which is the fastest to read; `loose` also allows slips.
+    """
+
+    exact: Grammar[object]
+    loose: Grammar[object]
 
     @classmethod
-    def of(cls, grammar: Grammar[Any]) -> "Column":
+    def of(cls, grammar: Grammar[object]) -> "Column":
         return cls(grammar, grammar)
 
     @classmethod
@@ -85,7 +91,7 @@ class Rows(Generic[T]):
 
     def _row(self, dialect: Dialect, loose: bool) -> Grammar[T]:
         delimiter = dialect.delimiter
-        parts: list[tuple[str | None, Grammar[Any]]] = []
+        parts: list[tuple[str | None, Grammar[object]]] = []
         for name in dialect.columns:
             cell = _any_cell(delimiter) if name is None else _cell(self.columns[name], delimiter, loose)
             parts += [(name, cell.context(f"the {name} column") if name else cell), (None, Text(delimiter))]
@@ -94,11 +100,11 @@ class Rows(Generic[T]):
 
 
 def is_blank_row(text: pl.Expr) -> pl.Expr:
-    """Bare delimiters, as a spreadsheet saves an empty row."""
+    """Whether a line is only delimiters, as a spreadsheet saves an empty row."""
     return text.str.contains(f'^[{DELIMITERS}" ]*$')
 
 
-def _cell(column: Column, delimiter: str, loose: bool) -> Grammar[Any]:
+def _cell(column: Column, delimiter: str, loose: bool) -> Grammar[object]:
     if (column.loose if loose else column.exact) is ANY_TEXT.loose:
         return _any_cell(delimiter).convert(_unquoted, pl.String(), bulk=_all_unquoted, back=_quoted)
     must_quote = may_hold(column.exact, delimiter)

@@ -8,7 +8,7 @@ _MOST_CHOICES = 6
 
 
 class Expected(NamedTuple):
-    """It has at least so many `words`, and so as many are quoted of what stands in its place."""
+    """What a grammar wanted. It has at least so many `words`, and as many are quoted of what stands in its place."""
 
     what: str
     context: str = ""
@@ -16,7 +16,7 @@ class Expected(NamedTuple):
 
 
 class GrammarError(ValueError):
-    """Text that does not fit. `committed` says that it failed after a commit point."""
+    """The error for text that does not fit a grammar. `committed` says that it failed after a commit point."""
 
     def __init__(self, text: str, index: int, expected: Iterable[Expected | str], committed: bool = False) -> None:
         self.expected = frozenset(Expected(one) if isinstance(one, str) else one for one in expected)

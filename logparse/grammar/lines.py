@@ -1,9 +1,8 @@
 """Reading many lines at once, each by the first of some records that fits all of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 import polars as pl
 
@@ -28,10 +27,10 @@ class ParsedLines:
     `rejected` keeps the `text`, and says whether a line was `committed`: recognised, but then faulty.
     """
 
-    records: dict[Any, pl.DataFrame]
+    records: dict[object, pl.DataFrame]
     rejected: pl.DataFrame
 
-    def __getitem__(self, kind: Callable[..., Any]) -> pl.DataFrame:
+    def __getitem__(self, kind: object) -> pl.DataFrame:
         return self.records[kind]
 
 
@@ -77,7 +76,7 @@ class Lines(Generic[T]):
             return error
         raise ValueError(f"{line!r} fits")
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         """The line that reads back as `value`, by the first record of its type."""
         return next(one for one in self.records if one.kind is type(value)).show(value)
 
@@ -166,7 +165,7 @@ class Lines(Generic[T]):
 class _Compiled:
     """A record's expressions, built once."""
 
-    def __init__(self, record: Sequence[Any]) -> None:
+    def __init__(self, record: Sequence[object]) -> None:
         prove_regular(record)
         self.fits, self.commits = bulk.fits(record, _TEXT), bulk.commits(record, _TEXT)
         self.pieces = bulk.pieces(record, _TEXT).struct.unnest()
@@ -186,7 +185,7 @@ class _Compiled:
         return fitting, values.get_columns(), committed & ~fitting
 
 
-def _compile(record: Sequence[Any]) -> _Compiled | str:
+def _compile(record: Sequence[object]) -> _Compiled | str:
     """The record's expressions, or why it has none."""
     try:
         compiled = _Compiled(record)
@@ -206,7 +205,7 @@ def _in_order(frames: list[pl.DataFrame]) -> pl.DataFrame:
     return (whole.sort(_ROW) if len(filled) > 1 else whole).drop(_ROW)
 
 
-def _one_by_one(record: Sequence[Any], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
+def _one_by_one(record: Sequence[object], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
     values, fitting, committed = [], [], []
     for text in texts:
         try:
@@ -223,7 +222,7 @@ def _one_by_one(record: Sequence[Any], texts: pl.Series) -> tuple[pl.Series, lis
     return pl.Series(fitting, dtype=pl.Boolean), columns, pl.Series(committed, dtype=pl.Boolean)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """A value as polars takes it: records as dicts, and cards and enums as bare numbers."""
     if is_dataclass(value):
         return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}

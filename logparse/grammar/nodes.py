@@ -1,14 +1,17 @@
-"""The kinds of grammar. Each names its column type and writes its value back; `parsers` and `bulk` read with them."""
+"""The kinds of grammar. Each has a parsy parser, names its column type, and writes its value back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Generic, TypeVar, overload
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, Generic, TypeVar, cast, overload
 
+import parsy
 import polars as pl
-from parsy import Result
+from parsy import Parser, Result
 
+from logparse.grammar import parsers
 from logparse.grammar.charset import CharSet
 from logparse.grammar.errors import GrammarError
 
@@ -17,7 +20,10 @@ U = TypeVar("U")
 
 
 class Grammar(ABC, Generic[T]):
-    """Reads a value of type `T`. As in parsy, choices are ordered and nothing that matched is given back."""
+    """A description of some text, which reads it into a value of type `T`, and writes such a value back.
+
+    As in parsy, choices are ordered and nothing that matched is given back.
+    """
 
     @property
     @abstractmethod
@@ -25,19 +31,20 @@ class Grammar(ABC, Generic[T]):
         """The type of a column of values."""
 
     @abstractmethod
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         """Text that reads back as `value`."""
 
     @property
-    def children(self) -> tuple["Grammar[Any]", ...]:
+    def children(self) -> tuple["Grammar[object]", ...]:
         return ()
 
-    @cached_property
-    def parser(self) -> Any:
-        """The parsy parser."""
-        from logparse.grammar.parsers import parser_of  # which imports every kind of node
+    @abstractmethod
+    def _new_parser(self) -> Parser: ...
 
-        return parser_of(self)
+    @cached_property
+    def parser(self) -> Parser:
+        """The parsy parser."""
+        return self._new_parser()
 
     def parse(self, text: str) -> T:
         """Read all of `text`, or raise `GrammarError`."""
@@ -55,19 +62,19 @@ class Grammar(ABC, Generic[T]):
     def __rshift__(self, other: str) -> "Grammar[None]": ...
     @overload
     def __rshift__(self, other: "Grammar[U]") -> "Grammar[U]": ...
-    def __rshift__(self, other: "Grammar[Any] | str") -> "Grammar[Any]":
+    def __rshift__(self, other: "Grammar[object] | str") -> "Grammar[object]":
         """Both in turn, keeping the second value."""
         return Sequence(((None, self), ("value", as_grammar(other))))
 
     def __rrshift__(self, other: str) -> "Grammar[T]":
         return Text(other) >> self
 
-    def __lshift__(self, other: "Grammar[Any] | str") -> "Grammar[T]":
+    def __lshift__(self, other: "Grammar[object] | str") -> "Grammar[T]":
         """Both in turn, keeping the first value."""
         return Sequence((("value", self), (None, as_grammar(other))))
 
     def __or__(self, other: "Grammar[U]") -> "Grammar[T | U]":
-        return Choice((self, as_grammar(other)))
+        return Choice((self, cast("Grammar[U]", as_grammar(other))))
 
     def optional(self) -> "Grammar[T | None]":
         return Option(self)
@@ -75,7 +82,7 @@ class Grammar(ABC, Generic[T]):
     def many(self, least: int = 0, most: int | None = None) -> "Grammar[list[T]]":
         return Repeat(self, Text(""), least, most)
 
-    def sep_by(self, separator: "Grammar[Any] | str", least: int = 0, most: int | None = None) -> "Grammar[list[T]]":
+    def sep_by(self, separator: "Grammar[object] | str", least: int = 0, most: int | None = None) -> "Grammar[list[T]]":
         return Repeat(self, as_grammar(separator), least, most)
 
     def label(self, what: str) -> "Grammar[T]":
@@ -100,7 +107,7 @@ class Grammar(ABC, Generic[T]):
         dtype: pl.DataType | None = None,
         *,
         bulk: Callable[[pl.Expr], pl.Expr] | None = None,
-        back: Callable[[U], Any] = str,
+        back: Callable[[U], object] = str,
     ) -> "Grammar[U]":
         """Change the value. `bulk` does the same to a column, and must not fail; `back` undoes it for writing.
 
@@ -110,7 +117,7 @@ class Grammar(ABC, Generic[T]):
         return Converted(self, function, dtype or pl.Object(), bulk, back)
 
 
-def as_grammar(part: Grammar[Any] | str) -> Grammar[Any]:
+def as_grammar(part: Grammar[object] | str) -> Grammar[object]:
     if not isinstance(part, Grammar | str):
         raise TypeError(f"expected a grammar such as integer(), or text, found {part!r}")
     return Text(part) if isinstance(part, str) else part
@@ -124,13 +131,16 @@ class Text(Grammar[None]):
     def dtype(self) -> pl.DataType:
         return pl.Null()
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.exactly
+
+    def _new_parser(self) -> Parser:
+        return parsers.text(self.exactly)
 
 
 @dataclass(frozen=True, eq=False)
 class Commit(Text):
-    """In a sequence: once the text has fitted this far, a failure is final and no other choice is tried."""
+    """A commit point in a sequence: once the text has fitted this far, a failure is final."""
 
     exactly: str = ""
 
@@ -151,8 +161,11 @@ class Chars(Grammar[str]):
     def dtype(self) -> pl.DataType:
         return pl.String()
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.filler if value is None else str(value)
+
+    def _new_parser(self) -> Parser:
+        return parsy.regex(self.regex).desc(self.what)
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,12 +190,15 @@ class Words(Grammar[T]):
         return self.column.dtype
 
     @cached_property
-    def _first_spellings(self) -> dict[Any, str]:
+    def _first_spellings(self) -> dict[object, str]:
         return {meaning: word for word, meaning in reversed(list(self.meanings.items()))}
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         unkept = value is None and None not in self._first_spellings
         return next(iter(self.meanings)) if unkept else self._first_spellings[value]
+
+    def _new_parser(self) -> Parser:
+        return parsers.words(self.meanings, self.what)
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,27 +211,33 @@ class Until(Grammar[str]):
     def dtype(self) -> pl.DataType:
         return pl.String()
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return f"{value or ''}{self.ending}"
+
+    def _new_parser(self) -> Parser:
+        return parsers.until(self.ending)
 
 
 @dataclass(frozen=True, eq=False)
 class Free(Grammar[str]):
-    """In a sequence: as little text as lets the rest of the sequence fit to the end of the line."""
+    """Free text in a sequence: as little as lets the rest of the sequence fit to the end of the line."""
 
     @property
     def dtype(self) -> pl.DataType:
         return pl.String()
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return str(value or "")
+
+    def _new_parser(self) -> Parser:
+        return parsers.free([], "")
 
 
 @dataclass(frozen=True, eq=False)
-class Raw(Grammar[Any]):
+class Raw(Grammar[object]):
     """Any parsy parser. It cannot be inspected, so lines that use it are read one by one."""
 
-    wrapped: Any
+    wrapped: Parser
     column_type: pl.DataType
     back: Callable[[Any], str]
 
@@ -223,23 +245,26 @@ class Raw(Grammar[Any]):
     def dtype(self) -> pl.DataType:
         return self.column_type
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.back(value)
+
+    def _new_parser(self) -> Parser:
+        return self.wrapped
 
 
 @dataclass(frozen=True, eq=False)
 class Sequence(Grammar[T]):
     """Parts in turn. The named ones are the fields of `kind`; without a `kind`, the named one is the value."""
 
-    parts: tuple[tuple[str | None, Grammar[Any]], ...]
+    parts: tuple[tuple[str | None, Grammar[object]], ...]
     kind: Callable[..., T] | None = None
 
     @property
-    def children(self) -> tuple[Grammar[Any], ...]:
+    def children(self) -> tuple[Grammar[object], ...]:
         return tuple(part for _, part in self.parts)
 
     @property
-    def fields(self) -> dict[str, Grammar[Any]]:
+    def fields(self) -> dict[str, Grammar[object]]:
         return {name: part for name, part in self.parts if name}
 
     @property
@@ -247,16 +272,33 @@ class Sequence(Grammar[T]):
         types = {name: part.dtype for name, part in self.fields.items()}
         return pl.Struct(types) if self.kind else types["value"]
 
-    def show(self, value: Any) -> str:
-        def field(name: str | None) -> Any:
+    def show(self, value: object) -> str:
+        def field(name: str | None) -> object:
             if name is None or value is None:
                 return None
             return field_of(value, name) if self.kind else value
 
         return "".join(part.show(field(name)) for name, part in self.parts)
 
+    def _new_parser(self) -> Parser:
+        parts, found, committed = self.children, [], False
+        for part in parts:
+            committed |= isinstance(part, Commit)
+            found.append(parsers.final(part.parser) if committed else part.parser)
+        for place, part in reversed(list(enumerate(parts[:-1]))):
+            if isinstance(part, Free):
+                following = parts[place + 1]
+                cue = following.exactly[:1] if isinstance(following, Text) else ""
+                found[place] = parsers.free(found[place + 1 :], cue)
 
-def field_of(record: Any, name: str) -> Any:
+        def gather(values: list[object]) -> object:
+            named = {name: value for (name, _), value in zip(self.parts, values, strict=True) if name}
+            return self.kind(**named) if self.kind else named["value"]
+
+        return parsy.seq(*found).map(gather)
+
+
+def field_of(record: object, name: str) -> object:
     return record[name] if isinstance(record, dict) else getattr(record, name)
 
 
@@ -265,7 +307,7 @@ class Choice(Grammar[T]):
     alternatives: tuple[Grammar[T], ...]
 
     @property
-    def children(self) -> tuple[Grammar[Any], ...]:
+    def children(self) -> tuple[Grammar[object], ...]:
         return self.alternatives
 
     @property
@@ -275,8 +317,8 @@ class Choice(Grammar[T]):
             raise TypeError(f"one column cannot hold a choice between {' and '.join(map(str, types))}")
         return types[0]
 
-    def show(self, value: Any) -> str:
-        """Written by the first alternative that reads it back."""
+    def show(self, value: object) -> str:
+        """The text of the first alternative that reads the value back."""
         for one in self.alternatives:
             try:
                 text = one.show(value)
@@ -288,46 +330,55 @@ class Choice(Grammar[T]):
             return self.alternatives[0].show(None)
         raise ValueError(f"no alternative can write {value!r}")
 
+    def _new_parser(self) -> Parser:
+        return reduce(or_, (one.parser for one in self.alternatives))
+
 
 @dataclass(frozen=True, eq=False)
 class Wrapper(Grammar[T]):
-    inner: Grammar[Any]
+    inner: Grammar[object]
 
     @property
-    def children(self) -> tuple[Grammar[Any], ...]:
+    def children(self) -> tuple[Grammar[object], ...]:
         return (self.inner,)
 
     @property
     def dtype(self) -> pl.DataType:
         return self.inner.dtype
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.inner.show(value)
 
 
 @dataclass(frozen=True, eq=False)
 class Option(Wrapper[T]):
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return "" if value is None else self.inner.show(value)
+
+    def _new_parser(self) -> Parser:
+        return self.inner.parser.optional()
 
 
 @dataclass(frozen=True, eq=False)
 class Repeat(Wrapper[T]):
-    separator: Grammar[Any]
+    separator: Grammar[object]
     least: int
     most: int | None
 
     @property
-    def children(self) -> tuple[Grammar[Any], ...]:
+    def children(self) -> tuple[Grammar[object], ...]:
         return self.inner, self.separator
 
     @property
     def dtype(self) -> pl.DataType:
         return pl.List(self.inner.dtype)
 
-    def show(self, value: Any) -> str:
-        items = [None] * self.least if value is None else value
+    def show(self, value: object) -> str:
+        items = [None] * self.least if value is None else cast(Iterable[object], value)
         return self.separator.show(None).join(map(self.inner.show, items))
+
+    def _new_parser(self) -> Parser:
+        return parsers.repeated(self.inner.parser, self.separator.parser, self.least, self.most)
 
 
 @dataclass(frozen=True, eq=False)
@@ -336,6 +387,9 @@ class Described(Wrapper[T]):
     where: str = ""
     unlisted: bool = False
 
+    def _new_parser(self) -> Parser:
+        return parsers.described(self.inner.parser, self.what, self.where, self.unlisted)
+
 
 @dataclass(frozen=True, eq=False)
 class Matched(Wrapper[str]):
@@ -343,8 +397,11 @@ class Matched(Wrapper[str]):
     def dtype(self) -> pl.DataType:
         return pl.String()
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.inner.show(None) if value is None else str(value)
+
+    def _new_parser(self) -> Parser:
+        return parsers.matched(self.inner.parser)
 
 
 @dataclass(frozen=True, eq=False)
@@ -352,11 +409,14 @@ class Converted(Wrapper[T]):
     function: Callable[[Any], T]
     column_type: pl.DataType
     bulk: Callable[[pl.Expr], pl.Expr] | None
-    back: Callable[[Any], Any]
+    back: Callable[[Any], object]
 
     @property
     def dtype(self) -> pl.DataType:
         return self.column_type
 
-    def show(self, value: Any) -> str:
+    def show(self, value: object) -> str:
         return self.inner.show(None if value is None else self.back(value))
+
+    def _new_parser(self) -> Parser:
+        return parsers.converted(self.inner.parser, self.function)

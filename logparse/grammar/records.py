@@ -15,7 +15,7 @@ MOST_LINES = 10_000  # of one record, so that text with no start in it is not al
 
 @dataclass(frozen=True)
 class Parsed(Generic[T]):
-    """`line` is the record's first."""
+    """A record that fits the grammar. `line` is its first."""
 
     line: int
     value: T
@@ -23,7 +23,10 @@ class Parsed(Generic[T]):
 
 @dataclass(frozen=True)
 class Failed:
-    """`line` and `column` are those of the fault, and `excerpt` is that line. `stray` text is part of no record."""
+    """A record that does not fit the grammar.
+
+    `line` and `column` are those of the fault, and `excerpt` is that line. `stray` text is part of no record.
+    """
 
     line: int
     column: int
@@ -36,9 +39,11 @@ class Failed:
 
 
 class Records(Generic[T]):
-    """`start` is a regular expression for how a record's first line starts. Without it, each line is a record.
+    """A reader of records that may run over several lines.
 
-    The grammar sees a record's lines joined by `\\n`, with no space at their ends and no blank lines.
+    `start` is a regular expression for how a record's first line starts. Without it, each line is a record.
+
+    The grammar sees a record's lines joined by `\n`, with no space at their ends and no blank lines.
     """
 
     def __init__(self, grammar: Grammar[T], *, start: str = "") -> None:

@@ -16,7 +16,7 @@ _QUOTED = r'"[^"]*"'
 
 
 class Speller:
-    """Knows the fixed words of some records, and how the records spell each."""
+    """Puts lines into the letter case and spacing of some records' fixed words."""
 
     def __init__(self, records: Iterable[Grammar[object]]) -> None:
         spellings = defaultdict(set)

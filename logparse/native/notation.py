@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import polars as pl
 
@@ -31,9 +31,9 @@ class Notation:
     the earliest version of the format that can hold a game.
     """
 
-    lines: Lines[Any]
+    lines: Lines[object]
     transcribe: Callable[[pl.DataFrame, pl.DataFrame, Diagnostics], Transcript]
-    write: Callable[[Sequence[Event]], Iterable[Any]]
+    write: Callable[[Sequence[Event]], Iterable[object]]
     room_rules: Sequence[str] = ()
     version: Callable[[Sequence[Event]], int] = lambda _: 1
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -23,7 +23,7 @@ class PenaltyLine(NamedTuple):
     reason: str
 
 
-LINES = Lines[Any](
+LINES = Lines[object](
     record(
         PenaltyLine,
         "penalty {!}{seat} {fault} step {step} {reason}",

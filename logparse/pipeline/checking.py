@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from logparse.files.decoding import LogText, lines_of
 from logparse.formats.registry import Formats
@@ -58,7 +57,7 @@ def _lines(source: Source, formats: Formats) -> Iterator[tuple[int, str, str]]:
         yield number, shown, _read_as(shown, grammars) if readings is None else readings.get(number, "(continued)")
 
 
-def _read_as(line: str, grammars: Sequence[Lines[Any]]) -> str:
+def _read_as(line: str, grammars: Sequence[Lines[object]]) -> str:
     errors = []
     for grammar in grammars:
         try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
 import polars as pl
 
@@ -28,6 +28,7 @@ from logparse.pipeline.problems import Diagnostics
 from logparse.pipeline.sources import Source
 from logparse.tables import EventTables, LazyEventTables
 
+Chunk = TypeVar("Chunk")
 Answer = TypeVar("Answer")
 Paths: TypeAlias = Iterable[str | os.PathLike[str]]
 
@@ -36,7 +37,7 @@ _WORTH_SHARING_BYTES, _WORTH_SHARING_HANDS = 24 << 20, 100_000
 
 
 class Mapper(Protocol):
-    def __call__(self, work: Callable[[Any], Answer], chunks: Iterable[Any], /) -> Iterator[Answer]: ...
+    def __call__(self, work: Callable[[Chunk], Answer], chunks: Iterable[Chunk], /) -> Iterator[Answer]: ...
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,9 @@ def _parse(sources: list[tuple[int, Source]], gathered: Inputs, options: Options
     return joined
 
 
-def _mapped(work: Callable[[Any], Answer], chunks: Sequence[Any], options: Options, share: bool) -> Iterator[Answer]:
+def _mapped(
+    work: Callable[[Chunk], Answer], chunks: Sequence[Chunk], options: Options, share: bool
+) -> Iterator[Answer]:
     return options.map(work, chunks) if share else map(work, chunks)
 
 

@@ -67,13 +67,22 @@ class Part:
         return cls(game, files, len(transcript["hands"]), {source: source for source in sources})
 
 
+class SourceBlock(NamedTuple):
+    """A block, with the number, the path and the first lines of its source."""
+
+    source: int
+    path: PurePath
+    head: str
+    block: Block
+
+
 @dataclass(frozen=True)
 class Job:
-    """A task for a worker: to parse blocks of one format, each with its source's number, path and first lines."""
+    """A task for a worker: to parse blocks of one format."""
 
     formats: Formats
     format: str
-    blocks: Sequence[tuple[int, PurePath, str, Block]]
+    blocks: Sequence[SourceBlock]
     stem: Path
 
     @property
@@ -112,15 +121,16 @@ def plan_jobs(sources: Iterable[tuple[int, Source]], formats: Formats, stem: Pat
     return [Job(formats, name, group, Path(f"{stem}-{number}")) for number, (name, group) in enumerate(groups)]
 
 
-def _filled(sources: list[tuple[int, Source]], at_once: int) -> Iterator[list[tuple[int, PurePath, str, Block]]]:
-    units: dict[tuple[object, int], list[tuple[int, PurePath, str, Block]]] = {}
+def _filled(sources: list[tuple[int, Source]], at_once: int) -> Iterator[list[SourceBlock]]:
+    units: dict[tuple[object, int], list[SourceBlock]] = {}
     for number, source in sources:
         owner = min(source.path, source.companion) if source.companion else number
         for place, block in enumerate(source.blocks):
-            units.setdefault((owner, place), []).append((number, source.path, source.head, block))
-    group, size = [], 0  # type: ignore[var-annotated]
+            units.setdefault((owner, place), []).append(SourceBlock(number, source.path, source.head, block))
+    group: list[SourceBlock] = []
+    size = 0
     for (_, place), unit in units.items():
-        if group and ((place and at_once == 1) or size + unit[0][3].size > at_once * blocks.BLOCK_SIZE):
+        if group and ((place and at_once == 1) or size + unit[0].block.size > at_once * blocks.BLOCK_SIZE):
             yield group
             group, size = [], 0
         group += unit

@@ -143,7 +143,7 @@ class Diagnostics:
         self.counts.update(other.counts)
 
 
-def grammar_cause(lines: Lines[Any]) -> Callable[[dict[str, Any]], Cause]:
+def grammar_cause(lines: Lines[object]) -> Callable[[dict[str, Any]], Cause]:
     """A function that describes a rejected line in parsy's words."""
 
     def describe(row: dict[str, Any]) -> Cause:

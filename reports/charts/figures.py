@@ -1,6 +1,6 @@
 """A summary's estimates, arranged as a page's charts and tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -111,15 +111,17 @@ class Figures:
                 self.specs[key] = make()
         return key
 
-    def _add(self, spec: str, rows: list[list[Any]], title: str, caption: str, height: int = _HEIGHT) -> Figure | None:
+    def _add(
+        self, spec: str, rows: Sequence[Sequence[object]], title: str, caption: str, height: int = _HEIGHT
+    ) -> Figure | None:
         if not rows:
             return None
         self.drawn.append({"spec": spec, "rows": rows, "height": height})
         return Figure(len(self.drawn) - 1, title, caption)
 
 
-def _row(measure: Measure, level: int, label: str, one: Estimate, predicted: float | None = None) -> list[Any]:
-    """In the order of `FIELDS` in report.js."""
+def _row(measure: Measure, level: int, label: str, one: Estimate, predicted: float | None = None) -> list[object]:
+    """One point's values, in the order of `FIELDS` in report.js."""
     low, high = (one.value if end is None else end for end in (one.low, one.high))
     numbers = [None if number is None else round(number, 4) for number in (one.value, low, high, predicted)]
     return [measure.title, level, label, measure.quote(one), *numbers]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from cardtable.games.penalties import Penalty
 from cardtable.games.registry import PerGame
@@ -92,7 +92,7 @@ class SceneBuilder(ABC):
         may_see = seat in self.visible or seat in self.shown
         return [card for card in self.hands[seat] if card is not None and may_see]
 
-    def holding(self, seat: int, order: Callable[[Card], Any]) -> Faces:
+    def holding(self, seat: int, order: Callable[[Card], int | tuple[int, ...]]) -> Faces:
         seen = sorted(self.open_cards(seat), key=order)
         return faces(seen) + [None] * (len(self.hands[seat]) - len(seen))
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
+from cardtable.runtime.records import Floats
 from stats.estimation.sums import ENOUGH_GAMES, KEYS, MOMENTS, Term, sums_of
 
 WHO = ["player", "game_id", "hand_id"]  # the columns that every observation has
+MeasureKind: TypeAlias = Literal["rate", "mean", "root", "ratio"]
 _FEWEST_ALIKE = 30  # equal values that show that there is no spread
 _ROUNDING = 1e-13
 
@@ -46,7 +49,7 @@ class Measure:
 
     title: str
     meaning: str
-    kind: Literal["rate", "mean", "root", "ratio"] = "rate"
+    kind: MeasureKind = "rate"
     weight: str | None = None
     digits: int = 2
 
@@ -141,14 +144,21 @@ def _with_intervals(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(pl.when(root).then(figures.clip(0).sqrt()).otherwise(figures).name.keep())
 
 
-def t_quantile(freedom: Any) -> Any:
+def t_quantile(freedom: int | Floats) -> Floats:
     """How many standard errors a 95% interval reaches. NaN for no degree of freedom."""
     from scipy.special import stdtrit  # slow to import, and most workers never need it
 
-    return stdtrit(np.where(freedom > 0, freedom, np.nan), 0.975)
+    return np.asarray(stdtrit(np.where(freedom > 0, freedom, np.nan), 0.975))
 
 
-def estimate(values: Any, games: Any, *, hands: Any = None, weights: Any = None, kind: Any = "mean") -> Estimate:
+def estimate(
+    values: ArrayLike,
+    games: ArrayLike,
+    *,
+    hands: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    kind: MeasureKind = "mean",
+) -> Estimate:
     """One estimate from arrays: `games` says which values belong together."""
     measures = {"y": Measure("", "", kind, None if weights is None else "w")}
     columns = {"y": values, "game_id": games, "hand_id": games if hands is None else hands}
@@ -157,20 +167,24 @@ def estimate(values: Any, games: Any, *, hands: Any = None, weights: Any = None,
     return Estimate(row["n"], row["value"], row["low"], row["high"])
 
 
-def estimate_of(rows: pl.DataFrame, column: str, kind: str = "mean", weights: str | None = None) -> Estimate | None:
+def estimate_of(
+    rows: pl.DataFrame, column: str, kind: MeasureKind = "mean", weights: str | None = None
+) -> Estimate | None:
     """The estimate of a column, in rows that have a `game_id` and a `hand_id`. None if there are no rows."""
     if rows.is_empty():
         return None
-    return estimate(rows[column], rows["game_id"], hands=rows["hand_id"], weights=weights and rows[weights], kind=kind)
+    return estimate(
+        rows[column], rows["game_id"], hands=rows["hand_id"], weights=rows[weights] if weights else None, kind=kind
+    )
 
 
-def mean_of(values: Any) -> Estimate:
+def mean_of(values: Floats) -> Estimate:
     """The mean of two or more independent values, with a 95% t-interval."""
     mean, reach = float(values.mean()), float(t_quantile(len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
     return Estimate(len(values), mean, mean - reach, mean + reach)
 
 
-def area_under_curve(scores: Any, outcomes: Any, games: Any) -> Estimate | None:
+def area_under_curve(scores: ArrayLike, outcomes: Floats, games: ArrayLike) -> Estimate | None:
     """The chance that a case that happened scores above one that did not, with DeLong's interval by game."""
     hits = int(outcomes.sum())
     if not 0 < hits < len(outcomes):

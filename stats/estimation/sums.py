@@ -4,10 +4,13 @@ The adding is numpy's. polars adds in an order that changes from run to run, and
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
+
+from cardtable.runtime.records import Bools, Floats, Ints
 
 # With fewer games than this their spread says too little, and that of the hands is used where it is wider.
 ENOUGH_GAMES = 5
@@ -61,7 +64,7 @@ def merged(sums: Iterable[pl.DataFrame]) -> pl.DataFrame:
 class _Groups:
     """The distinct values of some whole numbers, in order. `first` has a row of each."""
 
-    def __init__(self, *columns: Any) -> None:
+    def __init__(self, *columns: NDArray[np.integer]) -> None:
         keys = np.zeros(len(columns[0]), np.int64)
         for column in columns if len(keys) else ():
             keys = keys * (int(column.max()) - int(column.min()) + 1) + (column - column.min()).astype(np.int64)
@@ -72,13 +75,13 @@ class _Groups:
         self.first = np.empty(self.of_row.max(initial=-1) + 1, np.int64)
         self.first[self.of_row[::-1]] = np.arange(len(keys))[::-1]
 
-    def add(self, values: Any) -> Any:
+    def add(self, values: Floats | Bools) -> Floats:
         return np.bincount(self.of_row, values, len(self.first)).astype(np.float64, copy=False)
 
 
 def _blocks(
-    rows: pl.DataFrame, players: Any, cluster: str, by: Mapping[str, Sequence[Term]], pooled: bool
-) -> Iterator[tuple[tuple[str, str, str], Any, Any]]:
+    rows: pl.DataFrame, players: Ints, cluster: str, by: Mapping[str, Sequence[Term]], pooled: bool
+) -> Iterator[tuple[tuple[str, str, str], Ints, Floats]]:
     """For each term and breakdown: its labels, the players and levels, and their `_SUMS`."""
     clusters = _Groups(rows[cluster].to_numpy()).of_row
     seatings = _Groups(players, clusters).of_row
@@ -101,7 +104,7 @@ def _blocks(
             yield (term.column, breakdown, cluster), np.stack([who, level])[:, lines.first], np.stack(sums)
 
 
-def _cases(rows: pl.DataFrame, term: Term) -> list[Any]:
+def _cases(rows: pl.DataFrame, term: Term) -> list[Floats]:
     """Each row's `y` and `w`, and its `n` if that is another."""
     known = rows[term.column].is_not_null()
     columns = [rows[term.column], *([rows[term.weight], *[known] * term.counts_rows] if term.weight else [known])]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from cardtable.runtime.records import Floats, Ints
+from cardtable.runtime.records import Bools, Floats, Ints
 
 # A loss, and a function that gives the slope downhill from there and the curvature.
 Evaluation: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]
@@ -26,7 +26,7 @@ class Examples:
     groups: Ints | None = None
     places: Floats | None = None
 
-    def where(self, chosen: Any) -> "Examples":
+    def where(self, chosen: Bools | Ints) -> "Examples":
         some = Examples(self.features[chosen], self.outcomes[chosen], self.games[chosen], self.hands[chosen])
         if self.groups is None:
             return some

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import log, sqrt
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -86,7 +85,7 @@ def rate(results: pl.DataFrame) -> list[Rating]:
 
 def _rated(pool: likelihood.Pool, number: int, names: list[str], plain: dict[str, Rating]) -> Iterator[Rating]:
     strengths, covariance = pool.strengths, pool.covariance
-    order: list[Any] = np.argsort(-strengths.round(5), kind="stable").tolist()
+    order: list[int] = np.argsort(-strengths.round(5), kind="stable").tolist()
     for place, following in zip(order, [*order[1:], None], strict=True):
         one, chance = plain[names[pool.players[place]]], None
         rating, margin = START + _POINTS * float(strengths[place]), _SPREAD * _POINTS * sqrt(covariance[place, place])

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
-from cardtable.players.schema import Profile
+from cardtable.players.schema import Profile, Strategy
 from logparse.tables import EventTables
 from stats.logged_rules import rules_of
 from stats.models.positions import SEAT
@@ -39,7 +38,7 @@ class ReviewData:
             self._graders[player] = Grader(self.game, self._expecting_rivals_of(player), self.options.seed)
         return self._graders[player]
 
-    def _expecting_rivals_of(self, player: str | None) -> Any:
+    def _expecting_rivals_of(self, player: str | None) -> Strategy:
         strategy, cloning, seats = (
             self.options.parameters[self.game],
             TUNING_METHODS[self.game].cloning,

@@ -7,7 +7,7 @@ better than it is. So a cost is unbiased, and may come out below zero.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -92,7 +92,7 @@ class Grader:
     strategy: Strategy
     seed: int
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.game, self.strategy, self.seed)
 
     @cached_property
@@ -114,7 +114,7 @@ class Grader:
         hand: Hand,
         choices: Iterable[tuple[int, Decision]],
         moves: Callable[[Decision], Sequence[int]],
-    ) -> Iterator[tuple[Any, ...]]:
+    ) -> Iterator[tuple[object, ...]]:
         """Rows of `GRADES` for one seat. `moves` gives the move played and its rival.
 
         Where one of them would have ended the hand, the other's value already holds all that the heuristic does next.

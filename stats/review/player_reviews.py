@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import polars as pl
 
@@ -35,6 +35,16 @@ class Graded:
     costs: Costs
     logged: Mapping[int, Hand]
     ungradable: int = 0
+
+
+class _Suspect(NamedTuple):
+    """A move that graded badly, and is to be measured again."""
+
+    hand: Hand
+    seat: int
+    choice: int
+    played: int
+    better: int
 
 
 def review_players(
@@ -75,7 +85,9 @@ def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> di
         # A move that is missed turn after turn is listed once.
         worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
         rows = worst.head(_SECOND_LOOKS * options.top).select(*SEAT, "choice", "played", "better").rows()
-        jobs.append(partial(_confirmed, one.grader, [(one.logged[hand], *rest) for hand, *rest in rows], options.top))
+        jobs.append(
+            partial(_confirmed, one.grader, [_Suspect(one.logged[hand], *rest) for hand, *rest in rows], options.top)
+        )
     player_reviews = {}
     for one, (mistakes, replays) in zip(graded, options.run(game, "measuring mistakes again", jobs), strict=True):
         costs, grades = one.costs, one.costs.grades
@@ -103,8 +115,8 @@ def _main_players(seats: pl.DataFrame, moves: float) -> list[str]:
     return counts.sort("count", "player", descending=[True, False])["player"][:most].to_list()
 
 
-def _confirmed(grader: Grader, suspects: Sequence[Any], top: int) -> tuple[list[Mistake], list[Replay]]:
-    found = [(mistake, suspect[0]) for suspect in suspects if (mistake := grader.confirm(*suspect))]
+def _confirmed(grader: Grader, suspects: Sequence[_Suspect], top: int) -> tuple[list[Mistake], list[Replay]]:
+    found = [(mistake, suspect.hand) for suspect in suspects if (mistake := grader.confirm(*suspect))]
     found = sorted(found, key=lambda pair: -pair[0].cost)[:top]
     hands = {(mistake.hand_id, mistake.seat): hand for mistake, hand in found}
     replays = [Replay(hand, seat, grader.card_chances(hand, seat)) for (_, seat), hand in hands.items()]

@@ -5,10 +5,10 @@ The rows are positions. Each has its unknown `cards`, and the squared errors of 
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from stats.estimation.estimates import WHO, Estimate, Measure, Observations, estimate_of
 
@@ -27,7 +27,7 @@ def scores(rows: pl.DataFrame) -> dict[str, Estimate | None]:
     }
 
 
-def observations(rows: pl.DataFrame, bands: Any, *breakdowns: str) -> Iterator[Observations]:
+def observations(rows: pl.DataFrame, bands: NDArray[np.floating], *breakdowns: str) -> Iterator[Observations]:
     """The observations of how well hidden cards are inferred.
 
     The `opponent` column names who is being read, and the `breakdowns` are of their readability.

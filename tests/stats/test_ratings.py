@@ -91,7 +91,7 @@ def test_a_forfeit_loses_to_any_score_and_beats_nobody():
 
 
 def test_in_a_crowd_only_the_busiest_are_fitted(monkeypatch):
-    monkeypatch.setattr(rating, "MOST_FITTED", 2)
+    monkeypatch.setattr("stats.ratings.rating.MOST_FITTED", 2)
     ratings = rated(beats("a", "b", 5) + beats("c", "a") + [{"alone": 1.0}])
     assert {name: one.rating is None for name, one in ratings.items()} == {"a": False, "b": False, "c": True}
     assert ratings["c"].elo > 1200

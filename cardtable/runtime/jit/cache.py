@@ -37,12 +37,12 @@ class KernelCache:
         self._folder = f"{function.__module__}-{source_hash(Path(function.__code__.co_filename))}"
         self._name, self._suffix = function.__name__, suffix
 
-    def load(self, arguments: tuple[Any, ...]) -> Any:
+    def load(self, arguments: tuple[object, ...]) -> Any:
         """The compiled code for these argument types, or None if it is missing or damaged."""
         name = self._file(arguments)
         return _unpickled(cache_folder() / name) or _unpickled(writable(cache_folder()) / name)
 
-    def save(self, arguments: tuple[Any, ...], compiled: Any) -> None:
+    def save(self, arguments: tuple[object, ...], compiled: Any) -> None:
         path = writable(cache_folder()) / self._file(arguments)
         try:
             with replacing(path, is_ours=lambda _: True) as draft:
@@ -51,7 +51,7 @@ class KernelCache:
             _warn_once(getattr(error, "strerror", "it is not a folder"))
 
     @contextmanager
-    def claim(self, arguments: tuple[Any, ...]) -> Iterator[None]:
+    def claim(self, arguments: tuple[object, ...]) -> Iterator[None]:
         """Wait for any other process that is compiling this. Kernels never recurse, so no two wait for each other."""
         from filelock import FileLock
 
@@ -61,7 +61,7 @@ class KernelCache:
                 held.enter_context(FileLock(lock, _LONGEST_WAIT_SECONDS))
             yield
 
-    def _file(self, arguments: tuple[Any, ...]) -> Path:
+    def _file(self, arguments: tuple[object, ...]) -> Path:
         machine = sys.implementation.cache_tag, numba.__version__, cpu_target.target_context.codegen().magic_tuple()
         digest = hashlib.sha256(repr((machine, [*map(_in_full, arguments)])).encode()).hexdigest()[:16]
         return Path(self._folder, f"{self._name}-{digest}.{self._suffix}")

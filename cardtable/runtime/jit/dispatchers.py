@@ -49,7 +49,7 @@ class _Cached(CPUDispatcher):  # type: ignore[misc]
         super().__init__(function, {}, {"nopython": True, "no_cfunc_wrapper": True, **options}, _Pipeline)
         self._cache = KernelCache(function, suffix)
 
-    def compile(self, arguments: tuple[Any, ...]) -> Any:
+    def compile(self, arguments: tuple[object, ...]) -> Any:
         with global_compiler_lock:
             if arguments not in self.overloads and not self._load_from_cache(arguments):
                 compiling.announce()
@@ -58,12 +58,12 @@ class _Cached(CPUDispatcher):  # type: ignore[misc]
                         self._compile_and_cache(arguments)
         return self.get_overload(arguments)
 
-    def _load_from_cache(self, arguments: tuple[Any, ...]) -> bool:
+    def _load_from_cache(self, arguments: tuple[object, ...]) -> bool:
         if packed := self._cache.load(arguments):
             self.add_overload(self._unpack(packed))
         return arguments in self.overloads
 
-    def _compile_and_cache(self, arguments: tuple[Any, ...]) -> None:
+    def _compile_and_cache(self, arguments: tuple[object, ...]) -> None:
         with event.trigger_event("numba:compile", {"dispatcher": self, "args": arguments, "return_type": None}):
             compiled = self._compiler.compile(arguments, None)
         self.add_overload(compiled)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.games.registry import GAMES
@@ -58,7 +58,7 @@ class HostedTournament:
         self._thread.shutdown()
         self._tournament.close()
 
-    def _call(self, work: Callable[..., Answer], *arguments: Any) -> asyncio.Future[Answer]:
+    def _call(self, work: Callable[..., Answer], *arguments: object) -> asyncio.Future[Answer]:
         return asyncio.wrap_future(self._thread.submit(work, *arguments))
 
     @property

@@ -63,7 +63,7 @@ class Lobby:
         self._disk.shutdown()
         self.archive.close()
 
-    async def on_disk(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
+    async def on_disk(self, work: Callable[..., Answer], *arguments: object) -> Answer:
         return await asyncio.wrap_future(self._disk.submit(work, *arguments))
 
     async def rendered(self, work: Callable[..., str], *arguments: object) -> str:
@@ -80,8 +80,8 @@ class Lobby:
             self._pages.pop(key, None)
             raise
 
-    def spawn(self, key: object, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        def done(task: asyncio.Task[Any]) -> None:
+    def spawn(self, key: object, work: Coroutine[object, object, Answer]) -> asyncio.Task[Answer]:
+        def done(task: asyncio.Task[Answer]) -> None:
             del self._tasks[key]
             if not task.cancelled() and (error := task.exception()):
                 if isinstance(error, OSError) and error.filename:

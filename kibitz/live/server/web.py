@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import orjson
 import uvicorn
@@ -42,7 +42,7 @@ def page(path: str, name: str) -> Route:
     return fixed(path, (files("kibitz.live") / "static" / name).read_text(encoding="utf-8"), "text/html")
 
 
-def json_response(content: Any, status: int = 200) -> Response:
+def json_response(content: object, status: int = 200) -> Response:
     return Response(orjson.dumps(content), status, media_type="application/json")
 
 

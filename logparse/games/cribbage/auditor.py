@@ -45,7 +45,7 @@ def audit(hands: RecordArray[Hand], steps: RecordArray[Step], events: RecordArra
 def _add_up_claims(
     hand: Hand, steps: RecordArray[Step], events: RecordArray[EventRecord], logged: Ints, running: Ints
 ) -> None:
-    """Also gives each claim the action that it follows."""
+    """Add up the logged points, and give each claim the action that it follows."""
     logged[0], logged[1], running[0], running[1] = 0, 0, hand.total_0, hand.total_1
     action, about, about_count, in_show = records.CUT_ACTION, 0, 0, 0
     for step in steps:
@@ -81,7 +81,7 @@ def _add_up_claims(
 
 @kernel
 def _same_cards(claim: Step, award: EventRecord) -> bool:
-    """Lists are compared only in the shows: nothing says what a list in the pegging should hold."""
+    """Whether a claim lists an award's cards. That is asked only of shows, as pegging has no rule for its lists."""
     if claim.cards <= 0 or award.action < FIRST_SHOW:
         return True
     if award.reason == NOBS:

@@ -55,7 +55,10 @@ def fragment(row: Row) -> Cause:
 
 
 def warn(hands: pl.DataFrame, steps: pl.DataFrame, events: pl.DataFrame, diagnostics: Diagnostics) -> None:
-    """Fragments are audited too, as far as they go: an unfinished program's scorer needs it most."""
+    """Warn of each oddity and wrong score.
+
+    Fragments are audited too, as far as they go: an unfinished program's scorer needs it most.
+    """
     facts = hands.select(*PLACE, "hand_index", "whole", "last_action", "target")
     wrong = (pl.col("kind") == transcript.CLAIM) & (pl.col("verdict") != records.RIGHT)
     noted = steps.filter(wrong | (pl.col("oddities") != 0)).join(facts, on=PLACE, maintain_order="left")
@@ -83,7 +86,7 @@ def _oddity(row: Row) -> Cause:
 
 
 def _wrong_claim(row: Row) -> Cause:
-    """The row is a claim, with the columns of the award that it was paired with, if any, as `due_...`."""
+    """Describe a wrong claim. The row also has the columns of its award, if any, as `due_...`."""
     named = "" if row["reason"] < 0 else f" for {_NAMES[row['reason']]}"
     logged = f"player {row['seat']} is given {row['number']}{named}"
     if row["verdict"] == records.TWICE:

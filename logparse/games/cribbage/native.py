@@ -1,7 +1,7 @@
 """Cribbage in the `kibitz` format."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -68,7 +68,7 @@ class Wins(NamedTuple):
 
 
 _REASON = one_of({str(reason): reason for reason in Reason}, "a reason such as fifteen")
-LINES = Lines[Any](
+LINES = Lines[object](
     record(
         Scores,
         "{seat} scores {number} for {reason}{cards}",
@@ -108,7 +108,7 @@ _KINDS = {
     Wins: transcript.WIN,
 }
 _PLAYING, _CLOSING = 3, 4
-_STAGES: dict[Any, int | pl.Expr] = {Hand: 0, Dealt: 1 + pl.col("seat"), **dict.fromkeys(_KINDS, _PLAYING)}
+_STAGES: dict[type, int | pl.Expr] = {Hand: 0, Dealt: 1 + pl.col("seat"), **dict.fromkeys(_KINDS, _PLAYING)}
 
 
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
@@ -135,7 +135,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostic
     }
 
 
-def write(hand: Sequence[Event]) -> Iterator[Any]:
+def write(hand: Sequence[Event]) -> Iterator[object]:
     for event in hand:
         match event:
             case Deal():

@@ -13,7 +13,9 @@ from logparse.plugins.hand import Hand, Row, given, require, require_cards
 
 @dataclass(frozen=True, kw_only=True)
 class CribbageHand(Hand):
-    """`plays` are in the order played. `points` are what the log gave each seat, and are checked if given.
+    """A hand of cribbage.
+
+    `plays` are in the order played. `points` are what the log gave each seat, and are checked if given.
 
     In a game's last hand `winner` is set, and `shows` says how many of the three were counted before it ended.
     """

@@ -19,7 +19,10 @@ _CUT, _PEGGING, _HAND, _CRIB = map(int, Stage)
 
 @kernel
 def referee(hands: RecordArray[Hand], steps: RecordArray[Step], events: RecordArray[EventRecord], state: State) -> int:
-    """Gives the number of events. A fragment gets them too, as far as it goes. `state` must have no target in reach."""
+    """Replay each hand into `events`, and give their number.
+
+    A fragment gets them too, as far as it goes. `state` must have no target in reach.
+    """
     used, found, known = 0, items.blank_items(), np.empty((6, 3), np.int64)
     for index, hand in enumerate(hands):
         known[:] = 0
@@ -223,7 +226,7 @@ def _play_through(
 
 @kernel
 def _peg(hand: Hand, steps: RecordArray[Step], events: RecordArray[EventRecord], state: State, found: Ints) -> None:
-    """A play out of turn is odd, not impossible: it is scored where the log has it."""
+    """Replay the pegging. A play out of turn is odd, not impossible: it is scored where the log has it."""
     public, waiting, pile = state.public, -1, 0
     for at in range(hand.first, hand.last):
         step = steps[at]

@@ -24,7 +24,7 @@ FRAGMENT = "a fragment of a hand"
 
 
 def endless_state() -> State:
-    """A log's own scores say when its game ends, so its hands are replayed with no target in reach."""
+    """A state with no target in reach, since a log's own scores say when its game ends."""
     state = new_state(STANDARD)
     state["public"]["rules"]["target"] = np.iinfo(np.int64).max
     return state
@@ -57,7 +57,7 @@ def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -
 
 
 def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """Both frames with what was found, and the events. A hand's `hand_index` is its row as it came."""
+    """The hands and the steps with what was found, and the events. A hand's `hand_index` is its row as it came."""
     rule_sets = {name: GAME.rules(name) for name in hands["rules"].unique()}
     options: dict[str, Any] = {
         option: pl.col("rules")

@@ -1,18 +1,16 @@
 """Refereed cribbage hands as event tables."""
 
-from typing import Any
-
 import polars as pl
 
 from cardtable.games.cribbage.events import Cut, Deal, Discard, GameEnd, Play, Result, Score, Show
-from cardtable.rules.events import Seat
+from cardtable.rules.events import Event, Seat
 from logparse.games.cribbage import records
 from logparse.games.kernel_records import player_of_two
 from logparse.tables import EventTables, LazyEventTables, card_lists, event_table, numbers
 
 
 def tabulate(hands: pl.DataFrame, events: pl.DataFrame, files: pl.Series) -> EventTables:
-    def of(event: Any, kind: int, **columns: Any) -> pl.DataFrame:
+    def of(event: type[Event], kind: int, **columns: pl.Expr | str) -> pl.DataFrame:
         rows = events.filter(kind=kind)
         rows = rows.join(hands.select("hand_index", "source", "hand_id"), on="hand_index", maintain_order="left")
         if "cards" in event.__slots__:

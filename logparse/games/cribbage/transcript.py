@@ -1,7 +1,6 @@
 """What a format hands over for cribbage: each hand as a list of steps. Cards are numbers, and their lists bit sets."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import polars as pl
 
@@ -62,7 +61,7 @@ UNREAD = pl.Schema(
 FRAMES = {"hands": HANDS, "steps": STEPS, "unread": UNREAD}
 
 
-def steps(kind: int, rows: pl.DataFrame, **columns: Any) -> pl.DataFrame:
+def steps(kind: int, rows: pl.DataFrame, **columns: object) -> pl.DataFrame:
     """A step for each row. Rows may have a `part`, which orders the steps of one line."""
     if "cards" in rows:
         listed = {"number": pl.col("cards").list.len()} if kind in (DEAL, DISCARD) else {}

@@ -1,7 +1,7 @@
 """Gin in the `kibitz` format."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -83,7 +83,7 @@ _VERBS = {
 _CALLS = one_of({"knocks": Ending.KNOCK, "goes gin": Ending.GIN, "drops": Ending.DROP})
 _ANYONE = EITHER_SEAT | literal("nobody")
 
-LINES = Lines[Any](
+LINES = Lines[object](
     record(Moves, "{seat} {verb} {card}", seat=EITHER_SEAT, verb=one_of(list(_VERBS)), card=CARD),
     record(Hand, "hand starter {seat} upcard {card}{time}", seat=EITHER_SEAT, card=CARD, time=TIME),
     record(Dealt, "deal {seat} {cards}", seat=EITHER_SEAT, cards=or_unknown(CARDS)),
@@ -98,7 +98,7 @@ LINES = Lines[Any](
 )
 
 _PLAYING, _CLOSING = 3, 4
-_STAGES: dict[Any, int | pl.Expr] = {
+_STAGES: dict[type, int | pl.Expr] = {
     Hand: 0,
     Dealt: 1 + pl.col("seat"),
     **dict.fromkeys((Moves, Calls, Melds), _PLAYING),
@@ -142,7 +142,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostic
     }
 
 
-def write(hand: Sequence[Event]) -> Iterator[Any]:
+def write(hand: Sequence[Event]) -> Iterator[object]:
     for event in hand:
         match event:
             case Deal():

@@ -27,7 +27,10 @@ _VERBS = _WITH_CARD | {
 
 
 class GinMove(NamedTuple):
-    """A draw of the card that is on top of the pile is a pickup, so `takes` is never needed."""
+    """A move in a hand of gin.
+
+    A draw of the card that is on top of the pile is a pickup, so `takes` is never needed.
+    """
 
     seat: int
     verb: Literal["declines", "draws", "takes", "discards", "knocks", "goes gin", "drops", "forfeits"]
@@ -36,7 +39,7 @@ class GinMove(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class GinHand(Hand):
-    """A hand with no call and no forfeit is void. `champion` is set in a game's last hand."""
+    """A hand of gin. A hand with no call and no forfeit is void. `champion` is set in a game's last hand."""
 
     game_name = "gin"
     frames = transcript.FRAMES

@@ -41,7 +41,7 @@ def _event_number() -> pl.Expr:
 
 
 def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Both frames, with what the referee found."""
+    """The hands and the steps, with what the referee found."""
     hands = hands.join(spans(steps), on=PLACE, maintain_order="left")
     names = hands["rules"].unique().to_list()
     states = kernels.State.array_of([new_state(GAME.rules(name)) for name in names])

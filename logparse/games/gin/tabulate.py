@@ -1,18 +1,16 @@
 """Refereed gin hands as event tables."""
 
-from typing import Any
-
 import polars as pl
 
 from cardtable.games.gin.events import Call, Deal, Decline, Discard, Draw, GameEnd, Layoff, Meld, Result
-from cardtable.rules.events import Seat
+from cardtable.rules.events import Event, Seat
 from logparse.games.gin import transcript
 from logparse.games.kernel_records import player_of_two
 from logparse.tables import EventTables, LazyEventTables, card_lists, event_table, numbers
 
 
 def tabulate(hands: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> EventTables:
-    def of(event: Any, *kinds: int, **columns: Any) -> pl.DataFrame:
+    def of(event: type[Event], *kinds: int, **columns: pl.Expr | str) -> pl.DataFrame:
         rows = steps.filter(pl.col("kind").is_in(kinds))
         if event in (Seat, Meld):
             rows = rows.with_columns(card_lists("cards", numbers(rows["cards"].fill_null(0))))

@@ -1,7 +1,6 @@
 """What a format hands over for gin: each hand as a list of steps. Cards are numbers, and lists of them bit sets."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import polars as pl
 
@@ -74,7 +73,7 @@ UNREAD = pl.Schema(
 FRAMES = {"hands": HANDS, "steps": STEPS, "unread": UNREAD}
 
 
-def steps(kind: int, rows: pl.DataFrame, *, part: int = 0, **columns: Any) -> pl.DataFrame:
+def steps(kind: int, rows: pl.DataFrame, *, part: int = 0, **columns: object) -> pl.DataFrame:
     """A step for each row. Steps of one line are ordered by `part`."""
     if isinstance(rows.schema.get("cards"), pl.List) and "cards" not in columns:
         listed = {} if "number" in rows or "number" in columns else {"number": pl.col("cards").list.len()}

@@ -111,11 +111,11 @@ _TEXTS = ("unit", "site", "number", "table", "tournament")
 _KINDS = {Act.FOLD: t.FOLD, Act.CHECK: t.CHECK, Act.CALL: t.CALL, Act.BET: t.BET, Act.RAISE: t.RAISE_TO}
 
 
-def _labelled(label: str, value: Grammar[Any]) -> Grammar[Any]:
+def _labelled(label: str, value: Grammar[object]) -> Grammar[object]:
     return (f" {label} " >> value).optional()
 
 
-LINES = Lines[Any](
+LINES = Lines[object](
     record(
         Pays,
         "{seat} {kind} {amount}{all_in}",
@@ -170,7 +170,7 @@ LINES = Lines[Any](
 )
 
 _CLOSING = 3
-_STAGES: dict[Any, int | pl.Expr] = {
+_STAGES: dict[type, int | pl.Expr] = {
     Hand: 0,
     Dealt: 1,
     **dict.fromkeys((Posts, Passes, Pays, Turned, Holds, Gets, Bounty), 2),
@@ -220,7 +220,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostic
 
 
 def _unescaped(texts: pl.Series) -> pl.Series:
-    """An escape that JSON does not have stays as it is."""
+    """The text with its JSON escapes undone. One that JSON does not have stays as it is."""
     plain = {}
     for text in texts.filter(texts.str.contains("\\", literal=True)).unique():
         try:
@@ -240,7 +240,7 @@ def _money(amount: Decimal | None) -> int | None:
     return None if amount is None else millionths(amount)
 
 
-def write(hand: Sequence[Event]) -> Iterator[Any]:
+def write(hand: Sequence[Event]) -> Iterator[object]:
     shown = {show.seat for show in each(Show, hand) if len(show.cards) == 2}
     held = {one.seat: one.cards for one in each(Stack, hand) if not one.seen_dealt and one.seat not in shown}
     for event in hand:

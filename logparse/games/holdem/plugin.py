@@ -23,7 +23,10 @@ _WITH_CARDS = {"shows": (t.SHOW, 2), "deals": (t.BOARD, 3)}
 
 
 class HoldemMove(NamedTuple):
-    """A post, call or bet gives what it adds, and a raise the seat's whole bet on the street. `deals` has no seat."""
+    """A move in a hand of hold'em.
+
+    A post, call or bet gives what it adds, and a raise the seat's whole bet on the street. `deals` has no seat.
+    """
 
     seat: int | None
     verb: Literal[
@@ -48,10 +51,12 @@ class HoldemMove(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class HoldemHand(Hand):
-    """`rules` is `no-limit`, `pot-limit` or `fixed-limit`, and `bets` are a fixed limit's two sizes.
+    """A hand of hold'em.
 
-    `won` is what each seat collects, without any uncalled bet. Without it, the cards decide. A hand with a `site` and
-    a `number` counts once, however many files hold it.
+    `rules` is `no-limit`, `pot-limit` or `fixed-limit`, and `bets` are a fixed limit's two sizes.
+
+    `won` is what each seat collects, without any uncalled bet. Without it, the cards decide. A hand with a `site` and a
+    `number` counts once, however many files hold it.
     """
 
     game_name = "holdem"

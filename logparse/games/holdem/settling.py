@@ -18,7 +18,7 @@ _CHIPS = (ONE, ONE // 100, 1)
 
 @kernel
 def remark(record: Remark, what: int, at: int, seat: int, said: int, due: int) -> None:
-    """Only a hand's first fault, and its first oddity, are kept."""
+    """Note a fault or an oddity, unless the hand has one of that kind already."""
     if record.what == r.FINE:
         record.what, record.at, record.seat, record.said, record.due = what, at, seat, said, due
 

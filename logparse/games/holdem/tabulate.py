@@ -16,7 +16,10 @@ NET = pl.col("returned") + pl.col("won") - pl.col("paid") + pl.col("bounty").fil
 
 
 def tabulate(hands: pl.DataFrame, seats: pl.DataFrame, steps: pl.DataFrame, files: pl.Series) -> EventTables:
-    """The frames are matched by `index`. A hand's steps go: the deal, the seats, the play, the results, the pot."""
+    """The event tables of replayed hands.
+
+    The frames are matched by `index`. A hand's steps go: the deal, the seats, the play, the results, the pot.
+    """
     steps = steps.filter(pl.col("event") != NO_EVENT)
     events = np.bincount(steps["index"].to_numpy(), minlength=int(hands["index"].to_numpy().max(initial=0)) + 1)
     hands = hands.with_columns(

@@ -1,7 +1,7 @@
 """Oh Hell in the `kibitz` format. Every list is in seat order, but for `order` itself."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -41,7 +41,7 @@ class Points(NamedTuple):
 
 
 _COUNTS = or_unknown(COUNT).sep_by(" ", 1)
-LINES = Lines[Any](
+LINES = Lines[object](
     record(Trick, "trick {values}", values=CARDS),
     record(
         Hand,
@@ -59,7 +59,7 @@ LINES = Lines[Any](
 )
 
 _PLAYING, _CLOSING = 3, 4
-_STAGES: dict[Any, int | pl.Expr] = {Hand: 0, Order: 1, Bids: 2, Trick: _PLAYING, Points: _CLOSING}
+_STAGES: dict[type, int | pl.Expr] = {Hand: 0, Order: 1, Bids: 2, Trick: _PLAYING, Points: _CLOSING}
 
 
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
@@ -90,7 +90,7 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostic
     return {"hands": conform(hands, HANDS), "claims": conform(seats, CLAIMS, player=pl.col("players"))}
 
 
-def _faults(hands: pl.DataFrame, parts: dict[Any, pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def _faults(hands: pl.DataFrame, parts: dict[type, pl.DataFrame]) -> Iterator[pl.DataFrame]:
     """The lines that are missing or repeated, or that have not one entry for each seat."""
     seats = hands.select(*PLACE, seats=pl.col("players").list.len())
     values = pl.col("values")
@@ -114,7 +114,7 @@ def _faults(hands: pl.DataFrame, parts: dict[Any, pl.DataFrame]) -> Iterator[pl.
     yield mismatched.select(*PLACE, "line", message=pl.lit("the turned card is not of the trump suit"))
 
 
-def write(hand: Sequence[Event]) -> Iterator[Any]:
+def write(hand: Sequence[Event]) -> Iterator[object]:
     (deal,), scores = each(Deal, hand), each(Score, hand)
     bids = {bid.seat: bid.bid for bid in each(Bid, hand)}
     cards = [play.card for play in sorted(each(Play, hand), key=lambda play: (play.trick, play.seat))]

@@ -12,7 +12,7 @@ from reports.replayer.scene import Entry, Group, Pile, Place, Scene, faces, spel
 
 
 class HoldemScenes(SceneBuilder):
-    """Where a hand states no stacks, the `totals` that the stage starts with stand for them."""
+    """Hold'em's pictures. Where a hand states no stacks, the `totals` that it starts with stand for them."""
 
     frame_events = (Action, Board, Show)
 

@@ -100,7 +100,7 @@ class OhHellScenes(SceneBuilder):
         )
 
     def _order(self, card: Card) -> tuple[int, int]:
-        """Trumps last, and the ace high."""
+        """A card's place in a hand: trumps last, and the ace high."""
         return (_ALTERNATING[card.suit] - _ALTERNATING[self._deal.trump] - 1) % 4, (card + 12) % 13
 
 

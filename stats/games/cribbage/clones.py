@@ -52,7 +52,7 @@ def fit(made: Decisions, strategy: CribbageStrategy) -> CribbageClone:
 
 
 def agreement(made: Decisions, policy: CribbagePolicy) -> pl.DataFrame:
-    """A choice among equals agrees as often as chance would have it."""
+    """Whether a policy makes each logged choice. A choice among equals agrees as often as chance would have it."""
     parts = []
     for options, weights in _choices(made, policy):
         columns = {"score": options.features @ weights, "made": options.outcomes == 1, "choice": options.groups}

@@ -56,7 +56,7 @@ def discard_options(discards: RecordArray[LoggedDiscard], crib: WeightTree, feat
 
 @kernel
 def play_options(plays: RecordArray[LoggedPlay], features: Floats, facts: Ints) -> int:
-    """Only where there was a choice of ranks."""
+    """Fill in a row for each rank that could be played, where there was a choice."""
     rows = 0
     for place, play in enumerate(plays):
         ranks = ranks_of(play.hand)
@@ -71,7 +71,7 @@ def play_options(plays: RecordArray[LoggedPlay], features: Floats, facts: Ints) 
 
 @kernel
 def judge_safety(plays: RecordArray[LoggedPlay], found: Floats) -> None:
-    """For each: what the card scored but for a go, the reply that it risked, and the least that any card risked."""
+    """Fill in each play's points but for a go, the reply that it risked, and the least that any card risked."""
     for row, play in enumerate(plays):
         public, ranks, played = play.public, ranks_of(play.hand), play.card % 13
         options, possible = fitting(ranks, public.count), pegging.possible_ranks(public, play.hand, play.laid)

@@ -20,7 +20,7 @@ _THREES = 46 * 45 * 44 // 6
 
 @kernel
 def crib_points(threes: Ints) -> Floats:
-    """By the two ranks laid away and the three that join them, whichever of those is the starter."""
+    """A crib's points by the two ranks laid away and the three that join them, whichever is the starter."""
     points, place = np.empty((_PAIRS, len(threes))), 0
     for high in range(13):
         for low in range(high + 1):
@@ -54,7 +54,7 @@ def _ways(three: int, possible: int) -> int:
 
 @kernel
 def judge(discards: RecordArray[LoggedDiscard], found: Floats) -> None:
-    """For each: the points lost against the best discard, the crib's expected points, and the index of its kind."""
+    """Fill in each discard's loss against the best, its crib's expected points, and the index of its kind."""
     threes, _ = groups_from(as_int64(ALL_RANKS), as_int64(3))
     points, chances = crib_points(threes), np.empty(len(threes))
     for row, discard in enumerate(discards):

@@ -21,7 +21,7 @@ from stats.tuning.method import Model
 
 
 def _group_examples(kept: bool, tables: EventTables, _: CribbageModels, player: str | None) -> Examples:
-    """The real cards among some dealt at random: what tells them apart is just what makes them likelier than chance."""
+    """Examples that set the real cards among some dealt at random, to learn what makes them likelier."""
     discards = discards_of(tables).of(player)
     return grouped(discards.rows, 2 * WIDTH, 1 + clues.RIVALS, partial(clues.group_examples, discards.records, kept))
 

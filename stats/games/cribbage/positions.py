@@ -28,7 +28,7 @@ class LoggedPlay(Record):
 
 
 def seats_of(tables: EventTables) -> pl.DataFrame:
-    """`role` is 1 for the dealer."""
+    """A row for each seat of each hand. `role` is 1 for the dealer."""
     seats = tables["seats"].select(*SEAT, "player", dealt=card_bits(pl.col("cards")))
     seats = seats.join(tables["deals"].select("hand_id", "game_id", "dealer"), on="hand_id", maintain_order="left")
     return seats.with_columns(role=(pl.col("seat") == pl.col("dealer")).cast(pl.Int32))

@@ -32,7 +32,7 @@ _AT_FACE_VALUE = CribbagePolicy.model_validate(
 def propose(
     policy: CribbagePolicy, fitted: CribbageModels, tables: EventTables, player: str | None
 ) -> list[CribbagePolicy]:
-    """Crib tables for what these players lay away; then also what their kept cards pegged; each from two starts."""
+    """Propose policies with crib tables for what these players lay away, and with what their kept cards pegged."""
     table = np.empty((2, len(RANK_PAIRS)))
     _fill_crib_tables(fitted.laid.record(), table)
     crib, examples = policy.crib.with_vector(table.ravel()), _pegging_examples(tables, player)

@@ -1,8 +1,7 @@
 """Kernels that apply the players' own features to logged gin positions."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
 from cardtable.games.gin.melds import deadwood, in_some_meld
 from cardtable.games.gin.players import sampling
@@ -45,7 +44,10 @@ def pickup_features(positions: RecordArray[Position], hand_weights: Floats, feat
 
 @kernel
 def whole_hand_features(positions: RecordArray[Position], hand_weights: Floats, features: Floats, facts: Ints) -> int:
-    """One card of each true hand is lifted, and there is a row for each card that could replace it."""
+    """Fill in the examples for the whole-hand model.
+
+    One card of each true hand is lifted, and there is a row for each card that could replace it.
+    """
     rows, stream = 0, np.zeros(1, np.int64)
     for index in range(len(positions)):
         position = positions[index]
@@ -83,7 +85,9 @@ def _sampled(position: Position, chances: Floats, weights: Floats, samples: int,
 
 
 @kernel
-def judge(positions: RecordArray[Position], models: WeightTree, samples: int, scores: Floats, bands: Any) -> None:
+def judge(
+    positions: RecordArray[Position], models: WeightTree, samples: int, scores: Floats, bands: NDArray[np.floating]
+) -> None:
     """Fill in each position's risk, unknown cards, and squared errors by the model and by equal chances.
 
     `bands` gets, for each tenth of predicted chance: the cards, those held, and the sum of their chances. With
@@ -132,7 +136,7 @@ def discard_features(positions: RecordArray[Position], policy: WeightTree, featu
 
 @kernel
 def discard_options(positions: RecordArray[Position], policy: WeightTree, features: Floats, facts: Ints) -> int:
-    """The same for each discard that it would weigh, where the logged one is among them and does not give gin."""
+    """Fill in the features of each discard that the heuristic would weigh, where the logged one is among them."""
     rows = 0
     for index in range(len(positions)):
         position = positions[index]

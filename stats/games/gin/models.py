@@ -1,10 +1,10 @@
 """Gin's models: their examples in the logs, and their scores."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from cardtable.games.gin.players.inference import HandClues, PickupClues
 from cardtable.games.gin.players.sampling import WholeHand
@@ -22,7 +22,9 @@ from stats.tuning.method import Model
 _SAMPLES = 400  # whole hands for each position that `evaluate` judges
 
 
-def judged(positions: Positions[Position], models: GinModels, samples: int = 0) -> tuple[pl.DataFrame, Any]:
+def judged(
+    positions: Positions[Position], models: GinModels, samples: int = 0
+) -> tuple[pl.DataFrame, NDArray[np.floating]]:
     """The positions' rows with the models' predictions and errors, and their calibration bands."""
     scores, bands = np.zeros((len(positions.rows), 4)), np.zeros((len(positions.rows), 10, 3), np.float32)
     clues.judge(positions.records, models.record(), samples, scores, bands)
@@ -31,7 +33,7 @@ def judged(positions: Positions[Position], models: GinModels, samples: int = 0) 
 
 
 def _decisions(tables: EventTables, player: str | None, condition: pl.Expr) -> Positions[Position]:
-    """With a player named, the positions in which that player is the opponent being read."""
+    """All the positions or, with a player named, those in which that player is the opponent being read."""
     return positions_of(tables).where(condition if player is None else condition & (pl.col("opponent") == player))
 
 

@@ -18,7 +18,10 @@ _SAFETY = ["picked_up", "risk", "fed_meld", "laid_off"]
 
 
 def observe(tables: EventTables, models: GinModels, _share: float) -> tuple[pl.DataFrame, list[Observations]]:
-    """Every hand is looked at, since the safety of each discard is judged against its predicted risk."""
+    """Gin's counts and observations.
+
+    Every hand is looked at, since the safety of each discard is judged against its predicted risk.
+    """
     return _counts(tables), list(_observations(tables, models))
 
 

@@ -42,7 +42,7 @@ class Position(Record):
 
 
 def positions_of(tables: EventTables) -> Positions[Position]:
-    """A row's `picked_up` is null where no draw followed."""
+    """The position at each logged discard. A row's `picked_up` is null where no draw followed."""
     deals, turn = tables["deals"], ["hand_id", "turn"]
     seats = tables["seats"].select("hand_id", "seat", "player", held=card_bits(pl.col("cards")))
     draws = tables["draws"].select(*turn, "pickup", drawn="card")

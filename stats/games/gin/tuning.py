@@ -18,7 +18,7 @@ _PRIOR_DISCARDS = 5000
 
 
 def propose(policy: GinPolicy, fitted: GinModels, tables: EventTables, player: str | None) -> list[GinPolicy]:
-    """Believe the fitted models; and also weigh a discard's features by the points that followed them in the logs."""
+    """Propose a policy that believes the fitted models, and one that weighs discards by the points that followed."""
     believing = policy.model_copy(update={"hand": fitted.hand, "pickup": fitted.pickup})
     positions = positions_of(tables).of(player).where(pl.col("visible"))
     results = tables["results"].select("hand_id", "winner", "points")

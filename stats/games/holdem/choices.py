@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,7 +17,7 @@ from cardtable.games.holdem.view import Move
 from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count
 from cardtable.runtime.jit import kernel
-from cardtable.runtime.records import Floats, Ints
+from cardtable.runtime.records import Bools, Floats, Ints
 from logparse.tables import EventTables, card_bits, numbers
 from stats.models.positions import SEAT
 
@@ -30,7 +30,7 @@ _COMBINATIONS = np.bincount(STARTING_GRADES) / HOLDING_COUNT
 
 
 class Columns(NamedTuple):
-    """For kernels. The choices of the nth seat are the rows from `starts[n]` up to `starts[n + 1]`."""
+    """The logged choices as arrays for kernels. Those of the nth seat are from `starts[n]` up to `starts[n + 1]`."""
 
     starts: Ints
     street: Ints
@@ -51,8 +51,8 @@ class Choices:
 
     rows: pl.DataFrame
 
-    def where(self, chosen: Any) -> "Choices":
-        """`chosen` must take or leave each seat's choices whole."""
+    def where(self, chosen: pl.Expr | Bools) -> "Choices":
+        """Some of the choices. `chosen` must take or leave each seat's whole."""
         return Choices(self.rows.filter(chosen))
 
     @cached_property

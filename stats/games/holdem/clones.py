@@ -23,7 +23,7 @@ def fit(chosen: Choices, _: HoldemStrategy) -> Habits:
 
 
 def agreement(chosen: Choices, policy: HoldemPolicy) -> pl.DataFrame:
-    """For a clone's policy, which picks its likeliest move; or for the baseline's."""
+    """Whether a clone's likeliest move, or the baseline's, is the logged one."""
     picked = np.full(len(chosen.rows), CALL)
     if policy != HoldemPolicy():
         picked = habits.predict(chosen, policy.expected.vector()).argmax(axis=1)

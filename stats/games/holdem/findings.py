@@ -26,7 +26,10 @@ _FEWEST_ALL_INS = 10
 
 
 def findings(summary: "Summary") -> Iterator[Finding]:
-    """Where the logs are somebody's own, what is found of them goes before what is found of their opponents."""
+    """What stands out in hold'em statistics.
+
+    Where the logs are somebody's own, what is found of them goes before what is found of their opponents.
+    """
     for finding in (*_all_in_luck(summary), *_habits(summary)):
         passing = summary.heroes and finding.player not in summary.heroes
         yield finding._replace(weight=finding.weight / 3) if passing else finding

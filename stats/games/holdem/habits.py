@@ -41,7 +41,7 @@ class _Grades(NamedTuple):
 
 
 class _Expected(NamedTuple):
-    """For each choice, averaged over the cards that the seat may have held."""
+    """Each choice's chances and traits, averaged over the cards that the seat may have held."""
 
     predicted: Floats  # each move's chance, given the seat's earlier moves
     chances: Floats  # of a fold and of a raise, given them all
@@ -72,7 +72,7 @@ def fit(choices: Choices, start: Floats, prior_precision: float = 1.0) -> Floats
 
 
 def _shape(columns: Columns, expected: _Expected) -> tuple[Floats, Floats]:
-    """The slope is exact. The curvature takes a range for one holding of its mean traits, which steers well enough."""
+    """The loss's slope, and a curvature that takes a range for one holding of its mean traits."""
     slope, curvature = np.zeros(SHAPE), np.zeros(SHAPE + SHAPE)
     stages = (columns.street > 0).astype(int) + (columns.street > 2)
     for stage in range(STAGES):

@@ -1,10 +1,9 @@
 """A tracker's statistics of hold'em."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
+from cardtable.games.holdem.players.strategy import HoldemModels
 from cardtable.games.holdem.ranking import starting_hand
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints
@@ -20,7 +19,7 @@ _WINNINGS = ["big_blinds_per_100", "adjusted_per_100"]
 _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown"]
 
 
-def observe(tables: EventTables, models: Any, share: float) -> tuple[pl.DataFrame, list[Observations]]:
+def observe(tables: EventTables, models: HoldemModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
     seats = _seats(tables)
     moves = chances.moves_of(tables, seats)
     taken = moves.group_by(SEAT).agg(pl.col(*chances.PREFLOP, *chances.FLOP, "folded_preflop").max())

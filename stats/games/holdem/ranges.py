@@ -39,6 +39,8 @@ FEWEST_FOR_GRID = 30  # hands
 _SHARE = 0.4  # of the hands that other games' models are judged on, as each takes passes over all the holdings
 _GRID_CLUSTERS = 10
 
+_STARTING = 4  # the row of grades, after the four streets', for a range that has met no board
+
 MEASURES = {
     "range_bits": Measure(
         "Readability",
@@ -80,7 +82,10 @@ class _Findings(NamedTuple):
 
 @dataclass(frozen=True)
 class Inference:
-    """`seats` are those with known cards, and their scores. `moves` has each choice's `error` and `blind_error`."""
+    """How well ranges are inferred.
+
+    `seats` are those with known cards, and their scores. `moves` has each choice's `error` and `blind_error`.
+    """
 
     seats: pl.DataFrame
     moves: pl.DataFrame
@@ -136,15 +141,19 @@ def _read_seats(
     card_odds: Floats,
     found: _Findings,
 ) -> None:
-    """A player's number is odd in fixed limit, and picks the model."""
-    on_boards, boards = np.empty((5, HOLDING_COUNT), np.uint8), np.full(4, -1)
+    """Follow each seat's range through its hand. A player's number is odd in fixed limit, and picks the model."""
+    on_boards, boards = np.empty((_STARTING + 1, HOLDING_COUNT), np.uint8), np.full(4, -1)
     room, prior, values = np.empty(HOLDING_COUNT), np.empty(HOLDING_COUNT), np.empty(HOLDING_COUNT, np.int32)
     for grade in range(GRADES):
-        on_boards[4, grade] = grade
+        on_boards[_STARTING, grade] = grade
     for seat in range(len(players)):
         who, first, end = players[seat], columns.starts[seat], columns.starts[seat + 1]
         board, hole, its_tilts = columns.board[end - 1], columns.hole[first], card_odds[who % 2]
-        weights, range_weight, grades = fill_prior(board, room), 1 - opponent_models.randomness[who], on_boards[4]
+        weights, range_weight, grades = (
+            fill_prior(board, room),
+            1 - opponent_models.randomness[who],
+            on_boards[_STARTING],
+        )
         truth = 0 if hole == 0 else place_of(hole) if board else starting_hand(hole)
         played = raised = False
         for row in range(first, end):
@@ -153,7 +162,7 @@ def _read_seats(
                 boards[street] = columns.board[row]
                 grade_holdings(boards[street], on_boards[street], values)
             grades, choice = (
-                on_boards[street if board else 4],
+                on_boards[street if board else _STARTING],
                 choice_at(columns, row, models[who % 2], opponent_models.biases[who]),
             )
             predicted, blind = opponents.read_move(

@@ -20,7 +20,7 @@ _SIZES = 20 * 10**_FIGURES
 
 
 def level(unit: str, limit: str, big_blind: Decimal) -> int:
-    """A tournament's blinds keep rising, so all its levels are one stake."""
+    """A stake's level in the breakdown. A tournament's blinds keep rising, so all its levels are one stake."""
     millionths = str(int(big_blind.scaleb(PLACES)))
     size = max(len(millionths) - _FIGURES, 0) * 10**_FIGURES + int(millionths[:_FIGURES])
     kind = (_UNITS.index(unit) if unit in _UNITS else _OTHER) * len(Limit) + list(map(str, Limit)).index(limit)

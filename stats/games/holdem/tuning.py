@@ -14,7 +14,7 @@ _STYLES = ((0.03, 0.0, 0.12), (0.0, -0.04, 0.0), (0.0, 0.04, -0.12))
 def propose(
     policy: HoldemPolicy, fitted: HoldemModels, _tables: EventTables, _player: str | None
 ) -> list[HoldemPolicy]:
-    """Expect the play that the logs show; or go half way to that; or expect as before, in each of a few styles."""
+    """Propose policies that expect the logs' play, or go half way to it, or expect as before, in a few styles."""
     if policy.triples == HoldemPolicy().triples:  # which only ever call, so that no weight would matter
         policy = policy.by_the_book()
     halfway = policy.expected.with_vector((policy.expected.vector() + fitted.limit.vector()) / 2)

@@ -20,7 +20,10 @@ _MOST_PLAYS = 30_000
 
 @dataclass(frozen=True)
 class Decisions:
-    """`rows` are the seats whose bid is known. `plays` are their choices of card, where the order of play is known."""
+    """Logged bids and plays.
+
+    `rows` are the seats whose bid is known. `plays` are their choices of card, where the order of play is known.
+    """
 
     rows: pl.DataFrame
     plays: pl.DataFrame
@@ -69,7 +72,7 @@ def fit(chosen: Decisions, _: OhHellStrategy) -> OhHellClone:
 
 
 def agreement(chosen: Decisions, policy: OhHellPolicy) -> pl.DataFrame:
-    """For a clone's policy, which bids by its card values and plays by the plain features alone."""
+    """Whether a clone's policy makes each logged bid and play."""
     tricks = card_examples(chosen.rows, "bid").features @ policy.tricks.vector()
     estimates = pl.lit(pl.Series(tricks)).clip(0, pl.col("size"))
     nearest = (estimates - 1e-6).round()

@@ -1,7 +1,5 @@
 """Kernels that apply the players' own features to logged Oh Hell hands."""
 
-from typing import Any
-
 import numpy as np
 
 from cardtable.games.ohhell.kernels import beats, height, playable
@@ -12,7 +10,7 @@ from cardtable.players.schema import copy_into
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import DECK, NO_CARD
 from cardtable.runtime.jit import as_int64, kernel
-from cardtable.runtime.records import Floats, Ints, WeightTree
+from cardtable.runtime.records import Floats, Int8s, Int32s, Ints, WeightTree
 
 TRICK_FEATURES = 3 * (26 + len(Shape._fields))
 VOID_FEATURES = len(VoidClues._fields)
@@ -46,7 +44,9 @@ def trick_features(held: Ints, trumps: Ints, players: Ints, features: Floats) ->
 
 
 @kernel
-def void_features(hands: Ints, held: Ints, watching: Any, plays: Any, led: Ints, features: Floats, facts: Ints) -> int:
+def void_features(
+    hands: Ints, held: Ints, watching: Ints, plays: Int8s, led: Ints, features: Floats, facts: Ints
+) -> int:
     """A row for each watching seat, opponent and suit that is still in doubt after each trick. Gives their number.
 
     `hands` has the players, size, trump and turned card, and `plays` the seats and cards. `facts` gets the watching
@@ -98,7 +98,7 @@ def void_features(hands: Ints, held: Ints, watching: Any, plays: Any, led: Ints,
 
 
 @kernel
-def card_outcomes(hands: Ints, groups: Ints, plays: Any, winners: Ints, counts: Any) -> None:
+def card_outcomes(hands: Ints, groups: Ints, plays: Int8s, winners: Ints, counts: Int32s) -> None:
     """Add up, by each seat's group, kind of card (trump first) and height: the cards played and the tricks won."""
     first_seat = play = trick = 0
     for hand in range(len(hands)):
@@ -144,7 +144,7 @@ def card_choices(hands: Ints, held: Ints, bids: Ints, plays: Ints, choices: Ints
 
 
 @kernel
-def option_features(choices: Ints, features: Floats, facts: Any) -> None:
+def option_features(choices: Ints, features: Floats, facts: Ints) -> None:
     row = 0
     for index in range(len(choices)):
         options, trump, best, to_come = choices[index, 1], choices[index, 3], choices[index, 4], choices[index, 5]

@@ -1,7 +1,5 @@
 """Oh Hell's models: their examples in the logs, and their scores."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
@@ -10,7 +8,7 @@ from cardtable.games.ohhell.players.strategy import OhHellModels
 from cardtable.runtime.records import Floats, Ints
 from logparse.pipeline.names import FIELD
 from logparse.tables import EventTables, numbers
-from stats.estimation.estimates import Estimate, estimate
+from stats.estimation.estimates import Estimate, MeasureKind, estimate
 from stats.games.ohhell import clues
 from stats.games.ohhell.positions import dealt, hand_facts, play_facts, seats_of
 from stats.models.examples import singly
@@ -96,7 +94,7 @@ def evaluate(tables: EventTables, models: OhHellModels) -> dict[str, Estimate | 
     tricks = singly(seats, np.empty(0), "tricks")
     pairs, hidden = _rival_examples(tables, models, None), _void_examples(tables, models, None)
 
-    def error(examples: Examples, predictions: Floats, kind: Any = "root") -> Estimate | None:
+    def error(examples: Examples, predictions: Floats, kind: MeasureKind = "root") -> Estimate | None:
         squares = (predictions - examples.outcomes) ** 2
         return estimate(squares, examples.games, hands=examples.hands, kind=kind) if len(squares) else None
 

@@ -1,23 +1,21 @@
 """Logged Oh Hell hands: a row for each seat with all that is known of it, and the arrays that kernels take."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
 from cardtable.games.ohhell import GAME
-from cardtable.runtime.records import Ints
+from cardtable.runtime.records import Int8s, Int32s, Ints
 from logparse.tables import EventTables, card_bits, known, numbers, spread
 
 
 def seats_of(tables: EventTables) -> pl.DataFrame:
-    """In order of hand and seat. `held` is the dealt cards as a bit set."""
+    """A row for each seat, in order of hand and seat. `held` is the dealt cards as a bit set."""
     deals, bids, order = tables["deals"], tables["bids"], pl.col("order")
     players = numbers(deals["order"].list.len())
     index, place = spread(players)
     first_rows = np.cumsum(players) - players
 
-    def by_seat(name: str, rows: Ints, values: Any) -> pl.Series:
+    def by_seat(name: str, rows: Ints, values: Ints | Int32s) -> pl.Series:
         column = np.full(len(index), -1, np.int32)
         column[rows] = values
         return known(name, column)
@@ -47,5 +45,5 @@ def hand_facts(tables: EventTables) -> Ints:
     return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
 
 
-def play_facts(tables: EventTables) -> Any:
+def play_facts(tables: EventTables) -> Int8s:
     return np.stack([tables["plays"][name].to_physical().cast(pl.Int8).to_numpy() for name in ("seat", "card")])

@@ -9,7 +9,7 @@ from stats.tuning.method import TuningMethod
 def propose(
     policy: OhHellPolicy, fitted: OhHellModels, _tables: EventTables, _player: str | None
 ) -> list[OhHellPolicy]:
-    """Bid by what the cards were worth in the logs, or by values half way to that."""
+    """Propose policies that bid by what the cards were worth in the logs, or by values half way to that."""
     halfway = policy.tricks.with_vector((policy.tricks.vector() + fitted.tricks.vector()) / 2)
     return [policy.model_copy(update={"tricks": tricks}) for tricks in (fitted.tricks, halfway)]
 

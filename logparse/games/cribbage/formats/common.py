@@ -1,7 +1,5 @@
 """What the two formats share: neither names its players, and both may have other output among their lines."""
 
-from typing import Any
-
 import polars as pl
 
 from cardtable.games.cribbage.events import Reason
@@ -33,7 +31,7 @@ def unread(
     whole: pl.DataFrame,
     own: str,
     hands: pl.DataFrame,
-    lines: Lines[Any],
+    lines: Lines[object],
     diagnostics: Diagnostics,
 ) -> pl.DataFrame:
     """The rejected lines that start like the format's `own`, each in the hand before it. The others are stray.

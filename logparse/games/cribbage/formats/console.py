@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import polars as pl
 
@@ -77,7 +77,7 @@ class Subset(NamedTuple):
 
 
 _CARD, _WHOSE = card(NAMES), one_of({"Your": 0, "My": 1})
-LINES = Lines[Any](
+LINES = Lines[object](
     record(Counted, "{card}", card=_CARD),
     record(Indexed, "{place}) {card}", place=integer(most_digits=1), card=_CARD),
     record(Heading, "{seat} {crib}:", seat=_WHOSE, crib=one_of({"hand": 0, "crib": 1})),
@@ -103,8 +103,8 @@ def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str
     parsed = LINES.read(lines)
     said = _statements(parsed)
 
-    def of(kind: Any) -> pl.DataFrame:
-        return said.filter(kind=kind.__name__)
+    def of(kind: type) -> pl.DataFrame:
+        return said.filter(kind=cast(type, kind).__name__)
 
     headings = of(Heading)
     all_steps = transcript.in_order(
@@ -131,7 +131,8 @@ def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str
 def _statements(parsed: ParsedLines) -> pl.DataFrame:
     """The lines that are not cards, each with the `cards` below it, its `hand`, and the seat of its show: `shower`."""
     rows = pl.concat(
-        (rows.with_columns(kind=pl.lit(kind.__name__)) for kind, rows in parsed.records.items()), how="diagonal_relaxed"
+        (rows.with_columns(kind=pl.lit(cast(type, kind).__name__)) for kind, rows in parsed.records.items()),
+        how="diagonal_relaxed",
     ).sort(LINE)
     kind = pl.col("kind")
     is_card = kind.is_in([Counted.__name__, Indexed.__name__])
@@ -173,14 +174,14 @@ _LABELS = {
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    """The file names its players, so the first is the human in it whichever seat they have."""
+    """One game's text. The file names its players, so the first is the human in it whichever seat they have."""
     seats = sorted(each(Seat, events)[:2], key=lambda seat: naming.players.index(seat.player))
     lines = [line for hand in hands_of(events) for line in _hand(hand, seats[0].seat)]
     text = "".join(line if isinstance(line, str) else f"{LINES.show(line)}\n" for line in lines)
     return {"_vs_".join(names.file_stem(seat.player) for seat in seats) + ".txt": text}
 
 
-def _hand(hand: Sequence[Event], human: int) -> Iterator[Any]:
+def _hand(hand: Sequence[Event], human: int) -> Iterator[object]:
     (deal,), (cut,) = each(Deal, hand), each(Cut, hand)
     if (dealt := each(Seat, hand)[human].cards) is None:
         raise cannot_hold("cribbage-console", "a first player's deal that is not known", deal)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -80,7 +80,7 @@ class Scores(NamedTuple):
 
 
 class ScoresTo(NamedTuple):
-    """With the new total alone."""
+    """A score that gives only the new total."""
 
     seat: int
     total: int
@@ -97,7 +97,7 @@ _SEAT = "P" >> EITHER_SEAT
 _WHY = ("," >> REST).optional()
 _NUMBER = integer(signed=True)
 
-LINES = Lines[Any](
+LINES = Lines[object](
     record(Plays, "play,{seat},{number},{card}", seat=_SEAT, number=COUNT, card=_CARD),
     record(Scores, "score,{seat},{total},{number}{why}", seat=_SEAT, total=COUNT, number=COUNT, why=_WHY),
     record(Shows, "show,{seat},{card}+{cards}", seat=_SEAT, card=_CARD, cards=_CARDS),
@@ -162,7 +162,7 @@ def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str
 
 def _outline(parsed: ParsedLines, diagnostics: Diagnostics) -> pl.DataFrame:
     """Each record with its `hand`. A run may lack any of its opening lines, and seat 0's deal is the last of them."""
-    ranks: dict[Any, int | pl.Expr] = {Seed: 0, BareSeed: 0, Player: 1, Dealt: 2 + pl.col("seat")}
+    ranks: dict[object, int | pl.Expr] = {Seed: 0, BareSeed: 0, Player: 1, Dealt: 2 + pl.col("seat")}
     records = pl.concat(
         rows.with_columns(rank=ranks.get(kind, 4), bare=kind is BareSeed).select(
             "source", "line", "part", "bare", pl.col("rank").cast(pl.Int8)
@@ -177,7 +177,10 @@ def _outline(parsed: ParsedLines, diagnostics: Diagnostics) -> pl.DataFrame:
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    """The file names its players by seat, so there is one for each seating. The game's number stands for the seed."""
+    """One game's text.
+
+    The file names its players by seat, so there is one for each seating. The game's number stands for the seed.
+    """
     texts: dict[str, str] = {}
     for hand in hands_of(events):
         (deal,) = each(Deal, hand)
@@ -187,7 +190,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     return texts
 
 
-def _run(hand: Sequence[Event], deal: Deal, seats: Sequence[Seat]) -> Iterator[Any]:
+def _run(hand: Sequence[Event], deal: Deal, seats: Sequence[Seat]) -> Iterator[object]:
     number, totals, (cut,) = {seat.seat: place for place, seat in enumerate(seats)}, [0, 0], each(Cut, hand)
     yield Seed(deal.game_id)
     yield from (Player("kibitz.Player", seat) for seat in range(2))

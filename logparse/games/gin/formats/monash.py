@@ -26,7 +26,10 @@ from logparse.pipeline.problems import Cause, Diagnostics
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """`cards` is the mover's hand after the discard, drawn card first. Seat 1 is the log's owner."""
+    """A row of the turns file.
+
+    `cards` is the mover's hand after the discard, drawn card first. Seat 1 is the log's owner.
+    """
 
     round: int
     cards: list[Card]
@@ -141,7 +144,7 @@ def _whole_rounds(
     unread_rounds: pl.DataFrame,
     diagnostics: Diagnostics,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Without the rounds that lack a row in either file. Each of those gets one error."""
+    """Drop the rounds that lack a row in either file, with one error for each."""
     unread = pl.concat(
         [
             _with_round(unread_turns, turns, rounds).with_columns(line_source="source"),
@@ -194,7 +197,7 @@ def _with_round(unread: pl.DataFrame, rows: pl.DataFrame, rounds: pl.DataFrame |
 
 
 def _turn_steps(turns: pl.DataFrame) -> pl.DataFrame:
-    """A seat's deal is its first row's hand, less the draw, plus the discard."""
+    """The steps of each turn. A seat's deal is its first row's hand, less the draw, plus the discard."""
     openings = turns.filter(pl.col("line") == pl.col("hand"))
     kept = pl.col("cards").list.set_difference(pl.concat_list("drawn"))
     firsts = turns.unique(["source", "hand", "seat"], keep="first", maintain_order=True)
@@ -228,7 +231,10 @@ def _round_steps(rounds: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    """The first of the match's players is the owner. One who is named after a folder is put back in it."""
+    """One game's pair of files.
+
+    The first of the match's players is the owner. One who is named after a folder is put back in it.
+    """
     turns, rounds = [], []
     for number, hand in enumerate(hands_of(events), 1):
         (deal,), (result,), seats = each(Deal, hand), each(Result, hand), each(Seat, hand)

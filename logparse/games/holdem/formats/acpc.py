@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -41,7 +41,7 @@ class Score(NamedTuple):
 _RAISE = chars("rR", "a raise", 1, 1).hidden() >> NUMBER.hidden().optional()
 _MOVE = (chars("fcFC/", "a move: f, c, r or /", 1, 1) | _RAISE).text()
 
-LINES = Lines[Any](
+LINES = Lines[object](
     record(
         State,
         "State:{!}{number}:{betting}:{holes}{board}:{net}:{player}",
@@ -99,7 +99,7 @@ def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str
 
 
 def _cut_in_a_name(hands: pl.DataFrame, logs: Sequence[LogText]) -> pl.DataFrame:
-    """A last line with no end, whose last name is only the start of one in the line before."""
+    """Whether the last line is cut off in its last name, which is only the start of one in the line before."""
     unended = [log.source for log in logs if not log.text.endswith("\n")]
     hands = hands.filter(pl.col("source").is_in(unended)).group_by("source").tail(2)
     last, before = pl.col("player").list.last(), pl.col("player").shift().over(_MATCH)
@@ -108,7 +108,7 @@ def _cut_in_a_name(hands: pl.DataFrame, logs: Sequence[LogText]) -> pl.DataFrame
 
 
 def _with_stakes(hands: pl.DataFrame, moves: pl.DataFrame, logs: Sequence[LogText]) -> pl.DataFrame:
-    """A line gives neither limit, blinds nor stacks. But a match keeps to one game, and its results show which."""
+    """The hands with their limit, blinds and stacks, which no line gives but a match's results show."""
     bets = moves.filter(letter="r").with_columns(size=1 + (pl.col("street") >= int(Street.TURN)).cast(pl.Int32))
     bets = bets.group_by(PLACE).agg(
         raises=pl.len(), sizes=pl.col("size").sum(), last_size=pl.col("size").last(), top=pl.col("amount").max()

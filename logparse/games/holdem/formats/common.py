@@ -1,7 +1,6 @@
 """What hold'em's formats share in making a transcript."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from logparse.games.holdem.transcript import BET, BOARD, HANDS, ONE, POST, REFUN
 from logparse.grammar import Lines
 
 
-def steps(kind: int | pl.Expr, rows: pl.DataFrame, **constants: Any) -> pl.DataFrame:
+def steps(kind: int | pl.Expr, rows: pl.DataFrame, **constants: object) -> pl.DataFrame:
     return conform(rows, STEPS, kind=kind, **constants)
 
 
@@ -23,12 +22,12 @@ def unread(rows: pl.DataFrame, message: str | pl.Expr | None = None, *, fatal: b
     return conform(rows, UNREAD, fatal=fatal, **({} if message is None else {"message": message}))
 
 
-def unparsed(rejected: pl.DataFrame, lines: Lines[Any], *, fatal: bool = True) -> pl.DataFrame:
+def unparsed(rejected: pl.DataFrame, lines: Lines[object], *, fatal: bool = True) -> pl.DataFrame:
     """A problem, in the grammar's words, for each text that it has rejected."""
     return unread(segments.explained(rejected.with_columns(faulty=True), lines), fatal=fatal)
 
 
-def beside(rows: pl.DataFrame, lines: Lines[Any], column: str, kind: Any) -> pl.DataFrame:
+def beside(rows: pl.DataFrame, lines: Lines[object], column: str, kind: type) -> pl.DataFrame:
     """The rows with the fields of the record that `column` holds. They are null where it holds none."""
     found = lines.read(rows.select(text=column).drop_nulls().unique().with_columns(_text="text"))[kind]
     return rows.join(found, left_on=column, right_on="_text", how="left", maintain_order="left")
@@ -37,7 +36,10 @@ def beside(rows: pl.DataFrame, lines: Lines[Any], column: str, kind: Any) -> pl.
 def transcript_of(
     hands: pl.DataFrame, seats: pl.DataFrame, played: pl.DataFrame, problems: Iterable[pl.DataFrame]
 ) -> Transcript:
-    """Rows of other hands than those given are left out. Seats and steps are in order within each hand."""
+    """A transcript from a format's frames.
+
+    Rows of other hands than those given are left out. Seats and steps are in order within each hand.
+    """
     hands = conform(hands, HANDS, game=pl.col("hand"))
     frames = {
         "seats": conform(seats, SEATS),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -75,7 +75,7 @@ _PHRASES = (
     *("^FLOP:", "^TURN:", "^RIVR:", "^RIVER:", ": Your Hole Cards Are: "),
 )
 
-LINES = Lines[Any](
+LINES = Lines[object](
     record(Passes, "{player} {kind}", player=ANYTHING, kind=one_of({"folds": t.FOLD, "checks": t.CHECK})),
     record(
         Pays,
@@ -101,7 +101,7 @@ LINES = Lines[Any](
 _PROMPT = r"(?i)^(?:Enter PP Card|Rank: |Extracting |Your Action |\*+$|.{1,3}$)"
 _OF_THE_PLAY = r"\$|^(?:FLOP|TURN|RIVR)|Hole Cards"
 _WON = 4
-_STAGES: dict[Any, int | pl.Expr] = {Dealt: 1, Blinds: 2, **dict.fromkeys((Passes, Pays, Turned), 3), Wins: _WON}
+_STAGES: dict[type, int | pl.Expr] = {Dealt: 1, Blinds: 2, **dict.fromkeys((Passes, Pays, Turned), 3), Wins: _WON}
 
 
 def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:

@@ -20,7 +20,7 @@ def street_cards(board: Board) -> list[int]:
 
 
 class Written:
-    """`name` is the format's, for a refusal."""
+    """A hand's events, sorted out for a format's writer. `name` is the format's, for a refusal."""
 
     def __init__(self, name: str, events: Sequence[Event], *, holds_bounties: bool = False) -> None:
         self._name, self.events = name, events
@@ -38,7 +38,7 @@ class Written:
         return [(self.deal.button + place) % self.deal.players for place in range(1, self.deal.players + 1)]
 
     def stack(self, seat: int) -> Decimal:
-        """For a format that must give one. Where it is not known, one that the hand's bets do not reach."""
+        """A seat's stack or, where that is not known, one that the hand's bets do not reach."""
         if (stack := self.seats[seat].stack) is not None:
             return stack
         if any(action.all_in for action in self.actions if action.seat == seat):
@@ -57,7 +57,7 @@ class Written:
         return datetime.fromtimestamp(seconds, UTC)
 
     def made_up_id(self, naming: Naming) -> str:
-        """For a format that must give an id: the same for the same hand, and apart from any other's."""
+        """An id for a format that must give one: the same for the same hand, and apart from any other's."""
         facts: tuple[object, ...] = naming.time, self.deal.game_id, self.names
         facts += [seat.cards for seat in self.seats], str(self.pot.total)
         if not all(seat.cards for seat in self.seats):  # too little to tell one hand from another
@@ -73,7 +73,7 @@ class Written:
             raise cannot_hold(self._name, what, self.deal)
 
     def refuse_names(self, forbidden: str = "") -> None:
-        """Those that would not be read back as they are."""
+        """Refuse the hand if a name would not be read back as it is."""
         for name in self.names:
             odd = not name.isprintable() or not name or name != name.strip() or bool(forbidden and forbidden in name)
             self.refuse(f"the name {name!r}", odd or self.names.count(name) > 1)
@@ -86,7 +86,7 @@ class Written:
         self.refuse("a cash-out", any(result.cashed_out for result in self.results))
 
     def refuse_all_but_plain_play(self) -> None:
-        """For a format in which who posts and acts goes without saying."""
+        """Refuse the hand unless it goes without saying who posts and acts."""
         order = self.after_button if self.deal.players > 2 else self.after_button[::-1]
         blinds = [Forced.SMALL_BLIND, Forced.BIG_BLIND], [self.deal.small_blind, self.deal.big_blind]
         usual = list(zip(order, *blinds, strict=False))

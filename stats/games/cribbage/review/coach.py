@@ -48,7 +48,7 @@ class CribbageCoach(Coach[CribbageView]):
         return words.of_play(view, int(played), int(better))
 
     def sample_hidden_hands(self, view: CribbageView, samples: int, stream: Ints) -> Ints:
-        """Before the cut, the opponent's hand is all six cards."""
+        """Sample the opponent's cards. Before the cut, the opponent's hand is all six cards."""
         hands = np.full((samples, 2), view.held)
         if view.discarding:
             _deal_six(DECK & ~view.held, hands[:, 1 - view.seat], stream)
@@ -84,7 +84,10 @@ def _deal_groups(unseen: int, groups: Ints, running: Floats, hands: Ints, stream
 
 @kernel
 def _hindsight(public: Public, moves: Ints, hands: Ints, values: Floats) -> None:
-    """A discard is worth its points with the pair that they can best spare, and a card its worst reply."""
+    """Value the moves with all cards known.
+
+    A discard is worth its points with the pair that they can best spare, and a card its worst reply.
+    """
     for row in range(len(hands)):
         theirs, spare = hands[row, 1 - public.mover], 0
         if count(theirs) == 6:

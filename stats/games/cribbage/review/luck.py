@@ -18,7 +18,7 @@ USUAL_WORTH = {"dealt": 0.9, "starter": 0.9}
 
 
 def luck_figures(tables: EventTables, strategy: CribbageStrategy) -> pl.DataFrame:
-    """A seat's luck is its own less its opponent's, as its result is."""
+    """Each seat's figures of luck, less its opponent's, as its result is."""
     rows = discards_of(tables).rows.filter(pl.len().over("hand_id") == 2)
     rows = rows.join(tables["cuts"].select("hand_id", "card"), on="hand_id").sort("hand_id", "role")
     dealt, laid = (numbers(rows[name]).reshape(-1, 2) for name in ("dealt", "laid"))

@@ -12,7 +12,7 @@ from cardtable.rules.bits import count, rank_bits
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, RecordArray
 from logparse.tables import EventTables
-from stats.estimation.estimates import Estimate, Measure, estimate_of
+from stats.estimation.estimates import Estimate, Measure, MeasureKind, estimate_of
 from stats.games.gin.positions import Position, positions_of
 from stats.review.advice import Claim, ClaimResult
 
@@ -77,7 +77,7 @@ def rulings(tables: EventTables, strategy: GinStrategy) -> Iterator[ClaimResult]
     yield ClaimResult(NAMED, _mean(seen.filter(turn.is_in([_TWELFTH_DRAW, _TWELFTH_DRAW + 1])), "named"))
 
 
-def _mean(rows: pl.DataFrame, column: str, kind: str = "mean", weights: str | None = None) -> Estimate | None:
+def _mean(rows: pl.DataFrame, column: str, kind: MeasureKind = "mean", weights: str | None = None) -> Estimate | None:
     return estimate_of(rows, column, kind, weights) if len(rows) >= _FEWEST_CASES else None
 
 

@@ -98,7 +98,10 @@ def _sample_hidden_hands(public: Public, hand: int, models: WeightTree, samples:
 
 @kernel
 def _hindsight(public: Public, moves: Ints, hands: Ints, values: Floats) -> None:
-    """A discard is bad if it melds with their cards, and a knock if they have as little deadwood."""
+    """Value the moves with all cards known.
+
+    A discard is bad if it melds with their cards, and a knock if they have as little deadwood.
+    """
     for row in range(len(hands)):
         mine, theirs = hands[row, public.mover], hands[row, 1 - public.mover]
         for place, move in enumerate(moves):

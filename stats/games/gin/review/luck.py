@@ -27,7 +27,7 @@ _DEALT = 3
 
 
 def luck_figures(tables: EventTables, _: GinStrategy) -> pl.DataFrame:
-    """A seat's luck is its own less its opponent's, as its result is."""
+    """Each seat's figures of luck, less its opponent's, as its result is."""
     seats = tables["seats"].select(*SEAT, held=card_bits(pl.col("cards")))
     seats = seats.filter(pl.col("held").is_not_null().all().over("hand_id")).sort(SEAT)
     deals = tables["deals"].join(seats, on="hand_id", how="semi").with_row_index("deal")
@@ -50,7 +50,7 @@ def luck_figures(tables: EventTables, _: GinStrategy) -> pl.DataFrame:
 
 @kernel
 def _worth(hand: int, unseen: int, limit: int, late: float) -> tuple[float, ...]:
-    """Of ten cards, or of eleven before the highest loose one goes."""
+    """The worth of ten cards, or of eleven before the highest loose one goes."""
     loose, spare = unmelded(hand), 0
     cards = loose * (count(hand) > 10)
     while cards:

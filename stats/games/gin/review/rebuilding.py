@@ -54,7 +54,10 @@ def decisions(hand: Sequence[Event], totals: Sequence[int]) -> Iterator[Decision
 
 
 def _moves(hand: Sequence[Event]) -> Iterator[tuple[int, Event, int]]:
-    """Playing on is no event, so it is offered after every discard that the hand outlasts."""
+    """A hand's moves, from its events.
+
+    Playing on is no event, so it is offered after every discard that the hand outlasts.
+    """
     for event, following in pairwise(hand):
         match event:
             case Decline():

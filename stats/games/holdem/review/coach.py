@@ -47,7 +47,10 @@ class HoldemCoach(Coach[HoldemView]):
         return words.explain(view, played, better, self._informed)
 
     def sample_hidden_hands(self, view: HoldemView, samples: int, stream: Ints) -> Ints:
-        """Each opponent's cards come from its own range, so two of them may be given the same card."""
+        """Sample the opponents' cards.
+
+        Each opponent's cards come from its own range, so two of them may be given the same card.
+        """
         hands = np.zeros((samples, view.players), int)
         _sample_hidden_hands(view.public, view.held, self._policy, self.searcher.memory(stream), hands)
         return hands
@@ -72,7 +75,10 @@ def _sample_hidden_hands(public: Public, held: int, policy: WeightTree, memory: 
 
 @kernel
 def _hindsight(public: Public, moves: Ints, hands: Ints, values: Floats) -> None:
-    """The bolder move is the better when the mover is ahead, and the worse when behind."""
+    """Value the moves with all cards known.
+
+    The bolder move is the better when the mover is ahead, and the worse when behind.
+    """
     for row in range(len(hands)):
         mine, ahead = strength(hands[row, public.mover] | public.board), True
         for seat in range(public.rules.players):

@@ -20,7 +20,7 @@ _RUN_OUTS = 60
 
 
 def luck_figures(tables: EventTables, _: HoldemStrategy) -> pl.DataFrame:
-    """For the seats seen as they were dealt. Other cards are taken as any of the unseen, even if shown later."""
+    """The figures of luck of the seats seen as they were dealt. Other cards are taken as any of the unseen."""
     deals = tables["deals"].filter(pl.col("big_blind") > 0).select("hand_id", "players", "big_blind")
     seats = tables["seats"].join(deals, on="hand_id", maintain_order="left")
     seen = pl.col("seen_dealt") & (pl.col("cards").list.len() == 2)
@@ -72,7 +72,10 @@ def _shares(hands: Ints, live: int, board: int, stream: Ints) -> Floats:
 
 @kernel
 def _judge(hands: Ints, folds: Ints, boards: Ints, pots: Floats, found: Floats) -> None:
-    """`folds` is the street on which each seat folded, and -1 for an empty one. `pots` are as each street ends."""
+    """Fill in each seat's figures of luck.
+
+    `folds` is the street on which each seat folded, and -1 for an empty one. `pots` are as each street ends.
+    """
     stream = np.zeros(1, np.int64)
     for deal in range(len(hands)):
         board, was_live, after = 0, 0, np.zeros(hands.shape[1])

@@ -26,7 +26,7 @@ _PLAIN_POSTS = [str(kind) for kind in (Forced.ANTE, Forced.SMALL_BLIND, Forced.B
 
 
 def seats(tables: EventTables) -> pl.DataFrame:
-    """Those seen as they were dealt: cards that are known only for being shown would be a biased sample."""
+    """The seats seen as they were dealt. Cards that are known only for being shown would be a biased sample."""
     kind = pl.col("kind")
     plain = tables["posts"].group_by("hand_id").agg(plain=kind.is_in(_PLAIN_POSTS).all() & (kind.ne("ante").sum() == 2))
     deals = tables["deals"].filter(limit=str(Limit.FIXED_LIMIT)).join(plain.filter("plain"), on="hand_id", how="semi")

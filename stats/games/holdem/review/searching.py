@@ -14,7 +14,7 @@ _CONVINCING = 50.0  # in log odds
 
 
 class Acquainted(HoldemSearcher):
-    """A stranger may move at random, and is allowed for. A clone of these very opponents has that in it already."""
+    """A searcher that takes its opponents for their clone, with no allowance for random moves on top of that."""
 
     def __init__(self, strategy: HoldemStrategy) -> None:
         super().__init__(strategy)

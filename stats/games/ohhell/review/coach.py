@@ -57,7 +57,10 @@ class OhHellCoach(Coach[OhHellView]):
         return hands
 
     def hindsight(self, view: OhHellView, moves: Ints, hands: Ints) -> Floats:
-        """A hand's outcome turns on how the rest is played, so the mover plays it both well and as the others do."""
+        """Value the moves with all cards known.
+
+        A hand's outcome turns on how the rest is played, so the mover plays it both well and as the others do.
+        """
         values, state, policies = np.empty((2, len(hands), len(moves))), State.zeros(), self.searcher.policies
         for players, rows in zip((policies, policies[[1, 1]]), values, strict=True):
             for cards, row in zip(hands, rows, strict=True):

@@ -24,7 +24,7 @@ USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}
 
 
 def luck_figures(tables: EventTables, strategy: OhHellStrategy) -> pl.DataFrame:
-    """Where the order of play is not proved, the log's columns stand in for it."""
+    """Each seat's figures of luck. Where the order of play is not proved, the log's columns stand in for it."""
     rows = seats_of(tables).join(tables["deals"].select("hand_id", "rules"), on="hand_id", maintain_order="left")
     placed = pl.col("position").is_not_null().all().over("hand_id")
     rows = rows.filter(pl.col("points").is_not_null().any().over("hand_id"))

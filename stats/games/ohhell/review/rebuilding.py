@@ -19,7 +19,7 @@ from stats.review.coach import Decision
 
 
 def seats(tables: EventTables) -> pl.DataFrame:
-    """Those with a known bid, where the order of play is proved."""
+    """The seats with a known bid, where the order of play is proved."""
     order = pl.col("order")
     ordered = tables["deals"].filter(order.list.drop_nulls().list.len() == order.list.len())
     whole = (pl.len().over("hand_id") == order.list.len()) & pl.col("turned").is_not_null()

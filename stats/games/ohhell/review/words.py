@@ -67,7 +67,7 @@ def of_following(view: OhHellView, played: int, better: int) -> Explanation:
 
 
 def prospects(points: Floats) -> str:
-    """From the points that followed each of the two moves, by sample."""
+    """Words on the chance of making the bid, from the points that followed each of the two moves, by sample."""
     played, better = (points >= 10).mean(axis=0)
     return f"; the bid is then made {played:.0%} of the time, against {better:.0%}"
 

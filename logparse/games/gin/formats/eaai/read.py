@@ -1,7 +1,6 @@
 """The engine's sentences as gin steps."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import polars as pl
 
@@ -22,7 +21,7 @@ _AWARDS = (said.Scores, said.ScoresGin, said.Undercuts)
 _FORFEITS = (said.MeldsIllegally, said.DiscardsIllegally, said.KnocksIllegally)
 _IN_PLAY = (said.Declines, said.Draws, said.Discards, said.Holds, said.HoldsMelds)
 _SHOWN = (said.Knocks, said.GoesGin, said.Defends, said.LaysOff, said.LeftWith)
-_STAGES: dict[Any, int | pl.Expr] = {
+_STAGES: dict[type, int | pl.Expr] = {
     said.Dealt: pl.col("seat"),
     said.Starts: 2,
     said.FirstUpcard: 3,
@@ -74,13 +73,13 @@ def _sentences(lines: pl.DataFrame) -> ParsedLines:
 
 
 def _is_echo() -> pl.Expr:
-    """No step can come twice running, so the second is a bot's or a logger's repeat of the engine's words."""
+    """Whether a step repeats the one before. None can come twice running, so it is a bot's or a logger's echo."""
     facts = pl.col("source", "kind", "seat", "card", "cards", "number")
     return pl.all_horizontal(facts.eq_missing(facts.shift())) & (pl.col("line") != pl.col("line").shift())
 
 
 def _without_false_totals(parsed: ParsedLines, diagnostics: Diagnostics) -> ParsedLines:
-    """Two numbers on a line are a total only in their place under the table's heading. Bots print such lines too."""
+    """Drop the lines of two numbers that are not under the score table's heading. Bots print such lines too."""
     totals = parsed[said.Total].with_columns(heading=(pl.col("line") - 1 - pl.col("seat")).cast(pl.Int32))
     headings = parsed[said.TableHeading].rename({"line": "heading"})
     diagnostics.count("stray", totals.join(headings, on=["source", "heading"], how="anti"))
@@ -89,7 +88,7 @@ def _without_false_totals(parsed: ParsedLines, diagnostics: Diagnostics) -> Pars
 
 
 def _steps(parsed: ParsedLines) -> pl.DataFrame:
-    def melds(kind: Any) -> pl.DataFrame:
+    def melds(kind: type) -> pl.DataFrame:
         return steps(
             transcript.MELD,
             parsed[kind].select("source", "line", "seat", cards="melds").explode("cards"),

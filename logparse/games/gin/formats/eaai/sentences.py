@@ -1,6 +1,6 @@
 """The engine's sentences."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardtable.rules.cards import Card
 from logparse.formats.tokens import CARD, COUNT, EITHER_SEAT
@@ -42,7 +42,7 @@ class Holds(NamedTuple):
 
 
 class HoldsMelds(NamedTuple):
-    """The last group is the deadwood."""
+    """A player's melds. The last group is the deadwood."""
 
     seat: int
     groups: list[list[Card]]
@@ -131,7 +131,7 @@ class Wins(NamedTuple):
 _CARDS = "[" >> CARD.sep_by(", ") << "]"
 _GROUPS = "[" >> _CARDS.sep_by(", ") << "]"
 _TAB = chars("\t ", "a tab")
-_PARTS: dict[str, Grammar[Any]] = {
+_PARTS: dict[str, Grammar[object]] = {
     "seat": EITHER_SEAT,
     "card": CARD,
     **dict.fromkeys(["cards", "meld"], _CARDS),
@@ -144,7 +144,7 @@ _PARTS: dict[str, Grammar[Any]] = {
 }
 
 
-def _sentence(kind: Any, template: str) -> Grammar[Any]:
+def _sentence(kind: type, template: str) -> Grammar[object]:
     return record(kind, template, **{name: part for name, part in _PARTS.items() if f"{{{name}}}" in template})
 
 

@@ -1,7 +1,6 @@
 """Gin events as the engine's sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from cardtable.games.gin import melds
 from cardtable.games.gin.arrange import arrange
@@ -26,7 +25,7 @@ from logparse.pipeline import names
 
 
 def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
-    """The file names its players, so each keeps one number in it whichever seat they have."""
+    """One game's text. The file names its players, so each keeps one number in it whichever seat they have."""
     seats = sorted(each(Seat, events)[:2], key=lambda seat: naming.players.index(seat.player))
     number_of, totals = {seat.seat: number for number, seat in enumerate(seats)}, [0, 0]
     sentences = [sentence for hand in hands_of(events) for sentence in _hand(hand, number_of, totals)]
@@ -34,7 +33,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     return {f"{name}.log": "".join(f"{said.SENTENCES.show(sentence)}\n" for sentence in sentences)}
 
 
-def _hand(hand: Sequence[Event], number_of: Mapping[int, int], totals: list[int]) -> Iterator[Any]:
+def _hand(hand: Sequence[Event], number_of: Mapping[int, int], totals: list[int]) -> Iterator[object]:
     (deal,), (result,) = each(Deal, hand), each(Result, hand)
     if any(seat.cards is None for seat in each(Seat, hand)):
         raise cannot_hold("eaai-gin", "a deal that is not known", deal)
@@ -77,7 +76,7 @@ def _listing(number: int, held: int) -> said.Holds | said.HoldsMelds:
 
 def _showdown(
     hand: Sequence[Event], call: Call, held: Mapping[int, int], number_of: Mapping[int, int]
-) -> Iterator[Any]:
+) -> Iterator[object]:
     def melded(seat: int) -> tuple[list[list[Card]], int]:
         groups = [list(meld.cards) for meld in each(Meld, hand) if meld.seat == seat]
         return groups, held[seat] & ~bits_of(card for group in groups for card in group)
@@ -108,7 +107,7 @@ def _is_meld(cards: int) -> bool:
     return melds.is_set(cards) or melds.is_run(cards)
 
 
-def _award(result: Result, winner: int) -> Any:
+def _award(result: Result, winner: int) -> object:
     if result.ending is Ending.VOID:
         return said.Cancelled()
     if result.undercut:

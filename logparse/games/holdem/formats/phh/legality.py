@@ -20,7 +20,7 @@ class Betting:
         sizes: Sequence[Decimal],
         fixed: bool,
     ) -> None:
-        """`sizes` has the least bet on each street."""
+        """Start a hand. `sizes` has the least bet on each street."""
         left = [max(stack - ante, Decimal()) for stack, ante in zip(stacks, antes, strict=True)]
         self._bets = [min(abs(blind), stack) for blind, stack in zip(blinds, left, strict=True)]
         self._stacks = [stack - bet for stack, bet in zip(left, self._bets, strict=True)]

@@ -1,7 +1,6 @@
 """From PHH hands to a transcript."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import polars as pl
 
@@ -97,7 +96,7 @@ def _transcript(hands: pl.DataFrame, rows: Rows) -> Transcript:
         tidied = pl.col("text").str.replace("#.*", "").str.replace_all(r"\s+", " ").str.strip_chars()
         actions = actions.with_columns(tidied).filter(pl.col("text") != "")
     parsed = s.ACTIONS.read(_with_whole_flops(actions))
-    kinds: dict[Any, int | pl.Expr] = {
+    kinds: dict[type, int | pl.Expr] = {
         s.Passes: pl.col("kind"),
         s.Raises: t.RAISE_TO,
         s.Turned: t.BOARD,

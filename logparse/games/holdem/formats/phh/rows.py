@@ -51,7 +51,10 @@ class Columns:
 
 
 class Rows:
-    """`posts` go before a hand's `actions`, and its `later_runs` and `payments` after them."""
+    """One hand's rows for a transcript.
+
+    `posts` go before a hand's `actions`, and its `later_runs` and `payments` after them.
+    """
 
     def __init__(self) -> None:
         self.hands: list[tuple[object, ...]] = []
@@ -144,7 +147,7 @@ def _posts(
 
 
 def _trimmed(posts: list[Post], stacks: Sequence[int | None]) -> list[Post]:
-    """Without the part of the largest ante that nobody matches. That comes back too late to go toward a blind."""
+    """The antes without the part of the largest that nobody matches, which comes back too late to go toward a blind."""
     antes = {seat: min(ante, stacks[seat] or ante) for seat, ante, kind in posts if kind == Forced.ANTE}
     matched = sorted([0, 0, *antes.values()])[-2]
 

@@ -1,6 +1,6 @@
 """The strings in a PHH hand's `actions`. Players are numbered from 1."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from logparse.games.holdem import transcript as t
 from logparse.games.holdem.formats.tokens import AMOUNT, cards
@@ -33,7 +33,7 @@ class Shows(NamedTuple):
 
 _PLAYER = integer("a player's number", most_digits=2)
 
-ACTIONS = Lines[Any](
+ACTIONS = Lines[object](
     record(
         Passes,
         "p{player} {kind}",

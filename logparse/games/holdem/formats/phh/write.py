@@ -33,7 +33,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     return {f"{names.file_stem(naming.stem)}.phhs": f"\n[{hand.deal.game_id + 1}]\n{''.join(lines)}"}
 
 
-def _toml(value: Any) -> str:
+def _toml(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_toml, value))}]"
     if isinstance(value, Decimal):
@@ -51,7 +51,7 @@ def _order(hand: Written) -> list[int]:
 
 
 def _posted(hand: Written, *kinds: Forced) -> list[Decimal]:
-    """By player, and heads-up the other way round."""
+    """The forced bets by player, and heads-up the other way round."""
     seats = _order(hand)[:: -1 if hand.deal.players == 2 else 1]
     return [
         sum((one.amount for one in hand.posts if one.seat == seat and one.kind in kinds), Decimal()) for seat in seats
@@ -123,7 +123,7 @@ def _misfit(hand: Written, dead: Sequence[Decimal]) -> Decimal:
     return sum((abs(t.from_millionths(int(due[at])) * kept - one.won) for at, one in enumerate(results)), Decimal())
 
 
-def _actions(hand: Written, betting: Betting) -> Iterator[Any]:
+def _actions(hand: Written, betting: Betting) -> Iterator[object]:
     player = {seat: number for number, seat in enumerate(_order(hand), 1)}
     yield from (s.Dealt(number, packed(hand.seats[seat].cards or ())) for seat, number in player.items())
     boards = [board for board in hand.boards if board.run == 1]

@@ -49,7 +49,7 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def times(rows: pl.DataFrame, diagnostics: Diagnostics) -> pl.Series:
-    """Unix seconds. Where a spreadsheet has respelled `at`, and maybe moved it to another zone, `order` is used."""
+    """The rows' times in Unix seconds. Where a spreadsheet has respelled `at`, `order` is used."""
     by_order = pl.col("order").is_between(_FIRST_ORDER, _LAST_ORDER) & ~pl.col("at").fill_null("").str.contains(
         _USUAL_TIME
     )
@@ -60,7 +60,7 @@ def times(rows: pl.DataFrame, diagnostics: Diagnostics) -> pl.Series:
 
 
 def _file_in_order(rows: pl.DataFrame) -> pl.DataFrame:
-    """Of the ways that a file may be laid out, the one in which most hands follow on from each other."""
+    """A file's rows in the order, of those that it may have, in which most hands follow on from each other."""
     steps = rows["order"].drop_nulls().diff()
     rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
     if rises + falls < len(rows) / 2:

@@ -58,7 +58,7 @@ def with_accounts(rows: pl.DataFrame, id_changes: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_seats(named: pl.DataFrame, seats: pl.DataFrame, id_changes: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """As `seated`, but a player's nickname or id may change within a hand."""
+    """The steps with their players' seats, though a nickname or id may change within a hand."""
     found, problems = seated(named, seats)
     if len(found) == len(named):
         return found, problems
@@ -68,7 +68,9 @@ def with_seats(named: pl.DataFrame, seats: pl.DataFrame, id_changes: pl.DataFram
 
 
 def with_own_cards(seats: pl.DataFrame, own: pl.DataFrame, played: pl.DataFrame) -> pl.DataFrame:
-    """The log does not say whose `Your hand` is. It is the one player's who ever shows those cards.
+    """The seats with the cards of `Your hand`.
+
+    The log does not say whose `Your hand` is. It is the one player's who ever shows those cards.
 
     Tables in one file may be different players' logs, so each `run` of hands is asked first, and then the file.
     """

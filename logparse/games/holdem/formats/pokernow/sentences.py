@@ -111,7 +111,7 @@ class Remark(NamedTuple):
 
 
 ROWS = Rows(Row, entry=ANY_TEXT, at=ANY_TEXT, order=ANY_TEXT)
-ROWS_WITHOUT: dict[str, Rows[dict[str, str]]] = {
+ROWS_WITHOUT: dict[str, Rows[Any]] = {
     "at": Rows(dict, entry=ANY_TEXT, order=ANY_TEXT),
     "order": Rows(dict, entry=ANY_TEXT, at=ANY_TEXT),
 }
@@ -144,7 +144,7 @@ _BETS = {
 }
 _BET = one_of(_BETS, "a bet")
 
-ENTRIES = Lines[Any](
+ENTRIES = Lines[object](
     record(
         Passes,
         '"{player}" {kind}{bomb}',
@@ -242,4 +242,6 @@ ENTRIES = Lines[Any](
         _after=REST,
     ),
 )
-SEATS = Lines[Any](record(Seat, '{place} "{player}" ({stack}', place=integer("a seat"), player=ANYTHING, stack=AMOUNT))
+SEATS = Lines[object](
+    record(Seat, '{place} "{player}" ({stack}', place=integer("a seat"), player=ANYTHING, stack=AMOUNT)
+)

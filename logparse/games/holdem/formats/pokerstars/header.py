@@ -1,7 +1,7 @@
 """What a hand's first line says: the room, the game, the stakes and the time."""
 
 from string import ascii_uppercase, digits
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -61,10 +61,12 @@ _SHORT_VARIANT = one_of({"H": HOLDEM, "O": "Omaha"})
 _ANY = {"_before": ANYTHING, "_after": REST}
 _PLAINLY = {word: game for word, game in _VARIANTS.items() if not any(word.startswith(f"{one} ") for one in _VARIANTS)}
 
-ROOMS = Lines[Any](record(Room, "{_before}{site}{_after}", site=one_of({site.upper(): site for site in SITES}), **_ANY))
+ROOMS = Lines[object](
+    record(Room, "{_before}{site}{_after}", site=one_of({site.upper(): site for site in SITES}), **_ANY)
+)
 # A title is read in capitals.
 # A mixed game or a club may have any game in its name. The one being played is next to the limit.
-VARIANTS = Lines[Any](
+VARIANTS = Lines[object](
     record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_MIXED_LIMIT, **_ANY),
     record(Variant, "{_before}{variant} {limit}{_after}", variant=one_of(_VARIANTS), limit=_LIMIT, **_ANY),
     record(Variant, "{_before}{limit} {variant}{_after}", variant=one_of(_PLAINLY), limit=_LIMIT, **_ANY),
@@ -74,7 +76,7 @@ VARIANTS = Lines[Any](
     record(Variant, "{_before} {limit}{variant}{_after}", variant=_SHORT_VARIANT, limit=_SHORT_LIMIT, **_ANY),
 )
 _STAKES = {"_before": ANYTHING, "symbol": one_of(CURRENCIES).optional(), "low": FIGURES, "high": MONEY}
-STAKES = Lines[Any](
+STAKES = Lines[object](
     record(
         Stakes,
         "{_before}({symbol}{low}/{high} {_cap}{currency}){_after}",
@@ -85,7 +87,7 @@ STAKES = Lines[Any](
     ),
     record(Stakes, "{_before}({symbol}{low}/{high}{_after}", **_STAKES, _after=text_after(f"{digits}.,'")),
 )
-TOURNAMENTS = Lines[Any](
+TOURNAMENTS = Lines[object](
     record(
         Tournament,
         "{_before}TOURNAMENT #{tournament}{_after}",

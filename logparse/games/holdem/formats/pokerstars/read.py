@@ -1,7 +1,6 @@
 """From PokerStars' lines to a transcript."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -30,7 +29,7 @@ _GROSS_WINNINGS = ["MPLPoker"]
 _LONGEST_ROOM = 40  # characters
 
 
-Records = Mapping[Any, pl.DataFrame]
+Records = Mapping[object, pl.DataFrame]
 
 
 def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:

@@ -1,7 +1,7 @@
 """The lines of a PokerStars hand. A name is whatever the rest of its line leaves, and is checked against the seats."""
 
 from string import ascii_letters, digits
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardtable.games.holdem.events import Forced, Street
 from logparse.games.holdem import transcript as t
@@ -230,7 +230,7 @@ _REWORDINGS = {
     rf"^(?:MEGA )?SPLASH dropped {_PRICE}$": "STP added: $1",
 }
 
-SENTENCES = Lines[Any](
+SENTENCES = Lines[object](
     record(
         Passes,
         "{player}: {kind}{_note}",
@@ -346,7 +346,7 @@ SENTENCES = Lines[Any](
 )
 
 # For an export that says who won in its summary alone.
-WINNERS = Lines[Any](
+WINNERS = Lines[object](
     record(
         Won,
         "Seat {place}: {_player} {_won}{amount}{_rest}",
@@ -358,7 +358,7 @@ WINNERS = Lines[Any](
     )
 )
 # The parts of a pot's line that the room keeps.
-FEES = Lines[Any](
+FEES = Lines[object](
     record(
         Fee, "{_name} {rake}", _name=one_of(["Rake", "Jackpot", "Bingo", "Fortune", "Tax", "Splash Fee"]), rake=MONEY
     ),
