@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from logparse.games.cribbage.formats.console import NAMES
+from cardtable.games.registry import BUILT_IN
 
 REAL_LOGS = Path(__file__).resolve().parents[2] / "shared" / "logs"
 
@@ -22,7 +22,7 @@ def arguments(
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     if games:
-        parser.add_argument("--games", nargs="+", choices=NAMES, default=NAMES)
+        parser.add_argument("--games", nargs="+", choices=BUILT_IN, default=BUILT_IN)
     chosen = parser.parse_args()
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     return chosen

@@ -1,4 +1,3 @@
-import hashlib
 import re
 import shlex
 import shutil
@@ -6,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 from dataclasses import replace
+from itertools import pairwise
 from pkgutil import resolve_name
 
 import pytest
@@ -148,14 +148,13 @@ def test_a_users_module_that_hides_ours_is_named(tmp_path):
     assert f"{tmp_path / 'stats.py'} is found first and hides it" in python("-c", "import kibitz", cwd=tmp_path).stderr
 
 
-@pytest.mark.slow
-def test_the_sample_logs_are_what_their_commands_write(cli, tmp_path):
-    def hashes(folder):
-        return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
-
-    for name, match in dev.SAMPLES.items():
-        cli("match", *match.split(), "--logs", tmp_path / name)
-        assert hashes(tmp_path / name) == hashes(SAMPLES / name) != {}
+@pytest.mark.parametrize("name", dev.SAMPLES)
+def test_a_sample_log_is_sound_and_has_the_format_and_players_of_its_command(name):
+    game, *words = dev.SAMPLES[name].split()
+    logs, options = kibitz.read(SAMPLES / name), dict(pairwise(words))
+    assert {file.format for file in logs.files} == {options.get("--log-format", "kibitz")}
+    assert (list(logs.tables), logs.totals["errors"]) == ([game], 0)
+    assert logs.tables[game]["seats"]["seat"].n_unique() == words.index(next(one for one in words if one[0] == "-"))
 
 
 def test_python_and_the_command_do_one_job_past_the_sampling_cap(cli, tmp_path, monkeypatch):

@@ -97,8 +97,8 @@ def test_a_store_reads_again_what_a_changed_plugin_read(cli, tmp_path):
 def test_an_installed_format_needs_no_option(monkeypatch, request):
     point = EntryPoint("club", "examples.club_sheets:FORMAT", registry.ENTRY_POINTS)
     monkeypatch.setattr(registry, "entry_points", lambda group: [point] * (group == "kibitz.formats"))
-    registry._theirs.cache_clear()
-    request.addfinalizer(registry._theirs.cache_clear)
+    registry._entries.cache_clear()
+    request.addfinalizer(registry._entries.cache_clear)
     assert kibitz.read(NIGHT).files[0].format == "club-sheets"
 
 

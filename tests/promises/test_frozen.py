@@ -13,9 +13,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import kibitz
-from cardtable.matches.bot_specs import enter
+from cardtable.matches.bot_specs import load_bot
 from tests.promises.checks import FIRST, FROZEN, contents
-from tests.promises.page import GAMES
+from tests.promises.promised import GAMES
 from tests.support import ROOT
 
 DIGEST = "89e2b6434feec1a614e7a815679460791e14f0d2922647faaa78adac5bdd960d"
@@ -177,4 +177,4 @@ def test_a_bot_has_the_digest_that_a_record_stored_for_it(bot, stored, tmp_path,
     Path("alice").mkdir()
     Path("alice/bot.py").write_bytes(b"class Bot:\n    def choose(self, view):\n        return view.legal[0]\n")
     Path("alice/helper.py").write_bytes(b"X = 1\n")
-    assert enter("gin", bot).new_bot.digest().startswith(stored)
+    assert load_bot("gin", bot).new_bot.digest().startswith(stored)

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 import kibitz
+from cardtable.games.registry import BUILT_IN
 from cardtable.players.entrants import entrant
-from logparse.games.cribbage.formats.console import NAMES
 from reports.charts.vega import vega
 from tests.stats.hasty import hasty_tuning
 from tests.support import SAMPLES
@@ -50,8 +50,8 @@ def test_every_kind_of_page_draws_its_charts_and_fits_the_screen(page):
         go_to(page, anchor)
         drawn[anchor] = wait_for_charts(page)
         assert fits(page), anchor
-    assert {"review", "advice", "fairness", "reading", *(f"review-{game}-1" for game in NAMES)} < set(drawn)
-    assert min(drawn[anchor] for anchor in ("overview", "models", *(f"{game}-1" for game in NAMES))) >= 2
+    assert {"review", "advice", "fairness", "reading", *(f"review-{game}-1" for game in BUILT_IN)} < set(drawn)
+    assert min(drawn[anchor] for anchor in ("overview", "models", *(f"{game}-1" for game in BUILT_IN))) >= 2
 
 
 def test_it_opens_with_findings_and_a_name_stays_text(page):
@@ -77,7 +77,7 @@ def test_a_table_sorts_from_the_keyboard(page):
     assert table.locator("[aria-sort=ascending]").inner_text() == "Hands"
 
 
-@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 def test_a_mistake_opens_its_replay_and_the_keys_step_through_it(page, game):
     mistake = page.locator(f"[id^=review-{game}-] .mistakes li").first
     go_to(page, mistake.evaluate("item => item.closest('.page').id"))

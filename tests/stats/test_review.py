@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,10 +12,9 @@ import pytest
 
 import kibitz
 from benchmarks import flawed
-from cardtable.games.registry import GAMES
+from cardtable.games.registry import BUILT_IN, GAMES
 from cardtable.matches.match import Match
 from cardtable.matches.seating import deal_seed
-from logparse.games.cribbage.formats.console import NAMES
 from stats.estimation.estimates import Estimate, estimate
 from stats.games.gin.review import advice_in_logs
 from stats.review import fairness, luck
@@ -28,10 +28,16 @@ from stats.review.player_reviews import review_players
 from tests.support import SAMPLES
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
-each_game = pytest.mark.parametrize("game", NAMES)
+PUBLIC_FACTS = {
+    "ohhell": attrgetter("trump", "bids", "taken", "plays", "trick"),
+    "gin": attrgetter("pile", "opponent_holds", "opponent_threw", "stock_left", "phase"),
+    "cribbage": attrgetter("starter", "count", "pile", "dealer"),
+    "holdem": attrgetter("board", "pot", "to_call", "live", "button"),
+}
+each_game = pytest.mark.parametrize("game", BUILT_IN)
 # These need hundreds of hands searched, which is quick only in cribbage.
 each_game_at_length = pytest.mark.parametrize(
-    "game", [pytest.param(game, marks=[] if game == "cribbage" else pytest.mark.slow) for game in NAMES]
+    "game", [pytest.param(game, marks=[] if game == "cribbage" else pytest.mark.slow) for game in BUILT_IN]
 )
 
 
@@ -78,8 +84,7 @@ def test_a_logged_decision_is_rebuilt_as_the_view_that_the_bot_had(game):
             break
         true, view = table.view(table.to_move), decision.view
         assert (decision.seat, view.held, view.legal) == (true.seat, true.held, true.legal)
-        for fact in ("pile", "opponent_holds", "stock_left", "starter", "count", "board", "pot", "trump"):
-            assert getattr(view, fact, None) == getattr(true, fact, None)
+        assert PUBLIC_FACTS[game](view) == PUBLIC_FACTS[game](true)
         assert game == "ohhell" or view.totals == true.totals
         table.play(decision.move)
         checked += 1

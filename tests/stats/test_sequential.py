@@ -8,14 +8,14 @@ import kibitz
 from cardtable.matches.match import Match
 from stats.estimation.estimates import Observations, cluster_sums, estimates
 from stats.estimation.sequential import FALSE_ALARMS, SequentialTest
-from stats.ratings.match_result import MatchResult, merit
+from stats.ratings.match_result import MatchResult, relative_score
 from stats.tuning.verdict import GAIN
 
 
 @pytest.fixture(scope="module")
 def even_margins():
     """Two gin baselines are equal, and differ only in how they break ties."""
-    return merit(Match.between("gin", ["baseline"] * 2, seed=3).play(40_000), 0, 1).reshape(-1, 2).mean(axis=1)
+    return relative_score(Match.between("gin", ["baseline"] * 2, seed=3).play(40_000), 0, 1).reshape(-1, 2).mean(axis=1)
 
 
 def test_equal_players_are_declared_different_no_more_often_than_stated(even_margins):

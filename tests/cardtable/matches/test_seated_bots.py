@@ -1,11 +1,13 @@
 """Bots that keep their memory through a block of deals, and options in a player's name."""
 
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
 
-from cardtable.matches.engine import ENGINES
+from cardtable.games import registry
+from cardtable.games.ohhell import engine
 from cardtable.matches.match import Match
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.runtime.errors import UsageError
@@ -13,7 +15,8 @@ from cardtable.runtime.errors import UsageError
 
 @pytest.fixture
 def blocks_of_three(monkeypatch):
-    monkeypatch.setitem(ENGINES._loaded, "ohhell", replace(ENGINES["ohhell"], block=3))
+    monkeypatch.setattr(engine, "ENGINE", replace(engine.ENGINE, block=3))
+    monkeypatch.setattr(registry, "_loaded", lambda place, _: resolve_name(place))
 
 
 class GameIds:

@@ -104,7 +104,7 @@ def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str
     said = _statements(parsed)
 
     def of(kind: type) -> pl.DataFrame:
-        return said.filter(kind=cast(type, kind).__name__)
+        return said.filter(kind=kind.__name__)
 
     headings = of(Heading)
     all_steps = transcript.in_order(

@@ -4,12 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 import rtoml
-from tests.logparse.holdem.hands import NETS, PHH, STARS, edited, nets, read_each, read_text
 
 import kibitz
 from cardtable.runtime.errors import UsageError
-from kibitz.jobs.converting import write
 from logparse.files import blocks
+from tests.logparse.games.holdem.hands import NETS, PHH, STARS, edited, nets, read_each, read_text
 from tests.logparse.logs import put
 
 STEAL = """\
@@ -178,7 +177,7 @@ def test_a_hands_name_is_not_unique_at_its_venue(tmp_path, number, copies):
 
 
 def test_a_rooms_hand_and_its_conversion_count_once(tmp_path):
-    write(read_text(tmp_path, edited(STARS, "#1001", "#48120033571")), "phh", tmp_path / "phh")
+    kibitz.convert(read_text(tmp_path, edited(STARS, "#1001", "#48120033571")), tmp_path / "phh", to="phh")
     reading = kibitz.read(tmp_path)
     assert (reading.problems, reading.totals["hands_duplicate"], nets(reading.tables["holdem"])) == ([], 1, NETS)
 
@@ -189,7 +188,7 @@ def test_the_hands_of_two_matches_all_count(tmp_path):
     texts = [file.read_text() for file in (tmp_path / "apart").iterdir()]
     joined = read_text(tmp_path, "".join(texts))
     assert (joined.problems, joined.totals["hands_read"]) == ([], 40)
-    (converted,) = write(kibitz.read(tmp_path / "apart"), "phh", tmp_path / "converted")
+    (converted,) = kibitz.convert(kibitz.read(tmp_path / "apart"), tmp_path / "converted", to="phh")
     assert len(rtoml.load(converted)) == kibitz.read(converted).totals["hands_read"] == 40
 
 
@@ -234,7 +233,7 @@ REFUSED = {
 def test_a_hand_that_others_could_not_replay_is_refused(tmp_path, cause):
     reading = read_text(tmp_path, ROOM.format(*REFUSED[cause]))
     with pytest.raises(UsageError, match=rf"log.txt:\d+: the phh format cannot hold {cause}"):
-        write(reading, "phh", tmp_path / "out")
+        kibitz.convert(reading, tmp_path / "out", to="phh")
 
 
 def test_a_straddle_beside_the_button_is_read_back_as_one(tmp_path):
@@ -242,5 +241,5 @@ def test_a_straddle_beside_the_button_is_read_back_as_one(tmp_path):
         edited(STEAL, "[1, 2, 0]", "[2, 4, 0]", "'p3 cbr 6', 'p1 f', 'p2 f'", "'p3 f', 'p1 f'")
         + "_no_small_blind = true"
     )
-    again = kibitz.read(*write(read_text(tmp_path, text), "phh", tmp_path / "out"))
+    again = kibitz.read(*kibitz.convert(read_text(tmp_path, text), tmp_path / "out", to="phh"))
     assert again.tables["holdem"]["posts"].select("kind", "amount").rows() == [("big blind", 2), ("straddle", 4)]

@@ -7,11 +7,11 @@ from decimal import Decimal
 from itertools import count
 
 import pytest
-from tests.logparse.holdem.hands import edited, nets, play_of, read_each, read_text
 
 import kibitz
 from logparse.files import blocks
 from logparse.games.holdem.accounts import latest_ids
+from tests.logparse.games.holdem.hands import edited, nets, play_of, read_each, read_text
 
 ANN, BOB, CY = "Ann @ a1", "Bob @ b2", "Cy @ c3"
 START = int(datetime(2025, 3, 4, 20, tzinfo=UTC).timestamp())

@@ -98,7 +98,8 @@ def test_damage_to_a_line_costs_little_and_makes_no_money(tmp_path, name):
     reading = kibitz.read(tmp_path)
     assert reading.ledger.totals()["hands_broken"] > 10
     for account in reading.files:
-        assert account.hands_read >= 3 or account.errors, account
+        # One line may hold the end of a hand and the start of the next.
+        assert account.hands_read >= 3, account
         assert account.hands_read <= 5 + (name == "acpc"), account
     tables = reading.tables["holdem"]
     kept = tables["results"].group_by("hand_id").agg(pl.col("net").sum()).join(tables["pots"], on="hand_id")
