@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from altair.utils.schemapi import debug_mode
-
 from cardtable.runtime.wording import counted
 from reports.charts import shapes, specifications
 from reports.pages.layout import Chart
@@ -107,8 +105,7 @@ class Figures:
 
     def _spec(self, key: str, make: Callable[[], dict[str, Any]]) -> str:
         if key not in self.specs:
-            with debug_mode(False):  # or altair checks each part against its schema, which takes most of the time
-                self.specs[key] = make()
+            self.specs[key] = make()
         return key
 
     def _add(

@@ -1,7 +1,8 @@
-"""Fits that shrink toward starting weights, so that little data moves them little."""
+"""Regressions that shrink toward starting weights, so that little data moves them little."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -94,23 +95,30 @@ def _newton(
 def descend(
     start: Floats, prior_precision: Floats, evaluate: Callable[[Floats], Evaluation], close: float = 0.05
 ) -> Floats:
-    """Newton's method, with each step halved until it helps. It ends within about `close` of the least loss."""
+    """The weights with the least loss under a normal prior around `start`, to within about `close`."""
+    from scipy.optimize import OptimizeResult, minimize
 
-    def penalised(weights: Floats) -> Evaluation:
-        loss, shape = evaluate(weights)
-        return loss + float(prior_precision @ (weights - start) ** 2 / 2), shape
+    @lru_cache(maxsize=2)
+    def at(weights: tuple[float, ...]) -> Evaluation:
+        loss, derivatives = evaluate(np.array(weights))
+        return loss + float(prior_precision @ (weights - start) ** 2 / 2), cache(derivatives)
 
-    weights, (loss, shape) = start, penalised(start)
-    for _ in range(40):
-        slope, curvature = shape()
-        slope = slope - prior_precision * (weights - start)
-        step = np.linalg.solve(curvature + np.diag(prior_precision), slope)
-        if step @ slope < close:
-            break
-        while (tried := penalised(weights + step))[0] > loss and np.abs(step).max() > 1e-6:
-            step /= 2
-        weights, (loss, shape) = weights + step, tried
-    return weights
+    def stop_when_close(intermediate_result: OptimizeResult) -> None:
+        losses.append(intermediate_result.fun)
+        if 0 < losses[-2] - losses[-1] < close:  # a step that is rejected gains nothing
+            raise StopIteration
+
+    losses = [at(tuple(start))[0]]
+    found = minimize(
+        lambda weights: at(tuple(weights))[0],
+        start,
+        method="dogleg",
+        jac=lambda weights: prior_precision * (weights - start) - at(tuple(weights))[1]()[0],
+        hess=lambda weights: at(tuple(weights))[1]()[1] + np.diag(prior_precision),
+        callback=stop_when_close,
+        options={"initial_trust_radius": 10, "maxiter": 60, "gtol": 1e-8},
+    )
+    return np.asarray(found.x)
 
 
 def _curvature(examples: Examples, spreads: Floats) -> Floats:

@@ -1,12 +1,19 @@
 """The folders that compiled code is kept in."""
 
+import hashlib
 import os
+import re
 import stat
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+_ROOT = Path(__file__).resolve().parents[3]
+_OUR_IMPORT = re.compile(r"^from ((?:cardtable|logparse|stats)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def cache_folder() -> Path:
@@ -28,3 +35,37 @@ def writable(folder: Path) -> Path:
         if user is None or (found.st_uid == user and stat.S_ISDIR(found.st_mode) and not found.st_mode & 0o077):
             return spare
     return folder
+
+
+def folder_name(function: Callable[..., object]) -> str:
+    """The name of a kernel's folder. It changes with the source of the kernel's callees, which numba would miss."""
+    return f"{function.__module__}-{source_hash(Path(function.__code__.co_filename))}"
+
+
+@cache
+def source_hash(module: Path, root: Path = _ROOT) -> str:
+    """A hash of `module` and of every module of ours that it imports, directly or not."""
+    found, waiting = {module}, [module]
+    while waiting:
+        fresh = _read(waiting.pop(), root)[1] - found
+        found |= fresh
+        waiting.extend(fresh)
+    return hashlib.sha256(b"".join(sorted(_read(path, root)[0] for path in found))).hexdigest()[:16]
+
+
+@cache
+def _read(module: Path, root: Path) -> tuple[bytes, frozenset[Path]]:
+    """The module's own hash, and the modules that it imports."""
+    source, imported = module.read_text(encoding="utf-8"), set[Path]()
+    for package, names in _OUR_IMPORT.findall(source):
+        base = root.joinpath(*package.split("."))
+        imported |= {_home_of(name, base) for name in re.findall(r"\w+", names)}
+    return hashlib.sha256(source.encode()).digest(), frozenset(path for path in imported if path.is_file())
+
+
+def _home_of(name: str, base: Path) -> Path:
+    """The file that gives `from base import name` its meaning."""
+    if not base.is_dir():
+        return base.with_suffix(".py")
+    homes = (base / f"{name}.py", base / name / "__init__.py")
+    return next(filter(Path.is_file, homes), base / "__init__.py")

@@ -39,7 +39,7 @@ FEWEST_FOR_GRID = 30  # hands
 _SHARE = 0.4  # of the hands that other games' models are judged on, as each takes passes over all the holdings
 _GRID_CLUSTERS = 10
 
-_STARTING = 4  # the row of grades, after the four streets', for a range that has met no board
+_NO_BOARD = 4  # the row of grades after the four streets', in which each starting hand is its own grade
 
 MEASURES = {
     "range_bits": Measure(
@@ -105,8 +105,8 @@ def infer(choices: Choices, models: HoldemModels) -> Inference:
         np.array([models.no_limit.record(), models.limit.record()]),
         np.empty((2, *habits.CARD_ODDS_SHAPE)),
     )
-    for model, its_tilts in zip(both, card_odds, strict=True):
-        habits.fill_card_odds(model, its_tilts)
+    for model, its_odds in zip(both, card_odds, strict=True):
+        habits.fill_card_odds(model, its_odds)
     found = _Findings(
         np.zeros((len(seats), len(_Score._fields))), np.zeros((len(choices.rows), 2)), np.zeros((len(cells), GRADES, 3))
     )
@@ -142,17 +142,17 @@ def _read_seats(
     found: _Findings,
 ) -> None:
     """Follow each seat's range through its hand. A player's number is odd in fixed limit, and picks the model."""
-    on_boards, boards = np.empty((_STARTING + 1, HOLDING_COUNT), np.uint8), np.full(4, -1)
+    on_boards, boards = np.empty((_NO_BOARD + 1, HOLDING_COUNT), np.uint8), np.full(4, -1)
     room, prior, values = np.empty(HOLDING_COUNT), np.empty(HOLDING_COUNT), np.empty(HOLDING_COUNT, np.int32)
     for grade in range(GRADES):
-        on_boards[_STARTING, grade] = grade
+        on_boards[_NO_BOARD, grade] = grade
     for seat in range(len(players)):
         who, first, end = players[seat], columns.starts[seat], columns.starts[seat + 1]
-        board, hole, its_tilts = columns.board[end - 1], columns.hole[first], card_odds[who % 2]
+        board, hole, its_odds = columns.board[end - 1], columns.hole[first], card_odds[who % 2]
         weights, range_weight, grades = (
             fill_prior(board, room),
             1 - opponent_models.randomness[who],
-            on_boards[_STARTING],
+            on_boards[_NO_BOARD],
         )
         truth = 0 if hole == 0 else place_of(hole) if board else starting_hand(hole)
         played = raised = False
@@ -162,11 +162,11 @@ def _read_seats(
                 boards[street] = columns.board[row]
                 grade_holdings(boards[street], on_boards[street], values)
             grades, choice = (
-                on_boards[street if board else _STARTING],
+                on_boards[street if board else _NO_BOARD],
                 choice_at(columns, row, models[who % 2], opponent_models.biases[who]),
             )
             predicted, blind = opponents.read_move(
-                opponent_models, who, choice, its_tilts, grades, weights, move, range_weight
+                opponent_models, who, choice, its_odds, grades, weights, move, range_weight
             )
             overall = opponents.blend(range_weight, predicted, blind)
             for each in range(3):
@@ -174,7 +174,7 @@ def _read_seats(
                 found.errors[row, 1] += (blind[each] - (each == move)) ** 2
             opponents.note_move(opponent_models, who, choice, predicted, move, 1.0)
             # This reaches the player's randomness only once the hand is done.
-            fitting = habits.chances(choice, its_tilts, as_int64(grades[truth])) if hole else predicted
+            fitting = habits.chances(choice, its_odds, as_int64(grades[truth])) if hole else predicted
             opponents.note_fit(opponent_models, who, fitting[move], blind[move], 1.0)
             raised |= street == PREFLOP and move == RAISE
             played |= raised or (street == PREFLOP and move == CALL and columns.owed[row] > 0)

@@ -12,7 +12,7 @@ from cardtable import deadwood
 from cardtable.games.gin.arrange import arrange
 from cardtable.games.holdem.ranking import describe
 from cardtable.runtime import compiling
-from cardtable.runtime.jit.cache import source_hash
+from cardtable.runtime.jit.folders import source_hash
 from cardtable.runtime.workers import Workers
 
 SCRIPT = """
@@ -83,6 +83,13 @@ def test_a_spare_folder_stands_in_for_the_cache_unless_others_could_write_to_it(
     assert compiled_by(start("script.py/cache")) == 0
     next(tmp_path.glob("kibitz-cache-*")).chmod(0o777)
     assert compiled_by(start("script.py/cache"), warning=str(tmp_path / "script.py" / "cache")) == 5
+
+
+def test_a_numba_that_is_not_known_compiles_and_caches_through_its_public_interface(start, tmp_path):
+    script = SCRIPT.replace('Flipped.__name__ = "Box"', "")
+    (tmp_path / "script.py").write_text(f"import numba\nnumba.__version__ = '0.99.0'\n{script}")
+    assert compiled_by(start()) > compiled_by(start()) == 0
+    assert {path.suffix for path in (tmp_path / "cache").rglob("*") if path.is_file()} == {".nbi", ".nbc"}
 
 
 def test_a_worker_that_compiles_is_heard_by_its_parent(tmp_path, monkeypatch):

@@ -1,23 +1,37 @@
-"""numba dispatchers that compile no more than is needed. They use numba's internals.
+"""Dispatchers that compile and cache no more than is needed. This is the one file that uses numba's internals.
 
-Most kernels are only ever called by other kernels, which take in their LLVM code. numba would still give each one
-machine code and a wrapper for Python. So a kernel is two dispatchers: `Kernel` for Python, and `_Callee` for kernels.
+With numba's public `njit(cache=True)`, a first `kibitz stats` on gin takes 1.4 times as long: numba gives every kernel
+machine code and a wrapper for Python, though most are only called by other kernels, which take in their LLVM code.
+So here a kernel is two dispatchers: `Kernel` for Python, and `_Callee` for kernels. Their cache is shared by every
+install of one version, and a process waits for another that is compiling the same kernel.
 """
 
-from collections.abc import Callable
-from functools import cached_property
+import hashlib
+import logging
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
+import numba
 from llvmlite import binding as llvm
 from numba.core import event, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import CPUDispatcher
+from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 
 from cardtable.runtime import compiling
-from cardtable.runtime.jit.cache import KernelCache
+from cardtable.runtime.errors import UsageError
+from cardtable.runtime.jit.folders import cache_folder, folder_name, writable
+from cardtable.runtime.writing import replacing
+
+_LONGEST_WAIT_SECONDS = 120
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
@@ -121,3 +135,64 @@ class Kernel(_Cached):
         # numba would load its whole compiler here, though finished code needs only the runtime.
         rtsys.initialize(self.targetctx)
         return CompileResult._rebuild(self.targetctx, *packed)
+
+
+class KernelCache:
+    """One function's compiled forms, by the types of its arguments."""
+
+    def __init__(self, function: Callable[..., Any], suffix: str) -> None:
+        # Hashed now, while the files are still the ones that were imported.
+        self._folder = folder_name(function)
+        self._name, self._suffix = function.__name__, suffix
+
+    def load(self, arguments: tuple[object, ...]) -> Any:
+        """The compiled code for these argument types, or None if it is missing or damaged."""
+        name = self._file(arguments)
+        return _unpickled(cache_folder() / name) or _unpickled(writable(cache_folder()) / name)
+
+    def save(self, arguments: tuple[object, ...], compiled: Any) -> None:
+        path = writable(cache_folder()) / self._file(arguments)
+        try:
+            with replacing(path, is_ours=lambda _: True) as draft:
+                draft.write_bytes(dumps(compiled))
+        except (OSError, UsageError) as error:
+            _warn_once(getattr(error, "strerror", "it is not a folder"))
+
+    @contextmanager
+    def claim(self, arguments: tuple[object, ...]) -> Iterator[None]:
+        """Wait for any other process that is compiling this. Kernels never recurse, so no two wait for each other."""
+        from filelock import FileLock
+
+        lock = writable(cache_folder()) / self._file(arguments).with_suffix(".lock")
+        with ExitStack() as held:
+            with suppress(OSError, NotImplementedError):  # without the lock, the work is only done twice
+                held.enter_context(FileLock(lock, _LONGEST_WAIT_SECONDS))
+            yield
+
+    def _file(self, arguments: tuple[object, ...]) -> Path:
+        machine = sys.implementation.cache_tag, numba.__version__, cpu_target.target_context.codegen().magic_tuple()
+        digest = hashlib.sha256(repr((machine, [*map(_in_full, arguments)])).encode()).hexdigest()[:16]
+        return Path(self._folder, f"{self._name}-{digest}.{self._suffix}")
+
+
+def _unpickled(path: Path) -> Any:
+    try:
+        return pickle.loads(path.read_bytes())
+    except (OSError, EOFError, pickle.UnpicklingError):
+        return None
+
+
+def _in_full(kind: Any) -> Any:
+    """A description of a numba type that, unlike its name, has a named tuple's module and fields."""
+    if not isinstance(kind, types.BaseTuple):
+        return str(kind)
+    return repr(getattr(kind, "instance_class", None)), getattr(kind, "fields", ()), [*map(_in_full, kind)]
+
+
+@cache
+def _warn_once(cause: str | None) -> None:
+    logging.getLogger("kibitz").warning(
+        "kibitz: cannot write to %s (%s), so each run must compile again. Set KIBITZ_CACHE to another folder.",
+        cache_folder(),
+        cause,
+    )
