@@ -21,7 +21,7 @@ import pytest
 
 from tests import manual
 from tests.commands import COMMANDS
-from tests.promises.page import EVENTS, PYTHON
+from tests.promises.promised import EVENTS, PYTHON
 from tests.support import ROOT, SAMPLES, oracle
 
 NOT_RUN = {
@@ -38,6 +38,8 @@ RUN, SHOWN = {"sh", "console", "python", "pycon"}, {"text", "toml", "json"}
 PROGRAM = re.compile(r"(.*cmd:\w+|kibitz|python3?|pipx?|uvx?|dask|docker|git|node|pytest|ruff|mypy|curl) [-.\w\"']")
 FILE_NAME = re.compile(r"(?:#|//) ([\w/-]+\.\w+)\n")
 EXAMPLES = sorted((ROOT / "examples").rglob("*.py"))
+# A game from outside uses the interface for games, which is not promised yet.
+PROVISIONAL = ("hearts", "adding-a-game.md")
 
 each_page = pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
 
@@ -198,10 +200,20 @@ def test_the_reference_has_every_command():
     assert shown >= set(COMMANDS)
 
 
+def test_the_reference_has_the_signature_of_every_function():
+    shown = set(manual.inline_code(ROOT / "docs" / "reference.md"))
+    signatures = {name for names in PYTHON.values() for name in names if "(" in name}
+    assert {name for name in signatures - shown if not re.match(r"\w+(Hand|Move)\(", name)} == set()
+
+
+def is_promised(path):
+    return set(path.relative_to(ROOT).parts).isdisjoint(PROVISIONAL)
+
+
 def test_examples_import_only_what_is_promised():
-    starters = (ROOT / "kibitz" / "arena" / "starters").glob("[!_]*.py")
-    sources = [path.read_text(encoding="utf-8") for path in [*EXAMPLES, *starters]]
-    for fence in (fence for page in manual.PAGES for fence in manual.fences(page)):
+    starters = (ROOT / "kibitz" / "games").glob("*/starter.py")
+    sources = [path.read_text(encoding="utf-8") for path in [*EXAMPLES, *starters] if is_promised(path)]
+    for fence in (fence for page in filter(is_promised, manual.PAGES) for fence in manual.fences(page)):
         sources += [fence.text] * (fence.language == "python")
         sources += [one.source for one in doctest.DocTestParser().get_examples(fence.text)]
     imported = {
@@ -214,7 +226,7 @@ def test_examples_import_only_what_is_promised():
     ours = {name for name in imported if name.split(".")[0] in ("cardtable", "logparse", "stats", "reports", "kibitz")}
     promised = {f"{module}.{re.split(r'[.(]', name)[0]}" for module, names in PYTHON.items() for name in names}
     assert ours
-    assert ours - promised - {*PYTHON, *EVENTS} == set()
+    assert ours - {"logparse.grammar.*"} - promised - {*PYTHON, *EVENTS} == set()
 
 
 @each_page

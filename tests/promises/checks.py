@@ -1,4 +1,4 @@
-"""Holding real objects and output to what the page says of them."""
+"""Holding real objects and output to what is promised of them."""
 
 import inspect
 import re

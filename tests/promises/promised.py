@@ -1,6 +1,7 @@
-"""Reading the promises from the manual. As a program, it prints them all, for a release's frozen folder."""
+"""The promises, from docs/promises.toml and the manual's tables of names. Run it to list them for a frozen folder."""
 
 import re
+import tomllib
 from collections import defaultdict
 
 from tests.support import ROOT
@@ -26,47 +27,22 @@ def tables(page, heading):
 
 
 def names(text):
-    """What is written as code in it, outside links, with the braces multiplied out."""
-    spans = re.findall(r"`([^`]+)`", re.sub(r"\[[^][]+\]\([^()]*\)", "", text))
-    return [name for span in spans for name in _expanded(span)]
-
-
-def _expanded(text):
-    if not (innermost := re.search(r"\{([^{}]*)\}", text)):
-        return [text]
-    choices = re.split(r", (?![^()]*\))", innermost[1])
-    before, after = text[: innermost.start()], text[innermost.end() :]
-    return list(dict.fromkeys(one for choice in choices for one in _expanded(before + choice + after)))
-
-
-def _paired(rows):
-    """For each name in a first cell, the names in the second cells beside it."""
-    found, beside = defaultdict(list), []
-    for subjects, cell in rows:
-        beside = beside if cell == "The same" else names(cell)
-        assert names(subjects), subjects
-        for subject in names(subjects):
-            found[subject] += beside
-    return dict(found)
+    """What is written as code in it, outside links."""
+    return re.findall(r"`([^`]+)`", re.sub(r"\[[^][]+\]\([^()]*\)", "", text))
 
 
 def _listed(page, heading, table):
     return [name for first, *_ in tables(page, heading)[table] for name in names(first)]
 
 
-def _promised(heading, table):
-    return _paired(tables("promises.md", heading)[table])
+_LISTED = tomllib.loads((ROOT / "docs/promises.toml").read_text(encoding="utf-8"))
+EVENTS, PYTHON, FLAGS, MESSAGES, ROUTES = (_LISTED[key] for key in ("events", "python", "flags", "messages", "routes"))
+JSON = {
+    command: [key for group in _LISTED["json"] if command in group["commands"] for key in group["keys"]]
+    for group in _LISTED["json"]
+    for command in group["commands"]
+}
 
-
-_MODULES = tables("promises.md", "Python")
-EVENTS = [f"cardtable.games.{name}" for (cell,) in _MODULES.pop("cardtable.games") for name in names(cell)]
-PYTHON = {module: _paired(rows) for module, rows in _MODULES.items()}
-FLAGS = _promised("Commands", "Commands")
-JSON = _promised("JSON", "Commands")
-MESSAGES = _promised("Messages", "Message")
-ROUTES = _promised("Routes", "Request")
-
-# The tables that the page links to.
 _EVERY_VIEW = ["seat", "hand", "mover", "totals"]
 VIEWS = {game: _EVERY_VIEW + _listed("bots.md", "Views", title) for game, title in GAMES.items()}
 _COUNTS = {title: names(cell) for title, cell in tables("statistics.md", "Counts")["Game"]}

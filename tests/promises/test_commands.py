@@ -11,7 +11,7 @@ from cardtable.games.registry import GAMES as RULES
 from cardtable.players.entrants import entrant
 from tests.commands import COMMANDS
 from tests.promises.checks import FIRST, broken
-from tests.promises.page import COUNTS, FLAGS, GAMES, JSON, MEASURES, NAMES
+from tests.promises.promised import COUNTS, FLAGS, GAMES, JSON, MEASURES, NAMES
 from tests.support import SAMPLES
 
 # Logs with a fault in them, and with a player whose mistakes are easily found.

@@ -1,21 +1,16 @@
-"""The page only grows, and the checks that read it can fail."""
+"""The promises only grow, and their checks can fail."""
 
 from types import SimpleNamespace
 
 import pytest
 
-from tests.promises import page
+from tests.promises import promised
 from tests.promises.checks import FROZEN, broken
 
 
 @pytest.mark.parametrize("release", sorted(FROZEN.glob("*/promised.txt")), ids=lambda path: path.parent.name)
 def test_all_that_a_release_promised_is_still_promised(release):
-    assert set(release.read_text(encoding="utf-8").splitlines()) - set(page.every_promise()) == set()
-
-
-def test_braces_are_multiplied_out():
-    written = "`a.{b, c[].{d, e(f, g=1)}}`, and [`h`](elsewhere.md)"
-    assert sorted(page.names(written)) == ["a.b", "a.c[].d", "a.c[].e(f, g=1)"]
+    assert set(release.read_text(encoding="utf-8").splitlines()) - set(promised.every_promise()) == set()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import cardtable
 import kibitz
 from logparse import grammar
 from tests.promises.checks import FIRST, broken
-from tests.promises.page import EVENTS, GAMES, PYTHON, VIEWS
+from tests.promises.promised import EVENTS, GAMES, PYTHON, VIEWS
 from tests.support import SAMPLES, oracle
 
 

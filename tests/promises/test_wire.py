@@ -4,7 +4,7 @@ import pytest
 
 from tests.kibitz.live.servers import announced, command, serving
 from tests.promises.checks import broken
-from tests.promises.page import GAMES, JSON, MESSAGES, ROUTES, VIEWS
+from tests.promises.promised import GAMES, JSON, MESSAGES, ROUTES, VIEWS
 
 SHORT = {"ohhell": "sizes=2", "gin": "most_hands=1", "cribbage": "most_hands=1", "holdem": ""}
 
