@@ -1,5 +1,6 @@
 """The review, on simulated games whose truth is known, and on real logs."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from operator import attrgetter
@@ -29,7 +30,7 @@ from tests.support import SAMPLES
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
 PUBLIC_FACTS = {
-    "ohhell": attrgetter("trump", "bids", "taken", "plays", "trick"),
+    "ohhell": lambda view: (view.trump, Counter(view.bids), sorted(view.taken), [card for _, card in view.plays]),
     "gin": attrgetter("pile", "opponent_holds", "opponent_threw", "stock_left", "phase"),
     "cribbage": attrgetter("starter", "count", "pile", "dealer"),
     "holdem": attrgetter("board", "pot", "to_call", "live", "button"),

@@ -5,14 +5,12 @@ from typing import NamedTuple
 from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.kernels import legal
 from cardtable.games.holdem.players import heuristic, outlook, reading
-from cardtable.games.holdem.players.holdings import HOLDINGS
 from cardtable.games.holdem.players.outlook import Outlook
 from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.view import HoldemView
-from cardtable.rules.cards import Card, cards_of
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.jit import kernel
-from cardtable.runtime.records import Floats, Ints, WeightTree
+from cardtable.runtime.records import Ints, WeightTree
 
 
 class Assessment(NamedTuple):
@@ -37,17 +35,6 @@ def assess(view: HoldemView, strategy: HoldemStrategy, seed: int = 0) -> Assessm
     )
 
 
-def hole_chances(view: HoldemView, strategy: HoldemStrategy, seat: int) -> dict[tuple[Card, ...], float]:
-    """The chance of each pair of cards that a live opponent may hold, given its moves. The likeliest come first."""
-    if seat == view.seat or seat not in view.live:
-        raise UsageError(f"seat {seat} is not an opponent who is still in the hand")
-    policy = strategy.informed_policy()
-    weights = _range_of(seat, view.public, view.seat, view.held, policy.record(), reading.new_memory(0))
-    weights *= HOLDINGS & view.public["board"] == 0  # cards that came after the last bet
-    ranked = sorted(zip((weights / weights.sum()).tolist(), HOLDINGS.tolist(), strict=True), reverse=True)
-    return {cards_of(holding): chance for chance, holding in ranked if chance}
-
-
 @kernel
 def _assess(public: Public, held: int, policy: WeightTree, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
     state = reading.state_in(memory)
@@ -61,11 +48,3 @@ def _assess(public: Public, held: int, policy: WeightTree, memory: Ints) -> tupl
         rest * own[1] + share * mimicked[1],
         rest * own[2] + share * mimicked[2],
     )
-
-
-@kernel
-def _range_of(seat: int, public: Public, me: int, held: int, policy: WeightTree, memory: Ints) -> Floats:
-    state = reading.state_in(memory)
-    reading.follow(state, public, me, held, policy)
-    weights: Floats = state.ranges[seat].copy()
-    return weights

@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
+import numba
 import numpy as np
 import pytest
 
 from cardtable.games.holdem import GAME
 from cardtable.games.holdem.players import heuristic, holdings, reading
-from cardtable.games.holdem.players.assessment import assess, hole_chances
+from cardtable.games.holdem.players.assessment import assess
 from cardtable.games.holdem.players.outlook import Outlook, scare
 from cardtable.games.holdem.players.search import HoldemSearcher
 from cardtable.games.holdem.ranking import starting_hand, strength
@@ -39,6 +40,23 @@ def view_after(moves, hole, board="2C 7D 9H JS 3C", players=2):
     for move in moves.replace(" ", ""):
         table.play("fcr".index(move))
     return replace(table.view(table.to_move), held=bits(hole))
+
+
+@numba.njit
+def range_of(seat, public, me, held, policy, memory):
+    state = reading.state_in(memory)
+    reading.follow(state, public, me, held, policy)
+    return state.ranges[seat].copy()
+
+
+def hole_chances(view, strategy, seat):
+    """The chance of each pair of cards that the heuristic gives an opponent, the likeliest first."""
+    weights = range_of(
+        seat, view.public, view.seat, view.held, strategy.informed_policy().record(), reading.new_memory(0)
+    )
+    weights *= holdings.HOLDINGS & view.public["board"] == 0  # cards that came after the last bet
+    ranked = sorted(zip((weights / weights.sum()).tolist(), holdings.HOLDINGS.tolist(), strict=True), reverse=True)
+    return {cards_of(holding): chance for chance, holding in ranked if chance}
 
 
 def winnings(players, games, rules=""):
@@ -155,8 +173,6 @@ def test_a_raise_weights_the_opponents_cards_toward_the_strong():
     kings, rags = parse_cards("KH KS"), parse_cards("2H 7S")
     assert raised[kings] / raised[rags] > 5 * limped[kings] / limped[rags]
     assert starting_hand(bits_of(next(iter(raised)))) < 60
-    with pytest.raises(UsageError, match="not an opponent"):
-        hole_chances(view_after("r", "8C 3D"), BUNDLED, 1)
 
 
 def test_it_learns_that_one_who_always_raises_may_hold_anything():
