@@ -134,7 +134,7 @@ def _with_intervals(rows: pl.DataFrame) -> pl.DataFrame:
     centre = (value + t**2 / (2 * cases)) / (1 + t**2 / cases)
     reach = t * ((value * (1 - value)).clip(0) / cases + t**2 / (4 * cases**2)).sqrt() / (1 + t**2 / cases)
     rate, root = pl.col("kind") == "rate", pl.col("kind") == "root"
-    alike = (variance <= _ROUNDING * value**2) & (pl.col("freedom") < _FEWEST_ALIKE)
+    alike = (variance <= _ROUNDING * value**2) & (pl.col("freedom") + 1 < _FEWEST_ALIKE)
     error = pl.when(~alike).then(t * variance.sqrt())
     rows = rows.with_columns(
         low=pl.when(rate).then((centre - reach).clip(0, value)).otherwise(value - error),

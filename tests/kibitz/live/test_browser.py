@@ -36,7 +36,7 @@ def visit(browser):
 
     def reply(page, dialog):
         (page.questions if page.answers else noise).append(dialog.message)
-        dialog.accept() if page.answers and page.answers.pop(0) else dialog.abort()
+        dialog.accept() if page.answers and page.answers.pop(0) else dialog.dismiss()
 
     def open_page(url, device="mouse"):
         context = contexts.enter_context(browser.new_context(**DEVICES[device], reduced_motion="reduce"))
