@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from pokerkit import Automation, HandHistory, NoLimitTexasHoldem
 
 from benchmarks.common import arguments
-from logparse.files.decoding import decode, encoding_of
+from logparse.grammar.text import decode, encoding_of
 from logparse.pipeline.reading import read
 
 _ROUNDS = 3

@@ -13,10 +13,11 @@ import kibitz
 from benchmarks import big_logs, peers
 from benchmarks.common import arguments, best_seconds
 from logparse.files.blocks import BLOCK_SIZE
-from logparse.files.decoding import LogText, decode, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.games.gin.formats.eaai.sentences import SENTENCES
 from logparse.games.ohhell.formats.monash import ROWS
 from logparse.grammar import Lines
+from logparse.grammar.text import decode
 
 _ROUNDS = 5
 _PEERS_SHARE = 20  # the peers read the first twentieth of the lines

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         tune,
     )
     from kibitz.arena import Plan
+    from kibitz.jobs.any_log import read_with_grammar
     from stats.summary.selection import Selection
 
 __all__ = [
@@ -53,6 +54,7 @@ __all__ = [
     "evaluate",
     "match",
     "read",
+    "read_with_grammar",
     "report",
     "review",
     "run",
@@ -69,6 +71,7 @@ _HOMES = {
     "Limits": "cardtable.matches.programs.limits",
     "Plan": "kibitz.arena",
     "Selection": "stats.summary.selection",
+    "read_with_grammar": "kibitz.jobs.any_log",
 }
 
 

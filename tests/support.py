@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from cardtable import Card
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
-SAMPLES = ROOT / "sample_logs"
+SAMPLES, EXAMPLES = ROOT / "sample_logs", ROOT / "examples"
 
 
 def unavailable(reason):
@@ -24,3 +26,7 @@ def oracle(module):
         return import_module(module)
     except ImportError:
         return unavailable(f"{module} is not installed")
+
+
+def parse_cards(names):
+    return tuple(map(Card.named, names.split()))

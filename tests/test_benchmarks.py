@@ -10,6 +10,7 @@ from tests.support import ROOT, oracle
 pytestmark = pytest.mark.slow
 
 LAST_WORDS = {
+    "any_log": "times as long",
     "arena": "in the right order",
     "first_run": "as long at first",
     "parsing": "times as fast",

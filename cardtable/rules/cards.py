@@ -74,8 +74,3 @@ def cards_of(bits: int) -> tuple[Card, ...]:
 def in_rank_order(bits: int) -> str:
     """The cards' names, from the aces up."""
     return " ".join(map(str, sorted(cards_of(bits), key=lambda card: card % 13)))
-
-
-def parse_cards(names: str) -> tuple[Card, ...]:
-    """Cards from their names with spaces between, as in `"AS TD 2C"`."""
-    return tuple(Card.named(name) for name in names.split())

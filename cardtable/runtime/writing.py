@@ -124,6 +124,12 @@ def locked(folder: Path) -> Iterator[None]:
                 made.rmdir()
 
 
+def holds_something(path: Path) -> bool:
+    """Whether there is a file at `path` that is not empty. Raises if there could be no file."""
+    refuse_misplaced(path)
+    return path.exists() and path.stat().st_size > 0
+
+
 def refuse_misplaced(path: Path) -> None:
     """Raise if `path` could not be a plain file."""
     if path.exists() and not path.is_file():

@@ -15,7 +15,7 @@ from kibitz.arena.knockout import picture
 from kibitz.arena.logs import with_own_reasons, without_folders
 from kibitz.arena.standings import Standings
 from kibitz.arena.work_units import Fixture
-from logparse.files.spreadsheets import for_spreadsheets
+from logparse.files.table_files import for_spreadsheets
 from logparse.pipeline.names import file_stem
 from stats.ratings.rating import HEADINGS
 

@@ -8,6 +8,7 @@ import typer
 
 from cardtable.runtime.workers import collect_less_often
 from kibitz.cli import analysing, bots, live, logs, playing, reviewing, starting, tournaments
+from kibitz.cli.any_log import or_with_grammar
 from kibitz.cli.bundles import with_bundles
 from kibitz.cli.terminal import guarded
 
@@ -37,7 +38,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 
 for panel, its_commands in _PANELS.items():
     for command in its_commands:
-        app.command(rich_help_panel=panel)(guarded(with_bundles(command)))
+        app.command(rich_help_panel=panel)(guarded(or_with_grammar(with_bundles(command))))
 
 for name, purpose, commands in (
     ("bot", "Write, check and serve bots.", (bots.new, bots.check, bots.stdio)),

@@ -1,19 +1,16 @@
 """The commands about logs themselves."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from kibitz.cli import options as o
-from kibitz.cli.terminal import NOTHING_USABLE, echo, fail, show_json, show_table
+from kibitz.cli.terminal import NOTHING_USABLE, echo, fail, show_json, show_rows, show_table
 
 if TYPE_CHECKING:
     from kibitz.cli.log_reader import LogReader
     from logparse.formats.registry import Formats
-
-_ROWS_SHOWN = 200
 
 
 def parse(
@@ -52,15 +49,11 @@ def sql(
     with reader.open() as (corpus, _):
         saved, ledger = corpus.replay(TableSaver(corpus.scratch))
         reader.account(ledger)
-        rows = querying.query(query, saved)
+        rows = querying.query(query, querying.event_tables(saved))
     if reader.as_json:
         reader.result(ledger, {"columns": rows.columns, "rows": rows.fill_nan(None).to_dicts()})
-    elif csv:
-        sys.stdout.write(querying.as_csv(rows))
     else:
-        show_table(rows.columns, rows.head(_ROWS_SHOWN).rows(), left=rows.width)
-        if len(rows) > _ROWS_SHOWN:
-            echo(f"... and {len(rows) - _ROWS_SHOWN:,} more rows, which --csv and --json print")
+        show_rows(rows, csv)
 
 
 def convert(

@@ -40,7 +40,7 @@ def compile(
     """Compile the games now instead of on first use, as when building an image or readying a class's machines."""
     from cardtable.games.registry import BUILT_IN, GAMES
     from cardtable.runtime.errors import UsageError
-    from cardtable.runtime.jit.folders import cache_folder
+    from cardtable.runtime.user_cache import cache_folder
     from cardtable.runtime.workers import Workers, available_cores
     from cardtable.runtime.writing import write_text
     from kibitz.cli.terminal import echo, progress, show_json

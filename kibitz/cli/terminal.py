@@ -11,15 +11,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, wraps
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
 from cardtable.runtime import compiling
 from cardtable.runtime.errors import UsageError
 
+if TYPE_CHECKING:
+    from polars import DataFrame
+
 NOTHING_USABLE, WRONG_CALL = 1, 2
 
+_ROWS_SHOWN = 200
 _COMPILING = "Compiling for this machine. That can take up to a minute a game, and only the first time."
 _QUIET_SECONDS, _LINE_EVERY_SECONDS = 1.0, 5.0
 
@@ -68,6 +72,18 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title:
 
     cells = [[harmless(str(cell)) for cell in row] for row in (headings, *rows)]
     print_table(harmless(title), cells[0], cells[1:], left, _columns())
+
+
+def show_rows(rows: "DataFrame", csv: bool) -> None:
+    """Print a query's result: all of it as CSV, or else its first rows as a table."""
+    from kibitz.jobs.querying import as_csv
+
+    if csv:
+        sys.stdout.write(as_csv(rows))
+        return
+    show_table(rows.columns, rows.head(_ROWS_SHOWN).rows(), left=rows.width)
+    if len(rows) > _ROWS_SHOWN:
+        echo(f"... and {len(rows) - _ROWS_SHOWN:,} more rows, which --csv and --json print")
 
 
 def _columns() -> int | None:

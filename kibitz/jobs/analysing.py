@@ -14,7 +14,7 @@ from cardtable.runtime.progress import Progress, quietly
 from cardtable.runtime.workers import Workers
 from cardtable.runtime.writing import NOTICES
 from kibitz.defaults import GAMES_IN_FULL, REPORT_BUDGET, REPORT_TOP
-from kibitz.jobs import comparing, outputs
+from kibitz.jobs import comparing, report_file
 from logparse.pipeline.corpus import Corpus
 from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.names import FIELD, composed
@@ -123,7 +123,7 @@ class AnalysedLogs:
 
         self.progress("Drawing the report", 0, 1)
         contents = Contents(self.summaries, self.ledger, self.parameters, self.selection, tuning, reviews)
-        outputs.write_report(path, render(contents, anonymous=self.pseudonyms is not None))
+        report_file.write_report(path, render(contents, anonymous=self.pseudonyms is not None))
 
 
 def analyse(

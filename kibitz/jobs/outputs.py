@@ -1,4 +1,4 @@
-"""Writing the report and the parameter file without destroying anything of the user's.
+"""Checking a job's outputs, and writing the parameter file, without destroying anything of the user's.
 
 A file of another kind is refused. One of the right kind is replaced if its checksum shows that nobody has edited it,
 and is otherwise kept under another name.
@@ -11,38 +11,22 @@ from pathlib import Path
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.ownership import BLANK_CHECKSUM, matches_checksum, with_checksum
-from cardtable.runtime.writing import NOTICES, refuse_misplaced, refuse_overwriting, write_text
-
-_REPORT_TITLE = b"<title>kibitz report</title>"
-_TITLE_WITHIN = 4096  # bytes
+from cardtable.runtime.writing import NOTICES, holds_something, refuse_overwriting, write_text
+from kibitz.jobs.report_file import check_report
 
 
 def check_paths(inputs: Sequence[Path | str], *, report: Path | None = None, strategy: Path | None = None) -> None:
     """Raise, before any long work, if the report or the parameter file could not be written there."""
-    for path, check in ((report, _check_report), (strategy, _existing_parameters)):
+    for path, check in ((report, check_report), (strategy, _existing_parameters)):
         if path:
             refuse_overwriting(path, inputs)
             check(path)
 
 
-def _check_report(path: Path) -> None:
-    """Raise if `path` holds anything but a report."""
-    if _holds_something(path):
-        with path.open("rb") as file:
-            if _REPORT_TITLE not in file.read(_TITLE_WITHIN):
-                raise UsageError(f"{path} is not a kibitz report, and would be written over: choose another output")
-
-
-def write_report(path: Path, page: str) -> None:
-    _check_report(path)
-    sealed = with_checksum(page.replace("\n", f"\n<!-- {BLANK_CHECKSUM} -->\n", 1))
-    write_text(path, sealed, is_ours=matches_checksum)
-
-
 def _existing_parameters(path: Path) -> Parameters:
     """Raise if `path` holds anything but a parameter file that this version reads. Gives what it holds."""
     try:
-        return Parameters.load(path) if _holds_something(path) else Parameters({})
+        return Parameters.load(path) if holds_something(path) else Parameters({})
     except UsageError as error:
         raise UsageError(f"{error}\n{path} would be written over: mend it, move it or choose another output") from None
 
@@ -61,11 +45,6 @@ def write_parameters(path: Path, parameters: Parameters) -> None:
         text = f"# {BLANK_CHECKSUM}\n{text}"
     can_be_made_again = all(_has_the_logs(parameters, earlier, game) for game in earlier_games)
     write_text(path, with_checksum(text), is_ours=lambda old: can_be_made_again and matches_checksum(old))
-
-
-def _holds_something(path: Path) -> bool:
-    refuse_misplaced(path)
-    return path.exists() and path.stat().st_size > 0
 
 
 def _tuned_games(parameters: Parameters) -> list[str]:

@@ -1,21 +1,39 @@
-"""SQL over the event tables."""
+"""SQL over tables."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
-from cardtable.games.registry import GAMES
 from cardtable.runtime.errors import UsageError
-from logparse.files.spreadsheets import for_spreadsheets
-from logparse.tables import schema_of
+from logparse.files.table_files import for_spreadsheets
 
 
-def query(sql: str, saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> pl.DataFrame:
-    """Run a query on saved event tables.
+def query(sql: str, tables: Mapping[str, pl.LazyFrame]) -> pl.DataFrame:
+    # SQL takes a bare `user` for a function that polars lacks, and many logs have such a field.
+    sql = re.sub(r"""'[^']*'|"[^"]*"|\b(user)\b""", lambda found: '"user"' if found[1] else found[0], sql)
+    try:
+        return pl.SQLContext(tables).execute(sql).collect(engine="streaming")
+    except (pl.exceptions.PolarsError, OSError) as error:
+        cause = str(error).split("\n\n")[0]
+        hint = f"; the tables are {', '.join(tables)}" if "not found" in cause and "relation" in cause else ""
+        raise UsageError(f"the query failed: {cause}{hint}") from None
 
-    Tables are named as in `ohhell_bids`. When the logs hold one game, `bids` alone will do.
-    """
+
+def words_in(sql: str) -> set[str] | None:
+    """The words of a query, among which are all the columns that it uses. None if it may use others too."""
+    sql = re.sub(r"(?i)count\s*\(\s*\*\s*\)", "", sql)
+    words = set(re.findall(r"\w+", sql))
+    unnamed = "*" in sql or '"^' in sql or {"columns", "natural", "table"} & set(map(str.lower, words))
+    return None if unnamed else words | {word.removesuffix("_") for word in words}
+
+
+def event_tables(saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> dict[str, pl.LazyFrame]:
+    """Saved event tables, named as in `ohhell_bids`. When the logs hold one game, `bids` alone will do."""
+    from cardtable.games.registry import GAMES
+    from logparse.tables import schema_of
+
     tables = {}
     for game in GAMES.values():
         for name, event in game.event_tables.items():
@@ -25,12 +43,7 @@ def query(sql: str, saved: Mapping[str, Sequence[Mapping[str, Path]]]) -> pl.Dat
             tables[f"{game.name}_{name}"] = rows = rows.with_columns(_as_text(rows))
             if list(saved) == [game.name]:
                 tables[name] = rows
-    try:
-        return pl.SQLContext(tables).execute(sql).collect(engine="streaming")
-    except (pl.exceptions.PolarsError, OSError) as error:
-        cause = str(error).split("\n\n")[0]
-        hint = f"; the tables are {', '.join(tables)}" if "not found" in cause and "relation" in cause else ""
-        raise UsageError(f"the query failed: {cause}{hint}") from None
+    return tables
 
 
 def as_csv(rows: pl.DataFrame) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from cardtable.runtime.documents import NARROW_ENCODINGS
-from logparse.files.decoding import decode, encoding_of
+from logparse.grammar.text import decode, encoding_of
 
 BLOCK_SIZE = 4 << 20
 LONGEST_LINE = 100_000  # characters
@@ -47,15 +47,16 @@ def read_part(file: Path, start: int, size: int) -> bytes:
     return b"".join(parts)
 
 
-def blocks_of(whole: Block, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> list[Block]:
+def blocks_of(whole: Block, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> Iterator[Block]:
     """Cut a long log into blocks, each ending where the first of `cuts` that is found ends.
 
     `spare` is a name for a scratch file.
     """
     if whole.size <= BLOCK_SIZE or not cuts:
-        return [whole]
+        yield whole
+        return
     data = _with_plain_lines(whole.data, spare)
-    blocks, start, line, length, lines = [], 0, 1, 0, 0
+    start, line, length, lines = 0, 1, 0, 0
     with data.open("rb") as stream:
         while chunk := stream.read(BLOCK_SIZE) + stream.readline(LONGEST_LINE):
             found = (cut.search(chunk, max(len(chunk) - _WINDOW, 0)) for cut in cuts)
@@ -63,10 +64,11 @@ def blocks_of(whole: Block, cuts: Sequence[re.Pattern[bytes]], spare: Path) -> l
             taken = chunk[:end]
             length, lines = length + len(taken), lines + _count_lines(taken)
             if end is not None:
-                blocks.append(Block(data, start, length, line))
+                yield Block(data, start, length, line)
                 start, line, length, lines = start + length, line + lines, 0, 0
                 stream.seek(start)
-    return [*blocks, Block(data, start, length, line)] if length else blocks
+    if length:
+        yield Block(data, start, length, line)
 
 
 def without_long_lines(text: str) -> tuple[str, list[int]]:
@@ -94,7 +96,10 @@ def excerpts(blocks: Sequence[Block], lines: set[int]) -> Iterator[tuple[int, st
 
 def _count_lines(data: bytes) -> int:
     codes = np.frombuffer(data, np.uint8)  # several times as fast as `bytes.count`
-    feeds, returns = codes == ord("\n"), codes == ord("\r")
+    feeds = codes == ord("\n")
+    if b"\r" not in data:
+        return int(np.count_nonzero(feeds))
+    returns = codes == ord("\r")
     lone_returns = np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & feeds[1:])
     return int(np.count_nonzero(feeds) + (lone_returns and lone_returns - data.count(b"\r\r\n")))
 

@@ -1,22 +1,25 @@
 """From the paths that a user gives to the files under them."""
 
+import json
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal, TypeAlias, get_args
 
-from cardtable.games.registry import GAMES
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.file_labels import label
 from cardtable.runtime.writing import PRIVATE
 
 STDIN = "-"
 STORE_MANIFEST, TRANSCRIPTS = "kibitz-store.json", "transcripts"
+TABLES_RECORD = f"{PRIVATE}tables"  # lists the tables that a grammar has given in its folder
 TableFormat: TypeAlias = Literal["parquet", "jsonl", "csv"]
 
+_KEPT_ASIDE = re.compile(r"\.old-\d+")
 _NEVER_LOGS = {"__MACOSX", "__pycache__", "node_modules"}
 
 
@@ -65,6 +68,18 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> list[Found]:
     return list(found.values())
 
 
+def is_document(path: PurePath) -> bool:
+    """Whether a file is of a kind that may quote a log without being one. In a folder, those are passed over."""
+    return path.suffix.lower() in (".md", ".rst", ".html", ".htm", ".py", ".java", ".hs", ".ipynb")
+
+
+def _tables_of(game: str) -> set[str]:
+    from cardtable.games.registry import GAMES
+
+    tables = GAMES[game].event_tables if game in GAMES else ()
+    return {f"{name}.{kind}" for name in tables for kind in get_args(TableFormat)}
+
+
 def _identity(folder: Path) -> tuple[int, int]:
     status = folder.stat()
     return status.st_dev, status.st_ino
@@ -86,10 +101,12 @@ def _walk(top: Path, visited: set[tuple[int, int]]) -> Iterator[Found]:
             yield Found(folder, top, named=folder is top, is_store=True)
             stores.add(folder)
             entries = [entry for entry in entries if entry.name not in (TRANSCRIPTS, STORE_MANIFEST)]
-        elif folder.parent in stores and folder.name in GAMES:
-            # Logs may lie beside a store's tables.
-            tables = {f"{name}.{kind}" for name in GAMES[folder.name].event_tables for kind in get_args(TableFormat)}
+        elif folder.parent in stores:
+            tables = _tables_of(folder.name)  # logs may lie beside them
             entries = [entry for entry in entries if entry.name not in tables]
+        if any(entry.name == TABLES_RECORD for entry in entries):
+            written = (folder / TABLES_RECORD).read_text(encoding="utf-8", errors="replace")
+            entries = [entry for entry in entries if json.dumps(_KEPT_ASIDE.sub("", entry.name)) not in written]
         folders = []
         for entry in (entry for entry in entries if not entry.name.startswith(PRIVATE)):
             path = folder / entry.name

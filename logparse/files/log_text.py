@@ -1,17 +1,10 @@
-"""Bytes to text, and text to numbered lines."""
+"""The text of the logs that a format is given."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 import polars as pl
-
-from cardtable.runtime.documents import ENCODINGS
-
-_COLOUR = re.compile("\x1b\\[[0-9;]*[A-Za-z]")
-_MARKS = (("\ufeff", ""), ("\u200b", ""), ("\0", ""), ("\x1a", ""), ("\u00a0", " "))
 
 
 @dataclass(frozen=True)
@@ -26,27 +19,6 @@ class LogText:
     text: str
     first_line: int = 1
     head: str = ""
-
-
-def encoding_of(data: bytes) -> str | None:
-    """The encoding of a text, or None for bytes that are not text."""
-    import chardet
-
-    # Colour codes, and the zeros that a crash leaves at the end of a file, are no sign of a binary file.
-    data = (data.replace(bytes(8), b"") if 0 in data else data).replace(b"\x1b", b" ")
-    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)["encoding"]
-
-
-def decode(data: bytes, encoding: str | None) -> str:
-    """The text with LF line ends and composed accents, and without the marks that editors and terminals leave."""
-    text = data.decode(encoding or "utf-8", "replace")
-    for line_end in ("\r\n", "\r\n", "\r"):  # twice, for a file that was given Windows' line ends twice
-        text = text.replace(line_end, "\n") if "\r" in text else text
-    if "\x1b" in text:
-        text = _COLOUR.sub("", text)
-    for mark, plain in _MARKS:
-        text = text.replace(mark, plain) if mark in text else text
-    return unicodedata.normalize("NFC", text)
 
 
 def lines_of(logs: Sequence[LogText]) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats.detection import top_lines
 from logparse.formats.interface import LINE
 from logparse.formats.segments import explained

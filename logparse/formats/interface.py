@@ -13,7 +13,7 @@ from cardtable.games.registry import PerGame
 from cardtable.rules.cards import CARD_NAMES
 from cardtable.rules.events import Event
 from cardtable.runtime.errors import UsageError
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.games import penalties
 from logparse.grammar import Lines
 from logparse.pipeline.problems import Diagnostics

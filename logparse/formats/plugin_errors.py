@@ -1,35 +1,17 @@
 """A failure in someone else's format, as a message that says where in their code it is."""
 
-import sysconfig
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.file_labels import label_of
-from logparse.files.decoding import LogText
+from cardtable.runtime.user_modules import blame
+from logparse.files.log_text import LogText
 from logparse.formats.detection import FormatEntry
 from logparse.formats.interface import GAME_LOGS, Transcript, Writer
 from logparse.pipeline.problems import Diagnostics
 
 Answer = TypeVar("Answer")
-
-_OURS = Path(__file__).parents[2]
-_NOT_THEIRS = (str(_OURS / "logparse"), str(_OURS / "cardtable"), "<")
-_LIBRARIES = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
-
-
-def blame(error: Exception) -> str:
-    """The error, with the last line of the plugin that it passed through."""
-    frames = [one for one in traceback.extract_tb(error.__traceback__) if not one.filename.startswith(_NOT_THEIRS)]
-    # An installed plugin lies among the libraries, and comes before any that it calls.
-    frames = [one for one in frames if not one.filename.startswith(_LIBRARIES)] or frames[:1]
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{label_of(error.filename)}:{error.lineno}: SyntaxError: {error.msg}"
-    place = f"{label_of(frames[-1].filename)}:{frames[-1].lineno}: " if frames else ""
-    return f"{place}{type(error).__name__}: {error}"
 
 
 def guarded(entry: FormatEntry, edition: str) -> FormatEntry:

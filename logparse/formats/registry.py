@@ -9,11 +9,11 @@ from pathlib import Path
 
 from cardtable.games.registry import PerGame
 from cardtable.runtime.errors import UsageError, unknown
-from cardtable.runtime.user_modules import run_as_module
+from cardtable.runtime.user_modules import blame, run_as_module
 from logparse import native
 from logparse.formats.detection import FormatEntry
 from logparse.formats.interface import GAME_LOGS, Format
-from logparse.formats.plugin_errors import blame, guarded
+from logparse.formats.plugin_errors import guarded
 
 ENTRY_POINTS = "kibitz.formats"
 
@@ -70,7 +70,9 @@ def _entries(plugins: tuple[Path, ...]) -> Mapping[str, FormatEntry]:
     entries: dict[str, FormatEntry] = {}
     for origin, one, edition in offered:
         if not isinstance(one, FormatEntry):
-            raise UsageError(f"{origin}: a plugin must set FORMAT to what hand_format() gives")
+            raise UsageError(
+                f"{origin}: a plugin must set FORMAT to what hand_format(), column_format() or file_format() gives"
+            )
         if one.name in [*entries, *(entry.name for entry in own)]:
             raise UsageError(f"{origin}: there is already a format named {one.name!r}")
         for game in one.load().games:

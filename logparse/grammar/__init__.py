@@ -7,12 +7,11 @@ messages, compiles to polars expressions that read many lines at once, and write
 from logparse.grammar.combinators import (
     ANYTHING,
     REST,
+    REST_OF_RECORD,
     SPACES,
     chars,
     chars_except,
     choice,
-    decimal,
-    integer,
     literal,
     one_of,
     pattern,
@@ -23,11 +22,15 @@ from logparse.grammar.combinators import (
 from logparse.grammar.errors import GrammarError
 from logparse.grammar.lines import Lines, ParsedLines
 from logparse.grammar.nodes import Grammar
+from logparse.grammar.numbers import decimal, floating, integer
 from logparse.grammar.records import Failed, Parsed, Records
+from logparse.grammar.strings import json_object, pairs, quoted
+from logparse.grammar.timestamps import timestamp
 
 __all__ = [
     "ANYTHING",
     "REST",
+    "REST_OF_RECORD",
     "SPACES",
     "Failed",
     "Grammar",
@@ -40,11 +43,16 @@ __all__ = [
     "chars_except",
     "choice",
     "decimal",
+    "floating",
     "integer",
+    "json_object",
     "literal",
     "one_of",
+    "pairs",
     "pattern",
+    "quoted",
     "raw",
     "record",
+    "timestamp",
     "until",
 ]

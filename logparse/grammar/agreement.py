@@ -5,6 +5,8 @@ rest match. The two agree when giving back could never help: when what each such
 never also the start of what follows it.
 """
 
+from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import TypeAlias
 
@@ -25,6 +27,7 @@ from logparse.grammar.nodes import (
     Words,
     Wrapper,
 )
+from logparse.grammar.regexes import EVERYTHING, REST, may_hold
 
 # The first few characters that some text may have. The empty tuple stands for any text.
 Start: TypeAlias = tuple[CharSet, ...]
@@ -33,11 +36,11 @@ Starts: TypeAlias = frozenset[Start]
 _LOOKAHEAD = 12
 _MOST_STARTS = 400
 _ANYTHING: Starts = frozenset({()})
-_LINE_END: Starts = frozenset({(CharSet.of("\n"),)})
+_END: Starts = frozenset({(CharSet.of(""),)})  # no character at all
 
 
 class DisagreementError(Exception):
-    """The reason that a grammar cannot be read in bulk, and is left to parsy."""
+    """The reason that a grammar cannot be read in bulk, and what to write instead."""
 
 
 def spine(node: Grammar[object]) -> list[Grammar[object]]:
@@ -47,70 +50,111 @@ def spine(node: Grammar[object]) -> list[Grammar[object]]:
     return [node]
 
 
-def prove_regular(line: Grammar[object]) -> None:
-    """Raise `DisagreementError` unless a regular expression reads whole lines just as `line` does."""
-    _check(line, _LINE_END, on_spine=True, outermost=True)
+def descendants(node: Grammar[object]) -> list[Grammar[object]]:
+    """The node, and all the nodes within it."""
+    return [node, *(one for child in node.children for one in descendants(child))]
 
 
-def _check(node: Grammar[object], follow: Starts, on_spine: bool = False, outermost: bool = False) -> None:
-    match node:
-        case Raw():
-            raise DisagreementError("a raw parser or pattern cannot be inspected")
-        case Converted(bulk=None):
-            raise DisagreementError(f"the conversion {getattr(node.function, '__name__', '')} has no `bulk` form")
-        case Until() if not on_spine:
-            raise DisagreementError(f"until({node.ending!r}) is inside a choice, option or list")
-        case Free():
-            raise DisagreementError("ANYTHING is inside another part of the line, or beside until()")
-        case Chars() if node.least != node.most:
-            _keep_apart(frozenset({(node.allowed,)}), follow, node.what)
-        case Words():
-            words = node.meanings
-            tails = {
-                long[len(short) :] for short in words for long in words if long != short and long.startswith(short)
-            }
-            _keep_apart(frozenset(map(_spelled, tails)), follow, node.what)
-        case Sequence():
-            for part in reversed(node.children):
-                if isinstance(part, Commit) and not outermost:
-                    raise DisagreementError("a commit point is inside another part of the line")
-                if isinstance(part, Free) and outermost and not any(isinstance(one, Until) for one in spine(node)):
-                    follow = _ANYTHING
-                    continue
-                _check(part, follow, on_spine)
-                follow = _starts(part, follow)
-        case Choice():
-            _check_choice(node, follow)
-        case Option():
-            _keep_apart(_starts(node.inner, _ANYTHING), follow, "an optional part")
-            _check(node.inner, follow)
-        case Repeat():
-            item = _starts(node.inner, _ANYTHING)
-            another = _starts(node.separator, item)
-            if () in item:
-                raise DisagreementError("an item of a list may be empty")
-            _keep_apart(another if node.least else another | item, follow, "a list")
-            _check(node.inner, follow | another)
-            _check(node.separator, item)
-        case Wrapper():
-            _check(node.inner, follow, on_spine)
+def takes_the_rest(node: Grammar[object]) -> bool:
+    """Whether the node reads all that is left of the line or the record, whatever that is."""
+    return isinstance(node, Chars) and node.regex in (REST, EVERYTHING.regex)
 
 
-def _check_choice(node: Choice[object], follow: Starts) -> None:
-    for earlier, later in combinations(node.alternatives, 2):
-        if _overlap(_starts(earlier, _ANYTHING), _starts(later, follow)):
-            raise DisagreementError("two alternatives of a choice may start alike")
-    for alternative in node.alternatives:
-        _check(alternative, follow)
+def has_line_ends(node: Grammar[object]) -> bool:
+    """Whether the node spells out a line end."""
+    leaves = (one for one in descendants(node) if not (one.children or one is EVERYTHING or isinstance(one, Raw)))
+    return any(may_hold(one, "\n") for one in leaves)
 
 
-def _keep_apart(more: Starts, follow: Starts, what: str) -> None:
-    if _overlap(more, follow):
-        raise DisagreementError(f"{what} could swallow the start of what follows it")
+def prove_regular(line: Grammar[object], absent: str = "") -> None:
+    """Raise `DisagreementError` unless a regular expression reads text just as `line` does.
+
+    The proof need not hold for text that has any of the `absent` characters.
+    """
+    _Proof(absent).check(line, _END, outermost=True)
 
 
-def _overlap(these: Starts, those: Starts) -> bool:
-    return any(all(map(CharSet.overlaps, this, that)) for this in these for that in those)
+@dataclass(frozen=True)
+class _Proof:
+    absent: str
+
+    def check(self, node: Grammar[object], follow: Starts, outermost: bool = False) -> None:
+        match node:
+            case Raw():
+                raise DisagreementError(
+                    f"{node.name} cannot be inspected. Write it with chars(), chars_except(), until() or one_of()"
+                )
+            case Converted(bulk=None):
+                name = getattr(node.function, "__name__", "...")
+                raise DisagreementError(
+                    f"convert({name}) works on one value. Give it the same as an expression, in bulk="
+                )
+            case Until() if "\n" in node.ending[:-1]:
+                raise DisagreementError(
+                    f"until({node.ending!r}) runs over a line's end. Write REST, and then that text"
+                )
+            case Free():
+                raise DisagreementError(
+                    "ANYTHING is inside another piece. Make it a field of its own, or write until()"
+                )
+            case Chars() if node.least != node.most:
+                advice = "Leave that character out of the run, or give the run a fixed length"
+                self._keep_apart(frozenset({(node.allowed,)}), follow, node.what, advice)
+            case Words():
+                words = node.meanings
+                tails = {
+                    long[len(short) :] for short in words for long in words if long != short and long.startswith(short)
+                }
+                self._keep_apart(frozenset(map(_spelled, tails)), follow, node.what, "Put what follows into the words")
+            case Sequence():
+                self._check_sequence(node, follow, outermost)
+            case Choice():
+                for earlier, later in combinations(node.alternatives, 2):
+                    if self._overlap(_starts(earlier, _ANYTHING), _starts(later, follow)):
+                        raise DisagreementError(
+                            "two alternatives of a choice may start alike. Read their common start first, "
+                            "or write a record for each"
+                        )
+                for alternative in node.alternatives:
+                    self.check(alternative, follow)
+            case Option():
+                advice = "Write one record with it, and then one without"
+                self._keep_apart(_starts(node.inner, _ANYTHING), follow, "an optional part", advice)
+                self.check(node.inner, follow)
+            case Repeat():
+                item = _starts(node.inner, _ANYTHING)
+                another = _starts(node.separator, item)
+                if () in item:
+                    raise DisagreementError("an item of a list may be empty or any text. Write chars_except() for it")
+                if any(isinstance(part, Converted) and part.checked for part in descendants(node.separator)):
+                    raise DisagreementError("a list's separator has a value that is checked. Write chars() for it")
+                advice = "End the list with text that no item or separator starts with"
+                self._keep_apart(another if node.least else another | item, follow, "a list", advice)
+                self.check(node.inner, follow | another)
+                self.check(node.separator, item)
+            case Wrapper():
+                self.check(node.inner, follow)
+
+    def _check_sequence(self, node: Sequence[object], follow: Starts, outermost: bool) -> None:
+        parts = node.parts
+        if outermost and parts and takes_the_rest(parts[-1][1]) and not has_line_ends(node):
+            parts = parts[:-1]  # it cannot fail, so nothing before it is ever given back
+        for name, part in reversed(parts):
+            if isinstance(part, Commit) and not outermost:
+                raise DisagreementError("a commit point is inside another record. Move {!} to the outer template")
+            try:
+                if not (isinstance(part, Free) and outermost):
+                    self.check(part, follow)
+            except DisagreementError as why:
+                raise DisagreementError(f"in `{name}`, {why}" if outermost and name else why) from None
+            follow = _starts(part, follow)
+
+    def _keep_apart(self, more: Starts, follow: Starts, what: str, advice: str) -> None:
+        if self._overlap(more, follow):
+            raise DisagreementError(f"{what} could swallow the start of what follows it. {advice}")
+
+    def _overlap(self, these: Starts, those: Starts) -> bool:
+        return any(all(map(partial(CharSet.overlaps, but=self.absent), this, that)) for this in these for that in those)
 
 
 def _spelled(text: str) -> Start:

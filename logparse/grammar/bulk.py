@@ -3,18 +3,18 @@
 One expression says which lines fit. Another takes apart text that is known to fit, so it can be simple.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import replace
 
 import polars as pl
 
-from logparse.grammar.agreement import spine
-from logparse.grammar.charset import CharSet, escape
+from logparse.grammar.agreement import descendants
+from logparse.grammar.cutting import UNCUT, cuts
 from logparse.grammar.nodes import (
     Chars,
     Choice,
-    Commit,
     Converted,
+    Described,
     Free,
     Grammar,
     Matched,
@@ -26,70 +26,15 @@ from logparse.grammar.nodes import (
     Words,
     Wrapper,
 )
-
-_FREE, _REST = ".*?", Chars(CharSet.without(""), 0, None, "").regex
-
-
-def fits(line: Grammar[object], text: pl.Expr) -> pl.Expr:
-    return _matches(spine(line), text, "$")
+from logparse.grammar.regexes import EVERYTHING, FREE, REST, may_hold, regex
 
 
-def commits(line: Grammar[object], text: pl.Expr) -> pl.Expr | None:
-    """Whether the text fits as far as the commit point, if there is one."""
-    parts = spine(line)
-    points = [place for place, part in enumerate(parts) if isinstance(part, Commit)]
-    return _matches(parts[: points[0]], text, "") if points else None
-
-
-def _matches(parts: Iterable[Grammar[object]], text: pl.Expr, end: str) -> pl.Expr:
-    pending = ""
-    for part in parts:
-        if isinstance(part, Until):
-            # A lazy regular expression would go on to a later ending, which parsy never tries.
-            text = text.str.extract(f"^{pending}(.*)").str.splitn(part.ending, 2).struct[1]
-            pending = ""
-        else:
-            pending += regex(part)
+def fits(node: Grammar[object], text: pl.Expr, one_line: bool = False) -> pl.Expr:
+    """Whether all of the text fits. It is quicker if the text is known to be `one_line`."""
     # Free text at either end is left out, so that the search can start from the other and stop early.
-    whole = f"^{pending}{end}".removeprefix(f"^{_FREE}").removesuffix(f"{_REST}$")
+    whole = f"^{regex(node)}$".removesuffix(f"{EVERYTHING.regex}$")
+    whole = whole.removeprefix(f"^{FREE}").removesuffix(f"{REST}$") if one_line else whole
     return text.str.contains(whole).fill_null(False)
-
-
-@lru_cache(maxsize=4096)
-def regex(node: Grammar[object]) -> str:
-    """A regular expression for the node, with no capturing group."""
-    match node:
-        case Text():
-            return escape(node.exactly)
-        case Chars():
-            return node.regex
-        case Words():
-            return f"(?:{'|'.join(map(escape, node.longest_first))})"
-        case Until():
-            return f".*?{escape(node.ending)}"
-        case Free():
-            return _FREE
-        case Choice():
-            return f"(?:{'|'.join(map(regex, node.alternatives))})"
-        case Option():
-            return f"(?:{regex(node.inner)})?"
-        case Repeat():
-            item, most = regex(node.inner), "" if node.most is None else node.most - 1
-            some = f"{item}(?:{regex(node.separator)}{item}){{{max(node.least - 1, 0)},{most}}}"
-            return some if node.least else f"(?:{some})?"
-    return "".join(map(regex, node.children))
-
-
-def may_hold(node: Grammar[object], character: str) -> bool:
-    """Whether `character` can occur in text that fits the node."""
-    match node:
-        case Text():
-            return character in node.exactly
-        case Chars():
-            return character in node.allowed
-        case Words():
-            return any(character in word for word in node.meanings)
-    return not node.children or any(may_hold(child, character) for child in node.children)
 
 
 def value(node: Grammar[object], text: pl.Expr) -> pl.Expr:
@@ -109,13 +54,15 @@ def value(node: Grammar[object], text: pl.Expr) -> pl.Expr:
         case Converted() if node.bulk:
             return pl.when(text.is_not_null()).then(node.bulk(value(node.inner, text))).cast(node.dtype)
         case Sequence() if node.kind:
-            return pl.when(text.is_not_null()).then(fields(node, text))
+            return pl.when(text.is_not_null()).then(_fields(node, text))
         case Sequence():
             return _kept_part(node, text)
         case Choice():
             groups = text.str.extract_groups(f"^(?:{'|'.join(f'({regex(one)})' for one in node.alternatives)})$")
-            values = (value(one, pl.field(str(place))) for place, one in enumerate(node.alternatives, 1))
-            return groups.struct.with_fields(value=pl.coalesce(values).cast(node.dtype)).struct.field("value")
+            values = (
+                value(one, pl.field(str(place))).cast(node.dtype) for place, one in enumerate(node.alternatives, 1)
+            )
+            return groups.struct.with_fields(value=pl.coalesce(values)).struct.field("value")
         case Option():
             return value(node.inner, pl.when(text != "").then(text))
         case Repeat():
@@ -125,30 +72,12 @@ def value(node: Grammar[object], text: pl.Expr) -> pl.Expr:
     raise TypeError(f"{type(node).__name__} does not compile")
 
 
-def pieces(node: Sequence[object], text: pl.Expr) -> pl.Expr:
-    """A struct of the text of each field."""
-    if delimiter := _delimiter(node):
-        return text.str.splitn(delimiter, len(node.fields)).struct.rename_fields(list(node.fields))
-    groups = "".join(f"({regex(part)})" if name else regex(part) for name, part in node.parts)
-    return text.str.extract_groups(f"^{groups}$".removesuffix(f"{_REST}$")).struct.rename_fields(list(node.fields))
-
-
-def _delimiter(node: Sequence[object]) -> str:
-    """The text between the fields, if splitting at it gives them. That is several times as fast as capturing."""
-    parts = [(name, part) for name, part in node.parts if name or not isinstance(part, Text) or part.exactly]
-    between = {part.exactly if isinstance(part, Text) and not name else "" for name, part in parts[1::2]}
-    delimiter = between.pop() if len(between) == 1 else ""
-    alternating = len(parts) % 2 and all(name for name, _ in parts[::2])
-    return (
-        delimiter
-        if delimiter and alternating and not any(may_hold(part, delimiter[0]) for _, part in parts[:-1:2])
-        else ""
-    )
-
-
-def fields(node: Sequence[object], text: pl.Expr) -> pl.Expr:
-    values = {name: value(part, pl.field(name)) for name, part in node.fields.items()}
-    return pieces(node, text).struct.with_fields(**values)
+def _fields(node: Sequence[object], text: pl.Expr) -> pl.Expr:
+    pieces = pl.struct(text.alias(UNCUT))
+    for step in cuts(node, pl.field):
+        pieces = pieces.struct.with_fields(step)
+    whole = pl.struct(value(part, pl.field(name)).alias(name) for name, part in node.fields.items())
+    return pieces.struct.with_fields(_whole=whole).struct.field("_whole")
 
 
 def _kept_part(node: Sequence[object], text: pl.Expr) -> pl.Expr:
@@ -157,7 +86,7 @@ def _kept_part(node: Sequence[object], text: pl.Expr) -> pl.Expr:
         return value(first, text.str.strip_suffix(second.exactly))
     if not first_name and isinstance(first, Text):
         return value(second, text.str.strip_prefix(first.exactly))
-    return fields(node, text).struct.field("value")
+    return _fields(node, text).struct.field("value")
 
 
 def _items(node: Repeat[object], text: pl.Expr) -> pl.Expr:
@@ -173,3 +102,47 @@ def _items(node: Repeat[object], text: pl.Expr) -> pl.Expr:
         texts = text.str.extract_all(regex(node.inner) + ending)
         item = item.str.extract(f"^({regex(node.inner)}){ending}")
     return texts.list.eval(value(node.inner, item))
+
+
+def has_checks(node: Grammar[object]) -> bool:
+    """Whether text may fit the node's regular expression and yet be refused, as the 30th of February is."""
+    return any(isinstance(one, Converted) and one.checked for one in descendants(node))
+
+
+def doubted(node: Grammar[object], text: pl.Expr, its_value: pl.Expr | None = None) -> pl.Expr:
+    """Whether a check fails on text that fits the node's regular expression. Such text is left to parsy.
+
+    `its_value` saves working the value out again, where that is null just when the node's one check fails.
+    """
+    while isinstance(node, Described):
+        node = node.inner
+    if its_value is not None and isinstance(node, Converted) and node.checked and not has_checks(node.inner):
+        return its_value.is_null()
+    return value(_doubts(node), text).fill_null(False)
+
+
+def _doubts(node: Grammar[object]) -> Grammar[object]:
+    """A grammar for the same text, whose value in bulk is whether any check fails on it."""
+
+    def flag(inner: Grammar[object], expression: Callable[[pl.Expr], pl.Expr]) -> Grammar[object]:
+        return Converted(inner, bool, pl.Boolean(), expression, str)
+
+    match node:
+        case _ if not has_checks(node):
+            return flag(Matched(node), pl.Expr.is_null)
+        case Converted(checked=True) if has_checks(node.inner):
+            return flag(Matched(node), lambda text: value(node, text).is_null() | doubted(node.inner, text))
+        case Converted(checked=True):
+            return flag(Matched(node), lambda text: value(node, text).is_null())
+        case Sequence():
+            parts = [
+                (str(at), _doubts(one)) if has_checks(one) else (None, one) for at, one in enumerate(node.children)
+            ]
+            return flag(Sequence(tuple(parts), dict), lambda each: pl.any_horizontal(each.struct.unnest()))
+        case Choice():
+            return Choice(tuple(map(_doubts, node.alternatives)))
+        case Option():
+            return Option(_doubts(node.inner))
+        case Repeat():
+            return flag(replace(node, inner=_doubts(node.inner)), lambda each: each.list.any())
+    return _doubts(node.children[0])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class CharSet:
-    """The listed characters or, if negated, all others but the line end."""
+    """The listed characters or, if negated, all others."""
 
     listed: frozenset[str]
     negated: bool = False
@@ -17,18 +17,22 @@ class CharSet:
 
     @classmethod
     def without(cls, characters: Iterable[str]) -> "CharSet":
+        """All characters but those and the line end."""
         return cls(frozenset(characters) | {"\n"}, negated=True)
 
     def __contains__(self, character: str) -> bool:
         return (character in self.listed) != self.negated
 
-    def overlaps(self, other: "CharSet") -> bool:
+    def overlaps(self, other: "CharSet", but: str = "") -> bool:
+        """Whether some character is in both, `but` for those."""
         if self.negated:
-            return other.negated or other.overlaps(self)
-        return any(character in other for character in self.listed)
+            return other.negated or other.overlaps(self, but)
+        return any(character in other and character not in but for character in self.listed)
 
     @property
     def regex(self) -> str:
+        if self.negated and not self.listed:
+            return r"[\s\S]"
         return f"[{'^' * self.negated}{escape(''.join(sorted(self.listed)))}]"
 
 

@@ -7,10 +7,10 @@ from typing import Generic, TypeVar
 
 import polars as pl
 
-from logparse.grammar.bulk import may_hold
 from logparse.grammar.combinators import chars, chars_except, literal
 from logparse.grammar.lines import Lines
 from logparse.grammar.nodes import Grammar, Sequence, Text
+from logparse.grammar.regexes import may_hold
 
 T = TypeVar("T")
 
@@ -106,7 +106,7 @@ def is_blank_row(text: pl.Expr) -> pl.Expr:
 
 def _cell(column: Column, delimiter: str, loose: bool) -> Grammar[object]:
     if (column.loose if loose else column.exact) is ANY_TEXT.loose:
-        return _any_cell(delimiter).convert(_unquoted, pl.String(), bulk=_all_unquoted, back=_quoted)
+        return _any_cell(delimiter).convert(_unquoted, pl.String(), bulk=_all_unquoted, back=_quoted, checked=False)
     must_quote = may_hold(column.exact, delimiter)
     if not loose:
         return '"' >> column.exact << '"' if must_quote else column.exact

@@ -32,17 +32,22 @@ class GrammarError(ValueError):
         return self.index - self.text.rfind("\n", 0, self.index)
 
     @property
-    def cause(self) -> str:
+    def wanted(self) -> str:
+        """What was expected, without what was found."""
         choices = sorted({one.what for one in self.expected}) or ["something else"]
         if len(choices) > _MOST_CHOICES:
             choices[_MOST_CHOICES:] = [f"{len(choices) - _MOST_CHOICES} more"]
         wanted = " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
         contexts = {one.context for one in self.expected}
         where = f" in {contexts.pop()}" if len(contexts) == 1 and "" not in contexts else ""
+        return f"expected {wanted}{where}"
+
+    @property
+    def cause(self) -> str:
         more = max((one.words - 1 for one in self.expected), default=0)
         words = re.compile(rf"\w{{1,20}}(?: \w{{1,20}}){{0,{max(more, 0)}}}|.").match(self.text, self.index)
         found = repr(words[0]) if words else "the end of the line"
-        return f"expected {wanted}{where}, found {found}"
+        return f"{self.wanted}, found {found}"
 
     def __str__(self) -> str:
         excerpt = self.text.split("\n")[self.line - 1]
@@ -55,3 +60,11 @@ def pointed(line: str, column: int, width: int = 96) -> str:
     part = "".join(char if char.isprintable() else " " for char in line[start : start + width])
     before, after = "..." * (start > 0), "..." * (start + width < len(line))
     return f"    {before}{part}{after}\n    {' ' * (len(before) + column - 1 - start)}^"
+
+
+def compiled(regex: str, role: str) -> re.Pattern[str]:
+    """A user's regular expression. Raises `ValueError`, which names its `role`, if Python cannot compile it."""
+    try:
+        return re.compile(regex)
+    except re.error as error:
+        raise ValueError(f"{role} takes a Python regular expression, and {regex!r} is not one: {error}") from None

@@ -1,30 +1,36 @@
 """Reading many lines at once, each by the first of some records that fits all of it."""
 
-from dataclasses import dataclass, fields, is_dataclass
+import os
+from collections.abc import Collection
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeAlias, TypeVar
+from pathlib import Path
+from typing import Generic, Self, TypeAlias, TypeVar
 
 import polars as pl
 
-from logparse.grammar import bulk
-from logparse.grammar.agreement import DisagreementError, prove_regular
-from logparse.grammar.errors import GrammarError
-from logparse.grammar.nodes import Grammar, Sequence, field_of
+from logparse.grammar.agreement import DisagreementError, descendants
+from logparse.grammar.errors import GrammarError, compiled
+from logparse.grammar.executors import ByParsy, InBulk
+from logparse.grammar.nodes import Converted, Grammar, Sequence
 from logparse.grammar.spelling import Respell, Speller
+from logparse.grammar.text import decode, encoding_of, numbered_lines
 
 T = TypeVar("T", covariant=True)
 _Found: TypeAlias = dict[object, list[pl.DataFrame]]  # the rows of each kind of record
 
+MOST_EXPLAINED = 10_000  # rejected lines of a file, since parsy takes them one by one
+
 _TEXT, _ROW = pl.col("text"), "_row"
-# Lines are taken apart a slice at a time, so that the pieces in between stay in the processor's cache.
-_SLICE_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)
 class ParsedLines:
     """The lines' other columns, such as their numbers, stand beside each record's fields.
 
-    `rejected` keeps the `text`, and says whether a line was `committed`: recognised, but then faulty.
+    A field with the name of such a column gets `_` after it. `rejected` keeps the `text`, and says whether a line was
+    `committed`: recognised, but then faulty.
     """
 
     records: dict[object, pl.DataFrame]
@@ -33,11 +39,18 @@ class ParsedLines:
     def __getitem__(self, kind: object) -> pl.DataFrame:
         return self.records[kind]
 
+    def mended(self, tried: pl.DataFrame, again: "ParsedLines") -> "ParsedLines":
+        """The result with `again` in place of the rejected lines that were `tried` again. Rows must have a `line`."""
+        key = [name for name in ("file", "line") if name in tried]
+        untried = self.rejected.join(tried, on=key, how="anti")
+        records = {kind: pl.concat([rows, again[kind]]).sort(key) for kind, rows in self.records.items()}
+        return ParsedLines(records, pl.concat([untried, again.rejected]).sort(key))
+
 
 class Lines(Generic[T]):
     """The kinds of line in a log.
 
-    `resume` is a regular expression for where a record may start in mid-line. A line that nothing recognises
+    `resume` is a Python regular expression for where a record may start in mid-line. A line that nothing recognises
     is tried again from there, which recovers a record that another program's output has run into.
 
     With `respell`, a line that does not fit is tried again with single spaces, and in the records' own letter case.
@@ -48,7 +61,10 @@ class Lines(Generic[T]):
         self.records: list[Sequence[T]] = [one for one in records if isinstance(one, Sequence) and one.kind]
         if len(self.records) != len(records) or not records:
             raise TypeError("each kind of line must be made with record()")
-        self.resume, self.respell = resume, respell
+        self.resume, self.respell = compiled(resume, "resume") if resume else None, respell
+        self._wanted = [list(one.fields) for one in self.records]
+        for one in self.records:
+            _check_columns(one)
 
     def parse(self, line: str) -> T:
         """Read one line with parsy. If nothing fits, the error is that of the records that got furthest."""
@@ -80,8 +96,13 @@ class Lines(Generic[T]):
         """The line that reads back as `value`, by the first record of its type."""
         return next(one for one in self.records if one.kind is type(value)).show(value)
 
-    def read(self, lines: pl.DataFrame, *, in_bulk: bool = True) -> ParsedLines:
-        """Read the column `text`. Both executors give the same answer; `in_bulk=False` uses parsy alone."""
+    def read(self, lines: pl.DataFrame | str | os.PathLike[str], *, in_bulk: bool = True) -> ParsedLines:
+        """Read a file, or a frame's column `text`. `in_bulk=False` uses parsy alone, and gives the same answer.
+
+        A file's rows have their `line`, and its rejected lines also a `column` and a `reason`.
+        """
+        if not isinstance(lines, pl.DataFrame):
+            return self._read_file(Path(lines), in_bulk)
         found: _Found = {one.kind: [] for one in self.records}
         lines = lines.with_row_index(_ROW)
         rejected = self._sort_out_or_resume(lines, found, in_bulk)
@@ -93,29 +114,71 @@ class Lines(Generic[T]):
         records = {kind: _in_order(frames) for kind, frames in found.items()}
         return ParsedLines(records, _in_order([rejected.sort(_ROW)]))
 
+    def read_trimmed(self, lines: pl.DataFrame, *, in_bulk: bool = True) -> ParsedLines:
+        """Read the lines that are not blank, each without the space at its end unless it needs that to fit."""
+        lines = lines.with_columns(_TEXT.str.strip_chars_end(" \t\f"), _untrimmed=_TEXT).filter(_TEXT != "")
+        first = self.read(lines, in_bulk=in_bulk)
+        again = first.rejected.filter(pl.col("_untrimmed") != _TEXT).drop("committed").with_columns(text="_untrimmed")
+        if len(again):
+            first = first.mended(again, self.read(again, in_bulk=in_bulk))
+        records = {kind: rows.drop("_untrimmed") for kind, rows in first.records.items()}
+        return ParsedLines(records, first.rejected.drop("_untrimmed"))
+
+    def only(self, fields: Collection[str]) -> Self:
+        """A reader of the same lines that gives only the fields of those names, and so is quicker."""
+        narrowed = copy(self)
+        narrowed._wanted = [[name for name in one.fields if name in fields] for one in self.records]
+        vars(narrowed).pop("_compiled", None)
+        return narrowed
+
+    @property
+    def is_all_in_bulk(self) -> bool:
+        return not any(isinstance(one, str) for one in self._compiled)
+
     def explain(self) -> str:
-        """Which records are read in bulk, and why the others are not."""
+        """Which records are read in bulk. For each other, the piece that keeps it out and what to write instead."""
         outcomes = (f"read by parsy: {how}" if isinstance(how, str) else "compiled" for how in self._compiled)
-        names = (getattr(one.kind, "__name__", one.kind) for one in self.records)
-        return "\n".join(f"{name}: {outcome}" for name, outcome in zip(names, outcomes, strict=True))
+        return "\n".join(f"{name_of(one)}: {outcome}" for one, outcome in zip(self.records, outcomes, strict=True))
+
+    def _read_file(self, path: Path, in_bulk: bool) -> ParsedLines:
+        data = path.read_bytes()
+        if data and not (encoding := encoding_of(data)):
+            raise ValueError(f"{path} is not text")
+        parsed = self.read_trimmed(numbered_lines(decode(data, encoding) if data else ""), in_bulk=in_bulk)
+        errors = [self.error(text) for text in parsed.rejected["text"][:MOST_EXPLAINED]]
+        unexplained = len(parsed.rejected) - len(errors)
+        too_many = f"it fits no record. Only the first {MOST_EXPLAINED:,} lines are explained"
+        rejected = parsed.rejected.with_columns(
+            column=pl.Series([error.column for error in errors] + [1] * unexplained, dtype=pl.Int64),
+            reason=pl.Series([error.cause for error in errors] + [too_many] * unexplained, dtype=pl.String),
+        )
+        return ParsedLines(parsed.records, rejected)
 
     @cached_property
-    def _compiled(self) -> "list[_Compiled | str]":
-        return list(map(_compile, self.records))
+    def _compiled(self) -> list[InBulk | str]:
+        """Each record's reader in bulk, or why it has none."""
+        found: list[InBulk | str] = []
+        for one, wanted in zip(self.records, self._wanted, strict=True):
+            try:
+                found.append(InBulk(one, wanted))
+            except DisagreementError as why:
+                found.append(str(why))
+        return found
 
     @cached_property
     def _respelled(self) -> Respell:
         return self.respell if callable(self.respell) else Speller(self.records).respell
 
-    def _tails(self, texts: pl.Series) -> pl.Series:
-        return texts.str.extract(f"((?:{self.resume}).*)")
+    def _tail(self, line: str) -> str | None:
+        """The line from where a record may start, if that is not its own start."""
+        found = self.resume.search(line) if self.resume else None
+        return line[found.start() :] if found and found.start() else None
 
     def _parse_or_resume(self, line: str) -> T:
         try:
             return self._parse_whole(line)
         except GrammarError as error:
-            tail = None if error.committed or not self.resume else self._tails(pl.Series([line]))[0]
-            if tail is None or tail == line:
+            if error.committed or (tail := self._tail(line)) is None:
                 raise
         try:
             return self._parse_whole(tail)
@@ -142,19 +205,20 @@ class Lines(Generic[T]):
         if not self.resume or rejected["committed"].all():
             return rejected
         whole = rejected.filter(~pl.col("committed")).drop("committed")
-        tails = whole.with_columns(self._tails(whole["text"])).filter(whole["text"] != _TEXT)
+        tails = whole.with_columns(pl.Series("text", map(self._tail, whole["text"]), pl.String)).drop_nulls("text")
         still = self._sort_out(tails, found, in_bulk)
         still = whole.join(still.select(_ROW, "committed"), on=_ROW)
         return pl.concat([rejected.join(tails, on=_ROW, how="anti"), still])
 
     def _sort_out(self, lines: pl.DataFrame, found: _Found, in_bulk: bool) -> pl.DataFrame:
         """Add each record's rows to `found`, and give the lines that are left."""
-        faulty = []
+        faulty, one_line = [], not lines["text"].str.contains("\n", literal=True).any()
         for place, one in enumerate(self.records):
             compiled = self._compiled[place] if in_bulk and len(lines) else ""
-            texts = lines["text"]
-            fitting, values, committed = _one_by_one(one, texts) if isinstance(compiled, str) else compiled(texts)
-            found[one.kind].append(lines.drop("text").filter(fitting).hstack(values))
+            read = ByParsy(one, self._wanted[place]) if isinstance(compiled, str) else compiled
+            fitting, values, committed = read(lines["text"], one_line)
+            others = lines.drop("text").filter(fitting)
+            found[one.kind].append(others.hstack([its.alias(its.name + "_" * (its.name in others)) for its in values]))
             if committed.any():
                 faulty.append(lines.filter(committed).with_columns(committed=True))
             if (taken := fitting | committed).any():
@@ -162,39 +226,18 @@ class Lines(Generic[T]):
         return pl.concat([*faulty, lines.with_columns(committed=False)])
 
 
-class _Compiled:
-    """A record's expressions, built once."""
-
-    def __init__(self, record: Sequence[object]) -> None:
-        prove_regular(record)
-        self.fits, self.commits = bulk.fits(record, _TEXT), bulk.commits(record, _TEXT)
-        self.pieces = bulk.pieces(record, _TEXT).struct.unnest()
-        self.values = {name: bulk.value(part, pl.col(name)) for name, part in record.fields.items()}
-        self.types = {name: part.dtype for name, part in record.fields.items()}
-
-    def __call__(self, texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
-        frame = texts.to_frame()
-        fitting = frame.select(self.fits).to_series()
-        values = pl.DataFrame(schema=self.types)
-        if self.values and fitting.any():
-            slices = frame.filter(fitting).iter_slices(
-                max(_SLICE_BYTES * len(frame) // int(1 + frame.estimated_size()), 1)
-            )
-            values = pl.concat(one.select(self.pieces).select(**self.values) for one in slices)
-        committed = fitting if self.commits is None else frame.select(self.commits).to_series()
-        return fitting, values.get_columns(), committed & ~fitting
+def name_of(record: Sequence[object]) -> str:
+    return str(getattr(record.kind, "__name__", record.kind))
 
 
-def _compile(record: Sequence[object]) -> _Compiled | str:
-    """The record's expressions, or why it has none."""
-    try:
-        compiled = _Compiled(record)
-        compiled(pl.Series("text", [""]))
-    except DisagreementError as why:
-        return str(why)
-    except pl.exceptions.ComputeError:
-        return "its regular expression would be too large"
-    return compiled
+def _check_columns(record: Sequence[object]) -> None:
+    """Raise `TypeError`, naming the field, unless each has a type that a column can hold."""
+    for name, part in record.fields.items():
+        try:
+            if "Object" in str(part.dtype) and any(isinstance(one, Converted) for one in descendants(part)):
+                raise TypeError("convert() needs the type of its values' column, as in convert(function, pl.Float64())")
+        except TypeError as error:
+            raise TypeError(f"in the field `{name}` of {name_of(record)}, {error}") from None
 
 
 def _in_order(frames: list[pl.DataFrame]) -> pl.DataFrame:
@@ -203,33 +246,3 @@ def _in_order(frames: list[pl.DataFrame]) -> pl.DataFrame:
     missing = {name: dtype for frame in frames for name, dtype in frame.schema.items() if name not in whole}
     whole = whole.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in missing.items())
     return (whole.sort(_ROW) if len(filled) > 1 else whole).drop(_ROW)
-
-
-def _one_by_one(record: Sequence[object], texts: pl.Series) -> tuple[pl.Series, list[pl.Series], pl.Series]:
-    values, fitting, committed = [], [], []
-    for text in texts:
-        try:
-            values.append(record.parse(text))
-            outcome = True, False
-        except GrammarError as error:
-            outcome = False, error.committed
-        fitting.append(outcome[0])
-        committed.append(outcome[1])
-    columns = [
-        pl.Series(name, [_plain(field_of(one, name)) for one in values], part.dtype)
-        for name, part in record.fields.items()
-    ]
-    return pl.Series(fitting, dtype=pl.Boolean), columns, pl.Series(committed, dtype=pl.Boolean)
-
-
-def _plain(value: object) -> object:
-    """A value as polars takes it: records as dicts, and cards and enums as bare numbers."""
-    if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
-    if isinstance(value, tuple) and hasattr(value, "_asdict"):
-        return _plain(value._asdict())
-    if isinstance(value, dict):
-        return {name: _plain(member) for name, member in value.items()}
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    return int(value) if isinstance(value, int) and not isinstance(value, bool) else value

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from decimal import Decimal
+from functools import cached_property, partial, reduce
 from operator import or_
 from typing import Any, Generic, TypeVar, cast, overload
 
@@ -76,6 +77,9 @@ class Grammar(ABC, Generic[T]):
     def __or__(self, other: "Grammar[U]") -> "Grammar[T | U]":
         return Choice((self, cast("Grammar[U]", as_grammar(other))))
 
+    def __ror__(self, other: str) -> "Grammar[T | None]":
+        return Choice((Text(other), self))
+
     def optional(self) -> "Grammar[T | None]":
         return Option(self)
 
@@ -108,19 +112,30 @@ class Grammar(ABC, Generic[T]):
         *,
         bulk: Callable[[pl.Expr], pl.Expr] | None = None,
         back: Callable[[U], object] = str,
+        checked: bool = True,
     ) -> "Grammar[U]":
-        """Change the value. `bulk` does the same to a column, and must not fail; `back` undoes it for writing.
+        """Change the value. `function` may refuse one by raising ValueError with what it expected.
 
-        Without `bulk`, `function` may reject a value by raising ValueError with what it expected. Only `Lines` needs
-        the `dtype`.
+        `Lines` needs the `dtype` of the new values, and `bulk` to do the same to a whole column. Where `bulk` gives
+        null, `function` decides, unless `checked` is false. `back` undoes the change, for `show`.
         """
-        return Converted(self, function, dtype or pl.Object(), bulk, back)
+        if not callable(function):
+            raise TypeError(f"convert() takes a function, not {function!r}")
+        if function in (int, float) and dtype is None and self.dtype == pl.String:
+            dtype = pl.Int64() if function is int else pl.Float64()
+            bulk = bulk or partial(pl.Expr.cast, dtype=dtype, strict=False)
+        return Converted(self, function, dtype or pl.Object(), bulk, back, checked)
 
 
 def as_grammar(part: Grammar[object] | str) -> Grammar[object]:
     if not isinstance(part, Grammar | str):
         raise TypeError(f"expected a grammar such as integer(), or text, found {part!r}")
     return Text(part) if isinstance(part, str) else part
+
+
+def _check_counts(least: int, most: int | None) -> None:
+    if not isinstance(least, int) or least < 0 or not (most is None or (isinstance(most, int) and most >= least)):
+        raise ValueError(f"expected whole numbers with 0 <= least <= most, found least={least!r} and most={most!r}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +168,9 @@ class Chars(Grammar[str]):
     what: str
     filler: str = ""  # written where the value is not kept
 
+    def __post_init__(self) -> None:
+        _check_counts(self.least, self.most)
+
     @property
     def regex(self) -> str:
         return f"{self.allowed.regex}{{{self.least},{'' if self.most is None else self.most}}}"
@@ -181,9 +199,12 @@ class Words(Grammar[T]):
 
     @cached_property
     def column(self) -> pl.Series:
-        return pl.Series(
-            [int(one) if type(one) is not bool and isinstance(one, int) else one for one in self.meanings.values()]
-        )
+        values = [int(one) if type(one) is not bool and isinstance(one, int) else one for one in self.meanings.values()]
+        kinds = {type(one) for one in values if one is not None}
+        if len(kinds) > 1 and not (kinds == {int, float} or kinds == {int, Decimal}):
+            names = " and ".join(sorted(kind.__name__ for kind in kinds))
+            raise TypeError(f"one column cannot hold the values of one_of(), which are {names}")
+        return pl.Series(values, strict=False)
 
     @property
     def dtype(self) -> pl.DataType:
@@ -240,6 +261,7 @@ class Raw(Grammar[object]):
     wrapped: Parser
     column_type: pl.DataType
     back: Callable[[Any], str]
+    name: str = "raw()"
 
     @property
     def dtype(self) -> pl.DataType:
@@ -313,8 +335,11 @@ class Choice(Grammar[T]):
     @property
     def dtype(self) -> pl.DataType:
         types = [one.dtype for one in self.alternatives if one.dtype != pl.Null] or [pl.Null()]
+        if set(types) == {pl.Int64(), pl.Float64()}:
+            return pl.Float64()
         if any(other != types[0] for other in types):
-            raise TypeError(f"one column cannot hold a choice between {' and '.join(map(str, types))}")
+            between = " and ".join(dict.fromkeys(map(str, types)))
+            raise TypeError(f"one column cannot hold a choice between {between}: add .text() to keep it as text")
         return types[0]
 
     def show(self, value: object) -> str:
@@ -365,6 +390,9 @@ class Repeat(Wrapper[T]):
     least: int
     most: int | None
 
+    def __post_init__(self) -> None:
+        _check_counts(self.least, self.most)
+
     @property
     def children(self) -> tuple[Grammar[object], ...]:
         return self.inner, self.separator
@@ -410,6 +438,7 @@ class Converted(Wrapper[T]):
     column_type: pl.DataType
     bulk: Callable[[pl.Expr], pl.Expr] | None
     back: Callable[[Any], object]
+    checked: bool = False
 
     @property
     def dtype(self) -> pl.DataType:

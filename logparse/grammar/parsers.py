@@ -80,6 +80,8 @@ def final(parser: Parser) -> Parser:
 
 
 def repeated(item: Parser, separator: Parser, least: int, most: int | None) -> Parser:
+    if most == 0:
+        return parsy.seq().map(list)
     following = separator >> item
 
     def advancing(stream: str, index: int) -> Result:

@@ -1,12 +1,16 @@
-"""Reading records one at a time from an open file. A record may span lines, and a bad one costs only itself."""
+"""Reading records that may span lines. A bad one costs only itself."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
-from logparse.grammar.errors import GrammarError, pointed
-from logparse.grammar.nodes import Grammar
+import polars as pl
+
+from logparse.grammar.errors import GrammarError, compiled, pointed
+from logparse.grammar.lines import Lines, ParsedLines
+from logparse.grammar.nodes import Choice, Described, Grammar
 
 T = TypeVar("T", covariant=True)
 
@@ -43,11 +47,11 @@ class Records(Generic[T]):
 
     `start` is a regular expression for how a record's first line starts. Without it, each line is a record.
 
-    The grammar sees a record's lines joined by `\n`, with no space at their ends and no blank lines.
+    The grammar sees a record's lines joined by line ends, with no space at their ends and no blank lines.
     """
 
     def __init__(self, grammar: Grammar[T], *, start: str = "") -> None:
-        self.grammar, self.start = grammar, re.compile(start)
+        self.grammar, self.start = grammar, compiled(start, "start")
 
     def read(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Parsed[T] | Failed]:
         """Each record or its fault, in order. No more than one record is read ahead."""
@@ -63,6 +67,53 @@ class Records(Generic[T]):
                 held = []
         yield from self._outcomes(held)
 
+    @cached_property
+    def lines(self) -> Lines[object]:
+        """The reader of whole records. Raises `TypeError` unless the grammar is a record or a choice of them."""
+        return Lines(*alternatives(self.grammar))
+
+    @property
+    def cut(self) -> re.Pattern[bytes]:
+        """A pattern for the line end before a record, at which a long file can be cut."""
+        flags = self.start.flags & ~re.UNICODE | re.MULTILINE
+        return re.compile(b"\n(?=%s)" % re.sub(r"^\(\?[a-z]+\)", "", self.start.pattern).encode(), flags)
+
+    def read_in_bulk(self, lines: pl.DataFrame) -> ParsedLines:
+        """Read a frame of `line` and `text`, and any `file`, into a frame for each kind of record.
+
+        A row has the `line` that its record starts on. A rejected one also has `_lines`, the numbers of all its lines.
+        """
+        lines = lines.with_columns(pl.col("text").str.strip_chars_end()).filter(pl.col("text") != "")
+        parsed = self.lines.read(self._grouped(lines))
+        pieces = []
+        for row in (several := parsed.rejected.filter(pl.col("_lines").list.len() > 1).drop("committed")).to_dicts():
+            left = list(zip(row["_lines"], row["text"].split("\n"), strict=True))
+            while left:
+                own, left = left[: (length := self._length(left))], left[length:]
+                pieces.append(row | {"line": own[0][0], "text": _joined(own), "_lines": [line for line, _ in own]})
+        if len(pieces) > len(several):
+            parsed = parsed.mended(several, self.lines.read(pl.DataFrame(pieces, several.schema)))
+        return ParsedLines({kind: rows.drop("_lines") for kind, rows in parsed.records.items()}, parsed.rejected)
+
+    def failure(self, text: str, numbers: Sequence[int]) -> Failed:
+        """Why a rejected record was rejected, given its `text` and `_lines`."""
+        return self._failed(self.lines.error(text), list(zip(numbers, text.split("\n"), strict=True)))
+
+    def _grouped(self, lines: pl.DataFrame) -> pl.DataFrame:
+        texts = lines["text"].to_list() if self.start.pattern else []
+        if (opens := pl.Series(list(map(bool, map(self.start.match, texts))), dtype=pl.Boolean)).all():
+            return lines.with_columns(_lines=pl.concat_list("line"))
+        place = pl.int_range(pl.len())
+        first = pl.col("file").ne_missing(pl.col("file").shift()) if "file" in lines else place == 0
+        since = place - pl.when(first | opens).then(place).forward_fill()
+        records = lines.group_by((since % MOST_LINES == 0).cum_sum().set_sorted().alias("_record"), maintain_order=True)
+        joined = records.agg(pl.exclude("text").first(), pl.col("text").str.join("\n"), _lines="line")
+        return joined.drop("_record")
+
+    def _failed(self, error: GrammarError, lines: list[tuple[int, str]]) -> Failed:
+        number, excerpt = lines[error.line - 1]
+        return Failed(number, error.column, error.cause, excerpt, stray=not self.start.match(lines[0][1]))
+
     def _outcomes(self, lines: list[tuple[int, str]]) -> Iterator[Parsed[T] | Failed]:
         while lines:
             length = self._length(lines)
@@ -70,8 +121,7 @@ class Records(Generic[T]):
             try:
                 yield Parsed(own[0][0], self.grammar.parse(_joined(own)))
             except GrammarError as error:
-                number, excerpt = own[error.line - 1]
-                yield Failed(number, error.column, error.cause, excerpt, stray=not self.start.match(own[0][1]))
+                yield self._failed(error, own)
 
     def _length(self, lines: list[tuple[int, str]]) -> int:
         """How many of the lines are the first record's. The rest may be a record whose start is damaged."""
@@ -86,6 +136,13 @@ class Records(Generic[T]):
         # If the grammar tried the next line, that may be this record's own: unless it is set apart and nothing like it.
         set_apart = lines[length][0] > lines[length - 1][0] + 1
         return length if result.furthest <= result.index + set_apart else len(lines)
+
+
+def alternatives(grammar: Grammar[object]) -> list[Grammar[object]]:
+    """The alternatives of a choice, or else the grammar itself."""
+    if isinstance(grammar, Choice | Described):
+        return [one for child in grammar.children for one in alternatives(child)]
+    return [grammar]
 
 
 def _joined(lines: list[tuple[int, str]]) -> str:

@@ -9,7 +9,7 @@ import polars as pl
 
 from cardtable.games.registry import GAMES
 from cardtable.rules.events import Event, HandStart, Seat
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats.interface import Format, Naming, Transcript, Writer, each, hands_of
 from logparse.grammar import Lines, integer, record
 from logparse.native import headings, penalties

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats.registry import Formats
 from logparse.grammar import GrammarError, Lines
 from logparse.pipeline.corpus import Options, scan

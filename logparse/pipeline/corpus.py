@@ -121,7 +121,7 @@ def scan(
         fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
         for number, source in fresh:
             cuts = options.formats[source.format].cuts
-            source.blocks = blocks_of(source.blocks[0], cuts, scratch / f"plain-{number}")
+            source.blocks = list(blocks_of(source.blocks[0], cuts, scratch / f"plain-{number}"))
         suspects = _parse(fresh, gathered, options, scratch / "part")
         layouts = {n: taken_apart(gathered.sources[n], options.formats, scratch / f"joined-{n}") for n in suspects}
         joined = {number: its for number, its in sorted(layouts.items()) if len(its) > 1}

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from logparse.files.blocks import Block, blocks_of
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats.detection import TOP
 from logparse.formats.registry import Formats
 from logparse.pipeline.sources import Source
@@ -94,4 +94,4 @@ def _stretches(
 
 def _blocks(layout: _Layout, formats: Formats) -> list[Block]:
     whole = Block(layout.data, 0, layout.data.stat().st_size, 1, "utf-8")
-    return blocks_of(whole, formats[layout.format].cuts, layout.data.with_name(f"{layout.data.name}-plain"))
+    return list(blocks_of(whole, formats[layout.format].cuts, layout.data.with_name(f"{layout.data.name}-plain")))

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 
 FIELD = "(field)"
 # What a browser or a desktop adds to the name of a second copy.

@@ -9,7 +9,7 @@ import polars as pl
 
 from logparse.files import blocks
 from logparse.files.blocks import LONGEST_LINE, Block, without_long_lines
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.formats.interface import GAME_LOGS, Transcript
 from logparse.formats.registry import Formats
 from logparse.pipeline.joined import may_be_joined

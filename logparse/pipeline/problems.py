@@ -45,12 +45,14 @@ class Problem:
 class Cause(NamedTuple):
     """A problem's message.
 
-    `{card}` in the message becomes the card as the log spells it, and gives the column if none is set.
+    `{card}` in the message becomes the card as the log spells it, and gives the column if none is set. `line` is
+    for a fault that lies below the first line of its row.
     """
 
     message: str
     column: int = 0
     card: int | None = None
+    line: int = 0
 
 
 class Diagnostic(NamedTuple):
@@ -60,7 +62,7 @@ class Diagnostic(NamedTuple):
     cause: Cause
 
     def as_problem(self, file: str, text: str, spell: Callable[[int], str]) -> Problem:
-        message, column, card = self.cause
+        message, column, card, _ = self.cause
         if card is not None:
             message = message.replace("{card}", spell(card))
             column = column or text.rfind(spell(card)) + 1
@@ -106,7 +108,9 @@ class Diagnostics:
             return
         room = {source: MOST_DESCRIBED - self.counts[source, severity] for source in rows["source"].unique()}
         first = rows.filter(pl.int_range(pl.len()).over("source") < pl.col("source").replace_strict(room))
-        self.described += [Diagnostic(row["source"], row["line"], severity, describe(row)) for row in first.to_dicts()]
+        for row in first.to_dicts():
+            cause = describe(row)
+            self.described.append(Diagnostic(row["source"], cause.line or row["line"], severity, cause))
         self.count(severity, rows)
 
     def broken(self, hands: pl.DataFrame, describe: Callable[[dict[str, Any]], Cause]) -> None:

@@ -8,18 +8,16 @@ from typing import Literal, TypeAlias
 
 from logparse.files import blocks
 from logparse.files.blocks import Block
-from logparse.files.decoding import decode, encoding_of
+from logparse.files.finding import is_document
 from logparse.files.unpacking import START_SIZE, Plain
 from logparse.formats.registry import Formats
+from logparse.grammar.text import decode, encoding_of
 from logparse.pipeline import names
 
 Status: TypeAlias = Literal["read", "duplicate", "skipped", "broken"]
 Stamp: TypeAlias = tuple[int, int]  # a file's size, and its time in nanoseconds
 
 HEAD_SIZE = 1 << 20
-
-# In a folder these are passed over unread: they may quote a log without being one.
-_NOT_LOGS = {".md", ".rst", ".html", ".htm", ".py", ".java", ".hs", ".ipynb"}
 
 
 @dataclass
@@ -64,7 +62,7 @@ def examine(file: Plain, named: bool, formats: Formats) -> Source:
     source = Source(file.name, file.path)
     if file.data is None:
         return source.set_aside("broken", file.error) if file.error else source.set_aside("skipped", file.skipped)
-    if not named and file.path.suffix.lower() in _NOT_LOGS:
+    if not named and is_document(file.path):
         return source.set_aside("skipped", "a document or a program")
     try:
         head = file.start if len(file.start) < START_SIZE else blocks.read_part(file.data, 0, HEAD_SIZE)

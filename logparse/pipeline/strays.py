@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import LINE, Transcript
 from logparse.pipeline.problems import Cause, Diagnostics

@@ -1,4 +1,4 @@
-"""A format of your own, from a grammar for one hand and a function that describes it. docs/grammars.md has one."""
+"""A format of your own for a card game. docs/plugins.md is the guide."""
 
 from cardtable.rules.cards import Card, Suit
 from logparse.formats.tokens import CARD, cards_spelled
@@ -6,7 +6,7 @@ from logparse.games.cribbage.plugin import CribbageHand
 from logparse.games.gin.plugin import GinHand, GinMove
 from logparse.games.holdem.plugin import HoldemHand, HoldemMove
 from logparse.games.ohhell.plugin import OhHellHand
-from logparse.plugins.hand_format import hand_format
+from logparse.plugins.formats import Log, column_format, file_format, hand_format
 
 __all__ = [
     "CARD",
@@ -16,8 +16,11 @@ __all__ = [
     "GinMove",
     "HoldemHand",
     "HoldemMove",
+    "Log",
     "OhHellHand",
     "Suit",
     "cards_spelled",
+    "column_format",
+    "file_format",
     "hand_format",
 ]

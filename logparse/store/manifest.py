@@ -124,7 +124,7 @@ def save(folder: Path, content: Content) -> None:
         sources=list(map(_described, content.sources)),
         parts=parts,
         counts=[(*key, number) for key, number in content.diagnostics.counts.items()],
-        problems=[(one.source, one.line, one.severity, *one.cause) for one in content.diagnostics.described],
+        problems=[(one.source, one.line, one.severity, *one.cause[:3]) for one in content.diagnostics.described],
     )
     write_text(folder / STORE_MANIFEST, stored.model_dump_json(), is_ours=lambda _: True)
     wanted = {name for part in parts for name in part.files.values()}

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
@@ -13,7 +13,7 @@ from cardtable.games.registry import GAMES
 from cardtable.runtime.ownership import OutputFolder
 from cardtable.runtime.writing import NOTICES, refuse_overwriting, remove
 from logparse.files.finding import STORE_MANIFEST, TableFormat
-from logparse.files.spreadsheets import for_spreadsheets
+from logparse.files.table_files import write_table
 from logparse.pipeline.corpus import Corpus
 from logparse.store import manifest
 from logparse.tables import EventTables
@@ -85,7 +85,7 @@ class Store:
         for done, path in enumerate(tables, 1):
             pieces = [files[path.stem] for files in saved[path.parent.name]]
             with self._output.replacing(path) as draft:
-                _WRITERS[path.suffix](pl.scan_parquet(pieces, glob=False), draft)
+                write_table(pl.scan_parquet(pieces, glob=False), draft, path.suffix)
             self.corpus.options.progress("Writing tables", done, len(tables))
         self._output.remove_the_rest()
         for path in self._unrecorded.difference(tables):
@@ -97,10 +97,3 @@ class Store:
     def _tables(self, formats: Sequence[TableFormat]) -> list[Path]:
         names = [self.folder / game.name / name for game in GAMES.values() for name in game.event_tables]
         return [name.with_suffix(f".{kind}") for kind in formats for name in names]
-
-
-_WRITERS: dict[str, Callable[[pl.LazyFrame, Path], object]] = {
-    ".parquet": lambda rows, path: rows.sink_parquet(path),
-    ".jsonl": lambda rows, path: rows.sink_ndjson(path),
-    ".csv": lambda rows, path: for_spreadsheets(rows).sink_csv(path),
-}

@@ -1,11 +1,8 @@
 """A summary's estimates, arranged as a page's charts and tables."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
-
 from cardtable.runtime.wording import counted
 from reports.charts import shapes, specifications
+from reports.charts.page_charts import HEIGHT, Figure, PageCharts
 from reports.pages.layout import Chart
 from stats.estimation.estimates import Breakdown, Estimate, Measure
 from stats.summary.form import date_of
@@ -15,41 +12,28 @@ from stats.summary.summaries import Summary
 FEWEST_CASES = 5
 MOST_RANKED = 30
 
-_HEIGHT, _ROW_HEIGHT = 230, 24
+_ROW_HEIGHT = 24
 _CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
 
 
-@dataclass(frozen=True)
-class Figure:
-    """One chart of a page. `number` is its place in the page's data."""
-
-    number: int
-    title: str
-    caption: str
-
-
-@dataclass
-class Figures:
-    """All the charts of a page: each specification once, and each figure's rows as short lists."""
-
-    specs: dict[str, dict[str, Any]] = field(default_factory=dict)
-    drawn: list[dict[str, Any]] = field(default_factory=list)
+class Figures(PageCharts):
+    """The charts of the report."""
 
     def ranking(self, summary: Summary, name: str) -> Figure | None:
         measure, found = summary.analysis.measures[name], summary.across(name)
         shown = set((summary.regulars or summary.players)[:MOST_RANKED])
         rows = [_row(measure, 0, player, one) for player, one in found.items() if player in shown]
-        key = self._spec(f"{summary.game}/{name}", lambda: specifications.ranking(measure))
+        key = self.spec(f"{summary.game}/{name}", lambda: specifications.ranking(measure))
         cut = f" Shown: {len(rows)} of {len(found)} players, from the top of the leaderboard."
         caption = measure.meaning + cut * (len(found) > len(rows))
-        return self._add(key, rows, measure.title, caption, _ROW_HEIGHT * len(rows))
+        return self.add(key, rows, measure.title, caption, _ROW_HEIGHT * len(rows))
 
     def breakdown(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         if chart.style in ("grid", "running"):
             return (self._grid if chart.style == "grid" else self._running)(summary, player, chart)
         measures = {name: summary.analysis.measures[name] for name in chart.measures}
         by = summary.analysis.breakdowns[chart.by]
-        key = self._spec(
+        key = self.spec(
             f"{summary.game}/{chart.by}/{'+'.join(measures)}",
             lambda: specifications.breakdown(chart, list(measures.values()), by),
         )
@@ -61,26 +45,26 @@ class Figures:
             for level, one in summary.split(player, name, chart.by).items()
             if one.n >= FEWEST_CASES
         ]
-        height = max(_HEIGHT, _ROW_HEIGHT // 2 * len(rows) * (chart.style == "rows"))
-        return self._add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration, height)
+        height = max(HEIGHT, _ROW_HEIGHT // 2 * len(rows) * (chart.style == "rows"))
+        return self.add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration, height)
 
     def _grid(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         measure, by = summary.analysis.measures[chart.measures[0]], summary.analysis.breakdowns[chart.by]
         found = summary.split(player, chart.measures[0], chart.by)
         if sum(one.n for one in found.values()) < FEWEST_CASES:
             return None
-        key = self._spec(f"{summary.game}/grid/{chart.measures[0]}", lambda: shapes.grid(measure))
+        key = self.spec(f"{summary.game}/grid/{chart.measures[0]}", lambda: shapes.grid(measure))
         rows = [
             _row(measure, level, by.label(level), found[level])
             if level in found
             else ["", level, by.label(level), "no case", None]
             for level in range(shapes.GRID_SIDE**2)
         ]
-        return self._add(key, rows, chart.title, chart.caption, _ROW_HEIGHT * shapes.GRID_SIDE)
+        return self.add(key, rows, chart.title, chart.caption, _ROW_HEIGHT * shapes.GRID_SIDE)
 
     def _running(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         titles, rows = [summary.analysis.totals[name] for name in chart.measures], []
-        key = self._spec(f"{summary.game}/running/{'+'.join(chart.measures)}", lambda: shapes.running(titles, chart.by))
+        key = self.spec(f"{summary.game}/running/{'+'.join(chart.measures)}", lambda: shapes.running(titles, chart.by))
         for name, title in zip(chart.measures, titles, strict=True):
             points = summary.running(player, name)
             if points and points["hands"][-1] >= FEWEST_CASES:
@@ -90,31 +74,18 @@ class Figures:
                 ]:
                     day = f", on {date}" if (date := date_of(time)) else ""
                     rows.append([title, hands, counted(hands, "hand") + day, f"{title}: {total:+,.1f}", total])
-        return self._add(key, rows, chart.title, chart.caption)
+        return self.add(key, rows, chart.title, chart.caption)
 
     def form(self, summary: Summary, player: str) -> Figure | None:
         name, periods = summary.analysis.headline[0], summary.form(player)
         measure = summary.analysis.measures[name]
-        key = self._spec(
+        key = self.spec(
             f"{summary.game}/form",
             lambda: specifications.breakdown(Chart("", (name,), ""), [measure], Breakdown("Up to")),
         )
         rows = [_row(measure, level, period.label, period.estimate) for level, period in enumerate(periods)]
         caption = f"{measure.meaning} Each point is an equal stretch of the player's hands, named by its last."
-        return self._add(key, rows * (len(rows) > 1), "Form over time", caption)
-
-    def _spec(self, key: str, make: Callable[[], dict[str, Any]]) -> str:
-        if key not in self.specs:
-            self.specs[key] = make()
-        return key
-
-    def _add(
-        self, spec: str, rows: Sequence[Sequence[object]], title: str, caption: str, height: int = _HEIGHT
-    ) -> Figure | None:
-        if not rows:
-            return None
-        self.drawn.append({"spec": spec, "rows": rows, "height": height})
-        return Figure(len(self.drawn) - 1, title, caption)
+        return self.add(key, rows * (len(rows) > 1), "Form over time", caption)
 
 
 def _row(measure: Measure, level: int, label: str, one: Estimate, predicted: float | None = None) -> list[object]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from reports.charts.specifications import COLOURS, ROWS, finished
+from reports.charts.page_charts import COLOURS, ROWS, finished
 from stats.estimation.estimates import Measure
 
 GRID_SIDE = 13

@@ -4,13 +4,11 @@ from typing import Any
 
 import altair as alt
 
+from reports.charts.page_charts import COLOURS, ROWS, finished
 from reports.pages.layout import Chart
 from stats.estimation.estimates import Breakdown, Measure
 
-# Okabe and Ito's colours, which the common kinds of colour blindness can tell apart.
-COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7"]
 _SHAPES = ["circle", "square", "triangle-up", "diamond"]
-ROWS = alt.NamedData(name="rows")
 _TOOLTIP = [alt.Tooltip("label:N", title="At"), alt.Tooltip("text:N", title="Figure")]
 
 
@@ -62,9 +60,3 @@ def _dots(base: alt.Chart) -> Any:
 
 def _axis(measure: Measure) -> alt.Axis:
     return alt.Axis(format="%" if measure.kind == "rate" else "~f", tickCount=5)
-
-
-def finished(layers: Any) -> dict[str, Any]:
-    spec: dict[str, Any] = layers.to_dict(validate=False)
-    del spec["$schema"], spec["config"]
-    return spec

@@ -8,7 +8,7 @@ import altair
 from markupsafe import Markup
 
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit.folders import cache_folder
+from cardtable.runtime.user_cache import cache_folder
 from cardtable.runtime.writing import write_text
 
 

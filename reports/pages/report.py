@@ -10,17 +10,21 @@ from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.file_labels import label_of
 from logparse.pipeline.ledger import Ledger
+from logparse.pipeline.names import FIELD
 from reports import replayer
-from reports.charts.figures import Figures
+from reports.charts.figures import FEWEST_CASES, Figures
 from reports.charts.vega import vega
+from reports.pages.layout import LAYOUTS
 from reports.pages.templating import TEMPLATES
 from reports.replayer.replays import Replays
-from stats.estimation.estimates import Estimate
+from stats.estimation.estimates import Estimate, Measure
 from stats.review.results import Review
 from stats.summary.analysis import Finding
-from stats.summary.meetings import head_to_head
+from stats.summary.meetings import AHEAD, head_to_head
 from stats.summary.selection import Selection
 from stats.summary.summaries import Summary
+from stats.tuning.cloning import AGREEMENT
+from stats.tuning.fitting import REDUCTION
 from stats.tuning.tuner import Tuning
 
 OPENING_FINDINGS = 6
@@ -28,6 +32,18 @@ MOST_PLAYER_PAGES = 400  # in all, for those with the most hands in each game
 MOST_ROWS = 250  # of players, in one table
 MOST_MEETINGS = 10  # players in a head-to-head table
 MOST_FILES, MOST_PROBLEMS = 500, 300
+
+
+_CONSTANTS = {
+    "layouts": LAYOUTS,
+    "pooled": FIELD,
+    "fewest_cases": FEWEST_CASES,
+    "reduction": REDUCTION,
+    "agreement": AGREEMENT,
+    "ahead": AHEAD,
+    "tenths": Measure("", "", "mean", digits=1),
+    "share": Measure("", ""),
+}
 
 
 @dataclass(frozen=True)
@@ -92,6 +108,7 @@ def render(contents: Contents, anonymous: bool = False) -> str:
     files = sorted(ledger.files, key=lambda file: (not file.errors, file.status == "read"))
     problems = sorted(ledger.problems, key=lambda problem: problem.severity != "error")
     return TEMPLATES.get_template("report.html").render(
+        _CONSTANTS,
         games=[games[game] for game in contents.summaries],
         anonymous=anonymous,
         figures=Figures(),

@@ -1,8 +1,6 @@
 """Formats of one's own, the examples, and the tutorial that shows them."""
 
-import doctest
 import re
-import runpy
 import subprocess
 import sys
 from importlib.metadata import EntryPoint
@@ -11,10 +9,10 @@ import pytest
 
 import kibitz
 from logparse.formats import registry
-from tests.logparse.logs import put
-from tests.support import ROOT
+from tests.logparse.logs import put, rows
+from tests.support import EXAMPLES, ROOT
 
-EXAMPLES = ROOT / "examples"
+COLUMNS = EXAMPLES / "club_columns.py"
 PLUGIN, NIGHT = EXAMPLES / "club_sheets.py", EXAMPLES / "club_night.txt"
 
 
@@ -43,8 +41,9 @@ def test_one_file_gets_detection_statistics_and_a_report(cli, tmp_path):
         ("Table 1, clubs", "Tible 1, clubs", 10, "expected 'Table', found 'Tible'"),
     ],
 )
-def test_a_bad_record_costs_only_its_hand(tmp_path, old, new, line, message):
-    reading = kibitz.read(put(tmp_path, {"night.txt": NIGHT.read_text().replace(old, new)}), plugins=[PLUGIN])
+@pytest.mark.parametrize("plugin", [PLUGIN, COLUMNS])
+def test_a_bad_record_costs_only_its_hand(tmp_path, plugin, old, new, line, message):
+    reading = kibitz.read(put(tmp_path, {"night.txt": NIGHT.read_text().replace(old, new)}), plugins=[plugin])
     assert [(one.line, one.message) for one in reading.problems] == [(line, message)]
     assert (reading.files[0].hands_read, reading.files[0].hands_broken) == (1, 1)
 
@@ -153,25 +152,43 @@ def test_each_entry_leads_to_the_format_of_its_name():
     assert [one.name for one in registry.Formats()] == list(registry.Formats().entries)
 
 
-TUTORIAL = (ROOT / "docs/grammars.md").read_text()
+def test_the_guides_code_is_the_examples():
+    guide = (ROOT / "docs/plugins.md").read_text()
+    blocks = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    assert [block in PLUGIN.read_text() + COLUMNS.read_text() for block in blocks] == [True] * 3
+    assert NIGHT.read_text() in guide
 
 
-def test_the_access_log_prints_what_the_tutorial_shows(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["access_log.py", str(EXAMPLES / "access.log")])
-    example = runpy.run_path(str(EXAMPLES / "access_log.py"), run_name="__main__")
-    printed = capsys.readouterr().out
-    assert "line 3, column 74: expected a status such as 200, found 'OK'" in printed
-    assert printed in TUTORIAL
-    assert example["Lines"](example["REQUEST"]).explain() == "Request: compiled"
+def test_columns_are_read_in_bulk_and_give_what_hands_do(cli):
+    assert rows(kibitz.read(NIGHT, plugins=[COLUMNS]), without=()) == rows(
+        kibitz.read(NIGHT, plugins=[PLUGIN]), without=()
+    )
+    assert "club-columns\ndict: compiled" in cli("formats", "--explain", "--plugin", COLUMNS).out
 
 
-def test_the_tutorials_code_is_the_examples_or_runs():
-    examples = PLUGIN.read_text() + (EXAMPLES / "access_log.py").read_text()
-    blocks = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
-    assert all(block in examples for block in blocks)
-    assert len(blocks) >= 3
-    assert NIGHT.read_text() in TUTORIAL
-    sessions = "".join(re.findall(r"```pycon\n(.*?)```", TUTORIAL, re.DOTALL))
-    session = doctest.DocTestParser().get_doctest(sessions, {}, "grammars.md", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(session)
-    assert (failed, attempted > 5) == (0, True)
+def test_gin_is_described_in_columns_too(tmp_path):
+    columns = GIN_PLUGIN.replace("hand_format", "column_format").partition("lambda hand")[0]
+    columns += 'lambda hands: hands.with_columns(players=["Ann", "Bob"], starter=0, winner=0))'
+    deal = "AC 2C 3C 7D 7H 7S KC KD KS 9H/4C 5D 6H 8S 9C TD JH QS 2D 3H up AD: 0 draws AD, 0 discards"
+    text = f"{deal} 9H, 0 knocks for 62\n{deal} 4C, 0 knocks for 1\n{deal} 9H, 7 knocks for 1\n{deal}, 0 knocks for 1"
+    put(tmp_path, {"hands.py": GIN_PLUGIN, "columns.py": columns, "gin.txt": text})
+    slow, fast = (kibitz.read(tmp_path, plugins=[tmp_path / f"{name}.py"]) for name in ("hands", "columns"))
+    assert (rows(fast), fast.problems) == (rows(slow), slow.problems)
+    assert [one.message for one in fast.problems][1:] == [
+        "expected a seat from 0 to 1, found 7",
+        "expected a Card, found None",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('game="table"', 'table="table"', "OhHellHand has no field 'table'"),
+        ("        players=players,\n", "", "OhHellHand needs a column 'players'"),
+        ("return sheets.select", "return sheets.head(1).select", "a row for each that it was given"),
+    ],
+)
+def test_a_fault_in_the_columns_is_a_message(cli, tmp_path, old, new, message):
+    put(tmp_path, {"mine.py": COLUMNS.read_text().replace(old, new)})
+    ran = cli("stats", NIGHT, "--plugin", tmp_path / "mine.py")
+    assert (ran.status, message in ran.err) == (2, True)

@@ -11,7 +11,7 @@ import kibitz
 from logparse import grammar
 from tests.promises.checks import FIRST, broken
 from tests.promises.promised import EVENTS, GAMES, PYTHON, VIEWS
-from tests.support import SAMPLES, oracle
+from tests.support import EXAMPLES, SAMPLES, oracle
 
 
 def bare(name):
@@ -40,6 +40,7 @@ def test_what_the_front_door_gives(tmp_path):
     plan = kibitz.Plan(game="cribbage", entrants={"a": "baseline", "b": "random"}, games=2)
     results = {
         "read": logs,
+        "read_with_grammar": kibitz.read_with_grammar(EXAMPLES / "access.log", grammar=EXAMPLES / "access_log.py"),
         "statistics": kibitz.statistics(logs, parameters=FIRST / "strategy.json", selection=cribbage),
         "review": kibitz.review(logs, selection=cribbage, budget=0.3),
         "compare": kibitz.compare("random", "heuristic", logs, selection=cribbage, budget=0.3),

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from cardtable.runtime.jit.folders import cache_folder, folder_name, writable
+from cardtable.runtime.jit.folders import folder_name
+from cardtable.runtime.user_cache import cache_folder, writable
 
 # The releases of numba that `internals` is tested with. Any other compiles through its public interface.
 _KNOWN_RELEASES = ("0.68.",)

@@ -28,7 +28,8 @@ from numba.core.serialize import dumps
 
 from cardtable.runtime import compiling
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit.folders import cache_folder, folder_name, writable
+from cardtable.runtime.jit.folders import folder_name
+from cardtable.runtime.user_cache import cache_folder, writable
 from cardtable.runtime.writing import replacing
 
 _LONGEST_WAIT_SECONDS = 120

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from types import MappingProxyType
 
-from cardtable.games.cribbage import GAME
-from cardtable.games.cribbage.kernels import SHOWS, shown_by
-from cardtable.rules.cards import Card, bits_of
+import polars as pl
+
+from cardtable.games.cribbage.kernels import SHOWS
+from cardtable.rules.cards import Card
+from logparse.formats.interface import Transcript, conform
 from logparse.games.cribbage import transcript
-from logparse.plugins.hand import Hand, Row, given, require, require_cards
+from logparse.games.cribbage.transcript import steps
+from logparse.games.hand import MOST_POINTS, NUMBERS, Check, Hand, are_cards, flat, within
+from logparse.native.notation import TWO_PLAYERS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +25,13 @@ class CribbageHand(Hand):
     """
 
     game_name = "cribbage"
-    frames = transcript.FRAMES
+    columns = MappingProxyType(
+        {
+            **dict.fromkeys(("dealt", "discards"), pl.List(NUMBERS)),
+            **dict.fromkeys(("plays", "totals", "points"), NUMBERS),
+            **dict.fromkeys(("dealer", "starter", "shows", "winner"), pl.Int64()),
+        }
+    )
 
     dealer: int
     dealt: Sequence[Sequence[Card]]
@@ -33,32 +43,41 @@ class CribbageHand(Hand):
     shows: int = SHOWS
     winner: int | None = None
 
-    def rows(self, line: int) -> Iterator[Row]:
-        if {len(one) for one in (self.players, self.dealt, self.discards, self.totals, self.points or "..")} != {2}:
-            raise ValueError("cribbage has two players, and a deal, a discard and a score for each")
-        require("a seat", [self.dealer, *given(self.winner)], 2)
-        require("points", [*self.totals, *given(*self.points or ())], 10_000)
-        require("a number of shows", [self.shows], SHOWS + 1)
-        require_cards([self.starter, *self.plays, *(card for cards in (*self.dealt, *self.discards) for card in cards)])
-        seats = {f"player_{seat}": self.players[seat] for seat in range(2)}
-        totals = {f"total_{seat}": self.totals[seat] for seat in range(2)}
-        yield "hands", {"rules": GAME.describe(GAME.rules(self.rules)), "dealer": self.dealer, **seats, **totals}
-        yield from (("steps", step | {"line": line}) for step in self._steps())
+    @classmethod
+    def checks(cls) -> Iterator[Check]:
+        uneven = pl.any_horizontal(pl.col("players", "dealt", "discards", "totals", "points").list.len() != 2)
+        yield Check(uneven, pl.lit("cribbage has two players, and a deal, a discard and a score for each"))
+        yield within("a seat", pl.concat_list("dealer", "winner"), 0, 2)
+        yield from (within("points", pl.col(name), 0, MOST_POINTS) for name in ("totals", "points"))
+        yield within("a number of shows", pl.concat_list("shows"), 0, SHOWS + 1)
+        yield are_cards(pl.concat_list("starter", "plays", flat(pl.col("dealt")), flat(pl.col("discards"))))
 
-    def _steps(self) -> Iterator[dict[str, Any]]:
-        for kind, groups in ((transcript.DEAL, self.dealt), (transcript.DISCARD, self.discards)):
-            for seat, cards in enumerate(groups):
-                yield {"kind": kind, "seat": seat, "cards": bits_of(cards), "number": len(cards)}
-        yield {"kind": transcript.CUT, "card": int(self.starter)}
-        for card in self.plays:
-            yield {"kind": transcript.PLAY, "seat": int(card in self.dealt[1]), "card": int(card)}
-        crib = bits_of([*self.discards[0], *self.discards[1]])
-        for show in range(self.shows):
-            seat, is_crib = shown_by(self.dealer, show), show == SHOWS - 1
-            four = crib if is_crib else bits_of(self.dealt[seat]) & ~crib
-            yield {"kind": transcript.SHOW, "seat": seat, "cards": four, "number": int(is_crib)}
-        yield {"kind": transcript.UNITEMISED}
-        for seat, points in enumerate(self.points or ()):
-            yield {"kind": transcript.LOGGED, "seat": seat, "number": points}
-        if self.winner is not None:
-            yield {"kind": transcript.WIN, "seat": self.winner}
+    @classmethod
+    def transcript(cls, hands: pl.DataFrame) -> Transcript:
+        hands, dealer, crib = hands.with_columns(line="hand"), pl.col("dealer"), flat(pl.col("discards"))
+        parts = [
+            steps(kind, hands.with_columns(cards=pl.col(name).list[seat]), seat=seat)
+            for kind, name in ((transcript.DEAL, "dealt"), (transcript.DISCARD, "discards"))
+            for seat in range(2)
+        ]
+        plays = hands.select("source", "hand", "line", theirs=pl.col("dealt").list[1], card="plays")
+        plays = plays.explode("card", empty_as_null=False)
+        parts += [
+            steps(transcript.CUT, hands, card=pl.col("starter")),
+            steps(transcript.PLAY, plays, seat=pl.col("theirs").list.contains(pl.col("card"))),
+        ]
+        for show, seat in enumerate((1 - dealer, dealer, dealer)):
+            four = crib if (is_crib := show == SHOWS - 1) else pl.col("dealt").list.get(seat).list.set_difference(crib)
+            shown = hands.filter(pl.col("shows") > show).with_columns(cards=four)
+            parts.append(steps(transcript.SHOW, shown, seat=seat, number=int(is_crib)))
+        parts.append(steps(transcript.UNITEMISED, hands))
+        for place in range(2):
+            logged = hands.with_columns(number=pl.col("points").list[place]).drop_nulls("number")
+            parts.append(steps(transcript.LOGGED, logged, seat=place))
+        parts.append(steps(transcript.WIN, hands.drop_nulls("winner"), seat=pl.col("winner")))
+        totals = {f"total_{seat}": pl.col("totals").list[seat] for seat in range(2)}
+        return {
+            "hands": conform(hands, transcript.HANDS, **TWO_PLAYERS, **totals),
+            "steps": transcript.in_order(parts).drop("part"),
+            "unread": transcript.UNREAD.to_frame(),
+        }

@@ -2,14 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
-from cardtable.games.gin import GAME
+import polars as pl
+
 from cardtable.games.gin.events import Ending
-from cardtable.rules.cards import Card, bits_of
-from cardtable.runtime.errors import unknown
+from cardtable.rules.cards import Card
+from logparse.formats.interface import Transcript, conform
 from logparse.games.gin import transcript
-from logparse.plugins.hand import Hand, Row, given, require, require_cards
+from logparse.games.gin.transcript import steps
+from logparse.games.hand import (
+    MOST_POINTS,
+    NUMBERS,
+    Check,
+    Hand,
+    are_cards,
+    each_move,
+    flat,
+    known_verbs,
+    member,
+    within,
+)
+from logparse.native.notation import TWO_PLAYERS
 
 # Each verb's kind of step, and that step's number.
 _WITH_CARD = {
@@ -24,6 +39,7 @@ _VERBS = _WITH_CARD | {
     "drops": (transcript.CALL, Ending.DROP.value),
     "forfeits": (transcript.FORFEIT, None),
 }
+_KINDS, _NUMBERS = ({verb: step[place] for verb, step in _VERBS.items()} for place in range(2))
 
 
 class GinMove(NamedTuple):
@@ -42,7 +58,13 @@ class GinHand(Hand):
     """A hand of gin. A hand with no call and no forfeit is void. `champion` is set in a game's last hand."""
 
     game_name = "gin"
-    frames = transcript.FRAMES
+    columns = MappingProxyType(
+        {
+            "dealt": pl.List(NUMBERS),
+            "moves": pl.List(pl.Struct({"seat": pl.Int64, "verb": pl.String, "card": pl.Int64})),
+            **dict.fromkeys(("starter", "upcard", "winner", "points", "champion"), pl.Int64()),
+        }
+    )
 
     dealt: Sequence[Sequence[Card]]
     starter: int
@@ -52,31 +74,41 @@ class GinHand(Hand):
     points: int = 0
     champion: int | None = None
 
-    def rows(self, line: int) -> Iterator[Row]:
-        if len(self.players) != 2 or len(self.dealt) != 2:
-            raise ValueError("gin has two players, and a deal for each")
-        require("a seat", [self.starter, *given(self.winner, self.champion), *(move.seat for move in self.moves)], 2)
-        require("points", given(self.points), 10_000)
-        require_cards([self.upcard, *self.dealt[0], *self.dealt[1]])
-        rules = GAME.describe(GAME.rules(self.rules))
-        yield "hands", {"rules": rules, "player_0": self.players[0], "player_1": self.players[1]}
-        yield from (("steps", step | {"line": line}) for step in self._steps())
+    @classmethod
+    def checks(cls) -> Iterator[Check]:
+        uneven = (pl.col("seats") != 2) | (pl.col("dealt").list.len() != 2)
+        yield Check(uneven, pl.lit("gin has two players, and a deal for each"))
+        movers = member("moves", "seat").list.eval(pl.element().fill_null(-1))
+        yield within("a seat", pl.concat_list("starter", "winner", "champion", movers), 0, 2)
+        yield within("points", pl.concat_list("points"), 0, MOST_POINTS)
+        yield known_verbs(list(_VERBS))
+        move = pl.element().struct
+        with_cards = pl.col("moves").list.filter(move["verb"].is_in(list(_WITH_CARD)) | move["card"].is_not_null())
+        yield are_cards(pl.concat_list("upcard", flat(pl.col("dealt")), with_cards.list.eval(move["card"])))
 
-    def _steps(self) -> Iterator[dict[str, Any]]:
-        for seat, cards in enumerate(self.dealt):
-            yield {"kind": transcript.DEAL, "seat": seat, "cards": bits_of(cards), "number": len(cards)}
-        yield {"kind": transcript.START, "seat": self.starter}
-        yield {"kind": transcript.TURN_UP, "card": int(self.upcard)}
-        kind = None
-        for seat, verb, card in self.moves:
-            if verb not in _VERBS:
-                raise unknown("move", verb, _VERBS)
-            require_cards([card] if verb in _WITH_CARD else given(card))
-            kind, number = _VERBS[verb]
-            yield {"kind": kind, "seat": seat, "card": None if card is None else int(card), "number": number}
-        if kind == transcript.CALL:
-            yield {"kind": transcript.AWARD, "seat": self.winner, "number": self.points}
-        elif kind != transcript.FORFEIT:
-            yield {"kind": transcript.VOID}
-        if self.champion is not None:
-            yield {"kind": transcript.WIN, "seat": self.champion}
+    @classmethod
+    def transcript(cls, hands: pl.DataFrame) -> Transcript:
+        hands = hands.with_columns(line="hand")
+        last = (
+            member("moves", "verb").list.last().replace_strict(_KINDS, default=-1, return_dtype=pl.Int8).fill_null(-1)
+        )
+        verb = pl.col("verb")
+        parts = [
+            *(
+                steps(transcript.DEAL, hands.with_columns(cards=pl.col("dealt").list[seat]), seat=seat)
+                for seat in range(2)
+            ),
+            steps(transcript.START, hands, seat=pl.col("starter")),
+            steps(transcript.TURN_UP, hands, card=pl.col("upcard")),
+            steps(verb.replace_strict(_KINDS), each_move(hands), number=verb.replace_strict(_NUMBERS)),
+            steps(
+                transcript.AWARD, hands.filter(last == transcript.CALL), seat=pl.col("winner"), number=pl.col("points")
+            ),
+            steps(transcript.VOID, hands.filter(~last.is_in([transcript.CALL, transcript.FORFEIT]))),
+            steps(transcript.WIN, hands.drop_nulls("champion"), seat=pl.col("champion")),
+        ]
+        return {
+            "hands": conform(hands, transcript.HANDS, **TWO_PLAYERS),
+            "steps": transcript.in_order(parts),
+            "unread": transcript.UNREAD.to_frame(),
+        }

@@ -73,7 +73,7 @@ UNREAD = pl.Schema(
 FRAMES = {"hands": HANDS, "steps": STEPS, "unread": UNREAD}
 
 
-def steps(kind: int, rows: pl.DataFrame, *, part: int = 0, **columns: object) -> pl.DataFrame:
+def steps(kind: int | pl.Expr, rows: pl.DataFrame, *, part: int = 0, **columns: object) -> pl.DataFrame:
     """A step for each row. Steps of one line are ordered by `part`."""
     if isinstance(rows.schema.get("cards"), pl.List) and "cards" not in columns:
         listed = {} if "number" in rows or "number" in columns else {"number": pl.col("cards").list.len()}

@@ -3,23 +3,29 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, Literal, NamedTuple, TypeAlias
+from types import MappingProxyType
+from typing import Literal, NamedTuple, TypeAlias
 
-from cardtable.games.holdem.events import CHIPS, Forced, Limit
+import polars as pl
+
+from cardtable.games.holdem.events import CHIPS, Forced
 from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.rules.cards import Card
 from cardtable.runtime.errors import unknown
+from logparse.formats.interface import Transcript, conform
+from logparse.games.hand import NUMBERS, Check, Hand, are_cards, each_move, flat, known_verbs, member, within
 from logparse.games.holdem import transcript as t
 from logparse.games.holdem.tabulate import ROOM_RULES
-from logparse.plugins.hand import Hand, Row, given, require, require_cards
+from logparse.tables import MONEY
 
 Amount: TypeAlias = int | Decimal
 
 _LIMITS = {name: limit for limit, name in ROOM_RULES.items()}
-_BARE = {"folds": t.FOLD, "checks": t.CHECK, "mucks": t.MUCK}
-_WITH_AMOUNT = {"calls": t.CALL, "bets": t.BET, "raises to": t.RAISE_TO}
 _POSTS = {f"posts {kind}": int(kind) for kind in Forced}
-_WITH_CARDS = {"shows": (t.SHOW, 2), "deals": (t.BOARD, 3)}
+_KINDS = dict.fromkeys(_POSTS, t.POST) | {"folds": t.FOLD, "checks": t.CHECK, "mucks": t.MUCK}
+_KINDS |= {"calls": t.CALL, "bets": t.BET, "raises to": t.RAISE_TO, "shows": t.SHOW, "deals": t.BOARD}
+_MOVE = pl.Struct({"seat": pl.Int64, "verb": pl.String, "amount": MONEY, "cards": NUMBERS})
+_SEATS = pl.col("seats")
 
 
 class HoldemMove(NamedTuple):
@@ -56,11 +62,20 @@ class HoldemHand(Hand):
     `rules` is `no-limit`, `pot-limit` or `fixed-limit`, and `bets` are a fixed limit's two sizes.
 
     `won` is what each seat collects, without any uncalled bet. Without it, the cards decide. A hand with a `site` and a
-    `number` counts once, however many files hold it.
+    `number` counts once, however many files hold it. As columns, `dealt` and `won` are lists by seat.
     """
 
     game_name = "holdem"
-    frames = t.FRAMES
+    columns = MappingProxyType(
+        {
+            "moves": pl.List(_MOVE),
+            "button": pl.Int64(),
+            "dealt": pl.List(NUMBERS),
+            "rake": MONEY,
+            **dict.fromkeys(("stacks", "won", "bets"), pl.List(MONEY)),
+            **dict.fromkeys(("unit", "site", "number"), pl.String()),
+        }
+    )
 
     moves: Sequence[HoldemMove]
     button: int | None = None
@@ -73,62 +88,73 @@ class HoldemHand(Hand):
     site: str | None = None
     number: str | None = None
 
-    def rows(self, line: int) -> Iterator[Row]:
-        players = len(self.players)
-        if not 2 <= players <= MOST_PLAYERS or len(self.stacks or self.players) != players:
-            raise ValueError(f"hold'em has 2 to {MOST_PLAYERS} players, and a stack for each or for none")
-        if (self.rules or "no-limit") not in _LIMITS:
-            raise unknown("limit", self.rules, _LIMITS)
-        if self.won is None and self.rake:
-            raise ValueError("a hand with a rake must say who won")
-        seats = given(self.button, *(move.seat for move in self.moves))
-        require("a seat", [*seats, *self.dealt, *(self.won or ())], players)
-        small_bet, big_bet = map(_money, self.bets) if self.bets else (None, None)
-        yield (
-            "hands",
-            {
-                "limit": _LIMITS.get(self.rules, int(Limit.NO_LIMIT)),
-                "button": self.button,
-                "small_bet": small_bet,
-                "big_bet": big_bet,
-                "rake": _money(self.rake),
-                "unpaid": self.won is None,
-                "unit": str(self.unit),
-                **{
-                    name: str(text) for name, text in (("site", self.site), ("number", self.number)) if text is not None
-                },
-            },
+    def values(self) -> dict[str, object]:
+        seats = range(len(self.players))
+        if strangers := {*self.dealt, *(self.won or ())} - {*seats}:
+            raise ValueError(f"expected a seat from 0 to {len(seats) - 1}, found {strangers.pop()!r}")
+        by_seat = {
+            name: given and [given.get(seat) for seat in seats]
+            for name, given in (("dealt", self.dealt), ("won", self.won))
+        }
+        texts = {name: str(text) for name in ("unit", "site", "number") if (text := getattr(self, name)) is not None}
+        return super().values() | {name: [] if its == {} else its for name, its in by_seat.items()} | texts
+
+    @classmethod
+    def rules_for(cls, rules: str, _players: int) -> str:
+        if (rules or "no-limit") not in _LIMITS:
+            raise unknown("limit", rules, _LIMITS)
+        return rules or "no-limit"
+
+    @classmethod
+    def checks(cls) -> Iterator[Check]:
+        uneven = ~_SEATS.is_between(2, MOST_PLAYERS) | (pl.col("stacks").list.len() != _SEATS)
+        uneven |= pl.any_horizontal(pl.col("dealt", "won").list.len() > _SEATS)
+        yield Check(uneven, pl.lit(f"hold'em has 2 to {MOST_PLAYERS} players, and a stack for each or for none"))
+        yield Check(pl.col("won").is_null() & (pl.col("rake") > 0), pl.lit("a hand with a rake must say who won"))
+        yield within("a seat", pl.concat_list("button", member("moves", "seat")), 0, _SEATS)
+        yield known_verbs(list(_KINDS))
+        given = (pl.col(name).fill_null([]) for name in ("stacks", "won", "bets"))
+        yield within("an amount", pl.concat_list("rake", member("moves", "amount"), *given), 0, t.MOST_MONEY // t.ONE)
+        for cards, most in ((pl.col("dealt"), 2), (member("moves", "cards"), 3)):
+            yield are_cards(flat(cards))
+            count = cards.list.eval(pl.element().list.len()).list.max()
+            yield Check(count > most, pl.format(f"expected at most {most} cards, found {{}}", count))
+
+    @classmethod
+    def transcript(cls, hands: pl.DataFrame) -> Transcript:
+        hands, verb = hands.with_columns(line="hand"), pl.col("verb")
+        seats = hands.drop("moves").with_columns(seat=pl.int_ranges("seats")).explode("seat", empty_as_null=False)
+        seats = seats.with_columns(
+            pl.col("players", "stacks", "dealt", "won").list.get(pl.col("seat"), null_on_oob=True)
         )
-        for seat, (player, stack) in enumerate(zip(self.players, self.stacks or [None] * players, strict=True)):
-            known = {"stack": None if stack is None else _money(stack), "cards": _packed(self.dealt.get(seat, ()), 2)}
-            yield "seats", {"line": line, "seat": seat, "player": player, **known}
-        yield from (("steps", {"line": line, "seat": move.seat, **_step(move)}) for move in self.moves)
-        for seat, amount in (self.won or {}).items():
-            yield "steps", {"line": line, "kind": t.COLLECT, "seat": seat, "amount": _money(amount)}
+        moves = each_move(hands).with_columns(
+            kind=verb.replace_strict(_KINDS),
+            number=verb.replace_strict(_POSTS, default=None),
+            amount=_millionths(pl.col("amount")),
+            cards=_packed(pl.col("cards"), 3),
+        )
+        won = conform(seats.drop_nulls("won"), t.STEPS, kind=t.COLLECT, number=None, amount=_millionths(pl.col("won")))
+        small_bet, big_bet = (_millionths(pl.col("bets").list.get(place, null_on_oob=True)) for place in range(2))
+        facts = {"rules": None, "limit": pl.col("rules").replace_strict(_LIMITS), "rake": _millionths(pl.col("rake"))}
+        dealt = {
+            "player": pl.col("players"),
+            "stack": _millionths(pl.col("stacks")),
+            "cards": _packed(pl.col("dealt"), 2),
+        }
+        return {
+            "hands": conform(
+                hands, t.HANDS, **facts, small_bet=small_bet, big_bet=big_bet, unpaid=pl.col("won").is_null()
+            ),
+            "seats": conform(seats, t.SEATS, **dealt),
+            "steps": pl.concat([conform(moves, t.STEPS), won]),
+            "unread": t.UNREAD.to_frame(),
+        }
 
 
-def _step(move: HoldemMove) -> dict[str, Any]:
-    if move.verb in _BARE:
-        return {"kind": _BARE[move.verb]}
-    if move.verb in _WITH_AMOUNT:
-        return {"kind": _WITH_AMOUNT[move.verb], "amount": _money(move.amount)}
-    if move.verb in _POSTS:
-        return {"kind": t.POST, "number": _POSTS[move.verb], "amount": _money(move.amount)}
-    if move.verb not in _WITH_CARDS:
-        raise unknown("move", move.verb, [*_POSTS, *_BARE, *_WITH_AMOUNT, *_WITH_CARDS])
-    kind, most = _WITH_CARDS[move.verb]
-    return {"kind": kind, "cards": _packed(move.cards, most)}
+def _millionths(amount: pl.Expr) -> pl.Expr:
+    return amount.to_physical().cast(pl.Int64)
 
 
-def _money(amount: object) -> int:
-    exact = isinstance(amount, int) or (isinstance(amount, Decimal) and amount.is_finite())
-    if not (exact and isinstance(amount, int | Decimal) and 0 <= amount < t.MOST_MONEY // t.ONE):
-        raise ValueError(f"expected an amount as an int or a Decimal, from 0 to 99,999,999,999, found {amount!r}")
-    return t.millionths(amount)
-
-
-def _packed(cards: Sequence[Card], most: int) -> int:
-    require_cards(cards)
-    if len(cards) > most:
-        raise ValueError(f"expected at most {most} cards, found {len(cards)}")
-    return t.packed(cards)
+def _packed(cards: pl.Expr, most: int) -> pl.Expr:
+    digits = (cards.list.get(place, null_on_oob=True) + 1 for place in range(most))
+    return pl.sum_horizontal(digit * (1 << t.CARD_BITS * place) for place, digit in enumerate(digits))

@@ -2,11 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 
-from cardtable.games.ohhell import GAME, kernels
+import numpy as np
+import polars as pl
+
+from cardtable.games.ohhell import GAME
+from cardtable.games.ohhell.kernels import beats, points
+from cardtable.games.ohhell.rules import RulesRecord
 from cardtable.rules.cards import Card, Suit
-from logparse.games.ohhell.transcript import FRAMES
-from logparse.plugins.hand import Hand, Row, given, require, require_cards
+from cardtable.runtime.jit import kernel
+from cardtable.runtime.records import Ints, RecordArray
+from logparse.formats.interface import Transcript, conform
+from logparse.games.hand import MOST_POINTS, NUMBERS, Check, Hand, are_cards, flat, within
+from logparse.games.ohhell.transcript import CLAIMS, HANDS
+from logparse.tables import known, lists, numbers
+
+_SEATS = pl.col("seats")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +32,16 @@ class OhHellHand(Hand):
     """
 
     game_name = "ohhell"
-    frames = FRAMES
+    columns = MappingProxyType(
+        {
+            "trump": pl.Int64(),
+            "tricks": pl.List(NUMBERS),
+            "bids": NUMBERS,
+            "points": NUMBERS,
+            "leader": pl.Int64(),
+            "turned": pl.Int64(),
+        }
+    )
 
     trump: Suit
     tricks: Sequence[Sequence[Card]]
@@ -29,49 +50,70 @@ class OhHellHand(Hand):
     leader: int | None = None
     turned: Card | None = None
 
-    def rows(self, line: int) -> Iterator[Row]:
-        seats = len(self.players)
-        rules = replace(GAME.rules(self.rules), players=seats)
-        self._check(seats)
-        tricks, points, order = self.tricks, self.points or [None] * seats, None
-        if self.leader is not None:
-            order = [(self.leader + place) % seats for place in range(seats)]
-            tricks, won = self._in_seat_order(self.leader, seats)
-            due = (
-                None if bid is None else kernels.points(rules.record(), bid, won[seat])
-                for seat, bid in enumerate(self.bids)
-            )
-            points = self.points or list(due)
-        cards = [int(card) for trick in tricks for card in trick]
-        turned = None if self.turned is None else int(self.turned)
-        yield (
-            "hands",
-            {"rules": GAME.describe(rules), "trump": int(self.trump), "turned": turned, "cards": cards, "order": order},
+    @classmethod
+    def rules_for(cls, rules: str, players: int) -> str:
+        return GAME.describe(replace(GAME.rules(rules), players=players))
+
+    @classmethod
+    def checks(cls) -> Iterator[Check]:
+        yield Check(pl.col("tricks").list.len() == 0, pl.lit("this hand has no trick"))
+        for name in ("bids", "points"):
+            count = pl.col(name).list.len()
+            yield Check(count != _SEATS, pl.format(f"expected {{}} {name}, found {{}}", _SEATS, count))
+            yield within(name, pl.col(name), 0, MOST_POINTS)
+        counts = pl.col("tricks").list.eval(pl.element().list.len().fill_null(0))
+        odd = pl.when(counts.list.min() != _SEATS).then(counts.list.arg_min()).otherwise(counts.list.arg_max())
+        uneven = (counts.list.min() != _SEATS) | (counts.list.max() != _SEATS)
+        found = counts.list.get(odd, null_on_oob=True)
+        yield Check(uneven, pl.format("expected {} cards in trick {}, found {}", _SEATS, odd + 1, found))
+        yield are_cards(flat(pl.col("tricks")))
+        yield are_cards(pl.concat_list("turned").list.drop_nulls())
+        yield within("a suit", pl.concat_list("trump"), 0, len(Suit))
+        yield within("a leader", pl.concat_list("leader"), 0, _SEATS)
+
+    @classmethod
+    def transcript(cls, hands: pl.DataFrame) -> Transcript:
+        seats = hands.select(
+            "source",
+            "hand",
+            seat=pl.int_ranges("seats"),
+            player="players",
+            bid="bids",
+            points=pl.col("points").fill_null(pl.lit(None, pl.Int64).repeat_by("seats")),
+            unscored=pl.col("points").is_null(),
+        ).explode("seat", "player", "bid", "points", empty_as_null=False)
+        names = hands["rules"].unique().to_list()
+        rules = RulesRecord.array_of([GAME.rules(name).record() for name in names])
+        facts = hands.select(
+            "seats", pl.col("tricks").list.len(), "trump", "leader", pl.col("rules").cast(pl.Enum(names))
         )
-        for seat, player in enumerate(self.players):
-            yield "claims", {"seat": seat, "player": player, "bid": self.bids[seat], "points": points[seat]}
+        table = np.column_stack([numbers(column) for column in facts])
+        cards = numbers(hands.select(flat(pl.col("tricks")).explode(empty_as_null=False)).to_series())
+        due = np.full(len(seats), -1)
+        _follow_the_lead(table, rules, cards, numbers(seats["bid"]), due)
+        seats = seats.with_columns(points=pl.when("unscored").then(known("", due)).otherwise("points"))
+        hands = hands.with_columns(
+            lists("cards", pl.Series(cards), table[:, 0] * table[:, 1]),
+            order=(pl.int_ranges("seats") + pl.col("leader").fill_null(0)) % _SEATS,
+        )
+        order = pl.when(pl.col("leader").is_not_null()).then("order")
+        return {"hands": conform(hands, HANDS, order=order), "claims": conform(seats, CLAIMS)}
 
-    def _check(self, seats: int) -> None:
-        if not self.tricks:
-            raise ValueError("this hand has no trick")
-        lists = {"bids": self.bids, "points": self.points or self.bids}
-        for what, values in (*lists.items(), *((f"cards in trick {n}", one) for n, one in enumerate(self.tricks, 1))):
-            if len(values) != seats:
-                raise ValueError(f"expected {seats} {what}, found {len(values)}")
-        require_cards(card for trick in self.tricks for card in trick)
-        require_cards(given(self.turned))
-        require("a suit", [self.trump], 4)
-        require("a leader", given(self.leader), seats)
-        require("bids and points", given(*self.bids, *self.points or ()), 10_000)
 
-    def _in_seat_order(self, leader: int, seats: int) -> tuple[list[list[Card]], list[int]]:
-        """The tricks, and how many each seat won."""
-        tricks, won = [], [0] * seats
-        for trick in self.tricks:
-            tricks.append([trick[(seat - leader) % seats] for seat in range(seats)])
-            best = 0
-            for place, card in enumerate(trick):
-                best = place if kernels.beats(int(card), int(trick[best]), int(self.trump)) else best
-            leader = (leader + best) % seats
+@kernel
+def _follow_the_lead(hands: Ints, rules: RecordArray[RulesRecord], cards: Ints, bids: Ints, due: Ints) -> None:
+    """Put the tricks of each hand that has a leader into seat order, and fill in the points `due` to each seat."""
+    first_card = first_seat = 0
+    for players, size, trump, leader, rule_set in hands:
+        won = np.zeros(players, np.int64)
+        for first in range(first_card, first_card + (size * players if leader >= 0 else 0), players):
+            played, best = cards[first : first + players].copy(), 0
+            for place in range(players):
+                cards[first + (leader + place) % players] = played[place]
+                best = place if beats(played[place], played[best], trump) else best
+            leader = (leader + best) % players
             won[leader] += 1
-        return tricks, won
+        for seat in range(players if leader >= 0 else 0):
+            if bids[first_seat + seat] >= 0:
+                due[first_seat + seat] = points(rules[rule_set], bids[first_seat + seat], won[seat])
+        first_card, first_seat = first_card + size * players, first_seat + players

@@ -12,8 +12,9 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.match import Match
 from cardtable.players.entrants import entrant
 from cardtable.players.roster import ROSTERS
-from cardtable.rules.cards import CARDS, Card, bits_of, cards_of, parse_cards
+from cardtable.rules.cards import CARDS, Card, bits_of, cards_of
 from cardtable.rules.events import Seat
+from tests.support import parse_cards
 
 
 def bits(names):

@@ -1,7 +1,7 @@
 """The combinators, as the author of a grammar meets them."""
 
 import io
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from itertools import count, islice
 from typing import NamedTuple
@@ -22,11 +22,16 @@ from logparse.grammar import (
     Records,
     chars,
     decimal,
+    floating,
     integer,
+    json_object,
     literal,
     one_of,
+    pairs,
+    quoted,
     raw,
     record,
+    timestamp,
     until,
 )
 from tests.support import oracle
@@ -111,7 +116,7 @@ def test_lines_mix_compiled_records_with_raw_parsers_and_say_which():
 
 
 def test_what_a_regex_would_read_differently_is_left_to_parsy():
-    lines = Lines(record(Note, "{text}a", text=chars("a", "an a")))
+    lines = Lines(record(Note, "{text}a", text=chars("a", "an a", most=2)))
     assert "read by parsy" in lines.explain()
     assert len(lines.read(pl.DataFrame({"text": ["aa"]})).rejected) == 1
 
@@ -192,3 +197,83 @@ def test_lines_may_be_respelled(in_bulk):
     assert lines.parse(texts[0]) == {"who": "THE  one", "card": Card.named("AS")}
     assert parsed.rejected["text"].to_list() == texts[2:]
     assert lines.error(texts[3]).cause == "expected a card such as TS, found '2'"
+
+
+@pytest.mark.parametrize(
+    ("grammar", "text", "value"),
+    [
+        (integer(signed=True), "-9223372036854775808", -(2**63)),
+        (floating(), "-1.5e-07", -1.5e-7),
+        (quoted(), r'"a \"b\"\\ \n"', 'a "b"\\ \n'),
+        (quoted("'", "'"), "'it''s'", "it's"),
+        (pairs(), 'a="1 2" b="x"', {"a": "1 2", "b": "x"}),
+        (json_object(n=int, o={"s": str}), '{"n":1,"o":{"s":"}"}}', {"n": 1, "o": {"s": "}"}}),
+        (timestamp("%y%m%d %H%M%S"), "081109 203615", datetime(2008, 11, 9, 20, 36, 15)),
+        (timestamp("%F %T,%f"), "2015-10-18 18:01:47,978", datetime(2015, 10, 18, 18, 1, 47, 978000)),
+        (timestamp("%d/%b/%Y:%T %z"), "03/Mar/2025:09:15:02 +0000", datetime(2025, 3, 3, 9, 15, 2, tzinfo=UTC)),
+        (
+            timestamp("%b %d %I:%M %p", zone="Asia/Tokyo", year=2024),
+            "Feb 29 12:30 PM",
+            datetime(2024, 2, 29, 3, 30, tzinfo=UTC),
+        ),
+        (one_of({"one": 1, "half": 0.5}), "half", 0.5),
+        (integer().sep_by(",", most=0), "", []),
+    ],
+)
+def test_a_piece_for_logs_reads_writes_and_is_in_bulk(grammar, text, value):
+    lines = Lines(
+        record(dict, "[{value}]", value=grammar) if "=" not in text else record(dict, "{value}", value=grammar)
+    )
+    assert (grammar.parse(text), grammar.show(value), lines.explain()) == (value, text, "dict: compiled")
+    assert lines.read(pl.DataFrame({"text": [lines.show({"value": value})]}))[dict].rows() == [(value,)]
+
+
+def test_a_time_with_no_year_is_the_latest_that_has_come():
+    grammar = timestamp("%b %d %H:%M", year="latest")
+    times = [(datetime.now() - timedelta(days=days)).replace(second=0, microsecond=0) for days in (0, 100, 360)]
+    assert [grammar.parse(grammar.show(time)) for time in times] == times
+
+
+@pytest.mark.parametrize(
+    ("grammar", "text", "cause"),
+    [
+        (integer(), str(2**63), "a whole number that fits in 64 bits"),
+        (timestamp("%F"), "2025-02-30", "a time that exists (day"),
+        (timestamp("%F"), "today", "a time such as 2025-03-25"),
+        (json_object(n=int), '{"n": "x"}', "a JSON object with a whole number under 'n'"),
+        (json_object(), "{n}", "a JSON object ("),
+    ],
+)
+def test_a_file_gives_each_rejected_line_its_number_and_reason(tmp_path, grammar, text, cause):
+    (tmp_path / "a.log").write_text(f"\n= {text}\n", encoding="utf-16")
+    ((line, column, reason),) = (
+        Lines(record(dict, "= {v}", v=grammar))
+        .read(tmp_path / "a.log")
+        .rejected.select("line", "column", "reason")
+        .rows()
+    )
+    assert (line, column, reason.startswith(f"expected {cause}")) == (2, 3, True), reason
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: record(dict, "{a}: x", a=REST), "`a` reads every ':'"),
+        (lambda: timestamp("%b %d"), "has no year"),
+        (lambda: timestamp("%F %Q"), "does not know '%Q'"),
+        (lambda: timestamp("%F", zone="Mars"), "no time zone 'Mars'"),
+        (lambda: integer().many(3, 2), "least <= most"),
+        (lambda: Lines(BID, resume=r"\pL"), "resume takes a Python regular expression"),
+        (lambda: Lines(record(dict, "{a}", a=one_of({"x": 1, "y": "z"}))), "`a` of dict, one column cannot hold"),
+        (lambda: Lines(record(dict, "{a}", a=REST.convert(len))), r"`a` of dict, convert\(\) needs the type"),
+        (lambda: json_object(a=list), "takes str, int, float, bool"),
+    ],
+)
+def test_a_mistake_is_raised_where_the_grammar_is_built(build, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        build()
+
+
+def test_resume_is_pythons_kind_of_regular_expression():
+    lines = Lines(record(dict, "n={n}", n=integer()), resume=r"(?<=> )n")
+    assert lines.read(pl.DataFrame({"text": ["noise> n=4"]}))[dict].rows() == [(4,)]

@@ -9,7 +9,7 @@ import polars as pl
 from cardtable.games.cribbage.events import Cut, Deal, GameEnd, Reason, Result, Score, Show, Stage
 from cardtable.rules.cards import CARDS, Card
 from cardtable.rules.events import Event, Seat
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import (
     LINE,

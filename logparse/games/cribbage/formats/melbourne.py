@@ -10,7 +10,7 @@ import polars as pl
 from cardtable.games.cribbage.events import Cut, Deal, Discard, Play, Reason, Score, Show, Stage
 from cardtable.rules.cards import CARD_NAMES, Card
 from cardtable.rules.events import Event, Seat
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import Format, Naming, Transcript, Writer, conform, each, hands_of
 from logparse.formats.tokens import COUNT, EITHER_SEAT, card

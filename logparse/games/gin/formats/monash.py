@@ -12,7 +12,7 @@ from cardtable.games.gin.events import Call, Deal, Discard, Draw, Ending, Result
 from cardtable.games.gin.rules import MONASH
 from cardtable.rules.cards import Card
 from cardtable.rules.events import Event, Seat
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.formats.csv_files import grammar_for, read_rows
 from logparse.formats.interface import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
 from logparse.formats.tokens import COUNT, EITHER_SEAT, SUIT_FIRST_NAMES, card

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats.interface import Format, Transcript
 from logparse.pipeline.problems import Diagnostics
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from cardtable.games.holdem.events import CHIPS, Act, Action, Board, Forced, Limit, Post, Show, Street
 from cardtable.rules.events import Event
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import LINE, PLACE, Format, Naming, Transcript, Writer
 from logparse.games.holdem import transcript as t

@@ -60,13 +60,14 @@ def amount_text(amount: int | None) -> str:
 # Each is in millionths, or null if it is too large.
 _WHOLE = chars(digits, "an amount")
 NUMBER = _WHOLE << ("." >> chars(digits, "a digit")).optional()
-AMOUNT = NUMBER.text().convert(_plain, pl.Int64(), bulk=amounts, back=amount_text)
+AMOUNT = NUMBER.text().convert(_plain, pl.Int64(), bulk=amounts, back=amount_text, checked=False)
 _SIGNED = (literal("-").hidden().optional() >> NUMBER).text()
-SIGNED_AMOUNT = _SIGNED.convert(_plain, pl.Int64(), bulk=amounts, back=amount_text)
+SIGNED_AMOUNT = _SIGNED.convert(_plain, pl.Int64(), bulk=amounts, back=amount_text, checked=False)
 _FIGURES = _WHOLE.sep_by(chars(".,'", "a decimal point", most=1).hidden(), 1)
 _PRICE = (one_of(CURRENCIES).hidden().optional() >> _FIGURES).text()
 FIGURES, MONEY = (
-    one.convert(_written, pl.Int64(), bulk=_all_written, back=amount_text) for one in (_FIGURES.text(), _PRICE)
+    one.convert(_written, pl.Int64(), bulk=_all_written, back=amount_text, checked=False)
+    for one in (_FIGURES.text(), _PRICE)
 )
 
 
@@ -115,4 +116,4 @@ def cards(
         return separators[0].join((_UNKNOWN, *names, _UNKNOWN)[digit] for digit in found)
 
     listed = card.sep_by(one_of(separators) if len(separators) > 1 else separators[0], 1, most)
-    return listed.text().convert(partial(_pack, by_digit), pl.Int64(), bulk=pack_all, back=unpack)
+    return listed.text().convert(partial(_pack, by_digit), pl.Int64(), bulk=pack_all, back=unpack, checked=False)

@@ -15,7 +15,7 @@ from cardtable.rules.cards import Card, Suit
 from cardtable.rules.events import Event, Seat
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.formats.csv_files import grammar_for, read_rows
 from logparse.formats.interface import Format, Naming, Transcript, Writer, cannot_hold, conform, each, hands_of
 from logparse.formats.times import read_times

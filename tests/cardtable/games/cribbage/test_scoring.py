@@ -15,11 +15,11 @@ from cardtable.games.cribbage.view import Pair
 from cardtable.matches.match import Match
 from cardtable.players.entrants import entrant
 from cardtable.players.parameters import Parameters
-from cardtable.rules.cards import CARDS, bits_of, cards_of, parse_cards
+from cardtable.rules.cards import CARDS, bits_of, cards_of
 from cardtable.rules.events import Seat
 from cardtable.runtime.jit import kernel
 from logparse.formats.interface import each, hands_of
-from tests.support import oracle
+from tests.support import oracle, parse_cards
 
 
 @kernel

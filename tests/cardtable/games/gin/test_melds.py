@@ -8,7 +8,8 @@ import pytest
 
 from cardtable.games.gin import melds
 from cardtable.games.gin.arrange import arrange, layoff_order
-from cardtable.rules.cards import bits_of, cards_of, parse_cards
+from cardtable.rules.cards import bits_of, cards_of
+from tests.support import parse_cards
 
 
 def value(card):

@@ -19,9 +19,9 @@ from cardtable.games.holdem.view import Move
 from cardtable.matches.match import Match
 from cardtable.players.entrants import entrant
 from cardtable.players.parameters import Parameters
-from cardtable.rules.cards import DECK, bits_of, cards_of, members, parse_cards
+from cardtable.rules.cards import DECK, bits_of, cards_of, members
 from cardtable.runtime.errors import UsageError
-from tests.support import slow
+from tests.support import parse_cards, slow
 
 BUNDLED, UNTUNED = Parameters.load()["holdem"], Parameters.load("untuned")["holdem"]
 BY_THE_BOOK = UNTUNED.model_copy(update={"policy": UNTUNED.policy.by_the_book()})

@@ -8,8 +8,9 @@ import pytest
 
 from cardtable.games.holdem import GAME, betting, events, pots, ranking
 from cardtable.games.holdem.view import Move
-from cardtable.rules.cards import DECK, bits_of, members, parse_cards
+from cardtable.rules.cards import DECK, bits_of, members
 from cardtable.runtime.errors import IllegalMoveError, UsageError
+from tests.support import parse_cards
 
 
 def bits(names):

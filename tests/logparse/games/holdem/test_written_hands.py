@@ -11,7 +11,7 @@ import pytest
 import kibitz
 from cardtable.runtime.errors import UsageError
 from logparse.files import blocks
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats.registry import Formats
 from tests.logparse.games.holdem.hands import STARS, edited, nets, play_of, read_text
 from tests.logparse.logs import facts, played, quick_first

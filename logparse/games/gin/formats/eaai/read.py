@@ -6,7 +6,7 @@ import polars as pl
 
 from cardtable.games.gin.events import Ending
 from cardtable.games.gin.rules import EAAI
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import LINE, PLACE, Transcript, conform
 from logparse.games.gin import transcript

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.formats import segments
 from logparse.formats.interface import LINE, PLACE, Transcript
 from logparse.formats.times import read_times

@@ -7,7 +7,7 @@ from pathlib import PurePath
 import polars as pl
 
 from cardtable.games.holdem.events import CHIPS, Limit
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.formats import segments
 from logparse.formats.interface import LINE, PLACE, Transcript
 from logparse.games.holdem import transcript as t

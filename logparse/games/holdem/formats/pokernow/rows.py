@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from logparse.files.decoding import LogText
+from logparse.files.log_text import LogText
 from logparse.formats.csv_files import read_rows
 from logparse.formats.detection import top_lines
 from logparse.formats.interface import LINE

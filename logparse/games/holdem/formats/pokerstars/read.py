@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.holdem.events import PLAY_CHIPS, TOURNAMENT_CHIPS, Forced
-from logparse.files.decoding import LogText, lines_of
+from logparse.files.log_text import LogText, lines_of
 from logparse.formats import segments
 from logparse.formats.interface import LINE, PLACE, Transcript
 from logparse.games.holdem import transcript as t
