@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import polars as pl
 
-from logparse.grammar.agreement import spine, takes_the_rest
+from logparse.grammar.agreement import takes_the_rest
 from logparse.grammar.nodes import Free, Grammar, Sequence, Text, Until
 from logparse.grammar.regexes import may_hold, regex, width
 
@@ -17,46 +17,50 @@ UNCUT, _LENGTH = "_uncut", "_length"
 def cuts(node: Sequence[object], column: Callable[[str], pl.Expr]) -> Iterator[list[pl.Expr]]:
     """Steps that each add some columns, which lead from the column `UNCUT` to one for each field.
 
-    `column` is `pl.col` in a frame, and `pl.field` in a struct. Slices copy no text, so they are tried first, and
-    capturing groups, which are the slowest way, last.
+    `column` is `pl.col` in a frame, and `pl.field` in a struct. Splitting and slicing are tried first, and capturing
+    groups, which are the slowest way, last.
     """
-    parts = [(name, part) for name, part in node.parts if name or width(part) != 0]
-    if delimiter := _delimiter(parts):
-        split = column(UNCUT).str.splitn(delimiter, len(node.fields)).struct.rename_fields(list(node.fields))
-        yield [split.struct.unnest()]
-        return
-    skipped = 0
-    for place, (name, part) in enumerate(parts):
-        if not any(later for later, _ in parts[place:]):
-            return
+    parts, skipped = [(name, part) for name, part in node.parts if name or width(part) != 0], 0
+    while any(name for name, _ in parts):
         text = column(UNCUT).str.slice(skipped) if skipped else column(UNCUT)
-        following = [later for _, later in parts[place + 1 :]]
-        if (size := width(part)) is not None:
-            if name:
-                yield [text.str.head(size).alias(name)]
-            skipped += size
+        (name, part), widths = parts[0], [width(later) for _, later in parts[1:]]
+        taken, delimiter = _delimited(parts)
+        if taken:
+            names = [name or f"_skipped{place}" for place, (name, _) in enumerate(parts[:taken]) if place % 2 == 0]
+            yield [text.str.splitn(delimiter, len(names) + 1).struct.rename_fields([*names, UNCUT]).struct.unnest()]
+            parts, skipped = parts[taken:], 0
             continue
-        if (length := _length(part, following, text)) is None:
-            yield from _by_groups(parts[place:], text, column)
+        if len(parts) == 1:
+            yield [text.alias(name or "")]
+        elif (size := width(part)) is not None:
+            yield from [[text.str.head(size).alias(name)]] if name else []
+            skipped += size
+        elif isinstance(part, Free) and None in widths:
+            yield from _by_groups(parts, text, column)
             return
-        yield [text.alias(UNCUT), length.alias(_LENGTH)]
-        text, length, skipped = column(UNCUT), column(_LENGTH), 0
-        yield [text.str.slice(length), *([text.str.slice(0, length).alias(name)] if name else [])]
+        else:
+            matched = (
+                text.str.extract(f"^{regex(part)}", 0)
+                if None in widths
+                else text.str.head(-sum(filter(None, widths)) or 2**31)
+            )
+            yield [text.alias(UNCUT), matched.alias(name or _LENGTH)]
+            yield [column(UNCUT).str.slice(column(name or _LENGTH).str.len_chars())]
+            skipped = 0
+        parts = parts[1:]
 
 
-def _length(part: Grammar[object], following: list[Grammar[object]], text: pl.Expr) -> pl.Expr | None:
-    """The number of characters that `part` takes at the start of the text, if there is a quick way to tell."""
-    widths = [size for later in following if (size := width(later)) is not None]
-    if len(widths) == len(following):
-        return text.str.len_chars() - sum(widths)
-    match spine(part), following[0]:
-        case [Until(ending=ending)], _:
-            return text.str.find(ending, literal=True) + len(ending)
-        case _, Text(exactly=exactly) if exactly and not may_hold(part, exactly[0]):
-            return text.str.find(exactly[0], literal=True)
-        case [Free()], _:
-            return None
-    return text.str.extract(f"^{regex(part)}", 0).str.len_chars()
+def _delimited(parts: _Parts) -> tuple[int, str]:
+    """How many of the first parts are pieces that each end at one same text, with that text, and the text."""
+    if isinstance(first := parts[0][1], Until):
+        return 1, first.ending  # its value is the same without the ending
+    taken, delimiter = 0, ""
+    for (_, piece), (name, after) in zip(parts[::2], parts[1::2], strict=False):
+        text = after.exactly if isinstance(after, Text) and not name else ""
+        if not text or text != (delimiter or text) or may_hold(piece, text[0]) or isinstance(piece, Text):
+            break
+        taken, delimiter = taken + 2, text
+    return taken, delimiter
 
 
 def _by_groups(parts: _Parts, text: pl.Expr, column: Callable[[str], pl.Expr]) -> Iterator[list[pl.Expr]]:
@@ -74,12 +78,3 @@ def _by_groups(parts: _Parts, text: pl.Expr, column: Callable[[str], pl.Expr]) -
         yield [
             text.str.extract_groups(f"^{groups}{'' if open_ended else '$'}").struct.rename_fields(names).struct.unnest()
         ]
-
-
-def _delimiter(parts: _Parts) -> str:
-    """The text between the fields, if there are several and splitting at it gives them."""
-    between = {part.exactly if isinstance(part, Text) and not name else "" for name, part in parts[1::2]}
-    delimiter = between.pop() if len(between) == 1 else ""
-    alternating = len(parts) % 2 and all(name for name, _ in parts[::2])
-    splits = delimiter and alternating and not any(may_hold(part, delimiter[0]) for _, part in parts[:-1:2])
-    return delimiter if splits else ""

@@ -65,6 +65,7 @@ class InBulk:
             prove_regular(record, absent="\t")
             self._tabs = "\t" if has_line_ends(record) else "^[^\n]*\t"
         self._by_parsy, self._whole = ByParsy(record, wanted), _Expressions(record, wanted)
+        self._has_checks = bulk.has_checks(record)
         points = [place for place, part in enumerate(record.children) if isinstance(part, Commit)]
         opening = Sequence[object]((*record.parts[: points[0]], (None, EVERYTHING)), dict) if points else None
         self._opening = opening and _Expressions(opening, ())
@@ -85,7 +86,9 @@ class InBulk:
                 opened, _, doubts = self._opening.read(texts.filter(~fitting), one_line)
                 committed = _spread(opened, ~fitting)
                 doubted |= _spread(doubts, ~fitting)
-        except pl.exceptions.PolarsError:  # from a conversion's own expression
+        except (pl.exceptions.ComputeError, pl.exceptions.InvalidOperationError):
+            if not self._has_checks:  # a conversion's own expression may refuse a value so
+                raise
             return self._by_parsy(texts)
         if self._may_end_early and not one_line:
             doubted |= fitting & texts.str.contains("\n", literal=True)

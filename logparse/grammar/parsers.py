@@ -101,7 +101,9 @@ def described(inner: Parser, what: str, where: str, unlisted: bool) -> Parser:
             return frozenset()
         wants = (Expected(one) if isinstance(one, str) else one for one in expected)
         label = what if at_start else ""
-        return frozenset(Expected(label or one.what, one.context or where, one.words) for one in wants)
+        return frozenset(
+            Expected(label or one.what, one.context or (where if where != label else ""), one.words) for one in wants
+        )
 
     def parse(stream: str, index: int) -> Result:
         try:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import polars as pl
 
 from logparse.grammar.combinators import chars, literal, one_of
-from logparse.grammar.nodes import Grammar, Sequence, Text
+from logparse.grammar.nodes import Described, Grammar, Sequence, Text
 from logparse.grammar.regexes import regex
 
 _MONTHS = "January February March April May June July August September October November December"
@@ -47,7 +47,8 @@ def timestamp(
     aware = bool(local or {"z", "Z", "s"} & set(letters))
     latest = datetime.now(local).replace(tzinfo=None) + _CLOCK_SKEW
     reader = _Times(pieces, Sequence(tuple(parts), dict), local, aware, year, latest)
-    text = reader.fields.text().label(f"a time such as {reader.write(datetime(2025, 3, 25, 20, 15, 30, 250000))}")
+    what = f"a time such as {reader.write(datetime(2025, 3, 25, 20, 15, 30, 250000))}"
+    text = Described(reader.fields.text(), what=what, where=what)
     dtype = pl.Datetime("us", "UTC" if aware else None)
     return text.convert(reader.read, dtype, bulk=reader.read_all, back=reader.write)
 

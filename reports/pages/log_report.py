@@ -1,5 +1,6 @@
 """The report on any log: its rows over time, each column's commonest values, and the lines that did not fit."""
 
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -34,6 +35,8 @@ def render(logs: ParsedLogs) -> str:
 
 
 def _over_time(timeline: Timeline, charts: PageCharts) -> Figure | None:
+    seconds = timeline.length.total_seconds()
+    labels = "%H:%M:%S" if seconds < 60 else "%d %b %H:%M" if seconds < 6 * 3600 else "%Y-%m-%d"
     rows = [
         [
             "Rows",
@@ -47,15 +50,23 @@ def _over_time(timeline: Timeline, charts: PageCharts) -> Figure | None:
         for place, (start, count) in enumerate(timeline.counts)
     ]
     return charts.add(
-        charts.spec("bars", _bars), rows, "Rows over time", f"Rows in each {timeline.period}, by {timeline.column}."
+        charts.spec(labels, partial(_bars, labels)),
+        rows,
+        "Rows over time",
+        f"Rows in each {timeline.period}, by {timeline.column}, from {timeline.counts[0][0]:%Y-%m-%d}.",
     )
 
 
-def _bars() -> dict[str, Any]:
+def _bars(labels: str) -> dict[str, Any]:
     bars = alt.Chart(ROWS).mark_bar(color=COLOURS[0], orient="vertical")
     return finished(
         bars.encode(
-            x=alt.X("low:T", title=None, scale=alt.Scale(type="utc"), axis=alt.Axis(labelOverlap=True, grid=False)),
+            x=alt.X(
+                "low:T",
+                title=None,
+                scale=alt.Scale(type="utc"),
+                axis=alt.Axis(format=labels, labelOverlap=True, labelSeparation=12, grid=False),
+            ),
             x2="high:T",
             y=alt.Y("value:Q", title="Rows"),
             y2=alt.datum(0),

@@ -12,7 +12,7 @@ import pytest
 import kibitz
 from logparse.files import blocks
 from logparse.general import reading
-from logparse.grammar import ANYTHING, REST, Lines, integer, record
+from logparse.grammar import ANYTHING, REST, Grammar, Lines, integer, record
 from tests.logparse.general.system_logs import GRAMMARS
 from tests.logparse.logs import put
 from tests.support import EXAMPLES
@@ -52,7 +52,8 @@ def rows(ran):
 
 
 @pytest.mark.parametrize("name", GRAMMARS)
-def test_real_system_logs_give_their_fields_in_bulk(shared, tmp_path, name):
+def test_real_system_logs_give_their_fields_in_bulk(shared, tmp_path, name, monkeypatch):
+    monkeypatch.setattr(Grammar, "parse", None)
     put(tmp_path, {"g.py": f"from tests.logparse.general.system_logs import GRAMMARS\nENTRY = GRAMMARS[{name!r}]"})
     logs = kibitz.read_with_grammar(shared / f"logs/other/loghub/{name}.log", grammar=tmp_path / "g.py")
     right = pl.read_csv(shared / f"logs/other/loghub/{name}.fields.csv", infer_schema=False).fill_null("")

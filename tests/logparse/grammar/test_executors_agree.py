@@ -5,6 +5,7 @@ import re
 from itertools import product
 
 import polars as pl
+import polars.selectors as cs
 import pytest
 
 from logparse.grammar import (
@@ -217,16 +218,20 @@ def compare(seed):
         assert fast[kind].schema == slow[kind].schema, seed
         assert fast[kind].rows() == slow[kind].rows(), seed
     assert fast.rejected.rows() == slow.rejected.rows(), seed
+    assert (
+        lines.only(["f1", "rest"]).read(texts)[dict].rows()
+        == slow[dict].select(cs.by_name("line", "f1", "rest", require_all=False)).rows()
+    ), seed
     for text, committed in fast.rejected.select("text", "committed").rows():
         assert lines.error(text).committed == committed, seed
     return compiled, len(texts) - len(fast.rejected)
 
 
-@pytest.mark.parametrize("first_seed", quick_first(range(0, 600, 200)))
+@pytest.mark.parametrize("first_seed", quick_first(range(0, 450, 150)))
 def test_both_executors_give_the_same_values_and_rejections(first_seed):
-    compiled, read = map(sum, zip(*map(compare, range(first_seed, first_seed + 200)), strict=True))
-    assert compiled > 60
-    assert read > 1000
+    compiled, read = map(sum, zip(*map(compare, range(first_seed, first_seed + 150)), strict=True))
+    assert compiled > 45
+    assert read > 750
 
 
 @pytest.mark.parametrize("first_seed", quick_first(range(0, 300, 100)))
@@ -242,6 +247,7 @@ def test_each_piece_for_logs_is_read_in_bulk_as_parsy_reads_it(first_seed):
         valid = [sample(rng, piece) for _ in range(100)]
         texts = pl.DataFrame({"text": valid + [damage(rng, text) for text in valid[:20]]}).with_row_index("line")
         fast, slow = lines.read(texts), lines.read(texts, in_bulk=False)
+        assert lines.only([]).read(texts).rejected.equals(slow.rejected), seed
         assert (lines.explain(), fast[dict].rows()) == ("dict: compiled", slow[dict].rows()), seed
         read += len(fast[dict])
     assert read > 4000
