@@ -14,6 +14,7 @@ LAST_WORDS = {
     "arena": "in the right order",
     "first_run": "as long at first",
     "parsing": "times as fast",
+    "rooms": "PokerStars' speed",
     "scale": "times as long",
     "models": "pickup_auc",
     "strength": "counters took",

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -37,8 +36,13 @@ class FormatEntry:
 
 
 def format_in(module: str) -> "Callable[[], Format]":
-    """A `load` that imports a module, and gives its `FORMAT`."""
-    return partial(resolve_name, f"{module}:FORMAT")
+    """A `load` that imports a module, and gives its `FORMAT`, which may be written as a plugin's is."""
+
+    def load() -> "Format":
+        found: Format | FormatEntry = resolve_name(f"{module}:FORMAT")
+        return found.load() if isinstance(found, FormatEntry) else found
+
+    return load
 
 
 def search(pattern: str, cue: str = "", within: int | None = TOP) -> Callable[[str], bool]:

@@ -1,7 +1,7 @@
 """`Format`, which reads and writes one kind of log, and `GameLog`, which checks a game's logs against its rules."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
@@ -73,6 +73,7 @@ class Format:
     readings: Callable[[str], Mapping[int, str]] | None = None
     edition: str = ""
     blocks_at_once: int = 1
+    long_lines: bool = False  # a line may be of any length, as in XML or JSON
     names_from_path: bool = False  # the players are named after the file, so a copy of it has other names
 
 
@@ -84,12 +85,15 @@ class GameLog:
 
     `identity` is equal for the views of one hand, in a game whose hands can have one. `usual_names` is for a game in
     which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
+    From the same, `namesakes` finds the names that stand for several players, whom `told_apart` then renames.
     """
 
     frames: Mapping[str, pl.Schema]
     replay: Callable[[Transcript, pl.Series, Diagnostics], EventTables]
     identity: pl.Expr | None = None
     usual_names: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], Mapping[str, str]] | None = None
+    namesakes: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], set[str]] = lambda _: set()
+    told_apart: Callable[[Transcript, Collection[str]], Transcript] = lambda transcript, _: transcript
 
     @property
     def stored_frames(self) -> Mapping[str, pl.Schema]:

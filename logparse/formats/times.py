@@ -44,8 +44,8 @@ def read_times(rows: pl.DataFrame, column: str, diagnostics: Diagnostics, usual:
     """The Unix seconds of each text in `column`. Where one is unreadable or ambiguous: null, and a warning.
 
     `rows` also has `source` and `line`. `usual` is the log format's own spelling, as a `strftime` pattern, or None if
-    that is Unix time; only other spellings are read one by one. A pattern that ends in ` %Z` may be followed by one of
-    `ZONES`. A time that names no zone is in UTC.
+    that is Unix time; only other spellings are read one by one. In a pattern, ` %Z` stands for one of `ZONES`, or
+    for nothing. A time that names no zone is in UTC.
     """
     texts = rows[column]
     if usual is None:
@@ -65,9 +65,10 @@ def _unix_seconds(number: pl.Expr) -> pl.Expr:
 
 def _usual_times(texts: pl.Series, usual: str) -> pl.Series:
     zones = pl.repeat("UTC", len(texts), eager=True)
-    if usual.endswith(" %Z"):
-        zones, texts = texts.str.extract(_NAMED_ZONE).fill_null("UTC"), texts.str.replace(_NAMED_ZONE, "")
-    local = texts.str.to_datetime(usual.removesuffix(" %Z"), time_unit="ms", strict=False)
+    if " %Z" in usual:
+        zone = _NAMED_ZONE.removesuffix("$") + "( |$)"
+        zones, texts = texts.str.extract(zone).fill_null("UTC"), texts.str.replace(zone, "$2")
+    local = texts.str.to_datetime(usual.replace(" %Z", ""), time_unit="ms", strict=False)
     # polars takes the 04 of 04/03/25 for a year.
     return _in_zones(local.set(local.dt.year() < 1000, None).dt.epoch("s"), zones)
 

@@ -166,6 +166,8 @@ def _starts(node: Grammar[object], follow: Starts) -> Starts:
     match node:
         case Text():
             return frozenset((_spelled(node.exactly) + start)[:_LOOKAHEAD] for start in follow)
+        case Chars(least=1, most=1):
+            return frozenset((node.allowed, *start)[:_LOOKAHEAD] for start in follow)
         case Chars():
             return frozenset({(node.allowed,)}) | (frozenset() if node.least else follow)
         case Words():

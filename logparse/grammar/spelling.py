@@ -12,6 +12,7 @@ from logparse.grammar.nodes import Grammar, Text, Words
 Respell: TypeAlias = Callable[[pl.Series], pl.Series]
 
 _WORD = r"[0-9]*[A-Za-z][A-Za-z0-9]*"
+_SHORTEST_PHRASE = 4  # characters; a shorter one is too likely to be part of a name
 _QUOTED = r'"[^"]*"'
 
 
@@ -60,6 +61,12 @@ def rewording(phrases: Iterable[str], patterns: Mapping[str, str]) -> Respell:
         return texts.to_frame().select(text.alias(texts.name)).to_series()
 
     return respell
+
+
+def in_own_case(records: Iterable[Grammar[object]]) -> Respell:
+    """A way to respell lines that have free text in them: with single spaces, and the records' own phrases."""
+    phrases = {text.lower(): text for record in reversed(list(records)) for text in _fixed_texts(record)}
+    return rewording((text for text in phrases.values() if len(text) >= _SHORTEST_PHRASE and "^" not in text), {})
 
 
 def _fixed_texts(node: Grammar[object]) -> Iterator[str]:

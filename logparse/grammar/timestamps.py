@@ -48,7 +48,7 @@ def timestamp(
     latest = datetime.now(local).replace(tzinfo=None) + _CLOCK_SKEW
     reader = _Times(pieces, Sequence(tuple(parts), dict), local, aware, year, latest)
     what = f"a time such as {reader.write(datetime(2025, 3, 25, 20, 15, 30, 250000))}"
-    text = Described(reader.fields.text(), what=what, where=what)
+    text: Grammar[str] = Described(reader.fields.text(), what=what, where=what)
     dtype = pl.Datetime("us", "UTC" if aware else None)
     return text.convert(reader.read, dtype, bulk=reader.read_all, back=reader.write)
 

@@ -80,7 +80,7 @@ class Corpus:
         # The games take turns, so that on a first run each worker compiles another's kernels.
         turns = zip_longest(*(plan_batches(parts) for parts in by_game if parts))
         batches = [batch for turn in turns for batch in turn if batch]
-        work = partial(_replay, [source.name for source in self.sources], self._aliases(), consume)
+        work = partial(_replay, [source.name for source in self.sources], self._aliases(), self._namesakes(), consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
         diagnostics, answers = Diagnostics(), {}  # type: ignore[var-annotated]
         diagnostics.absorb(self.diagnostics)
@@ -99,9 +99,18 @@ class Corpus:
         usual: dict[str, str] = {}
         for game in {part.game for part in self.parts}:
             if find := GAME_LOGS[game].usual_names:
-                usual |= find([(part.frame("hands"), part.frame("seats")) for part in self.parts if part.game == game])
+                usual |= find(self._seatings(game))
         given = {usual[old]: new for old, new in given.items() if old in usual} | given
         return given | {name: given.get(one, one) for name, one in usual.items()}
+
+    def _namesakes(self) -> set[str]:
+        """The names that stand for several players, but for those that the user has aliased, and so joined."""
+        games = {part.game for part in self.parts if GAME_LOGS[part.game].usual_names}
+        found = {name for game in games for name in GAME_LOGS[game].namesakes(self._seatings(game))}
+        return found - set(map(names.composed, self.options.aliases))
+
+    def _seatings(self, game: str) -> list[tuple[pl.LazyFrame, pl.LazyFrame]]:
+        return [(part.frame("hands"), part.frame("seats")) for part in self.parts if part.game == game]
 
 
 @contextmanager
@@ -163,10 +172,15 @@ def _mapped(
 
 
 def _replay(
-    file_names: list[str], aliases: Mapping[str, str], consume: Callable[[str, EventTables], Answer], batch: Batch
+    file_names: list[str],
+    aliases: Mapping[str, str],
+    namesakes: set[str],
+    consume: Callable[[str, EventTables], Answer],
+    batch: Batch,
 ) -> tuple[str, list[Answer], Diagnostics]:
     game, diagnostics = batch.home.game, Diagnostics()
     transcript, files = batch.load(), pl.Series(file_names, dtype=pl.Categorical)
+    transcript = GAME_LOGS[game].told_apart(transcript, namesakes) if namesakes else transcript
     own, given = GAME_LOGS[game].replay(transcript, files, diagnostics), transcript["penalties"]
     builders = {name: partial(own.__getitem__, name) for name in own}
     tables = LazyEventTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))

@@ -91,7 +91,9 @@ class Job:
 
     def run(self) -> "Parsed":
         diagnostics = Diagnostics()
-        logs = [log for piece in self.blocks for log in _load(*piece, diagnostics)]
+        logs = [
+            log for piece in self.blocks for log in _load(*piece, self.formats[self.format].long_lines, diagnostics)
+        ]
         transcripts = self.formats[self.format].transcribe(logs, diagnostics) if logs else {}
         untidy = {source for (source, what), count in diagnostics.counts.items() if count and what != "duplicate"}
         joined = may_be_joined([log for log in logs if log.source in untidy], self.format, self.formats)
@@ -138,9 +140,11 @@ def _filled(sources: list[tuple[int, Source]], at_once: int) -> Iterator[list[So
     yield group
 
 
-def _load(source: int, path: PurePath, head: str, block: Block, diagnostics: Diagnostics) -> Iterator[LogText]:
+def _load(
+    source: int, path: PurePath, head: str, block: Block, long_lines: bool, diagnostics: Diagnostics
+) -> Iterator[LogText]:
     try:
-        text, too_long = without_long_lines(block.text())
+        text, too_long = (block.text(), []) if long_lines else without_long_lines(block.text())
     except OSError as error:
         diagnostics.add(source, block.first_line, "error", Cause(f"the file cannot be read: {error.strerror}"))
         return

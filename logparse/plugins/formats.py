@@ -77,7 +77,7 @@ def file_format(
 
     `recognises` is shown the start of each file. `read` adds hands of the `kinds` to the `Log` that it is given.
     """
-    whole = _format(name, description, kinds, lambda log, _: read(log))
+    whole = replace(_format(name, description, kinds, lambda log, _: read(log)), long_lines=True)
     return FormatEntry(name, lambda: whole, recognises)
 
 

@@ -1,13 +1,15 @@
-"""One name for each PokerNow player, whose nickname and id may both change."""
+"""Who is who: one name for each PokerNow player, and two players for one name that is met in two rooms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import polars as pl
 
-from logparse.formats.interface import PLACE
+from logparse.formats.interface import PLACE, Transcript
+from logparse.pipeline.names import FIELD
 
 POKERNOW = "PokerNow"
 
+_ROOM = pl.col("site").str.to_lowercase().str.replace_all(r"\W", "").replace("", None)
 # `nickname @ id`, or with `#` in the oldest logs.
 _NAME = r"^(?s:(.*)) [@#] (\S+)$"
 
@@ -62,3 +64,22 @@ def usual_names(transcripts: Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]) -> dic
     usual = usual.select("account", usual=pl.format("{} @ {}", "nickname", "account"))
     renamed = sat.select("player", "account").unique().join(usual, on="account")
     return dict(renamed.filter(pl.col("player") != pl.col("usual")).select("player", "usual").rows())
+
+
+def namesakes(transcripts: Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]) -> set[str]:
+    """The names that are met in more than one room, given the `hands` and `seats` of all that is read."""
+    rooms = pl.concat(hands.select(_ROOM.unique()) for hands, _ in transcripts).drop_nulls().unique().collect()
+    if len(rooms) < 2:
+        return set()
+    sat = (seats.join(hands, on=PLACE).select("player", _ROOM).drop_nulls().unique() for hands, seats in transcripts)
+    names = pl.concat(sat).unique().collect()["player"]
+    return set(names.filter(names.is_duplicated())) - {FIELD}
+
+
+def told_apart(transcript: Transcript, names: Collection[str]) -> Transcript:
+    """The transcript with the room after each of those names, as in `Ann (Winamax)`."""
+    seats = transcript["seats"].join(
+        transcript["hands"].select(*PLACE, "site"), on=PLACE, how="left", maintain_order="left"
+    )
+    qualified = pl.when(pl.col("player").is_in(list(names))).then(pl.format("{} ({})", "player", "site"))
+    return {**transcript, "seats": seats.with_columns(player=pl.coalesce(qualified, "player")).drop("site")}

@@ -68,8 +68,10 @@ def warn(odd: pl.DataFrame, passed_over: pl.DataFrame, diagnostics: Diagnostics)
 
 def warn_of_stacks(hands: pl.DataFrame, seats: pl.DataFrame, diagnostics: Diagnostics) -> None:
     """A warning for each hand whose results do not lead to the stacks that the next hand starts with."""
-    if seats["next_stack"].null_count() == len(seats):
+    if seats["next_stack"].null_count() == seats["most_left"].null_count() == len(seats):
         return
+    short = pl.when(pl.col("most_left") < pl.col("stack") + NET).then("most_left")
+    seats = seats.with_columns(next_stack=pl.coalesce("next_stack", short))
     seats = seats.filter(pl.col("stack") >= 0, pl.col("stack") + NET != pl.col("next_stack"))
     seats = seats.join(hands, on="index", how="semi", maintain_order="left")
     seats = seats.with_columns(left=pl.col("stack") + NET, others=pl.len().over("index") - 1)

@@ -35,6 +35,7 @@ ODD_TURN, ODD_CALL, ODD_SIZE, ODD_STACK, ODD_ROUND, ODD_BOARD, ODD_END, ODD_PAYO
 HAND_GIVEN = (
     *("first_seat", "players", "first_step", "steps", "limit", "button", "small_blind", "big_blind", "small_bet"),
     *("big_bet", "added", "pot", "rake", "terse", "unpaid", "before_rake", "whole_antes", "nets"),
+    *("unsaid_fee", "uncalled"),
 )
 SEAT_GIVEN = ("stack", "cards", "net")
 SEAT_FOUND = ("hole", "seen_dealt", "paid", "returned", "won", "showdown", "cashed_out")
@@ -73,6 +74,8 @@ class Hand(Record):
     before_rake: int
     whole_antes: int
     nets: int
+    unsaid_fee: int
+    uncalled: int
     total: int
     taken: int
     cards: int

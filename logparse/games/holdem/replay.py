@@ -10,7 +10,7 @@ from cardtable.games.holdem.rules import MOST_PLAYERS
 from cardtable.runtime.records import RecordArray
 from logparse.formats.interface import PLACE, GameLog, Transcript
 from logparse.games.holdem import faults, records, views
-from logparse.games.holdem.accounts import usual_names
+from logparse.games.holdem.accounts import namesakes, told_apart, usual_names
 from logparse.games.holdem.referee import referee
 from logparse.games.holdem.tabulate import tabulate
 from logparse.games.holdem.transcript import CASH_OUT, FRAMES
@@ -99,4 +99,4 @@ def _remarked(
     )
 
 
-LOG = GameLog(FRAMES, replay, IDENTITY, usual_names)
+LOG = GameLog(FRAMES, replay, IDENTITY, usual_names, namesakes, told_apart)

@@ -9,7 +9,7 @@ from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Ints, RecordArray
 from logparse.games.holdem import records as r
 from logparse.games.holdem.records import Hand, Notes, Remark, Seat
-from logparse.games.holdem.transcript import MOST_RUNS, ONE
+from logparse.games.holdem.transcript import MOST_RUNS, ONE, UNCALLED_IN_WINNINGS
 
 # A rake that the log does not give is believed up to this part of the pot. More is a missing line.
 _RAKE_PARTS = 6
@@ -45,6 +45,8 @@ def settle(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, s
             as_int64(0),
             as_int64(0),
         )
+    if contested and hand.uncalled >= 0 and not notes.refunded:
+        _return_unmatched_ante(hand, public, notes)
     judged = _judge(hand, public, notes, chip, spare)
 
     for place in range(hand.players):
@@ -56,12 +58,43 @@ def settle(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, s
         elif hand.nets:
             gross = seat.net + seat.paid - seat.returned
             seat.won, seat.collected = (gross, 0) if seat.cashed_out else (0, gross)
+    if hand.uncalled >= 0 and not notes.refunded:
+        _take_uncalled_bets_out(hand, seats, public)
     if hand.unpaid > 0 and not judged:
         remark(hand.fault, as_int64(r.UNKNOWN_WINNER), as_int64(-1), as_int64(NOBODY), as_int64(0), as_int64(0))
-    elif not _balances(hand, seats, public, notes, judged) and not (notes.refunded or hand.nets or hand.unpaid > 0):
+    elif (
+        not _balances(hand, seats, public, notes, judged)
+        and hand.uncalled < 0
+        and not (notes.refunded or hand.nets or hand.unpaid > 0)
+    ):
         _leave_uncalled_bet_in(hand, seats, public, notes, judged)
     if hand.fault.what == r.FINE:
         _pay(hand, seats, public, notes, judged, chip)
+
+
+@kernel
+def _return_unmatched_ante(hand: Hand, public: Public, notes: Notes) -> None:
+    """Treat as an uncalled bet the part of an ante that the others, being all-in, could not match."""
+    top, highest, second = 0, 0, 0
+    for place in range(hand.players):
+        staked = public.paid[place] - public.dead[place]
+        second = max(second, min(staked, highest))
+        if staked > highest:
+            top, highest = place, staked
+    if public.live & ~public.all_in & ~(1 << top) == 0:
+        public.paid[top] -= highest - second
+        notes.uncalled[top] += highest - second
+
+
+@kernel
+def _take_uncalled_bets_out(hand: Hand, seats: RecordArray[Seat], public: Public) -> None:
+    """Take each uncalled bet out of the winnings, if the room counts it in or they would else exceed the pot."""
+    over = max(hand.rake, 0) - public.extra
+    for seat in seats:
+        over += seat.collected + seat.returned - seat.paid
+    if hand.uncalled == UNCALLED_IN_WINNINGS or over > 0:
+        for seat in seats:
+            seat.collected -= seat.returned if seat.collected >= seat.returned else 0
 
 
 @kernel
@@ -130,23 +163,25 @@ def award_as_phh(public: Public, holes: Ints, board: int, due: Ints) -> None:
 
 @kernel
 def _balances(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, judged: bool) -> bool:
-    total, collected, withheld = public.extra, 0, 0
+    total, collected, withheld, returned = public.extra, 0, 0, 0
     for place in range(hand.players):
         total += seats[place].paid - seats[place].returned
         collected += seats[place].collected
+        returned += seats[place].returned if hand.uncalled >= 0 else 0
     for place in range(hand.players):
         if seats[place].cashed_out:  # the room keeps the pot that such a seat wins
             withheld = min(withheld + (notes.due[place] if judged else total), total)
     rake = 0 if hand.before_rake > 0 else max(hand.rake, 0)
     missing, slack = total - collected - rake, hand.players  # a third of a pot is logged to the nearest millionth
-    unsaid = total // _RAKE_PARTS if hand.rake < 0 else 0
+    unsaid = (total // _RAKE_PARTS if hand.rake < 0 else 0) + max(hand.unsaid_fee, 0)
+    kept = missing + rake if unsaid and hand.uncalled >= 0 else rake
     hand.total, hand.taken = total, max(hand.rake, 0)
     if not -slack <= missing <= slack + withheld + unsaid:
         remark(hand.fault, as_int64(r.UNBALANCED), as_int64(-1), as_int64(NOBODY), collected + rake, total)
-    elif hand.pot >= 0 and hand.pot not in (total, total - rake):  # some trackers state the pot after rake
+    elif hand.pot >= 0 and hand.pot not in (total, total - kept, total + returned, total - kept + returned):
         remark(hand.fault, as_int64(r.WRONG_POT), as_int64(-1), as_int64(NOBODY), hand.pot, total)
-    elif hand.rake < 0 and missing - withheld > slack:
-        hand.taken = missing - withheld
+    elif unsaid and missing - withheld > slack:
+        hand.taken += missing - withheld
     return bool(hand.fault.what == r.FINE)
 
 
@@ -179,7 +214,8 @@ def _pay(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, jud
                 hand.oddity if stated else hand.fault, as_int64(what), as_int64(-1), place, seat.collected, as_int64(0)
             )
         got, due = seat.collected + seat.returned, notes.due[place] + notes.uncalled[place]
-        if judged and (got > due + odd_chips or (got > due and notes.due[place] == 0)):
+        unpaid = hand.uncalled >= 0 and seat.collected == 0 and notes.due[place] > hand.taken // 2 + odd_chips
+        if judged and (unpaid or got > due + odd_chips or (got > due and notes.due[place] == 0)):
             remark(hand.oddity, as_int64(r.ODD_PAYOUT), as_int64(-1), place, seat.collected, notes.due[place])
         share = rake if seat.collected == left else int(rake * (seat.collected / max(left, 1))) // _CHIPS[1] * _CHIPS[1]
         rake, left = rake - share, left - seat.collected

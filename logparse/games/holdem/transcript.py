@@ -37,6 +37,9 @@ UNKNOWN_CARD = 52  # on a board. Among hole cards, an unknown one is left out
     CASH_OUT,  # what the room pays the seat, in place of any pot that the seat does not also collect
 ) = range(20)
 
+# What the winnings of a hand with no refund's line make of its uncalled bet. Null is for a room that states its pot.
+UNCALLED_EITHER_WAY, UNCALLED_IN_WINNINGS = range(2)
+
 # One row for each hand in each file.
 HANDS = pl.Schema(
     {
@@ -59,6 +62,8 @@ HANDS = pl.Schema(
         "added": pl.Int64(),
         "pot": pl.Int64(),
         "rake": pl.Int64(),  # null if there may be one that the log does not give
+        "unsaid_fee": pl.Int64(),  # the most that the room may keep beyond the rake, without saying so
+        "uncalled": pl.Int8(),
         "end_line": pl.Int32(),  # where a fault in the money is reported
         "terse": pl.Boolean(),  # posts and calls are cut down to the stack unsaid
         "unpaid": pl.Boolean(),  # the log does not say who won, so the rules must
@@ -80,6 +85,7 @@ SEATS = pl.Schema(
         "net": pl.Int64(),  # for all seats of a hand or for none, in place of refunds and collections
         "bounty": pl.Int64(),  # chips won from the other seats outside the pot, or if negative paid to them
         "next_stack": pl.Int64(),  # at the start of the table's next hand, if the log gives it with no buy-in between
+        "most_left": pl.Int64(),  # the same, where there may have been a buy-in that the log does not give
     }
 )
 

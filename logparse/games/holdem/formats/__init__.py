@@ -2,7 +2,7 @@
 
 import re
 
-from logparse.formats.detection import FIRST, LAST, FormatEntry, format_in, search
+from logparse.formats.detection import EARLY, FIRST, LAST, FormatEntry, format_in, search
 from logparse.games.holdem.formats import others
 
 _PHH_KEY = r"""(?:^|[.{{,])[ \t]*['"]?(?:{})['"]?[ \t]*="""
@@ -32,8 +32,24 @@ _is_poki = search(r"(?i)\sblinds\s+\$[\d.]+[ \t]*\n\s*.{1,100}\sblinds\s+\$[\d.]
 _POKERNOW_NAME = '"?(entry|at|order)"?'
 _POKERNOW_HEADER = rf"(?i:{_POKERNOW_NAME}( ?[,;\t|] ?{_POKERNOW_NAME}){{2}}.*)"
 
+_IPOKER_GAME, _IPOKER_OPENING = r"(?i)<game\s+(?:game)?code\s*=", r"(?:<\?xml[^>]*>\s*)?<(?:session|root)\b"
+_MODULES = {"888poker": "poker888", "wpn-classic": "wpn_classic"}
+
 FORMATS = (
     FormatEntry("phh", format_in(f"{__name__}.phh"), _is_phh, r"\[\d+\]\s*$|\W?variant\W?\s*=", order=FIRST),
+    FormatEntry(
+        "ipoker", format_in(f"{__name__}.rooms.ipoker"), search(_IPOKER_GAME, "<"), _IPOKER_OPENING, order=EARLY
+    ),
+    *(
+        FormatEntry(
+            name,
+            format_in(f"{__name__}.rooms.{_MODULES.get(name, name)}"),
+            search(rf"^[ \t>]*{opening}"),
+            opening,
+            order=EARLY,
+        )
+        for name, (_, opening) in others.OPENINGS.items()
+    ),
     FormatEntry(
         "pokerstars", format_in(f"{__name__}.pokerstars"), _is_pokerstars, r"(?i:[\w .]{0,40}(hand|game)\s+#[\w-]+:\s)"
     ),

@@ -121,10 +121,10 @@ def _with_stakes(hands: pl.DataFrame, moves: pl.DataFrame, logs: Sequence[LogTex
             -pl.col("net").list.min()
         ),
         walk=betting.str.contains("^f+$"),
-        uncalled=betting.str.contains("r[0-9.]*f+$"),
+        folded_to=betting.str.contains("r[0-9.]*f+$"),
         run_out=betting.str.contains("/$"),
     )
-    uncalled, loss = pl.col("uncalled"), pl.col("loss")
+    uncalled, loss = pl.col("folded_to"), pl.col("loss")
     in_blinds = 1 + pl.col("sizes") - pl.when(uncalled).then("last_size").otherwise(0)
     unraised = pl.col("raises") == uncalled.cast(pl.Int32)
     shown = pl.when(~pl.col("walk"), pl.col("top").is_null() | unraised).then(loss // in_blinds)

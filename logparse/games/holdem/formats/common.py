@@ -10,19 +10,20 @@ from logparse.formats import segments
 from logparse.formats.interface import PLACE, Transcript, conform
 from logparse.games.holdem.transcript import BET, BOARD, HANDS, ONE, POST, REFUND, SEATS, STEPS, UNREAD
 from logparse.grammar import Lines
+from logparse.pipeline.names import FIELD
 
 
 def steps(kind: int | pl.Expr, rows: pl.DataFrame, **constants: object) -> pl.DataFrame:
     return conform(rows, STEPS, kind=kind, **constants)
 
 
-def unread(rows: pl.DataFrame, message: str | pl.Expr | None = None, *, fatal: bool = True) -> pl.DataFrame:
+def unread(rows: pl.DataFrame, message: str | pl.Expr | None = None, *, fatal: bool | pl.Expr = True) -> pl.DataFrame:
     """A problem for each row. Without a `message` the rows have their own, and without a `line` it is the hand's."""
     rows = rows if "line" in rows else rows.with_columns(line="hand")
     return conform(rows, UNREAD, fatal=fatal, **({} if message is None else {"message": message}))
 
 
-def unparsed(rejected: pl.DataFrame, lines: Lines[object], *, fatal: bool = True) -> pl.DataFrame:
+def unparsed(rejected: pl.DataFrame, lines: Lines[object], *, fatal: bool | pl.Expr = True) -> pl.DataFrame:
     """A problem, in the grammar's words, for each text that it has rejected."""
     return unread(segments.explained(rejected.with_columns(faulty=True), lines), fatal=fatal)
 
@@ -68,11 +69,14 @@ def with_distinct_names(seats: pl.DataFrame) -> pl.DataFrame:
     if not seats.select(pl.struct(key).hash().is_duplicated().any()).item():
         return seats
     numbered = pl.format("{}#{}", name, pl.int_range(pl.len()).over(key))
-    return seats.with_columns(player=pl.when(pl.len().over(key) > 1).then(numbered).otherwise(name))
+    return seats.with_columns(player=pl.when(pl.len().over(key) > 1, name != FIELD).then(numbered).otherwise(name))
 
 
-def seated(named: pl.DataFrame, seats: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Steps with the `seat` of their `player`, and a problem for each move by somebody who has none."""
+def seated(named: pl.DataFrame, seats: pl.DataFrame, fatal: bool = False) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Steps with the `seat` of their `player`, and a problem for each move by somebody who has none.
+
+    Such a move costs its hand if it is `fatal` and has an amount.
+    """
     keys = [*PLACE, "player"]
     seats = seats.select(*keys, "seat")
     twice = seats.filter(~pl.struct(keys).is_first_distinct())
@@ -82,7 +86,11 @@ def seated(named: pl.DataFrame, seats: pl.DataFrame) -> tuple[pl.DataFrame, pl.D
     moves = (pl.col("kind") < BOARD) | (pl.col("kind") >= REFUND)
     strangers = named.filter(pl.col("seat").is_null(), moves)
     problems = [
-        unread(strangers, pl.format("{} has no seat in this hand", "player"), fatal=False),
+        unread(
+            strangers,
+            pl.format("{} has no seat in this hand", "player"),
+            fatal=fatal and pl.col("amount").is_not_null(),
+        ),
         unread(twice, pl.format("two seats have the name {}", "player")),
     ]
     return named.drop_nulls("seat"), pl.concat(problems)

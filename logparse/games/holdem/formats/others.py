@@ -11,15 +11,19 @@ from logparse.pipeline.problems import Diagnostics
 
 NOT_ENGLISH = "a PokerStars hand that is not in English (save hand histories in English)"
 
-# How the line starts that each such hand has once.
+# The rooms that are read, by their formats' names: each one's own name, and how its hands' first lines start.
+OPENINGS = {
+    "888poker": ("888poker", r"(?i:\*{3,}\s+.{1,40}\sHand\s+History\s+for\s+Game\s)"),
+    "partypoker": ("partypoker", r"(?i:\*{3,}\s+Hand\s+History\s+for\s+Game\s)"),
+    "winamax": ("Winamax", r"(?i:Winamax\s+Poker\s.*HandId)"),
+    "wpn": ("WPN", r"(?i:(?:Game\s+)?Hand\s+#\d+\s+-\s.*\()"),
+    "wpn-classic": ("WPN", r"(?i:Game\s+started\s+at:\s+\d)"),
+    "ignition": ("Ignition", r"(?i:(?:Ignition|Bovada|Bodog)[\w. ]{0,12}\s+Hand\s+#)"),
+}
+# The rooms that are not, and how the line starts that each of their hands has once.
 _ROOMS = {
     "Full Tilt Poker": r"(?:Full ?Tilt ?Poker(?:\.fr)?) Game #\d",
-    "partypoker": r"\*{5} Hand History [Ff]or Game",
-    "888poker": r"\*{5} .{1,30} Hand History for Game",
-    "Winamax": r"Winamax Poker - (?:CashGame|Tournament \"|Go Fast|HOLD-UP|ESCAPE)",
-    "Ignition or Bovada": r"(?:Ignition|Bovada|Bodog)[\w. ]{0,12} Hand #",
-    "the Winning Poker Network": r"Game started at: \d|(?:Game )?Hand #\d+ - ",
-    "iPoker": r"<game +(?:code|gamecode)=|GAME #\d+(?::| Version:.*) (?:Texas Hold|Omaha)",
+    "iPoker's text export": r"GAME #\d+(?::| Version:.*) (?:Texas Hold|Omaha)",
     "Merge": r"<game id=\"\d",
     "Microgaming": r"<Game hhversion=",
     "Boss Media": r"<HISTORY ID=",
@@ -40,16 +44,21 @@ _SIGNS = {
     r"|(?:[^#\n]{0,40}(?:[^dDeE \t#]|[^nN][dD]|[^mM][eE]))? ?#\d+ ?: )",
     "an ACPC player's own view": r"(?:<- ?)?MATCHSTATE:\d+:\d+::",
 } | {f"a hand from {room}": sign for room, sign in _ROOMS.items()}
+_SIGNS |= {
+    f"a hand from {site}": "|".join(sign for its, sign in OPENINGS.values() if its == site)
+    for site, _ in OPENINGS.values()
+}
 
 ANY_SIGN = f"^[ \t]*(?:{'|'.join(_SIGNS.values())})"
 
 
-def named(lines: pl.DataFrame) -> pl.DataFrame:
-    """Those of the lines that open such a record, with the `reason` to skip it."""
+def named(lines: pl.DataFrame, but: str = "") -> pl.DataFrame:
+    """Those of the lines that open such a record, with the `reason` to skip it. The room `but` is no other."""
     text = pl.col("text")
     reasons = (pl.when(text.str.contains(rf"^\s*(?:{sign})")).then(pl.lit(why)) for why, sign in _SIGNS.items())
     found = lines.filter(text.str.contains(ANY_SIGN))
-    return found.with_columns(reason=pl.coalesce(reasons) if len(found) else pl.lit(None, pl.String))
+    found = found.with_columns(reason=pl.coalesce(reasons) if len(found) else pl.lit(None, pl.String))
+    return found.filter(pl.col("reason") != f"a hand from {but}")
 
 
 def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:

@@ -9,7 +9,7 @@ from string import digits
 import polars as pl
 
 from cardtable.rules.cards import CARD_NAMES, Card
-from logparse.games.holdem.transcript import CARD_BITS, MOST_MONEY, from_millionths, millionths, packed, spelled
+from logparse.games.holdem.transcript import CARD_BITS, MOST_MONEY, ONE, from_millionths, millionths, packed, spelled
 from logparse.grammar import REST, Grammar, chars, chars_except, literal, one_of
 from logparse.tables import PLACES
 
@@ -69,6 +69,43 @@ FIGURES, MONEY = (
     one.convert(_written, pl.Int64(), bulk=_all_written, back=amount_text, checked=False)
     for one in (_FIGURES.text(), _PRICE)
 )
+
+
+def local_amount(text: str) -> int | None:
+    """An amount in any locale's spelling. A dot or a comma is the decimal point only before one or two last digits."""
+    text = re.sub(_NOT_OF_A_NUMBER, "", text).strip(".,")
+    whole, point, cents = re.fullmatch(r"(.*?)(?:([.,])([0-9][0-9]?))?", text).groups("")  # type: ignore[union-attr]
+    return _plain(re.sub("[.,]", "", whole) + "." * len(point) + cents)
+
+
+def _local_amounts(texts: pl.Expr) -> pl.Expr:
+    texts = texts.str.strip_chars(_AROUND_A_NUMBER)
+    scale = (
+        pl.when(texts.str.contains("[.,][0-9][0-9]$"))
+        .then(100)
+        .when(texts.str.contains("[.,][0-9]$"))
+        .then(10)
+        .otherwise(1)
+    )
+    whole = texts.str.replace_many(list(_GROUP_MARKS), [""]).cast(pl.Int64, strict=False)
+    return pl.when(whole // scale < MOST_MONEY // ONE).then(whole * (ONE // scale))
+
+
+_SYMBOL_SIGNS = [symbol for symbol in CURRENCIES if len(symbol) == 1]
+_SIGNS = [*_SYMBOL_SIGNS, "USD", "EUR", "GBP"]
+_GROUP_MARKS, _NOT_OF_A_NUMBER = ".,' \u202f", "[^0-9.,]"
+_AROUND_A_NUMBER = "".join(_SIGNS) + " "
+
+
+def _local_money(marks: str, gaps: Sequence[str]) -> Grammar[int | None]:
+    groups = chars(digits, "an amount", most=30).sep_by(chars(marks, "a decimal point", most=1).hidden(), 1)
+    before, after = one_of(_SYMBOL_SIGNS), one_of([gap + sign for sign in _SIGNS for gap in gaps])
+    price = (before.hidden().optional() >> groups << after.hidden().optional()).text().label("an amount")
+    return price.convert(local_amount, pl.Int64(), bulk=_local_amounts, back=amount_text, checked=False)
+
+
+# An amount with its currency on either side, and any mark between thousands. Only the second may have spaces in it.
+LOCAL_MONEY, SPACED_MONEY = _local_money(_GROUP_MARKS.replace(" ", ""), [""]), _local_money(_GROUP_MARKS, ["", " "])
 
 
 def text_after(excluded: str) -> Grammar[str | None]:

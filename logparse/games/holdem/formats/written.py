@@ -10,6 +10,7 @@ from cardtable.rules.cards import Card
 from cardtable.rules.events import Event
 from logparse.formats.interface import HandRefusedError, Naming, cannot_hold, each
 from logparse.games.holdem.transcript import UNKNOWN_CARD
+from logparse.pipeline.names import FIELD
 
 _DEEP = 1000  # big blinds
 
@@ -76,6 +77,8 @@ class Written:
         """Refuse the hand if a name would not be read back as it is."""
         for name in self.names:
             odd = not name.isprintable() or not name or name != name.strip() or bool(forbidden and forbidden in name)
+            if name == FIELD and self.names.count(name) > 1:
+                raise HandRefusedError(str(cannot_hold(self._name, "anonymous players", self.deal)))
             self.refuse(f"the name {name!r}", odd or self.names.count(name) > 1)
 
     def refuse_unknown_board(self) -> None:

@@ -89,7 +89,7 @@ def read_each(folder, texts):
         # Hands with one id would count once, and so would a file that another starts with.
         own = text.replace("#1001", f"#{10_000 + number}").replace("\nantes", f" # file {number}\nantes")
         (folder / f"{number}.txt").write_bytes(own.encode())
-    reading = kibitz.read(folder)
+    reading = kibitz.read(folder, aliases={name: name for name in (*NETS, "Di")})  # one player in every room
     return {name: Part(reading, str(folder / f"{number}.txt")) for number, name in enumerate(texts)}
 
 

@@ -157,9 +157,9 @@ SKIPPED = {
     "stud": edited(STARS, "Hold'em No Limit", "HORSE (Razz Limit)"),
     "a game that is not known": edited(STARS, "Hold'em", "Pineapple"),
     "a cancelled hand": STARS[: STARS.index("*** HOLE")] + "Hand cancelled\n*** SUMMARY ***\n",
-    "a hand from Winamax": "Winamax Poker - CashGame - HandId: #1-2-3 - Holdem no limit (1€/2€)\nSeat 1: Ann (100€)\n",
-    "a hand from Ignition or Bovada": edited(
-        STARS, "PokerStars", "Bovada", "Table 'Vesta' 6-max Seat #1 is the button\n", ""
+    "a hand from Ongame": "***** History for hand R5-1001-1 *****\nSeat 1: Ann ($100)\n",
+    "a hand from Full Tilt Poker": edited(
+        STARS, "PokerStars Hand", "Full Tilt Poker Game", "Table 'Vesta' 6-max Seat #1 is the button\n", ""
     ),
     NOT_ENGLISH: "Mano n.º 1001 de PokerStars:  Hold'em sin límite (1 €/2 €)\n",
     "a tournament summary": "PokerStars Tournament #7, No Limit Hold'em\nBuy-In: $5/$1 USD\n9 players\n",

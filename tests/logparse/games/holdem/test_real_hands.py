@@ -53,7 +53,8 @@ def test_each_players_figures_in_each_file(shared, expected, tmp_path):
             piece + (b" #%d-%d-" % (number, at) if starts[at] else b" #") for at, piece in enumerate(pieces)
         )
         (tmp_path / str(number)).write_bytes(text[:-2])
-    reading = kibitz.read(tmp_path)
+    as_named = {player: player for name in names for player in expected[name]["players"]}
+    reading = kibitz.read(tmp_path, aliases=as_named)
     tables = dict(reading.tables["holdem"])
     tables["seats"] = tables["seats"].with_columns(player=pl.format("{}\t{}", pl.col("file").cast(pl.String), "player"))
     found = counts(kibitz.statistics(type(reading)({"holdem": tables}, reading.ledger))["holdem"].as_json()["players"])
@@ -72,7 +73,9 @@ def test_every_hand_is_accounted_for(shared, expected, everything):
             assert one.hands_read + one.hands_duplicate + one.hands_skipped + one.hands_broken == right["hands"], name
             assert one.hands_read + one.hands_duplicate == right["counted"] + any(way in name for way in OWN_WAYS), name
         else:
-            assert (one.format, one.hands_skipped) == ("other-poker", 1), name
+            assert (one.format, one.hands_read, one.hands_skipped) in [("other-poker", 0, 1), ("wpn-classic", 1, 0)], (
+                name
+            )
 
 
 def test_the_command_gives_the_figures_by_unit(shared, expected, cli):

@@ -65,6 +65,13 @@ class Betting:
     def _owing(self) -> list[int]:
         return [one for one in self._waiting if self._bets[one] < max(self._bets)]
 
+    def has_chips(self, player: int) -> bool:
+        return self._stacks[player] > 0
+
+    def is_last_word(self, player: int) -> bool:
+        """Whether none of the others has the chips to put in more than the highest bet."""
+        return all(self._bets[one] + self._stacks[one] <= max(self._bets) for one in self._live - {player})
+
     def _open(self, street: Street, first: int) -> None:
         self._street, self._raise_size, self._raises = street, Decimal(), 0
         self._acted: set[int] = set()
@@ -87,7 +94,7 @@ class Betting:
             return "a raise after an all-in that was short of a raise"
         if self._fixed and self._raises == _MOST_FIXED_BETS:
             return f"more than {_MOST_FIXED_BETS} bets and raises in a round of fixed limit"
-        if all(self._bets[one] + self._stacks[one] <= highest for one in self._live - {player}):
+        if self.is_last_word(player):
             return "a raise that nobody has the chips to answer"
         if everything <= highest or total < least or total > (least if self._fixed else everything):
             return "a bet or raise of this size"

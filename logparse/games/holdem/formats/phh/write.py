@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import time
 from decimal import Decimal
 from typing import Any
@@ -101,6 +102,8 @@ def _trims_antes(hand: Written) -> bool:
         antes[post.seat] += post.amount * (post.kind == Forced.ANTE)
     if sum(map(bool, antes)) == 1 or any(post.kind == Forced.DEAD_BLIND for post in hand.posts):
         return False
+    if any(antes[one.seat] > one.paid - one.returned for one in hand.results):
+        return True
     if len(set(antes)) == 1 or not any(result.showdown for result in hand.results):
         return len(set(antes)) == 1
     # The log does not say, but it shows in what the winners were paid.
@@ -137,6 +140,12 @@ def _actions(hand: Written, betting: Betting) -> Iterator[object]:
             yield s.Raises(player[event.seat], millionths(event.total))
         else:
             yield s.Passes(player[event.seat], t.FOLD if event.kind == Act.FOLD else t.MATCH)
+    with_chips = [seat for seat in player if hand.results[seat].showdown and betting.has_chips(player[seat] - 1)]
+    for board in boards if len(with_chips) > 1 else ():  # a table's cap ended the betting, and PHH has none
+        if board.street > last_street:
+            yield s.Turned(packed(street_cards(board)))
+            yield from (s.Passes(player[seat], t.MATCH) for seat in with_chips)
+            last_street = board.street
     shown = {show.seat for show in hand.shows if len(show.cards) == 2}
     # PHH lets nobody muck who wins, or who is in a pot with an all-in.
     all_in = any(result.paid == hand.seats[result.seat].stack for result in hand.results)
@@ -147,17 +156,23 @@ def _actions(hand: Written, betting: Betting) -> Iterator[object]:
 
 
 def _moves(hand: Written, betting: Betting) -> Iterator[Action]:
-    """The hand's actions, without a check or call that PHH does not ask for. Refuses any that PHH does not allow."""
-    order = _order(hand)
+    """The hand's actions, without a check or call that PHH does not ask for. Refuses any that PHH does not allow.
+
+    A raise that nobody has the chips to answer comes straight back, so it is written as a call.
+    """
+    order, paid = _order(hand), {one.seat: one.paid for one in hand.results}
     for action in hand.actions:
         player = order.index(action.seat)
         if action.kind in (Act.CHECK, Act.CALL) and not betting.is_to_act(player, action.street):
             continue
+        if action.kind == Act.RAISE and betting.is_to_act(player, action.street) and betting.is_last_word(player):
+            paid[action.seat] -= action.amount - action.to_call
+            action = replace(action, kind=Act.CALL, amount=action.to_call)
         if fault := betting.fault(player, action):
             raise HandRefusedError(str(cannot_hold("phh", fault, action)))
         yield action
     antes = _posted(hand, Forced.ANTE, Forced.DEAD_BLIND)[:: -1 if hand.deal.players == 2 else 1]
-    if fault := betting.fault_at_end([hand.results[seat].paid - ante for seat, ante in zip(order, antes, strict=True)]):
+    if fault := betting.fault_at_end([paid[seat] - ante for seat, ante in zip(order, antes, strict=True)]):
         raise HandRefusedError(str(cannot_hold("phh", fault, hand.deal)))
 
 

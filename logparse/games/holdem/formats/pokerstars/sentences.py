@@ -5,139 +5,38 @@ from typing import NamedTuple
 
 from cardtable.games.holdem.events import Forced, Street
 from logparse.games.holdem import transcript as t
+from logparse.games.holdem.formats.rooms.statements import (
+    BOTH_BLINDS,
+    Added,
+    Cancelled,
+    Dealt,
+    FoldsFaceUp,
+    Gets,
+    Header,
+    Held,
+    HoleCards,
+    Passes,
+    Pays,
+    PaysForCashOut,
+    Posts,
+    Refund,
+    Remark,
+    Seat,
+    Shows,
+    Summary,
+    Table,
+    Total,
+    Turned,
+    Won,
+)
 from logparse.games.holdem.formats.tokens import CURRENCIES, FIGURES, MONEY, cards, text_after
 from logparse.grammar import ANYTHING, REST, Lines, chars, integer, literal, one_of, record
 from logparse.grammar.spelling import rewording
 
 
-class Header(NamedTuple):
-    room: str
-    number: str
-    title: str
-    stamp: str | None = None
-
-
-class Table(NamedTuple):
-    table: str
-    about: str
-    button: int | None = None
-
-
-class Seat(NamedTuple):
-    place: int
-    player: str
-    stack: int
-
-
-class Posts(NamedTuple):
-    player: str
-    number: int
-    amount: int
-    all_in: bool | None
-
-
-class Dealt(NamedTuple):
-    player: str
-    cards: int
-
-
-class Passes(NamedTuple):
-    player: str
-    kind: int
-
-
-class Pays(NamedTuple):
-    player: str
-    kind: int
-    amount: int
-    all_in: bool | None
-
-
-class Raises(NamedTuple):
-    player: str
-    by: str
-    amount: int
-    all_in: bool | None
-
-
-class FoldsFaceUp(NamedTuple):
-    player: str
-    cards: int
-
-
-class Shows(NamedTuple):
-    player: str
-    cards: int
-
-
-class Turned(NamedTuple):
-    run: int | None
-    number: Street
-    cards: int
-
-
-class Refund(NamedTuple):
-    amount: int
-    player: str
-
-
-class Gets(NamedTuple):
-    player: str
-    kind: int
-    amount: int
-
-
-class PaysForCashOut(NamedTuple):
-    player: str
-    amount: int
-
-
-class Added(NamedTuple):
-    added: int
-
-
-class Total(NamedTuple):
-    paid_in: str | None
-    pot: int
-    parts: str | None
-
-
-class Held(NamedTuple):
-    place: int
-    kind: int
-    cards: int
-
-
-class Won(NamedTuple):
-    place: int
-    amount: int
-
-
 class Fee(NamedTuple):
     rake: int
 
-
-class Outcome(NamedTuple):
-    """What became of a seat, in the summary."""
-
-
-class HoleCards(NamedTuple):
-    pass
-
-
-class Summary(NamedTuple):
-    pass
-
-
-class Cancelled(NamedTuple):
-    pass
-
-
-class Remark(NamedTuple):
-    """Chat, and the comings and goings that move no money in the hand."""
-
-
-BOTH_BLINDS = len(Forced)
 
 _PLACE = integer("a seat's number", most_digits=2)
 _CARDS, _BOARD = cards([" ", ", "], 5), cards([" ", "] [", "][", ", "], 5)
@@ -250,10 +149,11 @@ SENTENCES = Lines[object](
     ),
     # What a raise is by is not to be trusted.
     record(
-        Raises,
-        "{player}: raises {by}to {amount}{all_in}{_note}",
+        Pays,
+        "{player}: {kind} {_by}to {amount}{all_in}{_note}",
         player=ANYTHING,
-        by=(MONEY << " ").optional().text(),
+        kind=one_of({"raises": t.RAISE_TO}),
+        _by=(MONEY << " ").optional(),
         **_PAID,
     ),
     # Before the lines that end in free text: chat may quote those, and a header may follow one that was cut off.
@@ -289,8 +189,8 @@ SENTENCES = Lines[object](
     ),
     record(
         Total,
-        "Total pot {paid_in}{pot}{parts}",
-        paid_in=one_of(CURRENCIES).hidden().optional(),
+        "Total pot {symbol}{pot}{parts}",
+        symbol=one_of(CURRENCIES).hidden().optional(),
         pot=FIGURES,
         parts=_AFTER_MONEY,
     ),
@@ -314,7 +214,7 @@ SENTENCES = Lines[object](
         _rest=REST,
     ),
     record(
-        Outcome,
+        Remark,
         "Seat {_place}: {_player} {_outcome}{_rest}",
         _place=_PLACE,
         _player=ANYTHING,

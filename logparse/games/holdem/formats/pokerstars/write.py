@@ -7,7 +7,7 @@ from cardtable.games.holdem.events import TOURNAMENT_CHIPS, Act, Action, Board, 
 from cardtable.rules.cards import Card
 from cardtable.rules.events import Event
 from logparse.formats.interface import Naming
-from logparse.games.holdem.formats.pokerstars.header import GGPOKER
+from logparse.games.holdem.formats.pokerstars.headings import GGPOKER
 from logparse.games.holdem.formats.tokens import CURRENCIES, POKER_NAMES
 from logparse.games.holdem.formats.written import Written
 from logparse.games.holdem.transcript import spelled

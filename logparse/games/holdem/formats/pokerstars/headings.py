@@ -5,15 +5,20 @@ from typing import NamedTuple
 
 import polars as pl
 
-from cardtable.games.holdem.events import TOURNAMENT_CHIPS, Limit
-from logparse.formats.times import read_times
+from cardtable.games.holdem.events import PLAY_CHIPS, TOURNAMENT_CHIPS, Limit
+from logparse.formats.interface import PLACE
+from logparse.games.holdem.formats import others
 from logparse.games.holdem.formats.common import beside
+from logparse.games.holdem.formats.pokerstars.sentences import FEES, Fee
+from logparse.games.holdem.formats.rooms.reading import SUMMARY, UNREAD
+from logparse.games.holdem.formats.rooms.room import Statements
+from logparse.games.holdem.formats.rooms.statements import Seat
+from logparse.games.holdem.formats.rooms.titles import HOLDEM, UNKNOWN_GAME
 from logparse.games.holdem.formats.tokens import CURRENCIES, FIGURES, MONEY, text_after
 from logparse.grammar import ANYTHING, REST, Lines, chars, one_of, record
-from logparse.pipeline.problems import Diagnostics
 
 
-class Room(NamedTuple):
+class Site(NamedTuple):
     site: str
 
 
@@ -33,8 +38,9 @@ class Tournament(NamedTuple):
     tournament: str
 
 
-HOLDEM, GGPOKER = "Hold'em", "GGPoker"
-UNKNOWN_GAME = "a game that is not known"
+GGPOKER = "GGPoker"
+_GROSS_WINNINGS = ["MPLPoker"]
+_LONGEST_ROOM = 40  # characters
 
 SITES = (
     *("PokerStars", "Full Tilt", "Run It Once", "PokerBros", "PokerMaster", "MPLPoker", "SupremaPoker", "PPPoker"),
@@ -62,7 +68,7 @@ _ANY = {"_before": ANYTHING, "_after": REST}
 _PLAINLY = {word: game for word, game in _VARIANTS.items() if not any(word.startswith(f"{one} ") for one in _VARIANTS)}
 
 ROOMS = Lines[object](
-    record(Room, "{_before}{site}{_after}", site=one_of({site.upper(): site for site in SITES}), **_ANY)
+    record(Site, "{_before}{site}{_after}", site=one_of({site.upper(): site for site in SITES}), **_ANY)
 )
 # A title is read in capitals.
 # A mixed game or a club may have any game in its name. The one being played is next to the limit.
@@ -98,8 +104,48 @@ TOURNAMENTS = Lines[object](
 )
 
 
-def described(headers: pl.DataFrame) -> pl.DataFrame:
-    """The headers with their `variant`, and with the columns of a transcript's hands that they give."""
+def described(hands: pl.DataFrame, said: Statements) -> pl.DataFrame:
+    """The hands with the columns of a transcript's, and with any `reason` to skip one."""
+    parts = hands.select(*PLACE, text=pl.col("parts").str.split("|")).explode("text").drop_nulls()
+    fees = FEES.read(parts.with_columns(pl.col("text").str.strip_chars()))[Fee].group_by(PLACE).agg(pl.sum("rake"))
+    hands = _titled(hands.drop("tournament", "low", "high", "rake").rename({"symbol": "paid_in"}))
+    for facts in (fees, _in_other_layouts(hands, said[Seat], said[UNREAD])):
+        hands = hands.join(facts, on=PLACE, how="left", maintain_order="left")
+    in_tournament = pl.col("unit") == TOURNAMENT_CHIPS
+    for_play = pl.col("about").str.contains("(Play Money)", literal=True) & ~in_tournament
+    # A date that does not start with its year is left at the end of the title.
+    stamp = pl.coalesce("stamp", pl.col("title").str.extract(r"^.* - (.*\d\d.*\d:\d\d.*)$"))
+    # The first of two times is in the player's own zone, which may have no name. The second is in the room's.
+    stamp = pl.coalesce(stamp.str.extract(r"\[(.* ET)\]"), stamp.str.replace(r" \[.*", ""))
+    return hands.with_columns(
+        reason=pl.coalesce("layout", pl.when(pl.col("variant") != HOLDEM).then("variant")),
+        stamp=stamp.str.replace(" - ", " ", literal=True),
+        unit=pl.when(for_play).then(pl.lit(PLAY_CHIPS)).otherwise(pl.coalesce("unit", "paid_in", pl.lit(PLAY_CHIPS))),
+        rake=pl.coalesce("rake", pl.when(in_tournament).then(0)),
+        before_rake=pl.col("site").is_in(_GROSS_WINNINGS),
+    )
+
+
+def _in_other_layouts(hands: pl.DataFrame, seats: pl.DataFrame, rejected: pl.DataFrame) -> pl.DataFrame:
+    """The hands that only start as PokerStars' do, each with the reason to skip it as its `layout`."""
+    text = pl.col("text")
+    unread = rejected.group_by(PLACE).agg(
+        seats=(text.str.contains(r"^\pL+ \d+ ?: .+\(") & ~text.str.contains(r"(?i)^seat ")).sum(),
+        moves=(text.str.contains(r"\d") & (pl.col("stage") < SUMMARY)).sum(),
+    )
+    hands = hands.join(unread, on=PLACE).join(seats.group_by(PLACE).len("seated"), on=PLACE, how="left")
+    unseated, unknown_room = pl.col("seated").is_null(), ~pl.col("site").is_in([*SITES, ""])
+    layout = (
+        pl.when(unknown_room & (unseated | (pl.col("moves") > 0) | pl.col("end_line").is_null()))
+        .then("a hand from " + pl.col("site").str.head(_LONGEST_ROOM))
+        .when(unseated & (pl.col("seats") > 1))
+        .then(pl.lit(others.NOT_ENGLISH))
+    )
+    return hands.select(*PLACE, layout=layout)
+
+
+def _titled(headers: pl.DataFrame) -> pl.DataFrame:
+    """The headers with their `site`, their `variant` and what else their titles give."""
     capitals = " " + pl.col("title").str.to_uppercase().str.replace_all(r"\s+", " ").str.replace_all(
         "RS. ", "Rs. ", literal=True
     )
@@ -118,17 +164,9 @@ def described(headers: pl.DataFrame) -> pl.DataFrame:
     )
     room = pl.col("room").str.to_uppercase().str.replace(r"^POKER\s*$", GGPOKER.upper())
     headers = beside(
-        headers.join(titles, on="title", maintain_order="left").with_columns(capitals=room), ROOMS, "capitals", Room
+        headers.drop("site").join(titles, on="title", how="left", maintain_order="left").with_columns(capitals=room),
+        ROOMS,
+        "capitals",
+        Site,
     )
     return headers.with_columns(site=pl.coalesce("site", pl.col("room").str.strip_chars()))
-
-
-def with_times(hands: pl.DataFrame, diagnostics: Diagnostics) -> pl.DataFrame:
-    """The hands with the `time` that their headers give."""
-    # A date that does not start with its year is left at the end of the title.
-    in_title = pl.col("title").str.extract(r"^.* - (.*\d\d.*\d:\d\d.*)$")
-    stamp = pl.coalesce("stamp", in_title)
-    # The first of two times is in the player's own zone, which may have no name. The second is in the room's.
-    stamp = pl.coalesce(stamp.str.extract(r"\[(.* ET)\]"), stamp.str.replace(r" \[.*", ""))
-    stamps = hands.select("source", line="hand", stamp=stamp.str.replace(" - ", " ", literal=True))
-    return hands.with_columns(read_times(stamps, "stamp", diagnostics, usual="%Y/%m/%d %H:%M:%S %Z"))
