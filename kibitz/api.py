@@ -28,7 +28,7 @@ from logparse.formats.registry import Formats
 from logparse.pipeline import reading
 from logparse.pipeline.corpus import Options, scan
 from logparse.pipeline.reading import Reading
-from stats.logged_rules import AskedRules
+from stats.logged_rules import AskedRules, rules_for_reading
 from stats.models.evaluation import Evaluation
 from stats.ratings.match_result import MatchResult
 from stats.review.results import Audit, Review
@@ -47,11 +47,15 @@ def read(
     *paths: AnyPath,
     aliases: Mapping[str, str] | None = None,
     plugins: Sequence[AnyPath] = (),
+    rules: AskedRules = "",
     workers: int | str = 1,
 ) -> Reading:
-    """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`."""
+    """Read files, folders, archives and event stores. What is wrong in them is in the result's `problems`.
+
+    `rules` are for logs that state none, such as score sheets.
+    """
     with workers_for(workers) as pool:
-        return reading.read(paths, _reading_options(paths, aliases, plugins, pool))
+        return reading.read(paths, _reading_options(paths, aliases, plugins, rules, pool))
 
 
 def run(
@@ -73,7 +77,7 @@ def run(
     """Do what `kibitz run` does: write `report.html`, `strategy.toml` and `events/` in the folder `output`."""
     files, start = main_job.RunFiles.under(Path(output)), _loaded(start)
     with workers_for(workers) as pool:
-        options = _reading_options([*paths, files.events], aliases, plugins, pool)
+        options = _reading_options([*paths, files.events], aliases, plugins, rules, pool)
         with scan(paths, options, store=files.events, prune=prune) as corpus:
             return main_job.run(
                 corpus,
@@ -243,11 +247,15 @@ def _loaded(parameters: AnyParameters) -> Parameters:
 
 
 def _reading_options(
-    paths: Sequence[AnyPath], aliases: Mapping[str, str] | None, plugins: Sequence[AnyPath], pool: Workers
+    paths: Sequence[AnyPath],
+    aliases: Mapping[str, str] | None,
+    plugins: Sequence[AnyPath],
+    rules: AskedRules,
+    pool: Workers,
 ) -> Options:
     files = (Path(plugins),) if isinstance(plugins, str | os.PathLike) else tuple(map(Path, plugins))
     pool.require_shared([*map(Path, paths), *files])
-    return Options(Formats(files), aliases or {}, pool.map)
+    return Options(Formats(files), aliases or {}, pool.map, rules=rules_for_reading(rules))
 
 
 def _require_hands(logs: AnalysedLogs) -> None:

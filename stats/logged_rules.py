@@ -64,6 +64,21 @@ class ChosenRules:
         return f"The hands were played under {', '.join(named)}{more}. {why}."
 
 
+def rules_for_reading(asked: AskedRules) -> dict[str, str]:
+    """By game, the rules for logs that state none. Text that names no game must suit at least one."""
+    texts = dict.fromkeys(GAMES, asked) if isinstance(asked, str) else {GAMES[game].name: asked[game] for game in asked}
+    suited, errors = {}, []
+    for game, text in texts.items():
+        try:
+            GAMES[game].rules(text)
+            suited[game] = text
+        except UsageError as error:
+            errors.append(f"{game}: {error}")
+    if errors and not (suited and isinstance(asked, str)):
+        raise UsageError("\n".join(errors))
+    return {game: text for game, text in suited.items() if text}
+
+
 def choose_rules(
     tables: Mapping[str, EventTables], asked: AskedRules = "", players: Sequence[str] = ()
 ) -> dict[str, ChosenRules]:

@@ -15,6 +15,7 @@ LAST_WORDS = {
     "first_run": "as long at first",
     "parsing": "times as fast",
     "rooms": "PokerStars' speed",
+    "people": "speed on as many",
     "scale": "times as long",
     "models": "pickup_auc",
     "strength": "counters took",

@@ -42,6 +42,8 @@ def rules_for_players(game: str, rules: str, players: int | None) -> RuleSet:
     # Other options are checked against the number of players, so it must be in the text before that is parsed.
     stated = players is None or "players=" in rules
     rule_set: RuleSet = GAMES[game].rules(rules if stated else f"{rules},players={players}")
+    if rule_set.beyond_bots:
+        raise UsageError(f"kibitz reads logs of games with {rule_set.beyond_bots}, but cannot play them")
     if players is not None and rule_set.players != players:
         raise UsageError(f"the rules say {rule_set.players} players, and {players} were given")
     return rule_set

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
+from cardtable.runtime.documents import read_document
 from cardtable.runtime.errors import UsageError, unknown
 from cardtable.runtime.records import Record, Row
 
@@ -25,6 +27,11 @@ class RuleSet:
             span = str(lowest) if lowest == highest else f"from {lowest} to {highest}"
             raise UsageError(f"under the {self.name} rules, {option} must be {span}, not {value}")
 
+    @property
+    def beyond_bots(self) -> str:
+        """What no bot can play in these rules, if anything."""
+        return ""
+
     def record(self) -> Record:
         """The rules as kernels take them."""
         raise NotImplementedError
@@ -36,10 +43,10 @@ class RuleSet:
         return state
 
     def scalars_into(self, kind: type[Row]) -> Row:
-        """A record for kernels, with the options that are not lists filled in."""
+        """A record for kernels, with those of its options filled in that are not lists."""
         record = kind.zeros()
         for option, value in self.options().items():
-            if not isinstance(value, tuple):
+            if option in (record.dtype.names or ()) and not isinstance(value, tuple):
                 record[option] = value
         return record
 
@@ -61,6 +68,19 @@ def parse_rules(text: str, named: Mapping[str, Rules]) -> Rules:
             raise unknown("rule option", option, defaults)
         changes[option] = _parse_option(option, value, like=defaults[option])
     return replace(named[name], **changes)
+
+
+def spelled_out(text: str) -> str:
+    """Rules as text, where the first part may be a TOML file that has a rule set as `base`, and options."""
+    file, comma, rest = text.partition(",")
+    if not file.lower().endswith(".toml"):
+        return text
+    try:
+        options = read_document(Path(file))
+    except UsageError as error:
+        raise UsageError(f"the rules cannot be read: {error}") from None
+    parts = [str(options.pop("base", "")), *(f"{key}={_show_option(value)}" for key, value in options.items())]
+    return ",".join(filter(None, parts)) + comma + rest
 
 
 def describe_rules(rules: Rules, named: Mapping[str, Rules]) -> str:
@@ -85,4 +105,4 @@ def _parse_option(option: str, text: str, like: object) -> object:
 def _show_option(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return "-".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return "-".join(map(str, value)) if isinstance(value, tuple | list) else str(value)

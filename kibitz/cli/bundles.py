@@ -17,6 +17,7 @@ def _reader(
     paths: o.Paths,
     alias: o.Alias = None,
     plugin: o.Plugin = None,
+    rules: o.LoggedRules = None,
     strict: o.Strict = False,
     workers: o.Workers = None,
     cluster: o.Cluster = None,
@@ -24,7 +25,7 @@ def _reader(
 ) -> "LogReader":
     from kibitz.cli.log_reader import LogReader
 
-    return LogReader(paths, alias, plugin, strict, cluster or workers, as_json)
+    return LogReader(paths, alias, plugin, strict, cluster or workers, as_json, o.rules_by_game(rules))
 
 
 def _selection(

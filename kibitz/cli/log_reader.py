@@ -18,6 +18,7 @@ from kibitz.jobs.analysing import ROOM_TO_FIT, AnalysedLogs, analyse, hands_by_p
 from logparse.formats.registry import Formats
 from logparse.pipeline.corpus import Corpus, Options, scan
 from logparse.pipeline.ledger import Ledger, by_reason
+from stats.logged_rules import AskedRules, rules_for_reading
 from stats.summary.selection import Selection
 
 _PROBLEMS_SHOWN, _FILES_SHOWN, _NAMES_SHOWN = 10, 20, 8
@@ -33,13 +34,15 @@ class LogReader:
     strict: bool
     workers: int | str | None  # how many, or a cluster's address
     as_json: bool
+    rules: AskedRules = ""
 
     @contextmanager
     def open(self, store: Path | None = None, prune: bool = False) -> Iterator[tuple[Corpus, Workers]]:
         aliases, formats = _aliases(self.alias or ()), Formats(tuple(self.plugins or ()))
         with workers_for(self.workers) as pool, progress() as update:
             pool.require_shared([*self.paths, *(self.plugins or ()), *([store] if store else [])])
-            with scan(self.paths, Options(formats, aliases, pool.map, update), store=store, prune=prune) as corpus:
+            options = Options(formats, aliases, pool.map, update, rules_for_reading(self.rules))
+            with scan(self.paths, options, store=store, prune=prune) as corpus:
                 yield corpus, pool
 
     @contextmanager

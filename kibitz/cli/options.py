@@ -19,7 +19,18 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Workers = Annotated[int | None, Option(min=1, max=512, help="Processes to use.", show_default="all cores")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the work.")]
 Seed = Annotated[int, Option(help="Decides the deals.")]
-Rules = Annotated[str | None, Option(metavar="NAME", help="A rule set, and any options: monash,hook=off.")]
+
+
+def _spelled_out(text: str | None) -> str | None:
+    from cardtable.rules.rule_sets import spelled_out
+
+    return text and spelled_out(text)
+
+
+Rules = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A rule set or a TOML file, and any options: monash,hook=off.", callback=_spelled_out),
+]
 
 GAME_HELP = "ohhell, gin, cribbage, holdem, or a game that a package adds."
 BOTS = (
@@ -36,6 +47,12 @@ Alias = Annotated[
     Option(metavar="OLD=NEW", help="Rename a player, or merge two.", rich_help_panel=_READING),
 ]
 Strict = Annotated[bool, Option("--strict", help="Exit with 1 if there is any problem.", rich_help_panel=_READING)]
+LoggedRules = Annotated[
+    list[str] | None,
+    Option(
+        "--rules", metavar="RULES", help="The rules of logs that state none, as score sheets.", rich_help_panel=_READING
+    ),
+]
 Plugin = Annotated[
     list[Path] | None,
     Option(metavar="FILE", help="A Python file with a format of your own.", rich_help_panel=_READING),
@@ -94,7 +111,7 @@ def rules_by_game(texts: list[str] | None) -> str | dict[str, str]:
     """What `--rules` asks for: text for any game that it suits, or text for each game that is named."""
     from cardtable.runtime.errors import UsageError
 
-    asked = {game: text for game, _, text in (one.rpartition(":") for one in texts or [""])}
+    asked = {game: _spelled_out(text) or "" for game, _, text in (one.rpartition(":") for one in texts or [""])}
     if len(asked) < len(texts or ()) or ("" in asked and len(asked) > 1):
         raise UsageError("give --rules once, or once for each game, as in --rules gin:monash --rules cribbage:short")
     return asked.get("", asked)

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from cardtable.games.registry import GAMES, PerGame
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
+from cardtable.runtime.errors import UsageError
 from cardtable.runtime.progress import Progress, quietly
+from cardtable.runtime.wording import counted
 from cardtable.runtime.workers import Workers
 from cardtable.runtime.writing import NOTICES
 from kibitz.defaults import GAMES_IN_FULL, REPORT_BUDGET, REPORT_TOP
@@ -55,20 +57,30 @@ class AnalysedLogs:
     workers: Workers
     progress: Progress
     pseudonyms: Mapping[str, str] | None
+    left_out: Mapping[str, int]  # hands that count only in the statistics
 
     def of_games_with(self, *parts: PerGame[Any], required: bool = True) -> "AnalysedLogs":
         """These logs without the games that lack one of the parts, of which the user is told.
 
-        Raises `MissingPartError` if that leaves no game and one is `required`.
+        Raises `UsageError` if that leaves no game and one is `required`.
         """
-        lacking = {game: its.lacking(game) for its in reversed(parts) for game in self.samples if game not in its}
-        if required and lacking and len(lacking) == len(self.samples):
+        lacking: dict[str, UsageError] = {
+            game: its.lacking(game) for its in reversed(parts) for game in self.samples if game not in its
+        }
+        for game, hands in self.left_out.items():
+            some = f"{counted(hands, 'hand')} of {GAMES[game].title} {ANALYSES[game].not_in_full}"
+            why = UsageError(f"{some} can be counted, but not reviewed or tuned on")
+            if game in self.samples:
+                NOTICES.warning("Left out: %s.", why)
+            else:
+                lacking[game] = why
+        if required and lacking and self.samples.keys() <= lacking.keys():
             raise next(iter(lacking.values()))
         for error in lacking.values():
             NOTICES.warning("Left out: %s.", error)
         samples = {game: one for game, one in self.samples.items() if game not in lacking}
         summaries = {game: one for game, one in self.summaries.items() if game not in lacking}
-        return replace(self, samples=samples, summaries=summaries)
+        return replace(self, samples=samples, summaries=summaries, left_out={})
 
     def name(self, player: str | None) -> str | None:
         """What a player is called in the results."""
@@ -164,6 +176,7 @@ def analyse(
         workers or Workers(1),
         progress,
         names,
+        {game: some for game, batches in by_game.items() if (some := sum(batch.left_out for batch in batches))},
     )
 
 
@@ -179,6 +192,7 @@ class _Batch(NamedTuple):
     tally: Tally | None
     sample: EventTables
     saved: dict[str, Path]
+    left_out: int = 0
 
 
 @dataclass(frozen=True)
@@ -196,7 +210,13 @@ class _Pass:
         # Under a selection the hands that remain may be few, however many there were.
         among = self.hands[game] if chosen is tables else 0
         tally = self.tallier.of_chosen(game, chosen, among) if self.tallier else None
-        return _Batch(hands, tally, self._sample(game, chosen, hands) if self.room else {}, saved)
+        if not self.room:
+            return _Batch(hands, tally, {}, saved)
+        usable = ANALYSES[game].in_full(chosen)
+        kept = len(usable["deals"])
+        return _Batch(
+            hands, tally, self._sample(game, usable, hands) if kept else {}, saved, len(chosen["deals"]) - kept
+        )
 
     def _sample(self, game: str, chosen: EventTables, hands: int) -> EventTables:
         """Of the chosen hands, as many as the whole batch of `hands` is allowed."""

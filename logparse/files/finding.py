@@ -70,7 +70,17 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> list[Found]:
 
 def is_document(path: PurePath) -> bool:
     """Whether a file is of a kind that may quote a log without being one. In a folder, those are passed over."""
-    return path.suffix.lower() in (".md", ".rst", ".html", ".htm", ".py", ".java", ".hs", ".ipynb")
+    # The IRC database names each player's file after them, as in `pdb.java`.
+    return path.stem != "pdb" and path.suffix.lower() in (
+        ".md",
+        ".rst",
+        ".html",
+        ".htm",
+        ".py",
+        ".java",
+        ".hs",
+        ".ipynb",
+    )
 
 
 def _tables_of(game: str) -> set[str]:

@@ -1,11 +1,14 @@
 """Compressed files and archives, copied out to a scratch folder within limits."""
 
 import bz2
+import csv
 import gzip
+import io
 import lzma
 import shutil
 import sys
 import tarfile
+import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -25,6 +28,8 @@ ALWAYS_ALLOWED = 64 << 20  # bytes
 MOST_MEMBERS = 200_000
 
 START_SIZE = 1 << 13
+
+_TOO_LARGE = f"it unpacks to more than {MOST_EXPANSION} times its size, which is the limit"
 
 _Opener: TypeAlias = Callable[[], Any]
 
@@ -122,9 +127,12 @@ class Unpacker:
             raise LimitError(f"it holds more than {MOST_MEMBERS:,} files, which is the limit")
         # The name is only ever a label: nothing is written under it.
         parts = [part for part in PurePosixPath(printable(name)).parts if part not in ("/", "..")]
-        member = Plain("/".join([archive.name, *parts]), archive.path.with_suffix("").joinpath(*parts), None)
+        path = archive.path.with_suffix("").joinpath(*parts) if parts else archive.path.with_suffix(".csv")
+        member = Plain("/".join([archive.name, *parts]), path, None)
         if open_member is None:
-            yield replace(archive, data=None, skipped="a workbook or other document: save it as CSV or text")
+            yield replace(
+                archive, data=None, skipped="a document that is not .xlsx: save it as that, as CSV or as text"
+            )
         elif any(part.startswith((".", "__MACOSX")) for part in parts):
             yield replace(member, skipped="hidden")
         else:
@@ -144,7 +152,7 @@ class Unpacker:
                 while block := stream.read1(1 << 20):
                     self._room -= out.write(block)
                     if self._room < 0:
-                        raise LimitError(f"it unpacks to more than {MOST_EXPANSION} times its size, which is the limit")
+                        raise LimitError(_TOO_LARGE)
             except _DAMAGE as error:
                 _raise_if_full(error)
                 damage = replace(
@@ -169,12 +177,35 @@ def printable(name: str) -> str:
 
 def _zip_members(data: Path) -> Iterator[tuple[str, _Opener | None]]:
     with zipfile.ZipFile(data) as archive:
+        if "xl/workbook.xml" in archive.namelist():
+            yield from _sheets(data, sum(member.file_size for member in archive.infolist()))
+            return
         if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
             yield "", None
             return
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             if not member.is_dir():
                 yield member.filename, partial(archive.open, member)
+
+
+def _sheets(data: Path, unpacked_size: int) -> Iterator[tuple[str, _Opener]]:
+    """A workbook's sheets as CSV. The only one has no name, so that it goes by the workbook's."""
+    import openpyxl
+
+    if unpacked_size > (room := max(ALWAYS_ALLOWED, MOST_EXPANSION * data.stat().st_size)):
+        raise LimitError(_TOO_LARGE)
+    with data.open("rb") as file, warnings.catch_warnings(action="ignore"):  # of styles and other parts not read
+        try:
+            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+            for sheet in sheets:
+                writer = csv.writer(text := io.StringIO())
+                sheet.reset_dimensions()  # which some programs state wrongly
+                for row in sheet.iter_rows(values_only=True):
+                    if (room := room - writer.writerow(row)) < 0:
+                        raise LimitError(_TOO_LARGE)
+                yield sheet.title * (len(sheets) > 1), partial(io.BytesIO, text.getvalue().encode())
+        except (KeyError, TypeError, SyntaxError) as error:
+            raise ValueError(f"the workbook is damaged: {error}") from None
 
 
 def _tar_members(data: Path) -> Iterator[tuple[str, _Opener | None]]:

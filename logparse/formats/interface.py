@@ -86,6 +86,7 @@ class GameLog:
     `identity` is equal for the views of one hand, in a game whose hands can have one. `usual_names` is for a game in
     which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
     From the same, `namesakes` finds the names that stand for several players, whom `told_apart` then renames.
+    `under_rules` gives the rules that the user names to the hands whose log states none.
     """
 
     frames: Mapping[str, pl.Schema]
@@ -94,6 +95,7 @@ class GameLog:
     usual_names: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], Mapping[str, str]] | None = None
     namesakes: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], set[str]] = lambda _: set()
     told_apart: Callable[[Transcript, Collection[str]], Transcript] = lambda transcript, _: transcript
+    under_rules: Callable[[Transcript, str], Transcript] = lambda transcript, _: transcript
 
     @property
     def stored_frames(self) -> Mapping[str, pl.Schema]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from cardtable.games.registry import PerGame
 from cardtable.runtime.errors import UsageError, unknown
 from cardtable.runtime.user_modules import blame, run_as_module
-from logparse import native
+from logparse import native, openspiel
 from logparse.formats.detection import FormatEntry
 from logparse.formats.interface import GAME_LOGS, Format
 from logparse.formats.plugin_errors import guarded
@@ -60,7 +60,10 @@ class Formats:
 
 @cache
 def _entries(plugins: tuple[Path, ...]) -> Mapping[str, FormatEntry]:
-    own = sorted([native.ENTRY, *(entry for its in GAME_FORMATS.values() for entry in its)], key=lambda one: one.order)
+    own = sorted(
+        [native.ENTRY, *openspiel.ENTRIES, *(entry for its in GAME_FORMATS.values() for entry in its)],
+        key=lambda one: one.order,
+    )
     offered = [(str(plugin), _run(plugin), hashlib.sha256(plugin.read_bytes()).hexdigest()) for plugin in plugins]
     for point in entry_points(group=ENTRY_POINTS):
         try:

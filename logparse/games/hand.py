@@ -12,13 +12,20 @@ import polars as pl
 from cardtable.games.registry import GAMES
 from cardtable.runtime.errors import UsageError
 from logparse.formats.interface import Transcript
+from logparse.formats.segments import new_source
 from logparse.pipeline.problems import Cause, Diagnostics
 
 NUMBERS = pl.List(pl.Int64)
 MOST_POINTS = 10_000
 
 _LEAST_TOO_LARGE = 10**11  # of amounts
-_COMMON = {"players": pl.List(pl.String), "rules": pl.String(), "game": pl.Int64(), "time": pl.Int64()}
+_COMMON = {
+    "players": pl.List(pl.String),
+    "rules": pl.String(),
+    "game": pl.Int64(),
+    "time": pl.Int64(),
+    "goes_on": pl.Boolean(),
+}
 
 
 class Check(NamedTuple):
@@ -32,7 +39,8 @@ class Check(NamedTuple):
 class Hand(ABC):
     """One hand of a log, as a format describes it.
 
-    `players` names the seats. Hands in a row with the same `players`, `rules` and `game` are one game.
+    `players` names the seats. Hands in a row with the same `players`, `rules` and `game` are one game. One
+    that `goes_on` is of the last hand's game though the players have changed.
     """
 
     game_name: ClassVar[str]
@@ -42,6 +50,7 @@ class Hand(ABC):
     rules: str = ""  # as for `kibitz match --rules`
     game: Hashable = None
     time: datetime | float | None = None  # a number is in Unix seconds, and a time with no zone in UTC
+    goes_on: bool = False
 
     @classmethod
     @abstractmethod
@@ -68,7 +77,7 @@ class Hand(ABC):
         seconds = time.replace(tzinfo=time.tzinfo or UTC).timestamp() if isinstance(time, datetime) else time
         if seconds is not None and not (isinstance(seconds, int | float) and 0 <= seconds < 2**63):
             raise ValueError(f"expected a time from 1970 on, as a datetime or in Unix seconds, found {time!r}")
-        own = {name: getattr(self, name) for name in ("players", "rules", *self.columns)}
+        own = {name: getattr(self, name) for name in ("players", "rules", "goes_on", *self.columns)}
         return own | {"time": None if seconds is None else int(seconds)}
 
     def row(self) -> dict[str, object]:
@@ -121,7 +130,7 @@ def transcript_of(kind: type[Hand], hands: pl.DataFrame, diagnostics: Diagnostic
         diagnostics.broken(faults, lambda row: Cause(row["message"]))
         hands = hands.filter(~failing)
     differs = (pl.col(name).ne_missing(pl.col(name).shift()) for name in ("source", "players", "rules", "game"))
-    first_line = pl.when(pl.any_horizontal(differs)).then("hand").forward_fill()
+    first_line = pl.when(pl.any_horizontal(differs), ~pl.col("goes_on") | new_source()).then("hand").forward_fill()
     return kind.transcript(hands.with_columns(game=first_line, rules="_rules"))
 
 

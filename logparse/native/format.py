@@ -78,7 +78,7 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
     for hand in hands_of(events):
         players = [seat.player for seat in sorted(each(Seat, hand), key=lambda seat: seat.seat)]
         if players != seated:
-            lines += ["", headings.LINES.show(GameLine(name, start.rules))]
+            lines += ["", headings.LINES.show(GameLine(name, each(HandStart, hand)[0].rules))]
             lines += [headings.LINES.show(SeatLine(seat, _quoted(player))) for seat, player in enumerate(players)]
             seated = players
         lines += ["", *penalties.write(NOTATIONS[name], hand)]

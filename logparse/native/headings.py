@@ -34,7 +34,7 @@ class SeatLine(NamedTuple):
 
 LINES = Lines[object](
     record(GameLine, "game {!}{name} {rules}", name=chars_except(" ", "a game"), rules=chars_except(" ", "a rule set")),
-    record(SeatLine, "seat {!}{seat} {player}", seat=integer("a seat", most_digits=1), player=REST),
+    record(SeatLine, "seat {!}{seat} {player}", seat=integer("a seat", most_digits=2), player=REST),
 )
 _GAMES = pl.Schema(
     {"source": pl.Int32(), "game": pl.Int32(), "name": pl.String(), "rules": pl.String(), "players": pl.List(pl.String)}

@@ -27,7 +27,7 @@ LINES = Lines[object](
     record(
         PenaltyLine,
         "penalty {!}{seat} {fault} step {step} {reason}",
-        seat=integer("a seat", most_digits=1),
+        seat=integer("a seat", most_digits=2),
         fault=one_of({str(fault): fault for fault in Fault}),
         step=integer("a step", most_digits=9),
         reason=REST,

@@ -42,12 +42,16 @@ class Mapper(Protocol):
 
 @dataclass(frozen=True)
 class Options:
-    """The options of a reading. `aliases` renames players. `map` may spread the work over processes."""
+    """The options of a reading. `aliases` renames players. `map` may spread the work over processes.
+
+    `rules` are, by game, those of the logs that do not state their own.
+    """
 
     formats: Formats = field(default_factory=Formats)
     aliases: Mapping[str, str] = field(default_factory=dict)
     map: Mapper = map
     progress: Progress = quietly
+    rules: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,8 @@ class Corpus:
         # The games take turns, so that on a first run each worker compiles another's kernels.
         turns = zip_longest(*(plan_batches(parts) for parts in by_game if parts))
         batches = [batch for turn in turns for batch in turn if batch]
-        work = partial(_replay, [source.name for source in self.sources], self._aliases(), self._namesakes(), consume)
+        file_names = [source.name for source in self.sources]
+        work = partial(_replay, file_names, self._aliases(), self._namesakes(), self.options.rules, consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
         diagnostics, answers = Diagnostics(), {}  # type: ignore[var-annotated]
         diagnostics.absorb(self.diagnostics)
@@ -175,12 +180,16 @@ def _replay(
     file_names: list[str],
     aliases: Mapping[str, str],
     namesakes: set[str],
+    rules: Mapping[str, str],
     consume: Callable[[str, EventTables], Answer],
     batch: Batch,
 ) -> tuple[str, list[Answer], Diagnostics]:
     game, diagnostics = batch.home.game, Diagnostics()
     transcript, files = batch.load(), pl.Series(file_names, dtype=pl.Categorical)
+    if transcript["hands"].is_empty():  # all were from sources that have been set aside
+        return game, [], diagnostics
     transcript = GAME_LOGS[game].told_apart(transcript, namesakes) if namesakes else transcript
+    transcript = GAME_LOGS[game].under_rules(transcript, rules[game]) if rules.get(game) else transcript
     own, given = GAME_LOGS[game].replay(transcript, files, diagnostics), transcript["penalties"]
     builders = {name: partial(own.__getitem__, name) for name in own}
     tables = LazyEventTables(**builders, penalties=lambda: penalties.tabulate(given, own["deals"], files))

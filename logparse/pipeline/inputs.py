@@ -156,6 +156,7 @@ def _stale_origins(
             doubtful.add(one.origin)
     stale = {one.origin for one in sources if one.stamp != newest[one.origin]} | doubtful.intersection(at_hand)
     origins = {one.path: one.origin for one in sources}
+    stale |= {origins.get(one.companion, "") for one in sources if one.companion and one.origin in stale} & {*at_hand}
     parted = (one for one in sources if one.companion and origins.get(one.companion, "?") in stale | {"?"})
     return stale | {one.origin for one in parted if one.origin in at_hand or one.companion in origins}
 

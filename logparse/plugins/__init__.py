@@ -6,7 +6,8 @@ from logparse.games.cribbage.plugin import CribbageHand
 from logparse.games.gin.plugin import GinHand, GinMove
 from logparse.games.holdem.plugin import HoldemHand, HoldemMove
 from logparse.games.ohhell.plugin import OhHellHand
-from logparse.plugins.formats import Log, column_format, file_format, hand_format
+from logparse.plugins.formats import column_format, file_format, hand_format
+from logparse.plugins.log import Log
 
 __all__ = [
     "CARD",

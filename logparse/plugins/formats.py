@@ -1,9 +1,8 @@
 """Three ways to write a format: from a grammar and a function of one hand, of all the hands' columns, or of a file."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
-from pathlib import PurePath
 from typing import Any, TypeVar
 
 import polars as pl
@@ -17,53 +16,13 @@ from logparse.formats.tokens import CARD
 from logparse.games.hand import Hand, transcript_of
 from logparse.grammar import Failed, Grammar, Parsed, Records
 from logparse.pipeline.problems import Cause, Diagnostics
+from logparse.plugins.log import Log
 
 T = TypeVar("T")
 Described = TypeVar("Described", bound=Hand)
 
 _RECORDS_TRIED, _LINES_TRIED = 20, 2000  # in telling whether a file is of the format
 _PLACE = {"source": pl.Int32(), "hand": pl.Int32()}
-
-
-@dataclass
-class Log:
-    """One file as a format reads it: its `text` and `path`, and the ways to say what it holds.
-
-    Lines and columns count from 1.
-    """
-
-    text: str
-    path: PurePath
-    _source: int
-    _diagnostics: Diagnostics
-    _rows: dict[type[Hand], list[dict[str, object]]]
-    _games: dict[Hashable, int] = field(default_factory=dict)
-
-    def add(self, line: int, hand: Hand) -> None:
-        """Add the hand that starts on that line."""
-        if type(hand) not in self._rows:
-            raise TypeError(f"expected {' or '.join(one.__name__ for one in self._rows)}, found {type(hand).__name__}")
-        try:
-            game = self._games.setdefault(hand.game, len(self._games))
-            self._rows[type(hand)].append(hand.row() | {"source": self._source, "hand": line, "game": game})
-        except ValueError as error:
-            self.error(line, str(error))
-
-    def error(self, line: int, message: str, column: int = 1) -> None:
-        """Report a fault that costs a hand."""
-        self._diagnostics.lose(self._source, line, Cause(message, column))
-
-    def warn(self, line: int, message: str, column: int = 1) -> None:
-        """Report something odd, which costs nothing."""
-        self._diagnostics.add(self._source, line, "warning", Cause(message, column))
-
-    def skip(self, reason: str) -> None:
-        """Count a hand that is sound but enters no figure. `reason` names its kind, as in "an unfinished hand"."""
-        self._diagnostics.skip(pl.DataFrame({"source": [self._source]}), reason)
-
-    def stray(self) -> None:
-        """Count a line that is no part of the format."""
-        self._diagnostics.counts[self._source, "stray"] += 1
 
 
 def file_format(

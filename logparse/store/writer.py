@@ -57,7 +57,9 @@ class Store:
         self._formats = [kind for kind in _FORMATS if kind == to or any(map(self._holds, self._tables([kind])))]
         read = [one for one in corpus.sources if one.status == "read"]
         contents = [(one.label, one.origin, one.sha256, one.edition) for one in read]
-        self._identity = hashlib.sha256(repr((self._formats, contents, corpus.options.aliases)).encode()).hexdigest()
+        self._identity = hashlib.sha256(
+            repr((self._formats, contents, corpus.options.aliases, corpus.options.rules)).encode()
+        ).hexdigest()
         games = {part.game for part in corpus.parts}
         whole = all(path.exists() for path in self._tables(self._formats) if path.parent.name in games)
         unchanged = earlier and earlier.current and earlier.tables == self._identity and whole

@@ -39,6 +39,9 @@ class Analysis:
     # Each hand's level of the breakdown `kind`, from its row in `deals`. Hands of different kinds are never pooled.
     kind: pl.Expr | None = None
     totals: Mapping[str, str] = field(default_factory=dict)  # the title of each column that is observed as `running`
+    # The hands that can be reviewed and tuned on, and words for the others, which only count in the statistics.
+    in_full: Callable[[EventTables], EventTables] = lambda tables: tables
+    not_in_full: str = ""
 
 
 def tenth(chance: pl.Expr) -> pl.Expr:

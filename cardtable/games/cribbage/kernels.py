@@ -202,5 +202,6 @@ def _peg_up(public: Public, seat: int, points: int) -> None:
 @kernel
 def _award(public: Public, seat: int, points: int) -> None:
     public.totals[seat] += points
-    if public.totals[seat] >= public.rules.target:
+    may_end = public.phase == SCORED or not public.rules.whole_deals
+    if may_end and max(public.totals[0], public.totals[1]) >= public.rules.target:
         public.phase, public.over = SCORED, 1

@@ -12,6 +12,7 @@ class RulesRecord(Record):
     players: int
     target: int
     pegging: int
+    whole_deals: int
     most_hands: int
 
 
@@ -20,6 +21,7 @@ class CribbageRules(RuleSet):
     players: int = 2
     target: int = 121
     pegging: bool = True  # off: the shows follow the cut at once
+    whole_deals: bool = False  # the deal in which the target is reached is counted to its end
     most_hands: int = 1000  # then the higher score wins
 
     def __post_init__(self) -> None:

@@ -72,7 +72,7 @@ def legal(public: Public, hand: int, drawn: int) -> int:
         both_declined = public.declines == 2 and public.turns == 0
         return 1 << STOCK if both_declined else 1 << TAKE | 1 << STOCK
     if public.phase == DISCARDING:
-        must_keep = public.rules.keep_drawn or public.known[public.mover] >> drawn & 1
+        must_keep = public.rules.keep_drawn or (public.known[public.mover] >> drawn & 1 and not public.rules.throw_back)
         return hand & ~(1 << drawn) if must_keep else hand
     return 1 << KNOCK | 1 << PLAY_ON if public.phase == KNOCKING else 0
 
@@ -82,7 +82,7 @@ def settle(rules: RulesRecord, caller_deadwood: int, defender_deadwood: int) -> 
     """Whether the caller is undercut, and the winner's points."""
     if caller_deadwood == 0:
         return False, rules.gin_bonus + defender_deadwood
-    if defender_deadwood <= caller_deadwood:
+    if defender_deadwood < caller_deadwood + rules.tie_undercuts:
         return True, rules.undercut_bonus + caller_deadwood - defender_deadwood
     return False, defender_deadwood - caller_deadwood
 

@@ -15,7 +15,9 @@ class RulesRecord(Record):
     layoffs: int
     gin_bonus: int
     undercut_bonus: int
+    tie_undercuts: int
     first_offer: int
+    throw_back: int
     keep_drawn: int
     longest_run: int
     stock_floor: int
@@ -34,7 +36,9 @@ class GinRules(RuleSet):
     layoffs: bool = True
     gin_bonus: int = 25
     undercut_bonus: int = 25
+    tie_undercuts: bool = True  # off: equal deadwood scores nothing
     first_offer: bool = True  # the first upcard is offered to each player in turn
+    throw_back: bool = False  # a card taken from the pile may be discarded at once
     keep_drawn: bool = False  # not even a stock card may be discarded on the turn it was drawn
     longest_run: int = 13
     stock_floor: int = 2  # the hand ends when the stock is down to this many
@@ -71,4 +75,5 @@ MONASH = GinRules(
     stock_floor=0,
     drop=True,
 )
-RULE_SETS = {rules.name: rules for rules in (EAAI, OKLAHOMA, MONASH)}
+OPENSPIEL = GinRules(name="openspiel", tie_undercuts=False, throw_back=True, most_hands=1)
+RULE_SETS = {rules.name: rules for rules in (EAAI, OKLAHOMA, MONASH, OPENSPIEL)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.records import Record
 
-MOST_PLAYERS = 10
+MOST_PLAYERS = 12
 MOST_BETS = 5
 FIXED, POT, NO_LIMIT = range(3)
 

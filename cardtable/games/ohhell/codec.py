@@ -20,7 +20,8 @@ def restore(facts: Json, rules: OhHellRules, legal: tuple[int, ...]) -> OhHellVi
     if not 0 <= first < rules.players:
         raise ValueError(f"there is no seat {first}")
     fill(public, facts, "number", "size", "first")
-    public["turned"], public["trump"] = NUMBERS[facts["turned"]], SUITS.index(facts["trump"])
+    public["turned"] = NUMBERS[facts["turned"]] if facts["turned"] else kernels.UNSEEN
+    public["trump"] = SUITS.index(facts["trump"]) if facts["trump"] else kernels.NO_TRUMPS
     public["mover"], public["bids"][: rules.players], public["best"] = first, kernels.NO_BID, NUMBERS[None]
     bids = [bid for bid in (*facts["bids"][first:], *facts["bids"][:first]) if bid is not None]
     cards = [NUMBERS[card] for _, card in facts["plays"]]
@@ -32,4 +33,4 @@ def restore(facts: Json, rules: OhHellRules, legal: tuple[int, ...]) -> OhHellVi
     return OhHellView(facts["seat"], legal, bits(facts["hand"]), public.copy())
 
 
-CODEC = Codec(_KEYS, restore, by_text(CARDS, range(18)))
+CODEC = Codec(_KEYS, restore, by_text(CARDS, range(27)))

@@ -9,10 +9,13 @@ from cardtable.rules.events import Event, HandStart, Seat
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deal(HandStart):
-    """The start of a hand. `order` lists the seats from the first bidder, who also leads, to the last."""
+    """The start of a hand. `order` lists the seats from the first bidder, who also leads, to the last.
 
-    size: int
-    trump: Suit
+    `trump` is None too in a hand without trumps.
+    """
+
+    size: int | None
+    trump: Suit | None
     turned: Card | None
     leader: int | None
     order: tuple[int | None, ...]
@@ -50,6 +53,7 @@ class Score(Event):
     seat: int
     tricks: int | None
     points: int | None
+    exact: bool | None = None  # whether the bid was made
 
 
 OhHellEvent: TypeAlias = Deal | Seat | Bid | Play | Trick | Score

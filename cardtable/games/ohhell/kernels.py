@@ -11,7 +11,8 @@ from cardtable.runtime.seeds import derive, shuffled_deck
 
 BIDDING, PLAYING, SCORED = range(3)
 NO_BID = -1
-UNSEEN = 52  # for a turned card that a log does not give: it is no card of the deck
+UNSEEN = 52  # where no card is turned, or a log does not give it: it is no card of the deck
+NO_TRUMPS = UNSEEN // 13
 
 
 class Public(Record):
@@ -70,9 +71,10 @@ def playable(hand: int, led: int) -> int:
 @kernel
 def points(rules: RulesRecord, bid: int, tricks: int) -> int:
     if bid == tricks:
-        return 10 + (bid * bid if rules.squared else bid * int(rules.points_per_trick))
-    counted = -abs(tricks - bid) if rules.off_bid_penalty else tricks if rules.trick_points else 0
-    return counted * int(rules.points_per_trick)
+        return int(rules.bonus + rules.zero_bonus * (bid == 0) + rules.bid_points * bid * (bid if rules.squared else 1))
+    off = abs(tricks - bid)
+    penalty = rules.miss_penalty + rules.trick_penalty * (off * (off + 1) // 2 if rules.triangular else off)
+    return int(rules.trick_points * rules.bid_points * tricks - penalty)
 
 
 @kernel
@@ -113,7 +115,9 @@ def deal(state: State, seed: int) -> None:
         state.hands[seat] = 0
         for place in range(seat * size, (seat + 1) * size):
             state.hands[seat] |= 1 << deck[place]
-    begin(public, size, deck[51] // 13, deck[51], first_bidder(players, size))
+    turned = deck[51] if public.rules.with_trumps[public.number - 1] else UNSEEN
+    first = (public.number - 1) % players if public.rules.rotate else first_bidder(players, size)
+    begin(public, size, turned // 13, turned, first)
 
 
 @kernel

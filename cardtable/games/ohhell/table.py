@@ -44,20 +44,20 @@ class OhHellTable(KernelTable[OhHellView]):
 
     def _score(self) -> None:
         for seat in range(len(self.players)):
-            tricks = int(self.public["taken"][seat])
-            points = kernels.points(self.public["rules"], self.public["bids"][seat], tricks)
-            self._emit(Score, seat=seat, tricks=tricks, points=points)
+            bid, tricks = int(self.public["bids"][seat]), int(self.public["taken"][seat])
+            points = kernels.points(self.public["rules"], bid, tricks)
+            self._emit(Score, seat=seat, tricks=tricks, points=points, exact=bid == tricks)
         if not self.over:
             self._deal()
 
     def _deal(self) -> None:
         kernels.deal(self.state, self.seed)
-        turned, players = CARDS[self.public["turned"]], len(self.players)
+        view, players = self.view(self.to_move), len(self.players)
         self._begin_hand(
             Deal,
             size=int(self.public["size"]),
-            trump=turned.suit,
-            turned=turned,
+            trump=view.trump,
+            turned=view.turned,
             leader=self.to_move,
             order=tuple((self.to_move + place) % players for place in range(players)),
         )

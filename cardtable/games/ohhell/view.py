@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cardtable.games.ohhell.kernels import BIDDING, NO_BID, Public
+from cardtable.games.ohhell.kernels import BIDDING, NO_BID, NO_TRUMPS, UNSEEN, Public
 from cardtable.rules.cards import CARDS, Card, Suit
 from cardtable.rules.kernel_game import KernelView
 
@@ -26,12 +26,13 @@ class OhHellView(KernelView):
         return int(self.public["size"])
 
     @property
-    def turned(self) -> Card:
-        return CARDS[int(self.public["turned"])]
+    def turned(self) -> Card | None:
+        return None if self.public["turned"] == UNSEEN else CARDS[int(self.public["turned"])]
 
     @property
-    def trump(self) -> Suit:
-        return Suit(self.public["trump"])
+    def trump(self) -> Suit | None:
+        """None in a hand without trumps."""
+        return None if self.public["trump"] == NO_TRUMPS else Suit(self.public["trump"])
 
     @property
     def first(self) -> int:

@@ -17,9 +17,11 @@ class OhHellMirror(Mirror[OhHellTable]):
         size = int(self.table.public["size"])
         self._first = yield from self.seat(f"A hand of {size}. Who bids first?", self.table.to_move)
         mine = bits_of((yield from self.cards("Your cards", size, lambda *_: None)))
-        (self._turned,) = yield from self.cards(
-            "The card turned for trumps", 1, lambda card, _: located(card, {"is in your hand": mine})
-        )
+        self._turned: Card | None = None
+        if self.table.public["trump"] != kernels.NO_TRUMPS:
+            (self._turned,) = yield from self.cards(
+                "The card turned for trumps", 1, lambda card, _: located(card, {"is in your hand": mine})
+            )
         self._hands = dict.fromkeys(self.others, 0) | {self.me: mine}
         self.table = self.replayed()
         while not self.ended(self.table):
@@ -44,7 +46,7 @@ class OhHellMirror(Mirror[OhHellTable]):
         places = {
             "has been played already": public["played"],
             "is in your hand": self._hands[self.me],
-            "was turned for trumps": 1 << self._turned,
+            "was turned for trumps": 1 << int(public["turned"]),
             f"cannot be with {who(seat)}, who has failed to follow that suit": public["voids"][seat],
         }
         if place := located(card, places):
@@ -52,7 +54,7 @@ class OhHellMirror(Mirror[OhHellTable]):
         voids = public["voids"].tolist()
         if not kernels.leading(public) and card.suit != public["led"]:
             voids[seat] |= ONE_SUIT << 13 * int(public["led"])
-        unseen = DECK & ~(sum(self._hands.values()) | 1 << self._turned | 1 << card)
+        unseen = DECK & ~(sum(self._hands.values()) | 1 << int(public["turned"]) | 1 << card)
         left = {other: int(public["size"]) - self._hands[other].bit_count() - (other == seat) for other in self.others}
         for suits in _SUIT_SETS:
             confined = sum(cards for other, cards in left.items() if voids[other] | suits == DECK)
@@ -62,9 +64,15 @@ class OhHellMirror(Mirror[OhHellTable]):
 
     def stack(self, table: OhHellTable) -> tuple[Mapping[str, object], Mapping[int, int]]:
         public, players, first = table.public, len(self.names), self._first
-        public["turned"], public["trump"] = self._turned, self._turned.suit
+        if (turned := self._turned) is not None:
+            public["turned"], public["trump"] = turned, turned.suit
         public["first"] = public["mover"] = first
         for seat, cards in self._hands.items():
             table.state["hands"][seat] = cards
         order = tuple((first + place) % players for place in range(players))
-        return {"trump": self._turned.suit, "turned": self._turned, "leader": first, "order": order}, self._hands
+        return {
+            "trump": None if turned is None else turned.suit,
+            "turned": turned,
+            "leader": first,
+            "order": order,
+        }, self._hands

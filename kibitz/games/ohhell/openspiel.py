@@ -1,6 +1,5 @@
 """Oh Hell to and from OpenSpiel's `oh_hell`, which is one hand with the hook."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pyspiel
 
 from cardtable.games.ohhell.players import sampling
 from cardtable.games.ohhell.players.strategy import OhHellClone
-from cardtable.games.ohhell.rules import MONASH
+from cardtable.games.ohhell.rules import openspiel_rules
 from cardtable.games.ohhell.table import OhHellTable
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.roster import Bot
@@ -31,10 +30,8 @@ def check(settings: Settings) -> None:
 def our_action(state: Any, bot: Bot[OhHellView]) -> int:
     players, settings = state.num_players(), state.get_game().get_parameters()
     size, dealer, *history = state.history()
-    rules = replace(MONASH, players=players, sizes=(size,), trick_points=not settings["off_bid_penalty"])
+    rules = openspiel_rules(players, size, settings["points_per_trick"], settings["off_bid_penalty"])
     table = OhHellTable(rules, list(map(str, range(players))), 0)
-    for name in ("points_per_trick", "off_bid_penalty"):
-        table.public["rules"][name] = settings[name]
     cards = [ACTIONS.index(action) for action in history[: size * players + 1]]
     table.state["hands"][:players] = [bits_of(cards[seat:-1:players]) for seat in range(players)]
     table.public["turned"], table.public["trump"] = cards[-1], cards[-1] // 13
@@ -53,8 +50,10 @@ class Guest:
 
     def choose(self, view: OhHellView) -> int:
         rules = view.public["rules"]
-        if not rules["hook"] or rules["squared"]:
-            raise UsageError("OpenSpiel's Oh Hell always has the hook, and never squares a bid")
+        if not rules["hook"] or rules["squared"] or view.turned is None or not 3 <= view.players <= 7:
+            raise UsageError(
+                "OpenSpiel's Oh Hell is for 3 to 7, always has the hook and trumps, and never squares a bid"
+            )
         if view.bidding:
             settings = {
                 "players": view.players,
@@ -75,7 +74,7 @@ class Guest:
         dealt = [[*members(hands[seat]), *(card for who, card in view.plays if who == seat)] for seat in range(players)]
         bids = (view.bids[(first + place) % players] for place in range(players))
         actions = [view.size, (first - 1) % players]
-        actions += [ACTIONS[card] for cards in (*zip(*dealt, strict=True), [view.turned]) for card in cards]
+        actions += [ACTIONS[card] for cards in (*zip(*dealt, strict=True), [public["turned"]]) for card in cards]
         actions += [FIRST_BID + bid for bid in bids if bid is not None] + [ACTIONS[card] for _, card in view.plays]
         state = self._game.new_initial_state()
         for action in actions:

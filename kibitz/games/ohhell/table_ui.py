@@ -14,7 +14,7 @@ from reports.replayer.scene import spelt
 
 class OhHellUI(TableUI[OhHellView]):
     mirror = OhHellMirror
-    seats = range(3, MOST_PLAYERS + 1)
+    seats = range(2, MOST_PLAYERS + 1)
     measure, measure_format = "Points expected from this hand", ".1f"
 
     def ask(self, view: OhHellView) -> Ask:
@@ -30,7 +30,7 @@ class OhHellUI(TableUI[OhHellView]):
 
     def reasons(self, view: OhHellView, move: int, strategy: OhHellStrategy) -> Reasons:
         if view.bidding:
-            tricks = expected_tricks(strategy.models.tricks.record(), view.held, int(view.trump), view.players)
+            tricks = expected_tricks(strategy.models.tricks.record(), view.held, view.public["trump"], view.players)
             lines = [f"Cards like yours take about {tricks:.1f} of the {counted(view.size, 'trick')}."]
             if bids := [bid for bid in view.bids if bid is not None]:
                 lines.append(f"Those before you have bid {sum(bids)} in all.")
@@ -44,7 +44,7 @@ class OhHellUI(TableUI[OhHellView]):
             lines = ["You have your bid, and must lose the rest."]
         if view.trick:
             best = int(view.public["best"])
-            beats = kernels.beats(int(move), best, int(view.trump))
+            beats = kernels.beats(int(move), best, view.public["trump"])
             lines.append(f"{spelt(move)} {'beats' if beats else 'loses to'} {spelt(best)}, the best card so far.")
         return Reasons(lines)
 

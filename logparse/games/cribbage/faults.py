@@ -72,7 +72,7 @@ def warn(hands: pl.DataFrame, steps: pl.DataFrame, events: pl.DataFrame, diagnos
     unclaimed = events.filter(pl.col("unclaimed") > 0).join(facts, on="hand_index", maintain_order="left")
     diagnostics.report("warning", unclaimed, _unclaimed)
 
-    ended = hands.filter(pl.col("ends_at") >= 0, whole=1)
+    ended = hands.filter(pl.col("ends_at") >= 0, whole=1, whole_deals=0)
     diagnostics.report("warning", ended.hstack(events.select("line", "seat")[ended["ends_at"]]), _unnoticed_end)
     follows = pl.all_horizontal(pl.col("source", "game") == pl.col("source", "game").shift())
     follows &= (pl.col("hand_index").diff() == 1) & (pl.col("whole").shift() == 1)

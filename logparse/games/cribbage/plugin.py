@@ -19,7 +19,8 @@ from logparse.native.notation import TWO_PLAYERS
 class CribbageHand(Hand):
     """A hand of cribbage.
 
-    `plays` are in the order played. `points` are what the log gave each seat, and are checked if given.
+    `plays` are in the order played. `points` are what the log gave each seat, and are checked if given. If
+    `totals` is None, the game's earlier hands give them.
 
     In a game's last hand `winner` is set, and `shows` says how many of the three were counted before it ended.
     """
@@ -38,7 +39,7 @@ class CribbageHand(Hand):
     discards: Sequence[Sequence[Card]]
     starter: Card
     plays: Sequence[Card]
-    totals: Sequence[int] = (0, 0)
+    totals: Sequence[int] | None = (0, 0)
     points: Sequence[int] | None = None
     shows: int = SHOWS
     winner: int | None = None

@@ -31,7 +31,7 @@ def endless_state() -> State:
 
 
 def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
-    hands, steps, events = _refereed(transcript["hands"], transcript["steps"])
+    hands, steps, events = _refereed(_with_totals(transcript["hands"], transcript["steps"]), transcript["steps"])
     unread = transcript["unread"].join(hands.select(*PLACE, "whole", "fault"), on=PLACE, maintain_order="left")
     damaged = unread.filter(whole=0).unique(PLACE, keep="first", maintain_order=True)
     diagnostics.broken(damaged, lambda row: Cause(row["message"], row["column"]))
@@ -56,6 +56,21 @@ def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -
     return tabulate(hands, events, files)
 
 
+def _with_totals(hands: pl.DataFrame, steps: pl.DataFrame) -> pl.DataFrame:
+    """The hands with the scores that they start from. Where a log does not give those, the game's cards do."""
+    if not hands.select((pl.col("total_0").is_null() & pl.col("dealer").is_not_null()).any()).item():
+        return hands
+    results = _refereed(hands, steps)[2].filter(kind=records.RESULT)
+    for seat, name in enumerate(("total_0", "total_1")):
+        own = results.filter(seat=seat)
+        hands = hands.with_columns(
+            points=pl.zeros(len(hands), pl.Int32, eager=True).scatter(own["hand_index"], own["points"])
+        )
+        before = (pl.col("points").cum_sum() - pl.col("points")).over("source", "game")
+        hands = hands.with_columns(pl.col(name).fill_null(before)).drop("points")
+    return hands
+
+
 def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """The hands and the steps with what was found, and the events. A hand's `hand_index` is its row as it came."""
     rule_sets = {name: GAME.rules(name) for name in hands["rules"].unique()}
@@ -63,7 +78,7 @@ def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, p
         option: pl.col("rules")
         .cast(pl.String)
         .replace_strict({name: int(getattr(rules, option)) for name, rules in rule_sets.items()}, return_dtype=pl.Int32)
-        for option in ("target", "pegging")
+        for option in ("target", "pegging", "whole_deals")
     }
     hands = hands.join(spans(steps), on=PLACE, how="left", maintain_order="left").with_columns(
         pl.col("first", "last").fill_null(0), hand_index=pl.int_range(pl.len()), **options

@@ -32,11 +32,13 @@ _WITH_CARD = {
     "draws": (transcript.DRAW, None),
     "takes": (transcript.DRAW, 1),
     "discards": (transcript.DISCARD, None),
+    "lays off": (transcript.LAY_OFF, None),
 }
 _VERBS = _WITH_CARD | {
     "knocks": (transcript.CALL, Ending.KNOCK.value),
     "goes gin": (transcript.CALL, Ending.GIN.value),
     "drops": (transcript.CALL, Ending.DROP.value),
+    "melds": (transcript.MELD, None),
     "forfeits": (transcript.FORFEIT, None),
 }
 _KINDS, _NUMBERS = ({verb: step[place] for verb, step in _VERBS.items()} for place in range(2))
@@ -45,12 +47,15 @@ _KINDS, _NUMBERS = ({verb: step[place] for verb, step in _VERBS.items()} for pla
 class GinMove(NamedTuple):
     """A move in a hand of gin.
 
-    A draw of the card that is on top of the pile is a pickup, so `takes` is never needed.
+    A draw of the card that is on top of the pile is a pickup, so `takes` is never needed. A meld has `cards`.
     """
 
     seat: int
-    verb: Literal["declines", "draws", "takes", "discards", "knocks", "goes gin", "drops", "forfeits"]
+    verb: Literal[
+        "declines", "draws", "takes", "discards", "knocks", "goes gin", "drops", "melds", "lays off", "forfeits"
+    ]
     card: Card | None = None
+    cards: Sequence[Card] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +66,7 @@ class GinHand(Hand):
     columns = MappingProxyType(
         {
             "dealt": pl.List(NUMBERS),
-            "moves": pl.List(pl.Struct({"seat": pl.Int64, "verb": pl.String, "card": pl.Int64})),
+            "moves": pl.List(pl.Struct({"seat": pl.Int64, "verb": pl.String, "card": pl.Int64, "cards": NUMBERS})),
             **dict.fromkeys(("starter", "upcard", "winner", "points", "champion"), pl.Int64()),
         }
     )
@@ -85,14 +90,14 @@ class GinHand(Hand):
         move = pl.element().struct
         with_cards = pl.col("moves").list.filter(move["verb"].is_in(list(_WITH_CARD)) | move["card"].is_not_null())
         yield are_cards(pl.concat_list("upcard", flat(pl.col("dealt")), with_cards.list.eval(move["card"])))
+        yield are_cards(flat(member("moves", "cards")))
 
     @classmethod
     def transcript(cls, hands: pl.DataFrame) -> Transcript:
         hands = hands.with_columns(line="hand")
-        last = (
-            member("moves", "verb").list.last().replace_strict(_KINDS, default=-1, return_dtype=pl.Int8).fill_null(-1)
-        )
-        verb = pl.col("verb")
+        verb, acts = pl.col("verb"), member("moves", "verb").list.filter(~pl.element().is_in(["melds", "lays off"]))
+        last = acts.list.last().replace_strict(_KINDS, default=-1, return_dtype=pl.Int8).fill_null(-1)
+        number = pl.when(verb == "melds").then(pl.col("cards").list.len()).otherwise(verb.replace_strict(_NUMBERS))
         parts = [
             *(
                 steps(transcript.DEAL, hands.with_columns(cards=pl.col("dealt").list[seat]), seat=seat)
@@ -100,7 +105,7 @@ class GinHand(Hand):
             ),
             steps(transcript.START, hands, seat=pl.col("starter")),
             steps(transcript.TURN_UP, hands, card=pl.col("upcard")),
-            steps(verb.replace_strict(_KINDS), each_move(hands), number=verb.replace_strict(_NUMBERS)),
+            steps(verb.replace_strict(_KINDS), each_move(hands), number=number),
             steps(
                 transcript.AWARD, hands.filter(last == transcript.CALL), seat=pl.col("winner"), number=pl.col("points")
             ),

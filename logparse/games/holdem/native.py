@@ -105,7 +105,7 @@ class Total(NamedTuple):
     added: int | None
 
 
-_SEAT = integer("a seat", most_digits=1)
+_SEAT = integer("a seat", most_digits=2)
 _HOLE = cards(" ", 2, names=CARD_NAMES)
 _TEXTS = ("unit", "site", "number", "table", "tournament")
 _KINDS = {Act.FOLD: t.FOLD, Act.CHECK: t.CHECK, Act.CALL: t.CALL, Act.BET: t.BET, Act.RAISE: t.RAISE_TO}

@@ -56,6 +56,8 @@ def settle(hand: Hand, seats: RecordArray[Seat], public: Public, notes: Notes, s
         if hand.unpaid > 0:
             seat.collected = notes.due[place]
         elif hand.nets:
+            if seat.net == -seat.paid:  # a big blind that leaves the table gets nothing back
+                seat.returned = 0
             gross = seat.net + seat.paid - seat.returned
             seat.won, seat.collected = (gross, 0) if seat.cashed_out else (0, gross)
     if hand.uncalled >= 0 and not notes.refunded:

@@ -2,14 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.rules import RulesRecord
 from cardtable.runtime.records import Ints, RecordArray
-from logparse.games.ohhell.records import CARD_TWICE
+from logparse.games.ohhell.records import CARD_TWICE, NO_POINTS
 from logparse.games.ohhell.tabulate import Replayed
 from logparse.pipeline.problems import Cause, Diagnostics
+from logparse.tables import known
 
 
 def report(failed: pl.DataFrame, diagnostics: Diagnostics) -> None:
@@ -18,13 +19,13 @@ def report(failed: pl.DataFrame, diagnostics: Diagnostics) -> None:
     diagnostics.broken(failed.with_columns(line=line), _describe_fault)
 
 
-def warn(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, diagnostics: Diagnostics) -> None:
-    _warn_of_scores(replayed, rules, diagnostics)
-    _warn_of_hooks(replayed, rules, bids, diagnostics)
+def warn(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, due: Ints, diagnostics: Diagnostics) -> None:
+    _warn_of_scores(replayed, due, diagnostics)
+    _warn_of_sums(replayed, rules, bids, diagnostics)
 
 
 def impossible_claim(row: dict[str, Any]) -> Cause:
-    if row["size"] * row["players"] > 51:
+    if row["played"] * row["players"] + (row["trump"] is not None) > 52:
         return Cause(f"{row['size']} tricks of {row['players']} cards leave no card to turn for trumps")
     if row["seat"] >= row["players"]:
         return Cause(f"there is no seat {row['seat']} at a table of {row['players']}")
@@ -40,32 +41,38 @@ def _describe_fault(row: dict[str, Any]) -> Cause:
     return Cause(f"{whoever}the {{card}} in trick {trick} does not follow suit, though its player could", card=card)
 
 
-def _warn_of_scores(replayed: Replayed, rules: RecordArray[RulesRecord], diagnostics: Diagnostics) -> None:
+def _warn_of_scores(replayed: Replayed, due: Ints, diagnostics: Diagnostics) -> None:
     claims = replayed.claims.drop_nulls(["bid", "points"])
-    claims = claims.filter(replayed.records["misscored"][claims["index"].to_numpy()] == 1)
     index, seat = claims["index"].to_numpy(), claims["seat"].to_numpy()
-    claims = claims.with_columns(tricks=replayed.taken[index, seat], rule_set=replayed.records["rules"][index])
-    cases = claims.select("rule_set", "bid", "tricks").unique()
-    due = [kernels.points(rules[rule_set], bid, max(tricks, 0)) for rule_set, bid, tricks in cases.rows()]
-    claims = claims.join(
-        cases.with_columns(due=pl.Series(due, dtype=pl.Int64)), on=cases.columns, maintain_order="left"
-    )
-    wrong = claims.filter((pl.col("tricks") < 0) | (pl.col("due") != pl.col("points")))
-    diagnostics.report("warning", wrong.with_columns(line=pl.coalesce("points_line", "hand")), _describe_score)
+    unexplained = (replayed.records["misscored"][index] == 1) & (replayed.taken[index, seat] < 0)
+    wrong = unexplained | ((due != NO_POINTS) & (due != replayed.points))[index, seat]
+    claims = claims.with_columns(tricks=replayed.taken[index, seat], due=due[index, seat]).filter(wrong)
+    diagnostics.report("warning", claims.with_columns(line=pl.coalesce("points_line", "hand")), _describe_score)
 
 
 def _describe_score(row: dict[str, Any]) -> Cause:
-    truth = f"its {row['tricks']} tricks are worth {row['due']}" if row["tricks"] >= 0 else "no first leader gives that"
+    worth = f"its {row['tricks']} tricks are" if row["tricks"] >= 0 else "making it is"
+    truth = "no first leader gives that" if row["due"] == NO_POINTS else f"{worth} worth {row['due']}"
     logged = f"seat {row['seat']} is logged with {row['points']} points for a bid of {row['bid']}"
     return Cause(f"{logged}, but {truth}; the logged points count")
 
 
-def _warn_of_hooks(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, diagnostics: Diagnostics) -> None:
-    records = replayed.records
-    all_known = (bids >= 0).sum(axis=1) == records["players"]
-    hooked = all_known & (bids.clip(0).sum(axis=1) == records["size"]) & (rules["hook"][records["rules"]] == 1)
+def _warn_of_sums(replayed: Replayed, rules: RecordArray[RulesRecord], bids: Ints, diagnostics: Diagnostics) -> None:
+    records, hands = replayed.records, replayed.hands.with_columns(line="hand")
+
+    def total(grid: Ints) -> pl.Series:
+        """Each hand's sum, where every seat's part is known."""
+        return known("", np.where((grid >= 0).sum(axis=1) == records["players"], grid.clip(0).sum(axis=1), -1))
+
     diagnostics.report(
         "warning",
-        replayed.hands.filter(hooked).with_columns(line="hand"),
+        hands.filter(total(bids) == hands["size"], rules["hook"][records["rules"]] == 1),
         lambda row: Cause(f"the bids add up to the {row['size']} tricks, which the hook forbids"),
+    )
+    diagnostics.report(
+        "warning",
+        hands.with_columns(taken=total(replayed.taken.astype(int))).filter(
+            pl.col("played") == 0, pl.col("taken") != pl.col("size")
+        ),
+        lambda row: Cause(f"the tricks add up to {row['taken']}, in a hand of {row['size']}; they count as logged"),
     )

@@ -7,19 +7,19 @@ import polars as pl
 
 from cardtable.games.ohhell.events import Bid, Deal, Play, Score
 from cardtable.rules.cards import Card, Suit
-from cardtable.rules.events import Event
+from cardtable.rules.events import Event, Seat
 from logparse.formats import segments
 from logparse.formats.interface import PLACE, Transcript, conform, each
 from logparse.formats.tokens import CARD, COUNT, SUIT
 from logparse.games.ohhell.transcript import CLAIMS, HANDS
-from logparse.grammar import Lines, integer, record
+from logparse.grammar import Lines, integer, literal, one_of, record
 from logparse.native.notation import CARDS, HAND_LINE, TIME, Notation, hands_in, or_unknown
 from logparse.pipeline.problems import Cause, Diagnostics
 
 
 class Hand(NamedTuple):
     size: int | None
-    trump: Suit
+    trump: Suit | None
     turned: Card | None
     time: int | None
 
@@ -36,6 +36,18 @@ class Trick(NamedTuple):
     values: list[Card]
 
 
+class Taken(NamedTuple):
+    """In place of the tricks, where the cards are not known."""
+
+    values: list[int | None]
+
+
+class Exact(NamedTuple):
+    """Whether each bid was made, where the tricks taken do not say."""
+
+    values: list[bool | None]
+
+
 class Points(NamedTuple):
     values: list[int | None]
 
@@ -47,19 +59,21 @@ LINES = Lines[object](
         Hand,
         "hand{size} trump {trump}{turned}{time}",
         size=(" size " >> COUNT).optional(),
-        trump=SUIT,
+        trump=SUIT | literal("none"),
         turned=(" turned " >> CARD).optional(),
         time=TIME,
     ),
     record(Order, "order {values}", values=or_unknown(integer("a seat", most_digits=1)).sep_by(" ", 1)),
     record(Bids, "bids {values}", values=_COUNTS),
-    record(Points, "points {values}", values=_COUNTS),
+    record(Points, "points {values}", values=or_unknown(integer(signed=True, most_digits=4)).sep_by(" ", 1)),
+    record(Taken, "taken {values}", values=_COUNTS),
+    record(Exact, "exact {values}", values=or_unknown(one_of({"yes": True, "no": False})).sep_by(" ", 1)),
     resume=r"\S",
     respell=True,
 )
 
-_PLAYING, _CLOSING = 3, 4
-_STAGES: dict[type, int | pl.Expr] = {Hand: 0, Order: 1, Bids: 2, Trick: _PLAYING, Points: _CLOSING}
+_PLAYING, _CLOSING = 3, 6
+_STAGES: dict[type, int | pl.Expr] = {Hand: 0, Order: 1, Bids: 2, Trick: _PLAYING, Taken: 4, Exact: 5, Points: _CLOSING}
 
 
 def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostics) -> Transcript:
@@ -76,17 +90,20 @@ def transcribe(lines: pl.DataFrame, games: pl.DataFrame, diagnostics: Diagnostic
     diagnostics.broken(faults, lambda row: Cause(row["message"], row["column"] or 1))
     tricks = parts[Trick].group_by(PLACE).agg(cards=pl.col("values").explode(), trick_lines="line")
     for part in (
-        parts[Hand].drop("line", "size"),
+        parts[Hand].drop("line"),
         parts[Order].select(*PLACE, order="values"),
         parts[Bids].select(*PLACE, bid="values", bid_line="line"),
         parts[Points].select(*PLACE, points="values", points_line="line"),
+        parts[Taken].select(*PLACE, taken="values"),
+        parts[Exact].select(*PLACE, exact="values"),
         tricks,
     ):
-        hands = hands.join(part, on=PLACE, maintain_order="left")
-    hands = hands.join(faults, on=PLACE, how="anti", maintain_order="left")
+        hands = hands.join(part, on=PLACE, how="left", maintain_order="left")
+    hands = hands.join(faults, on=PLACE, how="anti", maintain_order="left").with_columns(pl.col("cards").fill_null([]))
     seats = hands.with_columns(seat=pl.int_ranges(pl.col("players").list.len())).explode(
         "seat", "players", "bid", "points"
     )
+    seats = seats.with_columns(pl.col("taken", "exact").list.get("seat", null_on_oob=True))
     return {"hands": conform(hands, HANDS), "claims": conform(seats, CLAIMS, player=pl.col("players"))}
 
 
@@ -96,8 +113,10 @@ def _faults(hands: pl.DataFrame, parts: dict[type, pl.DataFrame]) -> Iterator[pl
     values = pl.col("values")
     for kind, rows in parts.items():
         word = kind.__name__.lower()
-        lacking = seats.join(rows, on=PLACE, how="anti")
-        yield lacking.select(*PLACE, line="hand", message=pl.lit(f"this hand has no `{word}` line"))
+        if kind not in (Taken, Exact):
+            lacking = seats.join(rows, on=PLACE, how="anti")
+            lacking = lacking.join(parts[Taken], on=PLACE, how="anti") if kind is Trick else lacking
+            yield lacking.select(*PLACE, line="hand", message=pl.lit(f"this hand has no `{word}` line"))
         if kind is not Trick:
             again = rows.filter(~pl.struct(PLACE).is_first_distinct())
             yield again.select(*PLACE, "line", message=pl.lit(f"this hand already has its `{word}` line"))
@@ -110,7 +129,7 @@ def _faults(hands: pl.DataFrame, parts: dict[type, pl.DataFrame]) -> Iterator[pl
     stated = values.list.drop_nulls()
     disordered = (stated.list.n_unique() < stated.list.len()) | (stated.list.max() >= values.list.len())
     yield parts[Order].filter(disordered).select(*PLACE, "line", message=pl.lit("expected each seat at most once"))
-    mismatched = parts[Hand].filter(pl.col("turned") // 13 != pl.col("trump"))
+    mismatched = parts[Hand].filter(pl.col("turned") // 13 != pl.col("trump").fill_null(-1))
     yield mismatched.select(*PLACE, "line", message=pl.lit("the turned card is not of the trump suit"))
 
 
@@ -122,7 +141,21 @@ def write(hand: Sequence[Event]) -> Iterator[object]:
     yield Order(list(deal.order))
     yield Bids([bids.get(score.seat) for score in scores])
     yield from (Trick(cards[first : first + len(scores)]) for first in range(0, len(cards), len(scores)))
+    if not cards:
+        yield Taken([score.tricks for score in scores])
+        if any(score.tricks is None for score in scores):
+            yield Exact([score.exact for score in scores])
     yield Points([score.points for score in scores])
 
 
-NOTATION = Notation(LINES, transcribe, write)
+def version(game: Sequence[Event]) -> int:
+    """Version 1 has only Monash's scoring, and only hands with trumps and cards."""
+    rules, scores = each(Deal, game)[0].rules, each(Score, game)
+    name, *options = (part.partition("=")[0] for part in rules.split(","))
+    plain = name == "monash" and set(options) <= {"players", "sizes", "hook", "trick_points", "squared"}
+    whole = all(deal.trump is not None and 3 <= len(deal.order) <= 7 for deal in each(Deal, game))
+    whole &= all(seat.cards for seat in each(Seat, game)) and all((score.points or 0) >= 0 for score in scores)
+    return 1 if plain and whole else 2
+
+
+NOTATION = Notation(LINES, transcribe, write, version=version)

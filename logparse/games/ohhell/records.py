@@ -4,6 +4,7 @@ from cardtable.runtime.records import Record
 
 # What costs a hand.
 FINE, CARD_TWICE, REVOKE = range(3)
+NO_POINTS = -(2**31)  # for points that are not known, as points may be negative
 
 
 class Hand(Record):
@@ -11,7 +12,7 @@ class Hand(Record):
 
     start: int  # in the array of cards
     players: int
-    size: int
+    size: int  # the tricks whose cards are logged
     trump: int
     turned: int
     rules: int  # a place in the array of rule sets

@@ -12,7 +12,7 @@ from cardtable.games.ohhell.rules import RulesRecord
 from cardtable.rules.bits import count, has, lowest
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Int8s, Ints, RecordArray
-from logparse.games.ohhell.records import CARD_TWICE, REVOKE, Hand
+from logparse.games.ohhell.records import CARD_TWICE, NO_POINTS, REVOKE, Hand
 
 _SEATINGS = np.array(list(permutations(range(4))))
 
@@ -91,9 +91,9 @@ def judge(
             legal |= 1 << leader
             agreed = True
             for seat in range(hand.players):
-                if bids[index, seat] >= 0 and scores[index, seat] >= 0:
+                if hand.size and bids[index, seat] >= 0 and scores[index, seat] != NO_POINTS:
                     due = points(rules[hand.rules], bids[index, seat], _won_by(seat, hand.size, leader, winners))
-                    agreed &= due == scores[index, seat]
+                    agreed &= due == scores[index, seat] or rules[hand.rules].as_logged > 0
             hand.leaders |= agreed << leader
         if not legal:
             hand.fault = REVOKE
@@ -126,7 +126,7 @@ def narrow(hands: RecordArray[Hand], order: Ints) -> None:
             last += 1
         seatings = 0
         for attempt in range(2):
-            if hands[first].players == 4 and not seatings:
+            if hands[first].players == 4 and hands[first].size and not seatings:
                 seatings = _seatings_that_fit(hands, first, last, attempt == 0)
         for index in range(first, last):
             hand = hands[index]
@@ -169,6 +169,29 @@ def settle(hands: RecordArray[Hand], cards: Int8s, dealt: Ints, tricks: Int8s, t
             for seat in range(hand.players):
                 _agree(taken[index], seat, _won_by(seat, hand.size, leader, winners), fresh)
         row += hand.size
+
+
+@kernel
+def score(
+    hands: RecordArray[Hand], rules: RecordArray[RulesRecord], bids: Ints, taken: Int8s, scores: Ints, exact: Ints
+) -> Ints:
+    """Fill in which bids were made, and the points that a hand with no cards lacks. Gives the points that are due."""
+    due = np.full(bids.shape, NO_POINTS)
+    for index, hand in enumerate(hands):
+        its_rules = rules[hand.rules]
+        for seat in range(hand.players):
+            bid, tricks, logged = bids[index, seat], as_int64(taken[index, seat]), scores[index, seat]
+            if bid >= 0 and tricks >= 0:
+                exact[index, seat] = bid == tricks
+            if bid < 0 or its_rules.as_logged:
+                continue
+            if exact[index, seat] < 0 and logged != NO_POINTS:
+                exact[index, seat] = logged == points(its_rules, bid, bid)
+            elif tricks >= 0 or exact[index, seat] == 1:
+                due[index, seat] = points(its_rules, bid, tricks if tricks >= 0 else bid)
+            if logged == NO_POINTS and not hand.size:
+                scores[index, seat] = due[index, seat]
+    return due
 
 
 @kernel

@@ -10,7 +10,7 @@ from cardtable.games.ohhell.events import Bid, Deal, Play, Score, Trick
 from cardtable.rules.events import Event, Seat
 from cardtable.runtime.records import Bools, Int8s, Ints, RecordArray
 from logparse.games.ohhell import referee
-from logparse.games.ohhell.records import Hand
+from logparse.games.ohhell.records import NO_POINTS, Hand
 from logparse.pipeline.names import FIELD
 from logparse.tables import EventTables, LazyEventTables, card_lists, event_table, known, lists, spread
 
@@ -30,6 +30,8 @@ class Replayed:
     dealt: Ints
     tricks: Int8s
     taken: Int8s
+    points: Ints
+    exact: Ints
 
 
 def tabulate(replayed: Replayed, files: pl.Series) -> EventTables:
@@ -39,7 +41,7 @@ def tabulate(replayed: Replayed, files: pl.Series) -> EventTables:
     """
     seats = _seats(replayed)
     after_bids = 1 + 2 * pl.col("players")
-    after_tricks = after_bids + pl.col("size") * (pl.col("players") + 1)
+    after_tricks = after_bids + pl.col("played") * (pl.col("players") + 1)
 
     def of_seats(event: type[Event], step: pl.Expr, line: str, rows: pl.DataFrame) -> pl.DataFrame:
         return event_table(event, rows.with_columns(step=step, line=pl.coalesce(line, "hand")), files)
@@ -83,8 +85,10 @@ def _seats(replayed: Replayed) -> pl.DataFrame:
     index, seat = spread(players)
     claim = np.full(real.shape, -1)
     claim[replayed.claims["index"].to_numpy(), replayed.claims["seat"].to_numpy()] = np.arange(len(replayed.claims))
-    claims = replayed.claims.drop("players", "size", "seat").select(pl.all().gather(known("", claim[real])))
-    hands = replayed.hands.select(pl.col("source", "hand", "players", "size").gather(index))
+    claims = replayed.claims.drop("players", "played", "seat", "points", "exact").select(
+        pl.all().gather(known("", claim[real]))
+    )
+    hands = replayed.hands.select(pl.col("source", "hand", "players", "played").gather(index))
     seated = ((replayed.order >= 0) == real).all(axis=1)
     turns = np.argsort(np.where(real, replayed.order, 99), axis=1)[real]
     return claims.with_columns(
@@ -92,8 +96,10 @@ def _seats(replayed: Replayed) -> pl.DataFrame:
         pl.col("hand").fill_null(hands["hand"]),
         pl.col("player").fill_null(FIELD),
         hands["players"],
-        hands["size"],
+        hands["played"],
         known("tricks", replayed.taken[real]),
+        known("exact", replayed.exact[real]),
+        pl.Series("points", replayed.points[real]).replace(NO_POINTS, None),
         hand_id=index,
         seat=seat,
         turn=np.where(seated[index], turns, seat),
@@ -105,8 +111,8 @@ def _tricks(replayed: Replayed) -> pl.DataFrame:
     hands = replayed.hands
     lines = hands["hand"].gather(index)
     if hands["trick_lines"].null_count() < len(hands):
-        filled = pl.col("trick_lines").fill_null(pl.col("hand").repeat_by("size"))
-        lines = hands.select(filled).to_series().explode()
+        filled = pl.col("trick_lines").fill_null(pl.col("hand").repeat_by("played"))
+        lines = hands.select(filled).to_series().explode(empty_as_null=False)
     players = replayed.records["players"][index].astype(np.int32)
     return pl.DataFrame(
         [known(name, column) for name, column in zip(("leader", "led", "winner"), replayed.tricks, strict=True)]

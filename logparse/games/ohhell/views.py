@@ -7,8 +7,10 @@ from logparse.formats.interface import PLACE
 from logparse.pipeline.identity import link_games
 from logparse.pipeline.problems import Cause, Diagnostics
 
-# Null where the log has no time: looking alike is not enough.
-IDENTITY = pl.when(pl.col("time").is_not_null()).then(pl.struct("time", pl.col("cards").hash()).hash())
+# Null where the log has no time or no cards: looking alike is not enough.
+IDENTITY = pl.when(pl.col("time").is_not_null(), pl.col("cards").list.len() > 0).then(
+    pl.struct("time", pl.col("cards").hash()).hash()
+)
 
 
 def merge(hands: pl.DataFrame, claims: pl.DataFrame, diagnostics: Diagnostics) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -27,7 +27,7 @@ class OhHellScenes(SceneBuilder):
         return super().frames(events)
 
     def dealt(self) -> int:
-        return self._deal.size
+        return self._deal.size or 0
 
     def see(self, event: Event) -> str | None:
         match event:
@@ -37,7 +37,8 @@ class OhHellScenes(SceneBuilder):
                 self._taken = [0] * len(event.order)
                 self._trick: dict[int, Card] = {}
                 self._winner: int | None = None
-                return f"Hand {self.number}: {counted(event.size, 'card')} each, and [{event.trump}] are trumps"
+                dealt = "" if event.size is None else f": {counted(event.size, 'card')} each"
+                return f"Hand {self.number}{dealt}" + f", and [{event.trump}] are trumps" * (event.trump is not None)
             case Bid(seat=seat):
                 self._bids[seat] = event.bid
                 return f"{who(seat)} bids {event.bid}"
@@ -59,11 +60,12 @@ class OhHellScenes(SceneBuilder):
         seat, self.ended = score.seat, True
         self.totals[seat] += score.points or 0
         bid, tricks, points = (_or_unknown(number) for number in (self._bids.get(seat), score.tricks, score.points))
-        verdict = "" if "?" in bid + tricks else ": exact" if bid == tricks else ": missed"
+        verdict = {None: "", True: ": exact", False: ": missed"}[score.exact]
+        self._taken[seat] = score.tricks or self._taken[seat]
         self.sheet.append(
             Entry(
                 who(seat),
-                "?" if score.points is None else f"+{points}",
+                "?" if score.points is None else f"{score.points:+}",
                 [(f"Bid {bid}, took {tricks}{verdict}", points)],
             )
         )
@@ -83,14 +85,14 @@ class OhHellScenes(SceneBuilder):
             )
             for seat in self.seats
         ]
-        tricks = counted(deal.size, "trick")
+        tricks = "the tricks" if deal.size is None else counted(deal.size, "trick")
         bid = (
             f"{tricks}, {counted(len(unknown), 'bid')} not logged"
             if unknown
             else f"{sum(self._bids.values())} bid for {tricks}"
         )
         return Scene(
-            [f"Hand {self.number}", f"Trumps [{deal.trump}]", bid],
+            [f"Hand {self.number}", "No trumps" if deal.trump is None else f"Trumps [{deal.trump}]", bid],
             places,
             [] if deal.turned is None else [Pile("trumps", "Trumps", faces([deal.turned]))],
             list(self.sheet),
@@ -101,7 +103,7 @@ class OhHellScenes(SceneBuilder):
 
     def _order(self, card: Card) -> tuple[int, int]:
         """A card's place in a hand: trumps last, and the ace high."""
-        return (_ALTERNATING[card.suit] - _ALTERNATING[self._deal.trump] - 1) % 4, (card + 12) % 13
+        return (_ALTERNATING[card.suit] - _ALTERNATING[self._deal.trump or 0] - 1) % 4, (card + 12) % 13
 
 
 def _or_unknown(number: int | None) -> str:

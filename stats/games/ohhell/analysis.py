@@ -4,6 +4,7 @@ import polars as pl
 
 from logparse.tables import EventTables
 from stats.games.ohhell import findings, measures, observing
+from stats.games.ohhell.positions import with_cards
 from stats.ratings.ranking import Ranking
 from stats.summary.analysis import Analysis
 
@@ -14,6 +15,8 @@ ANALYSIS = Analysis(
     observe=observing.observe,
     findings=findings.findings,
     most_hands_sampled=60_000,
+    in_full=with_cards,
+    not_in_full="with no cards, a claim, two decks or teams",
 )
 
 

@@ -12,7 +12,7 @@ from stats.estimation.estimates import WHO, Observations
 from stats.estimation.sums import ENOUGH_GAMES
 from stats.games.ohhell import clues
 from stats.games.ohhell import models as fitted
-from stats.games.ohhell.positions import hand_facts, play_facts, seats_of
+from stats.games.ohhell.positions import hand_facts, play_facts, seats_of, with_cards
 from stats.models.regression import predict_logistic
 from stats.summary.selection import sample
 
@@ -20,8 +20,7 @@ _ACCURACY = ["exact", "over", "under"]
 
 
 def observe(tables: EventTables, models: OhHellModels, share: float) -> tuple[pl.DataFrame, list[Observations]]:
-    seats, sampled = seats_of(tables), sample(tables, share)
-    sampled_seats = seats if sampled is tables else seats_of(sampled)
+    seats = seats_of(tables)
     counts = seats.group_by("player").agg(
         hands=pl.len(),
         games=pl.col("game_id").n_unique(),
@@ -29,10 +28,14 @@ def observe(tables: EventTables, models: OhHellModels, share: float) -> tuple[pl
         exact_bids=pl.col("exact").sum(),
         score=pl.col("points").cast(pl.Int64).sum(),
     )
+    tallies, played = [_bidding(seats), _wins(tables["deals"], seats)], with_cards(tables)
+    if played["deals"].is_empty():
+        return counts, tallies
+    seats, sampled = seats if played is tables else seats_of(played), sample(played, share)
+    sampled_seats = seats if sampled is played else seats_of(sampled)
     return counts, [
-        _bidding(seats),
-        _wins(tables["deals"], seats),
-        _cards(tables, seats),
+        *tallies,
+        _cards(played, seats),
         _own_tricks(sampled_seats, models),
         _rival_tricks(sampled_seats, models),
         _voids(sampled, sampled_seats, models),
@@ -42,7 +45,7 @@ def observe(tables: EventTables, models: OhHellModels, share: float) -> tuple[pl
 def _bidding(seats: pl.DataFrame) -> Observations:
     surplus, last = pl.col("tricks") - pl.col("bid"), pl.col("seat") == pl.col("last_seat")
     last = pl.coalesce(last, pl.col("position") == pl.col("players") - 1)
-    trump_cards = pl.col("trump").to_physical().replace_strict(range(4), [ONE_SUIT << 13 * suit for suit in range(4)])
+    trump_cards = pl.col("trump").replace_strict(range(4), [ONE_SUIT << 13 * suit for suit in range(4)], default=None)
     otherwise = pl.when(~last).then("points").mean().over("game_id", "seat")
     rows = seats.filter(pl.col("bid").is_not_null() | pl.col("points").is_not_null()).with_columns(
         surplus=surplus,
@@ -56,10 +59,11 @@ def _bidding(seats: pl.DataFrame) -> Observations:
 
 
 def _wins(deals: pl.DataFrame, seats: pl.DataFrame) -> Observations:
-    lengths = {name: len(GAME.rules(name).schedule) for name in deals["rules"].unique()}
-    length = pl.col("rules").first().cast(pl.String).replace_strict(lengths)
-    scored = seats.drop_nulls("points").group_by("game_id", "seat", maintain_order=True)
-    totals = scored.agg(pl.col("player", "hand_id", "players").first(), pl.col("points").sum(), hands=pl.len())
+    rule_sets = {name: GAME.rules(name) for name in deals["rules"].unique()}
+    lengths = {name: len(rules.schedule) for name, rules in rule_sets.items() if not rules.as_logged}
+    length = pl.col("rules").first().cast(pl.String).replace_strict(lengths, default=pl.len(), return_dtype=pl.UInt32)
+    scored = seats.drop_nulls("points").group_by("game_id", "seat", "player", maintain_order=True)
+    totals = scored.agg(pl.col("hand_id", "players").first(), pl.col("points").sum(), hands=pl.len())
     full = deals.group_by("game_id").agg(hands=length.cast(pl.UInt32))
     whole = totals.join(full, on=["game_id", "hands"], maintain_order="left")
     whole = whole.filter(pl.len().over("game_id") == pl.col("players"))

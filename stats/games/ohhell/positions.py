@@ -4,8 +4,21 @@ import numpy as np
 import polars as pl
 
 from cardtable.games.ohhell import GAME
+from cardtable.games.ohhell.kernels import NO_TRUMPS
 from cardtable.runtime.records import Int8s, Int32s, Ints
 from logparse.tables import EventTables, card_bits, known, numbers, spread
+from stats.summary.selection import only
+
+_TRUMP = pl.col("trump").to_physical().fill_null(NO_TRUMPS)
+
+
+def with_cards(tables: EventTables) -> EventTables:
+    """The hands whose cards are known, under rules that bots can play."""
+    deals = tables["deals"]
+    playable = [name for name in deals["rules"].unique() if not GAME.rules(name).beyond_bots]
+    dealt = tables["seats"].filter(seat=0)["cards"].is_not_null()
+    kept = deals.filter(dealt, pl.col("rules").is_in(playable))
+    return tables if len(kept) == len(deals) else only(tables, kept["hand_id"])
 
 
 def seats_of(tables: EventTables) -> pl.DataFrame:
@@ -24,15 +37,12 @@ def seats_of(tables: EventTables) -> pl.DataFrame:
     positions = by_seat("position", (first_rows[index] + ordered)[ordered >= 0], place[ordered >= 0])
     bid_rows = first_rows[np.searchsorted(numbers(deals["hand_id"]), numbers(bids["hand_id"]))] + numbers(bids["seat"])
     hook = pl.col("rules").is_in([name for name in deals["rules"].unique() if GAME.rules(name).hook])
-    of_deal = deals.select("game_id", "size", "trump", hook=hook, players=players, last_seat=order.list.last())
-    # With the trick count in doubt, a made bid still shows in its points.
-    exact = pl.coalesce(pl.col("tricks") == pl.col("bid"), pl.col("points") >= 10 + pl.col("bid"))
+    of_deal = deals.select("game_id", "size", _TRUMP, hook=hook, players=players, last_seat=order.list.last())
     return (
         tables["seats"]
         .select("hand_id", "seat", pl.col("player").cast(pl.Categorical), held=card_bits(pl.col("cards")))
-        .hstack([*of_deal[index], *tables["scores"].select("tricks", "points"), positions])
+        .hstack([*of_deal[index], *tables["scores"].select("tricks", "points", "exact"), positions])
         .with_columns(by_seat("bid", bid_rows, numbers(bids["bid"])))
-        .with_columns(exact=exact)
     )
 
 
@@ -41,7 +51,7 @@ def dealt(seats: pl.DataFrame) -> tuple[Ints, Ints, Ints]:
 
 
 def hand_facts(tables: EventTables) -> Ints:
-    deals = tables["deals"].with_columns(players=pl.col("order").list.len())
+    deals = tables["deals"].with_columns(_TRUMP, players=pl.col("order").list.len())
     return np.column_stack([numbers(deals[name]) for name in ("players", "size", "trump", "turned")])
 
 

@@ -33,7 +33,7 @@ class BettingHistory(Record):
     aggressor: int  # the seat of the hand's last bet or raise, as a bit
     raisers: int  # the seats that have bet or raised in this round
     all_raises: int
-    raises_by: Annotated[Int8s, MOST_PLAYERS + 6]
+    raises_by: Annotated[Int8s, MOST_PLAYERS + 4]
 
 
 class Situation(NamedTuple):

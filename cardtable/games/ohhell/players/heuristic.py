@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardtable.games.ohhell.kernels import Public, beats, leading
+from cardtable.games.ohhell.kernels import NO_TRUMPS, Public, beats, leading
 from cardtable.games.ohhell.players.baseline import strength
 from cardtable.games.ohhell.players.tricks import expected_tricks, size_shares
 from cardtable.players.schema import Feature, logistic, weigh
@@ -154,7 +154,7 @@ def _outlooks(
     held_by_others = share * (public.rules.players - 1)
     ruffing = 0
     for seat in range(public.rules.players):
-        if seat != public.mover and not public.voids[seat] & suit_bits(public.trump):
+        if seat != public.mover and public.trump != NO_TRUMPS and not public.voids[seat] & suit_bits(public.trump):
             ruffing |= public.voids[seat]
     cards = hand
     while cards:

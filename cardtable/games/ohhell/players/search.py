@@ -74,7 +74,7 @@ def play_out(
 ) -> None:
     """Play the hand out after each move, and fill in the points that it then brings."""
     me, table = public.mover, state.public
-    overtricks_count = public.rules.trick_points or public.rules.off_bid_penalty
+    overtricks_count = public.rules.trick_points or public.rules.trick_penalty or public.rules.miss_penalty
     for place in range(len(moves)):
         state.public = public
         for seat in range(len(hands)):

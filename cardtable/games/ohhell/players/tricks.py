@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from cardtable.games.ohhell.kernels import height
+from cardtable.games.ohhell.kernels import NO_TRUMPS, height
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import ONE_SUIT
@@ -29,6 +29,8 @@ class Shape(NamedTuple):
     long_honours: Annotated[float, Feature("For each side honour, times the cards past three in its suit")]
     duckable_honours: Annotated[float, Feature("For each side honour with a card below six to play instead")]
     short_trump_honours: Annotated[float, Feature("For the trump king or queen without enough guards")]
+    no_trumps: Annotated[float, Feature("Times a fair share of the tricks, in a hand without trumps", 0.6)]
+    no_trump_height: Annotated[float, Feature("There, for each card, from -1 for a two to 1 for an ace", 0.15)]
 
 
 @kernel
@@ -65,6 +67,10 @@ def shape_of(hand: int, trump: int, players: int) -> Shape:
         long += honours * max(length - 3, 0)
         duckable += honours if cards & _LOW_CARDS else 0
     short_trumps = (trump_cards == 1 << _KING) + (trumps < 3) * (trump_cards >> _QUEEN & 1)
+    heights, rest = 0.0, hand if trump == NO_TRUMPS else 0
+    while rest:
+        heights += height(lowest(rest)) / 6 - 1
+        rest &= rest - 1
     return Shape(
         base=1.0,
         crowding=count(hand) * (1 / players - 1 / 4),
@@ -79,6 +85,8 @@ def shape_of(hand: int, trump: int, players: int) -> Shape:
         long_honours=long,
         duckable_honours=duckable,
         short_trump_honours=float(short_trumps),
+        no_trumps=(trump == NO_TRUMPS) * count(hand) / players,
+        no_trump_height=heights,
     )
 
 

@@ -10,7 +10,10 @@ _MELBOURNE = (
 
 _MELBOURNE_OPENING = rf"(?i:seed{_COMMA}-?\d+\W*$|[\w.]+{_COMMA}P0\b)"
 
+is_pgn = search(r"(?i)^[ \t]*\d+\.\s+H1(\s+\w\w){6}\s+D1\s")
+
 FORMATS = (
+    FormatEntry("cribbage-pgn", format_in(f"{__name__}.pgn"), is_pgn),
     FormatEntry(
         "cribbage-console",
         format_in(f"{__name__}.console"),

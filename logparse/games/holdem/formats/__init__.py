@@ -33,6 +33,10 @@ _POKERNOW_NAME = '"?(entry|at|order)"?'
 _POKERNOW_HEADER = rf"(?i:{_POKERNOW_NAME}( ?[,;\t|] ?{_POKERNOW_NAME}){{2}}.*)"
 
 _IPOKER_GAME, _IPOKER_OPENING = r"(?i)<game\s+(?:game)?code\s*=", r"(?:<\?xml[^>]*>\s*)?<(?:session|root)\b"
+_IRC_ROW = (
+    r"^[ \t]*(?:\d{9,10}(?:\s+\d+){3}\s+\d+/\d+\s|\d{9,10} +\d\d?(?: [^\d\s]\S*){2,} *$"
+    r"|\S+\s+\d{9,10}\s+\d+\s+\d+(?:\s+[BfkbcrAQK-]+){4}\s)"
+)
 _MODULES = {"888poker": "poker888", "wpn-classic": "wpn_classic"}
 
 FORMATS = (
@@ -58,5 +62,6 @@ FORMATS = (
     FormatEntry(
         "poki", format_in(f"{__name__}.poki"), _is_poki, r".{1,100}(: Your Hole Cards Are: | blinds \$[\d.]+$)"
     ),
+    FormatEntry("irc", format_in(f"{__name__}.irc"), search(_IRC_ROW, within=2000)),
     FormatEntry("other-poker", format_in(f"{__name__}.others"), search(others.ANY_SIGN), order=LAST),
 )

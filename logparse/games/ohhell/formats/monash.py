@@ -126,6 +126,8 @@ def write_game(events: Sequence[Event], naming: Naming) -> Mapping[str, str]:
         bids = each(Bid, hand)
         if not bids or any(scores[bid.seat].points is None for bid in bids):
             raise cannot_hold("monash-ohhell", "a hand with no bid, or a bid with no score", deal)
+        if deal.trump is None or not plays:
+            raise cannot_hold("monash-ohhell", "a hand with no trumps or no cards", deal)
         for bid in bids:
             row = Row(str(time), bid.seat, bid.bid, scores[bid.seat].points or 0, first, deal.trump, tricks)
             files[f"{names.file_stem(seats[bid.seat].player)}.csv"] += f"{ROWS.show(row)}\r\n"

@@ -22,7 +22,9 @@ def seats(tables: EventTables) -> pl.DataFrame:
     """The seats with a known bid, where the order of play is proved."""
     order = pl.col("order")
     ordered = tables["deals"].filter(order.list.drop_nulls().list.len() == order.list.len())
-    whole = (pl.len().over("hand_id") == order.list.len()) & pl.col("turned").is_not_null()
+    whole = (pl.len().over("hand_id") == order.list.len()) & (
+        pl.col("turned").is_not_null() | pl.col("trump").is_null()
+    )
     return tables["bids"].join(ordered, on="hand_id").select(*SEAT, moves="size", whole=whole, open=whole)
 
 
@@ -35,11 +37,15 @@ def totals(tables: EventTables) -> pl.DataFrame:
 
 def decisions(hand: Sequence[Event], _totals: Sequence[int]) -> Iterator[Decision[OhHellView]]:
     deal, dealt, bids = each(Deal, hand)[0], each(Seat, hand), {bid.seat: bid for bid in each(Bid, hand)}
-    order, whole = cast(tuple[int, ...], deal.order), len(bids) == len(dealt) and deal.turned is not None
+    order, whole = (
+        cast(tuple[int, ...], deal.order),
+        len(bids) == len(dealt) and (deal.turned is not None or deal.trump is None),
+    )
     state = new_state(rules := replace(GAME.rules(deal.rules), players=len(order)))
     public = state["public"]
     public["number"] = 1
-    kernels.begin(public, deal.size, int(deal.trump), kernels.UNSEEN if deal.turned is None else int(deal.turned), 0)
+    trump = kernels.NO_TRUMPS if deal.trump is None else int(deal.trump)
+    kernels.begin(public, deal.size or 0, trump, kernels.UNSEEN if deal.turned is None else int(deal.turned), 0)
     state["hands"][: len(order)] = [bits_of(dealt[seat].cards or ()) for seat in order]
 
     def decision(move: int, event: Event, bidding: bool) -> Iterator[Decision[OhHellView]]:

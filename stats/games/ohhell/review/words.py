@@ -27,7 +27,7 @@ def circumstances(view: OhHellView) -> list[str]:
 
 
 def of_bid(view: OhHellView, played: int, better: int, values: WeightTree) -> Explanation:
-    tricks = max(expected_tricks(values, view.held, int(view.trump), view.players), 0)
+    tricks = max(expected_tricks(values, view.held, view.public["trump"], view.players), 0)
     trumps, honours = (" ".join(map(str, cards)) for cards in (_trumps(view), _side_cards(view, "AK")))
     holding = (
         f"{f'{trumps} in' if trumps else 'no'} trumps and {f'{honours} outside' if honours else 'no side ace or king'}"
@@ -52,7 +52,7 @@ def of_lead(view: OhHellView, played: int, better: int) -> Explanation:
 
 def of_following(view: OhHellView, played: int, better: int) -> Explanation:
     best, mine, other = CARDS[view.public["best"]], _called(view, played), _called(view, better)
-    wins, could = (beats(int(card), int(best), int(view.trump)) for card in (played, better))
+    wins, could = (beats(int(card), int(best), view.public["trump"]) for card in (played, better))
     if wins != could:
         fault = "takes tricks that it should duck" if wins else "ducks tricks that it should take"
         facts = f"{mine} beats the {best}, where {other} stays under" if wins else f"{other} would beat the {best}"
@@ -88,7 +88,7 @@ def _standing(view: OhHellView) -> str:
 
 
 def _trumps(view: OhHellView) -> list[Card]:
-    return sorted(cards_of(view.held & suit_bits(int(view.trump))), key=lambda card: -height(int(card)))
+    return sorted(cards_of(view.held & suit_bits(view.public["trump"])), key=lambda card: -height(int(card)))
 
 
 def _side_cards(view: OhHellView, ranks: str) -> list[Card]:
