@@ -11,7 +11,6 @@ python dev.py bundle GAME  tune that game's bundled parameter file again
 
 import hashlib
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -46,42 +45,13 @@ SAMPLES = {
 ALIASES = " ".join(f"--alias baseline#{seat}=baseline" for seat in range(5))
 FIRST_ROUND = f"tune logs {ALIASES} --start untuned --budget 50 --seed 205 -o first-round.toml"
 SECOND_ROUND = f"tune logs {ALIASES} --start first-round.toml --budget 120 --seed 206 -o strategy.toml"
-# Hold'em's baseline never bets, so its logs come from the untuned model of play, and then from several styles.
-APE, RING = "heuristic:grading.mimicry=1@untuned", "heuristic:grading.mimicry=0.3@first.toml"
-STYLES = {
-    "steady": "heuristic@first.toml",
-    "bluffer": "heuristic:raising.base=0.12,bluffing.base=0.25@first.toml",
-    "passive": "heuristic:calling.base=0.1,raising.base=-0.1@first.toml",
-    "erratic": "heuristic:grading.mimicry=0.8@first.toml",
-}
-STYLE_ALIASES = [f"--alias {bot}={name}" for name, bot in STYLES.items()]
-STYLE_ALIASES += [f"--alias {RING}#{seat}=six-max" for seat in range(6)]
-BUNDLE = {
-    "ohhell": [
-        "match ohhell baseline baseline baseline baseline --games 400 --seed 201 --logs logs",
-        "match ohhell baseline baseline baseline --games 30 --seed 202 --logs logs",
-        "match ohhell baseline baseline baseline baseline baseline --games 30 --seed 203 --logs logs",
-        FIRST_ROUND,
-        SECOND_ROUND,
-    ],
-    "gin": ["match gin baseline ladder --games 400 --seed 204 --logs logs", FIRST_ROUND, SECOND_ROUND],
-    "cribbage": [
-        "match cribbage baseline baseline --games 300 --seed 211 --logs logs",
-        FIRST_ROUND,
-        "match cribbage heuristic@first-round.toml baseline --games 700 --seed 212 --logs logs",
-        f"{SECOND_ROUND} --alias heuristic@first-round.toml=heuristic",
-    ],
-    "holdem": [
-        f"match holdem {APE} {APE} --games 2000 --seed 301 --logs one",
-        f"match holdem {' '.join([APE] * 6)} --games 600 --seed 302 --logs one",
-        "tune one --start untuned --budget 0 --seed 303 -o first.toml",
-        "match holdem {steady} {bluffer} --games 3000 --seed 311 --logs two".format(**STYLES),
-        "match holdem {passive} {erratic} --games 2000 --seed 312 --logs two".format(**STYLES),
-        "match holdem {passive} baseline --games 300 --seed 313 --logs two".format(**STYLES),
-        f"match holdem {' '.join([RING] * 6)} --games 1800 --seed 314 --logs two",
-        f"tune two {' '.join(STYLE_ALIASES)} --start first.toml --budget 150 --seed 315 -o strategy.toml",
-    ],
-}
+# Cribbage has no league, as its players' choices hardly depend on the opponent.
+CRIBBAGE = [
+    "match cribbage baseline baseline --games 300 --seed 211 --logs logs",
+    FIRST_ROUND,
+    "match cribbage heuristic@first-round.toml baseline --games 700 --seed 212 --logs logs",
+    f"{SECOND_ROUND} --alias heuristic@first-round.toml=heuristic",
+]
 
 
 def run(program: str, *arguments: str, folder: Path = ROOT) -> None:
@@ -140,14 +110,14 @@ def samples() -> None:
 
 def bundle(game: str) -> None:
     set_up()
+    if game != "cribbage":
+        run("python", "-m", "league", game)
+        return
     with tempfile.TemporaryDirectory() as folder:
-        for command in BUNDLE[game]:
+        for command in CRIBBAGE:
             run("kibitz", *command.split(), folder=Path(folder))
-        # The other games' sections are untuned, and each starts at a line of its name.
-        heading, *sections = re.split(r"(?m)^(?=\[\w+\]$)", Path(folder, "strategy.toml").read_text("utf-8"))
-    heading = heading.partition("\n")[2]  # the checksum is of the whole file
-    own = next(section for section in sections if section.startswith(f"[{game}]"))
-    (ROOT / f"cardtable/games/{game}/players/bundled.toml").write_text(f"{heading}{own.rstrip()}\n", "utf-8")
+        text = Path(folder, "strategy.toml").read_text("utf-8").partition("\n")[2]  # without its checksum
+    (ROOT / "cardtable/games/cribbage/players/bundled.toml").write_text(text, "utf-8")
 
 
 def main(task: str = "", *arguments: str) -> None:
@@ -156,7 +126,7 @@ def main(task: str = "", *arguments: str) -> None:
     tasks = {"demo": demo, "lint": lint, "samples": samples}
     if task == "test":
         test(*arguments)
-    elif task == "bundle" and len(arguments) == 1 and arguments[0] in BUNDLE:
+    elif task == "bundle" and len(arguments) == 1 and arguments[0] in ("ohhell", "gin", "cribbage", "holdem"):
         bundle(*arguments)
     elif task in tasks and not arguments:
         tasks[task]()

@@ -21,9 +21,9 @@ from cardtable.runtime.workers import Workers
 from kibitz import arena
 from kibitz.arena.database import Database
 from kibitz.arena.playing import check_entrants, play_out
-from kibitz.defaults import AUDIT_BUDGET, BUDGET, REVIEW_BUDGET, REVIEW_TOP
+from kibitz.defaults import AUDIT_BUDGET, REVIEW_BUDGET, REVIEW_TOP
 from kibitz.jobs import converting, main_job, matching, outputs
-from kibitz.jobs.analysing import ROOM_TO_EVALUATE, AnalysedLogs, analyse, hands_by_player
+from kibitz.jobs.analysing import ROOM_TO_EVALUATE, AnalysedLogs, analyse, hands_by_player, own_bot
 from logparse.formats.registry import Formats
 from logparse.pipeline import reading
 from logparse.pipeline.corpus import Options, scan
@@ -39,6 +39,7 @@ from stats.tuning.tuner import Tuning
 AnyPath: TypeAlias = str | os.PathLike[str]
 # As loaded; or a file, `bundled` or `untuned`.
 AnyParameters: TypeAlias = Parameters | AnyPath
+AnyKnobs: TypeAlias = AnyPath | Mapping[str, object]  # a file, or its content
 
 _FILES_SHOWN = 20
 
@@ -68,6 +69,9 @@ def run(
     review_budget: float | None = None,
     seed: int = 0,
     rules: AskedRules = "",
+    bot: str | None = None,
+    knobs: AnyKnobs | None = None,
+    limits: Limits | None = None,
     anonymise: bool = False,
     prune: bool = False,
     aliases: Mapping[str, str] | None = None,
@@ -89,6 +93,7 @@ def run(
                 review_budget=review_budget,
                 seed=seed,
                 rules=rules,
+                own=own_bot(bot, _placed(knobs), limits),
                 anonymise=anonymise,
                 workers=pool,
                 after_reading=_require_hands,
@@ -184,22 +189,37 @@ def tune(
     start: AnyParameters = "bundled",
     player: str | None = None,
     against: str | None = None,
-    budget: float = BUDGET,
+    budget: float | None = None,
     seed: int = 0,
     rules: AskedRules = "",
+    bot: str | None = None,
+    knobs: AnyKnobs | None = None,
+    limits: Limits | None = None,
     workers: int | str = 1,
 ) -> Tuning:
     """Fit a parameter file, and prove it under the logs' commonest rules. `save` writes it.
 
     `rules` chooses others: `"monash,target=50"` for each game that has them, or by game, as `{"gin": "monash"}`.
+    With a `bot` of your own, its `knobs` are tuned in place of the policy of `heuristic`.
     """
+    own = own_bot(bot, _placed(knobs), limits)
     with workers_for(workers) as pool:
-        return analyse(logs, _loaded(start), workers=pool).tune(player, against, budget, seed, rules)
+        return analyse(logs, _loaded(start), workers=pool).tune(player, against, budget, seed, rules, own)
 
 
 def save(parameters: Parameters, path: AnyPath) -> None:
     """Write a parameter file: JSON if the name ends in .json, otherwise TOML."""
     outputs.write_parameters(Path(path), parameters)
+
+
+def export(parameters: AnyParameters, path: AnyPath, *, game: str, rules: str = "") -> Path:
+    """Write a bot in one file that plays as `heuristic` does with the parameters. `path` ends in .py, .hs or .java.
+
+    A bot in Haskell or Java is not told the rules, so `rules` are written into it.
+    """
+    from kibitz.exporting import write_bot
+
+    return write_bot(_loaded(parameters), game, Path(path), rules)
 
 
 def evaluate(parameters: AnyParameters, logs: Reading) -> dict[str, Evaluation]:
@@ -244,6 +264,10 @@ def standings(folder: AnyPath) -> arena.Standings:
 
 def _loaded(parameters: AnyParameters) -> Parameters:
     return parameters if isinstance(parameters, Parameters) else Parameters.load(os.fspath(parameters))
+
+
+def _placed(knobs: AnyKnobs | None) -> Path | Mapping[str, object] | None:
+    return Path(knobs) if isinstance(knobs, str | os.PathLike) else knobs
 
 
 def _reading_options(

@@ -2,6 +2,7 @@
 
 # Simulation for tuning each game's policy, in about seconds of one core.
 BUDGET = 12.0
+KNOB_BUDGET = 240.0  # for a bot of the user's own, if it is a quick one
 
 # The same for the review of each game: asked for by itself, and as a part of a report.
 REVIEW_BUDGET, REPORT_BUDGET = 30.0, 15.0

@@ -26,6 +26,8 @@ class GameParts:
     engine: str = "cardtable.matches.engine:BY_TOTALS"  # an `Engine`
     codec: str = ""  # a `Codec`
     starter: str = ""  # a module, with no name after it, that `bot new` copies
+    framework: str = ""  # a `Framework`
+    exported: str = ""  # a module, with no name after it, that `export` makes a Python bot of
     strategy: str = ""  # a subclass of `Strategy`
     searcher: str = ""  # a class that fits `Searcher`, made from a strategy
     replay: str = ""  # a `GameLog`
@@ -47,6 +49,8 @@ def _built_in(game: str) -> GameParts:
         engine=f"cardtable.games.{game}.engine:ENGINE",
         codec=f"cardtable.games.{game}.codec:CODEC",
         starter=f"kibitz.games.{game}.starter",
+        framework=f"cardtable.games.{game}.framework:FRAMEWORK" * (game in ("ohhell", "gin")),
+        exported=f"kibitz.games.{game}.exported" * (game != "holdem"),
         strategy=f"cardtable.games.{game}.players:STRATEGY",
         searcher=f"cardtable.games.{game}.players:SEARCHER",
         replay=f"logparse.games.{game}.replay:LOG",

@@ -6,6 +6,7 @@ from typing import Self
 from cardtable.games.penalties import ForfeitError
 from cardtable.matches import hooks
 from cardtable.matches.forfeits import Forfeits
+from cardtable.matches.programs.program import ProgramBot
 from cardtable.matches.protocol.messages import Start, salt_of
 from cardtable.players.entrants import Entrant
 from cardtable.players.roster import Bot
@@ -46,6 +47,9 @@ class SeatedBots:
         """Play a game to its end."""
         if not self._bots and not self._forfeits.by_seat:
             self._start_bots(table.players)
+        for bot in self._bots.values():
+            if isinstance(bot, ProgramBot):
+                bot.conversation.attend(table)
         for seat in self._forfeits.turns(table):
             try:
                 if seat in self._bots:

@@ -37,11 +37,14 @@ class Parameters:
         return cls(_validate(_read(Path(str(origin))), str(origin)), str(origin))
 
     def __getitem__(self, game: str) -> Strategy:
+        """A game's values. One that the file leaves out has the bundled ones."""
         if game not in STRATEGIES:
             raise STRATEGIES.lacking(GAMES[game].name)
-        if game not in self.strategies:
-            raise UsageError(f"{self.origin}: there is no [{game}] section")
-        return self.strategies[game]
+        return self.strategies[game] if game in self.strategies else _built_in(game, True)
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.strategies, _BuiltIn)
 
     def text_for(self, path: Path) -> str:
         """The file's content: JSON for a name that ends in .json, otherwise commented TOML."""

@@ -9,14 +9,27 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Self, cast, get_type_hints
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, create_model, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    ValidationInfo,
+    create_model,
+    field_validator,
+)
 from typing_extensions import TypeVar
 
 from cardtable.games.registry import PerGame
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, WeightTree
 
+TIE = 1e-9  # scores as near as this are equal
+
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e6, le=1e6)]
+KnobValue = StrictBool | StrictInt | Annotated[float, Field(strict=True, allow_inf_nan=False)] | StrictStr
 BySize = tuple[Number, Number, Number]
 
 
@@ -146,6 +159,17 @@ class LogFile(Section):
     sha256: str
 
 
+class KnobTrial(Section):
+    """What one value of a knob gained on its starting value, and the 95% interval of that."""
+
+    knob: str
+    value: KnobValue
+    gain: float
+    low: float
+    high: float
+    games: int
+
+
 class Source(Section):
     """Where a game's values came from."""
 
@@ -155,6 +179,7 @@ class Source(Section):
     games: int = Field(default=0, ge=0, description="The games that they belong to")
     verdict: str = Field(default="", description="What tuning found")
     logs: tuple[LogFile, ...] = ()
+    knob_trials: tuple[KnobTrial, ...] = ()
 
 
 Models = TypeVar("Models", bound=Section, covariant=True, default=Section)
@@ -176,9 +201,10 @@ class Strategy(Section, Generic[Models, Policy, Clone]):
     """One game's part of the parameter file."""
 
     against: str = Field(default=POOLED, description="The clone that `search` expects its opponents to play like")
-    source: Source = Field(Source(), description="Where these values came from")
-    models: Models
+    knobs: dict[str, KnobValue] = Field({}, description="For a bot of your own, entered as BOT@FILE")
     policy: Policy
+    models: Models
+    source: Source = Field(Source(), description="Where these values came from")
     opponents: dict[str, Profile[Clone]] = Field({}, description="Each player's habits and, given enough hands, clone")
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -10,8 +10,8 @@ from cardtable.players.schema import Profile
 
 _HEADING = """\
 kibitz strategy parameters, written by `kibitz tune`.
-`models` predict, `policy` is all that the `heuristic` player reads, and `opponents` has the logs' players.
-A key that is left out takes its untuned value."""
+`policy` is all that the `heuristic` player reads, `models` predict, and `opponents` has the logs' players.
+A key that is left out takes its untuned value, and a game that is left out its bundled values."""
 
 
 def as_toml(version: int, strategies: Mapping[str, BaseModel]) -> str:
@@ -28,9 +28,10 @@ def _commented(value: Any, comments: bool = True) -> Any:
     if isinstance(value, BaseModel):
         # A clone's keys mean what the policy's do, and there may be many clones.
         comments &= not isinstance(value, Profile)
-        table = _commented({key: member for key, member in value if member is not None}, comments)
+        members = {key: member for key, member in value if member not in (None, {}, ())}
+        table = _commented(members, comments)
         for key, field in type(value).model_fields.items():
-            if field.description and comments:
+            if field.description and comments and key in members:
                 table.item(key).comment(field.description)
         return table
     if isinstance(value, dict):

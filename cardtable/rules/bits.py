@@ -58,3 +58,11 @@ def pick(stream: Ints, bits: int) -> int:
     for _ in range(below(stream, count(bits))):
         bits &= bits - 1
     return lowest(bits)
+
+
+@kernel
+def break_tie(hand: int, bits: int) -> int:
+    """One of the set bits' positions, which the hand decides. Any program can do the same, with no seed."""
+    for _ in range(hand % 1_000_003 % count(bits)):
+        bits &= bits - 1
+    return lowest(bits)

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
@@ -12,6 +11,7 @@ from cardtable.games.registry import GAMES
 from cardtable.matches.bot_specs import load_bot, rules_for_players
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.match import Match
+from cardtable.matches.programs.frameworks import BuildError
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.programs.program import AT_THE_START, Program
 from cardtable.matches.protocol.codec import CODECS
@@ -67,9 +67,10 @@ class Check:
         return [game for game in possible if re.search(rf"(?<![a-z]){game}(?![a-z])", letters)] or possible
 
     def _suits(self, game: str) -> bool:
-        with suppress(UsageError):
+        try:
             return bool(rules_for_players(game, self.rules, None) and load_bot(game, self.bot))
-        return False
+        except UsageError as error:
+            return isinstance(error, BuildError)
 
     def _in(self, game: str) -> Report:
         program, report = self._program(game), Report(game)

@@ -29,6 +29,7 @@ _PYTHON_ADVICE = {
     Fault.GARBLED: "Standard output carries its moves. Debug with print(..., file=sys.stderr).",
     Fault.ILLEGAL: "`choose` must return one of `view.legal`.",
 }
+_FRAMEWORK_ADVICE = {Fault.TIMEOUT: "--move-seconds sets the limit.", Fault.CRASH: "", Fault.ILLEGAL: ""}
 _UNFLUSHED = "It answered only once its input was closed. Read one line at a time, and flush after each answer."
 _ANSWERED_END = "It seems to have answered an `end`, or to have answered twice: only `start` and `move` take an answer."
 
@@ -125,6 +126,8 @@ class Checked:
 
 
 def _advice(bot: TracedBot, fault: Fault, where: str) -> str:
+    if bot.program.framework:
+        return (_ADVICE | _FRAMEWORK_ADVICE)[fault]
     if bot.program.python:
         return (_ADVICE | _PYTHON_ADVICE)[fault]
     if fault is Fault.TIMEOUT and bot.answered_late:

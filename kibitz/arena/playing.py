@@ -10,11 +10,13 @@ from typing import NoReturn
 from cardtable.games.penalties import Fault, ForfeitError
 from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.forfeits import stand_in
+from cardtable.matches.programs.frameworks import BuildError, MissingCompilerError
 from cardtable.matches.programs.program import Program
 from cardtable.matches.protocol.serving import warm_up
 from cardtable.players.entrants import Entrant
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.workers import Workers
+from cardtable.runtime.writing import NOTICES
 from kibitz.arena.database import Database, Entry, NotBegunError
 from kibitz.arena.plan import Plan
 from kibitz.arena.standings import Standings
@@ -37,7 +39,7 @@ class _Absent:
 def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
     """Refuse a slip in a bot's name before anything is recorded. Gives a digest of each bot that has files of code.
 
-    A ladder goes on without a bot that has gone.
+    A ladder goes on without a bot that has gone, and any tournament with one that does not compile.
     """
     known, digests = {}, {}
     if plan.format == "ladder":
@@ -49,6 +51,9 @@ def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
         try:
             found = load_bot(plan.game, bot, plan.limits, plan.home).new_bot
         except UsageError as error:
+            if isinstance(error, BuildError) and not isinstance(error, MissingCompilerError):
+                NOTICES.warning("%s will forfeit its games: %s", name, error)
+                continue
             raise UsageError(f"entrant {name}: {error}" if name != bot else str(error)) from None
         if isinstance(found, Program):
             digests[name] = found.digest()

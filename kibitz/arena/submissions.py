@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from cardtable.matches.programs.archives import is_zip
 from cardtable.matches.programs.finding import KINDS, bot_in, is_clutter, is_helper, is_runnable
 from cardtable.runtime.errors import UsageError
 
@@ -48,14 +49,14 @@ def _name(path: Path, whole: bool = False) -> str:
 def _objection(path: Path) -> str | None:
     try:
         str(path).encode()
-        if path.is_dir():
+        if path.is_dir() or is_zip(path):
             bot_in(path)
-        elif path.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar"):
-            return f"{path} is an archive: unpack it into a folder"
+        elif path.suffix.lower() in (".gz", ".tgz", ".tar", ".7z", ".rar"):
+            return f"{path} is an archive, but no zip file: unpack it into a folder"
         elif not (path.is_file() and is_runnable(path)):
             return f"{path} is not {KINDS}"
         elif is_helper(path):
-            return f"{path} defines no class"
+            return f"{path} defines no {'makeBid' if path.suffix == '.hs' else 'class'}"
     except UnicodeEncodeError:
         return f"the name of {str(path)!a} is not UTF-8: rename it"
     except UsageError as error:

@@ -31,7 +31,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         analysing.evaluate,
     ],
     "Handle logs": [logs.parse, logs.sql, logs.convert, logs.formats],
-    "Run bots": [playing.match, tournaments.tournament, tournaments.standings],
+    "Run bots": [playing.match, bots.export, tournaments.tournament, tournaments.standings],
     "Play": [live.play, live.serve, live.join, live.advise],
     "After installing": [starting.samples, starting.compile],
 }
@@ -41,7 +41,7 @@ for panel, its_commands in _PANELS.items():
         app.command(rich_help_panel=panel)(guarded(or_with_grammar(with_bundles(command))))
 
 for name, purpose, commands in (
-    ("bot", "Write, check and serve bots.", (bots.new, bots.check, bots.stdio)),
+    ("bot", "Write, check and serve bots.", (bots.new, bots.check, bots.seat, bots.stdio)),
     ("ladder", "Change a ladder's entrants, even while it runs.", (tournaments.join, tournaments.leave)),
 ):
     app.add_typer(group := typer.Typer(help=purpose, no_args_is_help=True), name=name, rich_help_panel="Run bots")

@@ -1,14 +1,15 @@
 """The commands that turn logs into knowledge."""
 
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from kibitz.cli import options as o
-from kibitz.defaults import BUDGET
 
 if TYPE_CHECKING:
+    from cardtable.matches.programs.limits import Limits
     from kibitz.cli.log_reader import LogReader
     from kibitz.jobs.analysing import AnalysedLogs
     from stats.summary.selection import Selection
@@ -25,7 +26,10 @@ def run(
     review_budget: o.ReviewBudget = None,
     anonymise: o.Anonymise = False,
     prune: o.Prune = False,
+    bot: o.OwnBot = None,
+    knobs: o.Knobs = None,
     *,
+    limits: "Limits",
     reader: "LogReader",
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
@@ -34,6 +38,7 @@ def run(
     from kibitz.cli.log_reader import show_pseudonyms, summaries_as_json
     from kibitz.cli.terminal import echo_wrapped
     from kibitz.jobs import main_job
+    from kibitz.jobs.analysing import own_bot
 
     def account(logs: "AnalysedLogs") -> None:
         reader.account(logs.ledger)
@@ -51,6 +56,7 @@ def run(
             review_budget=review_budget,
             seed=seed,
             rules=asked,
+            own=own_bot(bot, knobs, limits),
             anonymise=anonymise,
             workers=pool,
             after_reading=account,
@@ -114,29 +120,35 @@ def tune(
     start: o.Start = "bundled",
     player: o.Subject = None,
     against: o.Against = None,
-    budget: o.Budget = BUDGET,
+    budget: o.Budget = None,
     seed: o.Seed = 0,
     rules: o.OwnRules = None,
+    bot: o.OwnBot = None,
+    knobs: o.Knobs = None,
     *,
+    limits: "Limits",
     reader: "LogReader",
 ) -> None:
-    """Fit a parameter file to logs, and prove its policy on fresh deals."""
+    """Fit a parameter file to logs, or tune your own bot's knobs, and prove the result on fresh deals."""
     from cardtable.runtime.errors import UsageError
     from kibitz.cli import results
     from kibitz.cli.terminal import echo
+    from kibitz.jobs.analysing import own_bot
     from kibitz.jobs.outputs import write_parameters
 
     if out.suffix.lower() not in (".toml", ".json"):
         raise UsageError(f"{out}: a parameter file's name ends in .toml or .json")
-    asked = o.rules_by_game(rules)
+    asked, own = o.rules_by_game(rules), own_bot(bot, knobs, limits)
     with reader.analysed(start, strategy=out) as logs:
-        tuning = logs.tune(player, against, budget, seed, asked)
+        tuning = logs.tune(player, against, budget, seed, asked, own)
     write_parameters(out, tuning.parameters)
     verdicts = {game: verdict.as_json() for game, verdict in tuning.verdicts.items()}
     if reader.result(logs.ledger, {"tuning": verdicts, "outputs": {"strategy": out}}):
         results.show_tuning(tuning)
         echo(f"Wrote {out}")
         results.show_how_to_use(tuning, out)
+        if own:
+            echo(f"For a plot of each knob: kibitz report LOGS --parameters {quote(str(out))} -o report.html")
 
 
 def evaluate(

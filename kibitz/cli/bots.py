@@ -1,6 +1,7 @@
 """The commands for a bot's author."""
 
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
@@ -21,14 +22,15 @@ def new(
         Path | None, Option("--output", "-o", metavar="FILE", help="Where to write it.", show_default="GAME_bot.py")
     ] = None,
     language: Annotated[
-        Literal["python", "javascript"] | None, Option(help="javascript speaks the protocol.", show_default="by FILE")
+        Literal["python", "javascript", "haskell", "java"] | None,
+        Option(help="haskell is for the Oh Hell course, and java for the gin contest.", show_default="by FILE"),
     ] = None,
 ) -> None:
     """Write a bot to start from."""
     from kibitz.arena.starters import write_starter
     from kibitz.cli.terminal import echo
 
-    path, bot = write_starter(game, output, language)
+    bot = quote(str(path := write_starter(game, output, language)))
     echo(f"Wrote {path}. Try it:\n  kibitz bot check {bot}\n  kibitz match {game} {bot} {_opponents(game)} --games 100")
 
 
@@ -90,6 +92,37 @@ def check(
             echo(f"Left out: {reason}")
     if failed or not checked:
         raise Exit(NOTHING_USABLE)
+
+
+def seat(
+    bot: Annotated[str, Argument(metavar="BOT", help=o.BOTS)],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to write it.")] = Path("Kibitz.java"),
+) -> None:
+    """Write a Java class that seats any gin bot in the contest's own engine."""
+    from kibitz.arena.starters import write_seat
+    from kibitz.cli.terminal import echo
+
+    write_seat(bot, output)
+    echo(f"Wrote {output}. Compile it with the engine, and give the engine a `new {output.stem}()`.")
+
+
+def export(
+    file: Annotated[str, Argument(metavar="FILE", help="A parameter file, or bundled.")],
+    game: Annotated[str, Option(metavar="NAME", help="ohhell, gin or cribbage.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="bot.py, Player.hs or MyPlayer.java.")],
+    rules: o.Rules = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write a bot in one file, with no dependencies, that plays as heuristic@FILE."""
+    from cardtable.players.parameters import Parameters
+    from kibitz.cli.terminal import echo, show_json
+    from kibitz.exporting import write_bot
+
+    write_bot(Parameters.load(file), game, output, rules or "")
+    if as_json:
+        show_json({"outputs": {"bot": output}})
+    else:
+        echo(f"Wrote {output}. Try it:\n  kibitz match {game} {quote(str(output))} {_opponents(game)} --games 100")
 
 
 def stdio(bot: Annotated[str, Argument(metavar="BOT", help=o.BOTS)]) -> None:

@@ -11,7 +11,6 @@ _STOPPED = "by its margin. Stopping early flatters the figures above"
 _SPRT_WORDS = {
     "better": f"better, {_STOPPED}",
     "worse": f"worse, {_STOPPED}",
-    "undecided": "not yet told from the rest",
 }
 
 
@@ -43,8 +42,13 @@ def _verdict(result: MatchResult) -> str:
     forfeited = sum(one["games"] for one in result.penalties if one["player"] == player)
     if forfeited and (figures["margin"].above(0) or (result.test and result.test.result == "better")):
         return f"No verdict: {player} forfeited {counted(forfeited, 'game')}, so its margin is partly a stand-in's."
-    if result.test:
+    if result.test and result.test.decided:
         return f"Sequential test at {FALSE_ALARMS:.0%}: {player} is {_SPRT_WORDS[result.test.result]}."
-    if figures["margin"].above(0) or figures["margin"].below(0):
+    if not result.test and (figures["margin"].above(0) or figures["margin"].below(0)):
         return f"By its margin, {player} is {'better' if figures['margin'].above(0) else 'worse'} than the rest."
-    return f"These games do not tell {player} from the rest. More --games may, and --sprt stops as soon as they do."
+    untold = f"These games do not tell {player} from the rest"
+    if result.test:
+        untold = f"Sequential test at {FALSE_ALARMS:.0%}: {player} is not yet told from the rest"
+    if more := result.more_games_needed:
+        return f"{untold}. If its margin is truly {figures['margin'].value:+.2g}, about {more:,} more games would."
+    return f"{untold}. More --games may."

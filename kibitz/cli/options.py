@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kibitz.defaults import BUDGET, GAMES_IN_FULL, REPORT_BUDGET
+from kibitz.defaults import BUDGET, GAMES_IN_FULL, KNOB_BUDGET, REPORT_BUDGET
 
 _READING, _CHOOSING, _TUNING, _LIMITS = "Reading", "Choosing hands", "Tuning", "Limits on a bot in its own process"
 _DAY = ["%Y-%m-%d"]
@@ -35,7 +35,7 @@ Rules = Annotated[
 GAME_HELP = "ohhell, gin, cribbage, holdem, or a game that a package adds."
 BOTS = (
     "random, baseline, heuristic, search, clone:PLAYER, a file, a folder or cmd:COMMAND; in gin also groups and "
-    "ladder. heuristic:key=value,... sets weights, and @FILE after any picks its parameters."
+    "ladder. BOT:key=value,... sets weights or knobs, and @FILE after any picks its parameters."
 )
 MoveSeconds = Annotated[float | None, Option(help="For each move.", show_default="1", rich_help_panel=_LIMITS)]
 StartSeconds = Annotated[float | None, Option(help="To start.", show_default="30", rich_help_panel=_LIMITS)]
@@ -98,7 +98,18 @@ _SECONDS: dict[str, Any] = {"min": 0, "max": 1e6, "metavar": "SECONDS"}
 _SEARCH = "Simulation to improve each game's policy, in about seconds of one core. 0 uses the logs alone."
 _REVIEW = "The review of each game, in about seconds of one core. 0: none."
 _LESS = f"; less with over {GAMES_IN_FULL} games"
-Budget = Annotated[float, Option(**_SECONDS, help=_SEARCH, rich_help_panel=_TUNING)]
+Budget = Annotated[
+    float | None,
+    Option(**_SECONDS, help=_SEARCH, show_default=f"{BUDGET:g}; {KNOB_BUDGET:g} with --bot", rich_help_panel=_TUNING),
+]
+OwnBot = Annotated[
+    str | None,
+    Option("--bot", metavar="BOT", help="A bot of your own, whose knobs are tuned.", rich_help_panel=_TUNING),
+]
+Knobs = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Its knobs: lean = { start = 2.0, low = -3.0, high = 3.0 }", rich_help_panel=_TUNING),
+]
 RunBudget = Annotated[
     float | None, Option(**_SECONDS, help=_SEARCH, show_default=f"{BUDGET:g}{_LESS}", rich_help_panel=_TUNING)
 ]

@@ -28,11 +28,10 @@ def show_how_to_use(tuning: Tuning, file: Path) -> None:
         return
     verdict = max(verdicts, key=lambda verdict: (verdict.replaced, verdict.hands))
     name, opponent = next(iter(verdict.opposition.main.items()))
-    bots = [f"heuristic@{file}", *[name + f"@{file}" * name.startswith("clone:")] * (opponent.rules.players - 1)]
+    tuned = verdict.bot.partition("@")[0] or "heuristic"
+    bots = [f"{tuned}@{file}", *[name + f"@{file}" * name.startswith("clone:")] * (opponent.rules.players - 1)]
     flags = replace(verdict.rules, rules=opponent.rules).flags
-    echo_wrapped(
-        "To play the file against an opponent that it was tuned on (a bot of your own can take the first seat):"
-    )
+    echo("To play the file against an opponent that it was tuned on:")
     echo(f"  {join(['kibitz', 'match', verdict.game, *bots, *flags])}")
 
 

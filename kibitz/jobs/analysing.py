@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardtable.games.registry import GAMES, PerGame
+from cardtable.matches.programs.limits import Limits
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.errors import UsageError
@@ -15,7 +16,7 @@ from cardtable.runtime.progress import Progress, quietly
 from cardtable.runtime.wording import counted
 from cardtable.runtime.workers import Workers
 from cardtable.runtime.writing import NOTICES
-from kibitz.defaults import GAMES_IN_FULL, REPORT_BUDGET, REPORT_TOP
+from kibitz.defaults import BUDGET, GAMES_IN_FULL, KNOB_BUDGET, REPORT_BUDGET, REPORT_TOP
 from kibitz.jobs import comparing, report_file
 from logparse.pipeline.corpus import Corpus
 from logparse.pipeline.ledger import Ledger
@@ -34,6 +35,8 @@ from stats.review.results import Audit, Review
 from stats.summary.analysis import ANALYSES
 from stats.summary.selection import Selection, sample
 from stats.summary.summaries import Summary, Tallier, Tally, summaries
+from stats.tuning.knob_file import knobs_from, read_knobs
+from stats.tuning.knobs import OwnBot
 from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuner, Tuning
 
@@ -90,9 +93,18 @@ class AnalysedLogs:
         """The budget for each game. Unless it is given, logs of many games take no longer than those of a few."""
         return usual * min(GAMES_IN_FULL / max(len(self.summaries), 1), 1) if given is None else given
 
-    def tune(self, player: str | None, against: str | None, budget: float, seed: int, rules: AskedRules) -> Tuning:
+    def tune(
+        self,
+        player: str | None,
+        against: str | None,
+        budget: float | None,
+        seed: int,
+        rules: AskedRules,
+        own: OwnBot | None,
+    ) -> Tuning:
         player, against = self.name(player), self.name(against)
-        tuner = Tuner(self.parameters, player, against, budget, seed, self.workers, self.progress, rules)
+        budget = (KNOB_BUDGET if own else BUDGET) if budget is None else budget
+        tuner = Tuner(self.parameters, player, against, budget, seed, self.workers, self.progress, rules, own)
         logs = self.of_games_with(TUNING_METHODS)
         return tuner.tune(logs.samples, logs.summaries, self.ledger) if logs.samples else Tuning(self.parameters, {})
 
@@ -178,6 +190,15 @@ def analyse(
         names,
         {game: some for game, batches in by_game.items() if (some := sum(batch.left_out for batch in batches))},
     )
+
+
+def own_bot(bot: str | None, knobs: Path | Mapping[str, object] | None, limits: Limits | None) -> OwnBot | None:
+    """The user's bot that is to be tuned, if any. `knobs` are a file, or its content."""
+    if bot is None and knobs is None:
+        return None
+    if bot is None or knobs is None:
+        raise UsageError("to tune a bot of your own, give both --bot BOT and --knobs FILE")
+    return OwnBot(bot, read_knobs(knobs) if isinstance(knobs, Path) else knobs_from(knobs), limits or Limits())
 
 
 def hands_by_player(logs: Corpus | Reading) -> Counter[str]:

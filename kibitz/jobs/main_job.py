@@ -15,6 +15,7 @@ from logparse.store.writer import Store
 from stats.logged_rules import AskedRules
 from stats.review.results import Review
 from stats.summary.summaries import Summary
+from stats.tuning.knobs import OwnBot
 from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuning
 
@@ -54,6 +55,7 @@ def run(
     review_budget: float | None,
     seed: int,
     rules: AskedRules,
+    own: OwnBot | None,
     anonymise: bool,
     workers: Workers,
     after_reading: Callable[[AnalysedLogs], None],
@@ -66,7 +68,7 @@ def run(
     logs = analyse(corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers)
     after_reading(logs)
     tuning = logs.of_games_with(TUNING_METHODS, required=False).tune(
-        player, against, logs.budget(budget, BUDGET), seed, rules
+        player, against, budget if own else logs.budget(budget, BUDGET), seed, rules, own
     )
     outputs.write_parameters(files.strategy, tuning.parameters)
     reviews = logs.review_for_report(review_budget, seed, rules, player)

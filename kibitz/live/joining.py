@@ -10,6 +10,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from cardtable.games.penalties import ForfeitError
 from cardtable.matches.bot_specs import load_bot
+from cardtable.matches.programs.frameworks import BuildError
 from cardtable.matches.protocol.codec import Json
 from cardtable.matches.protocol.messages import VERSION, Start
 from cardtable.matches.protocol.serving import Responder
@@ -114,7 +115,7 @@ def check_bot(bot: str) -> None:
             errors.append(error)
         else:
             return
-    raise errors[0]
+    raise max(errors, key=lambda error: isinstance(error, BuildError))
 
 
 def _read_link(link: str) -> tuple[str, Json]:

@@ -1,5 +1,9 @@
 """A summary's estimates, arranged as a page's charts and tables."""
 
+from collections.abc import Sequence
+
+from cardtable.players.knobs import is_number
+from cardtable.players.schema import KnobTrial
 from cardtable.runtime.wording import counted
 from reports.charts import shapes, specifications
 from reports.charts.page_charts import HEIGHT, Figure, PageCharts
@@ -75,6 +79,17 @@ class Figures(PageCharts):
                     day = f", on {date}" if (date := date_of(time)) else ""
                     rows.append([title, hands, counted(hands, "hand") + day, f"{title}: {total:+,.1f}", total])
         return self.add(key, rows, chart.title, chart.caption)
+
+    def knob(self, name: str, trials: Sequence[KnobTrial], unit: str) -> Figure | None:
+        gain = Measure(f"Gain, in {unit}", "", "mean", digits=1)
+        chart = Chart("", ("gain",), "", style="lines" if all(is_number(one.value) for one in trials) else "rows")
+        by = Breakdown("Value")
+        key = self.spec(f"knob/{chart.style}/{unit}", lambda: specifications.breakdown(chart, [gain], by))
+        rows = [
+            _row(gain, level, str(one.value), Estimate(one.games, one.gain, one.low, one.high))
+            for level, one in enumerate(trials)
+        ]
+        return self.add(key, rows, name, "What each value gained on the starting one, on the same deals.")
 
     def form(self, summary: Summary, player: str) -> Figure | None:
         name, periods = summary.analysis.headline[0], summary.form(player)

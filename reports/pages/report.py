@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from cardtable.games.registry import GAMES
 from cardtable.players.parameters import Parameters
+from cardtable.players.schema import STRATEGIES
 from cardtable.runtime.file_labels import label_of
 from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.names import FIELD
@@ -25,6 +26,7 @@ from stats.summary.selection import Selection
 from stats.summary.summaries import Summary
 from stats.tuning.cloning import AGREEMENT
 from stats.tuning.fitting import REDUCTION
+from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuning
 
 OPENING_FINDINGS = 6
@@ -119,6 +121,11 @@ def render(contents: Contents, anonymous: bool = False) -> str:
         if anonymous and contents.parameters.origin != "bundled"
         else label_of(contents.parameters.origin),
         tuning=contents.tuning,
+        knob_trials={
+            game: (trials, TUNING_METHODS[game].gain_unit)
+            for game in games
+            if game in STRATEGIES and (trials := (contents.tuning or contents).parameters[game].source.knob_trials)
+        },
         selection=contents.selection.describe(),
         totals=ledger.totals(),
         skipped=ledger.skipped(),

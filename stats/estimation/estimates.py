@@ -15,6 +15,7 @@ WHO = ["player", "game_id", "hand_id"]  # the columns that every observation has
 MeasureKind: TypeAlias = Literal["rate", "mean", "root", "ratio"]
 _FEWEST_ALIKE = 30  # equal values that show that there is no spread
 _ROUNDING = 1e-13
+_POWER = 0.84 / 1.96  # in half-widths of an interval: so far past its end, a difference is found four times in five
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,17 @@ class Observations:
     rows: pl.DataFrame
     by: Mapping[str, Sequence[str]]
     running: Sequence[str] = ()
+
+
+def more_needed(difference: Estimate, games: int, strictness: float = 1.0) -> int | None:
+    """About how many games, on top of the `games` that it rests on, would show a difference that is truly this large.
+
+    Four times in five they would, in an interval `strictness` times as wide. None if it is zero or has no interval.
+    """
+    if difference.high is None or abs(difference.value) < _ROUNDING:
+        return None
+    widths = (difference.high - difference.value) / abs(difference.value)
+    return 0 if strictness * widths < 1 else int(float(f"{games * (((strictness + _POWER) * widths) ** 2 - 1):.2g}"))
 
 
 def cluster_sums(observed: Observations, measures: Mapping[str, Measure]) -> pl.DataFrame:

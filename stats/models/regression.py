@@ -17,7 +17,8 @@ Evaluation: TypeAlias = tuple[float, Callable[[], tuple[Floats, Floats]]]
 class Examples:
     """A row of `features` for each outcome, with the game and hand that it comes from.
 
-    Rows may come in `groups`, numbered from 0 in order, whose chances add up to the group's `places`, or to 1.
+    Rows may come in `groups`, numbered from 0 in order, whose chances add up to the group's `places`, or to 1. Where
+    the rows were drawn unevenly, `offsets` are added to their scores to make up for it.
     """
 
     features: Floats
@@ -26,13 +27,17 @@ class Examples:
     hands: Ints
     groups: Ints | None = None
     places: Floats | None = None
+    offsets: Floats | None = None
 
     def where(self, chosen: Bools | Ints) -> "Examples":
         some = Examples(self.features[chosen], self.outcomes[chosen], self.games[chosen], self.hands[chosen])
         if self.groups is None:
             return some
         kept, groups = np.unique(self.groups[chosen], return_inverse=True)
-        return replace(some, groups=groups, places=None if self.places is None else self.places[kept])
+        places = None if self.places is None else self.places[kept]
+        return replace(
+            some, groups=groups, places=places, offsets=None if self.offsets is None else self.offsets[chosen]
+        )
 
 
 def _prior_precision(features: Floats, prior_rows: float) -> Floats:
@@ -134,7 +139,10 @@ def _curvature(examples: Examples, spreads: Floats) -> Floats:
 
 def predict_choice(examples: Examples, weights: Floats) -> Floats:
     """The chance of each row being the one chosen of its group."""
-    scores, groups = examples.features @ weights, examples.groups
+    scores, groups = (
+        examples.features @ weights + (0 if examples.offsets is None else examples.offsets),
+        examples.groups,
+    )
     if groups is None or not len(scores):
         return scores
     starts = np.flatnonzero(np.diff(groups, prepend=-1))

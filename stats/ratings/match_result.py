@@ -10,7 +10,7 @@ from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import summed
 from cardtable.matches.match import Outcome
 from cardtable.runtime.records import Floats, Ints
-from stats.estimation.estimates import Estimate, estimate
+from stats.estimation.estimates import Estimate, estimate, more_needed
 from stats.estimation.sequential import SequentialTest
 
 
@@ -47,6 +47,11 @@ class MatchResult:
     def penalties(self) -> list[dict[str, Any]]:
         return summed(self.outcome.forfeits)
 
+    @property
+    def more_games_needed(self) -> int | None:
+        """About how many more games would tell the first player from the rest, if its margin is truly as it seems."""
+        return more_needed(next(iter(self.players.values()))["margin"], self.games)
+
     def as_json(self) -> dict[str, Any]:
         match, penalties = self.outcome.match, self.penalties
         totals = {tally: self.outcome[tally].sum(axis=0) for tally in ENGINES[match.game].tallies}
@@ -64,6 +69,7 @@ class MatchResult:
                 for place, (name, figures) in enumerate(self.players.items())
             ],
             "penalties": penalties,
+            "more_games_needed": self.more_games_needed,
         } | ({"sprt": {"result": self.test.result, "log_ratio": self.test.log_ratio}} if self.test else {})
 
 

@@ -59,7 +59,7 @@ class TuningMethod:
 
     `evaluate` scores the models on some tables. `propose` makes policies from the starting one, the fitted models, the
     tables and perhaps one player. Tuning raises a player's score less `rivalry` times its opponents' mean, and a second
-    of its budget buys `games_a_second` games.
+    of its budget buys `games_a_second` games, or `programs_games_a_second` of a bot in its own process.
     """
 
     models: Sequence[Model]
@@ -69,6 +69,7 @@ class TuningMethod:
     cloning: Cloning
     rivalry: float
     games_a_second: int
+    programs_games_a_second: int = 15
     gain_unit: str = "points a game"
     gain_scale: Callable[[Any], float] = lambda _rules: 1.0  # from a game's score under some rules to that unit
     # Each hand's `hand_id`, and its `rules` as a match takes them. A hand that no match could play is left out.

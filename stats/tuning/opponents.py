@@ -97,7 +97,7 @@ def opposition(
     def met(bot: Bundled, name: str = POOLED) -> Opponent:
         sizes = (seats if name == POOLED else seats.filter(player=name))["size"]
         size = sizes.mode().sort()[0] if rules.size_varies and len(sizes) else rules.rules.players
-        return Opponent(bot, replace(rules.rules, players=size))
+        return Opponent(game, bot, replace(rules.rules, players=size))
 
     clones = {name: Bundled(game, "heuristic", strategy.policy_of(strategy.clones()[name])) for name in names}
     bundled = Parameters.load()[game].policy

@@ -21,11 +21,13 @@ def search(
     boldness: float,
     seed: int,
     progress: Callable[[int, int], None],
+    games_each: int = 1,
 ) -> Policy:
     """The policy reached in about `games` games.
 
     `score` is given a generation's policies, the games for each, and the generation's number. They all meet the same
-    deals, so that luck largely cancels. `boldness` scales the features' own steps.
+    deals, so that luck largely cancels. `boldness` scales the features' own steps. No policy plays
+    fewer than `games_each`.
     """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it warns on import that it could not draw plots
@@ -33,8 +35,9 @@ def search(
 
     steps, origin = start.steps(), start.vector()
     free = steps > 0
-    generations = int(np.clip(np.sqrt(games) / 8, _FEWEST_GENERATIONS, _MOST_GENERATIONS))
-    population = int(np.clip(np.sqrt(games) / 25, 16, 48))
+    population = int(np.clip(np.sqrt(games / np.sqrt(games_each)) / 25, 16, 48))
+    generations = min(np.sqrt(games) / 8, games / (population * games_each))
+    generations = int(np.clip(generations, _FEWEST_GENERATIONS, _MOST_GENERATIONS))
     random = np.random.default_rng(seed)
     options: dict[str, Any] = {"popsize": population, "verbose": -9, "seed": np.nan, "CMA_mirrors": 0}
     options["randn"] = lambda *shape: random.standard_normal(shape)

@@ -6,14 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from cardtable.players.entrants import Bundled
-from cardtable.players.schema import Section
 from cardtable.runtime.records import Floats
 from cardtable.runtime.workers import Workers
 from stats.estimation.estimates import Estimate, estimate
 from stats.tuning.method import TUNING_METHODS
 from stats.tuning.opponents import Opposition
-from stats.tuning.simulation import Opponent, games_played, policy_scores
+from stats.tuning.simulation import Contender, Opponent, as_bot, games_played, policy_scores
 
 _FEWEST_CHUNKS = 4
 
@@ -45,11 +43,11 @@ class Trial:
 
 
 def try_out(
-    new: Section, old: Section, met: Opposition, games: int, seed: int, workers: Workers, counter: bool = False
+    new: Contender, old: Contender, met: Opposition, games: int, seed: int, workers: Workers, counter: bool = False
 ) -> Trial:
     """Try a new policy beside the old. Each plays about `games` against the clones, and against general opponents."""
     usual = next(iter(met.general.values()))
-    method = TUNING_METHODS[usual.bot.game]
+    method = TUNING_METHODS[usual.game]
 
     def gains(opponents: Sequence[Opponent], its_games: int, place: int) -> tuple[Floats, int]:
         chunks = [*opponents] * -(-_FEWEST_CHUNKS // len(opponents))
@@ -60,7 +58,7 @@ def try_out(
     general = {name: gains([one], share, place) for place, (name, one) in enumerate(met.general.items(), 1)}
     together = np.concatenate([values for values, _ in general.values()]), sum(count for _, count in general.values())
     main, played = gains([*met.clones.values()], games, 0) if met.clones else together
-    itself = Opponent(Bundled(usual.bot.game, "heuristic", old), usual.rules)
+    itself = Opponent(usual.game, as_bot(usual.game, old), usual.rules)
     (margins,) = policy_scores([new], [itself] * _FEWEST_CHUNKS, games // 2, seed, 1.0, workers)
     each = {name: _mean(values) for name, (values, _) in general.items()}
     return Trial(played, _mean(main), _mean(together[0]), each, _mean(margins), counter, method.gain_unit)

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from cardtable.players.knobs import Value
 from cardtable.players.schema import POOLED, Section, Weights
 from cardtable.runtime.wording import counted
 from stats.estimation.estimates import Estimate, Measure
 from stats.logged_rules import ChosenRules
 from stats.tuning.cloning import CloneCheck
 from stats.tuning.fitting import ModelCheck
+from stats.tuning.knobs import KnobResult
 from stats.tuning.opponents import Opposition
 from stats.tuning.trial import Trial
 
@@ -27,22 +29,25 @@ _ENDINGS = {
 
 @dataclass(frozen=True)
 class Change:
-    """A change in one weight of the policy.
+    """A change in one weight of the policy, or in a knob.
 
     `size` is in the weight's own steps. `origin` says whether the logs or the search moved it most.
     """
 
     key: str
     meaning: str
-    before: float
-    after: float
+    before: Value
+    after: Value
     size: float
     origin: str
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What tuning found for one game. `changes` are the new policy's largest, whether or not it was exported."""
+    """What tuning found for one game. `changes` are the new policy's largest, whether or not it was exported.
+
+    If it was the `knobs` of a user's `bot` that were tuned, the changes and the trial are theirs.
+    """
 
     game: str
     start: str
@@ -54,6 +59,12 @@ class Verdict:
     changes: Sequence[Change]
     trial: Trial
     rules: ChosenRules
+    bot: str = ""
+    knobs: Sequence[KnobResult] = ()
+
+    @property
+    def subject(self) -> str:
+        return "setting" if self.bot else "policy"
 
     @property
     def opponents(self) -> list[str]:
@@ -77,23 +88,23 @@ class Verdict:
             return [f"{self.rules.remark} No policy was tuned, so the starting policy is kept."]
         pooled = f"clone:{POOLED}" in self.opponents
         unmodelled = [group.explain(self.game, pooled) for group in self.opposition.unmodelled]
-        proof = f"Under the rules {self.rules.text}, no better policy was found, so the starting policy is kept."
+        proof = f"Under the rules {self.rules.text}, no better {self.subject} was found, so the starting one is kept."
         if self.changes:
-            proof = " ".join([*self._figures(), self._ending()])
-        return [*filter(None, [self.rules.remark, *unmodelled, proof])]
+            proof = " ".join([*self._figures(), self._ending().replace("policy", self.subject)])
+        return [*filter(None, [self.rules.remark, *unmodelled, *map(str, self.knobs), proof])]
 
     def _figures(self) -> Iterator[str]:
         trial, met = self.trial, self.opposition
         yield (
             f"Under the rules {self.rules.text}, against {', '.join(self.opponents)}, on {trial.games:,} fresh "
-            f"mirrored games, the new policy gained {_quoted(trial.gain, trial.unit)} on the {self.start} one."
+            f"mirrored games, the new {self.subject} {_gained(trial.gain, trial.unit)} on the {self.start} one."
         )
         each = ", ".join(f"{_quoted(gain)} against {name}" for name, gain in trial.general_gains.items())
         if len(met.general) > 1:
-            together = f"Against general opponents it gained {_quoted(trial.general_gain)}:"
+            together = f"Against general opponents it {_gained(trial.general_gain)}:"
             yield f"{together if met.clones else 'That is'} {each}."
         elif met.clones:
-            yield f"With a general opponent it gained {each}."
+            yield f"With a general opponent the change was {each}."
         yield f"Head to head its margin was {_quoted(trial.head_to_head)}."
 
     def _ending(self) -> str:
@@ -120,8 +131,16 @@ class Verdict:
             "models": {check.key: asdict(check) for check in self.models},
             "clones": {check.player: asdict(check) for check in self.clones},
             "policy": policy | asdict(self.trial) | {"changes": list(map(asdict, self.changes))},
+            "knobs": {one.name: one.as_json() for one in self.knobs},
             "verdict": str(self),
         }
+
+
+def _gained(gain: Estimate, unit: str = "") -> str:
+    if gain.value >= 0:
+        return f"gained {_quoted(gain, unit)}"
+    high, low = (None if end is None else -end for end in (gain.low, gain.high))
+    return f"lost {_quoted(Estimate(gain.n, -gain.value, low, high), unit).removeprefix('+')}"
 
 
 def _quoted(gain: Estimate, unit: str = "") -> str:

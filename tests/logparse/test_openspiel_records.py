@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import compress
 
 import polars as pl
 import pytest
@@ -94,9 +95,10 @@ def test_cribbage(tmp_path):
         .sort("game_id", "seat")
     )
     theirs = [int(score) for state in states for score in str(state).split("Scores: ")[1].split()[:2]]
-    # Where a game ends in the pegging, the winning card may take a go that OpenSpiel does not stay to count.
-    pegged_out = ["Phase: Play" in str(state) for state in states for _ in range(2)]
-    assert all(0 <= ours - score <= go for ours, score, go in zip(totals["points"], theirs, pegged_out, strict=True))
+    # Where a game ends in the pegging, the actions do not show how much more of that deal OpenSpiel counted.
+    shown_out = ["Phase: Play" not in str(state) for state in states for _ in range(2)]
+    assert totals["points"].filter(shown_out).to_list() == list(compress(theirs, shown_out))
+    assert (totals["points"] >= pl.Series(theirs)).all()
 
 
 def test_an_episode_names_its_players(tmp_path):

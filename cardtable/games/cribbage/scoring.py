@@ -71,7 +71,7 @@ def combinations(ranks: int) -> tuple[int, int, int]:
         length, ways, previous = length + 1, ways * held, rank
         if length >= 3:
             runs = length * ways
-    return 2 * int(np.int64(sums >> np.uint64(60))), pairs, runs
+    return 2 * int(np.int64(sums >> np.uint64(60)) & 15), pairs, runs
 
 
 @kernel

@@ -196,7 +196,13 @@ def _show(state: State, ending: int) -> None:
     if public.rules.layoffs and caller_deadwood:
         sets, runs = best_melds(state.hands[caller])
         public.laid_off = best_layoffs(state.hands[defender], sets, runs)
-    defender_deadwood = deadwood(state.hands[defender] & ~public.laid_off)
+    score_call(public, ending, caller_deadwood, deadwood(state.hands[defender] & ~public.laid_off))
+
+
+@kernel
+def score_call(public: Public, ending: int, caller_deadwood: int, defender_deadwood: int) -> None:
+    """End the hand with the mover's call. The defender's deadwood is what is left after any layoffs."""
+    caller, defender = public.mover, 1 - public.mover
     undercut, public.points = settle(public.rules, caller_deadwood, defender_deadwood)
     public.ending, public.winner = ending, defender if undercut else caller
     public.totals[public.winner] += public.points

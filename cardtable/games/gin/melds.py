@@ -8,7 +8,17 @@ from cardtable.runtime.jit import kernel
 
 _NOT_ACES = DECK & ~ONE_RANK
 _NOT_KINGS = DECK & ~(ONE_RANK << 12)
-_SUIT_POINTS = (np.arange(1 << 13)[:, None] >> np.arange(13) & 1) @ np.minimum(np.arange(1, 14), 10)
+
+
+def _suit_points() -> list[int]:
+    """The points of each set of cards of one suit."""
+    table = [0]
+    for rank in range(13):
+        table += [total + min(rank + 1, 10) for total in table]
+    return table
+
+
+_SUIT_POINTS = np.array(_suit_points())
 
 
 @kernel

@@ -80,4 +80,5 @@ TUNING = TuningMethod(
     cloning=clones.CLONING,
     rivalry=1.0,
     games_a_second=6000,
+    programs_games_a_second=40,
 )

@@ -8,11 +8,12 @@ from cardtable.games.gin.players import sampling
 from cardtable.games.gin.players.heuristic import danger, discards, holding, knock_case, upcard_case, worth_weighing
 from cardtable.games.gin.players.inference import hand_chances, hand_clues, pickup_chance, pickup_clues, unknown_cards
 from cardtable.players.schema import copy_into
-from cardtable.rules.bits import count, lowest, pick
+from cardtable.rules.bits import count, lowest
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints, RecordArray, WeightTree
 from stats.games.gin.positions import Position
 
+HANDS_COMPARED = 8
 _SWAPS_FIRST, _SWAPS_BETWEEN = 300, 10
 # A few hundred samples are noisy, so they do not replace the card-by-card predictions outright.
 _SAMPLED_SHARE, _SAMPLED_RISK_SHARE = 0.7, 0.5
@@ -43,27 +44,29 @@ def pickup_features(positions: RecordArray[Position], hand_weights: Floats, feat
 
 
 @kernel
-def whole_hand_features(positions: RecordArray[Position], hand_weights: Floats, features: Floats, facts: Ints) -> int:
-    """Fill in the examples for the whole-hand model.
+def whole_hand_features(positions: RecordArray[Position], models: WeightTree, features: Floats, facts: Ints) -> int:
+    """Fill in the examples for the whole-hand model: each true hand, among hands that the `models` would sample.
 
-    One card of each true hand is lifted, and there is a row for each card that could replace it.
+    A model that cannot tell the true one from its own samples is calibrated.
     """
-    rows, stream = 0, np.zeros(1, np.int64)
+    rows, stream, weights = 0, np.zeros(1, np.int64), models.whole_hand[:]
     for index in range(len(positions)):
         position = positions[index]
         evidence = sampling.evidence_of(position.public, position.hand)
         if not position.theirs & evidence.unknown:
             continue
-        odds = sampling.log_odds(hand_chances(position.public, position.hand, hand_weights))
-        lifted = pick(stream, position.theirs & evidence.unknown)
-        nine = position.theirs & ~(1 << lifted)
-        cards = evidence.unknown & ~nine
-        while cards:
-            card = lowest(cards)
-            cards &= cards - 1
-            copy_into(features[rows], sampling.whole_hand(evidence, nine | 1 << card, odds[card]))
-            facts[rows, 0], facts[rows, 1] = index, card == lifted
+        odds = sampling.log_odds(hand_chances(position.public, position.hand, models.hand))
+        hand = position.theirs
+        for row in range(HANDS_COMPARED):
+            cards, card_odds = hand & evidence.unknown, 0.0
+            while cards:
+                card_odds += odds[lowest(cards)]
+                cards &= cards - 1
+            copy_into(features[rows], sampling.whole_hand(evidence, hand, card_odds))
+            facts[rows, 0], facts[rows, 1] = index, row == 0
             rows += 1
+            hand = hand if row else sampling.first_hand(evidence, stream)
+            hand = sampling.resample(evidence, hand, odds, weights, 40 if row else _SWAPS_FIRST, stream)
     return rows
 
 

@@ -1,5 +1,6 @@
 """Gin's models: their examples in the logs, and their scores."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -44,8 +45,9 @@ def _hand_examples(tables: EventTables, _: GinModels, player: str | None) -> Exa
 
 def _whole_hand_examples(tables: EventTables, models: GinModels, player: str | None) -> Examples:
     positions = _decisions(tables, player, pl.col("visible"))
-    fill = partial(clues.whole_hand_features, positions.records, models.hand.record())
-    return grouped(positions.rows, len(WholeHand._fields), 32, fill)
+    fill = partial(clues.whole_hand_features, positions.records, models.record())
+    examples = grouped(positions.rows, len(WholeHand._fields), clues.HANDS_COMPARED, fill)
+    return replace(examples, offsets=-examples.features @ models.whole_hand.vector())
 
 
 def _pickup_examples(tables: EventTables, models: GinModels, player: str | None) -> Examples:

@@ -39,9 +39,10 @@ TUNING = TuningMethod(
     cloning=clones.CLONING,
     rivalry=0.0,
     games_a_second=4000,
+    programs_games_a_second=1000,
     gain_unit="big blinds per 100",
     gain_scale=lambda its_rules: 100 / its_rules.big_blind,
     logged_rules=rules.logged_rules,
-    general_opponents=("heuristic",),  # the baseline only calls
+    general_opponents=("heuristic", "tight"),  # the baseline only calls
     table_size_varies=True,
 )

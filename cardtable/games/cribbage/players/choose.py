@@ -2,7 +2,7 @@
 
 from cardtable.games.cribbage.kernels import DISCARDING, Public, pair_move, playable
 from cardtable.games.cribbage.players import discarding, pegging
-from cardtable.rules.bits import count, lowest, pick, rank_bits
+from cardtable.rules.bits import break_tie, count, lowest, pick, rank_bits
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints, WeightTree
 
@@ -18,7 +18,7 @@ def choose(kind: int, public: Public, hand: int, laid: int, policy: WeightTree, 
             places = discarding.best_of(discarding.bare_scores(hand))
         elif kind == HEURISTIC:
             places = discarding.best_of(discarding.discard_scores(hand, public.mover == public.dealer, policy))
-        return pair_move(discarding.pairs_in(hand)[pick(memory, places)])
+        return pair_move(discarding.pairs_in(hand)[pick(memory, places) if kind == RANDOM else break_tie(hand, places)])
     cards = playable(hand, public.count)
     if count(cards) == 1:
         return lowest(cards)

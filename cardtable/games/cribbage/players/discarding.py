@@ -6,7 +6,7 @@ import numpy as np
 
 from cardtable.games.cribbage.players.groups import group_weight
 from cardtable.games.cribbage.scoring import JACK, copies, one, rank_points, ranks_of, suited
-from cardtable.players.schema import Feature, weigh
+from cardtable.players.schema import TIE, Feature, weigh
 from cardtable.rules.bits import count, lowest, suit_bits
 from cardtable.rules.cards import DECK
 from cardtable.runtime.jit import kernel
@@ -14,7 +14,6 @@ from cardtable.runtime.records import Floats, Ints, WeightTree
 
 # The crib tables have an entry for each of these, at `pair_place`.
 RANK_PAIRS = tuple((low, high) for high in range(13) for low in range(high + 1))
-_TIE = 1e-9
 
 
 class Keeping(NamedTuple):
@@ -100,5 +99,5 @@ def best_of(values: Floats) -> int:
     for value in values:
         highest = max(highest, value)
     for place, value in enumerate(values):
-        places |= (value >= highest - _TIE) << place
+        places |= (value >= highest - TIE) << place
     return places

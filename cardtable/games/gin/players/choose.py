@@ -3,7 +3,7 @@
 from cardtable.games.gin.kernels import DISCARDING, KNOCK, KNOCKING, PLAY_ON, TAKE, Public, legal, upcard
 from cardtable.games.gin.melds import in_some_meld
 from cardtable.games.gin.players import baseline, groups, heuristic, ladder
-from cardtable.rules.bits import count, lowest, pick
+from cardtable.rules.bits import break_tie, count, lowest, pick
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Ints, WeightTree
 
@@ -43,6 +43,6 @@ def _discard(kind: int, public: Public, hand: int, drawn: int, allowed: int, pol
         return pick(memory, ladder.discards(hand, allowed, public.piled, as_int64(ladder.PAIR)))
     allowed = baseline.unrepeated(public.number, drawn, allowed, memory)
     best = baseline.discards(hand, allowed) if kind == BASELINE else heuristic.discards(public, hand, allowed, policy)
-    card = pick(memory, best)
+    card = break_tie(hand, best)
     baseline.remember(drawn, card, memory)
     return card

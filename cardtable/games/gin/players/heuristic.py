@@ -7,8 +7,8 @@ import numpy as np
 from cardtable.games.gin.kernels import Public, upcard
 from cardtable.games.gin.melds import deadwood, in_some_meld, points, unmelded, value, would_meld
 from cardtable.games.gin.players import baseline
-from cardtable.games.gin.players.inference import hand_chances, lateness, pickup_chance, unknown_cards
-from cardtable.players.schema import Feature, weigh
+from cardtable.games.gin.players.inference import hand_chances, lateness, pickup_chance, unknown_cards, waiting_share
+from cardtable.players.schema import TIE, Feature, logistic, weigh
 from cardtable.rules.bits import count, lowest
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, WeightTree
@@ -25,6 +25,11 @@ class Holding(NamedTuple):
     saving: Annotated[float, Feature("For each point of deadwood that those outs would save", step=0.08)]
     gin_outs: Annotated[float, Feature("For each out that would give gin", step=1.5)]
     can_knock: Annotated[float, Feature("If the deadwood allows a knock", step=1.5)]
+    deadwood_racing: Annotated[
+        float, Feature("For each point of deadwood, times how far the rules make it a race", step=0.4)
+    ]
+    gin_outs_racing: Annotated[float, Feature("For each out that would give gin, times that", step=2.0)]
+    can_knock_racing: Annotated[float, Feature("If the deadwood allows a knock, times that", step=3.0)]
 
 
 class Danger(NamedTuple):
@@ -51,6 +56,21 @@ class KnockCase(NamedTuple):
     last_draws: Annotated[float, Feature("If at most three stock cards can still be drawn", step=1.0)]
     nearly_home: Annotated[float, Feature("Times how near I am to winning, from 0 at 25 points away to 1", step=1.5)]
     no_layoffs: Annotated[float, Feature("If the rules allow no layoffs", step=0.5)]
+    gain: Annotated[float, Feature("For each ten points that a knock should win", step=1.0)]
+    loss: Annotated[float, Feature("For each ten points that it should lose, by an undercut", step=1.5)]
+    gin_gain: Annotated[float, Feature("For each ten points that gin on the next draw should win", step=3.0)]
+    undercut_gain: Annotated[float, Feature("For each ten points that undercutting their knock should win", step=1.0)]
+    wins_game: Annotated[float, Feature("Times the chance that a knock wins the game", step=2.0)]
+    loses_game: Annotated[float, Feature("Times the chance that it loses the game", step=3.0)]
+    racing: Annotated[float, Feature("Times how far the rules make it a race", step=1.5)]
+    they_wait: Annotated[float, Feature("Times the share of their calls that were gin or an undercut", step=1.5)]
+
+
+@kernel
+def racing(public: Public) -> float:
+    """From 0 to 1, how little the rules reward waiting: by bonuses for gin and an undercut, and by layoffs."""
+    rules = public.rules
+    return float(max(1 - (rules.gin_bonus + 3 * rules.undercut_bonus) / 100 * (0.5 + 0.5 * rules.layoffs), 0.0))
 
 
 @kernel
@@ -69,7 +89,20 @@ def holding(public: Public, hand: int, unknown: int, chances: Floats) -> Holding
             saving += live * (left - points(then))
             gin_outs += live * (count(then) <= 1)
     knockable = 1.0 * (left <= public.knock_limit)
-    return Holding(float(left), left * late, float(count(loose)), outs, outs * late, saving, gin_outs, knockable)
+    race = racing(public)
+    return Holding(
+        deadwood=float(left),
+        deadwood_late=left * late,
+        loose_cards=float(count(loose)),
+        outs=outs,
+        outs_late=outs * late,
+        saving=saving,
+        gin_outs=gin_outs,
+        can_knock=knockable,
+        deadwood_racing=left * race,
+        gin_outs_racing=gin_outs * race,
+        can_knock_racing=knockable * race,
+    )
 
 
 @kernel
@@ -100,9 +133,9 @@ def _best_discards(public: Public, hand: int, allowed: int, chances: Floats, pol
         card = lowest(allowed)
         allowed &= allowed - 1
         score = merit(public, hand, card, chances, policy)
-        if score > best_score:
+        if score > best_score + TIE:
             best, best_score = 0, score
-        if score == best_score:
+        if score >= best_score - TIE:
             best |= 1 << card
     return best
 
@@ -139,7 +172,11 @@ def takes(public: Public, hand: int, policy: WeightTree) -> bool:
 
 @kernel
 def knock_case(public: Public, hand: int, chances: Floats) -> KnockCase:
-    held = holding(public, hand, unknown_cards(public, hand), chances)
+    held, rules, me = holding(public, hand, unknown_cards(public, hand), chances), public.rules, public.mover
+    # Their deadwood falls with each turn and each pickup, and layoffs take some more.
+    theirs = 3 + 52 * np.exp(-public.turns / 13 - 0.15 * count(public.known[1 - me]))
+    lead, spread = theirs * (1 - 0.25 * rules.layoffs) - held.deadwood, 1.5 + theirs / 4
+    undercut, waiting = logistic(-lead / spread), waiting_share(public)
     return KnockCase(
         base=1.0,
         deadwood=held.deadwood,
@@ -149,7 +186,15 @@ def knock_case(public: Public, hand: int, chances: Floats) -> KnockCase:
         their_pickups=float(count(public.known[1 - public.mover])),
         last_draws=1.0 * (public.stock_left - public.rules.stock_floor <= 3),
         nearly_home=max(1 - (public.rules.target - public.totals[public.mover]) / 25, 0.0),
-        no_layoffs=1.0 - public.rules.layoffs,
+        no_layoffs=1.0 - rules.layoffs,
+        gain=(1 - undercut) * max(lead, 1.0) / 10,
+        loss=undercut * (rules.undercut_bonus + held.deadwood / 2) / 10,
+        gin_gain=held.gin_outs / max(public.stock_left, 1) * (rules.gin_bonus + theirs) / 10,
+        undercut_gain=(1 - waiting) * logistic((5 + 3 * rules.layoffs - held.deadwood) / 2) * rules.undercut_bonus / 10,
+        wins_game=logistic((lead - (rules.target - public.totals[me])) / spread),
+        loses_game=undercut * (rules.target - public.totals[1 - me] <= rules.undercut_bonus + held.deadwood / 2),
+        racing=racing(public),
+        they_wait=waiting,
     )
 
 

@@ -70,6 +70,14 @@ def lateness(public: Public) -> float:
 
 
 @kernel
+def waiting_share(public: Public) -> float:
+    """The share of the opponent's winning ways in this game that were gin or an undercut, starting from a third."""
+    them = 1 - public.mover
+    waited = public.gins[them] + public.undercuts[them] / 2
+    return float((waited + 0.5) / (waited + public.knocks[them] + 1.5))
+
+
+@kernel
 def unknown_cards(public: Public, hand: int) -> int:
     """The cards that the mover, who holds `hand`, cannot place: the opponent's or the stock's."""
     return int(DECK & ~(hand | public.piled | public.known[1 - public.mover]))

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardtable.games.gin.kernels import Public
 from cardtable.games.gin.melds import above, below, in_runs, in_sets, points, unmelded, value, would_meld
-from cardtable.games.gin.players.inference import lateness, unknown_cards
+from cardtable.games.gin.players.inference import lateness, unknown_cards, waiting_share
 from cardtable.players.schema import Feature, weigh
 from cardtable.rules.bits import count, pick
 from cardtable.rules.cards import DECK, ONE_RANK, ONE_SUIT
@@ -39,6 +39,17 @@ class WholeHand(NamedTuple):
     loose_over_recent: Annotated[float, Feature("For each loose card that is")]
     partnered_late: Annotated[float, Feature("For each loose card with a partner, times lateness")]
     loose_late: Annotated[float, Feature("For each loose card worth more than five, times lateness")]
+    waited: Annotated[float, Feature("If they could have knocked, times how often they have waited for gin")]
+    deadwood: Annotated[float, Feature("For each ten points of deadwood")]
+    deadwood_very_late: Annotated[float, Feature("The same, times lateness squared")]
+    melded_very_late: Annotated[float, Feature("For each card in a meld, times lateness squared")]
+    melded_pickups: Annotated[float, Feature("For each card in a meld beyond three for each pickup")]
+    lone_high: Annotated[float, Feature("For each card with no partner that is worth more than five, times lateness")]
+    lone_high_very_late: Annotated[float, Feature("The same, times lateness again")]
+    live_outs: Annotated[float, Feature("For each unseen card that would meld with its loose ones")]
+    partner_thrown: Annotated[float, Feature("For each loose card whose partner they threw in their last two turns")]
+    melded_thrown: Annotated[float, Feature("For each melded card whose partner they once threw")]
+    under_last: Annotated[float, Feature("If their last discard was their costliest loose card")]
 
 
 class Evidence(NamedTuple):
@@ -52,11 +63,21 @@ class Evidence(NamedTuple):
     over_recent: int
     knock_limit: int
     late: float
+    waiting: float
+    near_recent: int  # the partners of their last two discards
+    near_thrown: int
 
 
 @kernel
 def _worth_more(card: int) -> int:
     return (ONE_SUIT & ONE_SUIT << value(card)) * ONE_RANK if card >= 0 and value(card) < 10 else 0
+
+
+@kernel
+def _partners(cards: int) -> int:
+    """The other cards of the same ranks, and the neighbours in the same suits."""
+    others = (cards << 13 | cards >> 39 | cards << 26 | cards >> 26 | cards << 39 | cards >> 13) & DECK
+    return others | above(cards) | below(cards)
 
 
 @kernel
@@ -72,7 +93,17 @@ def evidence_of(public: Public, hand: int) -> Evidence:
     limit = public.knock_limit if last >= 0 else -1  # before their first turn they could not have knocked
     unknown = unknown_cards(public, hand)
     return Evidence(
-        known, unknown, let_go & fresh, let_go & ~fresh, _worth_more(last), _worth_more(before), limit, lateness(public)
+        known=known,
+        unknown=unknown,
+        fresh=let_go & fresh,
+        stale=let_go & ~fresh,
+        over_last=_worth_more(last),
+        over_recent=_worth_more(before),
+        knock_limit=limit,
+        late=lateness(public),
+        waiting=waiting_share(public),
+        near_recent=_partners((1 << last if last >= 0 else 0) | (1 << before if before >= 0 else 0)),
+        near_thrown=_partners(thrown),
     )
 
 
@@ -80,8 +111,7 @@ def evidence_of(public: Public, hand: int) -> Evidence:
 def whole_hand(evidence: Evidence, hand: int, card_odds: float) -> WholeHand:
     loose, wanted, late = unmelded(hand), would_meld(hand), evidence.late
     left, melded = points(loose), 10.0 - count(loose)
-    others = (loose << 13 | loose >> 39 | loose << 26 | loose >> 26 | loose << 39 | loose >> 13) & DECK
-    partnered = loose & (others | above(loose) | below(loose))
+    partnered, high = loose & _partners(loose), (ONE_SUIT & ONE_SUIT << 5) * ONE_RANK
     return WholeHand(
         card_odds=card_odds,
         deadwood_late=left / 10 * late,
@@ -99,7 +129,18 @@ def whole_hand(evidence: Evidence, hand: int, card_odds: float) -> WholeHand:
         lone_over_recent=float(count(loose & ~partnered & evidence.over_recent)),
         loose_over_recent=float(count(loose & evidence.over_recent)),
         partnered_late=count(partnered) * late,
-        loose_late=count(loose & (ONE_SUIT & ONE_SUIT << 5) * ONE_RANK) * late,
+        loose_late=count(loose & high) * late,
+        waited=(left <= evidence.knock_limit) * evidence.waiting,
+        deadwood=left / 10,
+        deadwood_very_late=left / 10 * late * late,
+        melded_very_late=melded * late * late,
+        melded_pickups=max(melded - 3 * count(evidence.known), 0.0),
+        lone_high=count(loose & ~partnered & high) * late,
+        lone_high_very_late=count(loose & ~partnered & high) * late * late,
+        live_outs=float(count(would_meld(loose) & evidence.unknown & ~hand)),
+        partner_thrown=float(count(loose & evidence.near_recent)),
+        melded_thrown=float(count(hand & ~loose & evidence.near_thrown)),
+        under_last=1.0 * (loose & evidence.over_last == 0),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from cardtable.games.holdem.betting import CALL, FOLD, PREFLOP, RAISE, RIVER, Public, pot, raise_limits, to_call
 from cardtable.games.holdem.kernels import BOARD_SIZES, legal
-from cardtable.games.holdem.players import habits, opponents, outlook, reading
+from cardtable.games.holdem.players import habits, opening, opponents, outlook, reading
 from cardtable.games.holdem.players.habits import BettingHistory
 from cardtable.games.holdem.players.holdings import place_of
 from cardtable.games.holdem.players.outlook import Outlook
@@ -32,6 +32,7 @@ class RaiseCase(NamedTuple):
     before_raiser: Annotated[float, Feature("If the last raiser has yet to act", step=0.02)]
     fold_chance: Annotated[float, Feature("Times the chance that everyone folds", step=0.05)]
     vulnerable: Annotated[float, Feature("Times the chance of being ahead now and behind at the end", step=0.05)]
+    heads_up: Annotated[float, Feature("At a table of two", step=0.02)]
 
 
 class CallCase(NamedTuple):
@@ -42,6 +43,8 @@ class CallCase(NamedTuple):
     behind: Annotated[float, Feature("Times the share of the opponents that act after me", step=0.01)]
     crowd: Annotated[float, Feature("Times the share of the live players above two", step=0.02)]
     pressure: Annotated[float, Feature("Times how often the last raiser bets when it could check", step=0.01)]
+    heads_up: Annotated[float, Feature("At a table of two", step=0.015)]
+    unopened: Annotated[float, Feature("If I have put in no more than a small blind", step=0.02)]
 
 
 class BluffCase(NamedTuple):
@@ -89,6 +92,11 @@ def triple_for(
     state: BotState, policy: WeightTree, table: Public, history: BettingHistory, seen: Outlook
 ) -> tuple[float, float, float]:
     me, stage, live = table.mover, habits.stage_of(table.street), count(table.live)
+    opens = table.street == PREFLOP and not history.raises and policy.opening[opening.WIDTH] > 0
+    if opens and opening.raises(table, history, state.held, policy.opening, state.biases[:]):
+        return 0.0, 0.0, 1.0
+    if opens and not opening.limpers(table, history) and live > 2:
+        return 1.0, 0.0, 0.0
     owed, in_pot, win = to_call(table, me), pot(table), outlook.win_chance(seen)
     case, wager = habits.situation(history, me, owed, in_pot), max(raise_limits(table, me)[0] - table.bets[me], 0)
     facing, crowd, draw = 1.0 * (history.raises > 0), 1 - 2 / live, (1 - seen.strength) * seen.positive
@@ -108,14 +116,18 @@ def triple_for(
         before_raiser=case.before_raiser,
         fold_chance=seen.fold_chance,
         vulnerable=seen.strength * seen.negative,
+        heads_up=1.0 * (table.rules.players == 2),
     )
-    pot_odds = owed / (in_pot + owed)
-    calling = CallCase(win - pot_odds, 1.0, pot_odds - owed / full_pot, draw, case.behind, crowd, pressure)
+    pot_odds, cold = owed / (in_pot + owed), 1.0 * (table.paid[me] < table.rules.big_blind)
+    calling = CallCase(
+        win - pot_odds, 1.0, pot_odds - owed / full_pot, draw, case.behind, crowd, pressure, raising.heads_up, cold
+    )
     bluffing = BluffCase(
         seen.fold_chance - wager / (in_pot + wager), 1.0, draw, seen.strength, seen.scare * seen.fold_chance, facing
     )
     to_raise, to_stay = _margin(policy.raising, stage, raising), _margin(policy.calling, stage, calling)
     bluffs = seen.fold_chance > 0.05 and _margin(policy.bluffing, stage, bluffing) > 0
+    to_raise, bluffs = -1.0 if opens else to_raise, bluffs and not opens
     if to_raise > 0:
         grade = STRONG if to_raise > policy.grading[_STRONG_MARGIN] else GOOD
     elif bluffs and to_stay > 0 and seen.positive > policy.grading[_DRAWING]:

@@ -31,7 +31,7 @@ J5s J7o T8o 97s J4s Q4o T6s J3s Q3o 98o J6o T7o 87s J2s 96s T5s Q2o J5o T4s 97o 
 
 GRADES = len(STARTING_HANDS)
 NO_DRAW, WEAK_DRAW, STRONG_DRAW = range(3)
-_LEVELS = GRADES // 3
+LEVELS = GRADES // 3
 
 
 class Traits(NamedTuple):
@@ -89,7 +89,7 @@ TRAITS = np.array(
             for share, (row, column) in zip(STARTING_SHARES.tolist(), np.ndindex(13, 13), strict=True)
         ],
         [
-            _traits((grade // 3 + 0.5) / _LEVELS, grade % 3 == STRONG_DRAW, grade % 3 == WEAK_DRAW, False, False)
+            _traits((grade // 3 + 0.5) / LEVELS, grade % 3 == STRONG_DRAW, grade % 3 == WEAK_DRAW, False, False)
             for grade in range(GRADES)
         ],
     ]
@@ -147,6 +147,6 @@ def grade_holdings(board: int, grades: Small, values: Small) -> None:
         beaten, mine = 0, worth[kind]
         for rival in range(kinds):
             beaten += sizes[rival] * ((worth[rival] < mine) + (worth[rival] <= mine))
-        levels[kind] = 3 * (beaten * _LEVELS // halves) + draws[kind]
+        levels[kind] = 3 * (beaten * LEVELS // halves) + draws[kind]
     for place in range(HOLDING_COUNT):
         grades[place], values[place] = levels[values[place]], worth[values[place]]

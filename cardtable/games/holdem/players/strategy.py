@@ -8,7 +8,9 @@ from pydantic import model_validator
 from cardtable.games.holdem.players.habits import Situation
 from cardtable.games.holdem.players.heuristic import BluffCase, CallCase, Grading, RaiseCase
 from cardtable.games.holdem.players.holdings import Traits
+from cardtable.games.holdem.players.opening import Opening
 from cardtable.games.holdem.players.reading import Modelling
+from cardtable.games.holdem.players.tight import Style
 from cardtable.players.schema import POOLED, Feature, Section, Strategy, Weights, declared, part, stacked, weights_of
 from cardtable.runtime.records import WeightTree
 
@@ -39,6 +41,8 @@ RaisingWeights = weights_of("RaisingWeights", _RAISING, __name__, by_size=True)
 RaiseWeights = weights_of("RaiseWeights", declared(RaiseCase), __name__, by_size=True)
 CallWeights = weights_of("CallWeights", declared(CallCase), __name__, by_size=True)
 BluffWeights = weights_of("BluffWeights", declared(BluffCase), __name__, by_size=True)
+OpeningWeights = weights_of("OpeningWeights", declared(Opening), __name__)
+StyleWeights = weights_of("StyleWeights", declared(Style), __name__)
 GradingWeights = weights_of("GradingWeights", declared(Grading), __name__)
 ModellingWeights = weights_of("ModellingWeights", declared(Modelling), __name__)
 Triples = weights_of(
@@ -68,6 +72,7 @@ class HoldemModels(Section):
 
 
 class HoldemPolicy(Section):
+    opening: Weights = part(OpeningWeights, "The hands raised when nobody has; first in, the others are folded")
     raising: Weights = part(RaiseWeights, "The margin for a raise: before the flop, on flop and turn, river")
     calling: Weights = part(CallWeights, "The margin for a call, at the same three stages")
     bluffing: Weights = part(BluffWeights, "The margin for a bluff, at the same three stages")
@@ -76,6 +81,7 @@ class HoldemPolicy(Section):
     modelling: Weights = part(ModellingWeights, "Opponent modelling")
     expected: Habits = part(Habits, "How an opponent is expected to play until it is known better")
     random: Weights = part(Triple, "The probability triple of `random`, which `heuristic` does not read")
+    tight: Weights = part(StyleWeights, "The style of `tight`, which `heuristic` does not read either")
 
     @model_validator(mode="after")
     def _triples_are_chances(self) -> Self:
@@ -86,7 +92,7 @@ class HoldemPolicy(Section):
         return self
 
     def by_the_book(self) -> "HoldemPolicy":
-        """With triples that follow the margins, and opponent modelling."""
+        """With triples that follow the margins, a range to open with, and opponent modelling."""
         triples = {
             "strong": (0, 0.03, 0.97),
             "good": (0, 0.2, 0.8),
@@ -97,7 +103,8 @@ class HoldemPolicy(Section):
             "weak": (1, 0, 0),
         }
         modelling = ModellingWeights.model_validate({"ranges": 1, "learning": 1})
-        return self.model_copy(update={"triples": Triples(**triples), "modelling": modelling})
+        opening = OpeningWeights.model_validate({"width": 0.8})
+        return self.model_copy(update={"triples": Triples(**triples), "modelling": modelling, "opening": opening})
 
 
 class HoldemStrategy(Strategy[HoldemModels, HoldemPolicy, Habits]):

@@ -1,7 +1,7 @@
 """Each Oh Hell player by its number."""
 
 from cardtable.games.ohhell.kernels import BIDDING, Public, legal
-from cardtable.games.ohhell.players import baseline, heuristic
+from cardtable.games.ohhell.players import baseline, bidding, heuristic
 from cardtable.rules.bits import pick
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints, WeightTree
@@ -16,5 +16,5 @@ def choose(kind: int, public: Public, hand: int, policy: WeightTree, memory: Int
     if kind == RANDOM:
         return pick(memory, moves)
     if public.phase == BIDDING:
-        return baseline.bid(public, hand, moves) if kind == BASELINE else heuristic.bid(public, hand, moves, policy)
+        return baseline.bid(public, hand, moves) if kind == BASELINE else bidding.bid(public, hand, moves, policy)
     return baseline.play(public, moves) if kind == BASELINE else heuristic.play(public, hand, moves, policy)

@@ -6,8 +6,7 @@ import numpy as np
 
 from cardtable.games.ohhell.kernels import NO_TRUMPS, Public, beats, leading
 from cardtable.games.ohhell.players.baseline import strength
-from cardtable.games.ohhell.players.tricks import expected_tricks, size_shares
-from cardtable.players.schema import Feature, logistic, weigh
+from cardtable.players.schema import TIE, Feature, logistic, weigh
 from cardtable.rules.bits import count, has, lowest, suit_bits
 from cardtable.rules.cards import DECK, NO_CARD
 from cardtable.runtime.jit import kernel
@@ -20,15 +19,6 @@ _HIGHER = np.array(
         for card in range(52)
     ]
 )
-
-
-class BidLean(NamedTuple):
-    small_hands: Annotated[float, Feature("Tricks added to the estimate in small hands", step=0.1)]
-    middling_hands: Annotated[float, Feature("The same in middling hands", step=0.1)]
-    large_hands: Annotated[float, Feature("The same in large hands", step=0.15)]
-    own_surplus: Annotated[float, Feature("Times the estimate above a fair share", step=0.08)]
-    earlier_bids: Annotated[float, Feature("Times the earlier bids above their fair shares", step=0.06)]
-    first: Annotated[float, Feature("When bidding first, and so leading", step=0.1)]
 
 
 class CardOutlook(NamedTuple):
@@ -88,25 +78,6 @@ def plain_features(card: int, trump: int, best: int, to_come: int) -> Plain:
 
 
 @kernel
-def bid(public: Public, hand: int, allowed: int, policy: WeightTree) -> int:
-    """The allowed bid nearest to the estimate."""
-    players = public.rules.players
-    fair = public.size / players
-    tricks = expected_tricks(policy.tricks, hand, public.trump, players)
-    earlier = 0.0
-    for seat in range(players):
-        earlier += public.bids[seat] - fair if public.bids[seat] >= 0 else 0.0
-    small, middling, large = size_shares(public.size, players)
-    lean = BidLean(small, middling, large, tricks - fair, earlier, 1.0 * (public.mover == public.first))
-    tricks += weigh(policy.bid, lean)
-    best = lowest(allowed)
-    for offer in range(best + 1, public.size + 1):
-        if has(allowed, offer) and abs(offer - tricks) < abs(best - tricks) - 1e-9:
-            best = offer
-    return best
-
-
-@kernel
 def play(public: Public, hand: int, allowed: int, policy: WeightTree) -> int:
     """The allowed card with the highest weighted sum of features."""
     if count(allowed) == 1:
@@ -131,7 +102,7 @@ def play(public: Public, hand: int, allowed: int, policy: WeightTree) -> int:
             makes = (1 - wins) * _reach(need, least, most, left)
             makes += wins * _reach(need - 1, least, most, left) if wins else 0.0
             score += weigh(weights[PLAIN:], Foresight(wins, float(count(hand & suit_bits(card // 13))), makes))
-        if score > best_score:
+        if score > best_score + TIE:
             best, best_score = card, score
     return best
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cardtable.games.ohhell import kernels
 from cardtable.games.ohhell.kernels import Public, State
-from cardtable.games.ohhell.players import heuristic, sampling
+from cardtable.games.ohhell.players import bidding, heuristic, sampling
 from cardtable.games.ohhell.players.strategy import OhHellClone, OhHellStrategy
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.view import OhHellView
@@ -46,7 +46,7 @@ class OhHellSearcher:
 def own_move(public: Public, hand: int, policy: WeightTree) -> int:
     allowed = kernels.legal(public, hand)
     if public.phase == kernels.BIDDING:
-        return heuristic.bid(public, hand, allowed, policy)
+        return bidding.bid(public, hand, allowed, policy)
     return heuristic.play(public, hand, allowed, policy)
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from cardtable.games.ohhell.players.heuristic import Appetite, BidLean, CardOutlook, Foresight, Plain
+from cardtable.games.ohhell.players.bidding import BidLean, Doubt, OneCardTell
+from cardtable.games.ohhell.players.heuristic import Appetite, CardOutlook, Foresight, Plain
 from cardtable.games.ohhell.players.inference import RivalClues, VoidClues
 from cardtable.games.ohhell.players.tricks import RANKS_BY_HEIGHT, Shape
 from cardtable.players.schema import Feature, Section, Strategy, Weights, declared, part, weights_of
@@ -19,6 +20,8 @@ ShapeValues = weights_of("ShapeValues", declared(Shape), __name__, by_size=True)
 VoidWeights = weights_of("VoidWeights", declared(VoidClues), __name__)
 RivalWeights = weights_of("RivalWeights", declared(RivalClues), __name__)
 BidWeights = weights_of("BidWeights", declared(BidLean), __name__)
+DoubtWeights = weights_of("DoubtWeights", declared(Doubt), __name__)
+TellWeights = weights_of("TellWeights", declared(OneCardTell), __name__)
 OutlookWeights = weights_of("OutlookWeights", declared(CardOutlook), __name__)
 AppetiteWeights = weights_of("AppetiteWeights", declared(Appetite), __name__)
 SeekingWeights = weights_of("SeekingWeights", _SEEKING | declared(Foresight), __name__)
@@ -42,7 +45,9 @@ class OhHellModels(Section):
 
 class OhHellPolicy(Section):
     tricks: TrickValues = part(TrickValues, "The card values that bids start from")
-    bid: Weights = part(BidWeights, "Added to those tricks; the nearest allowed bid is made")
+    bid: Weights = part(BidWeights, "Added to those tricks, to give the estimate")
+    doubt: Weights = part(DoubtWeights, "How the tricks lie about that. With no spread, the nearest bid is made")
+    tells: Weights = part(TellWeights, "Log odds that an opponent bids 1 in a one-card hand")
     seeking: Weights = part(SeekingWeights, "Scores each card while tricks differ from the bid")
     ducking: Weights = part(DuckingWeights, "Scores each card while tricks equal the bid")
     can_win: Weights = part(OutlookWeights, "Log odds that a card can be made to win a later trick")

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from cardtable.games.ohhell.kernels import NO_TRUMPS, height
 from cardtable.players.schema import Feature
 from cardtable.rules.bits import count, has, lowest, suit_bits
-from cardtable.rules.cards import ONE_SUIT
+from cardtable.rules.cards import ONE_RANK, ONE_SUIT
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, WeightTree
 
@@ -16,8 +16,10 @@ _HONOURS = 1 << _ACE | 1 << _QUEEN | 1 << _KING
 
 
 class Shape(NamedTuple):
-    base: Annotated[float, Feature("Added to every hand")]
-    crowding: Annotated[float, Feature("Times how far a fair share of the tricks exceeds that of four players")]
+    base: Annotated[float, Feature("Added to every hand", step=0.04)]
+    crowding: Annotated[
+        float, Feature("Times how far a fair share of the tricks exceeds that of four players", step=0.06)
+    ]
     trump_pairs: Annotated[float, Feature("For each pair of trumps: length is worth more than its cards")]
     side_pairs: Annotated[float, Feature("For each pair of cards in one side suit")]
     ruffing_voids: Annotated[float, Feature("For each void side suit with a trump to ruff it")]
@@ -29,8 +31,12 @@ class Shape(NamedTuple):
     long_honours: Annotated[float, Feature("For each side honour, times the cards past three in its suit")]
     duckable_honours: Annotated[float, Feature("For each side honour with a card below six to play instead")]
     short_trump_honours: Annotated[float, Feature("For the trump king or queen without enough guards")]
-    no_trumps: Annotated[float, Feature("Times a fair share of the tricks, in a hand without trumps", 0.6)]
-    no_trump_height: Annotated[float, Feature("There, for each card, from -1 for a two to 1 for an ace", 0.15)]
+    no_trumps: Annotated[float, Feature("Times a fair share of the tricks, in a hand without trumps", 0.6, 0.08)]
+    no_trump_height: Annotated[float, Feature("There, for each card, from -1 for a two to 1 for an ace", 0.15, 0.04)]
+    crowded_trumps: Annotated[float, Feature("For each trump, times how far the share exceeds that of four players")]
+    crowded_honours: Annotated[float, Feature("The same for each side ace or king")]
+    scarce_trumps: Annotated[float, Feature("For each trump, over the number of cards in the hand")]
+    scarce_honours: Annotated[float, Feature("The same for each side ace or king")]
 
 
 @kernel
@@ -67,6 +73,7 @@ def shape_of(hand: int, trump: int, players: int) -> Shape:
         long += honours * max(length - 3, 0)
         duckable += honours if cards & _LOW_CARDS else 0
     short_trumps = (trump_cards == 1 << _KING) + (trumps < 3) * (trump_cards >> _QUEEN & 1)
+    tops = count(hand & ~suit_bits(trump) & (ONE_RANK << _ACE | ONE_RANK << _KING))
     heights, rest = 0.0, hand if trump == NO_TRUMPS else 0
     while rest:
         heights += height(lowest(rest)) / 6 - 1
@@ -87,6 +94,10 @@ def shape_of(hand: int, trump: int, players: int) -> Shape:
         short_trump_honours=float(short_trumps),
         no_trumps=(trump == NO_TRUMPS) * count(hand) / players,
         no_trump_height=heights,
+        crowded_trumps=trumps * (4 / players - 1),
+        crowded_honours=tops * (4 / players - 1),
+        scarce_trumps=trumps / max(count(hand), 1),
+        scarce_honours=tops / max(count(hand), 1),
     )
 
 

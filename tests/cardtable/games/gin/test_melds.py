@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from cardtable.games.gin import melds
-from cardtable.games.gin.arrange import arrange, layoff_order
+from cardtable.games.gin.arrange import arrange, lay_off_all
 from cardtable.rules.cards import bits_of, cards_of
 from tests.support import parse_cards
 
@@ -68,7 +68,7 @@ def test_the_best_layoffs_leave_the_least_deadwood():
         knocker, defender = bits_of(deck[:10]), frozenset(deck[10:20])
         laid = melds.best_layoffs(bits_of(defender), *melds.best_melds(knocker))
         assert melds.deadwood(bits_of(defender) & ~laid) == least_after_layoffs(defender, arrange(knocker))
-        assert sorted(layoff_order(laid, knocker)) == list(cards_of(laid))
+        assert sorted(card for card, _ in lay_off_all(laid, arrange(knocker))) == list(cards_of(laid))
         laid_cards += laid.bit_count()
     assert laid_cards > 100
 
@@ -80,4 +80,5 @@ def test_a_run_does_not_turn_the_corner():
 
 def test_a_layoff_can_extend_a_layoff():
     knocker, defender = bits_of(parse_cards("4H 5H 6H")), bits_of(parse_cards("7H 8H TH KS"))
-    assert layoff_order(melds.best_layoffs(defender, *melds.best_melds(knocker)), knocker) == list(parse_cards("7H 8H"))
+    laid = melds.best_layoffs(defender, *melds.best_melds(knocker))
+    assert [card for card, _ in lay_off_all(laid, arrange(knocker))] == list(parse_cards("7H 8H"))

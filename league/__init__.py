@@ -1,0 +1,1 @@
+"""The league against which the bundled parameter files are fitted and tuned: `python dev.py bundle GAME`."""
