@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
 
 import kibitz
+from benchmarks.best_responses import LocalBestResponse
 from benchmarks.common import arguments, in_turn
+from benchmarks.rivals import TightAggressive
 from benchmarks.stopwatch import Timed
 from cardtable.games.holdem.engine import BLOCK
 from cardtable.matches.match import Match
@@ -31,7 +34,7 @@ class Bench:
     logs: Path
     tiny: bool
 
-    def play(self, players: Sequence[str], games: int, rules: str = "") -> None:
+    def play(self, players: Sequence[str | Entrant], games: int, rules: str = "") -> None:
         """A bot learns through a block of deals, so the interval is by deals or by blocks, whichever is wider."""
         games = 2 * len(players) if self.tiny else games
         outcome = kibitz.match(
@@ -39,7 +42,8 @@ class Bench:
         ).outcome
         won, deals = outcome["hundredths_of_big_blinds"][:, 0], deals_of(outcome)
         widest = max((estimate(won, by) for by in (deals, deals // BLOCK)), key=lambda one: one.high or -np.inf)
-        table = f"{players[0]} against {', '.join(players[1:])}{f' ({rules})' if rules else ''}"
+        first, *others = (one if isinstance(one, str) else one.name for one in players)
+        table = f"{first} against {', '.join(others)}{f' ({rules})' if rules else ''}"
         print(f"{table}: {_WINNINGS.quote(widest)} big blinds per 100", flush=True)
 
 
@@ -47,8 +51,29 @@ def heuristic(bench: Bench) -> None:
     for opponent in ("baseline", "random", "raiser"):
         bench.play(["heuristic", opponent], 20_000)
     bench.play(["heuristic", "baseline"], 10_000, "one-three")
-    bench.play(["heuristic", "baseline", "random", "raiser", "clone:six-max", "heuristic"], 12_000)
-    bench.play(["heuristic", *["clone:six-max"] * 5], 12_000)
+
+
+def sound_opponent(bench: Bench) -> None:
+    rival = Entrant("tight-aggressive", TightAggressive)
+    bench.play(["heuristic", rival], 40_000)
+    bench.play(["heuristic", *[rival] * 5], 60_000)
+
+
+def position(bench: Bench) -> None:
+    """How `heuristic` enters pots, at a table of its like."""
+    for seats in (2, 6):
+        with TemporaryDirectory() as folder:
+            kibitz.match("holdem", ["heuristic"] * seats, games=seats if bench.tiny else 3000, seed=SEED, logs=folder)
+            logs = kibitz.read(folder, aliases={f"heuristic#{seat}": "heuristic" for seat in range(seats)})
+        summary = kibitz.statistics(logs)["holdem"]
+        label = summary.analysis.breakdowns["position"].label
+        for name in ("vpip", "pfr", "three_bet"):
+            shares = (f"{label(level)} {one.value:.0%}" for level, one in summary.split(None, name, "position").items())
+            print(f"{seats} seats, {name}: {', '.join(shares)}")
+
+
+def exploiting(bench: Bench) -> None:
+    bench.play([Entrant("local best response", LocalBestResponse), "heuristic:modelling.learning=0"], 2000)
 
 
 def modelling(bench: Bench) -> None:
@@ -85,7 +110,9 @@ def ranges(bench: Bench) -> None:
                     print(f"{folder}, {name}: {key} {models.SCORES[key].quote(score)}")
 
 
-PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (heuristic, modelling, search, ranges)}
+PARTS: dict[str, Callable[[Bench], None]] = {
+    one.__name__: one for one in (heuristic, sound_opponent, position, exploiting, modelling, search, ranges)
+}
 
 
 def main() -> None:

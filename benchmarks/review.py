@@ -15,7 +15,9 @@ from benchmarks import flawed
 from benchmarks.common import arguments, in_turn
 from cardtable.games.registry import GAMES
 from cardtable.players.entrants import Entrant
+from cardtable.rules.game import View
 from cardtable.runtime.records import Floats
+from cardtable.runtime.seeds import derive
 from cardtable.runtime.workers import Workers
 from logparse.pipeline.reading import Reading
 from stats.estimation.estimates import Estimate, Measure, estimate
@@ -25,6 +27,7 @@ from stats.review.auditing import audit
 from stats.review.coach import COACHES
 from stats.review.data import ReviewData
 from stats.review.fairness import FALSE_ALARMS
+from stats.review.grading import Grader
 from stats.review.options import ReviewOptions
 from stats.review.player_reviews import review_players
 from stats.review.results import PlayerReview
@@ -43,6 +46,15 @@ class Size(NamedTuple):
 
 
 SIZES = {"ohhell": Size(8, 0, 1), "gin": Size(20, 1, 1), "cribbage": Size(16, 1, 1), "holdem": Size(300, 0, 1 / 2)}
+
+_BIDS_NONE = "heuristic:bid.small_hands=-9,bid.middling_hands=-9,bid.large_hands=-9@untuned"
+# The opponent, and the players that are reviewed.
+STYLES = {
+    "ohhell": ("baseline", ("baseline", _BIDS_NONE, "random")),
+    "gin": ("baseline", ("baseline", "ladder", "groups")),
+    "cribbage": ("heuristic", ("baseline", "random")),
+    "holdem": ("tight", ("baseline", "tight:opening=0.3,defending=0.3,calling=0.7", "clone:bluffer")),
+}
 
 
 @dataclass
@@ -99,17 +111,36 @@ def _leak(bench: Bench, planted: flawed.Planted, seed: int) -> None:
         bench.say(f"  {place}. {leak.name}: {bench.rate(leak.cost)}, {leak.cost.value / gain.value:.2f} of that")
 
 
-def order(bench: Bench) -> None:
-    """Each meets `heuristic`. The true order is that of the results in those same games."""
-    for player, times in (("random", 6), ("baseline", 6), ("search", 6 if bench.game == "holdem" else 2)):
-        logs = bench.logs(bench.table(player, "heuristic"), times)
-        cost = bench.coaching(logs, player, 12).cost
-        split = luck.split(bench.game, logs.tables[bench.game], kibitz.Parameters.load()[bench.game])
-        (own,) = luck.luck_and_skill(split.filter(player=player))
-        bench.say(f"{player} has a result of {bench.rate(own.result)}, and mistakes of {bench.rate(cost)}")
+@dataclass(frozen=True)
+class _Advised:
+    """A player that always makes the review's better move."""
+
+    grader: Grader
+    seed: int = 0
+
+    def __call__(self, seed: int) -> "_Advised":
+        return _Advised(self.grader, seed)
+
+    def choose(self, view: View) -> int:
+        return self.grader.coach.advise(view, derive(self.seed, view.held % 2**31)) if view.legal[1:] else view.legal[0]
 
 
-def one(bench: Bench) -> None:
+def following(bench: Bench) -> None:
+    """Each style's mistakes are priced, and then it plays on with all of them mended."""
+    opponent, styles = STYLES[bench.game]
+    for style in styles[: 1 if bench.tiny else None]:
+        players, seed = bench.table(f"style={style}", opponent), next(bench.seeds)
+        data = ReviewData(bench.game, bench.logs(players, 8).tables[bench.game], bench.options(40))
+        claimed = review_players(data, ["style"], {})["style"].cost
+        advised = bench.table(Entrant("advised", _Advised(data.judge("style"))), opponent)
+        times = 30 if bench.game == "holdem" else 12
+        (after, deals), (before, _) = (bench.results(one, times, seed) for one in (advised, players))
+        gain = estimate(after - before, deals)
+        ratio = claimed.value / (gain.value or 1)
+        bench.say(f"{style}: mistakes cost {bench.rate(claimed)}; mending gains {bench.rate(gain)}; ratio {ratio:.2f}")
+
+
+def fortune(bench: Bench) -> None:
     """Of each mirrored deal only one game is kept, as in a tournament that deals afresh."""
     players = bench.table("heuristic", "baseline")
     tables, seats = bench.logs(players, 120 if len(players) == 2 else 240).tables[bench.game], len(players)
@@ -150,7 +181,7 @@ def honesty(bench: Bench) -> None:
     bench.say(f"  the mean share of a peeker's gain was {np.mean(shares):.0%}")
 
 
-PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (leaks, order, one, peeking, honesty)}
+PARTS: dict[str, Callable[[Bench], None]] = {one.__name__: one for one in (leaks, following, fortune, peeking, honesty)}
 
 
 def main() -> None:

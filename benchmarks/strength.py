@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import kibitz
+from benchmarks.best_responses import BestOneCardBids
 from benchmarks.common import arguments, in_turn
 from benchmarks.rivals import Reckless, gin_only
 from benchmarks.stopwatch import Timed
@@ -29,12 +30,17 @@ class Bench:
     tiny: bool
     folder: Path
 
-    def play(self, game: str, player: str | Entrant, opponent: str | Entrant, games: int) -> MatchResult:
+    def play(
+        self, game: str, player: str | Entrant, opponent: str | Entrant, games: int, rules: str = ""
+    ) -> MatchResult:
         players = [player, *[opponent] * (3 if game == "ohhell" else 1)]
-        standings = kibitz.match(game, players, games=2 if self.tiny else games, seed=SEED, workers=available_cores())
+        games = 2 if self.tiny else games
+        standings = kibitz.match(game, players, games=games, seed=SEED, rules=rules, workers=available_cores())
         (name, figures), (other, _), *_ = standings.players.items()
         results = f"{FIGURES[game]} {_RATE.quote(figures[FIGURES[game]])}, score {_MEAN.quote(figures['mean_score'])}"
-        print(f"{game}: {name} against {other}: {results}".replace(f"{self.folder}/", ""), flush=True)
+        if game == "gin" and (knocks := standings.outcome["knocks"][:, 0].sum()):
+            results += f", undercut on {standings.outcome['undercuts'][:, 1].sum() / knocks:.0%} of {knocks:.0f} knocks"
+        print(f"{game} {rules}: {name} against {other}: {results}".replace(f"{self.folder}/", ""), flush=True)
         return standings
 
     def tuned(self, name: str, *logs: Path, budget: float = 0.0, **options: Any) -> Path:
@@ -63,8 +69,21 @@ def heuristics(bench: Bench) -> None:
     for game in ("ohhell", "gin"):
         for player in ("heuristic@untuned", *(f"heuristic@{file}" for file in files), "heuristic"):
             bench.play(game, player, "baseline", 2000)
-    for opponent in ("ladder", bench.marjj()):
-        bench.play("gin", "heuristic", opponent, 2000)
+
+
+def gin_rules(bench: Bench) -> None:
+    for rules in ("eaai", "oklahoma", "monash"):
+        bench.play("gin", "heuristic", "baseline", 6000, rules)
+    bench.play("gin", "heuristic", bench.marjj(), 6000)
+
+
+def one_card(bench: Bench) -> None:
+    """Games of ten one-card hands."""
+    players = "heuristic", Entrant("the best play", BestOneCardBids)
+    ours, best = (bench.play("ohhell", one, "baseline", 2000, "rotate=on,sizes=1" + "-1" * 9) for one in players)
+    wins = (f"{one.outcome['wins'][:, 0].mean():.1%}" for one in (ours, best))
+    short = estimate(best.outcome["score"][:, 0] - ours.outcome["score"][:, 0], deals_of(ours.outcome))
+    print(f"games won: {' and '.join(wins)}; the best play gains {Measure('', '', 'mean').quote(short)} points a game")
 
 
 def ohhell_search(bench: Bench) -> None:
@@ -84,7 +103,7 @@ def ohhell_search(bench: Bench) -> None:
 def gin_search(bench: Bench) -> None:
     search = entrant("gin", "search:samples=8" if bench.tiny else "search")
     print(f"search takes {1000 * bench.seconds_a_move('gin', search):.1f} ms a move")
-    for opponent, games in (("baseline", 240), ("ladder", 60), (bench.marjj(), 120)):
+    for opponent, games in (("baseline", 120), (bench.marjj(), 400)):
         bench.play("gin", search, opponent, games)
 
 
@@ -108,7 +127,7 @@ def counters(bench: Bench) -> None:
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    one.__name__: one for one in (heuristics, ohhell_search, gin_search, counters)
+    one.__name__: one for one in (heuristics, gin_rules, one_card, ohhell_search, gin_search, counters)
 }
 
 

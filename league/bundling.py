@@ -68,7 +68,6 @@ class Round:
         def score(policies: Sequence[Section], games: int, generation: int) -> Floats:
             seed = self.seed + 100 * (generation + 1)
             merits = np.array(list(workers.map(self.merits, [(one, seed, max(games // each, 1)) for one in policies])))
-            print(f"generation {generation}: {merits.mean(axis=0).round(1)}", flush=True)
             return np.asarray(np.average(merits, axis=1, weights=weights))
 
         proposals = [strategy.policy, *method.propose(strategy.policy, models, tables, None)]

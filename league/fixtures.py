@@ -67,13 +67,15 @@ _GIN = League(
         Fixture("eaai", EARLIER, 40),
         Fixture("eaai", _NEVER_WAITS, 30, 0.6),
         Fixture("eaai", "ladder", 30, 0.6),
-        Fixture("monash", _KNOCKS_WITH_SEVEN, 30, 0.6),
+        Fixture("monash", _KNOCKS_WITH_SEVEN, 40, 1.2),
+        Fixture("monash", _NEVER_WAITS, 30),
+        Fixture("oklahoma", _NEVER_WAITS, 30, 0.7),
     ],
     rivalry=1.0,
     win=60.0,
     logged=1.5,
-    searched=(200_000, 300_000),
-    first_changes="knock.racing=10,knock.no_layoffs=0,knock.gain=1,knock.loss=-1,knock.wins_game=3,knock.nearly_home=0",
+    searched=(400_000, 700_000),
+    first_changes="draw.racing=5,draw.knock_racing=10,knock.racing=10,knock.no_layoffs=0,knock.gain=1,knock.loss=-1,knock.wins_game=3,knock.nearly_home=0",
 )
 
 _STYLES = (

@@ -66,7 +66,7 @@ def run(
     if reader.result(done.logs.ledger, summaries_as_json(done.logs) | found):
         statistics.show_overview(done.statistics, done.logs.name(player))
         reviews.show_first_leaks(done.reviews)
-        results.show_tuning(done.tuning, briefly=True)
+        results.show_tuning(done.tuning)
         echo_wrapped(f"Wrote {files.report}, {files.strategy} and {files.events}. Open the report in a browser.")
         reviews.show_how_to_go_on(done.reviews, files.events)
         results.show_how_to_use(done.tuning, files.strategy)

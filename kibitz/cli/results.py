@@ -12,11 +12,14 @@ from stats.models.evaluation import Evaluation
 from stats.tuning.method import TUNING_METHODS
 from stats.tuning.tuner import Tuning
 
+_HABITS_SHOWN = 8
 
-def show_tuning(tuning: Tuning, briefly: bool = False) -> None:
+
+def show_tuning(tuning: Tuning) -> None:
     for game, verdict in tuning.verdicts.items():
         echo(f"{GAMES[game].title}, tuned on {counted(verdict.hands, 'hand')}")
-        for line in (*verdict.paragraphs, *([verdict.in_brief] if briefly else [*verdict.models, *verdict.clones])):
+        habits = [f"{player} {habits}." for player, habits in verdict.habits.items()][:_HABITS_SHOWN]
+        for line in (*verdict.paragraphs, *habits, verdict.in_brief):
             echo_wrapped(f"  - {line}")
         echo()
 

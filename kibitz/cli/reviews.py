@@ -122,8 +122,14 @@ def show_audits(audits: Mapping[str, Audit], summaries: Mapping[str, Summary], l
 def _show_leaks(review: Review, coaching: PlayerReview) -> None:
     for leak in coaching.leaks[:_LEAKS_SHOWN]:
         echo_wrapped(f"  - {leak.name}: {review.rate(leak.cost)}, {leak.times:,} times in {leak.chances:,}")
+        if leak.remedy:
+            echo_wrapped(f"    {review.remedy_for(leak)}")
     if not coaching.leaks:
         echo_wrapped("  No leak is clear of the noise. More hands, or a larger --budget, may show one.")
+    if coaching.exploits:
+        echo_wrapped("  Its play was sound here, but against these opponents alone it")
+    for exploit in coaching.exploits[:_LEAKS_SHOWN]:
+        echo_wrapped(f"  - {exploit.name}: {review.rate(exploit.cost)}")
 
 
 def _show_mistakes(review: Review, title: str) -> None:

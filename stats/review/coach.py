@@ -1,7 +1,7 @@
 """`Coach`: what a game must provide for its decisions to be reviewed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple
 
@@ -10,8 +10,8 @@ import polars as pl
 from typing_extensions import TypeVar
 
 from cardtable.games.registry import PerGame
-from cardtable.players.schema import Strategy
-from cardtable.players.search import Searcher
+from cardtable.players.schema import Section, Strategy
+from cardtable.players.search import SearchBot, Searcher
 from cardtable.rules.events import Event
 from cardtable.rules.game import View
 from cardtable.rules.rule_sets import RuleSet
@@ -48,10 +48,33 @@ class Decision(Generic[SeatView]):
 
 
 class Explanation(NamedTuple):
-    """Why one move is worse than another: the `fault` names the habit, and the `reason` is about this position."""
+    """Why one move is worse than another: the `fault` names the habit, and the `reason` is about this position.
+
+    A reason has only facts that favour the better move, and is empty if none does.
+    """
 
     fault: str
     reason: str
+
+
+class RuleToTry(NamedTuple):
+    """A rule of thumb that may mend some `faults`. `applied` gives a clone's policy with the rule followed."""
+
+    text: str
+    faults: Sequence[str]
+    applied: Callable[[Any], Section]
+
+
+def replacing(**tables: Mapping[str, float]) -> Callable[[Section], Section]:
+    """The change to a policy that sets those tables of weights. A weight that is not named becomes 0."""
+
+    def applied(policy: Section) -> Section:
+        for name, weights in tables.items():
+            table = getattr(policy, name)
+            policy = policy.model_copy(update={name: type(table)(**{key: 0.0 for key, _ in table} | dict(weights))})
+        return policy
+
+    return applied
 
 
 class Unit(NamedTuple):
@@ -87,6 +110,9 @@ class Coach(ABC, Generic[SeatView]):
     allowance: ClassVar[float] = 0.25
     ending: ClassVar[int | None] = None  # the move by which a player ends its hand
     is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
+    # Whether `search` is to expect sound opponents. What would pay only against those in the logs is then found apart.
+    expects_sound_play: ClassVar[bool] = False
+    rules_to_try: ClassVar[Sequence[RuleToTry]] = ()
     usual_worth: ClassVar[dict[str, float]]  # of each figure of luck. The first is of the cards dealt.
 
     searcher: Searcher[SeatView]
@@ -148,9 +174,17 @@ class Coach(ABC, Generic[SeatView]):
     @abstractmethod
     def explain(self, view: SeatView, played: int, better: int) -> Explanation: ...
 
+    def advise(self, view: SeatView, seed: int) -> int:
+        """The move that a logged one is graded against."""
+        return SearchBot(self.searcher, seed, self.samples, np.inf).choose(view)
+
+    def usual_move(self, view: SeatView, seed: int) -> int:
+        """The move of the player by which moves are played out."""
+        return self.searcher.candidates(view, np.array([seed]))[0]
+
     @staticmethod
-    def prospects(points: Floats) -> str:
-        """Words to add to a reason, from the values of the move played and the better one, by sample."""
+    def prospects(view: SeatView, played: int, better: int, values: Floats, /) -> str:
+        """What made the better move better in the samples, if anything stands out. `values` has a column for each."""
         return ""
 
     @abstractmethod

@@ -49,7 +49,8 @@ def compare(rules: ChosenRules, tables: EventTables, bots: Sequence[Entrant], op
     logged, grader = hands_in(game, tables, seats["hand_id"]), data.grader()
     jobs = [partial(_weigh, grader, (first, second), chunk) for chunk in in_chunks(seats, logged, speed // 2)]
     costs = Costs(pl.concat(options.run(game, "asking both bots", jobs)), seats, hands_a_game(tables, tables["seats"]))
-    swapped = costs.grades.with_columns(played="better", better="played", fault="opposite", cost=-pl.col("cost"))
+    names = {"played": "better", "better": "played", "played_name": "better_name", "better_name": "played_name"}
+    swapped = costs.grades.with_columns(-pl.col("cost", "gain"), fault="opposite", **names)
     graded = [
         Graded(first.name, second.name, len(usable), grader, costs, logged),
         Graded(second.name, first.name, len(usable), grader, replace(costs, grades=swapped), logged),

@@ -14,12 +14,13 @@ from stats.review.coach import COACHES
 from stats.review.data import ReviewData
 from stats.review.options import ReviewOptions
 from stats.review.player_reviews import review_players
+from stats.review.remedies import with_remedies
 from stats.review.results import Review
 from stats.summary.analysis import ANALYSES
 from stats.summary.selection import by_kind, commonest_kind
 
 # Shares of the budget. Only a game that has advice spends anything on it.
-_GRADING, _AUDIT, _ADVICE = 0.7, 0.3, 0.25
+_GRADING, _AUDIT, _REMEDIES, _ADVICE = 0.65, 0.25, 0.1, 0.25
 
 
 def review(
@@ -50,6 +51,10 @@ def _of_game(
     tables, remarks = _of_one_kind(game, tables, players)
     data, hands = ReviewData(game, tables, options), {} if remarks else hands
     player_reviews, audited = review_players(data, players, hands, _GRADING), audit(data, players, _AUDIT)
+    for name, its in player_reviews.items() if rules.playable else ():
+        options.tell(game, "trying remedies")
+        seconds = _REMEDIES * options.budget / len(player_reviews)
+        player_reviews[name] = replace(its, leaks=with_remedies(data, name, its.leaks, rules.rules, seconds))
     options.tell(game, "testing advice")
     seconds = _ADVICE * options.budget
     advice = COACHES[game].advice(tables, rules.text, options.parameters[game], seconds, options.seed, workers)

@@ -4,16 +4,16 @@ The samples that pick the better move are never those that measure it, since wha
 better than it is. So a cost is unbiased, and may come out below zero.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import polars as pl
 
 from cardtable.players.schema import Strategy
-from cardtable.players.search import SEARCHERS, SearchBot, Searcher
+from cardtable.players.search import SEARCHERS, Searcher
 from cardtable.rules.cards import cards_of
 from cardtable.rules.events import Seat
 from cardtable.rules.game import View
@@ -24,8 +24,8 @@ from stats.estimation.estimates import mean_of
 from stats.review.coach import COACHES, Coach, Decision
 from stats.review.hands import Hand
 
-# A row for each choice. `choice` is its place among its seat's. `fault` is empty where the two moves are alike, and
-# `opposite` is what the fault would be were they the other way round.
+# A row for each choice. `choice` is its place among its seat's. `gain` is the part of `cost` that adds up over a hand.
+# `fault` is empty where the two moves are alike, and `opposite` is what it would be were they the other way round.
 GRADES = pl.Schema(
     {
         "game_id": pl.Int64(),
@@ -37,15 +37,20 @@ GRADES = pl.Schema(
         "played": pl.Int64(),
         "better": pl.Int64(),
         "cost": pl.Float64(),
-        "counted": pl.Boolean(),
+        "gain": pl.Float64(),
         "fault": pl.String(),
         "opposite": pl.String(),
+        "played_name": pl.String(),
+        "better_name": pl.String(),
     }
 )
+
+Choice: TypeAlias = tuple[int, int, int]  # a hand, a seat, and the place among its choices
 
 _PICKING, _MEASURING, _CONFIRMING, _SAMPLING = range(4)
 _RUNS = 8  # of a second measurement. Each starts its sampling afresh, so their spread is an honest one.
 _HANDS_SAMPLED = 400
+NO_REASON = "no one cause stands out in the samples"
 
 
 @dataclass(frozen=True)
@@ -99,40 +104,46 @@ class Grader:
     def coach(self) -> Coach:
         return COACHES[self.game](self.strategy)
 
-    def grade(self, seats: Sequence[tuple[Hand, int]]) -> pl.DataFrame:
-        """Grade each logged move against that of `search`."""
+    def grade(self, seats: Sequence[tuple[Hand, int]], only: Collection[Choice] | None = None) -> pl.DataFrame:
+        """Grade each logged move, or `only` some, against the coach's advice."""
+        rows: list[tuple[object, ...]] = []
+        for hand, seat in seats:
+            choices = enumerate(hand.choices(seat))
+            chosen = (one for one in choices if only is None or (hand.deal.hand_id, seat, one[0]) in only)
+            rows += self.weigh(hand, chosen, self._played_and_advised, advised=True)
+        return pl.DataFrame(rows, GRADES, orient="row")
 
-        def moves(decision: Decision) -> tuple[int, int]:
-            bot = SearchBot(self.coach.searcher, self._seed(decision, _PICKING), self.coach.samples, np.inf)
-            return decision.move, bot.choose(decision.view)
-
-        rows = (row for hand, seat in seats for row in self.weigh(hand, enumerate(hand.choices(seat)), moves))
-        return pl.DataFrame(list(rows), GRADES, orient="row")
+    def _played_and_advised(self, decision: Decision) -> tuple[int, int]:
+        return decision.move, self.coach.advise(decision.view, self._seed(decision, _PICKING))
 
     def weigh(
         self,
         hand: Hand,
         choices: Iterable[tuple[int, Decision]],
         moves: Callable[[Decision], Sequence[int]],
+        advised: bool = False,
     ) -> Iterator[tuple[object, ...]]:
         """Rows of `GRADES` for one seat. `moves` gives the move played and its rival.
 
-        Where one of them would have ended the hand, the other's value already holds all that the heuristic does next.
-        So later moves of that side which the heuristic would make too are not `counted` again.
+        Moves are played out by `heuristic`, so what they lose against its own choices adds up to what playing as it
+        does would gain. What an `advised` rival gains beyond that is mostly one chance, met again and again until it is
+        taken, so it counts once in a hand. So does any rival's chance to end the hand.
         """
-        coach, goes_on = self.coach, None
+        coach, bettered = self.coach, False
         for choice, decision in choices:
-            view, pair, cost, faults = decision.view, moves(decision), 0.0, ["", ""]
-            seed, counted = self._seed(decision, _MEASURING), True
-            if not coach.alike(view, *pair):
-                cost = _gain(self._values(coach.searcher, view, pair[0], pair[1], seed))
-                faults = [coach.explain(view, *order).fault for order in (pair, pair[::-1])]
-                if goes_on is not None:
-                    counted = pair[goes_on] != coach.searcher.candidates(view, np.array([seed]))[0]
-                elif coach.ending in pair:
-                    goes_on = 1 - pair.index(coach.ending)
-            where = hand.deal.game_id, hand.deal.hand_id, decision.seat, choice
-            yield *where, coach.kind(view), coach.circumstances(view), *pair, cost, counted, *faults
+            view, (played, better), seed = decision.view, moves(decision), self._seed(decision, _MEASURING)
+            cost, gain, faults = 0.0, 0.0, ["", ""]
+            if not coach.alike(view, played, better):
+                usual = coach.usual_move(view, seed)
+                counted = usual if bettered else better
+                weighed = list(dict.fromkeys([played, better, counted]))
+                means = dict(zip(weighed, self._values(coach.searcher, view, weighed, seed).mean(axis=0), strict=True))
+                cost, gain = means[better] - means[played], means[counted] - means[played]
+                bettered |= not coach.alike(view, usual, better) and (advised or coach.ending in (played, better))
+                faults = [coach.explain(view, *order).fault for order in ((played, better), (better, played))]
+            where, names = (hand.deal.game_id, hand.deal.hand_id, decision.seat, choice), (played, better)
+            figures = played, better, cost, gain, *faults, *(coach.name(view, move) for move in names)
+            yield *where, coach.kind(view), coach.circumstances(view), *figures
 
     def confirm(self, hand: Hand, seat: int, choice: int, played: int, better: int) -> Mistake | None:
         """Measure a mistake again.
@@ -141,11 +152,11 @@ class Grader:
         """
         coach, decision = self.coach, hand.choices(seat)[choice]
         view, seeds = decision.view, [derive(self._seed(decision, _CONFIRMING), run) for run in range(_RUNS)]
-        runs = [self._values(coach.searcher, view, played, better, seed) for seed in seeds]
+        runs = [self._values(coach.searcher, view, (played, better), seed) for seed in seeds]
         cost = mean_of(np.array(list(map(_gain, runs))))
         if cost.low is None or cost.high is None or cost.low <= 0 or cost.value < coach.least_cost:
             return None
-        for_the_game = (_gain(self._values(self._for_the_game, view, played, better, seed)) for seed in seeds[::2])
+        for_the_game = (_gain(self._values(self._for_the_game, view, (played, better), seed)) for seed in seeds[::2])
         if coach.is_a_race and sum(for_the_game) < 0:
             return None
         fault, reason = coach.explain(view, played, better)
@@ -162,7 +173,8 @@ class Grader:
             high=cost.high,
             unit=coach.unit.name,
             fault=fault,
-            reason=reason + coach.prospects(np.concatenate(runs)),
+            reason="; ".join(filter(None, [reason, coach.prospects(view, played, better, np.concatenate(runs))]))
+            or NO_REASON,
             hand_id=hand.deal.hand_id,
             seat=seat,
             step=decision.step,
@@ -187,9 +199,9 @@ class Grader:
     def _for_the_game(self) -> Searcher:
         return SEARCHERS[self.game](self.strategy)
 
-    def _values(self, searcher: Searcher, view: View, played: int, better: int, seed: int) -> Floats:
-        values = np.empty((self.coach.samples, 2))
-        searcher.trials(view, np.array([seed]))(np.array([played, better], np.int64), values)
+    def _values(self, searcher: Searcher, view: View, moves: Sequence[int], seed: int) -> Floats:
+        values = np.empty((self.coach.samples, len(moves)))
+        searcher.trials(view, np.array([seed]))(np.array(moves, np.int64), values)
         return values
 
     def _seed(self, decision: Decision, purpose: int) -> int:

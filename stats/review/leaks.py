@@ -9,9 +9,18 @@ import polars as pl
 from stats.estimation.estimates import Estimate, estimate
 from stats.models.positions import SEAT
 
-_NEARLY_ALL = 0.7  # of a fault's cost
+_NEARLY_ALL = 0.8  # of a fault's cost
+_ALWAYS, _OFTEN = 0.85, 0.65  # shares of the decisions of one kind
 _TIMES_AS_COSTLY, _CLEARLY = 2.5, 3.0  # a choice in those circumstances than out of them; in standard errors
 _MOST_PHRASES, _FEWEST_CASES = 2, 3
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A rule to try, and what a clone of the player gained by it in a game."""
+
+    rule: str
+    gain: Estimate
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,7 @@ class Leak:
     cost: Estimate
     times: int
     chances: int
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)
@@ -37,9 +47,7 @@ class Costs:
     hands_a_game: float
 
     def a_game(self, chosen: pl.Expr | None = None) -> Estimate:
-        sums = (
-            self.grades.filter("counted", True if chosen is None else chosen).group_by(SEAT).agg(pl.col("cost").sum())
-        )
+        sums = self.grades.filter(True if chosen is None else chosen).group_by(SEAT).agg(cost=pl.col("gain").sum())
         rows = self.seats.join(sums, on=SEAT, how="left", maintain_order="left")
         return estimate(rows["cost"].fill_null(0) * self.hands_a_game, rows["game_id"], hands=rows["hand_id"])
 
@@ -52,13 +60,23 @@ class Costs:
     def _parts(self, fault: str) -> Iterator[Leak]:
         made = pl.col("fault") == fault
         possible = pl.col("kind").is_in(self.grades.filter(made)["kind"].unique().implode())
-        phrases = _narrowed(self.grades.filter(possible).with_columns(cost=pl.col("cost") * made * pl.col("counted")))
-        parts = {" ".join([fault, *phrases]): _all_of(phrases)}
+        chances = self.grades.filter(possible).with_columns(cost=pl.col("gain") * made)
+        phrases = [] if (rut := _rut(chances, fault)) else _narrowed(chances)
+        parts = {" ".join([fault + rut, *phrases]): _all_of(phrases)}
         if phrases:
             parts[f"{fault} at other times"] = ~_all_of(phrases)
         for name, part in parts.items():
             rows = self.grades.filter(possible & part)
             yield Leak(name, fault, self.a_game(made & part), len(rows.filter(made)), len(rows))
+
+
+def _rut(chances: pl.DataFrame, fault: str) -> str:
+    """Words for a player that makes one move whatever it holds, if that is the fault's whole cause."""
+    move = chances.filter(fault=fault)["played_name"].mode().sort()[0]
+    played, better = ((chances[column] == move).to_numpy().mean() for column in ("played_name", "better_name"))
+    if played < _ALWAYS or better > _OFTEN or len(chances) < _FEWEST_CASES**3:
+        return ""
+    return f', as {played:.0%} of its {chances["kind"][0]} are "{move}"'
 
 
 def _all_of(phrases: Sequence[str]) -> pl.Expr:

@@ -14,7 +14,7 @@ from stats.review.coach import COACHES
 from stats.review.data import RIVALS, ReviewData
 from stats.review.grading import Grader, Mistake
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
-from stats.review.leaks import Costs
+from stats.review.leaks import Costs, Leak
 from stats.review.options import ReviewOptions
 from stats.review.results import SEARCH, PlayerReview, Replay
 
@@ -35,6 +35,7 @@ class Graded:
     costs: Costs
     logged: Mapping[int, Hand]
     ungradable: int = 0
+    exploits: Sequence[Leak] = ()
 
 
 class _Suspect(NamedTuple):
@@ -61,7 +62,7 @@ def review_players(
     chosen = within(seats.filter(pl.col("player").is_in(names)), moves)
     logged = hands_in(game, tables, chosen["hand_id"])
     own = {name: chosen.filter(player=name) for name in names if name in chosen["player"]}
-    graders = {name: data.grader(name) for name in own}
+    graders = {name: data.judge(name) for name in own}
     work = [(name, chunk) for name in own for chunk in in_chunks(own[name], logged, speed // 2)]
     done = options.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
     graded = []
@@ -71,8 +72,20 @@ def review_players(
         costs = Costs(grades, its_seats, hands_a_game(tables, played))
         in_all = hands.get(name, len(played))
         ungradable = round(in_all * (1 - len(seats.filter(player=name)) / len(played)))
-        graded.append(Graded(name, SEARCH, in_all, graders[name], costs, logged, ungradable))
+        exploits = _exploits(data, name, costs, logged)
+        graded.append(Graded(name, SEARCH, in_all, graders[name], costs, logged, ungradable, exploits))
     return concluded(game, graded, options)
+
+
+def _exploits(data: ReviewData, player: str, costs: Costs, logged: Mapping[int, Hand]) -> list[Leak]:
+    """Where the player's moves were sound, and others would pay better against these opponents."""
+    if not (COACHES[data.game].expects_sound_play and data.clone(player)):
+        return []
+    seats, grader = costs.seats[: len(costs.seats) // 2 + 1], data.grader(player)
+    sound = set(costs.grades.filter(fault="").select(*SEAT, "choice").rows())
+    chunks = in_chunks(seats, logged, COACHES[data.game].graded_a_second)
+    done = data.options.run(data.game, "looking for exploits", [partial(grader.grade, one, sound) for one in chunks])
+    return replace(costs, grades=pl.concat(done), seats=seats).leaks()
 
 
 def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> dict[str, PlayerReview]:
@@ -104,6 +117,7 @@ def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> di
             mistakes=[replace(mistake, player=one.player) for mistake in mistakes],
             replays=replays,
             ungradable=one.ungradable,
+            exploits=one.exploits,
         )
     return player_reviews
 

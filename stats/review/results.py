@@ -32,7 +32,8 @@ class Replay:
 class PlayerReview:
     """A player's moves against the `rival`'s, in `graded` of its `hands`. `cost` is that of them all, in a game.
 
-    The log does not allow `ungradable` of the hands to be graded.
+    The log does not allow `ungradable` of the hands to be graded. `exploits` are sound moves that others would
+    better against these opponents alone.
     """
 
     player: str
@@ -47,6 +48,7 @@ class PlayerReview:
     mistakes: Sequence[Mistake]
     replays: Sequence[Replay]
     ungradable: int = 0
+    exploits: Sequence[Leak] = ()
 
     @property
     def enough(self) -> bool:
@@ -65,7 +67,7 @@ class PlayerReview:
         keys = "rival", "hands", "graded", "ungradable", "decisions", "enough", "against_clone"
         plain = {key: getattr(self, key) for key in keys}
         figures = {"agreement": asdict(self.agreement), "cost": asdict(self.cost)}
-        return plain | figures | {"leaks": list(map(asdict, self.leaks))}
+        return plain | figures | {key: list(map(asdict, getattr(self, key))) for key in ("leaks", "exploits")}
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,14 @@ class Review:
         if coaching.enough:
             return f"mistakes cost {self.rate(coaching.cost)}"
         return f"too little could be graded to say what mistakes cost ({counted(coaching.decisions, 'decision')})"
+
+    def remedy_for(self, leak: Leak) -> str:
+        """A leak's rule to try, with what it gained, or nothing."""
+        if not (remedy := leak.remedy):
+            return ""
+        if remedy.gain.above(0):
+            return f"Try: {remedy.rule}. That gained its clone {self.rate(remedy.gain)}."
+        return f"No simple rule mended it in its clone. The best, at {self.rate(remedy.gain)}, was: {remedy.rule}."
 
     def left_out(self, coaching: PlayerReview) -> str:
         if not coaching.ungradable:

@@ -35,6 +35,7 @@ class Analysis:
     headline: Sequence[str]
     observe: Callable[[EventTables, Any, float], tuple[pl.DataFrame, Sequence[Observations]]]
     findings: "Callable[[Summary], Iterable[Finding]]" = lambda _: ()
+    habits: "Callable[[Summary, str], Iterable[str]]" = lambda *_: ()  # a player's, as rules: "bids 0 in 98% of hands"
     most_hands_sampled: int = 20_000  # to tune on and to review
     # Each hand's level of the breakdown `kind`, from its row in `deals`. Hands of different kinds are never pooled.
     kind: pl.Expr | None = None

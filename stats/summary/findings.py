@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from stats.estimation.estimates import Estimate
 from stats.summary.analysis import Finding
 
@@ -34,3 +36,17 @@ def extremes(levels: Mapping[int, Estimate]) -> tuple[int, int] | None:
         return None
     lowest, highest = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
     return (lowest, highest) if levels[highest].above(levels[lowest]) else None
+
+
+def nearly_always_at_most(levels: Mapping[int, Estimate]) -> int:
+    """The lowest level at or below which nine cases in ten lie."""
+    cases = np.cumsum([one.n for one in levels.values()])
+    return list(levels)[int(np.searchsorted(cases, 0.9 * cases[-1]))]
+
+
+def rates(summary: "Summary", player: str, phrases: Mapping[str, str]) -> Iterator[str]:
+    """Each measure's phrase with the player's figure in it, where that rests on enough cases."""
+    for name, phrase in phrases.items():
+        if (own := summary.get(player, name)) and own.n >= ENOUGH:
+            is_rate = summary.analysis.measures[name].kind == "rate"
+            yield phrase.format(f"{own.value:.0%}" if is_rate else f"{own.value:.1f}")

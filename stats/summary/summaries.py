@@ -253,6 +253,10 @@ class Summary:
     def quote(self, measure: str, estimate: Estimate) -> str:
         return self.analysis.measures[measure].quote(estimate)
 
+    def habits(self, player: str) -> str:
+        """How a player plays, as rules that can follow its name. Empty if too little is known."""
+        return "; ".join(self.analysis.habits(self, player))
+
     def findings(self) -> list[Finding]:
         """What stands out, the weightiest first. What a few hands say counts for half, beside players with many."""
         minor = set(self.players) - set(self.regulars) if self.regulars else set()

@@ -29,12 +29,6 @@ class CloneCheck:
         """Whether `baseline` is shown to pick more of the real moves than the clone does."""
         return bool(self.clone and self.baseline and self.baseline.above(self.clone))
 
-    def __str__(self) -> str:
-        if not self.clone or not self.baseline:
-            return f"clone:{self.player} is fitted on too few games to check."
-        share = AGREEMENT.quote(self.clone)
-        return f"clone:{self.player} picks {share} of the real moves; baseline picks {self.baseline.value:.1%}."
-
 
 def fit_clones(
     cloning: Cloning, everyone: Decisions, strategy: Strategy, preferred: pl.Series

@@ -29,14 +29,6 @@ class ModelCheck:
     reduction: Estimate | None
     replaced: bool
 
-    def __str__(self) -> str:
-        if self.reduction is None:
-            return f"{self.title}: kept, as too few games bear on it to hold any out."
-        errors = f"{self.before:.4f} before and {self.after:.4f} after, a gain of {REDUCTION.quote(self.reduction)}"
-        return (
-            f"{self.title}: {'replaced' if self.replaced else 'kept'}. Mean squared error on held-out games {errors}."
-        )
-
 
 def held_out(games: Ints) -> Ints:
     """The games not to fit on: none if there is only one."""

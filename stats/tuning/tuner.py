@@ -120,13 +120,14 @@ class Tuner:
             deals = deals.join(tables["seats"].filter(player=self.player), on="hand_id", how="semi")
         origin = self.start.origin if self.start.origin in ("bundled", "untuned") and not self.own else "starting"
         judged = partial(Verdict, game, origin, len(deals), deals["game_id"].n_unique(), checks, clones, met)
+        habits = {check.player: said for check in clones if (said := summary.habits(check.player))}
         if self.own:
             knobs, moved, trial = self._tune_knobs(self.own, rules, met)
-            verdict = judged(moved, trial, rules, self.own.bot, knobs)
+            verdict = judged(moved, trial, rules, habits, self.own.bot, knobs)
             values = {one.name: one.found if verdict.replaced else one.start for one in knobs}
             return strategy.model_copy(update={"knobs": values}), verdict
         policy, moved, trial = self._tune_policy(rules, fitted, tables, met)
-        verdict = judged(moved, trial, rules)
+        verdict = judged(moved, trial, rules, habits)
         return strategy.model_copy(update={"policy": policy}) if verdict.replaced else strategy, verdict
 
     def _tune_policy(

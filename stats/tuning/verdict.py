@@ -1,7 +1,7 @@
 """What tuning found for one game."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -59,6 +59,7 @@ class Verdict:
     changes: Sequence[Change]
     trial: Trial
     rules: ChosenRules
+    habits: Mapping[str, str]  # of the players who were cloned
     bot: str = ""
     knobs: Sequence[KnobResult] = ()
 
@@ -131,6 +132,7 @@ class Verdict:
             "models": {check.key: asdict(check) for check in self.models},
             "clones": {check.player: asdict(check) for check in self.clones},
             "policy": policy | asdict(self.trial) | {"changes": list(map(asdict, self.changes))},
+            "habits": self.habits,
             "knobs": {one.name: one.as_json() for one in self.knobs},
             "verdict": str(self),
         }

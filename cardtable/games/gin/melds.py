@@ -33,6 +33,15 @@ def points(cards: int) -> int:
 
 
 @kernel
+def highest_value(cards: int) -> int:
+    """The value of the costliest card, or 0 if there is none."""
+    ranks, highest = (cards | cards >> 13 | cards >> 26 | cards >> 39) & ONE_SUIT, 0
+    while ranks:
+        ranks, highest = ranks >> 1, highest + 1
+    return min(highest, 10)
+
+
+@kernel
 def above(cards: int) -> int:
     """The cards one rank higher in the same suits."""
     return (cards & _NOT_KINGS) << 1

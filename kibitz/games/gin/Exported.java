@@ -138,7 +138,8 @@ public class {{ name }} implements GinRummyPlayer {
             + DRAW.melds * flag(inSomeMeld(hand, card))
             + DRAW.stays_melded * (1 - (unmelded(kept) >> card & 1))
             + DRAW.gain * (holdingMerit(kept, chances) - holdingMerit(hand, chances))
-            + DRAW.late * lateness();
+            + DRAW.late * lateness()
+            + (DRAW.racing + DRAW.knock_racing * flag(deadwood(kept) <= knockLimit && knockLimit < deadwood(hand))) * racing();
     }
 
     /** The allowed cards that are best thrown from eleven: of the loose ones, and those that leave the least deadwood. */
@@ -165,16 +166,17 @@ public class {{ name }} implements GinRummyPlayer {
         Outs outs = new Outs(cards, unknown(), chances);
         double left = deadwood(cards), late = lateness(), canKnock = flag(left <= knockLimit);
         return (HOLDING.deadwood + HOLDING.deadwood_late * late + HOLDING.deadwood_racing * racing()) * left
-            + HOLDING.loose_cards * count(unmelded(cards))
-            + (HOLDING.outs + HOLDING.outs_late * late) * outs.live
+            + (HOLDING.loose_cards + HOLDING.loose_racing * racing()) * count(unmelded(cards))
+            + (HOLDING.outs + HOLDING.outs_late * late + HOLDING.outs_racing * racing()) * outs.live
+            + (HOLDING.knock_outs + HOLDING.knock_outs_racing * racing()) * outs.toKnock
             + HOLDING.saving * outs.saving
             + (HOLDING.gin_outs + HOLDING.gin_outs_racing * racing()) * outs.toGin
             + (HOLDING.can_knock + HOLDING.can_knock_racing * racing()) * canKnock;
     }
 
     /** The unknown cards that would lessen the deadwood by melding, each counted at its chance of being in the stock. */
-    static class Outs {
-        double live, saving, toGin;
+    class Outs {
+        double live, saving, toGin, toKnock;
 
         Outs(long cards, long unknown, double[] chances) {
             long loose = unmelded(cards);
@@ -184,13 +186,16 @@ public class {{ name }} implements GinRummyPlayer {
                 live += 1 - chances[card];
                 saving += (1 - chances[card]) * (points(loose) - points(then));
                 toGin += (1 - chances[card]) * flag(count(then) <= 1);
+                int highest = Arrays.stream(members(then)).map(other -> value(other)).max().orElse(0);
+                toKnock += (1 - chances[card]) * flag(points(then) - highest <= knockLimit && knockLimit < points(loose));
             }
         }
     }
 
     /** What a discard's risk adds to its merit. */
     double danger(int card, double[] chances) {
-        return pickupChance(card, chances) * (DANGER.pickup + DANGER.pickup_value * value(card) / 10 + DANGER.pickup_late * lateness());
+        double weight = DANGER.pickup + DANGER.pickup_value * value(card) / 10 + DANGER.pickup_late * lateness();
+        return pickupChance(card, chances) * (weight + DANGER.pickup_racing * racing());
     }
 
     /** Above 0 if a knock is better than playing on. */

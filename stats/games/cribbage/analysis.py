@@ -10,6 +10,7 @@ ANALYSIS = Analysis(
     headline=("margin", "wins", "discard_loss", "crib_given", "conceded", "net_pegging"),
     observe=observing.observe,
     findings=findings.findings,
+    habits=findings.habits,
     most_hands_sampled=12_000,
 )
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from stats.games.cribbage.discards import KINDS
 from stats.summary.analysis import Finding
-from stats.summary.findings import ENOUGH, extremes, leader_by_margin
+from stats.summary.findings import ENOUGH, extremes, leader_by_margin, rates
 
 if TYPE_CHECKING:
     from stats.summary.summaries import Summary
@@ -33,6 +33,15 @@ def findings(summary: "Summary") -> Iterator[Finding]:
             sentence = f"{player} concedes {points} points on each reply, against {everyone.value:.2f} for everyone."
             yield Finding(0.55, sentence, player)
     yield from _safest_discard(summary)
+
+
+def habits(summary: "Summary", player: str) -> Iterator[str]:
+    given = {kind: one.n for kind, one in summary.split(player, "crib_given", "discard").items()}
+    if (hands := sum(given.values())) >= ENOUGH:
+        usual = max(given, key=given.__getitem__)
+        yield f"gives the opponent's crib cards that are {KINDS[usual]} in {given[usual] / hands:.0%} of hands"
+    phrases = {"discard_loss": "gives up {} points a discard", "conceded": "allows {} points a reply"}
+    yield from rates(summary, player, phrases)
 
 
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:

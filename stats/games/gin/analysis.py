@@ -15,6 +15,7 @@ ANALYSIS = Analysis(
     headline=("margin", "wins", "picked_up", "fed_meld", "undercut_knocks", "readability"),
     observe=observing.observe,
     findings=findings.findings,
+    habits=findings.habits,
     most_hands_sampled=4000,
 )
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from stats.games.gin.measures import LAST_TURN
 from stats.games.gin.positions import RELATIONS
 from stats.summary.analysis import Finding
-from stats.summary.findings import ENOUGH, extremes, leader_by_margin
+from stats.summary.findings import ENOUGH, extremes, leader_by_margin, nearly_always_at_most, rates
 
 if TYPE_CHECKING:
     from stats.summary.summaries import Summary
@@ -33,6 +34,18 @@ def findings(summary: "Summary") -> Iterator[Finding]:
             f"{closed} is the hardest, at {least.value:.3f}.",
             open_book,
         )
+
+
+def habits(summary: "Summary", player: str) -> Iterator[str]:
+    knocks, gins = (summary.get(player, name) for name in ("knocks", "gins"))
+    deadwood, turns = (summary.split(player, "undercut_knocks", by) for by in ("knocked_with", "own_turn"))
+    if knocks and gins and knocks.n >= ENOUGH:
+        if knocks.value < gins.value / 10:
+            yield "all but never knocks, and waits for gin"
+        elif knocks.value * knocks.n >= ENOUGH / 3:
+            when = "at any time" if (turn := nearly_always_at_most(turns)) == LAST_TURN else f"by turn {turn}"
+            yield f"knocks with {nearly_always_at_most(deadwood)} or less, {when}"
+    yield from rates(summary, player, {"pickups": "takes {} of upcards", "gins": "goes gin in {} of hands"})
 
 
 def _safest_discard(summary: "Summary") -> Iterator[Finding]:

@@ -49,6 +49,7 @@ MEASURES = {
 BREAKDOWNS = {
     "rank": Breakdown("Rank", RANKS.__getitem__),
     "own_turn": Breakdown("Player's turn", lambda turn: f"{turn}+" if turn == LAST_TURN else str(turn)),
+    "knocked_with": Breakdown("Deadwood at the knock"),
     "relation": Breakdown("The discard is", RELATIONS.__getitem__),
     "risk_band": BY_TENTH,
     "held_band": BY_TENTH,

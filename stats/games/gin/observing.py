@@ -48,7 +48,10 @@ def _counts(tables: EventTables) -> pl.DataFrame:
 
 def _observations(tables: EventTables, models: GinModels) -> Iterator[Observations]:
     results = ["margin", "points", "wins", "knocks", "gins", "undercuts", "undercut_knocks", "knock_deadwood"]
-    yield Observations(_results(tables), {"": results})
+    turns = tables["discards"].group_by(SEAT).agg(own_turn=pl.len().clip(upper_bound=LAST_TURN).cast(pl.Int32))
+    seats = _results(tables).join(turns, on=SEAT, how="left", maintain_order="left")
+    by_knock = {"knocked_with": ["undercut_knocks"], "own_turn": ["undercut_knocks"]}
+    yield Observations(seats.with_columns(knocked_with=pl.col("deadwood").cast(pl.Int32)), {"": results, **by_knock})
     rows, bands = judged(positions_of(tables), models)
     yield _discards(rows, tables)
     yield from hidden_cards.observations(rows.filter("visible"), bands[rows["visible"].to_numpy()])

@@ -13,6 +13,7 @@ ANALYSIS = Analysis(
     headline=("big_blinds_per_100", "vpip", "pfr", "three_bet", "aggression", "went_to_showdown"),
     observe=observing.observe,
     findings=findings.findings,
+    habits=findings.habits,
     most_hands_sampled=20_000,
     totals=measures.TOTALS,
     kind=stakes.KIND,

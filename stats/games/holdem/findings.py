@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from stats.games.holdem.stakes import KINDS, label
 from stats.summary.analysis import Finding
-from stats.summary.findings import ENOUGH
+from stats.summary.findings import ENOUGH, rates
 
 if TYPE_CHECKING:
     from stats.summary.summaries import Summary
@@ -34,6 +34,10 @@ def findings(summary: "Summary") -> Iterator[Finding]:
         passing = summary.heroes and finding.player not in summary.heroes
         yield finding._replace(weight=finding.weight / 3) if passing else finding
     yield from _heroes(summary) if summary.heroes else _winner(summary)
+
+
+def habits(summary: "Summary", player: str) -> Iterator[str]:
+    return rates(summary, player, _HABITS)
 
 
 def _all_in_luck(summary: "Summary") -> Iterator[Finding]:
@@ -78,15 +82,15 @@ def _heroes(summary: "Summary") -> Iterator[Finding]:
 
 
 def _winner(summary: "Summary") -> Iterator[Finding]:
-    rates = summary.across(_RATE, ENOUGH)
-    if not rates:
+    win_rates = summary.across(_RATE, ENOUGH)
+    if not win_rates:
         return
-    player = next(player for player in summary.players if player in rates)
-    sentence = f"{player} nets {summary.quote(_RATE, rates[player])} big blinds per 100 hands"
+    player = next(player for player in summary.players if player in win_rates)
+    sentence = f"{player} nets {summary.quote(_RATE, win_rates[player])} big blinds per 100 hands"
     sentence += f" in {summary.kind_of(player)}" * bool(summary.kinds)
-    if not rates[player].above(0):
+    if not win_rates[player].above(0):
         yield Finding(0.8, f"{sentence}, but these hands are too few to show that anyone is a winner.", player)
     else:
         # Of forty players who only break even, one is expected to clear a 95% interval.
-        caution = f" Among {len(rates):,} players, that may still be luck." * (len(rates) >= 10)
+        caution = f" Among {len(win_rates):,} players, that may still be luck." * (len(win_rates) >= 10)
         yield Finding(1.0, f"{sentence}.{caution}", player)

@@ -14,6 +14,7 @@ ANALYSIS = Analysis(
     headline=("points", "exact", "over", "under", "hook_cost"),
     observe=observing.observe,
     findings=findings.findings,
+    habits=findings.habits,
     most_hands_sampled=60_000,
     in_full=with_cards,
     not_in_full="with no cards, a claim, two decks or teams",

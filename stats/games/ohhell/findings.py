@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from stats.summary.analysis import Finding
-from stats.summary.findings import ENOUGH, extremes
+from stats.summary.findings import ENOUGH, extremes, nearly_always_at_most
 
 if TYPE_CHECKING:
     from stats.summary.summaries import Summary
@@ -27,6 +27,18 @@ def findings(summary: "Summary") -> Iterator[Finding]:
             f"{whose}, a side ace takes a trick {summary.quote('side_wins', ace)} of the time, and the two of "
             f"trumps {summary.quote('trump_wins', trumps[0])}. Counting aces and trumps gives each a whole trick.",
         )
+
+
+def habits(summary: "Summary", player: str) -> Iterator[str]:
+    bids = {bid: one.n for bid, one in summary.split(player, "exact", "bid").items()}
+    if (hands := sum(bids.values())) >= ENOUGH:
+        usual = max(bids, key=bids.__getitem__)
+        yield f"bids {usual} in {bids[usual] / hands:.0%} of hands"
+        if (most := nearly_always_at_most(summary.split(player, "exact", "bid"))) > usual:
+            yield f"seldom bids over {most}"
+    surplus = summary.get(player, "surplus")
+    if surplus and surplus.n >= ENOUGH and (surplus.above(0.1) or surplus.below(-0.1)):
+        yield f"takes {abs(surplus.value):.1f} tricks {'more' if surplus.value > 0 else 'fewer'} than it bids"
 
 
 def _bidders(summary: "Summary") -> Iterator[Finding]:

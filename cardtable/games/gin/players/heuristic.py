@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from cardtable.games.gin.kernels import Public, upcard
-from cardtable.games.gin.melds import deadwood, in_some_meld, points, unmelded, value, would_meld
+from cardtable.games.gin.melds import deadwood, highest_value, in_some_meld, points, unmelded, value, would_meld
 from cardtable.games.gin.players import baseline
 from cardtable.games.gin.players.inference import hand_chances, lateness, pickup_chance, unknown_cards, waiting_share
 from cardtable.players.schema import TIE, Feature, logistic, weigh
@@ -30,12 +30,17 @@ class Holding(NamedTuple):
     ]
     gin_outs_racing: Annotated[float, Feature("For each out that would give gin, times that", step=2.0)]
     can_knock_racing: Annotated[float, Feature("If the deadwood allows a knock, times that", step=3.0)]
+    outs_racing: Annotated[float, Feature("For each out, times its chance and that", step=1.5)]
+    loose_racing: Annotated[float, Feature("For each card outside a meld, times that", step=2.0)]
+    knock_outs: Annotated[float, Feature("For each out that would allow a knock, times its chance", step=1.5)]
+    knock_outs_racing: Annotated[float, Feature("The same, times how far the rules make it a race", step=2.5)]
 
 
 class Danger(NamedTuple):
     pickup: Annotated[float, Feature("Times the chance that the opponent takes the discard", step=4.0)]
     pickup_value: Annotated[float, Feature("The same, times its value from 0.1 to 1", step=4.0)]
     pickup_late: Annotated[float, Feature("The same, times lateness", step=4.0)]
+    pickup_racing: Annotated[float, Feature("The same, times how far the rules make it a race", step=6.0)]
 
 
 class Upcard(NamedTuple):
@@ -44,6 +49,8 @@ class Upcard(NamedTuple):
     stays_melded: Annotated[float, Feature("If it would be in the best melds", step=3.0)]
     gain: Annotated[float, Feature("Times the rise in the holding's merit after the best discard", step=0.4)]
     late: Annotated[float, Feature("Times lateness", step=3.0)]
+    racing: Annotated[float, Feature("Times how far the rules make it a race", step=4.0)]
+    knock_racing: Annotated[float, Feature("The same, if it allows a knock that was not allowed", step=8.0)]
 
 
 class KnockCase(NamedTuple):
@@ -77,7 +84,7 @@ def racing(public: Public) -> float:
 def holding(public: Public, hand: int, unknown: int, chances: Floats) -> Holding:
     loose = unmelded(hand)
     left, late = points(loose), lateness(public)
-    outs = saving = gin_outs = 0.0
+    outs = saving = gin_outs = knock_outs = 0.0
     candidates = unknown & would_meld(hand)
     while candidates:
         card = lowest(candidates)
@@ -88,6 +95,7 @@ def holding(public: Public, hand: int, unknown: int, chances: Floats) -> Holding
             outs += live
             saving += live * (left - points(then))
             gin_outs += live * (count(then) <= 1)
+            knock_outs += live * (points(then) - highest_value(then) <= public.knock_limit < left)
     knockable = 1.0 * (left <= public.knock_limit)
     race = racing(public)
     return Holding(
@@ -102,12 +110,16 @@ def holding(public: Public, hand: int, unknown: int, chances: Floats) -> Holding
         deadwood_racing=left * race,
         gin_outs_racing=gin_outs * race,
         can_knock_racing=knockable * race,
+        outs_racing=outs * race,
+        loose_racing=count(loose) * race,
+        knock_outs=knock_outs,
+        knock_outs_racing=knock_outs * race,
     )
 
 
 @kernel
 def danger(public: Public, card: int, risk: float) -> Danger:
-    return Danger(risk, risk * value(card) / 10, risk * lateness(public))
+    return Danger(risk, risk * value(card) / 10, risk * lateness(public), risk * racing(public))
 
 
 @kernel
@@ -160,6 +172,8 @@ def upcard_case(public: Public, hand: int, policy: WeightTree) -> tuple[Upcard, 
         stays_melded=1.0 - (unmelded(kept) >> card & 1),
         gain=weigh(policy.holding, after) - weigh(policy.holding, before),
         late=lateness(public),
+        racing=racing(public),
+        knock_racing=racing(public) * (after.can_knock > before.can_knock),
     )
     return case, after.deadwood == 0
 

@@ -27,7 +27,7 @@ def assess(view: HoldemView, strategy: HoldemStrategy, seed: int = 0) -> Assessm
     """Assess the position of the seat whose turn it is. The potentials on the flop and turn are sampled."""
     if not view.legal:
         raise UsageError("only the seat whose turn it is has a choice to assess")
-    seen, triple = _assess(view.public, view.held, strategy.policy.record(), reading.new_memory(seed))
+    seen, triple = outlook_and_triple(view.public, view.held, strategy.policy.record(), reading.new_memory(seed))
     pot_odds = view.to_call / (view.pot + view.to_call)
     positive = seen.positive if seen.strength < 1 - 1e-9 else 0.0  # it cannot be behind
     return Assessment(
@@ -36,7 +36,9 @@ def assess(view: HoldemView, strategy: HoldemStrategy, seed: int = 0) -> Assessm
 
 
 @kernel
-def _assess(public: Public, held: int, policy: WeightTree, memory: Ints) -> tuple[Outlook, tuple[float, float, float]]:
+def outlook_and_triple(
+    public: Public, held: int, policy: WeightTree, memory: Ints
+) -> tuple[Outlook, tuple[float, float, float]]:
     state = reading.state_in(memory)
     reading.follow(state, public, public.mover, held, policy)
     seen = heuristic.outlook_of(state, public, policy, memory)

@@ -54,5 +54,5 @@ def raises(table: Public, history: BettingHistory, held: int, weights: Floats, b
         folding += has(behind, seat) * biases[seat, 0, FOLDING] / max(count(behind), 1)
     left = max(count(behind), 1) + (to_call(table, table.mover) == 0)
     width = weights[WIDTH] / left ** weights[_FALLOFF] * abs(weights[_LIMPERS]) ** limpers(table, history)
-    width *= np.exp(weights[_STEALING] * min(max(folding, -2.0), 2.0))
+    width *= np.exp(weights[_STEALING] * min(max(folding, -0.5), 2.0))
     return bool(place_among_hands(held, weights[_SUITED], weights[_CONNECTED], weights[_PAIR]) < width)

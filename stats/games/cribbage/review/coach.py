@@ -14,6 +14,7 @@ from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints
 from cardtable.runtime.seeds import uniform
 from stats.games.cribbage.review import luck, rebuilding, words
+from stats.games.cribbage.review.rules_to_try import RULES_TO_TRY
 from stats.review.coach import Coach, Explanation
 
 
@@ -25,6 +26,7 @@ class CribbageCoach(Coach[CribbageView]):
     is_a_race = True
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
+    rules_to_try = RULES_TO_TRY
     searcher: CribbageSearcher
 
     def __init__(self, strategy: CribbageStrategy) -> None:

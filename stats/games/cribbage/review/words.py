@@ -35,7 +35,8 @@ def of_discard(view: CribbageView, played: int, better: int, cribs: WeightTree) 
     hands = f"with the starter, {kept[0]} averages {mine.expected_hand:.1f}"
     hands += f" and {kept[1]} averages {other.expected_hand:.1f}"
     whose = "its own" if dealing else "the opponent's"
-    return Explanation(fault, f"{hands}; {whose} crib would average {in_crib[0]:.1f} and {in_crib[1]:.1f}")
+    crib = f"{whose} crib would average {in_crib[1]:.1f}, against {in_crib[0]:.1f}"
+    return Explanation(fault, "; ".join([hands] * (hand_loss >= 0.1) + [crib] * (crib_loss >= 0.1)))
 
 
 def of_play(view: CribbageView, played: int, better: int) -> Explanation:
@@ -50,12 +51,12 @@ def of_play(view: CribbageView, played: int, better: int) -> Explanation:
             "passes up points", f"the {other} would peg {points[1]}, and the {card} pegs {points[0] or 'nothing'}"
         )
     if points[0] > points[1]:
-        return Explanation(
-            "takes points that cost more", f"the {card} pegs {counted(points[0], 'point')}, but {replies}"
-        )
+        reason = f"the {card} pegs {counted(points[0], 'point')}, but {replies}"
+        return Explanation("takes points that cost more", reason * (ahead[0].reply >= ahead[1].reply + _MORE_RISK))
     if ahead[0].reply >= ahead[1].reply + _MORE_RISK:
         return Explanation(
             "leaves easy replies", f"the {card} makes the count {view.count + pips(played % 13)}: {replies}"
         )
     answers = f"the cards left would answer for {ahead[0].answer:.1f}, against {ahead[1].answer:.1f} after the {other}"
-    return Explanation("pegs its cards in the wrong order", f"after the {card} {answers}")
+    reason = f"after the {card} {answers}" * (ahead[0].answer + 0.1 <= ahead[1].answer)
+    return Explanation("pegs its cards in the wrong order", reason)

@@ -16,6 +16,7 @@ from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.workers import Workers
 from logparse.tables import EventTables
 from stats.games.gin.review import advice_by_simulation, advice_in_logs, luck, rebuilding, words
+from stats.games.gin.review.rules_to_try import RULES_TO_TRY
 from stats.review.advice import ClaimResult
 from stats.review.coach import Coach, Explanation
 
@@ -33,6 +34,8 @@ class GinCoach(Coach[GinView]):
     seats, totals = staticmethod(rebuilding.seats), staticmethod(rebuilding.totals)
     decisions = staticmethod(rebuilding.decisions)
     luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
+    rules_to_try = RULES_TO_TRY
+    prospects = staticmethod(words.prospects)
 
     def __init__(self, strategy: GinStrategy) -> None:
         super().__init__(strategy)

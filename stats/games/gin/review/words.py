@@ -1,15 +1,18 @@
 """Gin's positions and slips, in plain words."""
 
+import numpy as np
+
 from cardtable.games.gin import kernels
 from cardtable.games.gin.melds import deadwood, in_some_meld, unmelded, value, would_meld
 from cardtable.games.gin.players.inference import hand_chances, pickup_chance, unknown_cards
 from cardtable.games.gin.view import Action, GinView
 from cardtable.rules.cards import CARDS, Card, cards_of
-from cardtable.runtime.records import WeightTree
+from cardtable.runtime.records import Floats, WeightTree
 from cardtable.runtime.wording import counted
 from stats.review.coach import Explanation
 
 _MORE_DEADWOOD, _MORE_RISK = 3, 0.1  # differences that are worth naming
+_MANY_OUTS = 3
 _POINTS_AN_OUT = 3  # in supposing what an upcard would replace
 
 
@@ -35,10 +38,12 @@ def of_draw(view: GinView, played: int, _better: int, _models: WeightTree) -> Ex
     after = min(swaps, key=lambda hand: deadwood(hand) - _POINTS_AN_OUT * _outs(view, hand))
     fits = "melds only by breaking another meld" if in_some_meld(view.held, int(upcard)) else "makes no meld"
     fits = fits if unmelded(view.held | 1 << upcard) >> upcard & 1 else "makes a meld"
-    change = f"taking it moves the deadwood from {view.deadwood} to {deadwood(after)}"
-    outs = f"the unseen cards that would meld from {_outs(view, view.held)} to {_outs(view, after)}"
-    fault = "wrongly takes upcards" if played == Action.TAKE else "wrongly leaves upcards"
-    return Explanation(fault, f"the {upcard} {fits}: {change}, and {outs}")
+    takes, change = played == Action.TAKE, f"moves the deadwood from {view.deadwood} to {deadwood(after)}"
+    if (fits == "makes a meld") != takes:
+        reason = f"the {upcard} {fits}" + f", and {change}" * (not takes)
+    else:
+        reason = f"taking the {upcard} {change}" * ((deadwood(after) >= view.deadwood) == takes)
+    return Explanation("wrongly takes upcards" if takes else "wrongly leaves upcards", reason)
 
 
 def of_knock(view: GinView, played: int, _better: int, _models: WeightTree) -> Explanation:
@@ -47,10 +52,9 @@ def of_knock(view: GinView, played: int, _better: int, _models: WeightTree) -> E
     unknown = cards_of(unknown_cards(view.public, view.held))
     gin_outs = sum(unmelded(view.held | 1 << card).bit_count() <= 1 for card in unknown)
     facts = f"with {view.deadwood} deadwood, {counted(gin_outs, 'unseen card')} would give gin"
-    stage = f"{view.stock_left} were left in the stock, and they had picked up {len(view.opponent_holds) or 'none'}"
-    return Explanation(
-        "knocks too soon" if played == Action.KNOCK else "plays on when it should knock", f"{facts}; {stage}"
-    )
+    if played == Action.KNOCK:
+        return Explanation("knocks too soon", facts * (gin_outs >= _MANY_OUTS))
+    return Explanation("plays on when it should knock", facts * (gin_outs < _MANY_OUTS))
 
 
 def of_discard(view: GinView, played: int, better: int, models: WeightTree) -> Explanation:
@@ -73,10 +77,24 @@ def of_discard(view: GinView, played: int, better: int, models: WeightTree) -> E
     if outs[0] < outs[1]:
         return Explanation("breaks up promising combinations", draws)
     if left[0] > left[1]:
-        return Explanation("holds on to high cards", f"throwing the {card} {leaves}; {draws}")
-    return Explanation(
-        "throws the wrong loose card", f"{draws}; the risks of a pickup were {risks[0]:.0%} and {risks[1]:.0%}"
-    )
+        return Explanation("holds on to high cards", f"throwing the {card} {leaves}")
+    odds = f"the {card} was {risks[0]:.0%} likely to be picked up, and the {other} {risks[1]:.0%}"
+    return Explanation("throws the wrong loose card", odds * bool(risks[0] >= risks[1] + _MORE_RISK / 4))
+
+
+def prospects(_view: GinView, _played: int, _better: int, points: Floats) -> str:
+    """Which did most for the better move: winning more often, winning more, or losing less."""
+    wins, losses = (points > 0).mean(axis=0), (points < 0).mean(axis=0)
+    won = points.clip(min=0).mean(axis=0) / wins.clip(min=1e-9)
+    lost = -points.clip(max=0).mean(axis=0) / losses.clip(min=1e-9)
+    swing = (won + lost).mean()
+    parts = {
+        f"the hand is then won {wins[1]:.0%} of the time, against {wins[0]:.0%}": (wins[1] - wins[0]) * swing,
+        f"a win then brings {won[1]:.0f} points, against {won[0]:.0f}": (won[1] - won[0]) * wins.min(),
+        f"a loss then costs {lost[1]:.0f} points, against {lost[0]:.0f}": (lost[0] - lost[1]) * losses.min(),
+    }
+    words = max(parts, key=parts.__getitem__)
+    return words if parts[words] > np.diff(points.mean(axis=0))[0] / 2 else ""
 
 
 def _outs(view: GinView, hand: int) -> int:

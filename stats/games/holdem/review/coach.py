@@ -4,6 +4,7 @@ import numpy as np
 
 from cardtable.games.holdem.betting import Public
 from cardtable.games.holdem.players import outlook, reading
+from cardtable.games.holdem.players.assessment import outlook_and_triple
 from cardtable.games.holdem.players.holdings import HOLDINGS
 from cardtable.games.holdem.players.strategy import HoldemStrategy
 from cardtable.games.holdem.ranking import strength
@@ -13,6 +14,7 @@ from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Floats, Ints, WeightTree
 from cardtable.runtime.seeds import uniform
 from stats.games.holdem.review import luck, rebuilding, words
+from stats.games.holdem.review.rules_to_try import RULES_TO_TRY
 from stats.games.holdem.review.searching import Acquainted
 from stats.review.coach import Coach, Explanation, Unit
 
@@ -20,17 +22,21 @@ from stats.review.coach import Coach, Explanation, Unit
 class HoldemCoach(Coach[HoldemView]):
     unit = Unit("big blinds", "big blinds per 100", 100)
     scope = "fixed-limit hands with plain blinds, in which the log shows the player's cards as they are dealt"
+    expects_sound_play = True
     moves_a_game, ending = 7, Move.FOLD
     samples, least_cost = 60, 0.25
     graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
+    rules_to_try = RULES_TO_TRY
+    prospects = staticmethod(words.prospects)
     searcher: Acquainted
 
     def __init__(self, strategy: HoldemStrategy) -> None:
         super().__init__(strategy)
         self._informed = strategy.model_copy(update={"policy": strategy.informed_policy()})
         self.searcher, self._policy = Acquainted(strategy), self._informed.policy.record()
+        self._exploits = self.searcher.knows_them
 
     @staticmethod
     def kind(view: HoldemView) -> str:
@@ -39,6 +45,14 @@ class HoldemCoach(Coach[HoldemView]):
     @staticmethod
     def name(view: HoldemView, move: int) -> str:
         return words.name(view, move)
+
+    def advise(self, view: HoldemView, seed: int) -> int:
+        """Before the flop, so much is still to be modelled that the tuned ranges are a safer guide than a search."""
+        return super().advise(view, seed) if view.street or self._exploits else self.usual_move(view, seed)
+
+    def usual_move(self, view: HoldemView, seed: int) -> int:
+        chances = outlook_and_triple(view.public, view.held, self._policy, reading.new_memory(seed))[1]
+        return max(view.legal, key=chances.__getitem__)
 
     def circumstances(self, view: HoldemView) -> list[str]:
         return words.circumstances(view)

@@ -18,11 +18,11 @@ class Acquainted(HoldemSearcher):
 
     def __init__(self, strategy: HoldemStrategy) -> None:
         super().__init__(strategy)
-        self._knows_them = strategy.against != POOLED and strategy.against in strategy.clones()
+        self.knows_them = strategy.against != POOLED and strategy.against in strategy.clones()
 
     def memory(self, stream: Ints) -> Ints:
         memory = reading.new_memory(below(stream, 1 << 60))
-        memory.view(reading.BOT_STATE)["evidence"][0, :, 0] = _CONVINCING * self._knows_them
+        memory.view(reading.BOT_STATE)["evidence"][0, :, 0] = _CONVINCING * self.knows_them
         return memory
 
     def trials(self, view: HoldemView, stream: Ints) -> Callable[[Ints, Floats], None]:

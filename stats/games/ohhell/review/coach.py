@@ -10,6 +10,7 @@ from cardtable.games.ohhell.view import OhHellView
 from cardtable.runtime.jit import as_int64, kernel
 from cardtable.runtime.records import Floats, Ints, WeightTree
 from stats.games.ohhell.review import luck, rebuilding, words
+from stats.games.ohhell.review.rules_to_try import RULES_TO_TRY
 from stats.review.coach import Coach, Explanation
 
 
@@ -22,6 +23,7 @@ class OhHellCoach(Coach[OhHellView]):
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     totals = staticmethod(rebuilding.totals)
     luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
+    rules_to_try = RULES_TO_TRY
     searcher: OhHellSearcher
 
     def __init__(self, strategy: OhHellStrategy) -> None:

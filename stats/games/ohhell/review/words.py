@@ -1,6 +1,6 @@
 """Oh Hell's positions and slips, in plain words."""
 
-from cardtable.games.ohhell.kernels import beats, height
+from cardtable.games.ohhell.kernels import beats, height, points
 from cardtable.games.ohhell.players.tricks import expected_tricks
 from cardtable.games.ohhell.view import OhHellView
 from cardtable.rules.bits import suit_bits
@@ -34,9 +34,10 @@ def of_bid(view: OhHellView, played: int, better: int, values: WeightTree) -> Ex
     )
     reason = f"with {holding}, such a hand takes about {tricks:.1f} of the {view.size} tricks"
     earlier = [bid for bid in view.bids if bid is not None]
-    return Explanation(
-        "overbids" if played > better else "underbids", reason + f"; {sum(earlier)} had been bid" * (sum(earlier) > 0)
-    )
+    surplus = sum(earlier) - len(earlier) * view.size / view.players
+    facts = [reason] * (abs(tricks - better) < abs(tricks - played))
+    facts += [f"{sum(earlier)} had been bid by {len(earlier)} before it"] * (surplus * (played - better) >= 1)
+    return Explanation("overbids" if played > better else "underbids", "; ".join(facts))
 
 
 def of_lead(view: OhHellView, played: int, better: int) -> Explanation:
@@ -66,10 +67,16 @@ def of_following(view: OhHellView, played: int, better: int) -> Explanation:
     return Explanation(fault, f"{_standing(view)}; {facts}; {_heights(view, played, better)}")
 
 
-def prospects(points: Floats) -> str:
-    """Words on the chance of making the bid, from the points that followed each of the two moves, by sample."""
-    played, better = (points >= 10).mean(axis=0)
-    return f"; the bid is then made {played:.0%} of the time, against {better:.0%}"
+def prospects(view: OhHellView, played: int, better: int, values: Floats) -> str:
+    """How often the bid is made after each move, from the points that followed."""
+    bids = (played, better) if view.bidding else (view.bids[view.seat] or 0,) * 2
+    rewards = [points(view.public["rules"], int(bid), int(bid)) for bid in bids]
+    before, after = (values == rewards).mean(axis=0)
+    if after >= before + 0.01:
+        return f"the bid is then made {after:.0%} of the time, against {before:.0%}"
+    if rewards[1] > rewards[0]:
+        return f"it is made no more often, but scores {rewards[1]} against {rewards[0]}"
+    return ""
 
 
 def _heights(view: OhHellView, played: int, better: int) -> str:
