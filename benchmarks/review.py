@@ -53,7 +53,7 @@ STYLES = {
     "ohhell": ("baseline", ("baseline", _BIDS_NONE, "random")),
     "gin": ("baseline", ("baseline", "ladder", "groups")),
     "cribbage": ("heuristic", ("baseline", "random")),
-    "holdem": ("tight", ("baseline", "tight:opening=0.3,defending=0.3,calling=0.7", "clone:bluffer")),
+    "holdem": ("tight", ("baseline", "tight:opening=0.3,defending=0.3,calling=0.7", "clone:bluffer", "random")),
 }
 
 
@@ -133,7 +133,7 @@ def following(bench: Bench) -> None:
         data = ReviewData(bench.game, bench.logs(players, 8).tables[bench.game], bench.options(40))
         claimed = review_players(data, ["style"], {})["style"].cost
         advised = bench.table(Entrant("advised", _Advised(data.judge("style"))), opponent)
-        times = 30 if bench.game == "holdem" else 12
+        times = 80 if bench.game == "holdem" else 12
         (after, deals), (before, _) = (bench.results(one, times, seed) for one in (advised, players))
         gain = estimate(after - before, deals)
         ratio = claimed.value / (gain.value or 1)

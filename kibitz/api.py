@@ -11,10 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+import polars as pl
+
 from cardtable.matches.match import Match
 from cardtable.matches.programs.limits import Limits
 from cardtable.players.entrants import Entrant
 from cardtable.players.parameters import Parameters
+from cardtable.rules.events import Event
 from cardtable.runtime.cluster import workers_for
 from cardtable.runtime.errors import UsageError, unknown
 from cardtable.runtime.workers import Workers
@@ -22,8 +25,9 @@ from kibitz import arena
 from kibitz.arena.database import Database
 from kibitz.arena.playing import check_entrants, play_out
 from kibitz.defaults import AUDIT_BUDGET, REVIEW_BUDGET, REVIEW_TOP
-from kibitz.jobs import converting, main_job, matching, outputs
+from kibitz.jobs import converting, main_job, matching, outputs, report_file
 from kibitz.jobs.analysing import ROOM_TO_EVALUATE, AnalysedLogs, analyse, hands_by_player, own_bot
+from kibitz.jobs.finding_hands import Place, list_hands
 from logparse.formats.registry import Formats
 from logparse.pipeline import reading
 from logparse.pipeline.corpus import Options, scan
@@ -31,7 +35,10 @@ from logparse.pipeline.reading import Reading
 from stats.logged_rules import AskedRules, rules_for_reading
 from stats.models.evaluation import Evaluation
 from stats.ratings.match_result import MatchResult
+from stats.review.options import ReviewOptions
 from stats.review.results import Audit, Review
+from stats.summary.differences import Changes, differences
+from stats.summary.listing import SortKey
 from stats.summary.selection import Selection
 from stats.summary.summaries import Summary
 from stats.tuning.tuner import Tuning
@@ -110,6 +117,36 @@ def statistics(
 ) -> dict[str, Summary]:
     """Each game's statistics. The predictions in them come from `parameters`."""
     return dict(analyse(logs, _loaded(parameters), selection, room=0).summaries)
+
+
+def hands(
+    logs: Reading,
+    *,
+    selection: Selection | None = None,
+    sort: SortKey | None = None,
+    reverse: bool = False,
+    top: int = 0,
+    budget: float = REVIEW_BUDGET,
+) -> pl.DataFrame:
+    """A row for each hand. Sorted, the largest or latest is first. `budget` is to grade them, for `cost`."""
+    grading = ReviewOptions(Parameters.load(), budget, 0)
+    return list_hands(logs, _checked(selection, logs), sort, reverse, top, grading)[0]
+
+
+def replay(
+    place: str, *, logs: Reading | None = None, path: AnyPath | None = None, player: str | None = None
+) -> list[Event]:
+    """The events of the hand at `FILE:LINE`, which is looked for in the `logs` if given. `path` gets it as a page."""
+    wanted = Place.of(place)
+    hand = wanted.hand_in(logs := logs or read(wanted.container))
+    if path is not None:
+        report_file.write_replay(Path(path), hand, player, logs.inputs)
+    return list(hand.events)
+
+
+def diff(before: Reading, after: Reading, *, selection: Selection | None = None) -> dict[str, Changes]:
+    """How each player's figures changed, in each game that both sets of logs have."""
+    return differences(*(statistics(logs, selection=selection) for logs in (before, after)))
 
 
 def report(

@@ -11,3 +11,4 @@ AUDIT_BUDGET = 60.0
 GAMES_IN_FULL = 2
 # The most mistakes listed for a player.
 REVIEW_TOP, REPORT_TOP = 10, 5
+HANDS_TOP = 20

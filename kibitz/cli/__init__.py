@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cardtable.runtime.workers import collect_less_often
-from kibitz.cli import analysing, bots, live, logs, playing, reviewing, starting, tournaments
+from kibitz.cli import analysing, bots, hands, live, logs, playing, reviewing, starting, tournaments
 from kibitz.cli.any_log import or_with_grammar
 from kibitz.cli.bundles import with_bundles
 from kibitz.cli.terminal import guarded
@@ -25,6 +25,9 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
         analysing.run,
         analysing.stats,
         analysing.report,
+        hands.hands,
+        hands.replay,
+        hands.diff,
         reviewing.review,
         reviewing.audit,
         analysing.tune,

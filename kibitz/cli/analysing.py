@@ -34,14 +34,14 @@ def run(
 ) -> None:
     """The main job: read logs, write the report with its review and the event tables, and tune a parameter file."""
     from cardtable.players.parameters import Parameters
-    from kibitz.cli import results, reviews, statistics
+    from kibitz.cli import reviews
     from kibitz.cli.log_reader import show_pseudonyms, summaries_as_json
-    from kibitz.cli.terminal import echo_wrapped
+    from kibitz.cli.run_summary import show_run
     from kibitz.jobs import main_job
     from kibitz.jobs.analysing import own_bot
 
     def account(logs: "AnalysedLogs") -> None:
-        reader.account(logs.ledger)
+        reader.account(logs.ledger, briefly=True)
         show_pseudonyms(logs)
 
     asked, parameters, files = o.rules_by_game(rules), Parameters.load(start), main_job.RunFiles.under(out)
@@ -64,17 +64,16 @@ def run(
     verdicts = {game: verdict.as_json() for game, verdict in done.tuning.verdicts.items()}
     found = {"tuning": verdicts, "review": reviews.as_json(done.reviews), "outputs": files._asdict()}
     if reader.result(done.logs.ledger, summaries_as_json(done.logs) | found):
-        statistics.show_overview(done.statistics, done.logs.name(player))
-        reviews.show_first_leaks(done.reviews)
-        results.show_tuning(done.tuning)
-        echo_wrapped(f"Wrote {files.report}, {files.strategy} and {files.events}. Open the report in a browser.")
-        reviews.show_how_to_go_on(done.reviews, files.events)
-        results.show_how_to_use(done.tuning, files.strategy)
+        show_run(done, done.logs.name(player))
 
 
 def stats(
     by: Annotated[
-        list[str] | None, Option(metavar="BREAKDOWN", help="Split the figures, as by position, stake or month.")
+        list[str] | None,
+        Option(
+            metavar="BREAKDOWN",
+            help="Split the figures, as by position; or money by session, day, stake or tournament.",
+        ),
     ] = None,
     csv: Annotated[bool, Option("--csv", help="Print every player's figures as CSV.")] = False,
     parameters: o.Models = "bundled",
@@ -86,11 +85,12 @@ def stats(
     from kibitz.cli import statistics
     from kibitz.cli.log_reader import summaries_as_json
 
-    statistics.check_breakdowns(by or (), selection.games)
-    with reader.analysed(parameters, selection, room=0) as logs:
+    statistics.check_breakdowns(by := by or [], selection.games)
+    with reader.analysed(parameters, selection, room=0, form=statistics.asks_for_money(by)) as logs:
         content = summaries_as_json(logs) if reader.as_json else {}
-    if reader.result(logs.ledger, content):
-        (statistics.show_csv if csv else statistics.show_statistics)(logs.summaries, by or ())
+    money = {game: one.takings for game, one in logs.highlights.items() if one.takings}
+    if reader.result(logs.ledger, content | statistics.money_as_json(logs.summaries, money, by)):
+        (statistics.show_csv if csv else statistics.show_statistics)(logs.summaries, by, money)
 
 
 def report(

@@ -35,12 +35,14 @@ def _selection(
     since: o.Since = None,
     until: o.Until = None,
     where: o.Where = "",
+    position: o.Position = None,
 ) -> "Selection":
     from cardtable.games.registry import GAMES
     from stats.summary.selection import Selection
 
     games = [GAMES[name].name for name in game or ()]
-    return Selection(games, player or (), opponent or (), since and since.date(), until and until.date(), where)
+    days = since and since.date(), until and until.date()
+    return Selection(games, player or (), opponent or (), *days, where, position or ())
 
 
 def _limits(

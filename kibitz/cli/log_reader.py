@@ -1,7 +1,7 @@
 """Reading logs for a command, and reporting what was read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -55,15 +55,16 @@ class LogReader:
         strategy: Path | None = None,
         room: int = ROOM_TO_FIT,
         anonymise: bool = False,
+        form: bool = False,
     ) -> Iterator[AnalysedLogs]:
         """Analyse the logs, tell what was read, and exit if nothing of it can be used.
 
         `report` and `strategy` are the files that the command will write, which are checked before the long work.
         """
-        models = Parameters.load(parameters)
+        models, form = Parameters.load(parameters), form or bool(report)
         with self.open() as (corpus, pool):
             outputs.check_paths([*corpus.inputs, parameters], report=report, strategy=strategy)
-            logs = analyse(corpus, models, selection, form=bool(report), room=room, anonymise=anonymise, workers=pool)
+            logs = analyse(corpus, models, selection, form=form, room=room, anonymise=anonymise, workers=pool)
             self.account(logs.ledger)
             self._account_for_selection(logs, selection or Selection(), corpus)
             show_pseudonyms(logs, selection.players if selection else ())
@@ -76,19 +77,24 @@ class LogReader:
         undated = " A hand whose log has no time passes no date." * bool(asked.since or asked.until)
         echo_error(f"{chosen:,} of them fit ({described}).{undated}")
         if not chosen:
-            self.give_up(logs.ledger, f"no hand fits; {_why_none_fits(asked, corpus)}")
+            self.give_up_on(asked, corpus, logs.ledger)
         seen = {player for summary in logs.summaries.values() for player in summary.hands_of}
         for player in (one for one in logs.selection.players if one not in seen):
             echo_error(f"{player!r} is in none of those.")
 
-    def account(self, ledger: Ledger) -> None:
+    def give_up_on(self, selection: Selection, corpus: Corpus, ledger: Ledger) -> None:
+        self.give_up(ledger, f"no hand fits; {_why_none_fits(selection, corpus)}")
+
+    def account(self, ledger: Ledger, briefly: bool = False) -> None:
         """Tell what was read and what was wrong. Exits if nothing is usable, or on any problem under --strict."""
         totals = ledger.totals()
-        _show_problems(ledger, totals)
+        in_full = self.strict or not totals["hands_read"]
+        most = 1 if briefly and not in_full else _PROBLEMS_SHOWN
+        _show_problems(ledger, totals, () if in_full else ledger.stored, most)
         if not totals["hands_read"]:
             self.give_up(ledger, "no usable hand was found" + _what_was_seen(ledger))
         echo_error(_summary(totals))
-        if skipped := ledger.skipped():
+        if not briefly and (skipped := ledger.skipped()):
             echo_error(f"Skipped hands: {by_reason(skipped)}.")
         if self.strict and totals["errors"] + totals["warnings"]:
             self.give_up(ledger, "there were problems, and --strict was given")
@@ -127,6 +133,8 @@ def _why_none_fits(selection: Selection, corpus: Corpus) -> str:
     if strangers := [name for name in names if name not in known]:
         busiest = ", ".join(known[:_NAMES_SHOWN])
         return f"there is no player {strangers[0]!r}{suggestion(strangers[0], known)}. Those with most hands: {busiest}"
+    if selection.positions and not selection.players:
+        return "a position is the logs' owner's, unless --player says whose"
     return "`kibitz stats` with no filter lists the games and players"
 
 
@@ -140,13 +148,14 @@ def _aliases(pairs: Sequence[str]) -> dict[str, str]:
     return aliases
 
 
-def _show_problems(ledger: Ledger, totals: dict[str, int]) -> None:
-    errors = [problem for problem in ledger.problems if problem.severity == "error"]
-    shown = errors[:_PROBLEMS_SHOWN] or ledger.problems[:3]
+def _show_problems(ledger: Ledger, totals: dict[str, int], told_before: Collection[str], most: int) -> None:
+    new = [problem for problem in ledger.problems if problem.file not in told_before]
+    shown = [problem for problem in new if problem.severity == "error"][:most] or new[: min(most, 3)]
     for problem in shown:
         echo_error(str(problem))
     if hidden := totals["errors"] + totals["warnings"] - len(shown):
-        echo_error(f"... and {counted(hidden, 'more problem')}, which --json and the report list")
+        more = "... and " + counted(hidden, "more problem") if shown else counted(hidden, "problem") + " found earlier"
+        echo_error(f"{more}, which --json and the report list")
 
 
 def _summary(totals: dict[str, int]) -> str:

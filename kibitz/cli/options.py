@@ -63,6 +63,10 @@ Opponent = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Only hands against this player.", rich_help_panel=_CHOOSING),
 ]
+Position = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Only hold'em hands played from there, as button or bb.", rich_help_panel=_CHOOSING),
+]
 Game = Annotated[list[str] | None, Option(metavar="NAME", help="Only this game.", rich_help_panel=_CHOOSING)]
 Since = Annotated[datetime | None, Option(formats=_DAY, help="Only from this day on (UTC).", rich_help_panel=_CHOOSING)]
 Until = Annotated[datetime | None, Option(formats=_DAY, help="Only up to and on this day.", rich_help_panel=_CHOOSING)]

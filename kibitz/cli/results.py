@@ -34,8 +34,7 @@ def show_how_to_use(tuning: Tuning, file: Path) -> None:
     tuned = verdict.bot.partition("@")[0] or "heuristic"
     bots = [f"{tuned}@{file}", *[name + f"@{file}" * name.startswith("clone:")] * (opponent.rules.players - 1)]
     flags = replace(verdict.rules, rules=opponent.rules).flags
-    echo("To play the file against an opponent that it was tuned on:")
-    echo(f"  {join(['kibitz', 'match', verdict.game, *bots, *flags])}")
+    echo(f"To play the file: {join(['kibitz', 'match', verdict.game, *bots, *flags])}")
 
 
 def show_evaluations(evaluations: Mapping[str, Evaluation]) -> None:

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
-from pathlib import Path
-from shlex import join
 from typing import Any
 
 from cardtable.games.registry import GAMES
 from cardtable.runtime.wording import counted
+from kibitz.cli.hand_lists import show_position
 from kibitz.cli.ratings import show_penalties
 from kibitz.cli.terminal import echo, echo_wrapped, show_table
 from logparse.pipeline.ledger import Ledger
@@ -22,24 +21,6 @@ _LEAKS_SHOWN, _MISTAKES_SHOWN, _LUCK_ROWS_SHOWN = 5, 20, 12
 def as_json(reviews: Mapping[str, Review]) -> dict[str, Any]:
     mistakes = sorted((one for review in reviews.values() for one in review.mistakes), key=lambda one: -one.cost)
     return {"mistakes": list(map(asdict, mistakes)), "games": {game: one.as_json() for game, one in reviews.items()}}
-
-
-def show_first_leaks(reviews: Mapping[str, Review]) -> None:
-    for game, review in reviews.items():
-        lines = [
-            f"{name} {its.leaks[0].name}: {review.rate(its.leaks[0].cost)}."
-            for name, its in review.players.items()
-            if its.leaks
-        ]
-        if lines := lines + [f"Flag: {flag}." for flag in (review.audit.flags if review.audit else ())]:
-            echo_wrapped(f"{GAMES[game].title}, what to change first")
-            echo_wrapped("".join(f"  - {line}\n" for line in lines))
-
-
-def show_how_to_go_on(reviews: Mapping[str, Review], logs: Path) -> None:
-    if player := next((name for review in reviews.values() for name in review.players), None):
-        echo_wrapped("For one player's leaks and mistakes in depth:")
-        echo(f"  {join(['kibitz', 'review', str(logs), '--player', player])}")
 
 
 def show_reviews(reviews: Mapping[str, Review], for_some: bool) -> None:
@@ -79,9 +60,10 @@ def _show_advice(review: Review) -> None:
 
 def _sum_up_advice(review: Review) -> None:
     verdicts = Counter(ruling.verdict for ruling in review.advice)
-    tally = ", ".join(f"{verdict} {times}" for verdict, times in verdicts.most_common())
+    tally = f"{verdicts['holds']} held, {verdicts['fails']} failed and {verdicts['too little data']} stayed open"
     echo_wrapped(
-        f"\nAdvice, put to the test under the rules {review.rules.text}: {tally}. The report and --json have each one."
+        f"\nOf {counted(len(review.advice), 'piece')} of common advice, put to the test under the rules "
+        f"{review.rules.text}, {tally}. The report and --json have each one."
     )
 
 
@@ -137,8 +119,13 @@ def _show_mistakes(review: Review, title: str) -> None:
         echo_wrapped(f"\n{title}")
     for mistake in mistakes[: max(_MISTAKES_SHOWN, *(len(one.mistakes) for one in review.players.values()), 0)]:
         place = f"{mistake.file}:{mistake.line}: " * bool(mistake.file)
-        echo_wrapped(f"  {place}{mistake.player}\n    With {mistake.hand}")
+        echo_wrapped(f"\n  {place}{mistake.player}")
+        show_position(review.players[mistake.player].replay_of(mistake).hand, mistake.seat, mistake.step)
         echo_wrapped(f"    Played: {mistake.played}. Better: {mistake.better}, by {_cost(mistake)}: {mistake.reason}.")
+        width = max(len(one.move) for one in mistake.alternatives)
+        for rank, one in enumerate(mistake.alternatives, 1):
+            played = "  <- played" * (one.move == mistake.played)
+            echo(f"      {rank}. {one.move:{width}}  {one.gain:+z6.2f}{played}")
 
 
 def _cost(mistake: Mistake) -> str:

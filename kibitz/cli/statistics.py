@@ -8,11 +8,13 @@ import polars as pl
 from cardtable.games.registry import GAMES
 from cardtable.runtime.errors import unknown
 from cardtable.runtime.wording import counted
+from kibitz.cli.hand_lists import show_takings
 from kibitz.cli.ratings import show_penalties, show_record
 from kibitz.cli.terminal import echo, echo_wrapped, show_table
 from kibitz.jobs.querying import as_csv
 from stats.estimation.estimates import Estimate, Measure
 from stats.summary.analysis import ANALYSES
+from stats.summary.listing import GROUPINGS, Takings
 from stats.summary.summaries import Summary
 
 _FINDINGS_SHOWN, _PLAYERS_SHOWN, _OPPONENTS_SHOWN = 3, 50, 9
@@ -20,36 +22,35 @@ _FINDINGS_SHOWN, _PLAYERS_SHOWN, _OPPONENTS_SHOWN = 3, 50, 9
 
 def check_breakdowns(names: Sequence[str], games: Sequence[str]) -> None:
     for name in names:
-        if name not in (known := {one: None for game in games or ANALYSES for one in ANALYSES[game].breakdowns}):
+        known = dict.fromkeys(one for game in games or ANALYSES for one in (*ANALYSES[game].breakdowns, *GROUPINGS))
+        if name not in known:
             raise unknown("breakdown", name, known)
 
 
-def show_overview(summaries: Mapping[str, Summary], player: str | None = None) -> None:
-    """Print each game's main findings or, with a `player`, how that one did."""
-    for summary in summaries.values():
-        echo(_title(summary))
-        if player in summary.hands_of and player not in summary.heroes:  # a hero is first by right
-            _show_place(summary, str(player))
-        else:
-            _show_findings(summary)
-        echo()
+def asks_for_money(by: Sequence[str]) -> bool:
+    return any(name in GROUPINGS for name in by)
 
 
-def _show_place(summary: Summary, player: str) -> None:
-    leading = summary.analysis.headline[0]
-    place = f"{player} is number {summary.players.index(player) + 1:,} of {len(summary.players):,} on the leaderboard."
-    own, measure = summary.get(player, leading), summary.analysis.measures[leading]
-    echo_wrapped(f"  - {place}" + (f" {measure.title}: {measure.quote(own)}." if own else ""))
-    for finding in [one for one in summary.findings() if one.player == player][:_FINDINGS_SHOWN]:
-        echo_wrapped(f"  - {finding.sentence}")
+def money_as_json(
+    summaries: Mapping[str, Summary], money: Mapping[str, Takings], by: Sequence[str]
+) -> dict[str, object]:
+    sums = {
+        game: {name: takings.by(name, summaries[game].players).to_dicts() for name in GROUPINGS if name in by}
+        for game, takings in money.items()
+    }
+    return {"money": sums} if sums else {}
 
 
-def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str]) -> None:
+def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str], money: Mapping[str, Takings]) -> None:
     for summary in summaries.values():
         shown = _shown(summary)
         if by:
             echo(_title(summary))
-            _show_breakdowns(summary, summary.heroes if _among_strangers(summary) else shown, by)
+            players, takings = summary.heroes if _among_strangers(summary) else shown, money.get(summary.game)
+            _show_breakdowns(summary, players, [one for one in by if one in summary.analysis.breakdowns or not takings])
+            for name in GROUPINGS:
+                if takings and name in by:
+                    show_takings(takings, name, players)
         elif len(shown) == 1:
             _show_player(summary, shown[0])
         else:
@@ -61,7 +62,7 @@ def show_statistics(summaries: Mapping[str, Summary], by: Sequence[str]) -> None
 
 
 def _title(summary: Summary) -> str:
-    return f"{GAMES[summary.game].title}: {counted(summary.hands, 'hand')} in {counted(summary.games, 'game')}"
+    return f"{GAMES[summary.game].title}: {summary.extent}"
 
 
 def _shown(summary: Summary) -> list[str]:
@@ -111,6 +112,8 @@ def _show_player(summary: Summary, player: str) -> None:
     )
     for name, by_unit in summary.money[player].items():
         echo(f"{name.capitalize()}: {', '.join(_amounts(by_unit))}")
+    if habits := summary.habits(player):
+        echo_wrapped(f"  - {player} {habits}.")
     _show_findings(summary)
     show_penalties(summary.record.penalties.filter(player=player).to_dicts())
 
@@ -151,9 +154,15 @@ def _amounts(by_unit: Mapping[str, str]) -> list[str]:
     return [f"{Decimal(amount):+,f} {unit.replace('_', ' ')}" for unit, amount in by_unit.items()]
 
 
-def show_csv(summaries: Mapping[str, Summary], by: Sequence[str]) -> None:
+def show_csv(summaries: Mapping[str, Summary], by: Sequence[str], money: Mapping[str, Takings]) -> None:
     """Print a row for each player with their counts or, with breakdowns, for each player and level."""
     sheets = [sheet for summary in summaries.values() for sheet in _sheets(summary, by)]
+    sheets += [
+        takings.by(name, summaries[game].players).select(pl.lit(game).alias("game"), pl.all(), by=pl.lit(name))
+        for game, takings in money.items()
+        for name in GROUPINGS
+        if name in by and name not in summaries[game].analysis.breakdowns
+    ]
     print(as_csv(pl.concat(sheets, how="diagonal_relaxed")) if sheets else "game,player,by,level\n", end="")
 
 

@@ -33,6 +33,7 @@ from stats.review.data import ReviewData
 from stats.review.options import ReviewOptions
 from stats.review.results import Audit, Review
 from stats.summary.analysis import ANALYSES
+from stats.summary.highlights import Highlights
 from stats.summary.selection import Selection, sample
 from stats.summary.summaries import Summary, Tallier, Tally, summaries
 from stats.tuning.knob_file import knobs_from, read_knobs
@@ -61,6 +62,7 @@ class AnalysedLogs:
     progress: Progress
     pseudonyms: Mapping[str, str] | None
     left_out: Mapping[str, int]  # hands that count only in the statistics
+    highlights: Mapping[str, Highlights]
 
     def of_games_with(self, *parts: PerGame[Any], required: bool = True) -> "AnalysedLogs":
         """These logs without the games that lack one of the parts, of which the user is told.
@@ -142,12 +144,16 @@ class AnalysedLogs:
     def evaluate(self) -> dict[str, evaluation.Evaluation]:
         return evaluation.evaluate(self.parameters, self.of_games_with(TUNING_METHODS).samples, self.ledger)
 
-    def write_report(self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None) -> None:
+    def write_report(
+        self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None, back: str = ""
+    ) -> None:
         from reports.pages.report import Contents, render  # altair is slow to import
 
         self.progress("Drawing the report", 0, 1)
-        contents = Contents(self.summaries, self.ledger, self.parameters, self.selection, tuning, reviews)
-        report_file.write_report(path, render(contents, anonymous=self.pseudonyms is not None))
+        contents = Contents(
+            self.summaries, self.ledger, self.parameters, self.selection, tuning, reviews, self.highlights
+        )
+        report_file.write_report(path, render(contents, anonymous=self.pseudonyms is not None, back=back))
 
 
 def analyse(
@@ -164,7 +170,7 @@ def analyse(
 ) -> AnalysedLogs:
     """Go through the logs once, for all that is wanted of them.
 
-    With `form`, the summaries have what a report needs. The `store` is left alone if no hand is usable.
+    With `form`, the result has what a report needs. The `store` is left alone if no hand is usable.
     """
     parameters, selection = parameters or Parameters.load(), selection or Selection()
     progress: Progress = quietly
@@ -178,6 +184,7 @@ def analyse(
     if store and by_game:
         store.save({game: [batch.saved for batch in batches] for game, batches in by_game.items()})
     samples = {game: [batch.sample for batch in batches if batch.sample] for game, batches in by_game.items()}
+    highlights = {game: [one.highlights for one in batches if one.highlights] for game, batches in by_game.items()}
     return AnalysedLogs(
         ledger,
         {game: sum(batch.hands for batch in batches) for game, batches in by_game.items()},
@@ -189,6 +196,7 @@ def analyse(
         progress,
         names,
         {game: some for game, batches in by_game.items() if (some := sum(batch.left_out for batch in batches))},
+        {game: Highlights.joined(its) for game, its in highlights.items() if its},
     )
 
 
@@ -214,6 +222,7 @@ class _Batch(NamedTuple):
     sample: EventTables
     saved: dict[str, Path]
     left_out: int = 0
+    highlights: Highlights | None = None
 
 
 @dataclass(frozen=True)
@@ -231,13 +240,13 @@ class _Pass:
         # Under a selection the hands that remain may be few, however many there were.
         among = self.hands[game] if chosen is tables else 0
         tally = self.tallier.of_chosen(game, chosen, among) if self.tallier else None
+        highlights = Highlights.of(game, chosen) if self.tallier and self.tallier.form else None
         if not self.room:
-            return _Batch(hands, tally, {}, saved)
+            return _Batch(hands, tally, {}, saved, 0, highlights)
         usable = ANALYSES[game].in_full(chosen)
         kept = len(usable["deals"])
-        return _Batch(
-            hands, tally, self._sample(game, usable, hands) if kept else {}, saved, len(chosen["deals"]) - kept
-        )
+        sampled = self._sample(game, usable, hands) if kept else {}
+        return _Batch(hands, tally, sampled, saved, len(chosen["deals"]) - kept, highlights)
 
     def _sample(self, game: str, chosen: EventTables, hands: int) -> EventTables:
         """Of the chosen hands, as many as the whole batch of `hands` is allowed."""

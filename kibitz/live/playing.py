@@ -11,9 +11,10 @@ from cardtable.players.entrants import Entrant, distinct
 from cardtable.rules.game import Table, View
 from cardtable.runtime.writing import write_text
 from kibitz.arena.logs import log_of, log_opening
+from kibitz.cli.screen import Screen
 from kibitz.cli.terminal import telling_of_compiling
 from kibitz.live.advice import advise
-from kibitz.live.console import Screen, options, typed
+from kibitz.live.console import options, show_advice, typed
 from kibitz.live.table_setup import TableSetup
 from kibitz.live.table_ui import TABLE_UIS
 from reports.replayer.scene import who
@@ -66,7 +67,7 @@ class Person:
             if text.lower() in ("quit", "exit"):
                 raise _Left
             if text.lower() == "hint":
-                self.screen.advice(advise(self._setup.game, view, self._table.players, self._parameters))
+                show_advice(self.screen, advise(self._setup.game, view, self._table.players, self._parameters))
             elif text.lower() in ("help", "?"):
                 self.screen.say(_HELP)
             elif choice := ask.choices[0] if not text and len(ask.choices) == 1 else typed(ask, text):

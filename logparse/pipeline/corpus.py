@@ -1,7 +1,7 @@
 """Reading logs in two passes: `scan` turns files into transcripts, and `Corpus.replay` those into event tables."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -68,6 +68,7 @@ class Corpus:
     fresh: int
     options: Options
     scratch: Path
+    stored: Collection[str]  # the names of the sources that a store held
 
     def hands(self, game: str) -> int:
         """How many hands the transcripts have, before any is found to be a copy or broken."""
@@ -96,7 +97,7 @@ class Corpus:
             elif answer:
                 answers.setdefault(game, []).extend(answer)
             self.options.progress("Replaying hands", done, len(batches))
-        return answers, Ledger.of(self.sources, diagnostics, self.options.formats)
+        return answers, Ledger.of(self.sources, diagnostics, self.options.formats, self.stored)
 
     def _aliases(self) -> dict[str, str]:
         """The user's aliases, and one name for each player whom the logs give several. Any of those may be aliased."""
@@ -133,6 +134,7 @@ def scan(
     with locked(store) if store else nullcontext(), scratch_folder() as scratch:
         gathered = Inputs(options.formats, scratch, options.progress).gather(paths, store, prune)
         fresh = [(number, one) for number, one in enumerate(gathered.sources) if one.status == "read" and one.blocks]
+        stored = {one.name for one in gathered.sources if one.format and not one.blocks}
         for number, source in fresh:
             cuts = options.formats[source.format].cuts
             source.blocks = list(blocks_of(source.blocks[0], cuts, scratch / f"plain-{number}"))
@@ -155,6 +157,7 @@ def scan(
             parsed,
             options,
             scratch,
+            stored,
         )
 
 

@@ -1,7 +1,7 @@
 """The account of a reading: every file and every hand, and every problem."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from cardtable.rules.cards import CARD_NAMES
@@ -41,15 +41,18 @@ class Ledger:
 
     `problems` describes the first ones of each file; the files' accounts count them all.
 
-    `labels` gives each file a name that is safe to publish.
+    `labels` gives each file a name that is safe to publish. The `stored` files were not read now, but by a store.
     """
 
     files: Sequence[FileAccount]
     problems: Sequence[Problem]
     labels: Mapping[str, str]
+    stored: Collection[str] = ()
 
     @classmethod
-    def of(cls, sources: Sequence[Source], diagnostics: Diagnostics, formats: Formats) -> "Ledger":
+    def of(
+        cls, sources: Sequence[Source], diagnostics: Diagnostics, formats: Formats, stored: Collection[str] = ()
+    ) -> "Ledger":
         by_source: dict[int, list[Diagnostic]] = defaultdict(list)
         for diagnostic in diagnostics.described:
             by_source[diagnostic.source].append(diagnostic)
@@ -61,7 +64,7 @@ class Ledger:
             if number in by_source:
                 problems += _problems(source, by_source[number], formats)
             files.append(_account(source, number, diagnostics, skipped.get(number, {}), source.companion in with_hands))
-        return cls(files, problems, {source.name: source.label for source in sources})
+        return cls(files, problems, {source.name: source.label for source in sources}, stored)
 
     def totals(self) -> dict[str, int]:
         statuses = Counter(file.status for file in self.files)

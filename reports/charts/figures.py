@@ -16,16 +16,16 @@ from stats.summary.summaries import Summary
 FEWEST_CASES = 5
 MOST_RANKED = 30
 
-_ROW_HEIGHT = 24
+_ROW_HEIGHT = 26
 _CALIBRATION_CAPTION = "On the dashed line, things happened just as often as the model said."
 
 
 class Figures(PageCharts):
     """The charts of the report."""
 
-    def ranking(self, summary: Summary, name: str) -> Figure | None:
+    def ranking(self, summary: Summary, name: str, most: int = MOST_RANKED) -> Figure | None:
         measure, found = summary.analysis.measures[name], summary.across(name)
-        shown = set((summary.regulars or summary.players)[:MOST_RANKED])
+        shown = set((summary.regulars or summary.players)[:most])
         rows = [_row(measure, 0, player, one) for player, one in found.items() if player in shown]
         key = self.spec(f"{summary.game}/{name}", lambda: specifications.ranking(measure))
         cut = f" Shown: {len(rows)} of {len(found)} players, from the top of the leaderboard."
@@ -33,8 +33,8 @@ class Figures(PageCharts):
         return self.add(key, rows, measure.title, caption, _ROW_HEIGHT * len(rows))
 
     def breakdown(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
-        if chart.style in ("grid", "running"):
-            return (self._grid if chart.style == "grid" else self._running)(summary, player, chart)
+        if draw := {"grid": self._grid, "running": self._running, "shares": self._shares}.get(chart.style):
+            return draw(summary, player, chart)
         measures = {name: summary.analysis.measures[name] for name in chart.measures}
         by = summary.analysis.breakdowns[chart.by]
         key = self.spec(
@@ -51,6 +51,16 @@ class Figures(PageCharts):
         ]
         height = max(HEIGHT, _ROW_HEIGHT // 2 * len(rows) * (chart.style == "rows"))
         return self.add(key, rows, chart.title, chart.caption or _CALIBRATION_CAPTION * calibration, height)
+
+    def _shares(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
+        by, found = summary.analysis.breakdowns[chart.by], summary.split(player, chart.measures[0], chart.by)
+        key = self.spec(f"shares/{by.title}", lambda: shapes.shares(by.title))
+        cases = sum(one.n for one in found.values())
+        rows = [
+            ["", level, by.label(level), f"{one.n / cases:.1%} ({one.n:,} of {cases:,})", round(one.n / cases, 4)]
+            for level, one in found.items()
+        ]
+        return self.add(key, rows, chart.title, chart.caption)
 
     def _grid(self, summary: Summary, player: str | None, chart: Chart) -> Figure | None:
         measure, by = summary.analysis.measures[chart.measures[0]], summary.analysis.breakdowns[chart.by]

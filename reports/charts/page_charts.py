@@ -19,6 +19,7 @@ class Figure:
     number: int
     title: str
     caption: str
+    height: int
 
 
 @dataclass
@@ -41,7 +42,7 @@ class PageCharts:
         if not rows:
             return None
         self.drawn.append({"spec": spec, "rows": rows, "height": height})
-        return Figure(len(self.drawn) - 1, title, caption)
+        return Figure(len(self.drawn) - 1, title, caption, height)
 
 
 def finished(layers: Any) -> dict[str, Any]:

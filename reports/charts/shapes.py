@@ -53,3 +53,11 @@ def running(titles: Sequence[str], unit: str) -> dict[str, Any]:
     )
     tooltip = [alt.Tooltip("label:N", title="After"), alt.Tooltip("text:N", title="Total")]
     return finished(lines + base.mark_point(size=80, opacity=0).encode(tooltip=tooltip))
+
+
+def shares(title: str) -> dict[str, Any]:
+    """A bar for each level of a breakdown."""
+    order, tooltip = alt.EncodingSortField("level", op="min"), [alt.Tooltip("text:N", title="Share")]
+    x = alt.X("label:O", sort=order, title=title, axis=alt.Axis(labelAngle=0))
+    y = alt.Y("value:Q", title="Share of hands", axis=alt.Axis(format="%", tickCount=5))
+    return finished(alt.Chart(ROWS).mark_bar(color=COLOURS[0]).encode(x=x, y=y, tooltip=tooltip))

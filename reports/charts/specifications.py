@@ -9,12 +9,19 @@ from reports.pages.layout import Chart
 from stats.estimation.estimates import Breakdown, Measure
 
 _SHAPES = ["circle", "square", "triangle-up", "diamond"]
+# A long name takes a second line, and loses its middle only if that is not enough.
+_WRAPPED = (
+    "length(datum.label) <= 20 ? datum.label : [substring(datum.label, 0, 20), "
+    "(length(datum.label) > 40 ? '…' : '') + substring(datum.label, max(20, length(datum.label) - 20))]"
+)
 _TOOLTIP = [alt.Tooltip("label:N", title="At"), alt.Tooltip("text:N", title="Figure")]
 
 
 def ranking(measure: Measure) -> dict[str, Any]:
     """A dot and its interval for each player."""
-    base = alt.Chart(ROWS).encode(y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=130)))
+    base = alt.Chart(ROWS).encode(
+        y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=0, labelExpr=_WRAPPED))
+    )
     scale = alt.Scale(zero=False)
     bars = base.mark_rule(color=COLOURS[0], strokeWidth=2, opacity=0.55).encode(
         x=alt.X("low:Q", scale=scale), x2="high:Q"

@@ -12,13 +12,14 @@ class Chart:
     """Measures against a breakdown. In a `calibration`, the first is what happened and the second was predicted.
 
     A `grid` has one rate over 169 levels. A `running` chart has totals over a player's hands, and `by` is their unit.
+    `shares` are of a measure's cases.
     """
 
     title: str
     measures: Sequence[str]
     by: str
     caption: str = ""
-    style: Literal["lines", "rows", "calibration", "grid", "running"] = "lines"
+    style: Literal["lines", "rows", "calibration", "grid", "running", "shares"] = "lines"
 
 
 @dataclass(frozen=True)

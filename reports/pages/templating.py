@@ -6,8 +6,9 @@ from decimal import Decimal
 import jinja2
 from markupsafe import Markup, escape
 
-from cardtable.runtime.wording import counted
+from cardtable.runtime.wording import amount, counted
 from reports.pages.packing import packed
+from stats.summary.form import date_of
 
 _SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
@@ -35,6 +36,8 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.filters.update(
     number="{:,}".format,
     counted=counted,
+    amount=amount,
+    day=date_of,
     packed=packed,
     with_code=_with_code,
     with_cards=_with_cards,

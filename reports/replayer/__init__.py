@@ -4,6 +4,7 @@ Each game's `SceneBuilder` turns events into scenes, which know no game. felt.js
 cards.js.
 """
 
+import re
 from collections.abc import Container, Iterable, Sequence
 from decimal import Decimal
 from importlib.resources import files
@@ -26,3 +27,14 @@ def script() -> str:
 
 def style() -> str:
     return (files(__name__) / "cards.css").read_text(encoding="utf-8")
+
+
+def unnumbered(text: str) -> str:
+    """A scene's text without the number of its hand, which by itself is always the first."""
+    text = re.sub(r"^Hand 1(: |$)", "", text)
+    return text[:1].upper() + text[1:]
+
+
+def plain(text: str, names: Sequence[str]) -> str:
+    """A scene's text with its players' names, and no marks."""
+    return re.sub(r"\{(\d+)\}|\[(\w\w?)\]", lambda mark: mark[2] or names[int(mark[1])], unnumbered(text))

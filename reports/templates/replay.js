@@ -5,7 +5,7 @@
   const cardsIn = (text) => text.match(/\b[2-9TJQKA][CDHS]\b/g) ?? [];
   const withCards = (text) => sentence(text.replace(/\b[2-9TJQKA][CDHS]\b/g, "[$&]"));
   const NUMBERED = /^Hand 1(: |$)/; // a hand by itself is always the first
-  let hand, at, allCards = false;
+  let hand, number, at, allCards = false;
 
   // A choice was made in the last frame before its step.
   const frameBefore = (step) => Math.max(hand.frames.findLastIndex((frame) => frame.step < step), 0);
@@ -14,7 +14,8 @@
   function verdict(mistake) {
     const cost = `${mistake.cost.toFixed(1)} \u00b1 ${(mistake.high - mistake.cost).toFixed(1)} ${mistake.unit}`;
     const moves = html("p", {}, "Played: ", html("b", {}, withCards(mistake.played)), ". Better: ", html("b", {}, withCards(mistake.better)), `, by ${cost}.`);
-    return html("div", { class: "problem error" }, moves, html("p", { class: "reason" }, withCards(mistake.reason), "."));
+    const ranked = mistake.alternatives.map(({ move, gain }) => html("li", {}, withCards(move), ` ${gain > 0 ? "+" : ""}${gain.toFixed(1)}`));
+    return html("div", { class: "problem error" }, moves, html("p", { class: "reason" }, withCards(mistake.reason), "."), html("ol", { class: "ranked" }, ranked));
   }
 
   // A row for each suit. The darker a card, the likelier; those truly held are ringed.
@@ -38,7 +39,7 @@
     if (!chances_then) return [];
     const shown = Object.values(chances_then).some((seat) => seat.held.length);
     return [
-      html("h3", {}, "The hidden cards"),
+      html("h2", {}, "The hidden cards"),
       html("p", { class: "muted" }, `The chance in 100 of each, from what the player could see. ${shown ? "The true ones are ringed." : "The log never shows them."}`),
       ...Object.entries(chances_then).map(([seat, cards]) => grid(names[seat], cards)),
     ];
@@ -65,7 +66,7 @@
     v: () => (allCards = !allCards),
     m: () => {
       const frames = Object.keys(hand.mistakes).map(frameBefore);
-      at = frames.find((frame) => frame > at) ?? frames[0];
+      at = frames.find((frame) => frame > at) ?? frames[0] ?? at;
     },
   };
 
@@ -74,20 +75,25 @@
     if (!action) return false;
     action();
     draw();
+    history.replaceState(history.state, "", `#replay-${number}-${hand.frames[at].step + 1}-${Number(allCards)}`);
     return true;
   }
 
+  new ResizeObserver(([{ target }]) => part("table").style.setProperty("--dock", `${target.offsetHeight}px`)).observe(document.querySelector(".dock"));
   addEventListener("keydown", (event) => {
     if (!event.altKey && !event.ctrlKey && !event.metaKey && act(event.key)) event.preventDefault();
   });
   for (const button of document.querySelectorAll("#replay [data-key]")) button.addEventListener("click", () => act(button.dataset.key));
 
-  Report.openers.replay = async (number, step) => {
-    if (!document.getElementById(`hand-${number}`)) return location.replace("#review");
-    hand = await Report.unpack(`hand-${number}`);
-    at = frameBefore(step);
+  Report.openers.replay = async (wanted, step, all) => {
+    if (!document.getElementById(`hand-${wanted}`)) return location.replace("#overview");
+    [number, hand] = [wanted, await Report.unpack(`hand-${wanted}`)];
+    [at, allCards] = [frameBefore(step), Boolean(all)];
+    document.querySelector("#replay [data-key=m]").hidden = !Object.keys(hand.mistakes).length;
+    part("home").hidden = !hand.home;
+    part("title").dataset.title = hand.player;
     part("home").href = `#${hand.home}`;
-    part("home").replaceChildren("\u2190 The review of ", html("bdi", {}, hand.player));
+    part("home").replaceChildren("\u2190 Back to ", html("bdi", {}, hand.player));
     part("title").textContent = `A hand of ${hand.title}`;
     part("place").textContent = hand.place;
     part("table").replaceChildren();

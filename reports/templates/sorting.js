@@ -1,4 +1,5 @@
-// Each heading of a sortable table is a button. A cell sorts by its first number or else its text; blanks go last.
+// Each heading of a sortable table is a button. A cell sorts by its first number or else its text; blanks go last,
+// after the figures of players with only a handful of hands.
 // A long table shows its first rows until more are asked for.
 for (const table of document.querySelectorAll("table.sortable")) {
   const rows = table.tBodies[0].rows.length;
@@ -7,8 +8,9 @@ for (const table of document.querySelectorAll("table.sortable")) {
     table.classList.add("folded");
     table.after(more);
     more.addEventListener("click", () => {
-      more.textContent = table.classList.toggle("folded") ? `Show all ${rows}` : "Show fewer";
-      more.scrollIntoView({ block: "nearest" });
+      const folded = table.classList.toggle("folded");
+      more.textContent = folded ? `Show all ${rows}` : "Show fewer";
+      if (folded) more.scrollIntoView({ block: "nearest" });
     });
   }
   const headings = [...table.tHead.rows[0].cells];
@@ -30,7 +32,8 @@ for (const table of document.querySelectorAll("table.sortable")) {
       heading.ariaSort = rising ? "ascending" : "descending";
       const keyed = [...table.tBodies[0].rows].map((row) => [key(row), row]);
       const order = (a, b) => (byText ? a.localeCompare(b, "en", { numeric: true }) : a - b) * (rising ? 1 : -1);
-      keyed.sort(([a], [b]) => Number.isNaN(a) - Number.isNaN(b) || order(a, b) || 0);
+      const minor = (row) => !byText && "minor" in row.dataset;
+      keyed.sort(([a, one], [b, other]) => Number.isNaN(a) - Number.isNaN(b) || minor(one) - minor(other) || order(a, b) || 0);
       table.tBodies[0].append(...keyed.map(([, row]) => row));
     });
   });

@@ -110,7 +110,8 @@ class Coach(ABC, Generic[SeatView]):
     allowance: ClassVar[float] = 0.25
     ending: ClassVar[int | None] = None  # the move by which a player ends its hand
     is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
-    # Whether `search` is to expect sound opponents. What would pay only against those in the logs is then found apart.
+    # Whether moves are graded against `heuristic`, among sound opponents. What `search` would gain against those in the
+    # logs is then found apart.
     expects_sound_play: ClassVar[bool] = False
     rules_to_try: ClassVar[Sequence[RuleToTry]] = ()
     usual_worth: ClassVar[dict[str, float]]  # of each figure of luck. The first is of the cards dealt.

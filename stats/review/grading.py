@@ -49,8 +49,16 @@ Choice: TypeAlias = tuple[int, int, int]  # a hand, a seat, and the place among 
 
 _PICKING, _MEASURING, _CONFIRMING, _SAMPLING = range(4)
 _RUNS = 8  # of a second measurement. Each starts its sampling afresh, so their spread is an honest one.
-_HANDS_SAMPLED = 400
+_HANDS_SAMPLED, _MOST_ALTERNATIVES = 400, 4
 NO_REASON = "no one cause stands out in the samples"
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A move that was weighed, and what it gains on the one called better."""
+
+    move: str
+    gain: float
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,7 @@ class Mistake:
     hand_id: int
     seat: int
     step: int
+    alternatives: Sequence[Alternative]  # the best first
 
 
 class CardChances(NamedTuple):
@@ -145,16 +154,20 @@ class Grader:
             figures = played, better, cost, gain, *faults, *(coach.name(view, move) for move in names)
             yield *where, coach.kind(view), coach.circumstances(view), *figures
 
-    def confirm(self, hand: Hand, seat: int, choice: int, played: int, better: int) -> Mistake | None:
-        """Measure a mistake again.
+    def confirm(
+        self, hand: Hand, seat: int, choice: int, played: int, better: int, surely: bool = True
+    ) -> Mistake | None:
+        """Measure a mistake again. None if it costs nothing, or gave up points for a better chance of the game.
 
-        None if it is within the noise, or gave up points for a better chance of the game.
+        If it must `surely` be one, its cost must also be clear of the noise.
         """
         coach, decision = self.coach, hand.choices(seat)[choice]
         view, seeds = decision.view, [derive(self._seed(decision, _CONFIRMING), run) for run in range(_RUNS)]
         runs = [self._values(coach.searcher, view, (played, better), seed) for seed in seeds]
         cost = mean_of(np.array(list(map(_gain, runs))))
-        if cost.low is None or cost.high is None or cost.low <= 0 or cost.value < coach.least_cost:
+        if cost.low is None or cost.high is None or cost.value <= 0:
+            return None
+        if surely and (cost.low <= 0 or cost.value < coach.least_cost):
             return None
         for_the_game = (_gain(self._values(self._for_the_game, view, (played, better), seed)) for seed in seeds[::2])
         if coach.is_a_race and sum(for_the_game) < 0:
@@ -178,7 +191,21 @@ class Grader:
             hand_id=hand.deal.hand_id,
             seat=seat,
             step=decision.step,
+            alternatives=self._ranked(view, {played: -cost.value, better: 0.0}, better, seeds),
         )
+
+    def _ranked(self, view: View, gains: dict[int, float], better: int, seeds: Sequence[int]) -> list[Alternative]:
+        """The moves whose `gains` on the better one are known, among the others that `search` would weigh."""
+        coach, others = self.coach, list[int]()
+        for move in coach.searcher.candidates(view, np.array(seeds[:1])):
+            others += [move] * (not any(coach.alike(view, move, other) for other in (*gains, *others)))
+        if others:
+            runs = [self._values(coach.searcher, view, [better, *others], seed) for seed in seeds[:2]]
+            first, *means = np.concatenate(runs).mean(axis=0).tolist()
+            gains = gains | {move: mean - first for move, mean in zip(others, means, strict=True)}
+        ranked = sorted(gains, key=lambda move: -gains[move])
+        shown = [move for place, move in enumerate(ranked) if place < _MOST_ALTERNATIVES or move not in others]
+        return [Alternative(coach.name(view, move), gains[move]) for move in shown]
 
     def card_chances(self, hand: Hand, seat: int) -> list[CardChances]:
         found, shown = [], {one.seat: one.cards or () for one in each(Seat, hand.events)}

@@ -31,6 +31,12 @@ class Hand:
     def players(self) -> list[str]:
         return [seat.player for seat in each(Seat, self.events)]
 
+    @property
+    def own_seat(self) -> int:
+        """The first seat whose cards the log gives as they are dealt, which is its owner's if it has one."""
+        seats = each(Seat, self.events)
+        return next((one.seat for one in seats if one.cards and getattr(one, "seen_dealt", True)), 0)
+
     def choices(self, seat: int | None = None) -> list[Decision]:
         """The decisions at which there was more than one move, of one seat or of all."""
         decisions = COACHES[self.game].decisions(self.events, self.totals)
@@ -71,9 +77,18 @@ def hands_a_game(tables: EventTables, seats: pl.DataFrame) -> float:
     return len(games) / games.n_unique()
 
 
-def hands_in(game: str, tables: EventTables, hand_ids: pl.Series) -> Mapping[int, Hand]:
-    totals = COACHES[game].totals(tables)
-    scores = {} if totals is None else {(hand, seat): total for hand, seat, total in totals.rows()}
+def totals_before(game: str, tables: EventTables) -> pl.DataFrame:
+    """Each seat's `total` as its hand starts, in a game whose deals do not say."""
+    totals = COACHES[game].totals(tables) if game in COACHES else None
+    return tables["seats"].select(*SEAT, total=0).clear() if totals is None else totals
+
+
+def hands_in(
+    game: str, tables: EventTables, hand_ids: pl.Series, totals: pl.DataFrame | None = None
+) -> Mapping[int, Hand]:
+    totals = totals_before(game, tables) if totals is None else totals
+    wanted = totals.filter(pl.col("hand_id").is_in(hand_ids.implode()))
+    scores = {(hand, seat): total for hand, seat, total in wanted.rows()}
     hands = {}
     for events in hands_of(list(events_of(GAMES[game], only(tables, hand_ids.unique())))):
         before = tuple(scores.get((seat.hand_id, seat.seat), 0) for seat in each(Seat, events))

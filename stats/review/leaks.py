@@ -8,6 +8,7 @@ import polars as pl
 
 from stats.estimation.estimates import Estimate, estimate
 from stats.models.positions import SEAT
+from stats.review.grading import Mistake
 
 _NEARLY_ALL = 0.8  # of a fault's cost
 _ALWAYS, _OFTEN = 0.85, 0.65  # shares of the decisions of one kind
@@ -25,14 +26,25 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Leak:
-    """A fault that recurs. `cost` is for a game. The fault was made `times` times in `chances`."""
+    """A fault that recurs. `cost` is for a game. The fault was made `times` times in `chances`.
+
+    It arises in all of its `circumstances` or, if it is what remains `elsewhere`, out of them.
+    """
 
     name: str
     fault: str
     cost: Estimate
     times: int
     chances: int
+    circumstances: Sequence[str] = ()
+    elsewhere: bool = False
     remedy: Remedy | None = None
+    examples: Sequence[Mistake] = ()
+
+    @property
+    def cases(self) -> pl.Expr:
+        """Whether a grade is of this leak."""
+        return (pl.col("fault") == self.fault) & (_all_of(self.circumstances) != self.elsewhere)
 
 
 @dataclass(frozen=True)
@@ -65,9 +77,9 @@ class Costs:
         parts = {" ".join([fault + rut, *phrases]): _all_of(phrases)}
         if phrases:
             parts[f"{fault} at other times"] = ~_all_of(phrases)
-        for name, part in parts.items():
+        for elsewhere, (name, part) in zip((False, True), parts.items(), strict=False):
             rows = self.grades.filter(possible & part)
-            yield Leak(name, fault, self.a_game(made & part), len(rows.filter(made)), len(rows))
+            yield Leak(name, fault, self.a_game(made & part), len(rows.filter(made)), len(rows), phrases, elsewhere)
 
 
 def _rut(chances: pl.DataFrame, fault: str) -> str:

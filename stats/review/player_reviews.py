@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 import polars as pl
@@ -16,11 +17,12 @@ from stats.review.grading import Grader, Mistake
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs, Leak
 from stats.review.options import ReviewOptions
-from stats.review.results import SEARCH, PlayerReview, Replay
+from stats.review.results import PlayerReview, Replay
 
 MAIN_PLAYERS = 6
 _FEWEST_MOVES = 300  # for each, or a small budget would be spread too thin to show anything
 _MINOR = 20  # one with this many times fewer hands than the busiest is no main player
+_EXAMPLES = 2  # of each leak
 _SECOND_LOOKS = 2  # for each mistake that is to be listed
 
 
@@ -65,7 +67,7 @@ def review_players(
     graders = {name: data.judge(name) for name in own}
     work = [(name, chunk) for name in own for chunk in in_chunks(own[name], logged, speed // 2)]
     done = options.run(game, "grading decisions", [partial(graders[name].grade, chunk) for name, chunk in work])
-    graded = []
+    graded, rival = [], "heuristic" if COACHES[game].expects_sound_play else "search"
     for name, its_seats in own.items():
         grades = pl.concat(one for (whose, _), one in zip(work, done, strict=True) if whose == name)
         played = tables["seats"].filter(player=name)
@@ -73,7 +75,7 @@ def review_players(
         in_all = hands.get(name, len(played))
         ungradable = round(in_all * (1 - len(seats.filter(player=name)) / len(played)))
         exploits = _exploits(data, name, costs, logged)
-        graded.append(Graded(name, SEARCH, in_all, graders[name], costs, logged, ungradable, exploits))
+        graded.append(Graded(name, rival, in_all, graders[name], costs, logged, ungradable, exploits))
     return concluded(game, graded, options)
 
 
@@ -92,17 +94,12 @@ def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> di
     """Each player's review. The worst grades are measured again, as picking the worst inflates them."""
     graded, jobs = [one for one in graded if len(one.costs.grades)], []
     for one in graded:
-        worst = one.costs.grades.filter(pl.col("cost") >= COACHES[game].least_cost).sort(
-            "cost", descending=True, maintain_order=True
-        )
-        # A move that is missed turn after turn is listed once.
-        worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
-        rows = worst.head(_SECOND_LOOKS * options.top).select(*SEAT, "choice", "played", "better").rows()
-        jobs.append(
-            partial(_confirmed, one.grader, [_Suspect(one.logged[hand], *rest) for hand, *rest in rows], options.top)
-        )
-    player_reviews = {}
-    for one, (mistakes, replays) in zip(graded, options.run(game, "measuring mistakes again", jobs), strict=True):
+        worst = _suspects(one, pl.col("cost") >= COACHES[game].least_cost, _SECOND_LOOKS * options.top)
+        most = 3 * _EXAMPLES * bool(options.top)
+        leaks = [(leak, _suspects(one, leak.cases, most)) for leak in one.costs.leaks()]
+        jobs.append(partial(_confirmed, one.grader, one.player, worst, leaks, options.top))
+    player_reviews, confirmed = {}, options.run(game, "measuring mistakes again", jobs)
+    for one, (mistakes, with_examples, replays) in zip(graded, confirmed, strict=True):
         costs, grades = one.costs, one.costs.grades
         player_reviews[one.player] = PlayerReview(
             one.player,
@@ -113,11 +110,12 @@ def concluded(game: str, graded: Sequence[Graded], options: ReviewOptions) -> di
             agreement=estimate(grades["fault"] == "", grades["game_id"], hands=grades["hand_id"], kind="rate"),
             against_clone=one.grader.strategy.against == RIVALS,
             cost=costs.a_game(),
-            leaks=costs.leaks(),
-            mistakes=[replace(mistake, player=one.player) for mistake in mistakes],
+            leaks=with_examples,
+            mistakes=mistakes,
             replays=replays,
             ungradable=one.ungradable,
             exploits=one.exploits,
+            costs_by_seat={(hand, seat): cost for hand, seat, cost in grades.group_by(SEAT).agg(pl.sum("gain")).rows()},
         )
     return player_reviews
 
@@ -129,9 +127,26 @@ def _main_players(seats: pl.DataFrame, moves: float) -> list[str]:
     return counts.sort("count", "player", descending=[True, False])["player"][:most].to_list()
 
 
-def _confirmed(grader: Grader, suspects: Sequence[_Suspect], top: int) -> tuple[list[Mistake], list[Replay]]:
-    found = [(mistake, suspect.hand) for suspect in suspects if (mistake := grader.confirm(*suspect))]
-    found = sorted(found, key=lambda pair: -pair[0].cost)[:top]
-    hands = {(mistake.hand_id, mistake.seat): hand for mistake, hand in found}
-    replays = [Replay(hand, seat, grader.card_chances(hand, seat)) for (_, seat), hand in hands.items()]
-    return [mistake for mistake, _ in found], replays
+def _suspects(graded: Graded, chosen: pl.Expr, most: int) -> list[_Suspect]:
+    """The chosen moves that graded worst. One that is missed turn after turn is listed once."""
+    worst = graded.costs.grades.filter(chosen).sort("cost", descending=True, maintain_order=True)
+    worst = worst.unique([*SEAT, "played", "better"], keep="first", maintain_order=True)
+    rows = worst.head(most).select(*SEAT, "choice", "played", "better").rows()
+    return [_Suspect(graded.logged[hand], *rest) for hand, *rest in rows]
+
+
+def _confirmed(
+    grader: Grader, player: str, worst: Sequence[_Suspect], leaks: Sequence[tuple[Leak, Sequence[_Suspect]]], top: int
+) -> tuple[list[Mistake], list[Leak], list[Replay]]:
+    """The costliest mistakes, the leaks with their examples, and a replay of each of those hands."""
+
+    def costliest(suspects: Sequence[_Suspect], enough: int, surely: bool) -> list[Mistake]:
+        found = islice(filter(None, (grader.confirm(*suspect, surely=surely) for suspect in suspects)), enough)
+        return sorted((replace(mistake, player=player) for mistake in found), key=lambda mistake: -mistake.cost)
+
+    mistakes = costliest(worst, len(worst), surely=True)[:top]
+    with_examples = [replace(leak, examples=costliest(its, _EXAMPLES, surely=False)) for leak, its in leaks]
+    hands = {one.hand.deal.hand_id: one.hand for one in chain(worst, *(its for _, its in leaks))}
+    seats = dict.fromkeys((one.hand_id, one.seat) for one in chain(mistakes, *(one.examples for one in with_examples)))
+    replays = [Replay(hands[hand], seat, grader.card_chances(hands[hand], seat)) for hand, seat in seats]
+    return mistakes, with_examples, replays

@@ -1,7 +1,7 @@
 """What a review finds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from cardtable.runtime.wording import counted
@@ -15,7 +15,6 @@ from stats.review.hands import Hand
 from stats.review.leaks import Leak
 from stats.review.luck import LuckAndSkill
 
-SEARCH = "search"
 FEWEST_DECISIONS = 20  # for a headline
 
 
@@ -49,6 +48,10 @@ class PlayerReview:
     replays: Sequence[Replay]
     ungradable: int = 0
     exploits: Sequence[Leak] = ()
+    costs_by_seat: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand and seat
+
+    def replay_of(self, mistake: Mistake) -> Replay:
+        return next(one for one in self.replays if (one.hand.deal.hand_id, one.seat) == (mistake.hand_id, mistake.seat))
 
     @property
     def enough(self) -> bool:

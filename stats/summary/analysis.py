@@ -1,6 +1,6 @@
 """`Analysis`: a game's measures and findings."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -35,6 +35,10 @@ class Analysis:
     headline: Sequence[str]
     observe: Callable[[EventTables, Any, float], tuple[pl.DataFrame, Sequence[Observations]]]
     findings: "Callable[[Summary], Iterable[Finding]]" = lambda _: ()
+    # Each seat's `result` by `hand_id` and `seat`. A game for money adds the columns that `listing` describes.
+    results: Callable[[EventTables], pl.DataFrame] | None = None
+    positions: Callable[[EventTables], pl.DataFrame] | None = None  # each seat's `position`, and if it is `as_hero`
+    contested: Collection[str] = ()  # the measures in which one player's gain is another's loss
     habits: "Callable[[Summary, str], Iterable[str]]" = lambda *_: ()  # a player's, as rules: "bids 0 in 98% of hands"
     most_hands_sampled: int = 20_000  # to tune on and to review
     # Each hand's level of the breakdown `kind`, from its row in `deals`. Hands of different kinds are never pooled.

@@ -1,5 +1,6 @@
 """Choosing the hands that statistics are taken over."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -9,9 +10,10 @@ import polars as pl
 import polars.selectors as cs
 
 from cardtable.games.registry import GAMES
-from cardtable.runtime.errors import UsageError
+from cardtable.runtime.errors import UsageError, unknown
 from logparse.pipeline.names import composed
 from logparse.tables import EventTables, LazyEventTables
+from stats.summary.analysis import ANALYSES
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Selection:
     A hand must be of one of `games`, and seat one of `players` and one of `opponents`. An empty list asks nothing.
 
     The dates are in UTC, and both days are included. A hand with no time passes neither. `where` is a condition in SQL
-    on the hand's row of `deals`.
+    on the hand's row of `deals`. With `positions`, one of the `players`, or else the logs' owner, must sit in one.
     """
 
     games: Sequence[str] = ()
@@ -30,17 +32,19 @@ class Selection:
     since: date | None = None
     until: date | None = None
     where: str = ""
+    positions: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        for key in ("games", "players", "opponents"):
+        for key in ("games", "players", "opponents", "positions"):
             if isinstance(name := getattr(self, key), str):
                 object.__setattr__(self, key, (name,))
         object.__setattr__(self, "games", tuple(GAMES[name].name for name in self.games))
+        object.__setattr__(self, "positions", tuple(map(_position_named, self.positions)))
         for key in ("players", "opponents"):
             object.__setattr__(self, key, tuple(map(composed, getattr(self, key))))
 
     def describe(self) -> str:
-        lists = {"games": self.games, "players": self.players, "against": self.opponents}
+        lists = {"games": self.games, "players": self.players, "against": self.opponents, "in": self.positions}
         parts = [f"{what}: {', '.join(names)}" for what, names in lists.items() if names]
         bounds = {"since": self.since, "until": self.until, "where": self.where}
         return "; ".join(parts + [f"{what} {bound}" for what, bound in bounds.items() if bound])
@@ -53,7 +57,7 @@ class Selection:
         """The tables of the chosen hands, or None if there are none."""
         if self.games and game not in self.games:
             return None
-        if not (self.players or self.opponents or self.since or self.until or self.where):
+        if not (self.players or self.opponents or self.since or self.until or self.where or self.positions):
             return tables
         deals = _fitting(game, tables["deals"], self.where) if self.where else tables["deals"]
         if self.since:
@@ -63,7 +67,26 @@ class Selection:
         for names in filter(None, (self.players, self.opponents)):
             seated = tables["seats"].filter(pl.col("player").is_in(list(names)))
             deals = deals.join(seated, on="hand_id", how="semi")
+        if self.positions:
+            deals = deals.join(self._in_position(game, tables), on="hand_id", how="semi")
         return only(tables, deals["hand_id"]) if len(deals) else None
+
+    def _in_position(self, game: str, tables: EventTables) -> pl.DataFrame:
+        if not (positions := ANALYSES[game].positions):
+            return tables["seats"].clear()
+        seats = positions(tables).join(tables["seats"], on=["hand_id", "seat"])
+        meant = pl.col("player").is_in(list(self.players)) if self.players else pl.col("as_hero")
+        return seats.filter(meant, pl.col("position").is_in(list(self.positions)))
+
+
+def _position_named(text: str) -> str:
+    """A position, by its name in any case or its usual short form."""
+    short = {"Early": "ep utg", "Middle": "mp", "Cutoff": "co", "Button": "btn", "Small blind": "sb", "Big blind": "bb"}
+    word = re.sub(r"[\s_-]", "", text).lower()
+    for name, forms in short.items():
+        if word in (name.replace(" ", "").lower(), *forms.split()):
+            return name
+    raise unknown("position", text, [name.lower() for name in short])
 
 
 def only(tables: EventTables, hand_ids: pl.Series) -> EventTables:

@@ -10,6 +10,7 @@ import polars.selectors as cs
 
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import STRATEGIES
+from cardtable.runtime.wording import counted
 from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, cluster_sums, estimates
 from stats.estimation.sums import merged
@@ -144,6 +145,11 @@ class Summary:
     def kind_of(self, player: str | None) -> str:
         """The kind of hand that a player's figures are for, or nothing if the logs have only one."""
         return self.analysis.breakdowns["kind"].label(self.kinds[player]) if self.kinds else ""
+
+    @property
+    def extent(self) -> str:
+        """The number of hands, and of games if those are longer."""
+        return counted(self.hands, "hand") + f" in {counted(self.games, 'game')}" * (self.games < self.hands)
 
     @property
     def remark(self) -> str:

@@ -76,6 +76,13 @@ class Verdict:
         return self.trial.result == "better"
 
     @property
+    def in_a_line(self) -> str:
+        """Whether tuning helped."""
+        if self.replaced:
+            return f"Tuning helped: {_quoted(self.trial.gain, self.trial.unit)}, on fresh deals."
+        return f"Tuning proved no better {self.subject}, so the {self.start} one is kept."
+
+    @property
     def in_brief(self) -> str:
         """A sentence on the models and the clones."""
         replaced = f"{sum(check.replaced for check in self.models)} of {counted(len(self.models), 'model')}"

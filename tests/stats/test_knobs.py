@@ -64,7 +64,7 @@ def test_an_overbidder_comes_back_near_zero_with_its_proof_and_plots(bot, cli, t
         score(f"{bot}@{tuned}") == score(f"{bot}:lean={knobs['lean']}") > score(bot) == score(f"{bot}:lean=2@{tuned}")
     )
     cli("report", logs, "--parameters", tuned, "--review-budget", 0, "-o", tmp_path / "report.html")
-    assert "<h4>lean</h4>" in (tmp_path / "report.html").read_text()
+    assert '"title">lean<' in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.slow

@@ -139,7 +139,7 @@ class Result(Event):
 
     After a cash-out, `won` is what the room paid in place of any pot. `showdown` is whether the seat was still in at
     the end with another. `bounty` is what the other seats paid it outside the pot, as in the 7-2 game, and is negative
-    for those who paid.
+    for those who paid. `place` and `prize` are those of a seat whose tournament ends with this hand.
     """
 
     seat: int
@@ -150,6 +150,8 @@ class Result(Event):
     showdown: bool
     cashed_out: bool = False
     bounty: Decimal = Decimal(0)
+    place: int | None = None
+    prize: Decimal | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,6 +11,7 @@ import kibitz
 from cardtable.rules.events import Event, HandStart
 from cardtable.runtime.scratch import scratch_folder
 from kibitz.arena.logs import log_of, log_opening, with_own_reasons
+from kibitz.jobs.analysing import analyse
 from kibitz.live.advice import parameters_in
 from kibitz.live.server.screens import LINES_SENT
 from kibitz.live.table_setup import TableSetup
@@ -37,13 +38,13 @@ def picture_of(setup: TableSetup, log: str, seat: int | None) -> str:
     return orjson.dumps({"scene": scenes.scene(), "history": history[-LINES_SENT:]}).decode()
 
 
-def review_of(log: str, player: str | None, parameters: str) -> str:
-    """A report page that reviews one player's decisions, or for a spectator everyone's."""
+def review_of(log: str, player: str | None, parameters: str, table: str) -> str:
+    """A report that reviews one player's decisions, or for a spectator everyone's. It links back to the `table`."""
     with _as_file(log) as path:
         logs, page = kibitz.read(path), path.with_name("review.html")
         players = [] if player is None else [player]
         reviews = kibitz.review(logs, players=players, parameters=parameters_in(parameters), budget=_SECONDS)
-        kibitz.report(logs, page, reviews=reviews)
+        analyse(logs, form=True, room=0).write_report(page, reviews, back=table)
         return page.read_text(encoding="utf-8")
 
 

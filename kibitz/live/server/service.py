@@ -25,7 +25,7 @@ from kibitz.live.server.web import about, bearer, body_as, download, json_respon
 from kibitz.live.table_ui import TABLE_UIS
 
 # A review is a page with scripts of its own. The sandbox keeps it from the tokens that this site's pages store.
-_SANDBOXED = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'none'"}
+_SANDBOXED = {"Content-Security-Policy": "sandbox allow-scripts allow-downloads; frame-ancestors 'none'"}
 _KEY_COOKIE = "kibitz-key"
 
 
@@ -165,7 +165,8 @@ class Service:
             None if seat is None else record["players"][seat],
             self.lobby.parameters_for(record["game"]),
         )
-        return HTMLResponse(await self.lobby.rendered(review_of, log, player, parameters), headers=_SANDBOXED)
+        review = await self.lobby.rendered(review_of, log, player, parameters, f"/table/{record['id']}")
+        return HTMLResponse(review, headers=_SANDBOXED)
 
     async def _open_tournament(self, request: Request) -> Response:
         self._require_organiser(request)

@@ -87,7 +87,7 @@ def _stacks(seats: pl.DataFrame) -> pl.DataFrame:
 
 def _results(seats: pl.DataFrame) -> pl.DataFrame:
     return seats.with_columns(
-        pl.col("bounty").fill_null(0), net=NET, step=pl.col("played") + pl.col("seat"), line="end_line"
+        pl.col("bounty").fill_null(0), place="finish", net=NET, step=pl.col("played") + pl.col("seat"), line="end_line"
     )
 
 

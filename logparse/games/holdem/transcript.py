@@ -84,6 +84,8 @@ SEATS = pl.Schema(
         "cards": pl.Int64(),  # if the log gives them at the deal
         "net": pl.Int64(),  # for all seats of a hand or for none, in place of refunds and collections
         "bounty": pl.Int64(),  # chips won from the other seats outside the pot, or if negative paid to them
+        "finish": pl.Int32(),  # its place in a tournament that ends for it with this hand
+        "prize": pl.Int64(),
         "next_stack": pl.Int64(),  # at the start of the table's next hand, if the log gives it with no buy-in between
         "most_left": pl.Int64(),  # the same, where there may have been a buy-in that the log does not give
     }

@@ -34,6 +34,7 @@ LAYOUT = Layout(
             ("points", "wins", *_ACCURACY, "surplus", "hook_cost"),
             [
                 Chart("By hand size", _ACCURACY, "size"),
+                Chart("How often each bid is made", ("exact",), "bid", style="shares"),
                 Chart("By bid", _ACCURACY, "bid"),
                 Chart(
                     "By place in the bidding",

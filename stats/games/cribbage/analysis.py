@@ -11,6 +11,8 @@ ANALYSIS = Analysis(
     observe=observing.observe,
     findings=findings.findings,
     habits=findings.habits,
+    results=observing.margins,
+    contested=("margin", "wins", "net_pegging"),
     most_hands_sampled=12_000,
 )
 

@@ -33,6 +33,10 @@ def observe(tables: EventTables, models: CribbageModels, share: float) -> tuple[
     return _counts(results, tables), observations
 
 
+def margins(tables: EventTables) -> pl.DataFrame:
+    return _results(tables).select(*SEAT, result="margin")
+
+
 def _results(tables: EventTables) -> pl.DataFrame:
     """A row for each seat of each hand."""
     points, stage = pl.col("points"), pl.col("stage")

@@ -16,6 +16,8 @@ ANALYSIS = Analysis(
     observe=observing.observe,
     findings=findings.findings,
     habits=findings.habits,
+    results=observing.margins,
+    contested=("margin", "points", "wins", "knocks", "gins", "undercuts"),
     most_hands_sampled=4000,
 )
 

@@ -57,6 +57,10 @@ def _observations(tables: EventTables, models: GinModels) -> Iterator[Observatio
     yield from hidden_cards.observations(rows.filter("visible"), bands[rows["visible"].to_numpy()])
 
 
+def margins(tables: EventTables) -> pl.DataFrame:
+    return _results(tables).select(*SEAT, result="margin")
+
+
 def _results(tables: EventTables) -> pl.DataFrame:
     """A row for each seat of each hand."""
     seats = tables["seats"].select(*SEAT, "player").join(tables["deals"].select("hand_id", "game_id"), on="hand_id")

@@ -10,8 +10,8 @@ from cardtable.runtime.records import Ints
 from logparse.tables import EventTables, card_bits, known, numbers
 from stats.estimation.estimates import Observations
 from stats.games.holdem import all_ins, chances, ranges
-from stats.games.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, SMALL_BLIND, TOTALS
-from stats.games.holdem.stakes import with_stake
+from stats.games.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE, POSITIONS, SMALL_BLIND, TOTALS
+from stats.games.holdem.stakes import label, with_stake
 from stats.models.positions import SEAT
 
 _LAST_SECOND = 253_402_300_799  # that a date can have
@@ -42,6 +42,23 @@ def observe(tables: EventTables, models: HoldemModels, share: float) -> tuple[pl
         Observations(moves.filter(pl.col("street") > 0), {"": after_flop, "street": ["aggression", "check_raise"]}),
         *ranges.observations(tables, models, share),
     ]
+
+
+def results(tables: EventTables) -> pl.DataFrame:
+    deals = with_stake(tables["deals"])
+    stakes = {level: label(level) for level in deals["stake"].unique()}
+    deals = deals.select("hand_id", "unit", "tournament", "big_blind", pl.col("stake").replace_strict(stakes))
+    rows = tables["results"].join(deals, on="hand_id").join(tables["pots"].select("hand_id", pot="total"), on="hand_id")
+    in_blinds = pl.col("net", "pot").cast(pl.Float64) / pl.col("big_blind").cast(pl.Float64)
+    rows = rows.with_columns(in_blinds.fill_nan(None).name.suffix("_in_blinds"), result="net")
+    return rows.select(
+        *(*SEAT, "result", "pot", "unit", "stake", "tournament", "place", "prize", "pot_in_blinds"),
+        result_in_blinds="net_in_blinds",
+    )
+
+
+def positions(tables: EventTables) -> pl.DataFrame:
+    return _seats(tables).select(*SEAT, "as_hero", pl.col("position").replace_strict(dict(enumerate(POSITIONS))))
 
 
 def _counts(seats: pl.DataFrame) -> pl.DataFrame:

@@ -15,6 +15,8 @@ ANALYSIS = Analysis(
     observe=observing.observe,
     findings=findings.findings,
     habits=findings.habits,
+    results=lambda tables: tables["scores"].select("hand_id", "seat", result="points"),
+    contested=("wins",),
     most_hands_sampled=60_000,
     in_full=with_cards,
     not_in_full="with no cards, a claim, two decks or teams",

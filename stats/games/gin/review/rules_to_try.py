@@ -29,9 +29,7 @@ RULES_TO_TRY = (
         )
         for turns in (4, 7)
     ),
-    RuleToTry(
-        "throw the card that leaves the least deadwood", _DISCARDS, replacing(holding={"deadwood": -1}, danger={})
-    ),
+    RuleToTry(_LEAST, _DISCARDS, replacing(holding={"deadwood": -1}, danger={})),
     *(RuleToTry(_OUTS.format(outs), _DISCARDS, replacing(holding={"deadwood": -1, "outs": outs})) for outs in (2, 4)),
     RuleToTry(
         f"{_OUTS.format(3)}, and adding 1 for each 5% of risk that the opponent takes it",

@@ -25,7 +25,7 @@ class HoldemCoach(Coach[HoldemView]):
     expects_sound_play = True
     moves_a_game, ending = 7, Move.FOLD
     samples, least_cost = 60, 0.25
-    graded_a_second, checked_a_second, weighed_a_second = 120, 2500, 10_000
+    graded_a_second, checked_a_second, weighed_a_second = 200, 2500, 10_000
     seats, decisions = staticmethod(rebuilding.seats), staticmethod(rebuilding.decisions)
     luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
     rules_to_try = RULES_TO_TRY
@@ -47,8 +47,8 @@ class HoldemCoach(Coach[HoldemView]):
         return words.name(view, move)
 
     def advise(self, view: HoldemView, seed: int) -> int:
-        """Before the flop, so much is still to be modelled that the tuned ranges are a safer guide than a search."""
-        return super().advise(view, seed) if view.street or self._exploits else self.usual_move(view, seed)
+        """A search exploits its model of the opponents, so sound play is that of `heuristic`, which a league tuned."""
+        return super().advise(view, seed) if self._exploits else self.usual_move(view, seed)
 
     def usual_move(self, view: HoldemView, seed: int) -> int:
         chances = outlook_and_triple(view.public, view.held, self._policy, reading.new_memory(seed))[1]

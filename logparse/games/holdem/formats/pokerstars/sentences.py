@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from cardtable.games.holdem.events import Forced, Street
 from logparse.games.holdem import transcript as t
+from logparse.games.holdem.formats.rooms.room import says
 from logparse.games.holdem.formats.rooms.statements import (
     BOTH_BLINDS,
     Added,
     Cancelled,
     Dealt,
+    Finishes,
     FoldsFaceUp,
     Gets,
     Header,
@@ -129,6 +131,8 @@ _REWORDINGS = {
     rf"^(?:MEGA )?SPLASH dropped {_PRICE}$": "STP added: $1",
 }
 
+_TH = ["st", "nd", "rd", "th"]
+
 SENTENCES = Lines[object](
     record(
         Passes,
@@ -240,6 +244,10 @@ SENTENCES = Lines[object](
     record(
         Remark, "*** {_run}{_name} ***", _run=one_of(_RUNS).hidden().optional(), _name=one_of(["SHOW DOWN", "SHOWDOWN"])
     ),
+    says(Finishes, "{player} finished the tournament in {finish}{_th} place and received {prize}{_rest}", _th=_TH),
+    says(Finishes, "{player} finished the tournament in {finish}{_th} place{_rest}", _th=_TH),
+    says(Finishes, "{player} {finish} the tournament and receives {prize}{_rest}", finish={"wins": 1}),
+    says(Finishes, "{player} {finish} the tournament{_rest}", finish={"wins": 1}),
     record(Remark, "{_notice}{_rest}", _notice=one_of(_NOTICES).hidden(), _rest=REST),
     record(Remark, "{_who}{_remark}{_rest}", _who=ANYTHING, _remark=one_of(_REMARKS).hidden(), _rest=REST),
     respell=rewording(_PHRASES, _REWORDINGS),

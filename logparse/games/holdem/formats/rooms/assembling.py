@@ -40,6 +40,8 @@ def assemble(
     takes_part = (pl.col("kind") < t.BOARD) | (pl.col("kind") == t.COLLECT)
     seats = number_seats(listed.join(named.filter(takes_part), on=_KEY, how="semi", maintain_order="left"))
     seats = seats.join(_dealt(said[s.Dealt]), on=_KEY, how="left", maintain_order="left")
+    finishes = said[s.Finishes].with_columns(_NAME).group_by(_KEY).agg(pl.col("finish", "prize").max())
+    seats = seats.join(finishes, on=_KEY, how="left", maintain_order="left")
     named, strangers = seated(named, seats, fatal=hands["uncalled"].is_not_null().any())
     hands = _with_button(hands, seats)
 

@@ -60,6 +60,8 @@ SENTENCES = sentences(
     says(s.Header, _BRAND + "{_gap}{title} - {stamp}", _gap=one_of([" ", ": "])),
     says(s.Total, "Total Pot({pot}) | Rake ({rake})"),
     says(s.Total, "Total Pot({pot})"),
+    says(s.Finishes, "{player} : Ranking {finish}"),
+    says(s.Finishes, "{player} : Prize Cash [{prize}]"),
     notices=["Seat", "Board", "Player Info", "Table ", "Enter(", "Leave("],
     remarks=[f" : {words}" for words in (*_COMINGS_AND_GOINGS, *_OF_A_TOURNAMENT, "Set dealer", "Mucks")],
 )

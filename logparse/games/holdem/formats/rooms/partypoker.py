@@ -66,6 +66,8 @@ SENTENCES = sentences(
     says(s.Ends, _BALANCE + "{_any}collected {amount}, {_rest}"),
     says(s.Ends, _BALANCE + "{_any}[{cards}]{_rest}"),
     says(s.NoSmallBlind, "There is no Small Blind{_rest}"),
+    says(s.Finishes, "Player {player} finished in {finish} place and received {prize}{_rest}"),
+    says(s.Finishes, "Player {player} finished in {finish}{_rest}"),
     notices=[
         *("Game #", "Creating Main Pot", "Creating Side Pot", "Congratulations", "Your time bank", "You have ", "The "),
         *("Connection Lost", "Tournament will", "Break in", "Blinds will", "This hand will"),

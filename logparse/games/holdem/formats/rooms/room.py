@@ -25,9 +25,12 @@ PASSES = {"folds": t.FOLD, "checks": t.CHECK}
 
 _FIELDS: dict[str, Grammar[object]] = {
     **dict.fromkeys(("player", "title", "table", "about", "_any"), ANYTHING),
-    **dict.fromkeys(("amount", "dead", "stack", "low", "added", "pot", "rake", "fee", "_amount"), SPACED_MONEY),
+    **dict.fromkeys(
+        ("amount", "dead", "stack", "low", "added", "pot", "rake", "fee", "prize", "_amount"), SPACED_MONEY
+    ),
     "high": LOCAL_MONEY,
     **dict.fromkeys(("place", "button", "_place"), integer("a seat's number", most_digits=4)),
+    "finish": integer("a place", most_digits=7),
     **dict.fromkeys(("number", "tournament"), chars(f"{digits}{ascii_letters}-", "an id")),
     **dict.fromkeys(("stamp", "_rest"), REST),
     "cards": cards([" ", "] [", "][", ", ", ","], 5),

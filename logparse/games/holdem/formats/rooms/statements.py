@@ -173,6 +173,14 @@ class Won(NamedTuple):
     amount: int
 
 
+class Finishes(NamedTuple):
+    """A player's place in a tournament, or prize."""
+
+    player: str
+    finish: int | None = None
+    prize: int | None = None
+
+
 class Cancelled(NamedTuple):
     """The hand does not count."""
 
@@ -183,5 +191,5 @@ class Remark(NamedTuple):
 
 KINDS = (
     *(Header, Table, Fact, Seat, Posts, NoSmallBlind, HoleCards, Dealt, Passes, Pays, Shows, FoldsFaceUp, Turned),
-    *(Refund, Gets, PaysForCashOut, Added, Summary, Total, Ends, Held, Cancelled),
+    *(Refund, Gets, PaysForCashOut, Added, Summary, Total, Ends, Held, Finishes, Cancelled),
 )
