@@ -21,6 +21,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+AXE = ENVIRONMENT / "node_modules/axe-core/axe.min.js"  # checks pages for accessibility
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -87,6 +88,8 @@ def test(*arguments: str) -> None:
     if not browser_program():
         # If this fails too, the browser tests say that they were skipped.
         subprocess.call([str(PROGRAMS / "python"), "-m", "playwright", "install", "chromium"])
+    if not AXE.exists() and (npm := shutil.which("npm")):
+        subprocess.call([npm, "install", "--silent", "--no-save", "--prefix", str(ENVIRONMENT), "axe-core@4"])
     if arguments in ((), ("--all",)):
         chosen = () if arguments else ("-m", "not slow")
         arguments = ("--numprocesses", "logical", "--maxprocesses", "4", "--dist", "loadfile", *chosen)

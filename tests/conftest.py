@@ -47,12 +47,16 @@ def cli():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    api = oracle("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        try:
-            chromium = playwright.chromium.launch(executable_path=browser_program(), args=BROWSER_FLAGS)
-        except api.Error as error:
-            unavailable(f"Chromium does not start: {error.message.splitlines()[0]}")
-        yield chromium
-        chromium.close()
+def playwright():
+    with oracle("playwright.sync_api").sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    try:
+        chromium = playwright.chromium.launch(executable_path=browser_program(), args=BROWSER_FLAGS)
+    except oracle("playwright.sync_api").Error as error:
+        unavailable(f"Chromium does not start: {error.message.splitlines()[0]}")
+    yield chromium
+    chromium.close()

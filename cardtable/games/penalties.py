@@ -17,11 +17,11 @@ class Fault(Worded):
 
 
 class ForfeitError(Exception):
-    """The error by which a bot, or its process, forfeits the game."""
+    """The error by which a bot, or its process, forfeits the game. `stderr` is the end of what it wrote there."""
 
-    def __init__(self, fault: Fault, reason: str) -> None:
-        super().__init__(fault, reason)
-        self.fault, self.reason = fault, reason
+    def __init__(self, fault: Fault, reason: str, stderr: str = "") -> None:
+        super().__init__(fault, reason, stderr)
+        self.fault, self.reason, self.stderr = fault, reason, stderr
 
     def __str__(self) -> str:
         return f"{self.fault}: {self.reason}"

@@ -40,14 +40,20 @@ class Forfeits:
         the penalties, and plays the stand-ins' moves.
         """
         for seat, forfeit in self.by_seat.items():
-            table.penalise(seat, forfeit.fault, forfeit.reason)
+            _penalise(table, seat, forfeit)
         while not table.over:
             was_playing = (seat := table.to_move) not in self.by_seat
             yield seat
             if seat in self.by_seat:
                 if was_playing:
-                    table.penalise(seat, self.by_seat[seat].fault, self.by_seat[seat].reason)
+                    _penalise(table, seat, self.by_seat[seat])
                 table.play(self._stand_in(seat).choose(table.view(seat)))
+
+
+def _penalise(table: Table, seat: int, forfeit: ForfeitError) -> None:
+    table.penalise(seat, forfeit.fault, forfeit.reason)
+    if forfeit.stderr:
+        table.stderr[seat] = forfeit.stderr
 
 
 def forfeits_at(table: Table) -> list[Forfeit]:

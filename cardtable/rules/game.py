@@ -46,6 +46,7 @@ class Table(ABC, Generic[SeatView]):
         self.game_id = game_id
         self.events: list[Event] = []
         self.penalties: list[Penalty] = []
+        self.stderr: dict[int, str] = {}  # the last words of each seat that crashed, which no log holds
         self._hand_start = 0
         self._described = describe_rules(rules, self.rule_sets)
 

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ import polars as pl
 
 from cardtable.runtime.errors import UsageError
 from kibitz.arena.logs import log_opening
+from kibitz.arena.plan import Plan
 from kibitz.arena.sqlite_errors import naming_database
 from kibitz.arena.work_units import Fixture, Result, WorkUnit
 
@@ -39,6 +41,12 @@ CREATE TABLE results (
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
 COMMIT;
+"""
+# A record of this version may lack it, so it is added whenever one is opened to be played.
+_TRACEBACKS = """
+CREATE TABLE IF NOT EXISTS tracebacks (
+    fixture INTEGER NOT NULL, player TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (fixture, player)
+)
 """
 _RESULTS = pl.Schema(
     {
@@ -97,6 +105,8 @@ class Database:
                 self._rows("PRAGMA journal_mode = WAL")
                 with self._explained():
                     self._connection.executescript(_SCHEMA)
+            if create:
+                self._rows(_TRACEBACKS)
             if not create and (self._is_blank() or not self.terms()):
                 raise NotBegunError(f"the tournament in {folder} has not begun")
             self._rows("PRAGMA synchronous = NORMAL")
@@ -144,6 +154,11 @@ class Database:
     def terms(self) -> dict[str, Any]:
         return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM terms")}
 
+    def plan(self) -> Plan:
+        """The plan, as far as the terms hold it."""
+        terms = self.terms()
+        return Plan(**{one.name: terms[one.name] for one in fields(Plan) if one.name in terms})
+
     def entrants(self) -> dict[str, Entry]:
         """The entrants, in the order of entry."""
         rows = self._rows("SELECT * FROM entrants ORDER BY rowid")
@@ -179,7 +194,18 @@ class Database:
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 [(unit.fixture.number, *row) for row in result.rows],
             ),
+            (
+                "INSERT OR IGNORE INTO tracebacks VALUES (?, ?, ?)",
+                [(unit.fixture.number, *one) for one in result.tracebacks.items()],
+            ),
         )
+
+    def tracebacks(self, player: str) -> dict[str, int]:
+        """What a player wrote to standard error as it crashed, each with the first fixture in which it did."""
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'tracebacks'"):
+            return {}
+        own = "tracebacks JOIN fixtures USING (fixture) WHERE player = ? AND NOT void"
+        return dict(self._rows(f"SELECT text, MIN(fixture) FROM {own} GROUP BY text ORDER BY 2", player))
 
     def log(self, fixture: Fixture) -> str:
         rows = self._rows("SELECT log FROM legs WHERE fixture = ? ORDER BY first_game", fixture.number)

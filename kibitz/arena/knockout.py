@@ -13,6 +13,8 @@ from kibitz.arena.plan import Plan
 # Each player's points and total score at a round's table, if it has been played out.
 TableScores: TypeAlias = Callable[[int, Sequence[str]], Mapping[str, tuple[float, float]] | None]
 
+TIE_BREAK = "The most points go on. A tie on points goes to the higher total score, and a tie on that is drawn by lot."
+
 
 @dataclass(frozen=True)
 class Matchup:

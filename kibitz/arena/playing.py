@@ -1,7 +1,7 @@
 """Playing a tournament out on workers."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,13 +36,13 @@ class _Absent:
         raise ForfeitError(Fault.CRASH, self.reason)
 
 
-def check_entrants(folder: Path, plan: Plan) -> dict[str, str]:
+def check_entrants(folder: Path | None, plan: Plan) -> dict[str, str]:
     """Refuse a slip in a bot's name before anything is recorded. Gives a digest of each bot that has files of code.
 
     A ladder goes on without a bot that has gone, and any tournament with one that does not compile.
     """
     known, digests = {}, {}
-    if plan.format == "ladder":
+    if folder and plan.format == "ladder":
         with suppress(NotBegunError), closing(Database(folder)) as database:
             known = database.terms()["entrants"]
     for name, bot in plan.entrants.items():
@@ -64,17 +64,14 @@ def play_out(
     tournament: Tournament, workers: Workers, progress: Callable[[str, int, int], None] = lambda *_: None
 ) -> Standings:
     """Play a tournament to its end. A ladder with no number of rounds has none, and waits for entrants."""
-    plan, entered = tournament.plan, _LoadedBots(tournament.plan)
-    warm_up(plan.game, stand_in(plan.game).new_bot(0))  # so that the workers find the kernels compiled
+    plan, playing = tournament.plan, Playing(tournament, workers)
     while (units := tournament.due()) or not (tournament.finished or plan.rounds):
         if not units:
             progress("Waiting for entrants", sum(one.active for one in tournament.entrants().values()), plan.seats)
             time.sleep(_WAIT_SECONDS)
             continue
-        entrants = entered.of(tournament.entrants(), {name for unit in units for name in unit.players})
         done = tournament.games_drawn - sum(len(unit.games) for unit in units)
-        tasks = ((unit, {name: entrants[name] for name in unit.players}) for unit in units)
-        for unit, result in workers.as_they_come(_play, tasks):
+        for unit, result in playing.results(units):
             tournament.keep(unit, result)
             done += len(unit.games)
             progress("Playing", done, tournament.games_drawn)
@@ -86,15 +83,19 @@ def _play(task: tuple[WorkUnit, Mapping[str, Entrant]]) -> tuple[WorkUnit, Resul
     return unit, unit.play(entrants)
 
 
-class _LoadedBots:
-    """Each entrant's bot, made ready once. One that cannot be is tried again in the next round."""
+class Playing:
+    """Plays a tournament's work units. Each bot is made ready once, and one that cannot be is tried again each time."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, tournament: Tournament, workers: Workers) -> None:
+        self._tournament, self._plan, self._workers = tournament, tournament.plan, workers
         self._ready: dict[tuple[str, Entry], Entrant] = {}
+        warm_up(self._plan.game, stand_in(self._plan.game).new_bot(0))  # so that the workers find the kernels compiled
 
-    def of(self, entries: Mapping[str, Entry], names: set[str]) -> dict[str, Entrant]:
-        return {name: self._one(name, entries[name]) for name in names}
+    def results(self, units: Sequence[WorkUnit]) -> Iterator[tuple[WorkUnit, Result]]:
+        entries, names = self._tournament.entrants(), {name for unit in units for name in unit.players}
+        entrants = {name: self._one(name, entries[name]) for name in names}
+        tasks = ((unit, {name: entrants[name] for name in unit.players}) for unit in units)
+        return self._workers.as_they_come(_play, tasks)
 
     def _one(self, name: str, entry: Entry) -> Entrant:
         if (name, entry) not in self._ready:

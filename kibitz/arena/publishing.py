@@ -1,37 +1,35 @@
 """A tournament's results as files to hand out."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from importlib.resources import files
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import jinja2
 import polars as pl
 
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.ownership import OutputFolder
+from kibitz.arena import site
 from kibitz.arena.database import Database
-from kibitz.arena.knockout import picture
 from kibitz.arena.logs import with_own_reasons, without_folders
 from kibitz.arena.standings import Standings
 from kibitz.arena.work_units import Fixture
 from logparse.files.table_files import for_spreadsheets
 from logparse.pipeline.names import file_stem
-from stats.ratings.rating import HEADINGS
 
 _RESULTS = "results.csv"
+_MOST_TRACEBACKS = 10
 _LONGEST_FOLDER = 60  # characters, which at four bytes each fit any file system
 
 
 def publish(database: Database, standings: Standings, output: Path) -> None:
-    """Write the standings as a spreadsheet and a page, and a folder for each entrant. None of it tells the seed."""
+    """Write the standings as a spreadsheet and a site, and a folder for each entrant. None of it tells the seed."""
     if output.resolve() == database.path.parent.resolve():
         raise UsageError(f"{output} has the tournament's secret seed: publish to another folder")
     rows = [{"place": place} | one.as_json() for place, one in standings.placed]
     published = OutputFolder(output)
     published.write_text(output / "standings.csv", _csv(pl.DataFrame(rows, infer_schema_length=None)))
-    published.write_text(output / "standings.html", _page(standings))
-    _hand_out(database, output / "entrants", published)
+    published.write_text(output / "standings.html", site.render(database, standings))
+    _hand_out(database, standings.left_out, output / "entrants", published)
     published.remove_the_rest()  # what an earlier publication had of games that are now void
 
 
@@ -40,28 +38,17 @@ def _csv(rows: pl.DataFrame) -> str:
     return "\ufeff" + for_spreadsheets(rows.lazy()).collect().write_csv()
 
 
-def _page(standings: Standings) -> str:
-    faults = defaultdict(list)  # a reason may quote the entrant's code, and so is for that entrant alone
-    for one in standings.penalties:
-        faults[one["player"]].append(f"{one['games']:,} {one['fault']}")
-    text = (files("kibitz.arena") / "standings.html").read_text(encoding="utf-8")
-    return (
-        jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-        .from_string(text)
-        .render(
-            standings=standings,
-            headings=HEADINGS,
-            faults=faults,
-            bracket=standings.bracket and picture(standings.bracket),
-        )
-    )
-
-
-def _hand_out(database: Database, output: Path, published: OutputFolder) -> None:
+def _hand_out(database: Database, left_out: Mapping[str, str], output: Path, published: OutputFolder) -> None:
     results, fixtures = database.results(), database.fixtures()
-    homes = _folders(output, list(database.entrants()))
+    homes = _folders(output, list({**database.entrants(), **left_out}))
     for name, home in homes.items():
+        if name in left_out:
+            published.write_text(home / "left-out.txt", without_folders(left_out[name]) + "\n")
+            continue
         published.write_text(home / _RESULTS, _csv(_own_results(results, fixtures, name)))
+        crashes = [f"In fixture {fixture}:\n{text}" for text, fixture in database.tracebacks(name).items()]
+        if crashes:
+            published.write_text(home / "traceback.txt", without_folders("\n".join(crashes[:_MOST_TRACEBACKS])))
     begun = set(results["fixture"])
     for fixture in (one for one in fixtures if one.number in begun):
         log = database.log(fixture)

@@ -28,7 +28,8 @@ def record_plan(database: Database, plan: Plan, digests: Mapping[str, str], amen
         changes = Changes(_on_a_ladder(entries, known, listed))
     else:
         changes = _amended(database, plan, entries, listed, amend) if recorded else Changes(entries)
-    database.change(changes._replace(terms=plan.terms() | {"entrants": dict(plan.entrants), "rounds": plan.rounds}))
+    free_terms = {"entrants": dict(plan.entrants), "rounds": plan.rounds, "left_out": dict(plan.left_out)}
+    database.change(changes._replace(terms=plan.terms() | free_terms))
     return plan
 
 

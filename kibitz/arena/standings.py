@@ -1,7 +1,7 @@
 """How a tournament stands."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import polars as pl
@@ -53,7 +53,8 @@ class Standing:
 class Standings:
     """How a tournament stands. The `players` are in the order of their ratings. Nothing here tells the seed.
 
-    Only the reasons in `penalties` are not for everyone to see.
+    `left_out` has the submissions that could not play.
+    Only the reasons there and in `penalties` are not for everyone to see.
     """
 
     game: str
@@ -66,14 +67,14 @@ class Standings:
     players: list[Standing]
     penalties: list[dict[str, Any]]
     bracket: Bracket | None
+    left_out: Mapping[str, str]
 
     @classmethod
     def of(cls, database: Database) -> "Standings":
         """Work out the standings from the record alone, which may be in use."""
         with database.snapshot():
             terms, entrants = database.terms(), database.entrants()
-            fixtures, results = database.fixtures(), database.results()
-        plan = Plan(**{one.name: terms[one.name] for one in fields(Plan) if one.name in terms})
+            plan, fixtures, results = database.plan(), database.fixtures(), database.results()
         games, rounds = len(results) // plan.seats, last_round(fixtures)
         return cls(
             **{key: terms[key] for key in _TERMS},
@@ -83,6 +84,7 @@ class Standings:
             players=_players(plan, results, entrants),
             penalties=summed(results.drop_nulls("fault").select("game", "player", "fault", "reason").rows()),
             bracket=bracket_of(plan, results, fixtures) if plan.format == "knockout" else None,
+            left_out=plan.left_out,
         )
 
     @property
@@ -116,6 +118,7 @@ class Standings:
             "winner": self.winner,
             "players": [one.as_json() for one in self.players],
             "penalties": self.penalties,
+            "left_out": list(self.left_out),
             **({"bracket": [list(map(asdict, matchups)) for matchups in self.bracket]} if self.bracket else {}),
         }
 

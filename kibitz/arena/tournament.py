@@ -74,6 +74,10 @@ class Tournament:
             self._save_log(unit.fixture)
 
     @property
+    def rounds_played(self) -> int:
+        return min((unit.fixture.round - 1 for unit in self._pending.values()), default=last_round(self._fixtures))
+
+    @property
     def finished(self) -> bool:
         return not self._pending and last_round(self._fixtures) >= self.plan.last_round
 

@@ -45,6 +45,7 @@ class Row(NamedTuple):
 class Result(NamedTuple):
     rows: list[Row]
     log: str
+    tracebacks: Mapping[str, str] = {}  # by player
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +85,8 @@ class WorkUnit:
         if [table.game_id for table in ended if table.over] != list(self.games):
             raise ValueError(f"a result needs one finished table for each game in {self.games}")
         log = log_of(table.events for table in ended)
-        return Result([row for table in ended for row in self._rows(table)], log)
+        tracebacks = {table.players[seat]: text for table in reversed(ended) for seat, text in table.stderr.items()}
+        return Result([row for table in ended for row in self._rows(table)], log, tracebacks)
 
     def _rows(self, table: Table) -> Iterable[Row]:
         penalties = {one.seat: (str(one.fault), one.reason) for one in table.penalties}

@@ -7,16 +7,17 @@ from cardtable.runtime.wording import counted
 from kibitz.cli import results
 from kibitz.cli.terminal import echo, echo_wrapped
 from kibitz.jobs.main_job import Run
-from stats.review.results import Review
-from stats.summary.summaries import Summary
+from stats.summary.summaries import FEW_HANDS, Summary
 
 
 def show_run(done: Run, player: str | None) -> None:
     for game, summary in done.statistics.items():
         review, verdict = done.reviews.get(game), done.tuning.verdicts.get(game)
         echo(f"{GAMES[game].title}: {summary.extent}. {_standing(summary, player)}".rstrip())
-        if review and (change := _first_change(review)):
-            echo_wrapped(f"  Change first: {change}")
+        if review and review.first_change:
+            name, leak = review.first_change
+            cost = review.unit.shown(leak.cost).value
+            echo_wrapped(f"  Change first: {name} {leak.name}, at about {cost:.0f} {review.unit.rate}.")
         if review and review.audit and review.audit.flags:
             echo(f"  Fairness: {counted(len(review.audit.flags), 'test')} raised a flag.")
         if verdict:
@@ -34,13 +35,7 @@ def _standing(summary: Summary, player: str | None) -> str:
     figure = f"{measure.show(own.value)} {measure.title.lower()}" if own else ""
     if who in summary.heroes or len(summary.players) == 1:
         return f"{who} has {figure}." * bool(figure)
+    if summary.hands_of[who] < FEW_HANDS:
+        return f"{who} has too few to be ranked." if who == player else "Nobody has enough to be ranked."
     place = summary.players.index(who) + 1
     return f"{who} is number {place:,} of {len(summary.players):,}" + f", with {figure}" * bool(figure) + "."
-
-
-def _first_change(review: Review) -> str:
-    leaks = {name: its.leaks[0] for name, its in review.players.items() if its.leaks}
-    if not leaks:
-        return ""
-    name = max(leaks, key=lambda one: leaks[one].cost.low or 0)
-    return f"{name} {leaks[name].name}, at about {review.unit.shown(leaks[name].cost).value:.0f} {review.unit.rate}."

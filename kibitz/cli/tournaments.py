@@ -12,6 +12,7 @@ from kibitz.cli import options as o
 from kibitz.cli.bots import Bots, Submissions
 
 if TYPE_CHECKING:
+    from cardtable.runtime.workers import Workers
     from kibitz.arena import Plan, Standings
 
 _INTERRUPTED = 130
@@ -42,6 +43,7 @@ def tournament(
     amend: Annotated[
         bool, Option("--amend", help="Take changed entries. A corrected or withdrawn bot's games are void.")
     ] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say how many games and how long, and keep nothing.")] = False,
     move_seconds: o.MoveSeconds = None,
     start_seconds: o.StartSeconds = None,
     memory_mb: o.MemoryMb = None,
@@ -64,10 +66,15 @@ def tournament(
     plan = _plan(what, bots or [], settings | o.given(seeded=seeded or None, output=output, submissions=submissions))
     limits = o.given(move_seconds=move_seconds, start_seconds=start_seconds, memory_mb=memory_mb, output_kb=output_kb)
     plan, interrupted = replace(plan, limits=replace(plan.limits, **limits)), False
-    if plan.output is None:
-        raise UsageError("a tournament needs a folder for its record and logs: give -o DIR")
     for reason in plan.left_out.values():
         echo_error(f"Left out: {reason}")
+    if dry_run:
+        check_entrants(None, plan)
+        with workers_for(cluster or workers) as pool:
+            _show_forecast(plan, pool, as_json)
+        return
+    if plan.output is None:
+        raise UsageError("a tournament needs a folder for its record and logs: give -o DIR")
     digests = check_entrants(plan.output, plan)
     with workers_for(cluster or workers) as pool, Tournament(plan.output, plan, digests, amend) as running:
         try:
@@ -95,11 +102,30 @@ def _plan(what: str, bots: list[str], settings: dict[str, Any]) -> "Plan":
     return Plan.load(what, **settings)
 
 
+def _show_forecast(plan: "Plan", pool: "Workers", as_json: bool) -> None:
+    from dataclasses import asdict
+    from datetime import timedelta
+
+    from cardtable.runtime.wording import counted
+    from kibitz.arena.dry_run import forecast
+    from kibitz.cli.ratings import show_penalties
+    from kibitz.cli.terminal import echo, show_json
+
+    found = forecast(plan, pool)
+    if as_json:
+        show_json(asdict(found))
+        return
+    games = counted(found.games, "game") + " a round" * found.endless
+    time = f"{timedelta(seconds=max(round(found.seconds), 1))} on {counted(pool.count, 'worker')}"
+    echo(f"{counted(found.entrants, 'entrant')} would play {games}, in about {time}. Nothing was recorded.")
+    show_penalties(found.penalties)
+
+
 def standings(
     folder: Folder,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="DIR", help="Also write a spreadsheet, a page, and each entrant's logs."),
+        Option("--output", "-o", metavar="DIR", help="Also write a spreadsheet, a site, and each entrant's logs."),
     ] = None,
     as_json: o.Json = False,
 ) -> None:
@@ -147,7 +173,7 @@ def leave(folder: Folder, names: Annotated[list[str], Argument(metavar="NAME..."
 
 
 def _show(standings: "Standings", as_json: bool) -> None:
-    from kibitz.arena.knockout import picture
+    from kibitz.arena.knockout import TIE_BREAK, picture
     from kibitz.cli.ratings import show_penalties, show_ratings
     from kibitz.cli.terminal import echo, show_json
 
@@ -158,7 +184,9 @@ def _show(standings: "Standings", as_json: bool) -> None:
     show_ratings([one.rating for one in standings.players], standings.title, left)
     echo(standings.explanation)
     show_penalties(standings.penalties)
+    if standings.left_out:
+        echo(f"Could not play: {', '.join(standings.left_out)}.")
     if standings.bracket:
-        echo(f"\n{picture(standings.bracket)}")
+        echo(f"\n{picture(standings.bracket)}\n{TIE_BREAK}")
     if standings.winner:
         echo(f"\nThe winner is {standings.winner}.")

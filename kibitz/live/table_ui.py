@@ -33,6 +33,7 @@ class TableUI(ABC, Generic[SeatView]):
 
     mirror: type[Mirror[Any]]
     seats: range  # how many can play
+    short_game = ""  # the rule options that make a game short, where the rules decide its length
     games = 1  # at one sitting, unless another number is asked for
     measure = "Chance of winning the game"  # what the search's values are
     measure_format = ".1%"

@@ -134,6 +134,12 @@ class Review:
         return " ".join(["kibitz", "match", self.game, *bots, *self.rules.flags, "--sprt"])
 
     @property
+    def first_change(self) -> tuple[str, Leak] | None:
+        """The leak that is surest to cost most, and whose it is."""
+        leaks = ((name, its.leaks[0]) for name, its in self.players.items() if its.leaks)
+        return max(leaks, key=lambda one: one[1].cost.low or 0, default=None)
+
+    @property
     def mistakes(self) -> list[Mistake]:
         return sorted((one for its in self.players.values() for one in its.mistakes), key=lambda one: -one.cost)
 

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -11,8 +12,9 @@ import kibitz
 from cardtable.games.registry import BUILT_IN
 from cardtable.players.entrants import entrant
 from reports.charts.vega import vega
+from tests.reports.accessibility import violations
 from tests.stats.hasty import hasty_tuning
-from tests.support import SAMPLES
+from tests.support import SAMPLES, unavailable
 
 HOSTILE = "</script><b>x</b><img src=x onerror=alert(1)>{{7*7}}"
 
@@ -44,9 +46,8 @@ def fits(page):
 
 
 def test_every_kind_of_page_draws_its_charts_and_fits_the_screen(page):
-    anchors = page.eval_on_selector_all(".page", "pages => pages.map(page => page.id)")
     drawn = {}
-    for anchor in (one for one in anchors if one != "replay" and not re.search(r"-([2-9]|\d\d)$", one)):
+    for anchor in kinds_of_page(page):
         go_to(page, anchor)
         drawn[anchor] = wait_for_charts(page)
         assert fits(page), anchor
@@ -54,8 +55,9 @@ def test_every_kind_of_page_draws_its_charts_and_fits_the_screen(page):
     assert min(drawn[anchor] for anchor in ("overview", "models", *(f"{game}-1" for game in BUILT_IN))) >= 2
 
 
-def test_it_opens_with_findings_and_a_name_stays_text(page):
-    assert HOSTILE in page.locator("#overview .findings li").first.inner_text()
+def test_it_opens_with_large_figures_and_a_name_stays_text(page):
+    assert HOSTILE in page.locator("#overview .cards .lead").first.inner_text()
+    assert page.locator("#overview .tiles b").first.bounding_box()["y"] < page.viewport_size["height"]
     page.get_by_role("link", name=HOSTILE, exact=True).first.click()
     assert page.locator(".page:not([hidden]) h1").inner_text() == HOSTILE
     wait_for_charts(page)
@@ -129,3 +131,83 @@ def test_the_charts_script_is_the_same_from_the_cache_and_where_there_can_be_non
     scripts = {vega(), vega.__wrapped__()}
     monkeypatch.setenv("KIBITZ_CACHE", str(tmp_path / "file" / "cache"))
     assert scripts == {vega.__wrapped__()}
+
+
+def kinds_of_page(page):
+    anchors = page.eval_on_selector_all(".page", "pages => pages.map(page => page.id)")
+    return [one for one in anchors if one != "replay" and not re.search(r"-([2-9]|\d\d)$", one)]
+
+
+@pytest.mark.slow
+def test_axe_finds_no_fault_in_any_kind_of_page(page):
+    page.emulate_media(color_scheme="dark" if page.viewport_size["width"] < 500 else "light")
+    found = {}
+    for anchor in kinds_of_page(page):
+        go_to(page, anchor)
+        wait_for_charts(page)
+        found |= {one[0]: (anchor, one) for one in violations(page)}
+    page.evaluate("location.hash = 'replay-0-9'")
+    page.locator("#replay [data-card]").first.wait_for()
+    assert [*found.values(), *violations(page)] == []
+
+
+def test_back_returns_to_the_same_place_and_each_page_has_its_title(page):
+    link = page.locator("#overview .board a").last
+    link.scroll_into_view_if_needed()
+    wait_for_charts(page)
+    link.scroll_into_view_if_needed()
+    before, title, name = page.evaluate("scrollY"), page.title(), link.inner_text()
+    link.click()
+    page.wait_for_function("title => document.title !== title", arg=title)
+    assert (page.title().startswith(name), page.evaluate("scrollY"), before > 1000) == (True, 0, True)
+    page.go_back()
+    page.wait_for_function("before => Math.abs(scrollY - before) < 5", arg=before)
+
+
+def test_a_reload_keeps_a_replays_step(page):
+    go_to(page, "gin-1")
+    page.get_by_role("link", name="Replay").first.click()
+    page.locator("#replay [data-card]").first.wait_for()
+    for _ in range(4):
+        page.get_by_role("button", name="Forward").click()
+    lines = page.locator("#replay-lines").inner_text()
+    page.reload()
+    page.locator("#replay [data-card]").first.wait_for()
+    assert (page.locator("#replay-lines").inner_text(), len(lines.splitlines()) > 4) == (lines, True)
+
+
+def test_a_chart_shows_its_values_and_saves_as_a_picture(page):
+    wait_for_charts(page)
+    figure = page.locator("#overview figure").first
+    figure.get_by_role("button", name="Values").click()
+    assert HOSTILE in figure.locator("table").inner_text()
+    for kind, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
+        with page.expect_download() as saved:
+            figure.get_by_role("button", name=kind).click()
+        assert saved.value.path().read_bytes().startswith(start)
+
+
+def test_any_two_players_are_compared(page):
+    go_to(page, "compare")
+    page.get_by_label("Second").select_option(label="random")
+    cells = page.locator("#compare tbody tr").first.locator("td").all_inner_texts()
+    first, second, difference = (float(cell.split()[0]) for cell in cells[:3])
+    assert (difference, cells[3].split()[0]) == (pytest.approx(second - first, abs=0.011), "Yes")
+
+
+@pytest.mark.slow
+def test_firefox_draws_every_kind_of_page(playwright, report):
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        unavailable("there is no Firefox")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as firefox:
+        page, errors = firefox.new_page(), []
+        page.on("pageerror", errors.append)
+        page.goto(report.as_uri())
+        charts = 0
+        for anchor in kinds_of_page(page):
+            go_to(page, anchor)
+            charts += wait_for_charts(page)
+            assert fits(page), anchor
+        page.evaluate("location.hash = 'replay-0-9'")
+        page.locator("#replay [data-card]").first.wait_for()
+    assert (errors, charts > 20) == ([], True)

@@ -115,12 +115,13 @@ class Process:
     def _ended(self) -> ForfeitError:
         exit_report = self._ask_supervisor(supervisor.LET_FINISH) or ExitReport()
         self._drain()
-        lines = [line.strip() for line in self.stderr_tail.decode(errors="replace").splitlines() if line.strip()]
+        stderr = self.stderr_tail.decode(errors="replace")
+        lines = [line.strip() for line in stderr.splitlines() if line.strip()]
         last = ([line for line in lines if _ERROR.search(line) and not line.startswith("at ")] or lines or [""])[-1]
         if exit_report.over_memory:
             return ForfeitError(Fault.MEMORY, f"it used more than {self._limits.memory_mb:,} MB")
         fault = Fault.MEMORY if _OUT_OF_MEMORY.search(last) else Fault.CRASH
-        return ForfeitError(fault, describe_exit(exit_report) + f": {last:.300}" * bool(last))
+        return ForfeitError(fault, describe_exit(exit_report) + f": {last:.300}" * bool(last), stderr)
 
     def _ask_supervisor(self, command: bytes) -> ExitReport | None:
         """Send a command to the supervisor. Gives its report, if the bot has ended."""

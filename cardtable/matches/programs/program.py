@@ -101,7 +101,7 @@ class ProgramBot:
             reason = f"{AT_THE_START}, {forfeit.reason}"
             if forfeit.fault is Fault.TIMEOUT:
                 _silent[program.token] = times + 1, monotonic(), reason
-            raise ForfeitError(forfeit.fault, reason) from None
+            raise ForfeitError(forfeit.fault, reason, forfeit.stderr) from None
         _silent.pop(program.token, None)
         if version != VERSION:
             raise ForfeitError(Fault.GARBLED, f"it speaks version {version!r:.20} of the protocol, and not {VERSION}")

@@ -14,6 +14,7 @@ from reports.replayer.scene import spelt, who
 class CribbageUI(TableUI[CribbageView]):
     mirror = CribbageMirror
     seats = range(2, 3)
+    short_game = "target=61"
 
     def ask(self, view: CribbageView) -> Ask:
         if not view.discarding:

@@ -17,6 +17,7 @@ _LIKELY_SHOWN = 10
 class GinUI(TableUI[GinView]):
     mirror = GinMirror
     seats = range(2, 3)
+    short_game = "target=50"
 
     def ask(self, view: GinView) -> Ask:
         if Action.KNOCK in view.legal:

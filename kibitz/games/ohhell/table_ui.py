@@ -15,6 +15,7 @@ from reports.replayer.scene import spelt
 class OhHellUI(TableUI[OhHellView]):
     mirror = OhHellMirror
     seats = range(2, MOST_PLAYERS + 1)
+    short_game = "sizes=3-4-5-4-3"
     measure, measure_format = "Points expected from this hand", ".1f"
 
     def ask(self, view: OhHellView) -> Ask:

@@ -28,6 +28,7 @@ from stats.ratings.rating import HEADINGS
 
 Answer = TypeVar("Answer")
 
+_ROUNDS_OF_BOTS = 10  # that an endless ladder plays before it rests, if no guest has joined
 _MOST_TABLES = 50  # at once
 _POLL_SECONDS = 0.5  # between looks at who is here, and the least between two reckonings of the standings
 
@@ -151,7 +152,8 @@ class HostedTournament:
             here = {name for name, guest in self.guests.items() if guest.link}
             if self.is_ladder:
                 await self._call(self._call_roll, set(self.guests), here)
-            resting = self.is_ladder and not here and (self.guests or not self.plan.rounds)
+            played_out = not self.plan.rounds and self._tournament.rounds_played >= _ROUNDS_OF_BOTS
+            resting = self.is_ladder and not here and (self.guests or played_out)
             if not resting and (units := await self._call(self._tournament.due)):
                 self._entries = await self._call(self._tournament.entrants)
                 return units

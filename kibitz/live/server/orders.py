@@ -11,7 +11,7 @@ from kibitz.arena.plan import Plan
 from kibitz.live.server.guest import Guest
 from kibitz.live.server.lobby import Lobby
 from kibitz.live.server.occupants import HouseBot, Occupant
-from kibitz.live.server.room import TableOptions
+from kibitz.live.server.room import Room, TableOptions
 from kibitz.live.table_setup import TableSetup, checked_name
 
 
@@ -36,6 +36,7 @@ class TableOrder(_Order):
     hands: int | None = None
     pace: float = Field(0, ge=0, le=10)
     hints: bool = True
+    host: str = ""  # whom a guest's page names as inviting them
 
     @classmethod
     def typed(cls, text: str, pace: float, lobby: Lobby) -> "TableOrder":
@@ -60,11 +61,18 @@ class TableOrder(_Order):
                 HouseBot(lobby.bot(self.game, seat.bot), lobby.bot_pool) if seat.bot else Guest("", lobby.limits)
             )
             occupants[-1].name = seat.called()
-        room = lobby.open_table(setup, occupants, TableOptions(self.pace, self.hints))
-        path = f"/table/{room.id}"
-        links = {seat: f"{path}#{lobby.keys.token('seat', room.id, seat)}" for seat in room.guests}
-        seats = [{"name": name, "link": links.get(seat)} for seat, name in enumerate(room.names)]
-        return {"id": room.id, "game": self.game, "watch": path, "seats": seats}
+        host = self.host and checked_name(self.host)
+        room = lobby.open_table(setup, occupants, TableOptions(self.pace, self.hints, host=host))
+        seats = [{"name": name, "link": link} for name, link in zip(room.names, seat_links(lobby, room), strict=True)]
+        return {"id": room.id, "game": self.game, "watch": f"/table/{room.id}", "seats": seats}
+
+
+def seat_links(lobby: Lobby, room: Room) -> list[str | None]:
+    """The link to each seat that is a guest's."""
+    return [
+        f"/table/{room.id}#{lobby.keys.token('seat', room.id, seat)}" if seat in room.guests else None
+        for seat in range(len(room.names))
+    ]
 
 
 class TournamentOrder(_Order):

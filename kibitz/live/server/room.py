@@ -35,11 +35,12 @@ _HAND_END_PACES = 5  # how long a hand's score is left up when no person is play
 
 @dataclass(frozen=True)
 class TableOptions:
-    """How a table on the server is run. `pace` is the seconds that each move is left on show."""
+    """How a table on the server is run. `pace` is the seconds that each move is left on show. `host` opened it."""
 
     pace: float = 0.0
     hints: bool = False
     tournament: str | None = None
+    host: str = ""
 
 
 class Room:
@@ -81,6 +82,7 @@ class Room:
             "totals": self.totals if self.status != "playing" else self._running_totals(),
             "forfeits": [[seat, str(forfeit.fault)] for seat, forfeit in self.forfeits.items()],
             "tournament": self.options.tournament,
+            "host": self.options.host,
         }
 
     def _running_totals(self) -> list[int]:

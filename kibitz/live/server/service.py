@@ -18,7 +18,7 @@ from kibitz.arena.plan import FORMATS, Plan
 from kibitz.live.server.hosting import HostedTournament
 from kibitz.live.server.keys import new_id
 from kibitz.live.server.lobby import Lobby
-from kibitz.live.server.orders import TableOrder, TournamentOrder
+from kibitz.live.server.orders import TableOrder, TournamentOrder, seat_links
 from kibitz.live.server.reviewing import log_seen_by, review_of
 from kibitz.live.server.sockets import Visit
 from kibitz.live.server.web import about, bearer, body_as, download, json_response, page
@@ -127,7 +127,10 @@ class Service:
         raise HTTPException(404, "there is no such table")
 
     async def _table(self, request: Request) -> Response:
-        return json_response(await self._record(request))
+        room = self.lobby.rooms.get(request.path_params["id"])
+        may_invite = room and not room.options.tournament and self._is_organiser(request)
+        links = {"links": seat_links(self.lobby, room)} if room and may_invite else {}
+        return json_response(await self._record(request) | links)
 
     async def _close_table(self, request: Request) -> Response:
         self._require_organiser(request)

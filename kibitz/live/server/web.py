@@ -72,7 +72,8 @@ def about(game: str) -> Json:
     return {
         "name": game,
         "title": GAMES[game].title,
-        "rule_sets": list(GAMES[game].rule_sets),
+        "rule_sets": {name: rules.options() for name, rules in GAMES[game].rule_sets.items()},
+        "short_game": ui.short_game,
         "players": GAMES[game].rules().players,
         "seats": list(ui.seats),
         "hands": ui.games if ui.games > 1 else None,

@@ -1,5 +1,6 @@
 // The adviser. The page keeps the list of entries, and the server says what follows from them.
 import { Board } from "./board.js";
+import { pickRules } from "./rules.js";
 import { $, fill, html, keepToken, kept, options, request, sentence } from "./site.js";
 
 const form = $("setup").querySelector("form");
@@ -12,11 +13,22 @@ const newId = () => `${now()}-${crypto.getRandomValues(new Uint16Array(1))[0].to
 const progress = () => String([game.id, game.entries]);
 
 // Changes are made one at a time, so that quick clicks all count, and in order.
-function change(entriesFrom) {
-  queue = queue.then(() => load({ ...game, entries: entriesFrom(game.entries) })).catch((error) => fill($("alert"), error.message));
+const change = (work) => (queue = queue.then(work).catch((error) => fill($("alert"), error.message)));
+const enter = (entries) => change(() => add(entries));
+const undo = () => change(() => load({ ...game, entries: game.entries.slice(0, -1) }));
+
+// A card that is given twice for one question is passed over. After any other refusal the rest waits in the field,
+// as it might otherwise go to the wrong players.
+async function add(entries) {
+  const before = game.entries.length;
+  await load({ ...game, entries: [...game.entries, ...entries] });
+  const [refused, ...rest] = entries.slice(position.taken - before);
+  if (!rest.length) return;
+  const why = position.refused;
+  if (position.entered.includes(refused)) await add(rest);
+  else $("typing").elements[0].value = rest.join(" ");
+  if (!position.refused) say(`${why}.`);
 }
-const enter = (entries) => change((before) => [...before, ...entries]);
-const undo = () => change((before) => before.slice(0, -1));
 
 async function load(wanted) {
   const id = wanted.id ?? newId();
@@ -72,7 +84,7 @@ async function save() {
 }
 
 function drawNames(names = [...$("names").querySelectorAll("input")].map((input) => input.value)) {
-  const field = (seat) => html("input", { value: names[seat] ?? (seat ? `Player ${seat + 1}` : "Me"), list: "known", maxlength: 40, required: true, autocomplete: "off" });
+  const field = (seat) => html("input", { value: names[seat] ?? `Player ${seat + 1}`, list: "known", maxlength: 40, required: true, autocomplete: "off" });
   fill($("names"), Array.from({ length: form.players.value }, (_, seat) => html("label", {}, seat ? `Seat ${seat + 1}` : "You", field(seat))));
 }
 
@@ -80,6 +92,7 @@ function setUp() {
   [$("setup").hidden, $("room").hidden, $("tools").hidden, $("restore").hidden] = [false, true, true, !game?.entries.length];
   [form.players.value, form.rules.value] = [game?.names.length ?? about.players, about.rules || (game?.rules ?? "")];
   drawNames(game?.names);
+  pickRules($("rule-options"), form.rules, about);
 }
 
 // Asks before a game is left, unless it has just been saved or has no finished hand.
@@ -104,9 +117,7 @@ try {
 }
 fill($("title"), `${about.title} adviser`);
 fill(form.players, options(about.seats));
-fill($("rule-sets"), options(about.rule_sets));
 fill($("known"), options(about.known));
-form.rules.placeholder = about.rule_sets[0];
 for (const suit of "SHCD") {
   for (const name of [...Cards.RANKS].map((rank) => rank + suit)) {
     $("deck").append(html("button", { type: "button", "data-card": name, "aria-label": Cards.words(name), click: () => enter([name]) }, Cards.token(name)));

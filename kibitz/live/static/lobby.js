@@ -1,9 +1,10 @@
 // The lobby: opening tables and tournaments, and the lists of them.
 import { $, capital, fill, html, ifChanged, keepToken, kept, options, orNone, poll, request, showTables } from "./site.js";
+import { pickRules } from "./rules.js";
 
 const [YOU, GUEST] = ["You", "A guest"];
 const EMBLEMS = { ohhell: ["QC", "KD", "AS"], gin: ["7H", "8H", "9H"], cribbage: ["5C", "JD", "5S"], holdem: ["KS", "AH"] };
-const form = $("new-table").elements;
+const [form, hosting] = [$("new-table").elements, $("new-tournament").elements];
 let games, game, busy;
 
 // One order is sent at a time, so that a double tap opens one table.
@@ -24,9 +25,9 @@ const attempt = (work) => async (event) => {
 function chooseGame(chosen) {
   game = chosen;
   fill(form.players, options(game.seats));
-  fill($("rule-sets"), options(game.rule_sets));
   [form.players.value, form.hands.value] = [game.players, game.hands ?? ""];
-  [form.rules.value, form.rules.placeholder] = ["", game.rule_sets[0]];
+  form.rules.value = "";
+  pickRules($("table-rules"), form.rules, game);
   $("hands").hidden = !game.hands;
   fill($("seats"));
   drawSeats();
@@ -47,7 +48,7 @@ async function openTable() {
   if (kinds.indexOf(YOU) !== kinds.lastIndexOf(YOU)) throw new Error("You can take only one seat.");
   const seats = kinds.map((kind, seat) => (kind === YOU ? { name: form.name.value } : kind === GUEST ? { name: `Guest ${seat + 1}` } : { bot: kind }));
   const hands = game.hands && Number(form.hands.value);
-  const order = { game: game.name, seats, hands, rules: form.rules.value, pace: Number(form.pace.value), hints: form.hints.checked };
+  const order = { game: game.name, seats, hands, rules: form.rules.value, pace: Number(form.pace.value), hints: form.hints.checked, host: form.name.value };
   const table = await request("/api/tables", order);
   const links = table.seats.map((seat) => seat.link);
   kept.set("name", form.name.value);
@@ -75,9 +76,17 @@ function setUp(lobby) {
   )));
   chooseGame(games[0]);
   form.name.value = kept.get("name") ?? form.name.value;
-  const hosting = $("new-tournament").elements;
   fill(hosting.game, games.map((one) => html("option", { value: one.name }, one.title)));
   fill(hosting.format, options(lobby.formats));
+  chooseTournamentGame();
+}
+
+function chooseTournamentGame() {
+  const chosen = games.find((one) => one.name === hosting.game.value);
+  const add = (bot) => (hosting.entrants.value = `${hosting.entrants.value.trim()}\n${bot}\n`.trimStart());
+  hosting.rules.value = "";
+  pickRules($("tournament-rules"), hosting.rules, chosen);
+  fill($("bots"), chosen.bots.map((bot) => html("button", { type: "button", click: () => add(bot) }, `+ ${bot}`)));
 }
 
 const closeTable = attempt(async (table) => {
@@ -89,6 +98,8 @@ const closeTable = attempt(async (table) => {
 
 keepToken();
 form.players.addEventListener("change", drawSeats);
+hosting.game.addEventListener("change", chooseTournamentGame);
+hosting.format.addEventListener("change", () => (hosting.rounds.placeholder = hosting.format.value === "ladder" ? "no end" : "the usual"));
 $("new-table").addEventListener("submit", attempt(openTable));
 $("new-tournament").addEventListener("submit", attempt(openTournament));
 const refresh = poll("/api/lobby", (lobby) => {

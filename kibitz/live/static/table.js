@@ -1,6 +1,6 @@
 // A live table, for a player or a spectator. The server sends each picture whole, so nothing of the game is kept here.
 import { Board } from "./board.js";
-import { $, capital, copyable, fill, html, kept, sentence, takeKey } from "./site.js";
+import { $, capital, copyable, fill, html, ifChanged, kept, request, sentence, takeKey } from "./site.js";
 import { acceptMove, pauseForNewHand } from "./taps.js";
 
 const id = location.pathname.split("/").at(-1);
@@ -12,6 +12,9 @@ const board = new Board((move) => {
   show({ ...table, ask: null, turn: null });
 });
 const unseen = [];
+const about = await request(`/api/tables/${id}`).catch(() => ({}));
+const links = about.links ?? remembered().links ?? [];
+const offer = (seat) => copyable(`The link for seat ${seat + 1}`, location.origin + links[seat]);
 let socket, name, table, reviewKey, deadline, retry = 250, refused = false;
 
 const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
@@ -35,7 +38,7 @@ function hear(message) {
   if (message.type === "welcome") {
     [reviewKey, retry] = [message.key, 250];
     if (token) kept.set(`table.${id}`, { ...remembered(), own: remembered().own ?? `${location.pathname}#${token}` });
-    $("sharing").hidden = !token;
+    $("sharing").hidden = !token && !links.some(Boolean);
     fill($("alert"));
   } else if (message.type === "table") {
     if (unseen.push(message) === 1) setTimeout(catchUp);
@@ -74,6 +77,7 @@ function show(message) {
   document.title = `${ask ? "Your move \u00b7 " : ""}${table.title} \u00b7 kibitz`;
   fill($("title"), table.title, seat == null && " \u00b7 watching", table.games_planned > 1 && ` \u00b7 ${table.games_planned} hands`);
   board.show({ scene, names, seat, turn, ask, notes, ...controls(names) });
+  ifChanged($("again"), table.status, (place) => fill(place, table.status === "playing" && guestLinks()));
   if (fresh) board.advise(null);
   if (fresh) fill($("said"), ask && sentence(ask.prompt, names));
   tick();
@@ -100,13 +104,17 @@ function controls(names) {
 }
 
 function invitations(names) {
-  const links = remembered().links ?? [];
-  const offers = table.away.filter((seat) => links[seat]).map((seat) => copyable(`The link for seat ${seat + 1}`, location.origin + links[seat]));
+  const offers = table.away.filter((seat) => links[seat]).map(offer);
   return [
     html("p", {}, sentence(`Waiting for ${table.away.map((seat) => `{${seat}}`).join(", ") || "the deal"}.`, names)),
     offers,
     offers.length > 0 && html("p", { class: "muted" }, "A person opens the link. A bot takes the seat with ", html("code", {}, "kibitz join LINK BOT"), "."),
   ];
+}
+
+function guestLinks() {
+  const offers = links.map((link, seat) => link && seat !== table.seat && offer(seat)).filter(Boolean);
+  return offers.length > 0 && html("details", {}, html("summary", {}, "The guests' links"), offers);
 }
 
 function result(names) {
@@ -141,12 +149,15 @@ function tick() {
 addEventListener("keydown", (event) => event.key === "h" && !event.ctrlKey && !event.metaKey && hint());
 addEventListener("pageshow", () => table && show(table));
 setInterval(tick, 500);
-fill($("sharing"), copyable("A link to watch", `${location.origin}${location.pathname}?watch`));
+fill($("sharing"), copyable("A link to watch", `${location.origin}${location.pathname}?watch`), html("div", { id: "again" }));
+// On a narrow screen the player's own cards stay just above the controls, however tall the table is.
+new ResizeObserver(() => $("felt").style.setProperty("--dock", `${$("controls").offsetHeight}px`)).observe($("controls"));
 
 // One who was invited gives a name before taking the seat, unless play has begun.
 const invited = token && !remembered().own?.endsWith(token);
-const waiting = invited && (await fetch(`/api/tables/${id}`).then((response) => response.json()).catch(() => ({}))).status === "waiting";
-if (waiting) {
+if (invited && about.status === "waiting") {
+  const invitation = html("h1", {}, about.host ? [html("bdi", {}, about.host), " invites you"] : "You are invited", ` to ${about.title}`);
+  document.title = `${invitation.textContent} \u00b7 kibitz`;
   const field = html("input", { value: kept.get("name"), maxlength: 40, placeholder: "As the host gave it", autocomplete: "nickname" });
   const submit = (event) => {
     event.preventDefault();
@@ -155,7 +166,7 @@ if (waiting) {
     fill($("ask"));
     connect();
   };
-  fill($("ask"), html("form", { class: "row copyable", submit }, html("label", {}, "Your name", field), html("button", { class: "primary" }, "Sit down")));
+  fill($("ask"), invitation, html("form", { class: "row copyable", submit }, html("label", {}, "Your name", field), html("button", { class: "primary" }, "Sit down")));
 } else {
   fill($("ask"), html("span", { class: "muted" }, "Opening the table\u2026"));
   connect();

@@ -48,7 +48,7 @@ if (key) {
 const refresh = poll(path, (contest) => {
   const { games, rounds, winner, rules } = contest.standings;
   const away = contest.status === "over" ? [] : contest.away;
-  const state = { over: winner ? `${winner} has won` : "It is over", playing: `Round ${rounds} is in play`, waiting: "Waiting for entrants" }[contest.status];
+  const state = { over: winner ? `${winner} has won` : "It is over", playing: `Round ${rounds} is in play`, waiting: rounds && contest.format === "ladder" ? "Resting until a guest connects" : "Waiting for entrants" }[contest.status];
   fill($("title"), `${contest.title} \u00b7 ${contest.format}`);
   fill($("progress"), `${state}. Games counted: ${games.toLocaleString()}. Rules: ${rules}.`);
   ifChanged($("standings"), [contest.standings, away], (table) => standings(table, contest.standings, away));

@@ -66,8 +66,10 @@ class GinScenes(SceneBuilder):
     def _score(self, result: Result) -> str:
         self.ended, winner = True, result.winner
         if winner is None or self._caller is None:
-            self.sheet.append(Entry("The hand is forfeited" if result.ending is Ending.FORFEIT else "A void hand", "0"))
-            return "Nobody scores"
+            cause = "the stock ran down to its last cards" if self._stock <= 2 else "the limit of turns was reached"
+            why = "The hand is forfeited" if result.ending is Ending.FORFEIT else f"A void hand: {cause} with no knock"
+            self.sheet.append(Entry(why, "0"))
+            return f"{why}. Nobody scores"
         self.totals[winner] += result.points
         deadwood = [_value(self._loose(seat)) for seat in self.seats]
         for seat in (self._caller, 1 - self._caller):

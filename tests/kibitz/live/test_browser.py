@@ -1,7 +1,6 @@
 """The table and the adviser in real Chromium. KIBITZ_SCREENSHOTS names a folder in which to keep pictures."""
 
 import os
-from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -9,50 +8,16 @@ import pytest
 
 import kibitz
 from cardtable.games.registry import GAMES
-from tests.kibitz.live.servers import PATIENCE, Server, announced, command
+from tests.kibitz.live.servers import Server, announced, command
 from tests.kibitz.live.test_secrecy import CARD
 
 HOSTILE = "<img src=x onerror=alert(1)>{0}[AS]"
-DEVICES = {
-    "mouse": {"viewport": {"width": 1280, "height": 800}},
-    "keyboard": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"},
-    "touch": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
-}
 SHORT = {
     "ohhell": "sizes=5-1",
     "gin": "most_hands=2,knock_limit=55,target=500",
     "cribbage": "most_hands=2",
     "holdem": "",
 }
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page in a browser of its own. A script error or a request to elsewhere fails the test.
-
-    So does a dialog, unless one of the page's `answers` is left for it. Its text goes to `questions`.
-    """
-    noise = []
-
-    def reply(page, dialog):
-        (page.questions if page.answers else noise).append(dialog.message)
-        dialog.accept() if page.answers and page.answers.pop(0) else dialog.dismiss()
-
-    def open_page(url, device="mouse"):
-        context = contexts.enter_context(browser.new_context(**DEVICES[device], reduced_motion="reduce"))
-        context.set_default_timeout(PATIENCE * 1000)
-        page, site = context.new_page(), "/".join(url.split("/")[:3])
-        page.on("console", lambda message: message.type == "error" and noise.append(message.text))
-        page.on("pageerror", noise.append)
-        page.answers, page.questions = [], []
-        page.on("dialog", lambda dialog: reply(page, dialog))
-        page.on("request", lambda sent: site in sent.url or noise.append(sent.url))
-        page.goto(url)
-        return page
-
-    with ExitStack() as contexts:
-        yield open_page
-    assert noise == []
 
 
 def look(page, name):
@@ -166,11 +131,17 @@ def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, 
     assert not spectator.get_by_role("button", name="Deal").is_visible()
     spectator.get_by_role("link", name=HOSTILE).click()
     guest = visit(invitation, "touch")
+    assert guest.locator("#ask h1").inner_text() == f"{HOSTILE} invites you to Cribbage"
     guest.get_by_label("Your name").fill("Bob")
     guest.get_by_role("button", name="Sit down").click()
     for _ in range(3):
         move(host, "mouse")
     guest.reload()
+    elsewhere = visit(f"{server.url}/#{server.token}")
+    elsewhere.get_by_role("link", name=HOSTILE).click()
+    elsewhere.get_by_text("The guests' links").click()
+    assert elsewhere.get_by_label("The link for seat 2").input_value() == invitation
+    assert not spectator.get_by_text("The guests' links").count()
     for _ in range(3):
         move(guest, "touch")
     for page, own_cards in ((host, 4), (guest, 4), (spectator, 0)):
@@ -189,7 +160,9 @@ def test_a_tournament_is_opened_and_followed_in_the_browser(server, visit):
     page.get_by_label("Tournament game").select_option("Cribbage")
     page.get_by_label("Format").select_option("knockout")
     page.get_by_label("Games a fixture").fill("4")
-    page.get_by_label("Entrants").fill(f"heuristic\nrandom\n{HOSTILE}")
+    page.get_by_label("Entrants").fill(HOSTILE)
+    for bot in ("heuristic", "random"):
+        page.get_by_role("button", name=f"+ {bot}", exact=True).click()
     page.get_by_role("button", name="Open the tournament").click()
     link = page.locator("#links input").input_value()
     look(page, "tournament-waiting")
@@ -321,8 +294,9 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
         page.get_by_label("Seat 2").fill(HOSTILE)
         look(page, "adviser-setup")
         page.get_by_role("button", name="Start").click()
-        answer(page, "Me")
-        pick(page, "AS KS")
+        answer(page, "Player 1")
+        page.get_by_label("Type cards").fill("as as ks")
+        page.keyboard.press("Enter")
         page.locator("#advice .verdict").wait_for()
         answer(page, "Call 1", "Check")
         pick(page, "QS")
@@ -356,7 +330,10 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
             page.get_by_role("button", name="Save log").click()
         download.value.save_as(tmp_path / "hand.kibitz")
         tables = kibitz.read(tmp_path / "hand.kibitz").tables["holdem"]
-        assert dict(zip(tables["seats"]["player"], tables["results"]["net"], strict=True)) == {"Me": 4, HOSTILE: -4}
+        assert dict(zip(tables["seats"]["player"], tables["results"]["net"], strict=True)) == {
+            "Player 1": 4,
+            HOSTILE: -4,
+        }
         assert tables["boards"]["cards"].to_list() == [["QS", "JS", "TS"]]
         page.get_by_role("button", name="Reset").click()
         page.get_by_role("button", name="Start").click()
@@ -387,3 +364,30 @@ def test_the_gin_adviser_shows_the_opponents_likely_cards(visit, tmp_path):
         page.get_by_text("Your draw").wait_for()
         page.locator("#advice .verdict").get_by_text("Take").wait_for()
         page.close()
+
+
+def test_rules_are_picked_and_follow_what_is_typed(server, visit):
+    page = visit(f"{server.url}/#{server.token}")
+    form = page.locator("#new-table")
+    form.get_by_role("radio", name="Gin rummy").check()
+    form.get_by_label("Rule set").select_option("oklahoma")
+    form.get_by_label("A short game").check()
+    form.get_by_text("Options").click()
+    form.get_by_label("Restart void").check()
+    assert form.get_by_label("Rules", exact=True).input_value() == "oklahoma,target=50,restart_void=on"
+    look(page, "lobby-options")
+    form.get_by_label("Rules", exact=True).fill("monash,target=70")
+    assert form.get_by_label("Rule set").input_value() == "monash"
+    assert (form.get_by_label("Target").input_value(), form.get_by_label("A short game").is_checked()) == ("70", False)
+
+
+@pytest.mark.slow
+def test_your_cards_are_in_view_on_a_phone_at_a_full_table(server, visit):
+    table = server.table("holdem", None, *["baseline"] * 9, hands=2)
+    page = visit(server.url + table["seats"][0]["link"], "touch")
+    page.get_by_role("button", name="Sit down").click()
+    page.get_by_role("button", name="Hint").wait_for()
+    page.evaluate("scrollTo(0, 0)")
+    look(page, "holdem-full")
+    card, controls = page.locator(".k-near [data-card]").first.bounding_box(), page.locator("#controls").bounding_box()
+    assert 0 < card["y"] < card["y"] + card["height"] <= controls["y"] < page.viewport_size["height"]

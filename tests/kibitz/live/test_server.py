@@ -338,3 +338,12 @@ def test_the_databases_need_nothing_that_old_sqlite_lacks(tmp_path, monkeypatch)
         standings(server, server.call("/api/tournaments", order)[1], lambda found: found["status"] == "over")
     assert {"entrants", "results", "tables", "games"} <= set(re.findall(r"INTO (\w+)", " ".join(statements)))
     assert [one for one in statements if re.search(r"ON CONFLICT|RETURNING|json_\w+\(|pragma_|\bOVER\b", one)] == []
+
+
+def test_a_ladder_of_bots_with_no_last_round_plays_and_then_rests(server):
+    order = {"game": "cribbage", "format": "ladder", "rules": "most_hands=1", "games": 2}
+    _, ladder = server.call("/api/tournaments", order | {"entrants": [{"bot": "baseline"}, {"bot": "random"}]})
+    path = f"/api/tournaments/{ladder['id']}"
+    found = server.wait(path, lambda found: found["standings"]["games"] == 20 and found["status"] == "waiting")
+    assert found["standings"]["rounds"] == 10
+    server.call(path, method="DELETE")
