@@ -110,6 +110,7 @@ class Coach(ABC, Generic[SeatView]):
     allowance: ClassVar[float] = 0.25
     ending: ClassVar[int | None] = None  # the move by which a player ends its hand
     is_a_race: ClassVar[bool] = False  # so that `search` plays for the game, and may give up points for it
+    winner_takes_all: ClassVar[bool] = False  # in a race in which only one side scores in a hand
     # Whether moves are graded against `heuristic`, among sound opponents. What `search` would gain against those in the
     # logs is then found apart.
     expects_sound_play: ClassVar[bool] = False

@@ -111,4 +111,8 @@ def _narrowed(chances: pl.DataFrame) -> list[str]:
         if max(clearness.values(), default=0) < _CLEARLY:
             break
         chosen.append(max(clearness, key=clearness.__getitem__))
-    return [phrase for phrase in chances.filter(_all_of(chosen))["circumstances"][0] if phrase in chosen]
+    cases = chances.filter(_all_of(chosen))
+    for phrase in list(chosen):  # "after the flop" says nothing beside "on the river"
+        if len(chances.filter(_all_of([one for one in chosen if one != phrase]))) == len(cases):
+            chosen.remove(phrase)
+    return [phrase for phrase in cases["circumstances"][0] if phrase in chosen]

@@ -10,6 +10,7 @@ import polars as pl
 
 from cardtable.players.schema import POOLED
 from stats.estimation.estimates import estimate
+from stats.logged_rules import rules_of
 from stats.models.positions import SEAT
 from stats.review.coach import COACHES
 from stats.review.data import RIVALS, ReviewData
@@ -17,7 +18,9 @@ from stats.review.grading import Grader, Mistake
 from stats.review.hands import Hand, hands_a_game, hands_in, in_chunks, within
 from stats.review.leaks import Costs, Leak
 from stats.review.options import ReviewOptions
+from stats.review.races import share_that_counts
 from stats.review.results import PlayerReview, Replay
+from stats.summary.listing import seat_rows
 
 MAIN_PLAYERS = 6
 _FEWEST_MOVES = 300  # for each, or a small budget would be spread too thin to show anything
@@ -71,12 +74,22 @@ def review_players(
     for name, its_seats in own.items():
         grades = pl.concat(one for (whose, _), one in zip(work, done, strict=True) if whose == name)
         played = tables["seats"].filter(player=name)
-        costs = Costs(grades, its_seats, hands_a_game(tables, played))
+        costs = _as_a_race(data, name, Costs(grades, its_seats, hands_a_game(tables, played)))
         in_all = hands.get(name, len(played))
         ungradable = round(in_all * (1 - len(seats.filter(player=name)) / len(played)))
         exploits = _exploits(data, name, costs, logged)
         graded.append(Graded(name, rival, in_all, graders[name], costs, logged, ungradable, exploits))
     return concluded(game, graded, options)
+
+
+def _as_a_race(data: ReviewData, player: str, costs: Costs) -> Costs:
+    """The costs, allowing for a game that would be shorter or longer once the mistakes were mended."""
+    if not COACHES[data.game].winner_takes_all:
+        return costs
+    results = seat_rows(data.game, data.tables).filter(player=player)["result"].drop_nulls().to_numpy()
+    target = rules_of(data.game, data.tables, players=[player]).rules.options()["target"]
+    share = share_that_counts(results, costs.grades["gain"].to_numpy().sum() / len(costs.seats), target)
+    return replace(costs, hands_a_game=share * costs.hands_a_game)
 
 
 def _exploits(data: ReviewData, player: str, costs: Costs, logged: Mapping[int, Hand]) -> list[Leak]:

@@ -35,7 +35,7 @@ def test_a_line_outside_any_hand_is_told_the_nearest(cli):
 def test_money_by_day_adds_up_to_the_players_net(cli):
     found = cli("stats", POKER, "--by", "day", "--player", "random", "--json").json
     listed = cli("hands", POKER, "--player", "random", "--top", 0, "--json").json["hands"]
-    days = found["games"]["holdem"]["money"]["day"]
+    days = found["money"]["holdem"]["day"]
     assert sum(float(day["net"]) for day in days) == pytest.approx(sum(hand["result"] for hand in listed))
 
 
@@ -49,7 +49,8 @@ def versions(cli, tmp_path_factory):
 
 def test_a_better_version_differs_and_the_same_one_does_not(cli, versions):
     def changes(after):
-        return cli("diff", versions / "old", versions / after, "--json").json["games"]["cribbage"]["players"]["mine"]
+        found = cli("diff", versions / "old", versions / after, "--json").json
+        return found["games"]["cribbage"]["players"]["mine"]["measures"]
 
     assert not any(one["real"] for one in changes("again").values())
     better = next(iter(changes("new").values()))

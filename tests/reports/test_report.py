@@ -3,7 +3,6 @@
 import base64
 import gzip
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -12,9 +11,12 @@ import kibitz
 from cardtable.games.registry import BUILT_IN
 from cardtable.players.entrants import entrant
 from reports.charts.vega import vega
+from stats.summary.summaries import FEW_HANDS
+from tests.kibitz.live.servers import eventually
 from tests.reports.accessibility import violations
+from tests.reports.firefox import firefox
 from tests.stats.hasty import hasty_tuning
-from tests.support import SAMPLES, unavailable
+from tests.support import SAMPLES
 
 HOSTILE = "</script><b>x</b><img src=x onerror=alert(1)>{{7*7}}"
 
@@ -75,13 +77,13 @@ def test_a_table_sorts_from_the_keyboard(page):
     table.get_by_role("button", name="Hands").press("Enter")
     assert hands() == sorted(hands(), reverse=True) != sorted(hands())
     page.keyboard.press("Enter")
-    assert hands() == sorted(hands())
+    assert hands() == sorted(hands(), key=lambda count: (count < FEW_HANDS, count))
     assert table.locator("[aria-sort=ascending]").inner_text() == "Hands"
 
 
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_a_mistake_opens_its_replay_and_the_keys_step_through_it(page, game):
-    mistake = page.locator(f"[id^=review-{game}-] .mistakes li").first
+    mistake = page.locator(f"[id^=review-{game}-] .mistakes li:not(details *)").first
     go_to(page, mistake.evaluate("item => item.closest('.page').id"))
     cost, held = mistake.locator(".cost b").inner_text(), mistake.locator("p").first.locator(".k-token").count()
     mistake.get_by_role("link", name="Replay").click()
@@ -196,18 +198,16 @@ def test_any_two_players_are_compared(page):
 
 
 @pytest.mark.slow
-def test_firefox_draws_every_kind_of_page(playwright, report):
-    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
-        unavailable("there is no Firefox")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as firefox:
-        page, errors = firefox.new_page(), []
-        page.on("pageerror", errors.append)
-        page.goto(report.as_uri())
-        charts = 0
-        for anchor in kinds_of_page(page):
-            go_to(page, anchor)
-            charts += wait_for_charts(page)
-            assert fits(page), anchor
-        page.evaluate("location.hash = 'replay-0-9'")
-        page.locator("#replay [data-card]").first.wait_for()
-    assert (errors, charts > 20) == ([], True)
+def test_firefox_draws_every_kind_of_page(report, tmp_path):
+    with firefox(report.as_uri(), tmp_path) as (evaluate, errors):
+
+        def drawn(anchor, selector):
+            evaluate(f"location.hash = '{anchor}'")
+            eventually(lambda: evaluate(selector))
+            assert evaluate("document.documentElement.scrollWidth <= innerWidth"), anchor
+
+        for anchor in ("models", "overview", *(f"{game}-1" for game in BUILT_IN)):
+            drawn(anchor, f"[...document.querySelectorAll('#{anchor} .chart')].every(one => one.querySelector('svg'))")
+        drawn("compare", "document.querySelectorAll('#compare:not([hidden]) tbody tr').length")
+        drawn("replay-0-9", "document.querySelectorAll('#replay:not([hidden]) [data-card]').length")
+    assert errors == []

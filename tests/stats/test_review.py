@@ -26,6 +26,7 @@ from stats.review.grading import Grader
 from stats.review.hands import hands_in, within
 from stats.review.options import ReviewOptions
 from stats.review.player_reviews import review_players
+from stats.review.races import share_that_counts
 from tests.support import SAMPLES
 
 GAMES_OF_150_HANDS = {"ohhell": 8, "gin": 20, "cribbage": 16, "holdem": 150}
@@ -276,3 +277,9 @@ def test_the_commands_speak_of_the_player_named(cli):
     audited = cli("audit", *options, "--player", "baseline", "--json").json
     assert (audited["flags"], list(audited["games"]["cribbage"]["luck"]["players"])) == ([], ["baseline"])
     assert "did you mean 'baseline'" in cli("review", *options, "--player", "basline").err
+
+
+def test_a_gain_counts_for_less_in_a_race_that_it_shortens():
+    even = np.array([10, -10] * 50)
+    assert share_that_counts(even, 10, 100) == pytest.approx(10 / 16.48, rel=0.02)  # ten straight wins, for a fair race
+    assert share_that_counts(even, 0.2, 100) == pytest.approx(1, abs=0.1)

@@ -100,7 +100,7 @@ def test_a_game_is_played_to_its_score(server, visit, game, device):
 
 @pytest.mark.slow
 def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, visit):
-    table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=8")
+    table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=17")
     page, had_to_follow = visit(server.url + table["seats"][0]["link"]), 0
     while page.locator(f"{MOVES}, #ask h1").first.wait_for() or not page.locator("#ask h1").count():
         hand, open_to_pick, trick = (

@@ -47,9 +47,10 @@ async def pipe(reader, writer):
 @contextmanager
 def proxy_to(server, tls=None):
     proxy = Proxy(server.url)
-    listener = proxy.loop.run_until_complete(asyncio.start_server(proxy.relay, "127.0.0.1", 0, ssl=tls))
-    proxy.url = f"http{'s' * bool(tls)}://localhost:{listener.sockets[0].getsockname()[1]}"
     (thread := Thread(target=proxy.loop.run_forever)).start()
+    opening = asyncio.start_server(proxy.relay, "127.0.0.1", 0, ssl=tls)
+    listener = asyncio.run_coroutine_threadsafe(opening, proxy.loop).result()
+    proxy.url = f"http{'s' * bool(tls)}://localhost:{listener.sockets[0].getsockname()[1]}"
     try:
         yield proxy
     finally:

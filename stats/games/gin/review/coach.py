@@ -30,7 +30,7 @@ class GinCoach(Coach[GinView]):
     moves_a_game = 200
     samples, least_cost = 150, 1.0
     graded_a_second, checked_a_second, weighed_a_second = 200, 4000, 20_000
-    ending, is_a_race = Action.KNOCK, True
+    ending, is_a_race, winner_takes_all = Action.KNOCK, True, True
     seats, totals = staticmethod(rebuilding.seats), staticmethod(rebuilding.totals)
     decisions = staticmethod(rebuilding.decisions)
     luck_figures, usual_worth = staticmethod(luck.luck_figures), luck.USUAL_WORTH
