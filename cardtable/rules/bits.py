@@ -1,40 +1,21 @@
 """Kernels on bit sets."""
 
-from typing import Any
-
-from numba import types
-from numba.extending import intrinsic
-
 from cardtable.rules.cards import ONE_RANK, ONE_SUIT
 from cardtable.runtime.jit import kernel
+from cardtable.runtime.jit.instructions import count_ones, trailing_zeros
 from cardtable.runtime.records import Ints
 from cardtable.runtime.seeds import below
 
 
-def _count_ones(_context: Any, _bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
-
-
-def _trailing_zeros(_context: Any, _bits: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, False))
-
-    return types.int64(types.int64), emit
-
-
-_ctpop = intrinsic(_count_ones)
-_cttz = intrinsic(_trailing_zeros)
-
-
 @kernel
 def count(bits: int) -> int:
-    return _ctpop(bits)  # type: ignore[no-any-return]
+    return count_ones(bits)
 
 
 @kernel
 def lowest(bits: int) -> int:
     """The position of the lowest set bit."""
-    return _cttz(bits)  # type: ignore[no-any-return]
+    return trailing_zeros(bits)
 
 
 @kernel

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from math import inf
 from pathlib import PurePath
 from typing import TypeAlias, TypeVar
 
@@ -87,6 +88,7 @@ class GameLog:
     which a player may go by several names. From the `hands` and `seats` of all transcripts, it maps them to one.
     From the same, `namesakes` finds the names that stand for several players, whom `told_apart` then renames.
     `under_rules` gives the rules that the user names to the hands whose log states none.
+    `seconds_a_hand` is about what its kernels, and those of the statistics, take as plain Python.
     """
 
     frames: Mapping[str, pl.Schema]
@@ -96,6 +98,7 @@ class GameLog:
     namesakes: Callable[[Sequence[tuple[pl.LazyFrame, pl.LazyFrame]]], set[str]] = lambda _: set()
     told_apart: Callable[[Transcript, Collection[str]], Transcript] = lambda transcript, _: transcript
     under_rules: Callable[[Transcript, str], Transcript] = lambda transcript, _: transcript
+    seconds_a_hand: float = inf
 
     @property
     def stored_frames(self) -> Mapping[str, pl.Schema]:

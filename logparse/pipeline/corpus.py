@@ -11,6 +11,7 @@ from typing import Protocol, TypeAlias, TypeVar
 
 import polars as pl
 
+from cardtable.runtime.jit.interpreting import as_python_if_quick
 from cardtable.runtime.progress import Progress, quietly
 from cardtable.runtime.scratch import scratch_folder
 from cardtable.runtime.writing import locked, refuse_overwriting
@@ -34,6 +35,7 @@ Paths: TypeAlias = Iterable[str | os.PathLike[str]]
 
 # Below these, starting processes costs more than it saves.
 _WORTH_SHARING_BYTES, _WORTH_SHARING_HANDS = 24 << 20, 100_000
+_BYTES_A_SECOND = 10**7  # that the parsers' kernels get through as plain Python
 
 
 class Mapper(Protocol):
@@ -88,9 +90,10 @@ class Corpus:
         file_names = [source.name for source in self.sources]
         work = partial(_replay, file_names, self._aliases(), self._namesakes(), self.options.rules, consume)
         share = sum(part.hands for part in self.parts) > _WORTH_SHARING_HANDS or len(batches) > 8
+        seconds = sum(part.hands * GAME_LOGS[part.game].seconds_a_hand for part in self.parts)
         diagnostics, answers = Diagnostics(), {}  # type: ignore[var-annotated]
         diagnostics.absorb(self.diagnostics)
-        for done, (game, answer, found) in enumerate(_mapped(work, batches, self.options, share), 1):
+        for done, (game, answer, found) in enumerate(_mapped(work, batches, self.options, share, seconds), 1):
             diagnostics.absorb(found)
             if answer and keep:
                 keep(answer[0])
@@ -164,8 +167,9 @@ def scan(
 def _parse(sources: list[tuple[int, Source]], gathered: Inputs, options: Options, stem: Path) -> set[int]:
     """Add the sources' transcripts and problems to `gathered`. Gives those that may be several logs joined."""
     jobs, joined = plan_jobs(sources, options.formats, stem), set()
-    share = sum(job.size for job in jobs) > _WORTH_SHARING_BYTES
-    for done, parsed in enumerate(_mapped(Job.run, jobs, options, share), 1):
+    size = sum(job.size for job in jobs)
+    share, seconds = size > _WORTH_SHARING_BYTES, size / _BYTES_A_SECOND
+    for done, parsed in enumerate(_mapped(Job.run, jobs, options, share, seconds), 1):
         gathered.parts += parsed.parts
         gathered.diagnostics.absorb(parsed.diagnostics)
         joined |= parsed.joined
@@ -174,8 +178,9 @@ def _parse(sources: list[tuple[int, Source]], gathered: Inputs, options: Options
 
 
 def _mapped(
-    work: Callable[[Chunk], Answer], chunks: Sequence[Chunk], options: Options, share: bool
+    work: Callable[[Chunk], Answer], chunks: Sequence[Chunk], options: Options, share: bool, seconds: float
 ) -> Iterator[Answer]:
+    work = partial(as_python_if_quick, seconds, work)
     return options.map(work, chunks) if share else map(work, chunks)
 
 

@@ -5,17 +5,20 @@ from collections.abc import Mapping
 import numpy as np
 
 from cardtable.runtime.jit import kernel
+from cardtable.runtime.jit.interpreting import as_python_if_quick
 from cardtable.runtime.records import Floats, Ints
 from stats.ratings.contests import Contests
 
 START, K = 1200.0, 32.0
+_SEATS_A_SECOND = 50_000  # as plain Python
 
 
 def elo(contests: Contests, before: Mapping[str, float] | None = None) -> dict[str, float]:
     """Everyone's Elo after the contests."""
     known = dict(before or {})
     ratings = np.array([known.get(name, START) for name in contests.names], np.float64)
-    _play_through(contests.players, contests.scores, contests.sizes, ratings)
+    seconds = len(contests.players) / _SEATS_A_SECOND
+    as_python_if_quick(seconds, _play_through, contests.players, contests.scores, contests.sizes, ratings)
     return known | dict(zip(contests.names, ratings.tolist(), strict=True))
 
 

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).resolve().parents[3]
+# A docstring or a comment, or else a string, which is matched so that a # inside it is not taken for a comment.
+_REMARK = re.compile(r'''(?<=\n) *"""[^"]*(?:"(?!"")[^"]*)*"""|#.*|("[^"\n]*"|'[^'\n]*')''')
 _OUR_IMPORT = re.compile(r"^from ((?:cardtable|logparse|stats)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -28,12 +30,14 @@ def source_hash(module: Path, root: Path = _ROOT) -> str:
 
 @cache
 def _read(module: Path, root: Path) -> tuple[bytes, frozenset[Path]]:
-    """The module's own hash, and the modules that it imports."""
+    """A hash of the module's code, without its comments, and the modules that it imports."""
     source, imported = module.read_text(encoding="utf-8"), set[Path]()
     for package, names in _OUR_IMPORT.findall(source):
         base = root.joinpath(*package.split("."))
         imported |= {_home_of(name, base) for name in re.findall(r"\w+", names)}
-    return hashlib.sha256(source.encode()).digest(), frozenset(path for path in imported if path.is_file())
+    lines = _REMARK.sub(lambda found: found[1] or "", "\n" + source).splitlines()
+    code = "\n".join(filter(None, map(str.rstrip, lines)))
+    return hashlib.sha256(code.encode()).digest(), frozenset(path for path in imported if path.is_file())
 
 
 def _home_of(name: str, base: Path) -> Path:

@@ -2,7 +2,7 @@
 
 With numba's public `njit(cache=True)`, a first `kibitz stats` on gin takes 1.4 times as long: numba gives every kernel
 machine code and a wrapper for Python, though most are only called by other kernels, which take in their LLVM code.
-So here a kernel is two dispatchers: `Kernel` for Python, and `_Callee` for kernels. Their cache is shared by every
+So here a kernel is two dispatchers: `Entry` for Python, and `_Callee` for kernels. Their cache is shared by every
 install of one version, and a process waits for another that is compiling the same kernel.
 """
 
@@ -28,7 +28,6 @@ from numba.core.serialize import dumps
 
 from cardtable.runtime import compiling
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.jit.folders import folder_name
 from cardtable.runtime.user_cache import cache_folder, writable
 from cardtable.runtime.writing import replacing
 
@@ -60,9 +59,9 @@ class _Pipeline(Compiler):  # type: ignore[misc]
 class _Cached(CPUDispatcher):  # type: ignore[misc]
     """A dispatcher that looks in the cache before it compiles."""
 
-    def __init__(self, function: Callable[..., Any], suffix: str, **options: bool) -> None:
+    def __init__(self, function: Callable[..., Any], folder: str, suffix: str, **options: bool) -> None:
         super().__init__(function, {}, {"nopython": True, "no_cfunc_wrapper": True, **options}, _Pipeline)
-        self._cache = KernelCache(function, suffix)
+        self._cache = KernelCache(folder, function.__name__, suffix)
 
     def compile(self, arguments: tuple[object, ...]) -> Any:
         with global_compiler_lock:
@@ -93,8 +92,8 @@ class _Cached(CPUDispatcher):  # type: ignore[misc]
 
 
 class _Callee(_Cached):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function, "callee", no_cpython_wrapper=True)
+    def __init__(self, function: Callable[..., Any], folder: str) -> None:
+        super().__init__(function, folder, "callee", no_cpython_wrapper=True)
 
     def add_overload(self, compiled: Any) -> None:
         # An entry point serves only as the key by which a caller finds the code.
@@ -113,20 +112,17 @@ class _Callee(_Cached):
         return blank._replace(library=library, fndesc=description, signature=signature)
 
 
-class Kernel(_Cached):
+class Entry(_Cached):
     """The dispatcher that Python calls."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function, "kernel")
-
-    def __reduce__(self) -> str:
-        """Pickle by name, as a function is."""
-        return str(self.__qualname__)
+    def __init__(self, function: Callable[..., Any], folder: str) -> None:
+        super().__init__(function, folder, "kernel")
+        self._folder = folder
 
     @cached_property
     def _numba_type_(self) -> Any:
         """The numba type that a calling kernel sees."""
-        self._callee = _Callee(self.py_func)  # the type holds it only weakly
+        self._callee = _Callee(self.py_func, self._folder)  # the type holds it only weakly
         return types.Dispatcher(self._callee)
 
     def _pack(self, compiled: Any) -> Any:
@@ -141,10 +137,8 @@ class Kernel(_Cached):
 class KernelCache:
     """One function's compiled forms, by the types of its arguments."""
 
-    def __init__(self, function: Callable[..., Any], suffix: str) -> None:
-        # Hashed now, while the files are still the ones that were imported.
-        self._folder = folder_name(function)
-        self._name, self._suffix = function.__name__, suffix
+    def __init__(self, folder: str, name: str, suffix: str) -> None:
+        self._folder, self._name, self._suffix = folder, name, suffix
 
     def load(self, arguments: tuple[object, ...]) -> Any:
         """The compiled code for these argument types, or None if it is missing or damaged."""

@@ -98,4 +98,4 @@ def _frame(filled: RecordArray[Row]) -> pl.DataFrame:
     return pl.DataFrame(columns_of(filled, filled.dtype.names or ()))
 
 
-LOG = GameLog(FRAMES, replay)
+LOG = GameLog(FRAMES, replay, seconds_a_hand=0.1)

@@ -60,4 +60,4 @@ def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, p
     )
 
 
-LOG = GameLog(FRAMES, replay)
+LOG = GameLog(FRAMES, replay, seconds_a_hand=0.025)

@@ -99,4 +99,4 @@ def _remarked(
     )
 
 
-LOG = GameLog(FRAMES, replay, IDENTITY, usual_names, namesakes, told_apart)
+LOG = GameLog(FRAMES, replay, IDENTITY, usual_names, namesakes, told_apart, seconds_a_hand=0.045)

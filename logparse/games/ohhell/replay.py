@@ -110,4 +110,4 @@ def _by_seat(claims: pl.DataFrame, column: str, hands: int, width: int, unknown:
     return grid
 
 
-LOG = GameLog(FRAMES, replay, IDENTITY, under_rules=under_rules)
+LOG = GameLog(FRAMES, replay, IDENTITY, under_rules=under_rules, seconds_a_hand=0.0015)

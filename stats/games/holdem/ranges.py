@@ -191,7 +191,7 @@ def _score(weights: Floats, prior: Floats, grades: Small, truth: int, flopped: i
     for place in range(len(weights)):
         matching = lift * prior[place]
         below += (
-            prior[place] * ((weights[place] < matching * (1 - 1e-9)) + (weights[place] < matching * (1 + 1e-9))) / 2
+            prior[place] * (int(weights[place] < matching * (1 - 1e-9)) + (weights[place] < matching * (1 + 1e-9))) / 2
         )
         strength += weights[place] * TRAITS[flopped, grades[place], 0]
     return _Score(np.log2(lift), below, TRAITS[flopped, grades[truth], 0] + 0.5, strength)

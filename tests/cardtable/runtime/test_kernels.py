@@ -116,10 +116,11 @@ def test_the_key_follows_what_a_module_imports_and_not_where_it_lies(tmp_path):
         "other": "",
     }
 
-    def key(changed):
-        (folder := tmp_path / changed / "cardtable").mkdir(parents=True)
+    def key(changed, remarks=""):
+        (folder := tmp_path / f"{changed}{len(remarks)}" / "cardtable").mkdir(parents=True)
         for name, text in sources.items():
-            (folder / f"{name}.py").write_text(text + "\nY = 2" * (name == changed))
+            (folder / f"{name}.py").write_text(text + "\nY = 2" * (name == changed) + remarks)
         return source_hash(folder / "top.py", folder.parent)
 
     assert key("nothing") == key("other") != key("leaf")
+    assert key("leaf", '  # why\n\n"""What it\nis."""\n') == key("leaf", "\n") != key("leaf", "\nZ = '# no comment'")

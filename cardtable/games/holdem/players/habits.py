@@ -70,7 +70,7 @@ _SUREST = 25.0  # log odds
 
 @kernel
 def stage_of(street: int) -> int:
-    return (street > PREFLOP) + (street >= RIVER)
+    return int(street > PREFLOP) + (street >= RIVER)
 
 
 @kernel

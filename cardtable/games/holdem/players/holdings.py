@@ -146,7 +146,7 @@ def grade_holdings(board: int, grades: Small, values: Small) -> None:
     for kind in range(1, kinds):
         beaten, mine = 0, worth[kind]
         for rival in range(kinds):
-            beaten += sizes[rival] * ((worth[rival] < mine) + (worth[rival] <= mine))
+            beaten += sizes[rival] * (int(worth[rival] < mine) + (worth[rival] <= mine))
         levels[kind] = 3 * (beaten * LEVELS // halves) + draws[kind]
     for place in range(HOLDING_COUNT):
         grades[place], values[place] = levels[values[place]], worth[values[place]]
