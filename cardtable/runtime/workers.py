@@ -111,8 +111,8 @@ def side_by_side(
         return [job(workers, progress) for job in jobs]
     answers: list[Answer] = []
     progress(doing, 0, len(jobs))
-    for answer in workers.map(_alone, jobs):
-        answers.append(answer)
+    for answer in workers.map(_alone, jobs[::-1]):  # the later games take longest, so they start first
+        answers.insert(0, answer)
         progress(doing, len(answers), len(jobs))
     return answers
 

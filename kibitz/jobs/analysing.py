@@ -145,13 +145,18 @@ class AnalysedLogs:
         return evaluation.evaluate(self.parameters, self.of_games_with(TUNING_METHODS).samples, self.ledger)
 
     def write_report(
-        self, path: Path, reviews: Mapping[str, Review], tuning: Tuning | None = None, back: str = ""
+        self,
+        path: Path,
+        reviews: Mapping[str, Review],
+        tuning: Tuning | None = None,
+        back: str = "",
+        unfinished: bool = False,
     ) -> None:
         from reports.pages.report import Contents, render  # altair is slow to import
 
         self.progress("Drawing the report", 0, 1)
         contents = Contents(
-            self.summaries, self.ledger, self.parameters, self.selection, tuning, reviews, self.highlights
+            self.summaries, self.ledger, self.parameters, self.selection, tuning, reviews, self.highlights, unfinished
         )
         report_file.write_report(path, render(contents, anonymous=self.pseudonyms is not None, back=back))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.workers import Workers
+from cardtable.runtime.writing import NOTICES
 from kibitz.defaults import BUDGET
 from kibitz.jobs import outputs
 from kibitz.jobs.analysing import AnalysedLogs, analyse
@@ -67,6 +68,9 @@ def run(
     outputs.check_paths([*corpus.inputs, start.origin], report=files.report, strategy=files.strategy)
     logs = analyse(corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers)
     after_reading(logs)
+    if budget != 0 and not files.report.exists():
+        logs.write_report(files.report, {}, unfinished=True)
+        NOTICES.warning("The statistics can be read now, in %s. The review and the tuning follow.", files.report)
     tuning = logs.of_games_with(TUNING_METHODS, required=False).tune(
         player, against, budget if own else logs.budget(budget, BUDGET), seed, rules, own
     )

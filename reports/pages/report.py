@@ -52,7 +52,10 @@ _CONSTANTS = {
 
 @dataclass(frozen=True)
 class Contents:
-    """What a report shows. `parameters` are those that the summaries' predictions came from."""
+    """What a report shows. `parameters` are those that the summaries' predictions came from.
+
+    An `unfinished` report will be replaced by one with a review and tuning.
+    """
 
     summaries: Mapping[str, Summary]
     ledger: Ledger
@@ -61,6 +64,7 @@ class Contents:
     tuning: Tuning | None = None
     reviews: Mapping[str, Review] = field(default_factory=dict)
     highlights: Mapping[str, Highlights] = field(default_factory=dict)
+    unfinished: bool = False
 
 
 def _each_files_first(problems: Sequence[Problem]) -> list[Problem]:
@@ -97,6 +101,7 @@ def render(contents: Contents, anonymous: bool = False, back: str = "") -> str:
         own_hands={game: its.own_hands(replays) for game, its in games.items()},
         comparable=[games[game].comparable() for game in contents.summaries],
         back=back,
+        unfinished=contents.unfinished,
         labels=ledger.labels,
         origin="given"
         if anonymous and contents.parameters.origin != "bundled"

@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from cardtable.runtime.records import Floats
+from stats.estimation.student import t_quantile
 from stats.estimation.sums import ENOUGH_GAMES, KEYS, MOMENTS, Term, sums_of
 
 WHO = ["player", "game_id", "hand_id"]  # the columns that every observation has
@@ -154,13 +155,6 @@ def _with_intervals(rows: pl.DataFrame) -> pl.DataFrame:
     )
     figures = pl.col("value", "low", "high")
     return rows.with_columns(pl.when(root).then(figures.clip(0).sqrt()).otherwise(figures).name.keep())
-
-
-def t_quantile(freedom: int | Floats) -> Floats:
-    """How many standard errors a 95% interval reaches. NaN for no degree of freedom."""
-    from scipy.special import stdtrit  # slow to import, and most workers never need it
-
-    return np.asarray(stdtrit(np.where(freedom > 0, freedom, np.nan), 0.975))
 
 
 def estimate(

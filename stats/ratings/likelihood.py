@@ -25,16 +25,14 @@ class Pool(NamedTuple):
 
 
 def fit(contests: Contests) -> Iterator[Pool]:
-    from scipy.sparse.csgraph import connected_components  # slow to import, and logs without rivals never need it
-
     count = len(contests.names)
     wins, strengths = np.zeros((count, count)), np.zeros(count)
     for first, second, won, weight in contests.pairs():
         np.add.at(wins, (contests.players[first], contests.players[second]), weight * won)
         np.add.at(wins, (contests.players[second], contests.players[first]), weight * (1 - won))
-    number, labels = connected_components(wins, directed=False)
+    labels = _first_of_pool(wins)
     fits = []
-    for players in (np.flatnonzero(labels == label) for label in range(number)):
+    for players in (np.flatnonzero(labels == label) for label in np.unique(labels)):
         table = np.pad(wins[np.ix_(players, players)], (0, 1), constant_values=PRIOR_DRAWS / 2)
         table[-1, -1] = 0
         fitted = _strengths(table)
@@ -102,3 +100,11 @@ def _covariance(wins: Floats, strengths: Floats, dispersions: Floats) -> Floats:
     inverse = np.linalg.inv(bread)
     centred = inverse - inverse.mean(axis=0)
     return np.asarray(centred @ meat @ centred.T)
+
+
+def _first_of_pool(wins: Floats) -> Ints:
+    """For each player, the lowest number among those that a chain of contests links it to."""
+    met, labels = wins + wins.T > 0, np.arange(len(wins))
+    while (labels != (lowest := np.where(met, labels, labels[:, None]).min(axis=1))).any():
+        labels = lowest
+    return labels
