@@ -51,6 +51,13 @@ def many_files(folder: Path, count: int) -> Path:
     return folder
 
 
+def from_store(log: Path, direct: Run) -> None:
+    store = log.with_suffix(".store")
+    subprocess.run([sys.executable, "-m", "kibitz", "parse", log, "-o", store], capture_output=True, check=True)
+    first, again = (stats(store).seconds / direct.seconds for _ in range(2))
+    print(f"  from a store: {first:.2f} of that time, and {again:.2f} when it is unchanged", flush=True)
+
+
 def main() -> None:
     tiny = arguments(__doc__).tiny
     size, count = (20_000, 2) if tiny else (100_000_000, 1000)
@@ -65,12 +72,14 @@ def main() -> None:
         print(f"{log.stat().st_size / 1e6:.0f} MB in one file: {base}")
         print(f"  plain parsy only parses it in {parsy_seconds:.0f} s, going by its speed on a sample: ", end="")
         print(f"{parsy_seconds / base.seconds:.1f} times as long", flush=True)
+        from_store(log, base)
         faulty = folder / "faulty.csv"
         faulty.write_bytes(log.read_bytes().replace(b'"\r\n', b'?"\r\n'))
         print(f"  with a fault on every line: {(run := stats(faulty))}, {run.totals['errors']:,} errors", flush=True)
         if not tiny:
             large = stats(one_file(folder, 10 * size))
             print(f"Ten times that: {large}; {large.seconds / base.seconds:.1f} times as long", flush=True)
+            from_store(folder / f"log-{10 * size}.csv", large)
         few, many = (stats(many_files(folder, files)) for files in (count, 10 * count))
         print(f"{count:,} files of five games: {few}")
         print(f"Ten times as many: {many}; {many.seconds / few.seconds:.1f} times as long")

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 LAST_WORDS = {
     "any_log": "times as long",
     "arena": "in the right order",
-    "first_run": "as long at first",
+    "first_run": "with an empty cache",
     "parsing": "times as fast",
     "rooms": "PokerStars' speed",
     "people": "speed on as many",

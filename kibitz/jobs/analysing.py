@@ -4,6 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from cardtable.runtime.workers import Workers
 from cardtable.runtime.writing import NOTICES
 from kibitz.defaults import BUDGET, GAMES_IN_FULL, KNOB_BUDGET, REPORT_BUDGET, REPORT_TOP
 from kibitz.jobs import comparing, report_file
+from kibitz.jobs.kept_sums import replay_or_recall
 from logparse.pipeline.corpus import Corpus
 from logparse.pipeline.ledger import Ledger
 from logparse.pipeline.names import FIELD, composed
@@ -185,7 +187,11 @@ def analyse(
         logs, selection = _renamed(logs, selection, names or {})
     tallier = Tallier(parameters, selection, form) if summarise else None
     hands = {game: logs.hands(game) for game in GAMES}
-    by_game, ledger = logs.replay(_Pass(selection, tallier, hands, room, store.saver if store else None))
+    one_pass = _Pass(selection, tallier, hands, room, store.saver if store else None)
+    replay = logs.replay
+    if isinstance(logs, Corpus) and not (room or store or anonymise):
+        replay = partial(replay_or_recall, logs)
+    by_game, ledger = replay(one_pass)
     if store and by_game:
         store.save({game: [batch.saved for batch in batches] for game, batches in by_game.items()})
     samples = {game: [batch.sample for batch in batches if batch.sample] for game, batches in by_game.items()}

@@ -14,7 +14,7 @@ from cardtable.runtime.user_cache import cache_folder, writable
 _KNOWN_RELEASES = ("0.68.",)
 
 
-def dispatcher(function: Callable[..., Any], folder: str) -> Any:
+def dispatcher(function: Callable[..., Any], folder: str) -> Callable[..., Any]:
     """The compiled form of `function`, which is cached in that `folder` of the user's cache."""
     if numba.__version__.startswith(_KNOWN_RELEASES):
         from cardtable.runtime.jit.internals import Entry
