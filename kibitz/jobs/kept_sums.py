@@ -46,10 +46,9 @@ def replay_or_recall(
 
 def _key(corpus: Corpus, consume: object) -> str:
     """A digest of all that the answer follows from: the store, the question and the code."""
-    files = [file for part in corpus.parts for file in part.files.values()]
-    files += [file for package in _PACKAGES for file in (_ROOT / package).rglob("*") if file.suffix in _CODE]
+    files = [file for package in _PACKAGES for file in (_ROOT / package).rglob("*") if file.suffix in _CODE]
     stamps = [(file.name, (found := file.stat()).st_size, found.st_mtime_ns) for file in files]
-    parts = [part.sources for part in corpus.parts]
+    parts = [(part.sources, [_digest(one.read_bytes()) for one in part.files.values()]) for part in corpus.parts]
     asked = consume, dict(corpus.options.aliases), dict(corpus.options.rules)
     return _digest([stamps, corpus.sources, parts, corpus.diagnostics, asked, pl.__version__])
 

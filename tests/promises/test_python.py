@@ -47,6 +47,7 @@ def test_what_the_front_door_gives(tmp_path):
         "audit": kibitz.audit(few, budget=0.1),
         "tune": kibitz.tune(few, start="untuned", budget=0),
         "run": kibitz.run(SAMPLES / "gin-monash", output=tmp_path / "run", budget=0, review_budget=0),
+        "diff": kibitz.diff(few, few),
         "evaluate": kibitz.evaluate("bundled", few),
         "match": kibitz.match("cribbage", ["baseline", "random"], games=2),
         "tournament": kibitz.tournament(plan, tmp_path / "cup"),

@@ -22,7 +22,8 @@ def dispatcher(function: Callable[..., Any], folder: str) -> Callable[..., Any]:
         return Entry(function, folder)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(writable(cache_folder()) / folder)
     try:
-        return numba.njit(cache=True)(function)
+        compiled: Callable[..., Any] = numba.njit(cache=True)(function)
+        return compiled
     finally:
         numba.config.CACHE_DIR = usual
 
