@@ -8,14 +8,14 @@ import pytest
 import kibitz
 from cardtable.games import registry
 from cardtable.players.parameters import bundled_file
-from dev import BUNDLE
 from tests.support import SAMPLES
 
 
 @pytest.mark.parametrize("game", registry.BUILT_IN)
 def test_a_built_in_game_has_every_part(game):
-    assert all(map(resolve_name, asdict(registry.BUILT_IN[game]).values()))
-    assert game in BUNDLE
+    parts = asdict(registry.BUILT_IN[game])
+    assert {name for name, place in parts.items() if not place} <= {"framework", "exported"}
+    assert all(resolve_name(place) for place in parts.values() if place)
     assert bundled_file(game).exists()
 
 

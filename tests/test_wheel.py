@@ -64,10 +64,10 @@ def test_installed_it_does_the_main_job_and_plays_a_match(wheel, tmp_path):
     assert (match["games"], match["penalties"]) == (4, [])
     # Every module, so that a library that only the tests' environment has cannot go unnoticed.
     every_module = f"""
-import importlib, pkgutil
+import importlib, pkgutil, re
 for package in {PACKAGES}:
     for module in pkgutil.walk_packages(importlib.import_module(package).__path__, package + ".", lambda _: None):
-        if not module.name.startswith(("kibitz.openspiel", "kibitz.__main__")):
+        if not re.match(r"kibitz\\.(__main__|.*openspiel)", module.name):
             importlib.import_module(module.name)
 """
     run(programs / "python", "-c", every_module, folder=work)

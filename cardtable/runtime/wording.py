@@ -1,6 +1,9 @@
 """Numbers in sentences."""
 
+from datetime import UTC, datetime
 from decimal import Decimal
+
+LAST_SECOND = 253_402_300_799  # that a date can have
 
 
 def counted(number: int, noun: str) -> str:
@@ -13,3 +16,8 @@ def amount(number: Decimal | float | None, unit: str | None = None, signed: bool
     if number is None:
         return "-"
     return f"{Decimal(str(number)).normalize() + 0:{'+' * signed},f} {(unit or '').replace('_', ' ')}".strip()
+
+
+def date_of(time: int | None) -> str:
+    """A time's date, or nothing if the time is unknown or has no date."""
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}" if time is not None and 0 <= time <= LAST_SECOND else ""

@@ -21,6 +21,7 @@ function expectedTricks({ hand, trump, players }) {
   const honours = (ranks) => ranks.filter((rank) => "AKQ".includes(rank)).length;
   const bareKing = (ranks) => ranks.join() === "K";
   const shortQueen = (ranks) => ranks.includes("Q") && ranks.length < 3;
+  const tops = total((ranks) => ranks.filter((rank) => "AK".includes(rank)).length);
   const shape = {
     base: 1,
     crowding: hand.length * (1 / players - 1 / 4),
@@ -35,6 +36,10 @@ function expectedTricks({ hand, trump, players }) {
     long_honours: total((ranks) => honours(ranks) * Math.max(ranks.length - 3, 0)),
     duckable_honours: total((ranks) => honours(ranks) * ranks.some((rank) => "2345".includes(rank))),
     short_trump_honours: bareKing(trumps) + shortQueen(trumps),
+    crowded_trumps: trumps.length * (4 / players - 1),
+    crowded_honours: tops * (4 / players - 1),
+    scarce_trumps: trumps.length / hand.length,
+    scarce_honours: tops / hand.length,
   };
   const terms = [
     ...hand.map(([rank, suit]) => [(suit === trump ? values.trump_cards : values.side_cards)[rank], 1]),

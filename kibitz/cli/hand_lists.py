@@ -7,14 +7,13 @@ from typing import Any
 import polars as pl
 
 from cardtable.games.registry import GAMES
-from cardtable.runtime.wording import amount
+from cardtable.runtime.wording import amount, date_of
 from kibitz.cli.screen import Screen
 from kibitz.cli.terminal import echo, show_table
 from reports import replayer
 from reports.replayer.builder import EVERY_SEAT
 from reports.replayer.scene import Frame
 from stats.review.hands import Hand
-from stats.summary.form import date_of
 from stats.summary.listing import Grouping, Takings
 
 

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from cardtable.players.knobs import is_number
 from cardtable.players.schema import KnobTrial
-from cardtable.runtime.wording import counted
+from cardtable.runtime.wording import counted, date_of
 from reports.charts import shapes, specifications
 from reports.charts.page_charts import HEIGHT, Figure, PageCharts
 from reports.pages.layout import Chart
 from stats.estimation.estimates import Breakdown, Estimate, Measure
-from stats.summary.form import date_of
 from stats.summary.summaries import Summary
 
 # A point on fewer cases than this has an interval so wide that it would hide the others.

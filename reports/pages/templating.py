@@ -6,9 +6,8 @@ from decimal import Decimal
 import jinja2
 from markupsafe import Markup, escape
 
-from cardtable.runtime.wording import amount, counted
+from cardtable.runtime.wording import amount, counted, date_of
 from reports.pages.packing import packed
-from stats.summary.form import date_of
 
 _SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 

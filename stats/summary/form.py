@@ -4,19 +4,18 @@ Each batch keeps the sums of short spells, and the periods are made of whole spe
 """
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from itertools import starmap
 from typing import NamedTuple
 
 import polars as pl
 
+from cardtable.runtime.wording import date_of
 from stats.estimation.estimates import Estimate, Observations, cluster_sums, estimates
 from stats.estimation.sums import ENOUGH_GAMES, merged
 from stats.summary.analysis import Analysis
 
 MOST_PERIODS = 10
 _MOST_SPELLS, _FEWEST_HANDS = 40, 20  # of a player in a batch; in a period
-_LAST_SECOND = 253_402_300_799  # that a date can have
 _SPELL = ["player", "level"]
 
 
@@ -63,8 +62,3 @@ def form_of(periods: pl.DataFrame, player: str) -> list[Period]:
     if not all(labels) or len(set(labels)) < len(labels):
         labels = [f"{hands:,}" for hands in own["so_far"]]
     return list(map(Period, labels, starmap(Estimate, own.select("n", "value", "low", "high").rows())))
-
-
-def date_of(time: int | None) -> str:
-    """A time's date, or nothing if the time is unknown or has no date."""
-    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d}" if time is not None and 0 <= time <= _LAST_SECOND else ""

@@ -69,7 +69,7 @@ def held_at_the_end(hand):
 @pytest.mark.parametrize(("rules", "undercut_bonus"), [("oklahoma", 25), ("monash", 10)])
 def test_gin_without_layoffs_scores_the_plain_difference(rules, undercut_bonus):
     endings = Counter()
-    for hand in hands_of("gin", ["baseline", "heuristic"], rules, games=20):
+    for hand in hands_of("gin", ["baseline", "heuristic"], rules, games=80):
         (result,), deadwood = each(gin.Result, hand), held_at_the_end(hand)
         assert not each(gin.Layoff, hand)
         for call in each(gin.Call, hand):
@@ -140,7 +140,7 @@ def test_an_illegal_move_is_refused_by_name_and_changes_nothing(game):
         ("gin", "eaai,layoff=off", "did you mean 'layoffs'"),
         ("gin", "target=many", "takes a whole number"),
         ("ohhell", "hook=maybe", "on or off"),
-        ("ohhell", "players=8", "from 3 to 7"),
+        ("ohhell", "players=11", "from 2 to 10"),
         ("ohhell", "sizes=13", "from 1 to 12 cards"),
     ],
 )

@@ -36,7 +36,7 @@ def small(tmp_path_factory, cli):
 
 def test_run_says_how_the_player_did_and_its_suggestions_work(small, cli):
     assert re.search(r"baseline#1 is number [23] of 4", small[1])
-    review, match = (shlex.split(line)[1:] for line in small[1].splitlines() if line.startswith("  kibitz "))
+    review, match = map(shlex.split, re.findall(r": kibitz (.*)", small[1]))
     assert "baseline#1: mistakes cost" in cli(*review, "--budget", 0.2, "--workers", 1).out
     assert "Win rate" in cli(*match, "--games", 4, "--workers", 1).out
 
@@ -47,7 +47,8 @@ def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("out")
     ran = python("-m", "kibitz", "run", SAMPLES, "-o", folder, "--start", "untuned", "--budget", 0.3, *QUICK)
     assert ran.returncode == 0, ran.stderr
-    assert ran.stdout.count("fresh mirrored") == 4
+    assert (ran.stdout.count("  Tuning "), len(ran.stdout.splitlines()) <= 24) == (4, True)
+    assert "The statistics can be read now" in ran.stderr
     return folder
 
 

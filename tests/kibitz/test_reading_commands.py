@@ -1,6 +1,7 @@
 """The commands about logs, and the options that every reading command has."""
 
 import csv
+import json
 import re
 from datetime import UTC, datetime
 
@@ -67,9 +68,10 @@ def test_a_wrong_query_is_a_wrong_call(cli, logs, query, message):
     assert (ran.status, message in ran.err) == (2, True)
 
 
-def test_a_result_too_nested_for_csv_says_so(cli, logs):
+def test_a_result_too_nested_for_csv_is_json_in_its_cell(cli, logs):
     ran = cli("sql", "select array_agg(cards) from gin_seats", logs, "--csv")
-    assert (ran.status, "use --json" in ran.err) == (2, True)
+    _, (cell,) = csv.reader(ran.out.splitlines())
+    assert {len(cards) for cards in json.loads(cell)} == {10}
 
 
 def test_text_in_csv_cannot_become_a_formula(cli, logs, tmp_path):

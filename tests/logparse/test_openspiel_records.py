@@ -98,7 +98,8 @@ def test_cribbage(tmp_path):
     # Where a game ends in the pegging, the actions do not show how much more of that deal OpenSpiel counted.
     shown_out = ["Phase: Play" not in str(state) for state in states for _ in range(2)]
     assert totals["points"].filter(shown_out).to_list() == list(compress(theirs, shown_out))
-    assert (totals["points"] >= pl.Series(theirs)).all()
+    flushed = flushes.join(tables["deals"], on="hand_id")["game_id"].implode()  # which may end a game early for us
+    assert ((totals["points"] >= pl.Series(theirs)) | totals["game_id"].is_in(flushed)).all()
 
 
 def test_an_episode_names_its_players(tmp_path):

@@ -144,7 +144,7 @@ def test_reading_one_format_imports_no_other(tmp_path):
     code += "print(read(sys.argv[1:]).files[0].hands_read, *sys.modules)"
     hands, *modules = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
     loaded = {name.rpartition(".formats.")[2] for name in modules if re.match(r"logparse\.games\.\w+\.formats\.", name)}
-    assert (hands, loaded) == ("1", {"monash", "others"})  # whose patterns recognise the other poker rooms
+    assert (hands, loaded) == ("1", {"monash", "others", "sheet_headings"})  # the last two recognise other formats
     assert not {f"logparse.games.{game}.replay" for game in ("gin", "cribbage", "holdem")} & set(modules)
 
 

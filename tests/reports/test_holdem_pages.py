@@ -18,7 +18,7 @@ def test_the_grid_and_the_winnings_are_drawn(page):
 
     def figure(title):
         found = page.locator(".page:not([hidden]) figure").filter(
-            has=page.get_by_role("heading", name=title, exact=True)
+            has=page.locator(".title").get_by_text(title, exact=True)
         )
         found.scroll_into_view_if_needed()
         found.locator(".role-mark > *").first.wait_for(state="attached")

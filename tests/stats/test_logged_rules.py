@@ -50,7 +50,7 @@ def test_search_proof_file_and_suggested_match_share_the_logs_rules(folder, simu
     assert MONASH in written["gin"]["source"]["verdict"]
     assert str(folder) not in file.read_text()
     assert all(log["name"].startswith("monash") for log in written["gin"]["source"]["logs"])
-    _, *command = shlex.split(ran.out.splitlines()[-1])
+    command = shlex.split(ran.out.splitlines()[-1].partition("kibitz ")[2])
     assert cli(*command, "--games", 2, "--workers", 1, "--json").json["rules"] == MONASH
 
 

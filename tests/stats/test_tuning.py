@@ -71,7 +71,7 @@ def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
 @pytest.mark.parametrize("game", ["ohhell", "gin"])
 def test_the_trial_tells_better_from_worse_from_the_same(game):
     strong, weak = BUNDLED[game].policy, UNTUNED[game].policy
-    met = Opposition({}, {"baseline": Opponent(Bundled(game, "baseline", weak), GAMES[game].rules())}, [])
+    met = Opposition({}, {"baseline": Opponent(game, Bundled(game, "baseline", weak), GAMES[game].rules())}, [])
     pairs = {"better": (strong, weak), "worse": (weak, strong), "unproven": (strong, strong)}
     for result, (new, old) in pairs.items():
         assert try_out(new, old, met, 240, 1, Workers(1)).result == result

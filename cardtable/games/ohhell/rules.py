@@ -62,8 +62,8 @@ class OhHellRules(RuleSet):
         self.require("zero_bonus", -100, 100)
         for option in ("bonus", "miss_penalty"):
             self.require(option, 0, 1000)
-        for option in ("bid_points", "trick_penalty"):
-            self.require(option, 0, 20)
+        self.require("bid_points", 0, 20 if self.squared else 1000)  # a hand's points must fit 16 bits
+        self.require("trick_penalty", 0, 20 if self.triangular else 1000)
         if len(self.sizes) > MOST_HANDS:
             raise UsageError(f"a game has at most {MOST_HANDS} hands")
         for number, size in enumerate(self.sizes, 1):

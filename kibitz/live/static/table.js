@@ -156,7 +156,7 @@ new ResizeObserver(() => $("felt").style.setProperty("--dock", `${$("controls").
 // One who was invited gives a name before taking the seat, unless play has begun.
 const invited = token && !remembered().own?.endsWith(token);
 if (invited && about.status === "waiting") {
-  const invitation = html("h1", {}, about.host ? [html("bdi", {}, about.host), " invites you"] : "You are invited", ` to ${about.title}`);
+  const invitation = html("h2", {}, about.host ? [html("bdi", {}, about.host), " invites you"] : "You are invited", ` to ${about.title}`);
   document.title = `${invitation.textContent} \u00b7 kibitz`;
   const field = html("input", { value: kept.get("name"), maxlength: 40, placeholder: "As the host gave it", autocomplete: "nickname" });
   const submit = (event) => {

@@ -9,7 +9,8 @@ from logparse.pipeline.names import FIELD
 
 POKERNOW = "PokerNow"
 
-_ROOM = pl.col("site").str.to_lowercase().str.replace_all(r"\W", "").replace("", None)
+# PokerNow counts as no room, since its names carry an id and so cannot be a stranger's.
+_ROOM = pl.col("site").str.to_lowercase().str.replace_all(r"\W", "").replace(["", POKERNOW.lower()], None)
 # `nickname @ id`, or with `#` in the oldest logs.
 _NAME = r"^(?s:(.*)) [@#] (\S+)$"
 

@@ -170,7 +170,7 @@ def draw_and_knock_features(
 
 @kernel
 def discard_agreement(positions: RecordArray[Position], policy: WeightTree, shares: Floats) -> None:
-    """The chance that the heuristic player, which breaks ties at random, makes each logged discard."""
+    """The share that each logged discard has among those that the heuristic player rates best."""
     for row in range(len(positions)):
         position = positions[row]
         best = discards(position.public, position.hand, position.allowed, policy)

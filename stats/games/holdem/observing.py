@@ -7,6 +7,7 @@ from cardtable.games.holdem.players.strategy import HoldemModels
 from cardtable.games.holdem.ranking import starting_hand
 from cardtable.runtime.jit import kernel
 from cardtable.runtime.records import Ints
+from cardtable.runtime.wording import LAST_SECOND
 from logparse.tables import EventTables, card_bits, known, numbers
 from stats.estimation.estimates import Observations
 from stats.games.holdem import all_ins, chances, ranges
@@ -14,7 +15,6 @@ from stats.games.holdem.measures import BIG_BLIND, BUTTON, CUTOFF, EARLY, MIDDLE
 from stats.games.holdem.stakes import label, with_stake
 from stats.models.positions import SEAT
 
-_LAST_SECOND = 253_402_300_799  # that a date can have
 _WINNINGS = ["big_blinds_per_100", "adjusted_per_100"]
 _SHOWDOWNS = ["saw_flop", "won_after_flop", "went_to_showdown", "won_at_showdown"]
 
@@ -74,7 +74,7 @@ def _counts(seats: pl.DataFrame) -> pl.DataFrame:
 
 def _seats(tables: EventTables) -> pl.DataFrame:
     """A row for each seat of each hand, with its position and what it has posted."""
-    day = pl.from_epoch(pl.when(pl.col("time").is_between(0, _LAST_SECOND)).then("time"))
+    day = pl.from_epoch(pl.when(pl.col("time").is_between(0, LAST_SECOND)).then("time"))
     deals = with_stake(tables["deals"]).select(
         *("hand_id", "game_id", "time", "players", "button", "big_blind", "unit", "stake"),
         month=12 * day.dt.year() + day.dt.month() - 1,

@@ -41,19 +41,18 @@ def test_a_wrong_key_or_value_is_named(tmp_path, text, message):
         Parameters.load(tmp_path / "s.toml")
 
 
-def test_keys_left_out_are_untuned_but_a_game_left_out_is_an_error(tmp_path):
+def test_keys_left_out_are_untuned_and_a_game_left_out_is_bundled(tmp_path):
     (tmp_path / "s.toml").write_text("version = 1\n[gin.policy.knock]\nbase = -2")
     loaded, untuned = Parameters.load(tmp_path / "s.toml"), Parameters.load("untuned")
     assert (loaded["gin"].policy.knock.base, loaded["gin"].policy.draw) == (-2, untuned["gin"].policy.draw)
-    with pytest.raises(UsageError, match=r"no \[ohhell\] section"):
-        loaded["ohhell"]
+    assert loaded["ohhell"] == Parameters.load()["ohhell"]
 
 
 @pytest.mark.parametrize(("game", "seats"), [("ohhell", 4), ("gin", 2)])
 def test_every_section_of_the_policy_changes_the_heuristics_play(game, seats):
     def play(policy):
         players = [Entrant("it", Bundled(game, "heuristic", policy)), *["baseline"] * (seats - 1)]
-        return Match.between(game, players).play(20).tallies
+        return Match.between(game, players, rules="classic" * (game == "ohhell")).play(20).tallies
 
     policy = Parameters.load()[game].policy
     usual = play(policy)

@@ -208,8 +208,8 @@ def test_a_crash_message_is_published_to_its_owner_alone_and_without_folders(cli
     def telling(words):
         return sorted(f"{path.parent.name[:1]}/{path.name}" for path, text in texts.items() if words in text)
 
-    assert telling("ann-weights.txt") == ["a/0000001.kibitz", "a/results.csv"]
-    assert telling("bob-secret") == ["b/0000001.kibitz", "b/results.csv"]
+    assert telling("ann-weights.txt") == ["a/0000001.kibitz", "a/results.csv", "a/traceback.txt"]
+    assert telling("bob-secret") == ["b/0000001.kibitz", "b/results.csv", "b/traceback.txt"]
     assert telling("my course") == []
     assert "/home/my course" in Path("cup/logs/0000001.kibitz").read_text(encoding="utf-8")  # the organiser's copy
     seen = kibitz.read("site/entrants/house")

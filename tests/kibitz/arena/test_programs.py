@@ -204,9 +204,10 @@ def test_a_bot_that_uses_chance_plays_the_same_on_any_workers(tmp_path):
     assert not one.forfeits
 
 
+@pytest.mark.slow
 def test_the_python_example_beats_the_baseline_and_reads_its_parameters():
     def margin(bot):
-        outcome = kibitz.match("cribbage", [bot, "baseline"], games=20, seed=1).outcome
+        outcome = kibitz.match("cribbage", [bot, "baseline"], games=80, seed=1).outcome
         assert not outcome.forfeits
         return (outcome["score"] @ [1, -1]).mean()
 

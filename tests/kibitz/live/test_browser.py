@@ -100,7 +100,7 @@ def test_a_game_is_played_to_its_score(server, visit, game, device):
 
 @pytest.mark.slow
 def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, visit):
-    table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=17")
+    table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=8")
     page, had_to_follow = visit(server.url + table["seats"][0]["link"]), 0
     while page.locator(f"{MOVES}, #ask h1").first.wait_for() or not page.locator("#ask h1").count():
         hand, open_to_pick, trick = (
@@ -131,7 +131,7 @@ def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, 
     assert not spectator.get_by_role("button", name="Deal").is_visible()
     spectator.get_by_role("link", name=HOSTILE).click()
     guest = visit(invitation, "touch")
-    assert guest.locator("#ask h1").inner_text() == f"{HOSTILE} invites you to Cribbage"
+    assert guest.locator("#ask h2").inner_text() == f"{HOSTILE} invites you to Cribbage"
     guest.get_by_label("Your name").fill("Bob")
     guest.get_by_role("button", name="Sit down").click()
     for _ in range(3):

@@ -67,6 +67,8 @@ def test_each_damage_to_each_kind_of_line_costs_at_most_its_hand(tmp_path, kind)
         assert len(errors) == sum(one.hands_broken for one in accounts) <= 1, (damage, text)
         assert all(one.status == "read" for one in accounts)
         if lost == 1 and damage == "corrupted":
+            if not errors:  # what is left of it is skipped as a fragment, with a warning at the line
+                errors = [one for one in reading.problems if one.file in {a.file for a in accounts}][:1]
             assert [(one.line, one.excerpt) for one in errors] == [(line, DAMAGES[damage](text)[0])]
             assert (
                 len(text) - LONGEST_TOKEN.get(kind, 12) < errors[0].column <= len(text)

@@ -252,7 +252,7 @@ def test_search_values_a_last_call_by_the_range_that_it_meets():
 
 
 def test_search_raises_the_nuts_and_lets_nothing_go():
-    nuts, nothing = (values_of(view_after("rc rc r", hole)) for hole in ("TD 8D", "4D 3H"))
+    nuts, nothing = values_of(view_after("rc rc r", "TD 8D")), values_of(view_after("rc rc rc rrr", "5D 4H"))
     assert nuts[Move.RAISE] > nuts[Move.CALL] > 4
     assert max(nothing, key=nothing.get) == Move.FOLD
 

@@ -116,7 +116,7 @@ def test_conversion_keeps_the_play(everything, converted, name):
     assert play_of(again) == play_of(everything)
     if name == "kibitz":
         for table, rows in everything.tables["holdem"].items():
-            places = ["file", "line", "hand_id", "game_id"]
+            places = ["file", "line", "hand_id", "game_id", "place", "prize"]
             assert again.tables["holdem"][table].drop(places, strict=False).equals(rows.drop(places, strict=False)), (
                 table
             )

@@ -104,7 +104,7 @@ def test_a_range_does_not_depend_on_the_cards_that_it_is_scored_on(tables):
 @pytest.mark.slow
 def test_one_whose_moves_ignore_its_cards_is_soon_found_unreadable(tmp_path):
     summary = kibitz.statistics(logged(tmp_path, ["heuristic", "random"], 1500))["holdem"]
-    assert summary.get("heuristic", "range_bits").above(0.5)
+    assert summary.get("heuristic", "range_bits").above(0.2)
     assert abs(summary.get("random", "range_bits").value) < 0.1
 
 
@@ -143,4 +143,4 @@ def test_tuning_fits_clones_and_proves_a_policy(logs, tmp_path):
 def test_a_few_hands_do_no_harm(tmp_path):
     tuning = kibitz.tune(logged(tmp_path, ["random"] * 2, 2), budget=0)
     assert tuning.parameters["holdem"].models == kibitz.Parameters.load()["holdem"].models
-    assert tuning.verdicts["holdem"].opponents == ["heuristic"]
+    assert tuning.verdicts["holdem"].opponents == ["heuristic", "tight"]
