@@ -37,7 +37,7 @@ def small(tmp_path_factory, cli):
 def test_run_says_how_the_player_did_and_its_suggestions_work(small, cli):
     assert re.search(r"baseline#1 is number [23] of 4", small[1])
     review, match = map(shlex.split, re.findall(r": kibitz (.*)", small[1]))
-    assert "baseline#1: mistakes cost" in cli(*review, "--budget", 0.2, "--workers", 1).out
+    assert "baseline#1: mistakes cost" in cli(*review, "--budget", 1, "--workers", 1).out
     assert "Win rate" in cli(*match, "--games", 4, "--workers", 1).out
 
 

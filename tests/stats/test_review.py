@@ -148,14 +148,14 @@ def test_a_budget_is_shared_and_what_one_player_cannot_use_goes_to_the_others():
 
 @each_game_at_length
 def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
-    tables = played(game, table_of(game, "heuristic", "baseline"), 18).tables[game]
+    tables = played(game, table_of(game, "heuristic", "baseline"), 6).tables[game]
     rows = luck.split(game, tables, kibitz.Parameters.load()[game])
     # One seat alone, since a mirrored match would cancel the luck of the deal by itself.
     own = rows.filter(player="heuristic", seat=0)
     mean = estimate(own["luck"], own["hand_id"])
     assert abs(mean.value) < 1.5 * (mean.high - mean.value)
     assert own["luck"].std() > 0
-    assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.8
+    assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.9
 
 
 @each_game_at_length

@@ -15,11 +15,8 @@ from stats.tuning.verdict import GAIN
 @pytest.fixture(scope="module")
 def even_margins():
     """The margins of real deals. Less their mean, they are those of two equal players."""
-    return (
-        relative_score(Match.between("gin", ["baseline", "ladder"], seed=3).play(40_000), 0, 1)
-        .reshape(-1, 2)
-        .mean(axis=1)
-    )
+    outcome = Match.between("gin", ["baseline", "ladder"], seed=3).play(40_000)
+    return relative_score(outcome, 0, 1).reshape(-1, 2).mean(axis=1)
 
 
 def test_equal_players_are_declared_different_no_more_often_than_stated(even_margins):

@@ -156,7 +156,9 @@ def _close(
     pegged = hand.plays == 8 * hand.pegging
     in_order = hand.cut >= 0 and (not hand.shows or (pegged and hand.shows & hand.shows + 1 == 0))
     over = won >= 0 and max(due[won], running[won]) >= hand.target
-    hand.whole = in_order and (over or (hand.shows == 7 and hand.discards == 3))
+    counted_out = hand.shows == 7 and hand.discards == 3
+    hand.whole = in_order and (over or counted_out)
+    hand.on_trust = over and not counted_out and due[won] < hand.target
     if hand.ends_at >= 0:
         ending = events[hand.ends_at - hand.first_event]
         if ending.seat == won and ending.action == hand.last_action:

@@ -38,6 +38,7 @@ class Hand(Record):
     fault_at: int
     fault_card: int
     whole: int
+    on_trust: int  # it stops at a win that the logged scores give, and its cards do not
     deals: int
     discards: int
     cut: int

@@ -32,7 +32,8 @@ def endless_state() -> State:
 
 def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
     hands, steps, events = _refereed(_with_totals(transcript["hands"], transcript["steps"]), transcript["steps"])
-    unread = transcript["unread"].join(hands.select(*PLACE, "whole", "fault"), on=PLACE, maintain_order="left")
+    proved = pl.col("whole") * (1 - pl.col("on_trust"))
+    unread = transcript["unread"].join(hands.select(*PLACE, "fault", whole=proved), on=PLACE, maintain_order="left")
     damaged = unread.filter(whole=0).unique(PLACE, keep="first", maintain_order=True)
     diagnostics.broken(damaged, lambda row: Cause(row["message"], row["column"]))
     hands = hands.join(damaged, on=PLACE, how="anti", maintain_order="left")

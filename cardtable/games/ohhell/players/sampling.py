@@ -63,6 +63,17 @@ def _log_likelihood(public: Public, seat: int, hand: int, odds: Floats, clone: W
 
 
 @kernel
+def fit(public: Public, odds: Floats, hands: Ints, clone: WeightTree) -> float:
+    """The log likelihood of the opponents' bids and plays in one deal, by which clones can be compared."""
+    total = 0.0
+    for seat in range(public.rules.players):
+        if seat != public.mover:
+            total += _log_likelihood(public, seat, hands[seat], odds, clone)
+            total -= np.log(max(clone.spread[0], _LEAST_SPREAD))
+    return total
+
+
+@kernel
 def first_deal(public: Public, hand: int, stream: Ints) -> Ints:
     """Any deal with the right numbers of cards, to start from. The chain soon mends contradicted voids."""
     players, hands = public.rules.players, np.zeros(public.rules.players, np.int64)

@@ -14,17 +14,26 @@ from cardtable.runtime.records import Floats, Ints, WeightTree
 
 _BID_RANGE = 2  # either side of the heuristic's bid
 SWAPS_FIRST, SWAPS_BETWEEN = 400, 24
+_EVIDENCE, _WEIGHED = 1, 2  # in the memory: log odds for the baseline's rule, and the last hand that added to them
+_CARDS_LEFT, _ENOUGH_EVIDENCE = 4, 3
 
 
 class OhHellSearcher:
+    """It expects the file's clone, until a game's hands show that the baseline's rule fits its opponents better."""
+
     samples = 500
     caution = 0.3
+    memory_size = 3
 
     def __init__(self, strategy: OhHellStrategy) -> None:
-        clone = strategy.clones().get(strategy.against)
-        self.clone = (clone or OhHellClone()).record()
-        self.policies = stacked([strategy.policy, strategy.policy_of(clone)])
+        clones = [strategy.clones().get(name) for name in (strategy.against, "baseline")]
+        self._clones = [(clone or OhHellClone()).record() for clone in clones]
+        self._policies = [stacked([strategy.policy, strategy.policy_of(clone)]) for clone in clones]
+        self.clone, self.policies = self._clones[0], self._policies[0]
         self._state = kernels.State.zeros()
+
+    def finish(self, _view: OhHellView, memory: Ints) -> None:
+        memory[_EVIDENCE:] = 0
 
     def candidates(self, view: OhHellView, _stream: Ints) -> list[int]:
         favourite = own_move(view.public, view.held, self.policies[0])
@@ -32,14 +41,30 @@ class OhHellSearcher:
         return [favourite, *(move for move in others if not view.bidding or abs(move - favourite) <= _BID_RANGE)]
 
     def trials(self, view: OhHellView, stream: Ints) -> Callable[[Ints, Floats], None]:
-        public, clone = view.public, self.clone
-        odds, hands = sampling.play_odds(public, clone), sampling.first_deal(public, view.held, stream)
-        sampling.resample(public, hands, odds, clone, SWAPS_FIRST, stream)
+        expected = self._expected(view, stream)
+        public, clone, policies = view.public, self._clones[expected], self._policies[expected]
+        odds, hands = _sampled(view, clone, stream)
 
         def run(moves: Ints, values: Floats) -> None:
-            _try_moves(public, view.held, hands, odds, clone, self.policies, self._state, moves, values, stream)
+            _try_moves(public, view.held, hands, odds, clone, policies, self._state, moves, values, stream)
 
         return run
+
+    def _expected(self, view: OhHellView, memory: Ints) -> int:
+        """Which clone to expect. They are compared once in a hand, when few cards are still hidden."""
+        if len(memory) < self.memory_size:
+            return 0
+        if not view.bidding and len(view.hand) <= min(_CARDS_LEFT, view.size - 2) and memory[_WEIGHED] != view.number:
+            first, second = (sampling.fit(view.public, *_sampled(view, one, memory), one) for one in self._clones)
+            memory[_EVIDENCE], memory[_WEIGHED] = memory[_EVIDENCE] + round(second - first), view.number
+        return int(memory[_EVIDENCE] > _ENOUGH_EVIDENCE)
+
+
+def _sampled(view: OhHellView, clone: WeightTree, stream: Ints) -> tuple[Floats, Ints]:
+    """The clone's odds for the plays so far, and a deal that explains them."""
+    odds, hands = sampling.play_odds(view.public, clone), sampling.first_deal(view.public, view.held, stream)
+    sampling.resample(view.public, hands, odds, clone, SWAPS_FIRST, stream)
+    return odds, hands
 
 
 @kernel

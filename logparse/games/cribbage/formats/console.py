@@ -92,7 +92,7 @@ LINES = Lines[object](
 
 _PROMPT = "Pick two to discard: "
 _PROMPT_AND_ECHO = r"(?i)^\s*(Pick\s+two\s+to\s+discard:[\s\d,]*)*\s*([\d\s,]+$)?"
-_OWN_LINE = r"^(\d\) |Starter is|Total points|(My|Your) (cr|ha|sc)|\w+ of (Clubs|Diamonds|Hearts|Spades))"
+_OWN_LINE = r"^(\d\) |Starter is|Total points|(You|I) wi|(My|Your) (cr|ha|sc)|\w+ of (Clubs|Diamonds|Hearts|Spades))"
 
 
 def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
