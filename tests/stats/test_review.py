@@ -155,7 +155,7 @@ def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
     mean = estimate(own["luck"], own["hand_id"])
     assert abs(mean.value) < 1.5 * (mean.high - mean.value)
     assert own["luck"].std() > 0
-    assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.9
+    assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.8
 
 
 @each_game_at_length

@@ -20,7 +20,8 @@ from stats.games.ohhell.positions import seats_of
 from stats.models.positions import SEAT
 
 # The par is what `heuristic` would score in the seat among the usual opponents; and then what one of those would.
-USUAL_WORTH = {"par": 0.15, "field_par": 0.15, "tricks": 0.0}
+# The same follow among naive opponents.
+USUAL_WORTH = {"par": 0.1, "field_par": 0.1, "naive_par": 0.05, "naive_field_par": 0.05, "tricks": 0.0}
 
 
 def luck_figures(tables: EventTables, strategy: OhHellStrategy) -> pl.DataFrame:
@@ -29,12 +30,16 @@ def luck_figures(tables: EventTables, strategy: OhHellStrategy) -> pl.DataFrame:
     placed = pl.col("position").is_not_null().all().over("hand_id")
     rows = rows.filter(pl.col("points").is_not_null().any().over("hand_id"))
     rows = rows.sort("hand_id", pl.when(placed).then("position").otherwise("seat"))
-    policies = stacked([strategy.policy, strategy.policy_of(strategy.clones().get(strategy.against))])
+    opponents = strategy.clones().get(strategy.against), None
+    policies = [stacked([strategy.policy, strategy.policy_of(clone)]) for clone in opponents]
     parts = [rows.clear().with_columns(**dict.fromkeys(USUAL_WORTH, 0.0))]
     for (rules, players), some in rows.group_by("rules", "players", maintain_order=True):
         state = new_state(replace(GAME.rules(str(rules)), players=int(str(players))))
         hands, found = numbers(some["held"]).reshape(-1, int(str(players))), np.zeros((len(some), len(USUAL_WORTH)))
-        _pars(hands, numbers(some["trump"])[:: hands.shape[1]].copy(), state, policies, found)
+        trumps = numbers(some["trump"])[:: hands.shape[1]].copy()
+        for place, its_policies in enumerate(policies):
+            _pars(hands, trumps, state, its_policies, figures := np.zeros((len(some), 3)))
+            found[:, [2 * place, 2 * place + 1, -1]] = figures
         parts.append(some.with_columns(**dict(zip(USUAL_WORTH, found.T, strict=True))))
     return pl.concat(parts).select(*SEAT, *USUAL_WORTH, result="points").drop_nulls("result")
 
