@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cardtable.runtime.records import Floats, Ints
-from stats.models.regression import Evaluation, descend
 from stats.ratings.contests import Contests
 
 # Each player is given this many drawn games with one imagined opponent, so that an unbeaten one has a finite strength.
@@ -44,21 +43,21 @@ def fit(contests: Contests) -> Iterator[Pool]:
 
 
 def _strengths(wins: Floats) -> Floats:
-    """The imagined opponent comes last, and is held at 0."""
-    games = wins + wins.T
+    """The likeliest strengths, by Newton's method. The imagined opponent comes last, and is held at 0."""
+    games, strengths = wins + wins.T, np.zeros(len(wins))
 
-    def evaluate(free: Floats) -> Evaluation:
-        strengths = np.append(free, 0.0)
-        leads = strengths[:, None] - strengths
+    def loss(some: Floats) -> float:
+        return float((wins * np.logaddexp(0, some - some[:, None])).sum())
 
-        def shape() -> tuple[Floats, Floats]:
-            chances = _chance(leads)
-            return (wins - games * chances).sum(axis=1)[:-1], _by_player(games * chances * (1 - chances))
-
-        return float((wins * np.logaddexp(0, -leads)).sum()), shape
-
-    start = np.zeros(len(wins) - 1)
-    return np.append(descend(start, np.zeros_like(start), evaluate, _CLOSE), 0.0)
+    while True:
+        chances = _chance(strengths[:, None] - strengths)
+        slope, information = (wins - games * chances).sum(axis=1)[:-1], _by_player(games * chances * (1 - chances))
+        step, before = np.append(np.linalg.solve(information, slope), 0.0), loss(strengths)
+        while loss(strengths + step) > before:
+            step /= 2
+        strengths += step
+        if before - loss(strengths) < _CLOSE:
+            return strengths
 
 
 def _by_player(links: Floats) -> Floats:
