@@ -253,7 +253,7 @@ def test_a_database_that_cannot_grow_is_named(command, here):
     }[command]
     cli_words = [sys.executable, "-c", limited, command, *shlex.split(words)]
     with subprocess.Popen(cli_words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        told = process.stderr.readline()
+        told = next((line for line in process.stderr if not line.startswith(("Playing", "Compiling"))), "")
         process.kill()
     assert f"{named}: disk I/O error" in told
 
