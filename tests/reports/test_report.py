@@ -191,7 +191,9 @@ def test_a_chart_shows_its_values_and_saves_as_a_picture(page):
 
 def test_any_two_players_are_compared(page):
     go_to(page, "compare")
+    page.locator("#compare tbody tr").first.wait_for()
     page.get_by_label("Second").select_option(label="random")
+    page.locator("#compare thead").get_by_text("random", exact=True).wait_for()
     cells = page.locator("#compare tbody tr").first.locator("td").all_inner_texts()
     first, second, difference = (float(cell.split()[0]) for cell in cells[:3])
     assert (difference, cells[3].split()[0]) == (pytest.approx(second - first, abs=0.011), "Yes")
