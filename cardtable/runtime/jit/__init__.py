@@ -29,10 +29,10 @@ class Kernel:
         # The folder is named now, while the files are still the ones that were imported.
         self.function, self.folder = function, folder_name(function)
 
-    def __call__(self, *arguments: object) -> Any:
-        if trial := interpreting.TRIAL.get():
+    def __call__(self, *arguments: object, **named: object) -> Any:
+        if (trial := interpreting.TRIAL.get()) and not named:
             return trial.call(self, arguments)
-        return self.compiled(*arguments)
+        return self.compiled(*arguments, **named)
 
     def __reduce__(self) -> str:
         """Pickle by name, as a function is."""

@@ -107,6 +107,10 @@ def test_a_bot_can_pickle_a_kernel_or_call_it_from_numba():
     assert numba.njit(lambda hand: 2 * deadwood(hand))(0b1011) == 2 * (1 + 2 + 4)
 
 
+def test_a_promised_kernel_takes_its_arguments_by_name():
+    assert deadwood(hand=0b1011) == 1 + 2 + 4
+
+
 def test_the_key_follows_what_a_module_imports_and_not_where_it_lies(tmp_path):
     sources = {
         "top": "from cardtable import (\n    middle,\n)",
