@@ -21,17 +21,10 @@ from cardtable.players.parameters import Parameters
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
 
-_NAMED = re.compile(r"([^:@=]+)=(.+)", re.DOTALL)
 _WITH_CLASS = re.compile(r"(.+\.py):(\w+)")
 _COMMAND = re.compile(r"cmd:(.*?)(?:@(untuned|bundled|[^@\s]+\.(?i:toml|json)))?", re.DOTALL)
 _KNOBS = re.compile(r"(.+):([A-Za-z_][\w']*=[^\s:@]*)(@.+)?", re.DOTALL)
 _BUILT_IN = ("", "untuned", "bundled")
-
-
-def name_and_bot(text: str) -> tuple[str, str]:
-    """Split `NAME=BOT`. A bare `BOT` is its own name."""
-    named = None if _exists(Path(text)) else _NAMED.fullmatch(text)
-    return (named[1], named[2]) if named else (text, text)
 
 
 def rules_for_players(game: str, rules: str, players: int | None) -> RuleSet:

@@ -9,13 +9,14 @@ from typing import NamedTuple, Protocol, TypeVar, cast
 import numpy as np
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import load_bot, name_and_bot, rules_for_players
+from cardtable.matches.bot_names import name_and_bot, public_names
+from cardtable.matches.bot_specs import load_bot, rules_for_players
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.forfeits import Forfeit, forfeits_at, tallies_at
 from cardtable.matches.programs.limits import Limits
 from cardtable.matches.seated_bots import SeatedBots
 from cardtable.matches.seating import bot_seed, deal_seed, entrant_at, fresh_memories
-from cardtable.players.entrants import Bundled, Entrant, with_distinct_names
+from cardtable.players.entrants import Bundled, Entrant, distinct
 from cardtable.players.roster import ROSTERS
 from cardtable.rules.events import Event
 from cardtable.rules.game import Table
@@ -41,12 +42,16 @@ class Sink(Protocol[Rendered]):
 
 @dataclass(frozen=True)
 class Match:
-    """A match's game, rules, entrants and seed, which together decide every deal and seating."""
+    """A match's game, rules, entrants and seed, which together decide every deal and seating.
+
+    The entrants have the names that logs and the other bots know. `given_names` are theirs in the match's result.
+    """
 
     game: str
     rules: RuleSet
     entrants: tuple[Entrant, ...]
     seed: int
+    given_names: tuple[str, ...] = ()
 
     @classmethod
     def between(
@@ -65,7 +70,12 @@ class Match:
             return replace(load_bot(game, bot, limits), name=name)
 
         entrants = [entered(*name_and_bot(one)) if isinstance(one, str) else one for one in players]
-        return cls(game, rule_set, tuple(with_distinct_names(entrants)), seed % 2**63)
+        names = [one.name for one in entrants]
+        renamed = (replace(one, name=name) for one, name in zip(entrants, public_names(names), strict=True))
+        return cls(game, rule_set, tuple(renamed), seed % 2**63, tuple(distinct(names)))
+
+    def given_name(self, name: str) -> str:
+        return self.given_names[[one.name for one in self.entrants].index(name)] if self.given_names else name
 
     def play(
         self,

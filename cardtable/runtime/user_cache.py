@@ -3,6 +3,7 @@
 import os
 import stat
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,4 +28,17 @@ def writable(folder: Path) -> Path:
         found = spare.lstat()
         if user is None or (found.st_uid == user and stat.S_ISDIR(found.st_mode) and not found.st_mode & 0o077):
             return spare
+    return folder
+
+
+def made_once(key: str, make: Callable[[Path], None]) -> Path:
+    """The cache's folder of that name, once `make` has filled it. Processes that ask at the same time take turns."""
+    from filelock import FileLock
+
+    folder = writable(cache_folder()).absolute() / key
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "lock"):
+        if not (folder / "done").exists():
+            make(folder)
+            (folder / "done").touch()
     return folder

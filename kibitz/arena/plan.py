@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, field, fields
 from functools import cached_property
 from itertools import count
@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from cardtable.games.registry import GAMES
-from cardtable.matches.bot_specs import name_and_bot, rules_for_players
+from cardtable.matches.bot_names import named_bots
+from cardtable.matches.bot_specs import rules_for_players
 from cardtable.matches.engine import ENGINES
 from cardtable.matches.programs.limits import Limits
-from cardtable.players.entrants import distinct
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.documents import read_document
 from cardtable.runtime.errors import UsageError, suggestion, unknown
@@ -151,12 +151,6 @@ def check_name(name: str) -> None:
         raise UsageError(f"the name {name} is kept for kibitz's own use")
 
 
-def entrants_from(bots: Iterable[str]) -> dict[str, str]:
-    """Each entrant's bot, from `BOT` and `NAME=BOT`. A name that is given twice is numbered, as in a match."""
-    named = list(map(name_and_bot, bots))
-    return dict(zip(distinct([name for name, _ in named]), (bot for _, bot in named), strict=True))
-
-
 def _settings(content: dict[str, Any], home: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise UsageError("expected a table of keys")
@@ -169,7 +163,7 @@ def _settings(content: dict[str, Any], home: Path) -> dict[str, Any]:
     limits, entrants = content.get("limits", {}), content.get("entrants", {})
     _check(limits, {one.name: type(one.default) for one in fields(Limits)}, "limits.")
     if isinstance(entrants, list) and all(isinstance(one, str) for one in entrants):
-        entrants = entrants_from(entrants)
+        entrants = named_bots(entrants)
     if not isinstance(entrants, dict):
         raise UsageError('entrants: expected a table of NAME = "BOT", or a list of "BOT"')
     _check(entrants, dict.fromkeys(entrants, str), "entrants.")

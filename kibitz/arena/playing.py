@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from cardtable.games.penalties import Fault, ForfeitError
+from cardtable.matches.bot_names import shortenings
 from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.forfeits import stand_in
 from cardtable.matches.programs.frameworks import BuildError, MissingCompilerError
@@ -46,7 +47,7 @@ def check_entrants(folder: Path | None, plan: Plan) -> dict[str, str]:
         with suppress(NotBegunError), closing(Database(folder)) as database:
             known = database.terms()["entrants"]
     for name, bot in plan.entrants.items():
-        if known.get(name) == bot:
+        if bot in known.values():
             continue
         try:
             found = load_bot(plan.game, bot, plan.limits, plan.home).new_bot
@@ -54,7 +55,7 @@ def check_entrants(folder: Path | None, plan: Plan) -> dict[str, str]:
             if isinstance(error, BuildError) and not isinstance(error, MissingCompilerError):
                 NOTICES.warning("%s will forfeit its games: %s", name, error)
                 continue
-            raise UsageError(f"entrant {name}: {error}" if name != bot else str(error)) from None
+            raise UsageError(f"entrant {name}: {error}" if name not in shortenings(bot) else str(error)) from None
         if isinstance(found, Program):
             digests[name] = found.digest()
     return digests

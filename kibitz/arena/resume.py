@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 
+from cardtable.matches.bot_names import other_names
 from cardtable.runtime.errors import UsageError
 from kibitz.arena.database import Changes, Database, Entry
 from kibitz.arena.plan import Plan
@@ -23,7 +24,11 @@ def record_plan(database: Database, plan: Plan, digests: Mapping[str, str], amen
             change = "another seed" if key == "seed" else f"{key} = {recorded[key]}, not {value}"
             raise UsageError(f"{folder} holds another tournament: it has {change}. {_ANOTHER}")
     listed, known, home = recorded.get("entrants", {}), database.entrants(), str(plan.home.absolute())
-    entries = {name: Entry(bot, home, True, digests.get(name, "")) for name, bot in plan.entrants.items()}
+    names = {name: recorded_name(name, bot, known) or name for name, bot in plan.entrants.items()}
+    if len(set(names.values())) < len(names):
+        names = {name: name for name in names}
+    entries = {names[name]: Entry(bot, home, True, digests.get(name, "")) for name, bot in plan.entrants.items()}
+    plan = replace(plan, entrants={name: entry.bot for name, entry in entries.items()})
     if plan.format == "ladder":
         changes = Changes(_on_a_ladder(entries, known, listed))
     else:
@@ -31,6 +36,11 @@ def record_plan(database: Database, plan: Plan, digests: Mapping[str, str], amen
     free_terms = {"entrants": dict(plan.entrants), "rounds": plan.rounds, "left_out": dict(plan.left_out)}
     database.change(changes._replace(terms=plan.terms() | free_terms))
     return plan
+
+
+def recorded_name(name: str, bot: str, known: Mapping[str, Entry]) -> str | None:
+    """The name under which the record has this bot. One that is named after its path may have had more of it."""
+    return next((one for one in other_names(name, bot) if one in known and known[one].bot == bot), None)
 
 
 def _on_a_ladder(

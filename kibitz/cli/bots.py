@@ -57,14 +57,14 @@ def check(
     """Try bots in a few games, and say what each does wrong."""
     from textwrap import indent
 
+    from cardtable.matches.bot_names import named_bots
     from kibitz.arena import submissions as handed_in
     from kibitz.arena.checking import Check
     from kibitz.arena.diagnosis import Checked
-    from kibitz.arena.plan import entrants_from
     from kibitz.cli.terminal import NOTHING_USABLE, echo, echo_error, show_json
 
     found = handed_in.Submissions.of(submissions) if submissions else handed_in.Submissions({}, {})
-    entrants, left_out = found.besides(entrants_from(bots or ()))
+    entrants, left_out = found.besides(named_bots(bots or ()))
     if not entrants and not left_out:
         raise UsageError(f"{submissions} is empty" if submissions else "give a BOT, or --submissions DIR")
     alone, checked = len(entrants) == 1 and not submissions, []

@@ -91,10 +91,11 @@ def tournament(
 
 def _plan(what: str, bots: list[str], settings: dict[str, Any]) -> "Plan":
     from cardtable.games.registry import GAMES
-    from kibitz.arena.plan import Plan, entrants_from
+    from cardtable.matches.bot_names import named_bots
+    from kibitz.arena.plan import Plan
 
     if what in GAMES or not (what.lower().endswith(".toml") or Path(what).is_file()):
-        return Plan(game=what, entrants=entrants_from(bots), **settings)
+        return Plan(game=what, entrants=named_bots(bots), **settings)
     if bots:
         raise UsageError(f"{what} lists the entrants, so give none after it")
     if "submissions" in settings:  # which the plan would take from its own folder
@@ -147,18 +148,18 @@ def standings(
 
 def join(folder: Folder, bots: Annotated[list[str], Argument(metavar="[NAME=]BOT...", help=o.BOTS)]) -> None:
     """Enter bots in a ladder, from its next round. A name that is known keeps its rating."""
+    from cardtable.matches.bot_names import named_bots
     from cardtable.matches.bot_specs import load_bot
     from kibitz.arena import ladder
     from kibitz.arena.database import Database
-    from kibitz.arena.plan import entrants_from
     from kibitz.cli.terminal import echo_error
 
-    entrants = entrants_from(bots)
+    entrants = named_bots(bots)
     with closing(Database(folder)) as database:
         for bot in entrants.values():
             load_bot(database.terms()["game"], bot)
-        ladder.join(database, entrants, Path())
-    echo_error(f"From the next round: {', '.join(entrants)}.")
+        names = ladder.join(database, entrants, Path())
+    echo_error(f"From the next round: {', '.join(names)}.")
 
 
 def leave(folder: Folder, names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:

@@ -4,10 +4,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardtable.matches.bot_specs import load_bot, name_and_bot
+from cardtable.matches.bot_names import name_and_bot, public_names
+from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.seated_bots import SeatedBots
 from cardtable.matches.seating import bot_seed
-from cardtable.players.entrants import Entrant, distinct
+from cardtable.players.entrants import Entrant
 from cardtable.rules.game import Table, View
 from cardtable.runtime.writing import write_text
 from kibitz.arena.logs import log_of, log_opening
@@ -91,7 +92,7 @@ def _read_line() -> str:
 def play(setup: TableSetup, name: str, bots: Sequence[str], seed: int, parameters: str, log: Path) -> bool:
     """Play in the terminal. Gives whether any hand was finished, and so logged. Leaving loses only the hand in play."""
     named = [name_and_bot(bot) for bot in bots]
-    names = distinct([name, *(bot_name for bot_name, _ in named)])
+    names = public_names([name, *(bot_name for bot_name, _ in named)])
     person = Person(setup, names, parameters, log)
     seated = [Entrant(name, lambda _: person), *(load_bot(setup.game, bot) for _, bot in named)]
     seeds = [bot_seed(seed % 2**63, 0, seat) for seat in range(len(names))]

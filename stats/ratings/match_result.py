@@ -29,7 +29,7 @@ class MatchResult:
     def of(cls, outcome: Outcome, test: SequentialTest | None = None) -> "MatchResult":
         deals, players = deals_of(outcome), {}
         for place, entrant in enumerate(outcome.match.entrants):
-            players[entrant.name] = {
+            players[outcome.match.given_name(entrant.name)] = {
                 "win_rate": estimate(outcome["wins"][:, place], deals, kind="rate"),
                 "mean_score": estimate(outcome["score"][:, place], deals),
                 "margin": estimate(relative_score(outcome, place, rivalry=1), deals),
@@ -45,7 +45,8 @@ class MatchResult:
 
     @property
     def penalties(self) -> list[dict[str, Any]]:
-        return summed(self.outcome.forfeits)
+        given_name = self.outcome.match.given_name
+        return summed(one._replace(player=given_name(one.player)) for one in self.outcome.forfeits)
 
     @property
     def more_games_needed(self) -> int | None:

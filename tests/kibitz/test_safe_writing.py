@@ -22,7 +22,9 @@ from tests.promises.checks import contents
 
 QUICK = ("--workers", 1)
 NO_REVIEW = ("--review-budget", 0, *QUICK)
+FIRST_MOVE = "class Bot:\n    def choose(self, view):\n        return view.legal[0]\n"
 NO_SEARCH = ("--budget", 0, *QUICK)
+ONE_HAND = ("--rules", "most_hands=1", "--games", 2, *QUICK)
 
 
 @pytest.fixture(autouse=True)
@@ -150,6 +152,50 @@ def test_no_output_holds_an_absolute_path(cli, tmp_path):
     tables = [str(pl.read_parquet(path).rows()) for path in Path("out").rglob("*.parquet")]
     texts = [Path("out", file).read_text("utf-8") for file in ("strategy.toml", "events/kibitz-store.json")]
     assert [tmp_path.name in text for text in (page, *tables, *texts)].count(True) == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it runs bots in their own processes")
+def test_no_output_holds_the_folder_of_a_bot(cli, tmp_path):
+    bot, tuned = put(tmp_path / "ann", {"bot.py": FIRST_MOVE}) / "bot.py", tmp_path / "start.toml"
+    kibitz.save(kibitz.Parameters.load(), tuned)
+    Path("knobs.toml").write_text("lean = { start = 0, choices = [0, 1] }")
+    bots = ["gin", bot, f"heuristic@{tuned}", *ONE_HAND]
+    played = cli("match", *bots, "--logs", "out/logs", "--json").json
+    assert [one["name"] for one in played["players"]] == [str(bot), f"heuristic@{tuned}"]
+    cli("tournament", *bots, "-o", "cup")
+    cli("standings", "cup", "-o", "out/site")
+    cli("report", "cup/logs", "-o", "out/report.html", *NO_REVIEW)
+    cli("tune", "out/logs", "--bot", bot, "--knobs", "knobs.toml", "--budget", 0.01, "-o", "out/knobs.toml", *QUICK)
+    written = {path.as_posix(): unpacked(text.decode()) for path, text in contents(Path("out")).items() if text}
+    assert {"knobs.toml", "report.html", "site/entrants/bot.py/results.csv"} <= set(written)
+    assert [name for name, text in written.items() if tmp_path.name in name + text] == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it runs bots in their own processes")
+def test_bots_whose_files_have_one_name_stay_apart_as_a_tournament_grows(cli, tmp_path):
+    ann, bob, cy = (put(tmp_path / name, {"bot.py": FIRST_MOVE}) / "bot.py" for name in ("ann", "bob", "cy"))
+
+    def games(*arguments):
+        ran = cli(
+            "tournament", "gin", "baseline", *arguments, "--rules", "most_hands=1", "--games", 2, "--json", *QUICK
+        )
+        return {one["name"]: one["games"] for one in ran.json["players"]}
+
+    assert games(ann, "-o", "cup") == {"baseline": 2, "bot.py": 2}
+    assert games(ann, bob, "-o", "cup", "--amend") == {"baseline": 4, "bot.py": 4, "bob/bot.py": 4}
+    earlier = games(f"{ann.name}={ann}", "-o", "ladder", "--format", "ladder", "--rounds", 1)
+    assert "round: cy/bot.py, bot.py." in cli("ladder", "join", "ladder", cy, ann).err
+    assert {one.name for one in kibitz.standings("ladder").players} == {*earlier, "cy/bot.py"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it runs bots in their own processes")
+def test_a_tournament_that_has_a_path_for_a_name_resumes_under_it(cli, tmp_path):
+    bot = str(put(tmp_path, {"bot.py": FIRST_MOVE}) / "bot.py")
+    plan = kibitz.Plan(game="gin", entrants={bot: bot, "random": "random"}, rules="most_hands=1", games=2)
+    kibitz.tournament(plan, "cup", workers=1)
+    options = "--rounds", 2, "-o", "cup", "--json", *ONE_HAND
+    resumed = cli("tournament", "gin", bot, "random", *options).json
+    assert {one["name"]: one["games"] for one in resumed["players"]} == {bot: 4, "random": 4}
 
 
 @pytest.mark.parametrize("call", [["stats"], ["sql", "select player as \x1b from gin_seats".replace("\x1b", '"\x1b"')]])

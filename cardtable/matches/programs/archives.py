@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.user_cache import cache_folder, writable
+from cardtable.runtime.user_cache import made_once
 
 MOST_MB, MOST_FILES = 500, 20_000
 
@@ -17,16 +17,9 @@ def is_zip(path: Path) -> bool:
 
 def unpacked(archive: Path) -> Path:
     """The cache's folder that holds the archive's files."""
-    from filelock import FileLock
-
     with archive.open("rb") as file:
-        home = writable(cache_folder()).absolute() / "bots" / hashlib.file_digest(file, "sha256").hexdigest()[:20]
-    home.mkdir(parents=True, exist_ok=True)
-    with FileLock(home / "lock"):
-        if not (home / "done").exists():
-            _unpack(archive, home / "files")
-            (home / "done").touch()
-    return home / "files"
+        digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
+    return made_once(f"bots/{digest}", lambda folder: _unpack(archive, folder / "files")) / "files"
 
 
 def _unpack(archive: Path, folder: Path) -> None:

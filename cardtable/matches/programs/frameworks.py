@@ -14,7 +14,7 @@ from cardtable.matches.programs.conversation import Conversation
 from cardtable.matches.programs.limits import Limits
 from cardtable.players.knobs import Knobs
 from cardtable.runtime.errors import UsageError
-from cardtable.runtime.user_cache import cache_folder, writable
+from cardtable.runtime.user_cache import made_once
 
 SETTING = "KIBITZ_FRAMEWORK"
 
@@ -81,20 +81,16 @@ def built(sources: Mapping[str, str], also: Sequence[Path], build: Callable[[Pat
 
     It is built again if any of them has changed, or any of the files that it `also` depends on.
     """
-    from filelock import FileLock
+
+    def write_and_build(folder: Path) -> None:
+        for name, text in sources.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, "utf-8")
+        build(folder)
 
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in also]
     digest = hashlib.sha256(repr((sorted(sources.items()), stamps)).encode()).hexdigest()[:20]
-    folder = writable(cache_folder()).absolute() / "bots" / digest
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
-        if not (folder / "done").exists():
-            for name, text in sources.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_text(text, "utf-8")
-            build(folder)
-            (folder / "done").touch()
-    return folder
+    return made_once(f"bots/{digest}", write_and_build)
 
 
 def run_compiler(command: Sequence[str], folder: Path, entry: Path) -> None:
