@@ -14,6 +14,7 @@ LAST_WORDS = {
     "arena": "in the right order",
     "first_run": "with an empty cache",
     "parsing": "times as fast",
+    "plugins": "our own format's speed",
     "rooms": "PokerStars' speed",
     "people": "speed on as many",
     "scale": "times as long",

@@ -38,8 +38,8 @@ RUN, SHOWN = {"sh", "console", "python", "pycon"}, {"text", "toml", "json"}
 PROGRAM = re.compile(r"(.*cmd:\w+|kibitz|python3?|pipx?|uvx?|dask|docker|git|node|pytest|ruff|mypy|curl) [-.\w\"']")
 FILE_NAME = re.compile(r"(?:#|//) ([\w/-]+\.\w+)\n")
 EXAMPLES = sorted((ROOT / "examples").rglob("*.py"))
-# These use the interfaces for games and for poker rooms, which are not promised yet.
-PROVISIONAL = ("hearts", "adding-a-game.md", "full_tilt.py")
+# These use the interfaces for games, poker rooms and transcripts, which are not promised yet.
+PROVISIONAL = ("hearts", "adding-a-game.md", "full_tilt.py", "gin_lines.py")
 
 each_page = pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
 

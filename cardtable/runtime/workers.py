@@ -1,5 +1,6 @@
 """Parallel work as a map over independent chunks."""
 
+import atexit
 import ctypes
 import gc
 import os
@@ -132,8 +133,9 @@ def _prepare_worker(flag: ctypes.c_bool) -> None:
 
 
 def collect_less_often() -> None:
-    """Raise the garbage collector's threshold, since importing numba and polars makes many lasting objects."""
+    """Collect garbage seldom, and not on the way out, since importing numba and polars makes many lasting objects."""
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _exit_with_parent() -> None:

@@ -11,6 +11,7 @@ from cardtable.runtime.writing import NOTICES
 from kibitz.defaults import BUDGET
 from kibitz.jobs import outputs
 from kibitz.jobs.analysing import AnalysedLogs, analyse
+from kibitz.jobs.warm_up import compiling_ahead
 from logparse.pipeline.corpus import Corpus
 from logparse.store.writer import Store
 from stats.logged_rules import AskedRules
@@ -66,15 +67,18 @@ def run(
     `corpus` must have been scanned with `files.events` as its store. `after_reading` may raise to end the job.
     """
     outputs.check_paths([*corpus.inputs, start.origin], report=files.report, strategy=files.strategy)
-    logs = analyse(corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers)
-    after_reading(logs)
-    if budget != 0 and not files.report.exists():
-        logs.write_report(files.report, {}, unfinished=True)
-        NOTICES.warning("The statistics can be read now, in %s. The review and the tuning follow.", files.report)
-    tuning = logs.of_games_with(TUNING_METHODS, required=False).tune(
-        player, against, budget if own else logs.budget(budget, BUDGET), seed, rules, own
-    )
-    outputs.write_parameters(files.strategy, tuning.parameters)
-    reviews = logs.review_for_report(review_budget, seed, rules, player)
-    logs.write_report(files.report, reviews, tuning)
+    with compiling_ahead({part.game for part in corpus.parts} if workers.count > 1 else ()):
+        logs = analyse(
+            corpus, start, form=True, store=Store(files.events, corpus), anonymise=anonymise, workers=workers
+        )
+        after_reading(logs)
+        if budget != 0 and not files.report.exists():
+            logs.write_report(files.report, {}, unfinished=True)
+            NOTICES.warning("The statistics can be read now, in %s. The review and the tuning follow.", files.report)
+        tuning = logs.of_games_with(TUNING_METHODS, required=False).tune(
+            player, against, budget if own else logs.budget(budget, BUDGET), seed, rules, own
+        )
+        outputs.write_parameters(files.strategy, tuning.parameters)
+        reviews = logs.review_for_report(review_budget, seed, rules, player)
+        logs.write_report(files.report, reviews, tuning)
     return Run(logs, tuning, reviews, files)

@@ -1,23 +1,64 @@
-"""A little of every job in one game, so that its kernels are compiled before anyone waits for them."""
+"""Compiling a game's kernels before anyone waits for them."""
 
-from cardtable.games.registry import GAMES
-from cardtable.players.parameters import Parameters
+import os
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import kibitz
+from cardtable.games.registry import BUILT_IN, GAMES
+from cardtable.matches.engine import ENGINES
+from cardtable.runtime.jit import Kernel
 from cardtable.runtime.scratch import scratch_folder
-from kibitz import api
+from cardtable.runtime.workers import Workers
+from cardtable.runtime.writing import NOTICES
 from kibitz.jobs import samples
 
 _BUDGET = 0.2
+_LOWEST_PRIORITY = 19
 
 
 def warm_up(game: str) -> str:
-    rules = GAMES[game].rules()
-    others = ["baseline"] * (rules.players - 1)
-    api.match(game, ["heuristic", *others], games=1)
+    """Do a little of every job in one game."""
+    _play(game)
     with scratch_folder() as folder:
-        api.match(game, ["search:samples=1", *others], games=1, logs=folder)
-        api.match(game, ["heuristic", *others], games=1, logs=folder)
-        logs = api.read(*samples.folder_of(samples.LOGS).glob(f"{game}-*"))
-        tuning, reviews = api.tune(logs, budget=_BUDGET), api.review(logs, budget=_BUDGET)
-        api.report(logs, folder / "report.html", tuning=tuning, reviews=reviews)
-    api.evaluate(Parameters.load(), logs)
+        _play(game, "search:samples=1", folder)
+        _play(game, logs=folder)
+        logs = kibitz.read(*samples.folder_of(samples.LOGS).glob(f"{game}-*"))
+        tuning, reviews = kibitz.tune(logs, budget=_BUDGET), kibitz.review(logs, budget=_BUDGET)
+        kibitz.report(logs, folder / "report.html", tuning=tuning, reviews=reviews)
+    kibitz.evaluate(kibitz.Parameters.load(), logs)
     return game
+
+
+@contextmanager
+def compiling_ahead(games: Collection[str]) -> Iterator[None]:
+    """While the block runs, compile the games' tuning and review on any idle core, unless that was done before."""
+    # The later games take longest, so they start first.
+    loops = {game: ENGINES[game].compiled for game in reversed(BUILT_IN) if game in games}
+    new = [game for game, loop in loops.items() if loop and not cast(Kernel, loop.play_out).is_cached]
+    with scratch_folder() as folder:
+        helper = Workers(1)
+        try:
+            if new:
+                helper.submit(partial(_when_idle, folder), new)
+            yield
+        finally:
+            helper.kill()
+
+
+def _when_idle(scratch: Path, games: list[str]) -> None:
+    if hasattr(os, "nice"):
+        os.nice(_LOWEST_PRIORITY)
+    tempfile.tempdir, NOTICES.disabled = str(scratch), True  # it may be ended at any moment, and has nothing to say
+    for game in games:
+        _play(game)
+    for game in games:
+        kibitz.review(kibitz.read(samples.folder_of(samples.LOGS) / f"{game}-kibitz"), budget=_BUDGET)
+
+
+def _play(game: str, bot: str = "heuristic", logs: Path | None = None) -> None:
+    kibitz.match(game, [bot, *["baseline"] * (GAMES[game].rules().players - 1)], games=1, logs=logs)

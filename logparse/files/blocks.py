@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from cardtable.runtime.documents import NARROW_ENCODINGS
 from logparse.grammar.text import decode, encoding_of
 
@@ -16,6 +14,7 @@ BLOCK_SIZE = 4 << 20
 LONGEST_LINE = 100_000  # characters
 
 _WINDOW = 1 << 18
+_LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
 
 
 @dataclass(frozen=True)
@@ -95,13 +94,7 @@ def excerpts(blocks: Sequence[Block], lines: set[int]) -> Iterator[tuple[int, st
 
 
 def _count_lines(data: bytes) -> int:
-    codes = np.frombuffer(data, np.uint8)  # several times as fast as `bytes.count`
-    feeds = codes == ord("\n")
-    if b"\r" not in data:
-        return int(np.count_nonzero(feeds))
-    returns = codes == ord("\r")
-    lone_returns = np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & feeds[1:])
-    return int(np.count_nonzero(feeds) + (lone_returns and lone_returns - data.count(b"\r\r\n")))
+    return data.count(b"\n") + (len(_LONE_RETURN.findall(data)) if b"\r" in data else 0)
 
 
 def _with_plain_lines(data: Path, spare: Path) -> Path:

@@ -34,6 +34,11 @@ class FormatEntry:
     objection: Callable[[str], str] = lambda _: ""
     order: int = USUAL
 
+    @classmethod
+    def of(cls, whole: "Format", recognises: Callable[[str], bool], opening: str = "") -> "FormatEntry":
+        """The entry of a format that is loaded already, as a plugin's is."""
+        return cls(whole.name, lambda: whole, recognises, opening)
+
 
 def format_in(module: str) -> "Callable[[], Format]":
     """A `load` that imports a module, and gives its `FORMAT`, which may be written as a plugin's is."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from math import inf
 from pathlib import PurePath
@@ -89,6 +89,7 @@ class GameLog:
     From the same, `namesakes` finds the names that stand for several players, whom `told_apart` then renames.
     `under_rules` gives the rules that the user names to the hands whose log states none.
     `seconds_a_hand` is about what its kernels, and those of the statistics, take as plain Python.
+    `counts` says how many values, from 0, a column of any frame can have. Kernels index arrays by them.
     """
 
     frames: Mapping[str, pl.Schema]
@@ -99,6 +100,7 @@ class GameLog:
     told_apart: Callable[[Transcript, Collection[str]], Transcript] = lambda transcript, _: transcript
     under_rules: Callable[[Transcript, str], Transcript] = lambda transcript, _: transcript
     seconds_a_hand: float = inf
+    counts: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def stored_frames(self) -> Mapping[str, pl.Schema]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import polars as pl
+
 from cardtable.runtime.errors import UsageError
 from cardtable.runtime.user_modules import blame
 from logparse.files.log_text import LogText
@@ -32,9 +34,7 @@ def guarded(entry: FormatEntry, edition: str) -> FormatEntry:
     def transcribe(logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
         transcripts = theirs.transcribe(logs, diagnostics)
         for game, transcript in transcripts.items():
-            for name, schema in GAME_LOGS[game].frames.items():
-                if name not in transcript or transcript[name].schema != schema:
-                    raise TypeError(f"a transcript of {game} needs a frame {name!r} with the columns {dict(schema)}")
+            _check(game, transcript)
         return transcripts
 
     safe = replace(
@@ -49,3 +49,15 @@ def guarded(entry: FormatEntry, edition: str) -> FormatEntry:
     )
 
     return replace(entry, load=lambda: safe, recognises=guard(entry.recognises), objection=guard(entry.objection))
+
+
+def _check(game: str, transcript: Transcript) -> None:
+    """Raise unless the transcript has the game's frames, and no number in it that would lead a kernel astray."""
+    for name, schema in GAME_LOGS[game].frames.items():
+        if name not in transcript or transcript[name].schema != schema:
+            raise TypeError(f"a transcript of {game} needs a frame {name!r} with the columns {dict(schema)}")
+        for column, count in GAME_LOGS[game].counts.items():
+            values = transcript[name].get_column(column, default=pl.Series(dtype=pl.Int8))
+            values = values.explode() if values.dtype == pl.List else values
+            for wrong in values.filter(~values.is_between(0, count - 1)):
+                raise ValueError(f"`{column}` in the frame {name!r} must be from 0 to {count - 1}, not {wrong}")

@@ -74,7 +74,8 @@ def _entries(plugins: tuple[Path, ...]) -> Mapping[str, FormatEntry]:
     for origin, one, edition in offered:
         if not isinstance(one, FormatEntry):
             raise UsageError(
-                f"{origin}: a plugin must set FORMAT to what hand_format(), column_format() or file_format() gives"
+                f"{origin}: a plugin must set FORMAT to what hand_format(), column_format() or file_format() gives, "
+                "or to another FormatEntry"
             )
         if one.name in [*entries, *(entry.name for entry in own)]:
             raise UsageError(f"{origin}: there is already a format named {one.name!r}")

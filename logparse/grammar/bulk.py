@@ -26,7 +26,7 @@ from logparse.grammar.nodes import (
     Words,
     Wrapper,
 )
-from logparse.grammar.regexes import EVERYTHING, FREE, REST, may_hold, regex
+from logparse.grammar.regexes import EVERYTHING, FREE, REST, closer, ends_at, regex
 
 
 def fits(node: Grammar[object], text: pl.Expr, one_line: bool = False) -> pl.Expr:
@@ -91,11 +91,14 @@ def _kept_part(node: Sequence[object], text: pl.Expr) -> pl.Expr:
 
 def _items(node: Repeat[object], text: pl.Expr) -> pl.Expr:
     separator, item = node.separator, pl.element()
-    if isinstance(separator, Text) and separator.exactly and not may_hold(node.inner, separator.exactly[0]):
-        texts = text.str.split(separator.exactly)
-        if not node.least:
-            texts = texts.list.filter(item != "")
-    elif isinstance(separator, Text) and not separator.exactly:
+    gap = separator.exactly if isinstance(separator, Text) else None
+    if gap and ends_at(node.inner, gap):
+        texts = text.str.split(gap)
+        texts = texts if node.least else texts.list.filter(item != "")
+    elif gap and (last := closer(node.inner)) not in gap:
+        texts = text.str.split(last + gap, inclusive=True)
+        item = item.str.strip_suffix(gap)
+    elif gap == "":
         texts = text.str.extract_all(regex(node.inner))
     else:
         ending = f"(?:{regex(separator)}|$)"

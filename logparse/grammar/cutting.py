@@ -7,7 +7,7 @@ import polars as pl
 
 from logparse.grammar.agreement import takes_the_rest
 from logparse.grammar.nodes import Free, Grammar, Sequence, Text, Until
-from logparse.grammar.regexes import may_hold, regex, width
+from logparse.grammar.regexes import ends_at, regex, width
 
 _Parts: TypeAlias = list[tuple[str | None, Grammar[object]]]
 
@@ -57,7 +57,7 @@ def _delimited(parts: _Parts) -> tuple[int, str]:
     taken, delimiter = 0, ""
     for (_, piece), (name, after) in zip(parts[::2], parts[1::2], strict=False):
         text = after.exactly if isinstance(after, Text) and not name else ""
-        if not text or text != (delimiter or text) or may_hold(piece, text[0]) or isinstance(piece, Text):
+        if text != (delimiter or text) or not ends_at(piece, text) or isinstance(piece, Text):
             break
         taken, delimiter = taken + 2, text
     return taken, delimiter

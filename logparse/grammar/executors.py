@@ -12,10 +12,11 @@ from logparse.grammar.agreement import DisagreementError, has_line_ends, prove_r
 from logparse.grammar.cutting import UNCUT, cuts
 from logparse.grammar.errors import GrammarError
 from logparse.grammar.nodes import Commit, Free, Sequence, field_of
-from logparse.grammar.regexes import EVERYTHING
+from logparse.grammar.regexes import EVERYTHING, all_texts
 
 # Lines are taken apart a slice at a time, so that the pieces in between stay in the processor's cache.
 _SLICE_BYTES = 1 << 21
+_MOST_LISTED = 500  # texts of a record that is read by looking them up
 _TEXT, _DOUBTED = pl.col(UNCUT), "_doubted"
 
 
@@ -123,9 +124,12 @@ class _Expressions:
         doubts = (bulk.doubted(part, pl.col(name), pl.col(f"{name} ")) for name, part in checked.items())
         self._results = [pl.col(f"{name} ").alias(name) for name in wanted]
         self._results += [pl.any_horizontal(doubts).alias(_DOUBTED)] if checked else []
+        self._listed = all_texts(record, _MOST_LISTED)
 
     def read(self, texts: pl.Series, one_line: bool) -> tuple[pl.Series, list[pl.Series], pl.Series]:
         """Which texts fit the regular expression, their values, and which of all the texts fail a check."""
+        if self._listed and len(texts) > 4 * len(self._listed):
+            return self._looked_up(texts, list(dict.fromkeys(self._listed)))
         frame = texts.to_frame(UNCUT)
         fitting = frame.select(self.fits[one_line]).to_series()
         values = pl.DataFrame(schema=self._types)
@@ -134,6 +138,12 @@ class _Expressions:
             values = pl.concat(map(self._values_of, frame.filter(fitting).iter_slices(rows)))
         doubted = _spread(values.drop_in_place(_DOUBTED), fitting) if _DOUBTED in values else fitting & False
         return fitting, values.get_columns(), doubted
+
+    def _looked_up(self, texts: pl.Series, listed: list[str]) -> tuple[pl.Series, list[pl.Series], pl.Series]:
+        """The same, for a record that few texts fit: each of those is taken apart just once."""
+        places = texts.cast(pl.Enum(listed), strict=False).to_physical()
+        fitting, values = places.is_not_null(), self._values_of(pl.DataFrame({UNCUT: listed}))
+        return fitting, [one.gather(places.drop_nulls()) for one in values], fitting & False
 
     def _values_of(self, frame: pl.DataFrame) -> pl.DataFrame:
         for step in (*self._steps, self._values):

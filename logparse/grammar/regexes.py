@@ -2,9 +2,24 @@
 
 from functools import lru_cache
 from itertools import product
+from math import prod
 
 from logparse.grammar.charset import CharSet, escape
-from logparse.grammar.nodes import Chars, Choice, Free, Grammar, Option, Repeat, Text, Until, Words
+from logparse.grammar.nodes import (
+    Chars,
+    Choice,
+    Converted,
+    Described,
+    Free,
+    Grammar,
+    Matched,
+    Option,
+    Repeat,
+    Sequence,
+    Text,
+    Until,
+    Words,
+)
 
 FREE, REST = ".*?", Chars(CharSet.without(""), 0, None, "").regex
 EVERYTHING = Chars(CharSet(frozenset(), negated=True), 0, None, "text")  # line ends too
@@ -81,6 +96,37 @@ def may_hold(node: Grammar[object], character: str) -> bool:
         case Free():
             return character != "\n"
     return not node.children or any(may_hold(child, character) for child in node.children)
+
+
+def ends_at(node: Grammar[object], delimiter: str) -> bool:
+    """Whether a search for the delimiter finds the one after the node's text, as it has a character that that lacks."""
+    return any(not may_hold(node, character) for character in delimiter)
+
+
+def closer(node: Grammar[object]) -> str:
+    """The character that ends any text that fits the node and is nowhere else in it, as a bracket may. Or nothing."""
+    match node:
+        case Text():
+            return last if node.exactly.count(last := node.exactly[-1:]) == 1 else ""
+        case Sequence():
+            *others, end = node.children
+            return "" if not (last := closer(end)) or any(may_hold(one, last) for one in others) else last
+        case Described() | Matched() | Converted():
+            return closer(node.inner)
+    return ""
+
+
+def all_texts(node: Grammar[object], most: int) -> list[str] | None:
+    """Every text that fits a node which is made only of fixed words, unless there are more than `most`."""
+    match node:
+        case Text():
+            return [node.exactly]
+        case Words():
+            return list(node.meanings) if len(node.meanings) <= most else None
+        case Sequence() | Described():
+            choices = [all_texts(one, most) or [] for one in node.children]
+            return list(map("".join, product(*choices))) if 0 < prod(map(len, choices)) <= most else None
+    return None
 
 
 def width(node: Grammar[object]) -> int | None:

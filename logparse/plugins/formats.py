@@ -37,7 +37,7 @@ def file_format(
     `recognises` is shown the start of each file. `read` adds hands of the `kinds` to the `Log` that it is given.
     """
     whole = replace(_format(name, description, kinds, lambda log, _: read(log)), long_lines=True)
-    return FormatEntry(name, lambda: whole, recognises)
+    return FormatEntry.of(whole, recognises)
 
 
 def hand_format(
@@ -160,4 +160,4 @@ def _by_records(whole: Format, records: Records[T], card: Grammar[Card]) -> Form
         return {one.line: repr(one.value) if isinstance(one, Parsed) else "no record" for one in outcomes}
 
     whole = replace(whole, spell=card.show, cuts=[records.cut], readings=readings)
-    return FormatEntry(whole.name, lambda: whole, recognises, objection=objection)
+    return replace(FormatEntry.of(whole, recognises), objection=objection)

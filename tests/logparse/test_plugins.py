@@ -10,7 +10,7 @@ import pytest
 import kibitz
 from logparse.formats import registry
 from tests.logparse.logs import put, rows
-from tests.support import EXAMPLES, ROOT
+from tests.support import EXAMPLES, ROOT, SAMPLES
 
 COLUMNS = EXAMPLES / "club_columns.py"
 PLUGIN, NIGHT = EXAMPLES / "club_sheets.py", EXAMPLES / "club_night.txt"
@@ -192,3 +192,45 @@ def test_a_fault_in_the_columns_is_a_message(cli, tmp_path, old, new, message):
     put(tmp_path, {"mine.py": COLUMNS.read_text().replace(old, new)})
     ran = cli("stats", NIGHT, "--plugin", tmp_path / "mine.py")
     assert (ran.status, message in ran.err) == (2, True)
+
+
+GIN_LINES, GIN_NIGHT = EXAMPLES / "gin_lines.py", (EXAMPLES / "gin_night.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        ("discards KC", "discards KD", (6, "player 0 does not hold the KD")),
+        ("draws AC", "draws 1C", (5, "expected a card such as TS, found '1C'")),
+    ],
+)
+def test_a_format_of_transcripts_reports_a_fault_on_its_own_line(tmp_path, old, new, problem):
+    put(tmp_path, {"Ann_vs_Bob.txt": GIN_NIGHT.replace(old, new) + GIN_NIGHT})
+    reading = kibitz.read(tmp_path, plugins=[GIN_LINES])
+    assert [(one.line, one.message) for one in reading.problems] == [problem]
+    assert reading.tables["gin"]["results"].select("line", "winner", "points").rows() == [(16, 0, 46)]
+    assert reading.tables["gin"]["seats"]["player"].to_list() == ["Ann", "Bob"]
+
+
+def test_a_seat_that_the_game_lacks_never_reaches_its_kernels(cli, tmp_path):
+    put(tmp_path, {"mine.py": GIN_LINES.read_text().replace('"South": 1', '"South": 7'), "night.txt": GIN_NIGHT})
+    ran = cli("stats", tmp_path / "night.txt", "--plugin", tmp_path / "mine.py")
+    assert (ran.status, "`seat` in the frame 'steps' must be from 0 to 1, not 7" in ran.err) == (2, True)
+
+
+AS_A_PLUGIN = """
+from dataclasses import replace
+from logparse.formats.registry import Formats
+from logparse.plugins.transcripts import FormatEntry
+
+OURS = Formats().entries[{name!r}]
+FORMAT = FormatEntry.of(replace(OURS.load(), name="mine"), OURS.recognises)
+"""
+
+
+@pytest.mark.parametrize("folder", sorted(SAMPLES.glob("*-*")), ids=lambda folder: folder.name)
+def test_each_of_our_formats_reads_the_same_as_a_plugin(folder, tmp_path):
+    ours = kibitz.read(folder)
+    plugin = put(tmp_path, {"mine.py": AS_A_PLUGIN.format(name=ours.files[0].format)}) / "mine.py"
+    theirs = kibitz.read(folder, plugins=[plugin])
+    assert ({file.format for file in theirs.files}, rows(theirs), theirs.totals) == ({"mine"}, rows(ours), ours.totals)

@@ -35,12 +35,21 @@ _LONGEST_WAIT_SECONDS = 120
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
         """Skip the passes over each function, since those over the whole module do all that they would."""
         module.data_layout = self._codegen._data_layout
 
 
 class _CalleeLibrary(_Library):
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        """Simplify the kernel's own code, before that of its callees is linked in."""
+        super()._optimize_functions(module)
+        passes, builder = self._codegen._module_pass_manager(opt=1, loop_vectorize=False)
+        passes.run(module, builder)
+
+    def _optimize_final_module(self) -> None:
+        """Leave that to the `Entry` that takes the code in: at each level, it adds a quarter to the compiling."""
+
     def _finalize_final_module(self) -> None:
         """Stop short of machine code."""
         self._finalize_dynamic_globals()

@@ -99,4 +99,4 @@ def _frame(filled: RecordArray[Row]) -> pl.DataFrame:
     return pl.DataFrame(columns_of(filled, filled.dtype.names or ()))
 
 
-LOG = GameLog(FRAMES, replay, seconds_a_hand=0.1)
+LOG = GameLog(FRAMES, replay, seconds_a_hand=0.1, counts={"seat": 2, "dealer": 2, "card": 52})

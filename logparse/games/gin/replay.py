@@ -60,4 +60,4 @@ def _refereed(hands: pl.DataFrame, steps: pl.DataFrame) -> tuple[pl.DataFrame, p
     )
 
 
-LOG = GameLog(FRAMES, replay, seconds_a_hand=0.025)
+LOG = GameLog(FRAMES, replay, seconds_a_hand=0.025, counts={"seat": 2, "card": 52})

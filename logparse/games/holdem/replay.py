@@ -1,13 +1,12 @@
 """Checking hold'em transcripts against the rules."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
 from cardtable.games.holdem.betting import Public
+from cardtable.games.holdem.events import Limit
 from cardtable.games.holdem.rules import MOST_PLAYERS
-from cardtable.runtime.records import RecordArray
+from cardtable.runtime.records import Ints, RecordArray
 from logparse.formats.interface import PLACE, GameLog, Transcript
 from logparse.games.holdem import faults, records, views
 from logparse.games.holdem.accounts import namesakes, told_apart, usual_names
@@ -20,6 +19,7 @@ from logparse.pipeline.problems import Diagnostics
 from logparse.tables import EventTables
 
 _FOUND = ("button", "small_blind", "big_blind", "total", "taken", "cards")
+_COUNTS = {"seat": MOST_PLAYERS + 1, "limit": len(Limit), "kind": CASH_OUT + 1}  # a seat too many is the log's fault
 
 
 def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
@@ -53,7 +53,7 @@ def _in_order(rows: pl.DataFrame, hands: pl.DataFrame) -> pl.DataFrame:
     return rows if rows["index"].is_sorted() else rows.sort("index", maintain_order=True)
 
 
-def _spans(rows: pl.DataFrame, hands: int, first: str, length: str) -> dict[str, Any]:
+def _spans(rows: pl.DataFrame, hands: int, first: str, length: str) -> dict[str, Ints]:
     lengths = np.bincount(rows["index"].to_numpy(), minlength=hands)
     return {first: np.cumsum(lengths) - lengths, length: lengths}
 
@@ -99,4 +99,4 @@ def _remarked(
     )
 
 
-LOG = GameLog(FRAMES, replay, IDENTITY, usual_names, namesakes, told_apart, seconds_a_hand=0.045)
+LOG = GameLog(FRAMES, replay, IDENTITY, usual_names, namesakes, told_apart, seconds_a_hand=0.045, counts=_COUNTS)

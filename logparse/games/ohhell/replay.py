@@ -7,7 +7,7 @@ import polars as pl
 
 from cardtable.games.ohhell import GAME
 from cardtable.games.ohhell.kernels import NO_TRUMPS
-from cardtable.games.ohhell.rules import CLASSIC, OhHellRules, RulesRecord
+from cardtable.games.ohhell.rules import CLASSIC, MOST_PLAYERS, OhHellRules, RulesRecord
 from cardtable.runtime.records import Ints, RecordArray
 from logparse.formats.interface import PLACE, GameLog, Transcript
 from logparse.games.kernel_records import columns_of, records_of
@@ -18,6 +18,8 @@ from logparse.games.ohhell.transcript import FRAMES
 from logparse.games.ohhell.views import IDENTITY
 from logparse.pipeline.problems import Diagnostics
 from logparse.tables import EventTables, numbers
+
+_COUNTS = {"cards": 52, "turned": 52, "trump": 4, **dict.fromkeys(("seat", "order", "hint"), MOST_PLAYERS)}
 
 
 def replay(transcript: Transcript, files: pl.Series, diagnostics: Diagnostics) -> EventTables:
@@ -110,4 +112,4 @@ def _by_seat(claims: pl.DataFrame, column: str, hands: int, width: int, unknown:
     return grid
 
 
-LOG = GameLog(FRAMES, replay, IDENTITY, under_rules=under_rules, seconds_a_hand=0.0015)
+LOG = GameLog(FRAMES, replay, IDENTITY, under_rules=under_rules, seconds_a_hand=0.0015, counts=_COUNTS)

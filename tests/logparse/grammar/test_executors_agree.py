@@ -260,6 +260,25 @@ def test_until_stops_at_the_first_ending(ending):
     assert lines.read(texts).rejected.equals(lines.read(texts, in_bulk=False).rejected)
 
 
+@pytest.mark.parametrize(
+    ("alphabet", "template", "field"),
+    [
+        ("[], a", "{value}", ("[" >> literal("a").text().sep_by(", ") << "]").sep_by(", ")),
+        ("a; ", "{value}", (chars("a ", "a", 0) << ";").sep_by(" ")),
+        ("ab,", "{value}", (chars("a", "a") << "," << chars("a", "a", 1, 1)).sep_by(",b")),
+        ("ab,", "{value},b,{_rest}", chars("a", "a").sep_by(",", 2, 2)),
+        ("ab ", "{value} {_rest}", one_of({"a": 1, "ab": 2}) << " " << one_of(["b", "bb"])),
+    ],
+)
+def test_the_quick_ways_to_take_text_apart_agree_on_every_short_text(alphabet, template, field):
+    lines = Lines(record(dict, template, value=field, **{"_rest": one_of(["a", "b"])} if "_rest" in template else {}))
+    texts = ["".join(one) for size in range(9 - len(alphabet) // 2) for one in product(alphabet, repeat=size)]
+    texts = pl.DataFrame({"text": texts + ["[a, a], [], [a]"] * 2}).with_row_index("line")
+    fast, slow = lines.read(texts), lines.read(texts, in_bulk=False)
+    assert (lines.explain(), fast[dict].rows()) == ("dict: compiled", slow[dict].rows())
+    assert len(fast[dict]) > 1
+
+
 def test_records_of_several_lines_are_read_in_bulk_as_they_are_one_by_one():
     rng, frames = random.Random(1), ("\n at " >> integer()).many()
     for trace in (frames, REST_OF_RECORD):

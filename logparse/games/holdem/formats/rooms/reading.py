@@ -47,7 +47,7 @@ def room_format(name: str, description: str, opening: str, room: Room) -> Format
         blocks_at_once=4,
         cuts=(re.compile(rf"\n(?=[ \t]*(?:{opening}))".encode()),),
     )
-    return FormatEntry(name, lambda: whole, search(rf"^[ \t>]*(?:{opening})"), opening)
+    return FormatEntry.of(whole, search(rf"^[ \t>]*(?:{opening})"), opening)
 
 
 def _transcribe(room: Room, logs: Sequence[LogText], diagnostics: Diagnostics) -> Mapping[str, Transcript]:
