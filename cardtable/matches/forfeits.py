@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -17,6 +17,15 @@ class Forfeit(NamedTuple):
     game: int
     player: str
     fault: Fault
+    reason: str
+
+
+class ForfeitTotal(TypedDict):
+    """The number of games that a player forfeited by one kind of fault, with the first one's reason."""
+
+    player: str
+    fault: str
+    games: int
     reason: str
 
 
@@ -75,10 +84,9 @@ def tallies_at(game: str, table: Table) -> Floats:
     return tallies
 
 
-def summed(forfeits: Iterable[tuple[int, str, Fault | str, str]]) -> list[dict[str, Any]]:
-    """The number of `games` for each `player` and `fault`, with the first `reason`."""
-    rows: dict[tuple[str, str], dict[str, Any]] = {}
+def summed(forfeits: Iterable[tuple[int, str, Fault | str, str]]) -> list[ForfeitTotal]:
+    rows: dict[tuple[str, str], ForfeitTotal] = {}
     for _, player, fault, reason in forfeits:
-        blank = {"player": player, "fault": str(fault), "games": 0, "reason": reason}
+        blank = ForfeitTotal(player=player, fault=str(fault), games=0, reason=reason)
         rows.setdefault((player, str(fault)), blank)["games"] += 1
     return [rows[key] for key in sorted(rows)]

@@ -56,7 +56,7 @@ def part(kind: type["Section"], meaning: str) -> Any:
 class Section(BaseModel):
     """A table of the parameter file."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @field_validator("*", mode="before")
     @classmethod

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from cardtable.runtime.documents import read_document
 from cardtable.runtime.errors import UsageError, unknown
@@ -15,6 +15,8 @@ _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RuleSet:
     """A game's rules. Each field but the name is an option: a switch, a number or a list of numbers."""
+
+    only_in_logs: ClassVar[tuple[str, ...]] = ()  # the options that no bot can play
 
     name: str
     players: int

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any
 
-from cardtable.matches.forfeits import summed
+from cardtable.matches.forfeits import ForfeitTotal, summed
 from cardtable.runtime.scratch import scratch_folder
 from cardtable.runtime.workers import Workers
 from kibitz.arena import knockout
@@ -24,7 +23,7 @@ class Forecast:
     games: int
     seconds: float
     endless: bool
-    penalties: list[dict[str, Any]]
+    penalties: list[ForfeitTotal]
 
 
 def forecast(plan: Plan, workers: Workers) -> Forecast:

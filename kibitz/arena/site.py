@@ -1,11 +1,9 @@
 """A tournament's public pages, as one HTML file: the standings, a crosstable, and each entrant's page with replays."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
 
 import polars as pl
-from markupsafe import Markup
 
 from cardtable.matches.engine import ENGINES
 from cardtable.runtime.scratch import scratch_folder
@@ -31,7 +29,7 @@ def render(database: Database, standings: Standings) -> str:
     names, faults = [one.name for one in standings.players], defaultdict(list)
     for one in standings.penalties:
         faults[one["player"]].append(f"{one['games']:,} {one['fault']}")
-    contests = contests_in(database.plan(), database.results())
+    contests = contests_in(database.plan(), results := database.results())
     anchors, replays = {name: f"entrant-{place}" for place, name in enumerate(names, 1)}, Replays(True, {})
     return TEMPLATES.get_template("tournament.html").render(
         standings=standings,
@@ -44,18 +42,17 @@ def render(database: Database, standings: Standings) -> str:
         ahead=AHEAD,
         bracket=standings.bracket and knockout.picture(standings.bracket),
         tie_break=knockout.TIE_BREAK,
-        hands=_hands_to_replay(database, standings.game, anchors, replays),
+        hands=_hands_to_replay(database, set(results["fixture"]), standings.game, anchors, replays),
         replays=replays,
-        cards_script=Markup(replayer.script()),
-        cards_style=Markup(replayer.style()),
+        replayer=replayer,
     )
 
 
 def _hands_to_replay(
-    database: Database, game: str, anchors: Mapping[str, str], replays: Replays
-) -> dict[str, list[dict[str, Any]]]:
+    database: Database, begun: Collection[int], game: str, anchors: Mapping[str, str], replays: Replays
+) -> dict[str, list[dict[str, object]]]:
     """Each entrant's best and worst hand of its last few fixtures, with a `link` while there is room for one."""
-    begun, own = set(database.results()["fixture"]), defaultdict(list)
+    own = defaultdict(list)
     for fixture in (one for one in database.fixtures() if one.number in begun):
         for name in fixture.players:
             own[name].append(fixture)

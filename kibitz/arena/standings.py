@@ -8,7 +8,7 @@ import polars as pl
 
 from cardtable.games.registry import GAMES
 from cardtable.matches.engine import ENGINES
-from cardtable.matches.forfeits import summed
+from cardtable.matches.forfeits import ForfeitTotal, summed
 from cardtable.runtime.wording import counted
 from kibitz.arena import knockout
 from kibitz.arena.database import Database, Entry
@@ -65,7 +65,7 @@ class Standings:
     rounds: int
     finished: bool
     players: list[Standing]
-    penalties: list[dict[str, Any]]
+    penalties: list[ForfeitTotal]
     bracket: Bracket | None
     left_out: Mapping[str, str]
 

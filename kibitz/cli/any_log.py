@@ -6,7 +6,7 @@ from dataclasses import asdict
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -181,7 +181,7 @@ def _read(
         yield logs
 
 
-def _account(logs: "ParsedLogs") -> dict[str, Any]:
+def _account(logs: "ParsedLogs") -> dict[str, object]:
     files = [{key: getattr(one, key) for key in ("file", "status", "reason", "rows", "errors")} for one in logs.files]
     tables = {name: {"rows": logs.rows[name], "columns": schema.names()} for name, schema in logs.schemas.items()}
     return {"tables": tables, "totals": logs.totals, "files": files, "problems": list(map(asdict, logs.problems))}

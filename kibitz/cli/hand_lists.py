@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from shlex import quote
-from typing import Any
 
 import polars as pl
 
@@ -17,7 +16,7 @@ from stats.review.hands import Hand
 from stats.summary.listing import Grouping, Takings
 
 
-def as_json(rows: pl.DataFrame) -> list[dict[str, Any]]:
+def as_json(rows: pl.DataFrame) -> list[dict[str, object]]:
     """The rows, with amounts as numbers."""
     return rows.with_columns(pl.selectors.decimal().cast(pl.Float64)).to_dicts()
 
@@ -43,7 +42,7 @@ def _frames(hand: Hand, seats: Sequence[int] = EVERY_SEAT) -> list[Frame]:
     return replayer.frames(hand.game, hand.events, seats, hand.totals if any(hand.totals) else ())
 
 
-def hand_as_json(hand: Hand) -> dict[str, Any]:
+def hand_as_json(hand: Hand) -> dict[str, object]:
     lines = [replayer.plain(line, hand.players) for frame in _frames(hand) for line in frame.lines]
     return {"game": hand.game, "file": hand.deal.file, "line": hand.deal.line, "players": hand.players, "lines": lines}
 

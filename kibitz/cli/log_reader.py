@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from cardtable.players.parameters import Parameters
 from cardtable.runtime.cluster import workers_for
@@ -103,7 +102,7 @@ class LogReader:
         self.result(ledger, {"games": {}, "error": message})
         fail(message, NOTHING_USABLE)
 
-    def result(self, ledger: Ledger, content: dict[str, Any]) -> bool:
+    def result(self, ledger: Ledger, content: dict[str, object]) -> bool:
         """Print the JSON if that was asked for. Gives whether the result is still to be shown as text."""
         if self.as_json:
             files, problems = map(asdict, ledger.files), map(asdict, ledger.problems)

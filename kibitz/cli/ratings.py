@@ -1,7 +1,6 @@
 """Ratings and forfeits as text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from kibitz.cli.terminal import echo, echo_wrapped, show_table
 from stats.ratings.game_results import GameResults
@@ -27,7 +26,7 @@ def show_ratings(ratings: Sequence[Rating], title: str, notes: Mapping[str, str]
     show_table(["Player", *HEADINGS, *["Pool"] * pooled], rows, title)
 
 
-def show_penalties(penalties: Iterable[Mapping[str, Any]]) -> None:
+def show_penalties(penalties: Iterable[Mapping[str, object]]) -> None:
     if rows := [[one["player"], one["fault"], one["reason"], f"{one['games']:,}"] for one in penalties]:
         echo()
         show_table(["Player", "Fault", "First reason", "Games"], rows, "Forfeits", left=3)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
 
 from cardtable.games.registry import GAMES
 from cardtable.runtime.wording import counted
@@ -18,7 +17,7 @@ from stats.summary.summaries import Summary
 _LEAKS_SHOWN, _MISTAKES_SHOWN, _LUCK_ROWS_SHOWN = 5, 20, 12
 
 
-def as_json(reviews: Mapping[str, Review]) -> dict[str, Any]:
+def as_json(reviews: Mapping[str, Review]) -> dict[str, object]:
     mistakes = sorted((one for review in reviews.values() for one in review.mistakes), key=lambda one: -one.cost)
     return {"mistakes": list(map(asdict, mistakes)), "games": {game: one.as_json() for game, one in reviews.items()}}
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, wraps
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
@@ -59,7 +59,7 @@ def fail(message: str, status: int) -> NoReturn:
     raise typer.Exit(status)
 
 
-def show_json(result: dict[str, Any]) -> None:
+def show_json(result: dict[str, object]) -> None:
     from kibitz.cli.json_text import pieces
 
     sys.stdout.writelines(pieces(result))

@@ -1,13 +1,12 @@
 """Our players in OpenSpiel's games, and its bots in ours. It needs the `openspiel` extra."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.roster import Bot
 from cardtable.rules.game import View
 from cardtable.runtime.errors import UsageError, unknown
+from kibitz.openspiel.bridge import Game, NewBot, State
 
 try:
     import pyspiel
@@ -26,7 +25,7 @@ BRIDGES: dict[str, Bridge] = {"ohhell": OH_HELL, "gin": GIN}
 class OurPlayer(pyspiel.Bot):  # type: ignore[misc]
     """An OpenSpiel bot that is one of ours: `OurPlayer(game, "search")`. It is shown its seat's view and no more."""
 
-    def __init__(self, game: Any, player: str | Entrant, seed: int = 0) -> None:
+    def __init__(self, game: Game, player: str | Entrant, seed: int = 0) -> None:
         pyspiel.Bot.__init__(self)
         names = {bridge.their_name: name for name, bridge in BRIDGES.items()}
         if (their_name := game.get_type().short_name) not in names:
@@ -38,14 +37,14 @@ class OurPlayer(pyspiel.Bot):  # type: ignore[misc]
     def restart(self) -> None:
         pass
 
-    def restart_at(self, _state: Any) -> None:
+    def restart_at(self, _state: State) -> None:
         pass
 
-    def step(self, state: Any) -> int:
+    def step(self, state: State) -> int:
         return self._bridge.our_action(state, self._bot)
 
 
-def their_player(game: str, name: str, new_bot: Callable[[Any, int, int], Any]) -> Entrant:
+def their_player(game: str, name: str, new_bot: NewBot) -> Entrant:
     """An OpenSpiel bot for our matches. `new_bot` is given the OpenSpiel game, the seat and a seed for each hand.
 
     The state that the bot is shown has the true history, with the cards hidden from its seat dealt afresh.
@@ -58,7 +57,7 @@ def their_player(game: str, name: str, new_bot: Callable[[Any, int, int], Any]) 
 @dataclass(frozen=True)
 class _Guests:
     game: str
-    new_bot: Callable[[Any, int, int], Any]
+    new_bot: NewBot
 
     def __call__(self, seed: int) -> Bot[View]:
         return BRIDGES[self.game].guest(self.new_bot, seed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeAlias
 
 import altair as alt
 
@@ -10,6 +10,8 @@ import altair as alt
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7"]
 ROWS = alt.NamedData(name="rows")
 HEIGHT = 230
+
+Spec: TypeAlias = dict[str, object]  # a Vega-Lite specification
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,10 @@ class Figure:
 class PageCharts:
     """All the charts of a page: each specification once, and each figure's rows as short lists."""
 
-    specs: dict[str, dict[str, Any]] = field(default_factory=dict)
-    drawn: list[dict[str, Any]] = field(default_factory=list)
+    specs: dict[str, Spec] = field(default_factory=dict)
+    drawn: list[dict[str, object]] = field(default_factory=list)
 
-    def spec(self, key: str, make: Callable[[], dict[str, Any]]) -> str:
+    def spec(self, key: str, make: Callable[[], Spec]) -> str:
         """Make a specification, unless there is one under that key. Gives the key."""
         if key not in self.specs:
             self.specs[key] = make()
@@ -45,8 +47,8 @@ class PageCharts:
         return Figure(len(self.drawn) - 1, title, caption, height)
 
 
-def finished(layers: Any) -> dict[str, Any]:
+def finished(layers: alt.TopLevelMixin) -> Spec:
     """An altair chart as a specification with no data."""
-    spec: dict[str, Any] = layers.to_dict(validate=False)
+    spec: Spec = layers.to_dict(validate=False)
     del spec["$schema"], spec["config"]
     return spec

@@ -1,18 +1,17 @@
 """Vega-Lite specifications of a square grid and of running totals. Like those in `charts`, they hold no data."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import altair as alt
 
-from reports.charts.page_charts import COLOURS, ROWS, finished
+from reports.charts.page_charts import COLOURS, ROWS, Spec, finished
 from stats.estimation.estimates import Measure
 
 GRID_SIDE = 13
 _PALE, _FULL = "#eef4f9", "#004c7a"
 
 
-def grid(measure: Measure) -> dict[str, Any]:
+def grid(measure: Measure) -> Spec:
     """A share for each level of a breakdown, row by row. A level with no case is left blank."""
     every = alt.Scale(domain=list(range(GRID_SIDE)))
     base = (
@@ -35,7 +34,7 @@ def grid(measure: Measure) -> dict[str, Any]:
     )
 
 
-def running(titles: Sequence[str], unit: str) -> dict[str, Any]:
+def running(titles: Sequence[str], unit: str) -> Spec:
     """Totals against the number of hands so far. The later lines are dashed, so that colour need not tell them."""
     legend = alt.Legend(title=None, orient="top", columnPadding=10, symbolType="stroke")
     base = alt.Chart(ROWS).encode(
@@ -55,7 +54,7 @@ def running(titles: Sequence[str], unit: str) -> dict[str, Any]:
     return finished(lines + base.mark_point(size=80, opacity=0).encode(tooltip=tooltip))
 
 
-def shares(title: str) -> dict[str, Any]:
+def shares(title: str) -> Spec:
     """A bar for each level of a breakdown."""
     order, tooltip = alt.EncodingSortField("level", op="min"), [alt.Tooltip("text:N", title="Share")]
     x = alt.X("label:O", sort=order, title=title, axis=alt.Axis(labelAngle=0))

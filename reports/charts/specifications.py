@@ -1,10 +1,8 @@
 """Vega-Lite specifications. Each is made once, with no data, and the page fills it for each player."""
 
-from typing import Any
-
 import altair as alt
 
-from reports.charts.page_charts import COLOURS, ROWS, finished
+from reports.charts.page_charts import COLOURS, ROWS, Spec, finished
 from reports.pages.layout import Chart
 from stats.estimation.estimates import Breakdown, Measure
 
@@ -17,7 +15,7 @@ _WRAPPED = (
 _TOOLTIP = [alt.Tooltip("label:N", title="At"), alt.Tooltip("text:N", title="Figure")]
 
 
-def ranking(measure: Measure) -> dict[str, Any]:
+def ranking(measure: Measure) -> Spec:
     """A dot and its interval for each player."""
     base = alt.Chart(ROWS).encode(
         y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=0, labelExpr=_WRAPPED))
@@ -32,7 +30,7 @@ def ranking(measure: Measure) -> dict[str, Any]:
     return finished(bars + dots)
 
 
-def breakdown(chart: Chart, measures: list[Measure], by: Breakdown) -> dict[str, Any]:
+def breakdown(chart: Chart, measures: list[Measure], by: Breakdown) -> Spec:
     if chart.style == "calibration":
         return _calibration(measures[0])
     titles = [measure.title for measure in measures]
@@ -53,7 +51,7 @@ def breakdown(chart: Chart, measures: list[Measure], by: Breakdown) -> dict[str,
     return finished(band + line + _dots(base).encode(y=value_axis, shape=shape))
 
 
-def _calibration(happened: Measure) -> dict[str, Any]:
+def _calibration(happened: Measure) -> Spec:
     base = alt.Chart(ROWS).encode(x=alt.X("predicted:Q", title="Predicted", axis=_axis(happened)))
     perfect = base.mark_line(color="#8a8f98", strokeDash=[4, 4], strokeWidth=1).encode(y="predicted:Q")
     bars = base.mark_rule(color=COLOURS[0], strokeWidth=2, opacity=0.55).encode(y="low:Q", y2="high:Q")
@@ -61,8 +59,9 @@ def _calibration(happened: Measure) -> dict[str, Any]:
     return finished(perfect + bars + dots)
 
 
-def _dots(base: alt.Chart) -> Any:
-    return base.mark_point(filled=True, size=45, opacity=1).encode(tooltip=_TOOLTIP)
+def _dots(base: alt.Chart) -> alt.Chart:
+    dots: alt.Chart = base.mark_point(filled=True, size=45, opacity=1).encode(tooltip=_TOOLTIP)
+    return dots
 
 
 def _axis(measure: Measure) -> alt.Axis:

@@ -1,13 +1,11 @@
 """The report on any log: its rows over time, each column's commonest values, and the lines that did not fit."""
 
 from functools import partial
-from importlib.metadata import version
-from typing import Any
 
 import altair as alt
 
 from logparse.general.reading import ParsedLogs, by_cause
-from reports.charts.page_charts import COLOURS, ROWS, Figure, PageCharts, finished
+from reports.charts.page_charts import COLOURS, ROWS, Figure, PageCharts, Spec, finished
 from reports.charts.vega import vega
 from reports.pages.templating import TEMPLATES
 from stats.profiles import Profile, Timeline
@@ -29,7 +27,6 @@ def render(logs: ParsedLogs) -> str:
         causes=by_cause(logs.problems)[:_MOST_CAUSES],
         described=len(logs.problems),
         problems=logs.problems[:_MOST_PROBLEMS],
-        version=version("kibitz"),
         vega=vega(),
     )
 
@@ -57,7 +54,7 @@ def _over_time(timeline: Timeline, charts: PageCharts) -> Figure | None:
     )
 
 
-def _bars(labels: str) -> dict[str, Any]:
+def _bars(labels: str) -> Spec:
     bars = alt.Chart(ROWS).mark_bar(color=COLOURS[0], orient="vertical")
     return finished(
         bars.encode(

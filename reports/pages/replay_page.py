@@ -1,7 +1,5 @@
 """A page that steps through one hand."""
 
-from markupsafe import Markup
-
 from reports import replayer
 from reports.pages.templating import TEMPLATES
 from reports.replayer.replays import Replays
@@ -11,5 +9,4 @@ from stats.review.hands import Hand
 def render(hand: Hand, seat: int) -> str:
     replays = Replays(False, {})
     replays.link_to_hand(hand, seat)
-    style, script = Markup(replayer.style()), Markup(replayer.script())
-    return TEMPLATES.get_template("replay_page.html").render(replays=replays, cards_style=style, cards_script=script)
+    return TEMPLATES.get_template("replay_page.html").render(replays=replays, replayer=replayer)

@@ -3,10 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from itertools import chain, islice, zip_longest
-
-from markupsafe import Markup
 
 from cardtable.players.parameters import Parameters
 from cardtable.players.schema import STRATEGIES
@@ -118,9 +115,7 @@ def render(contents: Contents, anonymous: bool = False, back: str = "") -> str:
         files=[] if anonymous else files[:MOST_FILES],
         file_count=len(files),
         problems=[] if anonymous else _each_files_first(ledger.problems),
-        version=version("kibitz"),
         most_rows=MOST_ROWS,
         vega=vega(),
-        cards_script=Markup(replayer.script()),
-        cards_style=Markup(replayer.style()),
+        replayer=replayer,
     )

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from importlib.metadata import version
 
 import jinja2
 from markupsafe import Markup, escape
@@ -42,3 +43,4 @@ TEMPLATES.filters.update(
     with_cards=_with_cards,
     money=lambda amount: f"{Decimal(amount):,}",
 )
+TEMPLATES.globals["version"] = version

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from cardtable.games.registry import GAMES
 from cardtable.rules.events import Event, Seat
@@ -52,7 +51,7 @@ class Replays:
         self.hands.append(packed(self._described(replay, mistakes) | {"home": home, "player": name}))
         return len(self.hands) - 1
 
-    def _described(self, replay: Replay, mistakes: Sequence[Mistake]) -> dict[str, Any]:
+    def _described(self, replay: Replay, mistakes: Sequence[Mistake]) -> dict[str, object]:
         hand, deal = replay.hand, replay.hand.deal
         totals = hand.totals if any(hand.totals) else ()
         events = _told_apart(hand)

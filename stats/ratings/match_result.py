@@ -7,7 +7,7 @@ import numpy as np
 
 from cardtable.games.registry import GAMES
 from cardtable.matches.engine import ENGINES
-from cardtable.matches.forfeits import summed
+from cardtable.matches.forfeits import ForfeitTotal, summed
 from cardtable.matches.match import Outcome
 from cardtable.runtime.records import Floats, Ints
 from stats.estimation.estimates import Estimate, estimate, more_needed
@@ -44,7 +44,7 @@ class MatchResult:
         return len(self.outcome.tallies)
 
     @property
-    def penalties(self) -> list[dict[str, Any]]:
+    def penalties(self) -> list[ForfeitTotal]:
         given_name = self.outcome.match.given_name
         return summed(one._replace(player=given_name(one.player)) for one in self.outcome.forfeits)
 

@@ -13,7 +13,7 @@ from cardtable.players.schema import STRATEGIES
 from cardtable.runtime.wording import counted
 from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, cluster_sums, estimates
-from stats.estimation.sums import merged
+from stats.estimation.sums import KEYS, merged
 from stats.ratings.game_results import GameResults
 from stats.summary.analysis import ANALYSES, Analysis, Finding
 from stats.summary.form import Period, form_of, periods_of, spells_of
@@ -21,6 +21,7 @@ from stats.summary.running import progress_of, stretches_of
 from stats.summary.selection import Selection, by_kind
 
 FEW_HANDS = 30
+_SUMS_AT_ONCE = 200_000
 _HEROS_SHARE = 0.05  # of all the hands, so that a few sent by a friend make no second hero
 # More hands than this would not show a model's error any better, and judging them is the slowest work.
 MOST_HANDS_JUDGED = 50_000
@@ -135,7 +136,7 @@ class Summary:
             sum(one.hands for one in tallies),
             sum(one.games for one in tallies),
             counts.sort("player"),
-            estimates(merged(sums), analysis.measures),
+            _estimates(pl.concat(sums), analysis),
             GameResults.joined(rated),
             progress_of(part.stretches.filter(own(part)) for part in parts),
             periods_of(spells, analysis) if spells else None,
@@ -294,6 +295,14 @@ class Summary:
                 measures[measure] = levels[0]
         totals = self._progress.get(player)
         return {"measures": measures, "by": breakdowns} | ({"running": totals} if totals else {})
+
+
+def _estimates(sums: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
+    """The estimates from all the batches' sums. Thousands of players are taken some at a time, to save memory."""
+    turns = len(sums) // _SUMS_AT_ONCE + 1
+    turn_of = sums["player"].hash() % turns
+    some = (estimates(merged([sums.filter(turn_of == turn)]), analysis.measures) for turn in turn_of.unique())
+    return pl.concat(some).sort(KEYS) if turns > 1 else estimates(merged([sums]), analysis.measures)
 
 
 def _first_kinds(parts: Sequence[KindTally]) -> dict[str | None, int]:

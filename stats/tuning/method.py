@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, Generic, Protocol, Self
 
 import polars as pl
+from typing_extensions import TypeVar
 
 from cardtable.games.registry import PerGame
 from cardtable.players.schema import Section
@@ -13,9 +14,11 @@ from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure
 from stats.models.regression import Examples
 
+Cases = TypeVar("Cases", default=Examples)
+
 
 @dataclass(frozen=True)
-class Model:
+class Model(Generic[Cases]):
     """One predictive model, whose weights are the section `key` of the parameter file's `models`.
 
     `examples` is given the tables, all the models and perhaps one player, whose seats alone it then takes. Of the other
@@ -24,9 +27,9 @@ class Model:
 
     key: str
     title: str
-    examples: Callable[[EventTables, Any, str | None], Examples]
-    fit: Callable[[Examples, Floats], Floats]
-    predict: Callable[[Examples, Floats], Floats]
+    examples: Callable[[EventTables, Any, str | None], Cases]
+    fit: Callable[[Cases, Floats], Floats]
+    predict: Callable[[Cases, Floats], Floats]
     builds_on: str | None = None
 
 
@@ -62,7 +65,7 @@ class TuningMethod:
     of its budget buys `games_a_second` games, or `programs_games_a_second` of a bot in its own process.
     """
 
-    models: Sequence[Model]
+    models: Sequence[Model[Any]]
     scores: Mapping[str, Measure]
     evaluate: Callable[..., Mapping[str, Estimate | None]]
     propose: Callable[..., Sequence[Section]]

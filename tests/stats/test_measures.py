@@ -168,3 +168,10 @@ def test_form_has_periods_of_about_five_games_that_add_up_to_the_whole(played):
     periods, whole = [one.estimate for one in summary.form("random")], summary.get("random", "points")
     assert [one.n for one in periods] == [6 * 19] * 4
     assert np.mean([one.value for one in periods]) == pytest.approx(whole.value)
+
+
+def test_players_taken_some_at_a_time_get_the_same_estimates(monkeypatch):
+    logs = kibitz.read(ROOT / "sample_logs" / "ohhell-kibitz")
+    at_once = kibitz.statistics(logs)["ohhell"].estimates
+    monkeypatch.setattr("stats.summary.summaries._SUMS_AT_ONCE", 500)
+    assert kibitz.statistics(logs)["ohhell"].estimates.equals(at_once)

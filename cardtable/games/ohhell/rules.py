@@ -1,7 +1,7 @@
 """Oh Hell's rule sets."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
@@ -51,7 +51,7 @@ class OhHellRules(RuleSet):
     trick_penalty: int = 0  # for each trick over or under
     triangular: bool = False  # once for the first such trick, twice for the second, and so on
 
-    # Logs may have these three, but no bot plays them.
+    only_in_logs: ClassVar = ("decks", "teams", "as_logged")
     decks: int = 1  # with two, identical cards in a trick cancel
     teams: bool = False  # each player is given their team's points
     as_logged: bool = False  # the scoring is not known

@@ -5,7 +5,6 @@ There a knock comes before its discard, and melds and layoffs are moves.
 
 import random
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pyspiel
 
@@ -17,7 +16,7 @@ from cardtable.games.gin.view import Action, GinView
 from cardtable.players.roster import Bot
 from cardtable.rules.cards import CARD_NAMES, CARDS, DECK, NO_CARD, bits_of, members
 from cardtable.runtime.errors import UsageError
-from kibitz.openspiel.bridge import Bridge, NewBot, Settings, require
+from kibitz.openspiel.bridge import Bridge, Game, NewBot, Settings, State, require
 
 ACTIONS = [card % 13 + 13 * "SCDH".index(CARD_NAMES[card][1]) for card in CARDS]
 TAKE, STOCK, PASS, KNOCK, FIRST_MELD = range(52, 57)
@@ -33,10 +32,10 @@ def rules_of(settings: Settings) -> GinRules:
     return replace(EAAI, gin_bonus=settings["gin_bonus"], undercut_bonus=settings["undercut_bonus"], most_hands=1)
 
 
-def our_action(state: Any, bot: Bot[GinView]) -> int:
+def our_action(state: State, bot: Bot[GinView]) -> int:
     legal, history = state.legal_actions(), state.history()
     if len(legal) == 1:
-        return int(legal[0])
+        return legal[0]
     table = _table_after(state, history[: history.index(KNOCK)] if KNOCK in history else history)
     view = table.view(state.current_player())
     if KNOCK in history or table.over:
@@ -49,7 +48,7 @@ def our_action(state: Any, bot: Bot[GinView]) -> int:
     return KNOCK if may_knock and bot.choose(table.view(view.seat)) == Action.KNOCK else ACTIONS[move]
 
 
-def _table_after(state: Any, history: list[int]) -> GinTable:
+def _table_after(state: State, history: list[int]) -> GinTable:
     rules = replace(rules_of(state.get_game().get_parameters()), knock_limit=state.knock_card())
     table, cards = GinTable(rules, ["0", "1"], 0), [ACTIONS.index(action) for action in history[:_DEALT]]
     table.state["hands"] = bits_of(cards[:10]), bits_of(cards[10:20])
@@ -71,7 +70,7 @@ def _table_after(state: Any, history: list[int]) -> GinTable:
     return table
 
 
-def _showdown_action(state: Any, legal: list[int]) -> int:
+def _showdown_action(state: State, legal: list[int]) -> int:
     """Knock if the stock is out; discard for the least deadwood, lay the best melds, and lay off what they leave."""
     hand = bits_of(ACTIONS.index(card) for card in state.hands()[state.current_player()])
     cards = [ACTIONS.index(action) for action in legal if action < TAKE]
@@ -82,13 +81,14 @@ def _showdown_action(state: Any, legal: list[int]) -> int:
     return next(action for action in [*wanted, PASS, *legal] if action in legal)
 
 
-def _their_game(view: GinView) -> Any:
+def _their_game(view: GinView) -> Game:
     """OpenSpiel's game with this hand's knock limit and bonuses."""
     rules = view.public["rules"]
     if not rules["first_offer"] or rules["stock_floor"] < _WALL or view.public["knock_limit"] > _HIGHEST_KNOCK:
         raise UsageError("OpenSpiel's gin always offers the first upcard, leaves two cards, and knocks with 10 at most")
     bonuses = {name: int(rules[name]) for name in ("gin_bonus", "undercut_bonus")}
-    return pyspiel.load_game("gin_rummy", {"knock_card": int(view.public["knock_limit"]), **bonuses})
+    game: Game = pyspiel.load_game("gin_rummy", {"knock_card": int(view.public["knock_limit"]), **bonuses})
+    return game
 
 
 @dataclass
@@ -129,7 +129,7 @@ class Guest:
         self._turns[-1].discard, self._discards = card, self._discards + 1
         return card
 
-    def _ask(self, state: Any) -> int:
+    def _ask(self, state: State) -> int:
         """The bot's action, or a pass where OpenSpiel has ended a hand that keeps repeating itself."""
         return PASS if state.is_terminal() or state.current_player() != self._seat else int(self._bot.step(state))
 
@@ -156,7 +156,7 @@ class Guest:
             self._turns.append(_Turn(False, STOCK if view.stock_left < self._stock else TAKE, discard=view.pile[-1]))
             self._stock, self._discards = view.stock_left, self._discards + 1
 
-    def _state_of(self, view: GinView) -> Any:
+    def _state_of(self, view: GinView) -> State:
         """An OpenSpiel state for the view. Each of the opponent's unexplained discards came in as late as it could."""
         places: list[int | None] = [None] * 10
         picked, upcard = set(), self._first_upcard

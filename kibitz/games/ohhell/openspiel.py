@@ -1,7 +1,5 @@
 """Oh Hell to and from OpenSpiel's `oh_hell`, which is one hand with the hook."""
 
-from typing import Any
-
 import numpy as np
 import pyspiel
 
@@ -13,7 +11,7 @@ from cardtable.games.ohhell.view import OhHellView
 from cardtable.players.roster import Bot
 from cardtable.rules.cards import CARD_NAMES, CARDS, bits_of, members
 from cardtable.runtime.errors import UsageError
-from kibitz.openspiel.bridge import Bridge, NewBot, Settings, require
+from kibitz.openspiel.bridge import Bridge, Game, NewBot, Settings, State, require
 
 ACTIONS = [(card + 12) % 13 * 4 + "CDSH".index(CARD_NAMES[card][1]) for card in CARDS]
 FIRST_BID = 52
@@ -27,10 +25,10 @@ def check(settings: Settings) -> None:
     require(settings, num_suits=4, num_cards_per_suit=13)
 
 
-def our_action(state: Any, bot: Bot[OhHellView]) -> int:
+def our_action(state: State, bot: Bot[OhHellView]) -> int:
     players, settings = state.num_players(), state.get_game().get_parameters()
     size, dealer, *history = state.history()
-    rules = openspiel_rules(players, size, settings["points_per_trick"], settings["off_bid_penalty"])
+    rules = openspiel_rules(players, size, settings["points_per_trick"], bool(settings["off_bid_penalty"]))
     table = OhHellTable(rules, list(map(str, range(players))), 0)
     cards = [ACTIONS.index(action) for action in history[: size * players + 1]]
     table.state["hands"][:players] = [bits_of(cards[seat:-1:players]) for seat in range(players)]
@@ -43,10 +41,10 @@ def our_action(state: Any, bot: Bot[OhHellView]) -> int:
 
 
 class Guest:
+    """An OpenSpiel bot at our table, which is made afresh for each hand."""
+
     def __init__(self, new_bot: NewBot, seed: int) -> None:
         self._new_bot, self._stream = new_bot, np.array([seed], np.int64)
-        self._game: Any = None
-        self._bot: Any = None
 
     def choose(self, view: OhHellView) -> int:
         rules = view.public["rules"]
@@ -60,12 +58,12 @@ class Guest:
                 "num_tricks_fixed": view.size,
                 "off_bid_penalty": not rules["trick_points"],
             }
-            self._game = pyspiel.load_game("oh_hell", settings)
+            self._game: Game = pyspiel.load_game("oh_hell", settings)
             self._bot = self._new_bot(self._game, view.seat, int(self._stream[0] % 2**31))
         action = self._bot.step(self._state_of(view))
         return int(action - FIRST_BID if view.bidding else ACTIONS.index(action))
 
-    def _state_of(self, view: OhHellView) -> Any:
+    def _state_of(self, view: OhHellView) -> State:
         public, players, first = view.public, view.players, int(view.public["first"])
         hands, odds = sampling.first_deal(public, view.held, self._stream), sampling.play_odds(public, _NO_CLUES)
         while any(hands[seat] & public["voids"][seat] for seat in range(players) if seat != view.seat):

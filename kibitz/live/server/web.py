@@ -20,6 +20,7 @@ from starlette.staticfiles import StaticFiles
 
 from cardtable.games.registry import GAMES
 from cardtable.matches.protocol.codec import Json
+from cardtable.rules.rule_sets import RuleSet
 from cardtable.runtime.errors import UsageError
 from kibitz.live.server.guard import Guard, address_of
 from kibitz.live.server.limits import Limits
@@ -72,12 +73,16 @@ def about(game: str) -> Json:
     return {
         "name": game,
         "title": GAMES[game].title,
-        "rule_sets": {name: rules.options() for name, rules in GAMES[game].rule_sets.items()},
+        "rule_sets": {name: _playable(rules) for name, rules in GAMES[game].rule_sets.items() if not rules.beyond_bots},
         "short_game": ui.short_game,
         "players": GAMES[game].rules().players,
         "seats": list(ui.seats),
         "hands": ui.games if ui.games > 1 else None,
     }
+
+
+def _playable(rules: RuleSet) -> Json:
+    return {name: value for name, value in rules.options().items() if name not in rules.only_in_logs}
 
 
 async def _explain(_: Request, error: Exception) -> Response:

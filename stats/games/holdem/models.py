@@ -1,7 +1,6 @@
 """Hold'em's models: their examples in the logs, and their scores."""
 
 from functools import partial
-from typing import Any
 
 import polars as pl
 
@@ -9,7 +8,7 @@ from cardtable.games.holdem.players.strategy import HoldemModels
 from logparse.tables import EventTables
 from stats.estimation.estimates import Estimate, Measure, estimate_of
 from stats.games.holdem import habits, ranges
-from stats.games.holdem.choices import choices_of
+from stats.games.holdem.choices import Choices, choices_of
 from stats.tuning.method import Model
 
 SCORES = {
@@ -23,17 +22,14 @@ SCORES = {
 }
 
 
-def _examples(fixed: bool, tables: EventTables, _: HoldemModels, player: str | None) -> Any:
+def _examples(fixed: bool, tables: EventTables, _: HoldemModels, player: str | None) -> Choices:
     choices = choices_of(tables).where(pl.col("fixed") == fixed)
     return choices if player is None else choices.where(pl.col("player") == player)
 
 
-_fit: Any = habits.fit
-_predict: Any = habits.predict
-
 MODELS = (
-    Model("limit", "Moves in fixed limit", partial(_examples, True), _fit, _predict),
-    Model("no_limit", "Moves in no limit and pot limit", partial(_examples, False), _fit, _predict),
+    Model("limit", "Moves in fixed limit", partial(_examples, True), habits.fit, habits.predict),
+    Model("no_limit", "Moves in no limit and pot limit", partial(_examples, False), habits.fit, habits.predict),
 )
 
 

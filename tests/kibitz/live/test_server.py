@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 import kibitz
 from cardtable.games.penalties import Penalty
 from cardtable.runtime.errors import UsageError
-from kibitz.live.server.web import Address
+from kibitz.live.server.web import Address, about
 from logparse.formats.interface import each
 from tests.kibitz.live.servers import eventually, serving
 
@@ -347,3 +347,9 @@ def test_a_ladder_of_bots_with_no_last_round_plays_and_then_rests(server):
     found = server.wait(path, lambda found: found["standings"]["games"] == 20 and found["status"] == "waiting")
     assert found["standings"]["rounds"] == 10
     server.call(path, method="DELETE")
+
+
+def test_the_lobby_offers_only_rules_that_can_be_played():
+    offered = about("ohhell")["rule_sets"]
+    assert ("classic" in offered, "sheet" in offered) == (True, False)
+    assert {"hook", "decks", "teams", "as_logged"} & set(offered["classic"]) == {"hook"}
