@@ -60,3 +60,10 @@ def browser(playwright):
         unavailable(f"Chromium does not start: {error.message.splitlines()[0]}")
     yield chromium
     chromium.close()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "playwright" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

@@ -133,6 +133,7 @@ class Reader:
         return announced
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [

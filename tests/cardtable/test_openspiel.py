@@ -94,6 +94,7 @@ def play_gin_hand(pyspiel, seed, rng):
     return table, state
 
 
+@pytest.mark.slow
 def test_gin():
     pyspiel, rng, endings = oracle("pyspiel"), random.Random(1), []
     utilities = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)

@@ -66,6 +66,7 @@ def held_at_the_end(hand):
     return [melds.deadwood(bits_of(cards)) for cards in held]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "undercut_bonus"), [("oklahoma", 25), ("monash", 10)])
 def test_gin_without_layoffs_scores_the_plain_difference(rules, undercut_bonus):
     endings = Counter()

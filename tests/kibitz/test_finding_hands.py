@@ -6,6 +6,8 @@ import kibitz
 from cardtable.games.registry import BUILT_IN
 from tests.support import SAMPLES
 
+pytestmark = pytest.mark.slow
+
 POKER = SAMPLES / "holdem-pokerstars"
 
 

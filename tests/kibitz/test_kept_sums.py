@@ -1,8 +1,11 @@
+import pytest
+
 from kibitz.jobs import kept_sums
 from logparse.pipeline.corpus import Corpus
 from tests.support import SAMPLES
 
 
+@pytest.mark.slow
 def test_an_unchanged_store_is_not_read_again_and_a_changed_one_is(cli, tmp_path, monkeypatch):
     passes, replay, store = [], Corpus.replay, tmp_path / "store"
     monkeypatch.setattr(kept_sums, "FEWEST_HANDS", 1)

@@ -158,6 +158,7 @@ def test_a_sample_log_is_sound_and_has_the_format_and_players_of_its_command(nam
     assert logs.tables[game]["seats"]["seat"].n_unique() == words.index(next(one for one in words if one[0] == "-"))
 
 
+@pytest.mark.slow
 def test_python_and_the_command_do_one_job_past_the_sampling_cap(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(gin_analysis, "ANALYSIS", replace(gin_analysis.ANALYSIS, most_hands_sampled=40))
     monkeypatch.setattr(registry, "_loaded", lambda place, _: resolve_name(place))

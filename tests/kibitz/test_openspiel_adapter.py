@@ -50,6 +50,7 @@ def played_out(game, bots, rng, opening=()):
     return state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{"oklahoma": True}, {"knock_card": 0}, {"knock_card": 3, "gin_bonus": 0}])
 def test_our_player_knocks_only_when_their_rules_allow(pyspiel, adapter, settings):
     game, rng, knocks = pyspiel.load_game("gin_rummy", settings), np.random.default_rng(1), 0
@@ -120,6 +121,7 @@ def test_a_player_sent_there_and_back_plays_oh_hell_as_it_does_at_home(adapter):
     assert np.array_equal(away.tallies, home.tallies)
 
 
+@pytest.mark.slow
 def test_their_simple_gin_bot_plays_our_game_and_sees_its_own_cards(pyspiel, adapter):
     shown = []
 

@@ -4,6 +4,7 @@ import json
 from decimal import Decimal
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,6 +32,7 @@ def test_json_takes_pairs_for_an_object_and_is_indented():
     assert "".join(pieces(value)) == json.dumps({"a": {"b": {"c": {"d": ["x", "1.50"]}, "e": {}}}}, indent=2)
 
 
+@pytest.mark.slow
 def test_the_same_logs_give_the_same_bytes(cli):
     logs = [SAMPLES / name for name in ("ohhell-monash", "gin-eaai", "cribbage-kibitz", "holdem-pokerstars")]
     first, second = (cli("stats", *logs, "--json", "--workers", 1).out for _ in range(2))

@@ -90,6 +90,7 @@ def test_an_alias_merges_players(cli, logs):
     assert cli("stats", logs, "--alias", "ladder").status == 2
 
 
+@pytest.mark.slow
 def test_filters(cli, logs):
     def shown(*filters):
         games = cli("stats", logs, "--json", *filters).json["games"]

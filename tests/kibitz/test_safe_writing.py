@@ -67,6 +67,7 @@ def test_python_refuses_them_too():
     assert Path("mine.toml").read_text() == "x = 1"
 
 
+@pytest.mark.slow
 def test_run_replaces_its_own_files_and_keeps_edited_ones(cli):
     def run(*logs):
         ran = cli("run", *logs, "-o", "out", "--review-budget", 0, *NO_SEARCH)
@@ -84,6 +85,7 @@ def test_run_replaces_its_own_files_and_keeps_edited_ones(cli):
     assert len(names) == 5
 
 
+@pytest.mark.slow
 def test_only_prune_drops_the_hands_of_logs_that_are_gone(cli):
     def hands(*arguments):
         ran = cli("run", *arguments, "-o", "out", "--review-budget", 0, *NO_SEARCH, "--json")
@@ -95,6 +97,7 @@ def test_only_prune_drops_the_hands_of_logs_that_are_gone(cli):
     assert hands("more", "--prune") == kibitz.read("more").totals["hands_read"] < both
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["strategy.toml", "strategy.json"])
 def test_tuning_one_game_keeps_the_others_in_the_file(cli, name):
     cli("tune", "gin", "-o", name, *NO_SEARCH)
@@ -105,6 +108,7 @@ def test_tuning_one_game_keeps_the_others_in_the_file(cli, name):
     assert list(Path().glob("strategy*")) == [Path(name)]
 
 
+@pytest.mark.slow
 def test_values_fitted_to_other_logs_are_kept_aside(cli):
     cli("tune", "gin", "-o", "strategy.toml", *NO_SEARCH)
     first = stored("strategy.toml")
@@ -112,6 +116,7 @@ def test_values_fitted_to_other_logs_are_kept_aside(cli):
     assert stored("strategy.old-1.toml") == first != stored("strategy.toml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("log_format", ["kibitz", "eaai-gin", "monash-gin"])
 def test_a_second_match_or_conversion_adds_to_a_folder(cli, log_format):
     for seed in (1, 2, 2):
@@ -142,6 +147,7 @@ def unpacked(page):
 PACKED = re.compile(r"H4sI[\w+/=]{40,}")
 
 
+@pytest.mark.slow
 def test_no_output_holds_an_absolute_path(cli, tmp_path):
     text = main_file("kibitz-gin", games=2)[1]
     put(Path("gin"), {"copy.kibitz": text, "cut.kibitz": main_file("kibitz-gin", seed=3)[1][:-40] + "~", "notes": "?"})
@@ -206,6 +212,7 @@ def test_csv_passes_no_terminal_escape_through(cli, call):
     assert not re.search("[\x1b\x07\x9b]", ran.out)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it needs signals")
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
 def test_a_killed_command_leaves_no_temporary_folder_for_long(cli, tmp_path, monkeypatch, ending):

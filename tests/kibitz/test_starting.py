@@ -3,9 +3,12 @@
 import os
 import subprocess
 import sys
+import time
+from multiprocessing import active_children
 
 import pytest
 
+from kibitz.jobs.warm_up import compiling_ahead
 from tests.support import ROOT, SAMPLES
 
 
@@ -53,3 +56,16 @@ def test_a_first_run_explains_its_wait_and_after_compile_there_is_none(tmp_path)
     compiles("samples")
     assert compiles("run sample_logs/ohhell-monash -o out --budget 0.2 --review-budget 0.2") == 0
     assert compiles("match ohhell search random baseline --games 1 --logs logs") == 0
+
+
+@pytest.mark.slow
+def test_compiling_ahead_fills_an_empty_cache_and_leaves_nothing_running(tmp_path, monkeypatch):
+    monkeypatch.setenv("KIBITZ_CACHE", str(tmp_path))
+    monkeypatch.setattr("cardtable.runtime.jit.Kernel.is_cached", property(lambda _: False))
+    before = set(active_children())
+    with compiling_ahead(["ohhell"]):
+        (helper,) = set(active_children()) - before
+        while not any(tmp_path.glob("*/*.callee")):
+            assert helper.is_alive()
+            time.sleep(0.2)
+    assert set(active_children()) == before

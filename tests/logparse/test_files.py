@@ -56,6 +56,7 @@ WITH_HEADER = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", quick_first(KINDS))
 def test_however_it_was_saved_a_log_reads_the_same(tmp_path, kind):
     ways = SAVINGS | (SPREADSHEETS if "monash" in kind else {}) | (WITH_HEADER if kind == "monash-ohhell" else {})

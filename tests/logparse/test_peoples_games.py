@@ -46,6 +46,7 @@ def test_an_irc_month_is_one_log_in_an_archive_too(shared, tmp_path):
     assert any("there is none for |Theris|" in problem.message for problem in reading.problems)
 
 
+@pytest.mark.slow
 def test_our_own_format_holds_them_all(shared, tmp_path):
     reading = kibitz.read(*(shared / "logs/more" / source for source in SOURCES[:-1]))
     kibitz.convert(reading, tmp_path)

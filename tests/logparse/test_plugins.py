@@ -16,6 +16,7 @@ COLUMNS = EXAMPLES / "club_columns.py"
 PLUGIN, NIGHT = EXAMPLES / "club_sheets.py", EXAMPLES / "club_night.txt"
 
 
+@pytest.mark.slow
 def test_one_file_gets_detection_statistics_and_a_report(cli, tmp_path):
     result = cli("stats", NIGHT, "--plugin", PLUGIN, "--json").json
     players = result["games"]["ohhell"]["players"]
@@ -138,6 +139,7 @@ def test_a_plugin_spells_cards_and_gives_times_its_own_way(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_reading_one_format_imports_no_other(tmp_path):
     put(tmp_path, {"ann.csv": 'time,pos,bid,score,first,trump,tricks\n5,0,1,11,0,C,"SA,S2,S3,S4"\n'})
     code = "import sys; from logparse.pipeline.reading import read; "

@@ -47,6 +47,7 @@ def test_gin_figures(shared, cli, name, right):
     assert result["totals"]["errors"] == 0
 
 
+@pytest.mark.slow
 def test_either_file_of_a_pair_names_the_pair(shared):
     pair = [shared / "logs/gin/monash" / name for name in ("1604731633.csv", "1604731633-score.csv")]
     assert figures(kibitz.read(pair[0])) == figures(kibitz.read(pair[1])) == figures(kibitz.read(*pair)) != {}
@@ -67,6 +68,7 @@ def test_server_seatings_are_recovered_where_they_can_be_proved(shared):
     assert (len(games), games["seated"].sum()) == (677, 127)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("logs", "own_format"),
     quick_first(

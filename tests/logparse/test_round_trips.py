@@ -60,6 +60,7 @@ def test_other_gin_formats_give_back_the_moves_and_results(tmp_path, log_format,
     assert not reading.problems
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", quick_first(["monash-ohhell", "kibitz-ohhell", "eaai-gin", "kibitz-gin"]))
 def test_awkward_names_come_back_with_their_figures(tmp_path, kind):
     game, log_format = KINDS[kind]

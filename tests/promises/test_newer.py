@@ -71,6 +71,7 @@ def test_a_newer_parameter_file(name, frozen, cli):
 NEWER_LOG = "kibitz 3\n\ngame bridge rubber\nseat 0 Ann\n\nhand vulnerable\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first_line", ["kibitz 3", "kibitz 3 compact"])
 def test_a_newer_log(first_line, frozen, cli):
     ours = next(Path("logs").glob("gin-*")).read_text(encoding="utf-8").removeprefix("kibitz 1")

@@ -33,6 +33,7 @@ def test_a_module_offers_the_promised_names_and_no_others(name):
     assert set(module.__all__) == {bare(one).partition(".")[0] for one in PYTHON[name]}
 
 
+@pytest.mark.slow
 def test_what_the_front_door_gives(tmp_path):
     logs = kibitz.read(FIRST / "events", SAMPLES / "cribbage-melbourne")
     cribbage = kibitz.Selection(games="cribbage", players="random")

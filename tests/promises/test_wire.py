@@ -46,6 +46,7 @@ def test_each_message_has_the_promised_keys(server):
     assert {kind: faults for kind, paths in MESSAGES.items() if (faults := broken(paths, messages[kind]))} == {}
 
 
+@pytest.mark.slow
 def test_each_route_gives_the_promised_answer(server):
     answers = {}
 

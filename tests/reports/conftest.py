@@ -1,7 +1,7 @@
 import pytest
 
 
-@pytest.fixture(params=[pytest.param(1200, id="desktop"), pytest.param(360, id="phone", marks=pytest.mark.slow)])
+@pytest.fixture(params=[pytest.param(1200, id="desktop"), pytest.param(360, id="phone")])
 def page(request, browser, report):
     """The module's `report`, open. Anything on the console, and any request but for the file itself, fails the test."""
     tab, noise = browser.new_page(viewport={"width": request.param, "height": 800}), []

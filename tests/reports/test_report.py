@@ -140,7 +140,6 @@ def kinds_of_page(page):
     return [one for one in anchors if one != "replay" and not re.search(r"-([2-9]|\d\d)$", one)]
 
 
-@pytest.mark.slow
 def test_axe_finds_no_fault_in_any_kind_of_page(page):
     page.emulate_media(color_scheme="dark" if page.viewport_size["width"] < 500 else "light")
     found = {}

@@ -42,6 +42,7 @@ def simulated(monkeypatch):
     return seen
 
 
+@pytest.mark.slow
 def test_search_proof_file_and_suggested_match_share_the_logs_rules(folder, simulated, cli, tmp_path):
     ran = cli("tune", folder / "monash", "-o", file := tmp_path / "s.toml", "--budget", 0.05, "--workers", 1)
     assert simulated == {MONASH}
@@ -54,6 +55,7 @@ def test_search_proof_file_and_suggested_match_share_the_logs_rules(folder, simu
     assert cli(*command, "--games", 2, "--workers", 1, "--json").json["rules"] == MONASH
 
 
+@pytest.mark.slow
 def test_mixed_rules_give_the_commonest_and_say_so(folder, simulated):
     verdict = hasty_tuning(kibitz.read(folder / "monash", folder / "eaai")).verdicts["gin"]
     assert simulated == {MONASH}
@@ -69,6 +71,7 @@ def test_a_named_player_is_tuned_under_its_own_rules(folder, simulated):
     assert simulated == {"eaai"}
 
 
+@pytest.mark.slow
 def test_each_game_has_its_own_rules_and_table(folder, simulated, cli, tmp_path):
     rules = ["--rules", "gin:oklahoma,target=20"]
     ran = cli("run", folder, "-o", tmp_path, "--budget", 0, "--review-budget", 0, "--workers", 1, "--json", *rules)

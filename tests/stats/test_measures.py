@@ -106,6 +106,7 @@ def test_gin(played):
     assert len({level for _, _, by, level in cases if by == "relation"}) == len(RELATIONS)
 
 
+@pytest.mark.slow
 def test_the_uniform_brier_score_follows_its_definition(played):
     errors = []
     for hand in hands(played, "gin"):

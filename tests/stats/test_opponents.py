@@ -37,6 +37,7 @@ def test_a_gain_against_clones_is_enough_only_for_a_counter(general, against_one
     assert Trial(*figures, counter=True, unit="").result == "better"
 
 
+@pytest.mark.slow
 def test_the_verdict_names_the_seats_that_the_logs_hide(one_seat_known):
     tuning = hasty_tuning(one_seat_known)
     verdict = tuning.verdicts["ohhell"]
@@ -57,6 +58,7 @@ def test_a_policy_that_only_beats_a_weak_clone_is_not_exported(one_seat_known):
     assert "is not shown to hold against other opponents" in str(verdict)
 
 
+@pytest.mark.slow
 def test_a_named_player_meets_only_those_who_sat_with_it(tmp_path):
     kibitz.match("gin", ["Ann=baseline", "Bob=ladder"], games=14, logs=tmp_path / "a")
     kibitz.match("gin", ["Cy=baseline", "Dee=ladder"], games=14, seed=1, logs=tmp_path / "b")
@@ -66,6 +68,7 @@ def test_a_named_player_meets_only_those_who_sat_with_it(tmp_path):
     assert [(group.cause, group.players) for group in verdict.opposition.unmodelled] == [("too_few_hands", ["Eve"])]
 
 
+@pytest.mark.slow
 def test_many_passing_opponents_are_met_as_the_pooled_clone(tmp_path):
     for seed in range(8):
         kibitz.match("gin", ["Ann=baseline", f"guest{seed}=baseline"], games=2, seed=seed, logs=tmp_path / str(seed))
@@ -75,6 +78,7 @@ def test_many_passing_opponents_are_met_as_the_pooled_clone(tmp_path):
     assert "clone:(field) stands in for them" in str(verdict)
 
 
+@pytest.mark.slow
 def test_no_limit_logs_prove_no_policy(cli, tmp_path):
     (log := tmp_path / "stars.txt").write_text(STARS)
     ran = cli("tune", log, "-o", file := tmp_path / "s.toml", "--start", "untuned")

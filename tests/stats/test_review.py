@@ -106,6 +106,7 @@ def test_no_grade_changes_when_the_hidden_cards_do(game):
     assert any(row[8] for row in grades(choices))
 
 
+@pytest.mark.slow
 @each_game_at_length
 def test_a_planted_leak_is_named_first(game):
     planted = flawed.LEAKS[game][0]
@@ -115,6 +116,7 @@ def test_a_planted_leak_is_named_first(game):
     assert {"ohhell": "10 or more", "gin": "worth 10", "cribbage": "as dealer", "holdem": "the turn"}[game] in leak.name
 
 
+@pytest.mark.slow
 def test_a_listed_mistake_points_at_its_line_and_is_measured_afresh(tmp_path):
     kibitz.match("gin", ["groups", "baseline"], games=6, seed=2, logs=tmp_path)
     coaching = coached("gin", kibitz.read(tmp_path), "groups", 2, top=6)
@@ -207,6 +209,7 @@ def test_a_verdict_follows_from_the_interval():
     assert verdict(1, -2, 4) == verdict() == "too little data"
 
 
+@pytest.mark.slow
 def test_lore_is_judged_on_the_logs_at_hand():
     def verdicts(players):
         tables = played("gin", players, 3).tables["gin"]
@@ -217,6 +220,7 @@ def test_lore_is_judged_on_the_logs_at_hand():
     assert (erratic[advice_in_logs.MELDED], erratic[advice_in_logs.NAMED] != "too little data") == ("fails", True)
 
 
+@pytest.mark.slow
 def test_a_bot_never_disagrees_with_itself_and_a_comparison_is_worth_about_the_match():
     logs = played("cribbage", ("heuristic", "baseline"), 8)
     (same, _) = kibitz.compare("untuned", "baseline", logs, budget=0.3)["cribbage"].players.values()
@@ -251,6 +255,7 @@ def test_the_command_gives_one_review_on_any_number_of_workers(cli, tmp_path):
     assert f"{one['mistakes'][0]['file']}:{one['mistakes'][0]['line']}: " in text
 
 
+@pytest.mark.slow
 def test_the_command_compares_a_file_of_ones_own_with_no_logs(cli, tmp_path):
     assert cli("bot", "new", "cribbage", "-o", tmp_path / "mine.py").status == 0
     options = "--game", "cribbage", "--budget", 0.05, "--workers", 1
@@ -270,6 +275,7 @@ def test_the_audit_command_lists_flags_and_forfeits(shared, cli, tmp_path):
     assert [one["player"] for one in result["games"]["gin"]["penalties"]] == ["BadDiscard"]
 
 
+@pytest.mark.slow
 def test_the_commands_speak_of_the_player_named(cli):
     options = SAMPLES / "cribbage-kibitz", "--budget", 0.3, "--workers", 1
     text = cli("review", *options, "--player", "baseline").out

@@ -19,6 +19,7 @@ def even_margins():
     return relative_score(outcome, 0, 1).reshape(-1, 2).mean(axis=1)
 
 
+@pytest.mark.slow
 def test_equal_players_are_declared_different_no_more_often_than_stated(even_margins):
     rng, alarms, runs = np.random.default_rng(1), 0, 400
     for _ in range(runs):
@@ -43,6 +44,7 @@ def test_the_interval_of_a_win_rate_covers():
     assert sum(rate.low < truth < rate.high for rate in rates) >= 54
 
 
+@pytest.mark.slow
 def test_a_match_stops_as_soon_as_the_answer_is_known(cli, tmp_path):
     result = cli("match", "gin", "groups", "baseline", "--games", 5000, "--sprt", "--logs", tmp_path, "--json").json
     assert result["sprt"]["result"] == "worse"

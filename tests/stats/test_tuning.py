@@ -20,6 +20,7 @@ def tuned(played):
     return hasty_tuning(played, start=UNTUNED)
 
 
+@pytest.mark.slow
 def test_logs_alone_give_a_policy_that_proves_better(tuned):
     verdict, strategy = tuned.verdicts["ohhell"], tuned.parameters["ohhell"]
     assert verdict.replaced
@@ -38,6 +39,7 @@ def test_the_file_records_where_it_came_from(tuned, played):
         assert strategy.opponents["ladder" if game == "gin" else "random"].hands == file.hands_read
 
 
+@pytest.mark.slow
 def test_a_model_is_replaced_only_when_it_predicts_held_out_games_better(tuned, played):
     again = hasty_tuning(played, start=tuned.parameters)
     for tuning, start in ((tuned, UNTUNED), (again, tuned.parameters)):
@@ -68,6 +70,7 @@ def test_a_policy_that_proves_worse_is_not_exported(tmp_path):
     assert tuning.parameters["ohhell"].policy == BUNDLED["ohhell"].policy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ohhell", "gin"])
 def test_the_trial_tells_better_from_worse_from_the_same(game):
     strong, weak = BUNDLED[game].policy, UNTUNED[game].policy
@@ -91,6 +94,7 @@ def test_a_clone_of_a_rule_picks_its_moves_and_plays(tuned, tmp_path):
         kibitz.match("gin", [f"clone:lader@{file}", "groups"], games=1)
 
 
+@pytest.mark.slow
 def test_a_counter_meets_one_opponent_and_sets_the_search_on_it(played):
     tuning = hasty_tuning(played, against="random")
     assert (list(tuning.verdicts), tuning.verdicts["ohhell"].opponents) == (["ohhell"], ["clone:random"])
@@ -98,6 +102,7 @@ def test_a_counter_meets_one_opponent_and_sets_the_search_on_it(played):
     assert tuning.verdicts["ohhell"].changes[0].key.startswith("policy.tricks.")
 
 
+@pytest.mark.slow
 def test_search_climbs_moves_only_what_has_a_step_and_repeats_itself():
     start = UNTUNED["gin"].policy
     goal = start.vector() + start.steps()
@@ -111,6 +116,7 @@ def test_search_climbs_moves_only_what_has_a_step_and_repeats_itself():
     assert (found.hand, found.holding.deadwood) == (start.hand, -1)
 
 
+@pytest.mark.slow
 def test_tuning_on_one_player(played):
     tuning = hasty_tuning(played, start=UNTUNED, player="ladder")
     assert list(tuning.verdicts) == ["gin"]
@@ -118,6 +124,7 @@ def test_tuning_on_one_player(played):
         kibitz.tune(played, player="lader")
 
 
+@pytest.mark.slow
 def test_only_the_busiest_players_and_the_one_named_get_a_profile(played, monkeypatch):
     monkeypatch.setattr("stats.tuning.tuner.MOST_PROFILES", 1)
     monkeypatch.setattr("stats.tuning.cloning.MOST_CLONES", 1)

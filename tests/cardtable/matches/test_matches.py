@@ -23,6 +23,7 @@ def workers():
         yield two
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", TABLES)
 def test_a_match_is_the_same_in_kernels_through_views_and_on_two_workers(game, workers):
     match, sink = Match.between(game, TABLES[game], seed=5), Collector()
@@ -52,6 +53,7 @@ def test_the_deals_do_not_depend_on_the_players():
     assert second_hand(["baseline", "ladder"]) == second_hand(["random", "groups"]) != []
 
 
+@pytest.mark.slow
 def test_every_card_is_as_likely_to_be_turned():
     match = Match.between("ohhell", ["random"] * 3, rules="sizes=1")
     counts = np.bincount([match.play_game(3 * deal).events[0].turned for deal in range(2600)], minlength=52)

@@ -46,6 +46,7 @@ def test_the_limit_is_exact():
             check_limits(text)
 
 
+@pytest.mark.slow
 @given(st.text("\"'\\#.[{\n=a", max_size=8))
 def test_marks_in_strings_and_comments_do_not_count_and_hide_nothing(awkward):
     name = json.dumps(awkward + ".[" * 40)

@@ -40,6 +40,7 @@ def rounded(text):
     return json.loads(text, parse_float=lambda figure: pytest.approx(float(figure), rel=1e-6, abs=1e-9))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_a_first_look_at_one_game_needs_no_compiler(cli, game, tmp_path):
     bots = ["heuristic", "random", *["baseline"] * 2 * (game == "ohhell")]

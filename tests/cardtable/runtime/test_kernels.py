@@ -64,6 +64,7 @@ def compiled_by(process, warning=""):
     return int(out.split()[-1])
 
 
+@pytest.mark.slow
 def test_each_kernel_is_compiled_once_by_all_processes_together(start):
     assert sum(map(compiled_by, [start(), start()])) == 5
     assert compiled_by(start()) == 0
@@ -77,6 +78,7 @@ def test_a_damaged_file_is_made_again(start, tmp_path):
     assert compiled_by(start()) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="each user has their own temporary folder")
 def test_a_spare_folder_stands_in_for_the_cache_unless_others_could_write_to_it(start, tmp_path):
     assert compiled_by(start("script.py/cache")) == 5
@@ -85,6 +87,7 @@ def test_a_spare_folder_stands_in_for_the_cache_unless_others_could_write_to_it(
     assert compiled_by(start("script.py/cache"), warning=str(tmp_path / "script.py" / "cache")) == 5
 
 
+@pytest.mark.slow
 def test_a_numba_that_is_not_known_compiles_and_caches_through_its_public_interface(start, tmp_path):
     script = SCRIPT.replace('Flipped.__name__ = "Box"', "")
     (tmp_path / "script.py").write_text(f"import numba\nnumba.__version__ = '0.99.0'\n{script}")
@@ -92,6 +95,7 @@ def test_a_numba_that_is_not_known_compiles_and_caches_through_its_public_interf
     assert {path.suffix for path in (tmp_path / "cache").rglob("*") if path.is_file()} == {".nbi", ".nbc"}
 
 
+@pytest.mark.slow
 def test_a_worker_that_compiles_is_heard_by_its_parent(tmp_path, monkeypatch):
     monkeypatch.setenv("KIBITZ_CACHE", str(tmp_path))
     heard = []

@@ -19,6 +19,7 @@ from tests.support import ROOT, unavailable
 PATIENT = ("--move-seconds", 20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_starter_passes_the_check_in_its_own_game_and_beats_random(game, cli, here):
     assert f"kibitz bot check {game}_bot.py" in cli("bot", "new", game).out
@@ -72,6 +73,7 @@ def test_the_check_says_what_is_wrong(bot, told, cli):
         assert words in ran.out
 
 
+@pytest.mark.slow
 def test_the_check_warns_and_traces(cli):
     erratic = "m['type'] == 'end' or print(json.dumps({'protocol': 1, 'move': random.choice(m.get('legal', 'x'))}))"
     bot = script(f"import random; print('hmm', file=sys.stderr); {erratic}", "time.sleep(9)")

@@ -18,6 +18,8 @@ from tests.kibitz.arena.test_programs import STATELESS
 from tests.kibitz.arena.test_tournaments import everything, kept
 from tests.support import SAMPLES, oracle
 
+pytestmark = pytest.mark.slow
+
 # Dask looks for its own address by aiming a socket at a public one, unless every host is given. This would stop that.
 GUARD = """
 import runpy, sys
@@ -77,7 +79,6 @@ def test_a_match_gives_the_same_on_the_cluster(dask, cli):
     assert dask.tasks_done() >= before + 3
 
 
-@pytest.mark.slow
 def test_parsing_and_tuning_give_the_same_on_the_cluster(dask, cli, here, monkeypatch):
     for threshold in ("_WORTH_SHARING_BYTES", "_WORTH_SHARING_HANDS"):
         monkeypatch.setattr(corpus, threshold, 0)
@@ -112,7 +113,6 @@ def test_a_worker_that_cannot_see_our_files_is_refused(dask, cli, tmp_path, monk
     assert f"cannot see our temporary folder {tmp_path}" in ran.err
 
 
-@pytest.mark.slow
 def test_a_tournament_gives_the_same_though_a_worker_is_killed(dask, cli, here):
     bots = ("heuristic", "baseline", "random", f"outside={STATELESS}", f"cheat={unruly('cheats')}")
     command = ("tournament", "cribbage", *bots, "--games", 8, "--seed", 7, "--move-seconds", 20, "--json")
@@ -132,7 +132,6 @@ def test_a_tournament_gives_the_same_though_a_worker_is_killed(dask, cli, here):
     assert everything("there") == everything("here")
 
 
-@pytest.mark.slow
 def test_a_lost_scheduler_is_named_and_the_tournament_resumes_without_it(dask, cli, here, monkeypatch):
     monkeypatch.setattr(clustering, "_CONNECT_SECONDS", 3)
     command = ("tournament", "cribbage", "baseline", "random", "--games", 200, "-o", "out", "--json")
@@ -144,7 +143,6 @@ def test_a_lost_scheduler_is_named_and_the_tournament_resumes_without_it(dask, c
     assert cli(*command, "--workers", 1).json["games"] == 200
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("noticed", ["running", "connecting", "closed"])
 @pytest.mark.parametrize("more", [[], [-2]], ids=["before an answer is fetched", "before a chunk is sent"])
 def test_a_lost_scheduler_is_named_whenever_it_goes(noticed, more, tmp_path, monkeypatch):

@@ -125,6 +125,7 @@ def tables_in(folder):
     return [json.loads(players) for (players,) in query(folder, "SELECT players FROM fixtures WHERE NOT void")]
 
 
+@pytest.mark.slow
 def test_a_late_a_corrected_and_a_withdrawn_entry_are_taken_and_published(cli, here):
     hand_in({"=Zoë <b>.py": bot(), "typo.py": bot("1 // 0"), "gone.py": bot("None")})
     command = (
@@ -197,6 +198,7 @@ def test_an_amendment_cannot_change_a_draw_or_a_challenger(kind, tmp_path):
     assert query(tmp_path, "SELECT sum(void) FROM fixtures") == [(kind == "gauntlet",)]
 
 
+@pytest.mark.slow
 def test_a_crash_message_is_published_to_its_owner_alone_and_without_folders(cli, here):
     hand_in({"ann.py": bot("open('/home/my course/ann/ann-weights.txt')"), 'b"ob.py': bot("{}['bob-secret']")})
     rules = ("--rules", "sizes=1", "--table-size", 3, "--games", 3, "--workers", 1)
@@ -242,6 +244,7 @@ def test_a_bot_is_not_called_better_for_what_its_stand_in_won(cli, here):
     assert "No verdict: crashes.py forfeited" in ran.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["tournament", "serve"])
 def test_a_database_that_cannot_grow_is_named(command, here):
     """The limit on a file's size fails SQLite's writes as a full disk does."""

@@ -93,12 +93,14 @@ def test_a_forfeit_is_in_the_log_with_its_reason_and_loses_the_contest(game, tmp
     assert (record.ratings[-1].player, record.ratings[-1].points) == ("bot", 0)
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_reads_cannot_block_the_table(tmp_path):
     answers = 'print(\'{"protocol":1}\'); print(\'{"move":"call"}\\n\' * 3000, flush=True)'
     bot = f"cmd:{shlex.join([sys.executable, '-c', f'import time; {answers}; time.sleep(60)'])}"
     assert len(against_random("holdem", bot, games=300).tallies) == 300
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_starts_is_waited_for_only_twice(tmp_path):
     limits = kibitz.Limits(start_seconds=1)
     outcome = against_random("gin", unruly("never-flushes", tmp_path / "pids"), games=20, limits=limits)
@@ -106,6 +108,7 @@ def test_a_bot_that_never_starts_is_waited_for_only_twice(tmp_path):
     assert len(noted(tmp_path / "pids")) == 2
 
 
+@pytest.mark.slow
 def test_killing_the_table_ends_its_bots_and_their_children(tmp_path):
     bot = unruly("hangs-with-a-child", tmp_path / "pids")
     with running("-m", "kibitz", "match", "gin", bot, "random", "--move-seconds", 50) as table:
@@ -174,6 +177,7 @@ def test_a_bot_is_given_no_seed_and_recalls_no_deal(tmp_path):
     assert [life[0]["seat"] for life in lives] == [0, 1]
 
 
+@pytest.mark.slow
 def test_a_python_file_starts_afresh_for_the_mirrored_game(tmp_path):
     memory = "import builtins\nassert not hasattr(builtins, 'seen')\nbuiltins.seen = True"
     assert not against_random("gin", python_bot(tmp_path, "return view.legal[-1]", memory), games=4).forfeits
@@ -187,6 +191,7 @@ class First:
         return view.legal[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_class_plays_the_same_in_its_own_process_as_in_ours(game, tmp_path):
     apart = against_random(game, python_bot(tmp_path, "return view.legal[0]"))

@@ -123,6 +123,7 @@ def test_every_format_in_every_game_gives_logs_that_tell_the_same(game, kind, tm
         assert {one.player: (one.points, one.elo, one.rating) for one in ratings} == told
 
 
+@pytest.mark.slow
 def test_a_knockout_sends_the_best_of_each_table_on(cli, here):
     bots = [f"{name}={bot}" for name, bot in FIELD.items()]
     arguments = ("tournament", "ohhell", *bots, "--format", "single-elimination", "--games", 8, "--workers", 1)
@@ -261,6 +262,7 @@ rival = "baseline"
 """
 
 
+@pytest.mark.slow
 def test_a_plan_is_read_from_its_own_folder_and_can_be_given_more_rounds(cli, here):
     Path("course").mkdir()
     Path("course/plan.toml").write_text(PLAN, encoding="utf-8-sig", newline="\r\n")
@@ -323,6 +325,7 @@ def test_a_record_that_is_not_ours_to_change_is_left_alone(cli, here):
     assert "holds no tournament" in cli("standings", "elsewhere").err
 
 
+@pytest.mark.slow
 def test_the_manuals_plan_runs(cli, here):
     plan = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "tournaments.md").read_text(encoding="utf-8"), re.DOTALL)
     Path("cup.toml").write_text(plan[1].replace("entries/bob.js", "random"))

@@ -39,6 +39,7 @@ def agreeing_events(game, bot, file, rules, games):
     return events
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules", "games"),
     [

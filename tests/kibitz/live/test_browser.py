@@ -11,6 +11,8 @@ from cardtable.games.registry import GAMES
 from tests.kibitz.live.servers import Server, announced, command
 from tests.kibitz.live.test_secrecy import CARD
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "<img src=x onerror=alert(1)>{0}[AS]"
 SHORT = {
     "ohhell": "sizes=5-1",
@@ -98,7 +100,6 @@ def test_a_game_is_played_to_its_score(server, visit, game, device):
     assert len(kibitz.read(server.folder / "logs" / f"{table}.kibitz").tables[game]["deals"]) == 2
 
 
-@pytest.mark.slow
 def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, visit):
     table = server.table("ohhell", None, "baseline", "baseline", rules="sizes=8")
     page, had_to_follow = visit(server.url + table["seats"][0]["link"]), 0
@@ -120,7 +121,6 @@ def test_only_legal_cards_can_be_picked_and_the_review_follows_the_game(server, 
     look(page, "review")
 
 
-@pytest.mark.slow
 def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, visit):
     host = visit(f"{server.url}/#{server.token}")
     deal(host, "cribbage", ["You", "A guest"], HOSTILE)
@@ -153,7 +153,6 @@ def test_two_people_and_a_spectator_share_a_table_and_a_name_stays_text(server, 
         look(page, f"company-{own_cards}-{page.viewport_size['width']}")
 
 
-@pytest.mark.slow
 def test_a_tournament_is_opened_and_followed_in_the_browser(server, visit):
     page = visit(f"{server.url}/#{server.token}")
     page.get_by_text("Host a tournament").click()
@@ -287,7 +286,6 @@ def answer(page, *labels):
             page.wait_for_timeout(10)
 
 
-@pytest.mark.slow
 def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_path):
     with command("advise", "holdem", "--logs", tmp_path / "logs", "--port", 0, "--json") as process:
         page = visit(announced(process)["link"])
@@ -342,7 +340,6 @@ def test_the_adviser_refuses_a_card_by_name_advises_undoes_and_saves(visit, tmp_
         assert logged.read_bytes() == (tmp_path / "hand.kibitz").read_bytes()
 
 
-@pytest.mark.slow
 def test_the_gin_adviser_shows_the_opponents_likely_cards(visit, tmp_path):
     with command("advise", "gin", "--logs", tmp_path, "--port", 0, "--host-name", "127.0.0.1", "--json") as process:
         opened = announced(process)  # with a name for others to reach it by, it wants a token
@@ -381,7 +378,6 @@ def test_rules_are_picked_and_follow_what_is_typed(server, visit):
     assert (form.get_by_label("Target").input_value(), form.get_by_label("A short game").is_checked()) == ("70", False)
 
 
-@pytest.mark.slow
 def test_your_cards_are_in_view_on_a_phone_at_a_full_table(server, visit):
     table = server.table("holdem", None, *["baseline"] * 9, hands=2)
     page = visit(server.url + table["seats"][0]["link"], "touch")

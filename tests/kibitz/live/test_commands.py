@@ -97,6 +97,7 @@ def test_two_processes_play_gin_to_100_through_a_drop_and_the_log_agrees_after_a
     assert (past["status"], past["totals"]) == ("over", result["totals"])
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_no_finished_hand(tmp_path):
     with command("serve", "--port", 0, "--data", tmp_path, "--table", "cribbage Ann baseline", "--json") as serve:
         opened = announced(serve)
@@ -110,6 +111,7 @@ def test_a_killed_server_loses_no_finished_hand(tmp_path):
     assert (past["status"], past["hands"], past["scene"]["sheet"]) == ("stopped", 2, scored["scene"]["sheet"])
 
 
+@pytest.mark.slow
 def test_a_killed_game_in_the_terminal_loses_no_finished_hand(tmp_path):
     with command("play", "holdem", "raiser", "--seed", 1, "--logs", tmp_path) as play:
         play.stdin.write("fold\nfold\n")
@@ -118,6 +120,7 @@ def test_a_killed_game_in_the_terminal_loses_no_finished_hand(tmp_path):
     assert (len(kibitz.read(tmp_path).tables["holdem"]["deals"]), len(list(tmp_path.glob("*.kibitz")))) == (2, 1)
 
 
+@pytest.mark.slow
 def test_a_killed_entrant_takes_its_seat_again_from_a_new_process(server, tmp_path, cli):
     (tmp_path / "slow.py").write_text(SLOW_BOT)
     table, bot = server.table("gin", None, "heuristic"), f"cmd:{sys.executable} {tmp_path / 'slow.py'}"
@@ -138,6 +141,7 @@ def test_an_entrants_bot_that_crashes_forfeits_and_its_author_is_told_why(server
     assert "The game is forfeited: crash" in ran.err
 
 
+@pytest.mark.slow
 def test_a_tournament_file_mixes_the_organisers_bots_with_those_that_join(tmp_path, cli):
     plan = tmp_path / "cup.toml"
     plan.write_text(

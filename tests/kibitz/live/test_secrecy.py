@@ -100,6 +100,7 @@ def eager(chance):
     return lambda legal: "knock" if "knock" in legal else chance.choice(legal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_seat_or_spectator_is_sent_a_card_before_it_may_see_it(server, game):
     terms = dict(GAMES[game])
@@ -196,6 +197,7 @@ def test_a_bots_thinking_is_hidden_within_the_tables_pace(tmp_path, monkeypatch)
     assert {round(later - earlier, 6) for earlier, later in pairwise(waits)} == {5}
 
 
+@pytest.mark.slow
 def test_the_reason_for_a_forfeit_is_served_only_to_its_seat_and_the_organiser(server):
     table = server.table("cribbage", None, None, rules="most_hands=1")
     with server.visit(table["seats"][0]["link"], "bot") as bot, server.visit(table["seats"][1]["link"]) as person:

@@ -100,6 +100,7 @@ def test_a_wrong_order_is_explained(server, order, error):
     assert error in answer["error"]
 
 
+@pytest.mark.slow
 def test_the_limits_on_size_rate_and_connections(tmp_path):
     with serving(tmp_path, tables=1, spectators=1, hello_seconds=1, body_bytes=999) as server:
         table = server.table("gin", None, None)
@@ -127,6 +128,7 @@ def test_the_limits_on_size_rate_and_connections(tmp_path):
         assert 429 in [server.call("/")[0] for _ in range(20)]
 
 
+@pytest.mark.slow
 def test_a_silent_seat_times_out_while_another_table_plays_on(tmp_path):
     with serving(tmp_path, person_seconds=600, bot_seconds=1.5, away_seconds=0.2) as server:
         idle, mute, gone, busy = (server.table("cribbage", None, "baseline", **SHORT) for _ in range(4))
@@ -145,6 +147,7 @@ def test_a_silent_seat_times_out_while_another_table_plays_on(tmp_path):
         assert penalties(server, gone) == [(0, "timeout", "its connection was down for too long")]
 
 
+@pytest.mark.slow
 def test_a_spectator_who_stops_reading_is_dropped_and_holds_up_nobody(tmp_path):
     with serving(tmp_path, backlog=20) as server:
         table = server.table("holdem", None, *["raiser"] * 9, hands=60)
@@ -159,6 +162,7 @@ def stalled_messages(socket):
         yield from socket
 
 
+@pytest.mark.slow
 def test_a_thinking_bot_holds_up_no_other_table(server):
     slow = server.table("ohhell", *["search"] * 4, rules="sizes=" + "-".join(["12"] * 64))
     quick = server.table("cribbage", None, "baseline")
@@ -169,6 +173,7 @@ def test_a_thinking_bot_holds_up_no_other_table(server):
         assert server.call(f"/api/tables/{slow['id']}", method="DELETE")[0] == 200  # it was still in play
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ohhell", "gin", "cribbage", "holdem"])
 def test_search_plays_and_hints_in_every_game(server, game):
     terms = {"ohhell": {"rules": "sizes=3"}, "holdem": {"hands": 2}}.get(game, SHORT)
@@ -219,6 +224,7 @@ def test_a_person_who_timed_out_of_a_hand_can_be_dealt_back_in(tmp_path):
             assert person.until("table", lambda table: table["ask"])["forfeits"] == []
 
 
+@pytest.mark.slow
 def test_a_restart_keeps_finished_games_tokens_and_the_hands_of_an_open_table(tmp_path):
     with serving(tmp_path) as server:
         whole, part = server.table("gin", "baseline", "heuristic"), server.table("holdem", None, "baseline")
@@ -237,6 +243,7 @@ def test_a_restart_keeps_finished_games_tokens_and_the_hands_of_an_open_table(tm
     assert set(kibitz.read(tmp_path / "logs").tables) == {"gin", "holdem"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["ohhell", "gin", "cribbage", "holdem"])
 def test_each_hand_is_logged_as_it_ends_and_a_closed_table_shows_each_seat_its_own_cards(server, game):
     table = server.table(
@@ -277,6 +284,7 @@ def standings(server, tournament, done=lambda _: True):
     return server.wait(f"/api/tournaments/{tournament['id']}", done)["standings"]
 
 
+@pytest.mark.slow
 def test_a_round_robin_seats_guests_and_house_bots_and_resumes_after_a_restart(tmp_path):
     entrants = [{"name": "Ann"}, {"bot": "heuristic"}, {"bot": "random"}, {"name": "Absent"}]
     with serving(tmp_path) as server:

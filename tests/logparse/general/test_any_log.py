@@ -90,6 +90,7 @@ def test_folders_archives_encodings_and_standard_input(run, tmp_path):
     assert rows(run("sql", USERS, "-", "--json", stdin=LOG)) == ROWS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("note", ["REST", "pattern('.*', 'a note')"])
 def test_blocks_and_workers_change_nothing(run, tmp_path, monkeypatch, note):
     put(tmp_path, {"logs/a.log": LOG * 50, "mine.py": GRAMMAR.replace("note=REST", f"note={note}")})
@@ -157,6 +158,7 @@ def test_a_wrong_call_is_a_message(run, tmp_path, grammar, words, message):
     assert (ran.status, message in ran.err) == (2, True), ran.err
 
 
+@pytest.mark.slow
 def test_no_card_code_is_imported(run):
     script = """
 import sys

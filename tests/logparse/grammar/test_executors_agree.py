@@ -32,7 +32,6 @@ from logparse.grammar import (
     until,
 )
 from logparse.grammar.nodes import Chars, Choice, Free, Option, Repeat, Text, Until, Words
-from tests.logparse.logs import quick_first
 
 # Few characters, so that parts often could swallow one another.
 ALPHABET = "ab1,; [é"
@@ -227,14 +226,16 @@ def compare(seed):
     return compiled, len(texts) - len(fast.rejected)
 
 
-@pytest.mark.parametrize("first_seed", quick_first(range(0, 450, 150)))
+@pytest.mark.slow
+@pytest.mark.parametrize("first_seed", range(0, 450, 150))
 def test_both_executors_give_the_same_values_and_rejections(first_seed):
     compiled, read = map(sum, zip(*map(compare, range(first_seed, first_seed + 150)), strict=True))
     assert compiled > 45
     assert read > 750
 
 
-@pytest.mark.parametrize("first_seed", quick_first(range(0, 300, 100)))
+@pytest.mark.slow
+@pytest.mark.parametrize("first_seed", range(0, 300, 100))
 def test_each_piece_for_logs_is_read_in_bulk_as_parsy_reads_it(first_seed):
     read = 0
     for seed in range(first_seed, first_seed + 100):

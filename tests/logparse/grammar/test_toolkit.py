@@ -163,6 +163,7 @@ wrong: Grammar[str] = literal("x") >> integer()
 """
 
 
+@pytest.mark.slow
 def test_mypy_follows_the_types(tmp_path, monkeypatch, request):
     monkeypatch.setenv("MYPYPATH", str(request.config.rootpath))
     # The libraries' own types play no part, and take long to load.

@@ -34,6 +34,7 @@ def test_two_formats_in_one_file_give_both(tmp_path, pair):
     assert (reading.problems, figures(reading)) == ([], figures(right))
 
 
+@pytest.mark.slow
 def test_problems_keep_their_lines_in_a_joined_file(tmp_path, cli):
     gin, cribbage = log("eaai-gin"), log("melbourne-cribbage").replace("starter,", "starter,~", 1)
     texts = ["Results\n", gin, cribbage, log("kibitz-gin"), main_file("eaai-gin", seed=2)[1]]
@@ -46,6 +47,7 @@ def test_problems_keep_their_lines_in_a_joined_file(tmp_path, cli):
     assert figures(kibitz.read(tmp_path / "store")) == figures(reading)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block_size", [blocks.BLOCK_SIZE, 4000])
 def test_rows_are_read_by_the_header_above_them(tmp_path, monkeypatch, block_size):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", block_size)

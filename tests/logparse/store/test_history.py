@@ -43,6 +43,7 @@ def under_the_same_names(kind, seed, games=1):
     return dict(zip(generated(kind), generated(kind, games, seed).values(), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", quick_first(["eaai-gin", *(kind for kind in KINDS if kind != "eaai-gin")]))
 def test_a_log_that_is_written_anew_each_day_keeps_every_day(day, alone, kind):
     days = [under_the_same_names(kind, seed) for seed in (1, 2, 3)]
@@ -117,6 +118,7 @@ def test_a_rotated_log_counts_once(day, alone, kind):
     assert figures(day({f"{name}.2": second, f"{name}.1": third, name: ""})) == figures(alone(everything))
 
 
+@pytest.mark.slow
 def test_a_log_that_holds_only_its_latest_hands_loses_none(day, alone):
     name, text = main_file("kibitz-gin", games=6)
     opening, *games = re.split(r"(?m)^(?=game )", text)

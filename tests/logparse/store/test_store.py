@@ -63,6 +63,7 @@ def test_a_store_is_a_path_wherever_it_is_moved(logs, store, parse, tmp_path, mo
     )
 
 
+@pytest.mark.slow
 def test_only_new_and_changed_files_are_parsed_again(logs, store, parse):
     assert parse(logs) == 4
     written = (store / "gin/deals.parquet").stat().st_mtime_ns
@@ -101,6 +102,7 @@ def test_a_store_and_its_logs_together_count_once(logs, store, parse):
     assert figures(kibitz.read(store, logs)) == figures(kibitz.read(logs))
 
 
+@pytest.mark.slow
 def test_files_stay_until_they_are_pruned(logs, store, parse):
     parse(logs)
     parse(logs / main_file("eaai-gin")[0], "--to", "csv")
@@ -230,6 +232,7 @@ def as_version_1(store, logs):
     (store / ".kibitz-written").unlink()
 
 
+@pytest.mark.slow
 def test_a_store_of_version_1_still_knows_its_logs_and_loses_their_paths(logs, store, parse, tmp_path, cli):
     parse(logs)
     as_version_1(store, logs)
@@ -245,6 +248,7 @@ def command(*arguments, **options):
     return subprocess.Popen(call, cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
 
 
+@pytest.mark.slow
 def test_a_second_parse_waits_for_the_first(logs, store, tmp_path):
     others = put(tmp_path / "others", generated("kibitz-gin", seed=2))
     with scan([logs], store=store) as corpus:

@@ -186,6 +186,7 @@ def test_with_no_model_the_inference_counts_the_hands_that_fit_a_go():
     assert chances[0] / chances.sum() == pytest.approx([right[group] / sum(right.values()) for group in groups])
 
 
+@pytest.mark.slow
 def test_the_board_predicts_games_between_good_players():
     match, chances, said, won = Match.between("cribbage", ["heuristic"] * 2), board.board_for(121), [], []
     for index in range(0, 1200, 2):

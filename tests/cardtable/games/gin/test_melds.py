@@ -49,6 +49,7 @@ def crowded_deck(rng, ranks):
     return rng.sample(deck, len(deck))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ranks", [3, 4, 6, 13])
 def test_the_best_melds_leave_the_least_deadwood(ranks):
     rng = random.Random(ranks)

@@ -183,6 +183,7 @@ class BothTables:
         self.seen["splits"] += any(net.denominator > 1 for net in nets)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:A card being dealt")
 @pytest.mark.parametrize("limit", [slow(FIXED), slow(POT), NO_LIMIT])
 def test_betting_and_pots_are_as_in_pokerkit(limit):

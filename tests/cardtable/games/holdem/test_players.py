@@ -211,6 +211,7 @@ def test_the_untuned_heuristic_is_the_baseline():
     assert np.array_equal(untuned.tallies, plain.tallies)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["limit", "one-three,ante=1,stack=20"])
 def test_a_match_is_the_same_in_kernels_and_through_views(rules):
     class Nowhere:
@@ -278,6 +279,7 @@ def test_the_heuristic_wins_heads_up(opponent, least):
     assert winnings(["heuristic", opponent], 4000) > least
 
 
+@pytest.mark.slow
 def test_the_heuristic_wins_at_a_mixed_table_and_under_other_rules():
     assert winnings(SIX, 1800) > 0
     assert winnings(["heuristic", "baseline"], 1000, "one-three") > 0

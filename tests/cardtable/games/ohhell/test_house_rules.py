@@ -31,6 +31,7 @@ def test_schedules():
         GAME.rules("sizes=13")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players"), [("oh-heck,sizes=13-2-1,no_trumps=1-3", 4), ("squared,sizes=25", 2), ("wizard", 10)]
 )

@@ -80,6 +80,7 @@ def assert_close(found, right, history):
     assert all(abs(one - other) < TINY for one, other in zip(found, right, strict=True)), history.dumps()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hands", quick_first([150, 4000]))
 def test_random_hands_are_read_and_written_to_pokerkits_stacks(tmp_path, hands):
     pokerkit, chance = oracle("pokerkit"), random.Random(hands)

@@ -301,6 +301,7 @@ def id_change(name, old):
     return f'The player "{name}" changed the ID from {old} to {name.split()[-1]} because authenticated login.'
 
 
+@pytest.mark.slow
 def test_one_id_is_one_player_across_files_and_in_a_store(tmp_path, cli, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 500)  # so that no two files are read together
     (logs := tmp_path / "logs").mkdir()

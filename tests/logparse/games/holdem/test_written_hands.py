@@ -89,6 +89,7 @@ def damaged(text, chance):
     return "\n".join(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", quick_first(FORMATS, 2))
 def test_damage_to_a_line_costs_little_and_makes_no_money(tmp_path, name):
     text, chance = written(name, games=5), random.Random(1)

@@ -165,6 +165,7 @@ def test_the_hero_comes_first_and_passing_opponents_are_left_out(cli, a_year):
     assert "  - Ann is losing in tournaments: -2000.0 (" in out
 
 
+@pytest.mark.slow
 def test_figures_are_split_chosen_and_saved_for_a_spreadsheet(cli, a_year):
     def sheet(*options):
         return list(csv.DictReader(cli("stats", a_year, "--csv", *options).out.splitlines()))

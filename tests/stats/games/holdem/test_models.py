@@ -51,6 +51,7 @@ def tables(logs):
     return logs.tables["holdem"]
 
 
+@pytest.mark.slow
 def test_a_log_and_the_table_tell_the_model_the_same(tables):
     rows = choices_of(tables).rows
     by_seat = rows.with_columns(chances=habits.predict(Choices(rows), TRUTH.vector())).partition_by("hand_id")
@@ -140,6 +141,7 @@ def test_tuning_fits_clones_and_proves_a_policy(logs, tmp_path):
     assert tuned["range_bits"].value > untuned["range_bits"].value
 
 
+@pytest.mark.slow
 def test_a_few_hands_do_no_harm(tmp_path):
     tuning = kibitz.tune(logged(tmp_path, ["random"] * 2, 2), budget=0)
     assert tuning.parameters["holdem"].models == kibitz.Parameters.load()["holdem"].models
