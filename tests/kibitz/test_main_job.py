@@ -136,6 +136,7 @@ def test_an_output_never_replaces_an_input(small, cli, tmp_path):
     assert (out / "strategy.toml").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_help_imports_nothing_heavy():
     for command in ([], ["run"]):
         ran = python("-X", "importtime", "-m", "kibitz", *command, "--help")
@@ -177,6 +178,7 @@ def test_a_run_with_no_usable_hand_says_why(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_ends_the_command_with_a_message(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(corpus, "_WORTH_SHARING_BYTES", 0)
     (plugin := tmp_path / "fatal.py").write_text(

@@ -20,6 +20,7 @@ def adapter(pyspiel):
     return oracle("kibitz.openspiel")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "settings"), [("oh_hell", {"players": 4, "off_bid_penalty": True}), ("gin_rummy", {})]
 )

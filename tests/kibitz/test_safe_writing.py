@@ -160,6 +160,7 @@ def test_no_output_holds_an_absolute_path(cli, tmp_path):
     assert [tmp_path.name in text for text in (page, *tables, *texts)].count(True) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it runs bots in their own processes")
 def test_no_output_holds_the_folder_of_a_bot(cli, tmp_path):
     bot, tuned = put(tmp_path / "ann", {"bot.py": FIRST_MOVE}) / "bot.py", tmp_path / "start.toml"

@@ -81,6 +81,7 @@ SEPARATORS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", quick_first(["melbourne-cribbage", *(one for one in KINDS if "m" not in one[:1])], 3))
 def test_however_it_was_typed_a_log_reads_the_same(tmp_path, kind):
     right = rows(kibitz.read(put(tmp_path, generated(kind))))
@@ -89,6 +90,7 @@ def test_however_it_was_typed_a_log_reads_the_same(tmp_path, kind):
         assert (rows(reading), reading.problems) == (right, []), way
 
 
+@pytest.mark.slow
 def test_a_pair_is_found_whatever_the_case_of_its_extensions(tmp_path):
     right = rows(kibitz.read(put(tmp_path / "lower" / "ann", generated("monash-gin"))))
     folder = tmp_path / "mixed" / "ann"
@@ -150,6 +152,7 @@ def each_packed(suffix, compress):
     return lambda files: {name + suffix: compress(text.encode()) for name, text in files.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pack",
     [

@@ -17,6 +17,7 @@ COUNTS = {
 ERRORS = {"irc/199504": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOURCES)
 def test_each_files_figures(shared, source):
     for name, right in json.loads((shared / f"expected/{source}.json").read_text())["files"].items():

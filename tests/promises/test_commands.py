@@ -81,6 +81,7 @@ def test_the_commands_have_the_promised_flags_and_no_others(cli):
     assert re.fullmatch(r"kibitz \d\S+\n", cli("--version").out)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [pytest.param(one, marks=[pytest.mark.slow] * (one in SLOW)) for one in sorted(JSON.keys() - SERVED)]
 )

@@ -1,4 +1,4 @@
-"""What the first release stored opens whole. Nothing here depends on how well a bot plays or a model predicts."""
+"""What each release stored opens whole. Nothing here depends on how well a bot plays or a model predicts."""
 
 import hashlib
 import json
@@ -18,7 +18,11 @@ from tests.promises.checks import FIRST, FROZEN, contents
 from tests.promises.promised import GAMES
 from tests.support import ROOT
 
-DIGEST = "89e2b6434feec1a614e7a815679460791e14f0d2922647faaa78adac5bdd960d"
+SECOND = FROZEN / "0.2.0"
+DIGESTS = {
+    FIRST: "89e2b6434feec1a614e7a815679460791e14f0d2922647faaa78adac5bdd960d",
+    SECOND: "05ae526856c0402d99e8f8c76e553143114330f6d9c00ba387918dd3f05e9a77",
+}
 HANDS = {"ohhell": 30, "gin": 18, "cribbage": 20, "holdem": 21}
 DEE = 'Dee=cmd:sh -c "sleep ${NAP:-0}"'
 RESUMING = {
@@ -39,12 +43,13 @@ RESUMING = {
 }
 
 
-def test_the_files_are_as_they_were_frozen():
+@pytest.mark.parametrize("release", DIGESTS, ids=lambda path: path.name)
+def test_the_files_are_as_they_were_frozen(release):
     digest = hashlib.sha256()
-    for path, content in sorted(contents(FIRST).items(), key=lambda item: item[0].as_posix()):
+    for path, content in sorted(contents(release).items(), key=lambda item: item[0].as_posix()):
         if content and path.name != "promised.txt":
             digest.update(path.as_posix().encode() + content)
-    assert digest.hexdigest() == DIGEST, f"see {FROZEN / 'README.md'}"
+    assert digest.hexdigest() == DIGESTS[release], f"see {FROZEN / 'README.md'}"
 
 
 def leaves(content, path=()):
@@ -71,12 +76,12 @@ def test_the_parameter_file_plays(game, frozen):
     assert (played.games, played.penalties) == (len(bots), [])
 
 
-def recorded():
-    """The tables that the first release wrote beside the store's transcripts."""
+def recorded(release=FIRST):
+    """The tables that a release wrote beside the store's transcripts."""
     return {
         (path.parent.name, path.stem): pl.read_parquet(path)
         for game in GAMES
-        for path in FIRST.glob(f"events/{game}/*")
+        for path in release.glob(f"events/{game}/*")
     }
 
 
@@ -112,10 +117,24 @@ def test_the_store_is_read_whole(frozen):
     assert contents(frozen) == contents(FIRST)
 
 
+def test_what_version_2_added_is_read_whole(tmp_path):
+    logs, store = kibitz.read(SECOND / "logs"), kibitz.read(SECOND / "events")
+    assert (logs.problems, logs.hands("ohhell"), logs.tables["ohhell"]["deals"]["trump"].null_count()) == ([], 9, 6)
+    assert logs.tables["holdem"]["results"]["bounty"].head(3).to_list() == [-25, -25, 50]
+    assert (store.problems, store.hands("ohhell"), store.hands("holdem")) == ([], 12, 2)
+    assert_holds(store, recorded(SECOND))
+
+    stored = leaves(tomllib.loads((SECOND / "strategy.toml").read_text(encoding="utf-8"))["gin"])
+    kibitz.save(kibitz.Parameters.load(SECOND / "strategy.toml"), tmp_path / "again.json")
+    again = leaves(json.loads((tmp_path / "again.json").read_text(encoding="utf-8"))["gin"])
+    assert ({place: again.get(place) for place in stored}, stored["source", "rules"]) == (stored, "oklahoma")
+
+
 def upgrade(monkeypatch):
     monkeypatch.setattr("logparse.store.manifest.version", lambda _: "99.0")
 
 
+@pytest.mark.slow
 def test_an_upgrade_does_not_cost_a_store_what_a_plugin_read(cli, tmp_path, monkeypatch):
     parse = ("parse", ROOT / "examples" / "club_night.txt", FIRST / "logs", "-o", tmp_path, "--workers", 1, "--json")
     before = cli(*parse, "--plugin", ROOT / "examples" / "club_sheets.py").json
@@ -125,6 +144,7 @@ def test_an_upgrade_does_not_cost_a_store_what_a_plugin_read(cli, tmp_path, monk
     assert after["files_parsed"] == before["files_parsed"] - 1
 
 
+@pytest.mark.slow
 def test_the_store_takes_more_logs_and_loses_none(frozen, cli, monkeypatch):
     upgrade(monkeypatch)
     cli("match", "holdem", "baseline", "random", "--games", 2, "--logs", "more", "--workers", 1)

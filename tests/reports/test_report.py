@@ -106,6 +106,7 @@ def test_a_mistake_opens_its_replay_and_the_keys_step_through_it(page, game):
     assert page.locator("img, b:text-is('x')").count() == 0
 
 
+@pytest.mark.slow
 def test_an_anonymous_report_names_no_player_and_no_file(cli, tmp_path):
     folder, out = tmp_path / "secretfolder", tmp_path / "shared.html"
     players = [replace(entrant("cribbage", "random"), name=name) for name in ("Zelda", "Quentin")]

@@ -31,6 +31,7 @@ def mixed(tmp_path, monkeypatch, request):
     return put(tmp_path, {"hands.txt": text})
 
 
+@pytest.mark.slow
 def test_cash_tournaments_and_play_money_are_kept_apart(mixed, cli):
     game = cli("stats", mixed, "--json", "--workers", 1).json["games"]["holdem"]
     ann, eve = game["players"]["Ann"], game["players"]["Eve"]
@@ -46,6 +47,7 @@ def test_cash_tournaments_and_play_money_are_kept_apart(mixed, cli):
     assert {one["player"] for one in game["ratings"]} == {"Ann", "Bob", "Cy"}
 
 
+@pytest.mark.slow
 def test_what_is_printed_names_the_kind(mixed, cli):
     said = " ".join(cli("stats", mixed, "--workers", 1).out.split())
     assert "Ann is losing in cash games: -2000.0" in said
@@ -53,6 +55,7 @@ def test_what_is_printed_names_the_kind(mixed, cli):
     assert "Cash games, tournaments and play money are kept apart" in said
 
 
+@pytest.mark.slow
 def test_a_review_is_of_one_kind_and_says_what_it_left_out(tmp_path, cli):
     fixed = min((SAMPLES / "holdem-pokerstars").iterdir()).read_text(encoding="utf-8").split("\n\n\n")[:2]
     text = "\n\n".join(fixed) + "\n\n" + numbered(*[IN_CHIPS.replace("Ann", "heuristic")] * 50, LOSING)

@@ -66,6 +66,7 @@ def test_mixed_rules_give_the_commonest_and_say_so(folder, simulated):
     assert hands["Bob"] == hands["Ann"]
 
 
+@pytest.mark.slow
 def test_a_named_player_is_tuned_under_its_own_rules(folder, simulated):
     hasty_tuning(kibitz.read(folder / "monash", folder / "eaai"), player="Cy")
     assert simulated == {"eaai"}
@@ -117,6 +118,7 @@ def test_a_rooms_stakes_are_put_in_lowest_terms(tmp_path, played, found):
     assert rules_of("holdem", kibitz.read(tmp_path).tables["holdem"]).text == found
 
 
+@pytest.mark.slow
 def test_holdem_gains_are_in_big_blinds_whatever_the_stakes(tmp_path):
     gains = []
     for size in (1, 50):

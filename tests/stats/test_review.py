@@ -66,6 +66,7 @@ def logged_hands(game, tables, many):
     return list(hands_in(game, tables, tables["deals"]["hand_id"][:many]).values())
 
 
+@pytest.mark.slow
 @each_game
 def test_a_logged_decision_is_rebuilt_as_the_view_that_the_bot_had(game):
     players = table_of(game, "random", "baseline")
@@ -148,6 +149,7 @@ def test_a_budget_is_shared_and_what_one_player_cannot_use_goes_to_the_others():
     assert len(within(seats, 10**6)) == len(seats)
 
 
+@pytest.mark.slow
 @each_game_at_length
 def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
     tables = played(game, table_of(game, "heuristic", "baseline"), 6).tables[game]
@@ -160,6 +162,7 @@ def test_luck_has_a_mean_of_zero_and_takes_out_variance(game):
     assert luck.share_of_games_needed(rows.filter(player="heuristic")) < 0.8
 
 
+@pytest.mark.slow
 @each_game_at_length
 def test_a_peeker_is_flagged_and_its_honest_opponents_are_not(game, tmp_path):
     others, times = table_of(game, "", "baseline")[1:], {"ohhell": 3, "holdem": 3}.get(game, 2)

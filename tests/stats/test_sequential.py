@@ -28,6 +28,7 @@ def test_equal_players_are_declared_different_no_more_often_than_stated(even_mar
     assert 0 < alarms / runs <= FALSE_ALARMS
 
 
+@pytest.mark.slow
 def test_the_interval_of_a_gain_covers(even_margins):
     trials, deals, measures = 4000, np.arange(4000 * 40), {"gain": GAIN}
     gains = np.random.default_rng(2).choice(even_margins - even_margins.mean(), len(deals))

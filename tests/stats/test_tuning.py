@@ -29,6 +29,7 @@ def test_logs_alone_give_a_policy_that_proves_better(tuned):
     assert str(verdict).endswith("replaces the starting policy.")
 
 
+@pytest.mark.slow
 def test_the_file_records_where_it_came_from(tuned, played):
     for game in tuned.verdicts:
         strategy = tuned.parameters[game]
@@ -80,6 +81,7 @@ def test_the_trial_tells_better_from_worse_from_the_same(game):
         assert try_out(new, old, met, 240, 1, Workers(1)).result == result
 
 
+@pytest.mark.slow
 def test_a_clone_of_a_rule_picks_its_moves_and_plays(tuned, tmp_path):
     checks = {(game, check.player): check for game, verdict in tuned.verdicts.items() for check in verdict.clones}
     assert checks["ohhell", "baseline#1"].clone.value > 0.97

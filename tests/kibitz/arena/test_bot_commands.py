@@ -51,6 +51,7 @@ ANSWER = "print(json.dumps({'protocol': 1, 'move': m.get('legal', ['call'])[0]})
 RIGHT = f"m['type'] == 'end' or {ANSWER}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "told"),
     [

@@ -44,6 +44,7 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_submissions_as_students_hand_them_in_are_checked_in_one_go(cli, here):
     hand_in(
         {

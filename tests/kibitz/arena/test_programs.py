@@ -80,6 +80,7 @@ def test_a_python_file_that_misbehaves_forfeits(body, before, fault, reason, tmp
     assert reason in forfeit.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_forfeit_is_in_the_log_with_its_reason_and_loses_the_contest(game, tmp_path):
     outcome = against_random(game, unruly("debugs"), games=6, logs=tmp_path, limits=limits_for("garbled"))

@@ -55,6 +55,7 @@ def properties(view):
     return found | {"seat": view.seat}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "rules"), TABLES)
 def test_a_message_has_all_that_the_view_has_and_gives_it_back(game, rules):
     for table in positions(game, rules):

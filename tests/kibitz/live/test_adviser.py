@@ -40,6 +40,7 @@ def read(position, folder):
     return list(logs.events())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules", "bots"),
     [

@@ -312,6 +312,7 @@ def test_a_round_robin_seats_guests_and_house_bots_and_resumes_after_a_restart(t
     assert first_hands["cards"].n_unique() == len(first_hands) == 24  # no deal is played twice
 
 
+@pytest.mark.slow
 def test_a_ladder_takes_newcomers_by_invitation_and_plays_those_who_are_connected(server):
     order = {"game": "ohhell", "format": "ladder", "rules": "sizes=3", "table_size": 3, "games": 3}
     _, ladder = server.call("/api/tournaments", order | {"entrants": [{"bot": "baseline"}, {"bot": "heuristic"}]})

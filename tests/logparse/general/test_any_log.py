@@ -71,6 +71,7 @@ def test_real_block_ids_keep_all_their_19_digits(shared):
     assert (found["id"].abs() >= 10**18).sum() > 100
 
 
+@pytest.mark.slow
 def test_each_record_is_a_table_and_a_bad_line_has_its_place(run):
     ran = run("sql", USERS, "logs", "--json")
     assert (rows(ran), list(ran.json["tables"])) == (ROWS, ["http_hit", "boot"])

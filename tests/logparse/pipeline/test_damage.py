@@ -208,6 +208,7 @@ def test_an_unfinished_game_is_followed_by_a_new_one(tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "stub"),
     [("eaai-gin", "Player 0 is dealt [AC, 2"), ("kibitz-gin", "hand sta"), ("kibitz-ohhell", "hand si")],
@@ -362,6 +363,7 @@ def mutated(text, chance):
     return "".join(pieces)[: chance.choice([None, None, chance.randrange(len(text))])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", quick_first(KINDS))
 def test_no_input_gives_a_traceback(tmp_path, cli, kind):
     chance = random.Random(kind)

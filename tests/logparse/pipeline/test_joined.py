@@ -61,6 +61,7 @@ def test_rows_are_read_by_the_header_above_them(tmp_path, monkeypatch, block_siz
 
 def test_another_format_may_start_in_any_block(tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 5000)
+    monkeypatch.setattr(blocks, "_WINDOW", 2500)  # or each line would be a block
     texts = [main_file(kind, games=3)[1] for kind in ("monash-ohhell", "eaai-gin", "kibitz-gin")]
     reading = joined(tmp_path / "joined", texts)
     assert (reading.problems, figures(reading)) == ([], figures(apart(tmp_path / "apart", texts)))

@@ -82,6 +82,7 @@ def misscored(text):
     return re.sub(r"(scores the [\w ]+ of )\d+", r"\g<1>99", text, count=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -107,6 +108,7 @@ def test_a_name_that_was_corrected_throughout_replaces_the_old_one(day):
     assert set(day({name: text.replace("ladder", "Zoë")}).tables["gin"]["seats"]["player"]) == {"Zoë", "baseline"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", quick_first(["eaai-gin", "monash-ohhell"]))
 def test_a_rotated_log_counts_once(day, alone, kind):
     name = main_file(kind)[0]

@@ -20,6 +20,7 @@ def spelt(cards):
     return [CARD_NAMES[card][0] + CARD_NAMES[card][1].lower() for card in cards]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [5, 6, 7])
 def test_hands_rank_as_phevaluator_ranks_them(size):
     evaluate, chance = oracle("phevaluator").evaluate_cards, random.Random(size)

@@ -166,6 +166,7 @@ def test_it_semi_bluffs_a_draw_and_bluffs_where_the_board_makes_that_credible():
     assert [scare(bits(f"QS 9S 6D 2H {river}"), bits(river)) for river in ("4C", "AC", "6C", "AS")] == [0, 0.5, 0.5, 1]
 
 
+@pytest.mark.slow
 def test_a_raise_weights_the_opponents_cards_toward_the_strong():
     raised, limped = (hole_chances(view_after(moves, "8C 3D"), BUNDLED, 0) for moves in ("r", "c"))
     assert sum(raised.values()) == pytest.approx(1)
@@ -272,6 +273,7 @@ def test_search_plays_a_full_table(rules):
     assert not outcome["score"].sum(axis=1).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("opponent", "least"), [("baseline", 90), ("random", 90), ("raiser", 250), ("heuristic:modelling.ranges=0", 0)]
 )

@@ -219,6 +219,7 @@ def test_our_format_gives_back_the_tables_events(tmp_path, rules):
     assert not reading.problems
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("log_format", "rules"),
     [("melbourne-cribbage", "standard,most_hands=1"), ("cribbage-console", "short,pegging=off")],

@@ -192,6 +192,7 @@ def test_the_hands_of_two_matches_all_count(tmp_path):
     assert len(rtoml.load(converted)) == kibitz.read(converted).totals["hands_read"] == 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["[{}]\n", '["hand {}"] # a note\n\n', ""])
 def test_a_long_file_is_read_in_blocks(tmp_path, monkeypatch, heading):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 2000)

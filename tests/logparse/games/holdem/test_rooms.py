@@ -16,6 +16,7 @@ from tests.logparse.games.holdem.room_hands import IGNITION, IPOKER, NAMED, PART
 from tests.support import ROOT, oracle
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", NAMED)
 def test_a_hand_is_the_same_in_every_rooms_words(tmp_path, room):
     reading = read_text(tmp_path, NAMED[room])

@@ -49,6 +49,7 @@ def test_the_others_keep_the_play_or_refuse_it(tmp_path, name, table):
     assert play_of(reading) == play_of(read_text(tmp_path, written("kibitz", table)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", quick_first(FORMATS, 2))
 def test_a_long_file_is_cut_between_hands(tmp_path, monkeypatch, name):
     whole = play_of(read_text(tmp_path, written(name)))
@@ -113,6 +114,7 @@ def test_the_manuals_example_is_sound(tmp_path):
     assert (reading.problems, nets(reading.tables["holdem"])) == ([], {"Ann": 37, "Bob": -40})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_file_can_be_checked_line_by_line(tmp_path, cli, name):
     (file := tmp_path / "log").write_text(written(name, games=5), encoding="utf-8")

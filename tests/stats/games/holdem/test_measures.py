@@ -86,6 +86,7 @@ def check_against_a_walk(reading):
             assert (found and (found.n, found.value)) == right, (player, name)
 
 
+@pytest.mark.slow
 def test_each_rate_is_over_its_true_chances_with_short_stacks(tmp_path):
     kibitz.match("holdem", ["random"] * 5, games=400, seed=3, rules="limit,players=5,ante=1,stack=9", logs=tmp_path)
     check_against_a_walk(kibitz.read(tmp_path))

@@ -14,7 +14,6 @@ from cardtable.players.entrants import Bundled, Entrant
 from cardtable.rules.cards import bits_of
 from stats.games.holdem import habits, models, ranges
 from stats.games.holdem.choices import Choices, choices_of
-from tests.logparse.logs import quick_first
 
 UNTUNED = kibitz.Parameters.load("untuned")
 START = Habits().vector()
@@ -69,7 +68,8 @@ def test_a_log_and_the_table_tell_the_model_the_same(tables):
         assert np.array(sorted(told, key=lambda one: one[0])) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("hidden", quick_first([False, True]))
+@pytest.mark.slow
+@pytest.mark.parametrize("hidden", [False, True])
 def test_the_fit_finds_the_weights_that_played_even_from_showdowns_alone(tables, hidden):
     everything = choices_of(tables)
     fitted = habits.fit(choices_of(as_a_room_shows(tables)) if hidden else everything, START)
@@ -77,6 +77,7 @@ def test_the_fit_finds_the_weights_that_played_even_from_showdowns_alone(tables,
     assert np.abs(after - true).mean() < 0.025 < 0.08 < np.abs(before - true).mean()
 
 
+@pytest.mark.slow
 def test_ranges_are_calibrated_on_the_hands_shown_and_beat_chance(tables):
     seats = ranges.infer(choices_of(tables), HoldemModels(limit=TRUTH)).seats.filter("shown")
     assert len(seats) == len(tables["shows"])
@@ -90,6 +91,7 @@ def test_ranges_are_calibrated_on_the_hands_shown_and_beat_chance(tables):
     assert right["no_limit_range_bits"] is None
 
 
+@pytest.mark.slow
 def test_a_range_does_not_depend_on_the_cards_that_it_is_scored_on(tables):
     rows = choices_of(tables).rows
     last = rows.filter("shown")["hand_id"].max()
@@ -109,6 +111,7 @@ def test_one_whose_moves_ignore_its_cards_is_soon_found_unreadable(tmp_path):
     assert abs(summary.get("random", "range_bits").value) < 0.1
 
 
+@pytest.mark.slow
 def test_the_grid_of_starting_hands_is_inferred_without_seeing_them_dealt(tables):
     def grid(some):
         cells = ranges.infer(choices_of(some), HoldemModels(limit=TRUTH)).grids
