@@ -72,7 +72,7 @@ def cases(logs: Path) -> Iterator[Case]:
         "PHH, a file a hand",
         singles,
         10_000,
-        lambda hand, at: f"{hand}\n# {at}\n",
+        lambda hand, at: f"{hand}\n# {at:06}\n",
         lambda text: [HandHistory.loads(text)],
         True,
     )

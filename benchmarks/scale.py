@@ -18,25 +18,28 @@ from benchmarks.common import arguments, best_seconds
 class Run(NamedTuple):
     seconds: float
     peak_bytes: int
+    largest_process: int
     totals: dict[str, Any]
 
     def __str__(self) -> str:
-        return f"{self.totals['hands_read']:,} hands, {self.seconds:.1f} s, {self.peak_bytes / 1e9:.2f} GB"
+        memory = f"{self.peak_bytes / 1e9:.2f} GB, and {self.largest_process / 1e9:.2f} in one process"
+        return f"{self.totals['hands_read']:,} hands, {self.seconds:.1f} s, {memory}"
 
 
 def stats(path: Path) -> Run:
     """The memory is the peak of the resident sizes of the process and its workers, added up."""
     with TemporaryFile() as out:
-        start, peak = time.perf_counter(), 0
+        start, peak, largest = time.perf_counter(), 0, 0
         command = [sys.executable, "-m", "kibitz", "stats", str(path), "--json"]
         process = psutil.Popen(command, stdout=out, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+                sizes = [one.memory_info().rss for one in [process, *process.children(recursive=True)]]
+                peak, largest = max(peak, sum(sizes)), max(largest, *sizes)
             time.sleep(0.1)
         seconds = time.perf_counter() - start
         out.seek(0)
-        return Run(seconds, peak, json.load(out)["totals"])
+        return Run(seconds, peak, largest, json.load(out)["totals"])
 
 
 def one_file(folder: Path, size: int) -> Path:

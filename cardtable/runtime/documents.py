@@ -65,7 +65,8 @@ def check_limits(text: str) -> None:
     if text.count(".") < MOST_LEVELS and text.count("[") + text.count("{") <= MOST_LEVELS and len(text) <= MOST_MARKS:
         return
     too_many = LimitError(f"it is over the limit of about {MOST_MARKS:,} values")
-    bare, strings = _STRING_OR_COMMENT.subn(lambda found: "\n" * found[0].count("\n"), text, MOST_MARKS)
+    spans_lines = '"""' in text or "'''" in text
+    bare, strings = _STRING_OR_COMMENT.subn(_line_ends_of if spans_lines else "", text, MOST_MARKS)
     if strings == MOST_MARKS or sum(map(bare.count, ".,[{")) > MOST_MARKS or bare.count("=") > MOST_MARKS:
         raise too_many
     if key := _LONG_KEY.search(bare):
@@ -77,6 +78,10 @@ def check_limits(text: str) -> None:
             raise LimitError(f"brackets are nested past the limit of {MOST_LEVELS} deep", _line_of(bracket))
         if depth < 0:  # the parser stops here
             return
+
+
+def _line_ends_of(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def _line_of(found: re.Match[str]) -> int:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -17,10 +18,22 @@ _MOST_COMPARED = 100_000  # characters
 _LAYOUT = re.compile(r"\.0\b|\W")
 
 
-class _Log(NamedTuple):
-    source: int
+@dataclass(eq=False)
+class _Log:
+    number: int
+    source: Source
     hands: list[int]  # the lines that they start on
     fingerprints: list[int]
+
+    @cached_property
+    def words(self) -> str:
+        """The start of the text, without its layout. It is read once, however many logs it is compared with."""
+        return _LAYOUT.sub("", self.source.blocks[0].text().lower())[: 2 * _MOST_COMPARED]
+
+    @property
+    def precedence(self) -> tuple[int, bool, bool]:
+        """A sort key: the longest log first, then what a store holds already, then the one with the original's name."""
+        return -len(self.hands), bool(self.source.blocks), self.source.is_named_as_a_copy
 
 
 def set_aside_identical(sources: Sequence[Source]) -> None:
@@ -52,45 +65,39 @@ def set_aside_copies(sources: Sequence[Source], parts: Sequence[Part], formats: 
     suspects = prints.of(firsts).filter(pl.col("fingerprint").is_duplicated())["source"]
     logs = prints.of(prints.hands(suspects)).group_by("source", maintain_order=True).agg("hand", "fingerprint")
     by_start: dict[int, list[_Log]] = defaultdict(list)
-    for log in map(_Log._make, logs.rows()):
-        by_start[log.fingerprints[0]].append(log)
-    for alike in by_start.values():
+    for number, hands, fingerprints in logs.rows():
+        by_start[fingerprints[0]].append(_Log(number, sources[number], hands, fingerprints))
+    while by_start:  # each group is let go in turn, with its words
         originals: list[_Log] = []
-        for log in sorted(alike, key=lambda log: _precedence(log, sources[log.source])):
-            if original := next((other for other in originals if _starts(other, log, prints, sources)), None):
+        for log in sorted(by_start.popitem()[1], key=lambda log: log.precedence):
+            if original := next((other for other in originals if _starts(other, log, prints)), None):
                 how = "the same hands as" if log.fingerprints == original.fingerprints else "the start of"
-                _set_aside(sources[log.source], f"{how} {sources[original.source].label}", sources)
-            elif original := next((other for other in originals if _starts(log, other, prints, sources)), None):
-                _set_aside(sources[original.source], f"the start of {sources[log.source].label}", sources)
+                _set_aside(log.source, f"{how} {original.source.label}", sources)
+            elif original := next((other for other in originals if _starts(log, other, prints)), None):
+                _set_aside(original.source, f"the start of {log.source.label}", sources)
                 originals[originals.index(original)] = log
             else:
                 originals.append(log)
 
 
-def _precedence(log: _Log, source: Source) -> tuple[int, bool, bool]:
-    """A sort key: the longest log first, then what a store holds already, then the one with the original's name."""
-    return -len(log.hands), bool(source.blocks), source.is_named_as_a_copy
-
-
-def _starts(whole: _Log, start: _Log, prints: Fingerprints, sources: Sequence[Source]) -> bool:
+def _starts(whole: _Log, start: _Log, prints: Fingerprints) -> bool:
     """Whether `whole` starts with the hands of `start`, whose last may have been cut off while it was written."""
     last = len(start.hands) - 1
     if last >= len(whole.hands) or whole.fingerprints[:last] != start.fingerprints[:last]:
         return False
-    if not _may_be_one_log(sources[whole.source], sources[start.source]):
+    if not _may_be_one_log(whole, start):
         return False
     if whole.fingerprints[last] == start.fingerprints[last]:
         return True
-    cut, complete = (prints.facts(log.source, log.hands[last]) for log in (start, whole))
+    cut, complete = (prints.facts(log.number, log.hands[last]) for log in (start, whole))
     return cut.total() < complete.total() and (cut - complete).total() <= _MOST_FACTS_CUT
 
 
-def _may_be_one_log(one: Source, other: Source) -> bool:
+def _may_be_one_log(one: _Log, other: _Log) -> bool:
     """Whether two logs with the same hands have the same words too, as seeded runs can play alike."""
-    if not (one.blocks and other.blocks):  # a store has no text, and has compared its own files already
-        return bool(one.blocks or other.blocks)
-    shorter, longer = sorted((_LAYOUT.sub("", its.blocks[0].text().lower()) for its in (one, other)), key=len)
-    return shorter[:_MOST_COMPARED] in longer
+    if not (one.source.blocks and other.source.blocks):  # a store has no text, and has compared its own files already
+        return bool(one.source.blocks or other.source.blocks)
+    return one.words[:_MOST_COMPARED] in other.words or other.words[:_MOST_COMPARED] in one.words
 
 
 def _set_aside(copy: Source, reason: str, sources: Sequence[Source]) -> None:

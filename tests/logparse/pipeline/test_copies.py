@@ -5,6 +5,7 @@ from pathlib import PurePath
 import pytest
 
 import kibitz
+from logparse.files.blocks import Block
 from logparse.pipeline import names
 from tests.logparse.logs import KINDS, figures, generated, main_file, put, quick_first, resaved
 
@@ -78,3 +79,11 @@ def test_decomposed_accents_in_a_files_name():
 def test_any_players_name_comes_back_from_a_files(name):
     assert names.owner(PurePath(f"{names.file_stem(name)}.csv")) == name
     assert names.pair(PurePath(f"Ann_vs_{names.file_stem(name)} (2).log")) == ("Ann", name)
+
+
+def test_logs_that_play_alike_are_each_read_once_to_be_compared(tmp_path, monkeypatch):
+    text, read, reads = main_file("eaai-gin", games=1)[1], Block.text, []
+    put(tmp_path, {f"{run}.log": f"Run {run:02} of the seeded match\n{text}" for run in range(12)})
+    monkeypatch.setattr(Block, "text", lambda block: reads.append(block.data) or read(block))
+    assert kibitz.read(tmp_path).totals["files_read"] == 12
+    assert len(reads) == 2 * 12  # once to be parsed
