@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from cardtable.games.penalties import Fault, ForfeitError
-from cardtable.matches.bot_names import shortenings
+from cardtable.matches.bot_names import other_names, shortenings
 from cardtable.matches.bot_specs import load_bot
 from cardtable.matches.forfeits import stand_in
 from cardtable.matches.programs.frameworks import BuildError, MissingCompilerError
@@ -47,7 +47,7 @@ def check_entrants(folder: Path | None, plan: Plan) -> dict[str, str]:
         with suppress(NotBegunError), closing(Database(folder)) as database:
             known = database.terms()["entrants"]
     for name, bot in plan.entrants.items():
-        if bot in known.values():
+        if any(known.get(one) == bot for one in other_names(name, bot)):
             continue
         try:
             found = load_bot(plan.game, bot, plan.limits, plan.home).new_bot

@@ -183,9 +183,7 @@ def test_bots_whose_files_have_one_name_stay_apart_as_a_tournament_grows(cli, tm
     ann, bob, cy = (put(tmp_path / name, {"bot.py": FIRST_MOVE}) / "bot.py" for name in ("ann", "bob", "cy"))
 
     def games(*arguments):
-        ran = cli(
-            "tournament", "gin", "baseline", *arguments, "--rules", "most_hands=1", "--games", 2, "--json", *QUICK
-        )
+        ran = cli("tournament", "gin", "baseline", *arguments, *ONE_HAND, "--json")
         return {one["name"]: one["games"] for one in ran.json["players"]}
 
     assert games(ann, "-o", "cup") == {"baseline": 2, "bot.py": 2}
@@ -193,6 +191,22 @@ def test_bots_whose_files_have_one_name_stay_apart_as_a_tournament_grows(cli, tm
     earlier = games(f"{ann.name}={ann}", "-o", "ladder", "--format", "ladder", "--rounds", 1)
     assert "round: cy/bot.py, bot.py." in cli("ladder", "join", "ladder", cy, ann).err
     assert {one.name for one in kibitz.standings("ladder").players} == {*earlier, "cy/bot.py"}
+    ann.unlink()  # the ladder goes on without it, but takes no new entrant for it
+    ran = cli(
+        "tournament",
+        "gin",
+        "baseline",
+        ann,
+        f"New={ann}",
+        "-o",
+        "ladder",
+        "--format",
+        "ladder",
+        *ONE_HAND,
+        "--rounds",
+        1,
+    )
+    assert (ran.status, "entrant New" in ran.err) == (2, True)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it runs bots in their own processes")
