@@ -8,14 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-import kibitz
 from cardtable.games.registry import BUILT_IN, GAMES
 from cardtable.matches.engine import ENGINES
+from cardtable.matches.match import Match
 from cardtable.runtime.jit import Kernel
 from cardtable.runtime.scratch import scratch_folder
 from cardtable.runtime.workers import Workers
 from cardtable.runtime.writing import NOTICES
-from kibitz.jobs import samples
+from kibitz.defaults import REVIEW_TOP
+from kibitz.jobs import matching, samples
+from kibitz.jobs.analysing import AnalysedLogs, analyse
+from logparse.pipeline.reading import read
+from stats.review.results import Review
 
 _BUDGET = 0.2
 _LOWEST_PRIORITY = 19
@@ -27,10 +31,10 @@ def warm_up(game: str) -> str:
     with scratch_folder() as folder:
         _play(game, "search:samples=1", folder)
         _play(game, logs=folder)
-        logs = kibitz.read(*samples.folder_of(samples.LOGS).glob(f"{game}-*"))
-        tuning, reviews = kibitz.tune(logs, budget=_BUDGET), kibitz.review(logs, budget=_BUDGET)
-        kibitz.report(logs, folder / "report.html", tuning=tuning, reviews=reviews)
-    kibitz.evaluate(kibitz.Parameters.load(), logs)
+        logs = _samples(f"{game}-*")
+        tuning = logs.tune(None, None, _BUDGET, 0, "", None)
+        logs.write_report(folder / "report.html", _reviewed(logs), tuning)
+    logs.evaluate()
     return game
 
 
@@ -40,11 +44,13 @@ def compiling_ahead(games: Collection[str]) -> Iterator[None]:
     # The later games take longest, so they start first.
     loops = {game: ENGINES[game].compiled for game in reversed(BUILT_IN) if game in games}
     new = [game for game, loop in loops.items() if loop and not cast(Kernel, loop.play_out).is_cached]
+    if not new:
+        yield
+        return
     with scratch_folder() as folder:
         helper = Workers(1)
         try:
-            if new:
-                helper.submit(partial(_when_idle, folder), new)
+            helper.submit(partial(_when_idle, folder), new)
             yield
         finally:
             helper.kill()
@@ -57,8 +63,16 @@ def _when_idle(scratch: Path, games: list[str]) -> None:
     for game in games:
         _play(game)
     for game in games:
-        kibitz.review(kibitz.read(samples.folder_of(samples.LOGS) / f"{game}-kibitz"), budget=_BUDGET)
+        _reviewed(_samples(f"{game}-kibitz"))
 
 
 def _play(game: str, bot: str = "heuristic", logs: Path | None = None) -> None:
-    kibitz.match(game, [bot, *["baseline"] * (GAMES[game].rules().players - 1)], games=1, logs=logs)
+    matching.play(Match.between(game, [bot, *["baseline"] * (GAMES[game].rules().players - 1)]), 1, logs)
+
+
+def _samples(folders: str) -> AnalysedLogs:
+    return analyse(read(samples.folder_of(samples.LOGS).glob(folders)), form=True)
+
+
+def _reviewed(logs: AnalysedLogs) -> dict[str, Review]:
+    return logs.review(logs.options(_BUDGET, REVIEW_TOP))

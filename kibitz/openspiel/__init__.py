@@ -6,7 +6,6 @@ from cardtable.players.entrants import Entrant, entrant
 from cardtable.players.roster import Bot
 from cardtable.rules.game import View
 from cardtable.runtime.errors import UsageError, unknown
-from kibitz.openspiel.bridge import Game, NewBot, State
 
 try:
     import pyspiel
@@ -15,7 +14,7 @@ except ImportError:
 
 from kibitz.games.gin.openspiel import BRIDGE as GIN
 from kibitz.games.ohhell.openspiel import BRIDGE as OH_HELL
-from kibitz.openspiel.bridge import Bridge
+from kibitz.openspiel.bridge import Bridge, Game, NewBot, State
 
 __all__ = ["OurPlayer", "their_player"]
 

@@ -299,10 +299,11 @@ class Summary:
 
 def _estimates(sums: pl.DataFrame, analysis: Analysis) -> pl.DataFrame:
     """The estimates from all the batches' sums. Thousands of players are taken some at a time, to save memory."""
-    turns = len(sums) // _SUMS_AT_ONCE + 1
-    turn_of = sums["player"].hash() % turns
+    if len(sums) < _SUMS_AT_ONCE:
+        return estimates(merged([sums]), analysis.measures)
+    turn_of = sums["player"].hash() % (len(sums) // _SUMS_AT_ONCE + 1)
     some = (estimates(merged([sums.filter(turn_of == turn)]), analysis.measures) for turn in turn_of.unique())
-    return pl.concat(some).sort(KEYS) if turns > 1 else estimates(merged([sums]), analysis.measures)
+    return pl.concat(some).sort(KEYS)
 
 
 def _first_kinds(parts: Sequence[KindTally]) -> dict[str | None, int]:
